@@ -1,0 +1,1 @@
+"""A tree to its wording and colours (Diagram), then to geometry (Scene)."""

@@ -1,0 +1,1 @@
+"""Slides, worksheets and reports."""

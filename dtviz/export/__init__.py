@@ -1,0 +1,1 @@
+"""One module per format. A writer only escapes and serialises."""

@@ -1,0 +1,13 @@
+"""Long work reports here how far it has come; the command line listens and draws a bar."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+
+Listener = Callable[[str, float | None], None]
+listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def report(stage: str, done: float | None = None) -> None:
+    """Say that `stage` is the fraction `done` through, or that it is under way."""
+    if listen := listener.get():
+        listen(stage, done)

@@ -1,0 +1,1 @@
+"""Files and frames to a Table: encoded columns, and each column's role."""

@@ -1,0 +1,1 @@
+"""The DiGraph's schema, and walking, predicting and rules on it."""

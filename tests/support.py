@@ -1,0 +1,53 @@
+"""What tests need from outside the project. Each skips on a user's machine and fails in CI."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).parent.parent
+REFERENCE = PROJECT.parent / "shared" / "reference"
+
+AWKWARD_LABELS = [
+    'say "hi"', "it's", "back\\slash", "\\n", "ends\\", "<5>", "<b>x</b>", "&amp;", "a&b", "a:b", "$$", "$$x$$", "#35;",
+    "`tick`", "two\nlines", "", "纹理清晰", "ひらがなカナ", "한국어", "Łódź żółć", "αβγ δέντρο", "50%", "a_b", "{x}", "~",
+    "</script>", "#import", "{{ x }}", "a|b", "*a*", "=1+1", "--", "fa:fa-car", "1. item", "[x](y)", "a^b",
+]  # fmt: skip
+
+
+def unavailable(reason):
+    if os.environ.get("CI"):
+        pytest.fail(f"{reason}, and CI may not skip")
+    pytest.skip(reason)
+
+
+def reference(name):
+    """The path of an outside answer, such as `data/iris.csv`."""
+    if not REFERENCE.is_dir():
+        unavailable("the reference answers are not beside this checkout")
+    return REFERENCE / name
+
+
+def program(name):
+    return shutil.which(name) or unavailable(f"{name} is not installed")
+
+
+def run(name, *arguments, **keywords):
+    """The standard output of an outside program that must succeed."""
+    done = subprocess.run([program(name), *map(str, arguments)], capture_output=True, timeout=300, **keywords)
+    assert done.returncode == 0, (done.stdout[-2000:] + done.stderr[-2000:]).decode("utf-8", "replace")
+    return done.stdout.decode("utf-8", "replace")
+
+
+def pdf_text(path):
+    return run("pdftotext", "-enc", "UTF-8", path, "-")
+
+
+def office_to_pdf(path):
+    """Open a PPTX or DOCX in LibreOffice, with a profile of its own so that runs can overlap."""
+    folder = path.parent / "libreoffice"
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    run("soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", folder, path)
+    return folder / f"{path.stem}.pdf"
