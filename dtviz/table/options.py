@@ -1,0 +1,24 @@
+"""The options that say how to read a table."""
+
+from dataclasses import dataclass
+
+from dtviz.options import normalise, option
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    target: str | None = option(None, "The column to predict. Default: the last.", "COLUMN")
+    ignore: tuple[str, ...] = option((), "Leave this column out.", "COLUMN")
+    keep: tuple[str, ...] = option((), "Use this column although it looks like an identifier.", "COLUMN")
+    categorical: tuple[str, ...] = option((), "Read this column as categories.", "COLUMN")
+    numeric: tuple[str, ...] = option((), "Read this column as numbers.", "COLUMN")
+    missing: tuple[str, ...] | None = option(None, "Text that marks a gap, in place of ?, NA and the like.", "TEXT")
+    keep_case: bool = option(False, "Keep Yes, yes and YES apart.")
+    sheet: str | None = option(None, "The sheet of a workbook, by name or number. Default: the first.", "NAME")
+    encoding: str | None = option(None, "The text encoding, such as gbk. Default: detected.", "NAME")
+    separator: str | None = option(None, "The character between cells, or tab or space. Default: detected.", "MARK")
+    decimal: str | None = option(None, "The decimal mark. Default: detected.", choices=("point", "comma"))
+    date_order: str | None = option(None, "How to read 01/02/03. Default: detected.", choices=("dmy", "mdy", "ymd"))
+
+    def __post_init__(self) -> None:
+        normalise(self)

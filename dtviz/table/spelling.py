@@ -1,0 +1,28 @@
+"""When two texts are the same value."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# Spaces of every width, and the invisible marks that pasted or padded text carries.
+PADDING = " \t\r\n\v\f\0\x1a\x85\xa0\u1680\u200b\u200e\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip(PADDING))
+
+
+def fold(text: str, keep_case: bool) -> str:
+    """What is left of a tidy text when differences that carry no meaning are gone."""
+    if whole := _WHOLE_NUMBER.fullmatch(text):
+        return whole[1]
+    text = " ".join(text.split())
+    return text if keep_case else text.lower()
+
+
+def are_letter_codes(texts: Iterable[str]) -> bool:
+    """In a column such as AA, Aa, aa, the case is the meaning."""
+    return all(len(text) <= 2 for text in texts)

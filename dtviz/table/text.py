@@ -1,0 +1,26 @@
+"""Bytes to text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
+from typing import TextIO
+
+from dtviz.errors import OptionError, TableError, quoted
+
+
+@contextmanager
+def open_text(content: bytes, encoding: str | None) -> Iterator[TextIO]:
+    """A stream, so that a big file is never held twice. Every kind of line end reads as a newline."""
+    import chardet
+
+    encoding = encoding or chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise TableError("The file is not a table. Save it as CSV, Excel, Parquet or ARFF, or give its --encoding.")
+    try:
+        stream = TextIOWrapper(BytesIO(content), encoding)
+    except LookupError:
+        raise OptionError(f"There is no --encoding {quoted(encoding)}. Try utf-8, gbk, big5 or cp1252.") from None
+    try:
+        yield stream
+    except UnicodeError:
+        raise TableError(f"The file is not {encoding} text. Give its --encoding, or save it as UTF-8.") from None
