@@ -1,0 +1,107 @@
+"""ID3 and C4.5 as a scikit-learn classifier. This is the only module that needs scikit-learn."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d, validate_data
+
+from dtviz.learn.fit import learn
+from dtviz.learn.options import LearnOptions
+from dtviz.options import pick
+from dtviz.table.frames import memory_cells
+from dtviz.table.match import read_rows
+from dtviz.table.options import ReadOptions
+from dtviz.table.read import read_table
+from dtviz.tree.predict import Prediction, predict_rows, questions_of
+
+
+class TreeClassifier(ClassifierMixin, BaseEstimator):
+    """A decision tree that takes text, numbers and gaps as they are. `tree_` is the fitted DiGraph, ready to draw.
+
+    The parameters are those of `dtviz.id3` and `dtviz.c45`. Every column of X is a feature. One of a numeric type is
+    split by thresholds unless `categorical` names it; an array's columns are called x0, x1 and so on.
+    """
+
+    def __init__(
+        self,
+        algorithm: str = "id3",
+        *,
+        criterion: str | None = None,
+        prefer: tuple[str, ...] = (),
+        max_depth: int | None = None,
+        min_samples: int | None = None,
+        min_gain: float | None = None,
+        empty_branches: bool = True,
+        confidence: float | None = None,
+        prune: bool | str | None = None,
+        holdout: float | None = None,
+        seed: int | None = None,
+        categorical: tuple[str, ...] = (),
+    ) -> None:
+        self.algorithm = algorithm
+        self.criterion = criterion
+        self.prefer = prefer
+        self.max_depth = max_depth
+        self.min_samples = min_samples
+        self.min_gain = min_gain
+        self.empty_branches = empty_branches
+        self.confidence = confidence
+        self.prune = prune
+        self.holdout = holdout
+        self.seed = seed
+        self.categorical = categorical
+
+    def fit(self, X: Any, y: Any) -> Self:
+        options = LearnOptions(**pick(LearnOptions, self.get_params()))
+        options.reject_idle_seed()
+        columns = self._columns(X, y=y)
+        target = str(getattr(y, "name", None) or "class")
+        while target in columns:
+            target += "_"
+        y = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
+        check_consistent_length(X, y)
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+
+        categorical = ReadOptions(categorical=self.categorical).categorical
+        typed = [column.name for column in memory_cells(columns, None).columns if column.cells.dtype.is_numeric()]
+        table = read_table(
+            {**columns, target: codes},
+            keep=list(columns),
+            numeric=[name for name in typed if name not in categorical],
+            categorical=[*categorical, target],
+        )
+        # scikit-learn has its classes sorted, and breaks ties in that order.
+        classes = replace(table.target, values=tuple(self.classes_.tolist()), codes=codes)
+        self.tree_ = learn(replace(table, target=classes), options)
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        codes = self._predict(X).codes
+        return self.classes_[codes]
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        return self._predict(X).probabilities
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _predict(self, X: Any) -> Prediction:
+        check_is_fitted(self)
+        kinds, values = questions_of(self.tree_)
+        rows = read_rows(self._columns(X, reset=False), kinds=kinds, values=values)
+        return predict_rows(self.tree_, rows.features, len(rows))
+
+    def _columns(self, X: Any, **checks: Any) -> dict[str, Any]:
+        """X by column name. A frame is not made into an array, which would give all its columns one type."""
+        is_frame = hasattr(X, "columns")
+        X = X if is_frame else check_array(X, dtype=None, ensure_all_finite="allow-nan", estimator=self)
+        validate_data(self, X, skip_check_array=True, **checks)
+        names = getattr(self, "feature_names_in_", [f"x{place}" for place in range(self.n_features_in_)])
+        return dict(zip(names, [X[name] for name in X.columns] if is_frame else X.T, strict=True))

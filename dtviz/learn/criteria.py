@@ -1,0 +1,78 @@
+"""Entropy, Gini impurity, and the figures of a split. Classes lie along the last axis of `counts`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# Stands in for 0 under a logarithm or a division, where the numerator is 0 too.
+TINY = 1e-300
+
+
+def n_log_n(weights: Array) -> Array:
+    terms = np.maximum(weights, TINY)
+    np.log2(terms, out=terms)
+    terms *= weights
+    return terms
+
+
+@dataclass(frozen=True)
+class Impurity:
+    """A set's weight times its impurity is `mass(weight, the sum of term(w) over its classes' weights w)`.
+
+    In this form the classes can be summed in any order, and those that are absent can be skipped.
+    """
+
+    term: Callable[[Array], Array]
+    mass: Callable[[Array, Array], Array]
+
+    def mass_of(self, counts: Array) -> Array:
+        return self.mass(counts.sum(axis=-1), self.term(counts).sum(axis=-1))
+
+    def of(self, counts: Array) -> Array:
+        return _without_noise(self.mass_of(counts) / np.maximum(counts.sum(axis=-1), TINY))
+
+
+ENTROPY = Impurity(n_log_n, lambda weight, terms: n_log_n(weight) - terms)
+GINI = Impurity(np.square, lambda weight, terms: weight - terms / np.maximum(weight, TINY))
+
+
+@dataclass(frozen=True)
+class Figures:
+    """One number for each split. Gain and the fall in Gini are those of the known rows, times their share."""
+
+    gain: Array
+    split_information: Array
+    gini_index: Array
+
+
+def measure(known: Array, starts: Array, counts: Array) -> Figures:
+    """`known` has a row for each branch, split after split from `starts`; `counts` has the rows with gaps too."""
+    weight = counts.sum(axis=1)
+    all_known = np.add.reduceat(known, starts)
+
+    def fall(impurity: Impurity) -> Array:
+        return _without_noise((impurity.mass_of(all_known) - np.add.reduceat(impurity.mass_of(known), starts)) / weight)
+
+    branch_terms = np.add.reduceat(n_log_n(known.sum(axis=1)), starts)
+    information = split_information(weight, all_known.sum(axis=1), branch_terms)
+    return Figures(fall(ENTROPY), information, _without_noise(GINI.of(counts) - fall(GINI)))
+
+
+def split_information(weight: Array, known_weight: Array, branch_terms: Array) -> Array:
+    """The entropy of the branch sizes, given their sum of n·log n. Rows with a gap count as one more branch."""
+    unknown = np.maximum(weight - known_weight, 0)
+    return _without_noise((n_log_n(weight) - branch_terms - n_log_n(unknown)) / weight)
+
+
+def gain_ratio(gain: Array, information: Array) -> Array:
+    return np.where(information > 0, gain / np.maximum(information, TINY), 0)
+
+
+def _without_noise(figures: Array) -> Array:
+    """Rounding leaves ±1e-16 where the answer is 0."""
+    return np.where(figures < 1e-13, 0.0, figures)

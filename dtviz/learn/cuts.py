@@ -1,0 +1,87 @@
+"""Scoring every place where a numeric feature could be cut."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtviz.learn.coded import Block, Coded
+from dtviz.learn.criteria import Array
+from dtviz.learn.policy import Policy
+from dtviz.learn.runs import run_lengths, run_starts
+from dtviz.learn.tally import Tally
+
+C45_MIN_BRANCH = 2
+C45_MIN_STEP = 1e-5
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """A cut lies between the tally's entries `places` and `places + 1`. The cuts of `groups` begin at `starts`."""
+
+    places: Array
+    groups: Array
+    starts: Array
+    left_weight: Array
+    remainder: Array  # the two sides' weight times impurity
+
+
+def find_cuts(coded: Coded, block: Block, tally: Tally, policy: Policy) -> Cuts:
+    groups = tally.groups
+    places = np.flatnonzero((tally.values[1:] != tally.values[:-1]) & (groups[1:] == groups[:-1]))
+    sides = _Sides(tally, groups, places)
+    if policy.c45:
+        sides = _Sides(tally, groups, places[_admissible(coded, block, tally, sides, policy)])
+
+    impurity = policy.impurity
+    left_terms, right_terms = np.zeros((2, len(sides.places)))
+    for each in np.flatnonzero(tally.known.any(axis=0)):
+        left, right = sides.weigh(tally.classes == each)
+        left_terms += impurity.term(left)
+        right_terms += impurity.term(right)
+    left, right = sides.weigh()
+    remainder = impurity.mass(left, left_terms) + impurity.mass(right, right_terms)
+    return Cuts(sides.places, sides.groups, sides.starts, left, remainder)
+
+
+class _Sides:
+    """The weight on each side of each cut, from one running sum over all the groups.
+
+    The sum is in integers, which may wrap round but never round. In floats, a heavy node would leave its rounding
+    errors in the light nodes after it and break their ties.
+    """
+
+    def __init__(self, tally: Tally, groups: Array, places: Array) -> None:
+        self.places = places
+        owners = groups[places]
+        self.starts = run_starts(owners)
+        self.groups = owners[self.starts]
+        self.lengths = run_lengths(self.starts, len(places))
+        self._first = np.searchsorted(groups, self.groups)
+        self._end = np.searchsorted(groups, self.groups, side="right")
+        self._ticks, self._unit = tally.weights, None
+        if tally.weights.dtype.kind == "f":
+            units = np.ldexp(1.0, np.frexp(tally.known.sum(axis=1))[1] - 61)
+            self._ticks, self._unit = (tally.weights / units[groups]).astype(np.int64), units[owners]
+
+    def weigh(self, entries: Array | None = None) -> tuple[Array, Array]:
+        running = np.zeros(len(self._ticks) + 1, np.int64)
+        np.cumsum(self._ticks if entries is None else self._ticks * entries, out=running[1:])
+        at_cut = running[1:][self.places]
+        left = at_cut - self.for_each_cut(running[self._first])
+        right = self.for_each_cut(running[self._end]) - at_cut
+        if self._unit is None:
+            return left.astype(float), right.astype(float)
+        return left * self._unit, right * self._unit
+
+    def for_each_cut(self, by_group: Array) -> Array:
+        return np.repeat(by_group, self.lengths)
+
+
+def _admissible(coded: Coded, block: Block, tally: Tally, sides: _Sides, policy: Policy) -> Array:
+    """C4.5 cuts only between numbers that clearly differ, and leaves a tenth of a class's share on each side."""
+    nodes = len(tally.known) // len(block)
+    features = sides.for_each_cut(block.features.start + sides.groups // nodes)
+    lower, upper = (coded.numbers(features, tally.codes(sides.places + step)) for step in (0, 1))
+    least = np.clip(0.1 * tally.known[sides.groups].sum(axis=1) / coded.class_count, C45_MIN_BRANCH, 25)
+    heavy = np.minimum(*sides.weigh()) > sides.for_each_cut(least - policy.weight_tolerance)
+    return heavy & (lower + C45_MIN_STEP < upper)

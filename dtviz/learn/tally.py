@@ -1,0 +1,95 @@
+"""Counting the rows of many nodes at once, by feature, node, value and class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtviz.learn.coded import GAP, Block, Coded
+from dtviz.learn.criteria import Array
+from dtviz.learn.runs import run_lengths, run_starts
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Nodes of one depth. Entry i puts `rows[i]` in node `owners[i]`; a row with a gap may be in several nodes."""
+
+    rows: Array
+    weights: Array | None  # None while every row is whole
+    owners: Array
+    counts: Array  # nodes × classes
+
+    @classmethod
+    def of_one_node(cls, coded: Coded, rows: Array, weights: Array | None = None) -> "Batch":
+        counts = np.bincount(coded.classes[rows], weights, coded.class_count)
+        return cls(rows, weights, np.zeros(len(rows), np.intp), counts[np.newaxis].astype(float))
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def select(self, nodes: Array) -> "Batch":
+        """The nodes where the mask is true."""
+        if nodes.all():
+            return self
+        kept = np.flatnonzero(nodes[self.owners])
+        weights = None if self.weights is None else self.weights[kept]
+        return Batch(self.rows[kept], weights, (np.cumsum(nodes) - 1)[self.owners[kept]], self.counts[nodes])
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The weight of each (group, code, class) that occurs, in that order, without the gaps.
+
+    A group is one feature of a block at one node of a batch. `values` holds the group above the code.
+    """
+
+    values: Array
+    classes: Array
+    weights: Array
+    code_bits: int
+    known: Array  # groups × classes
+    node_weights: Array  # for each group, with the gaps
+
+    @property
+    def groups(self) -> Array:
+        return self.values >> self.code_bits
+
+    def codes(self, places: Array) -> Array:
+        return self.values[places] & ((1 << self.code_bits) - 1)
+
+
+def tally(coded: Coded, block: Block, batch: Batch) -> Tally:
+    groups = len(block) * len(batch)
+    keys, weights = _sum_by_key(coded, block, batch)
+    values, classes = keys >> coded.class_bits, keys & ((1 << coded.class_bits) - 1)
+    if coded.has_gaps[block.features].any():
+        present = np.flatnonzero(values & ((1 << block.code_bits) - 1) != GAP)
+        values, classes, weights = values[present], classes[present], weights[present]
+        places = (values >> block.code_bits) * coded.class_count + classes
+        known = np.bincount(places, weights, groups * coded.class_count).reshape(groups, -1).astype(float)
+    else:
+        known = np.tile(batch.counts, (len(block), 1))
+    return Tally(values, classes, weights, block.code_bits, known, np.tile(batch.counts.sum(axis=1), len(block)))
+
+
+def _sum_by_key(coded: Coded, block: Block, batch: Batch) -> tuple[Array, Array]:
+    shift = block.code_bits + coded.class_bits
+    possible = (len(block) * len(batch)) << shift
+    keys = coded.cells[block.features].take(batch.rows, axis=1) + (batch.owners << shift)
+    if len(block) > 1:
+        keys += (np.arange(len(block)) * len(batch) << shift)[:, np.newaxis]
+    keys = keys.ravel()
+    weights = None if batch.weights is None else np.tile(batch.weights, len(block))
+    # A counter for every possible key is fastest until most would stay empty; sorting needs no such memory.
+    if possible <= (2 if weights is None else 8) * len(keys):
+        sums = np.bincount(keys, weights)
+        occurring = np.flatnonzero(sums > 0)
+        return occurring, sums[occurring]
+    if weights is None:
+        keys = keys.astype(np.int32) if possible < 2**31 else keys
+        keys.sort()
+        starts = run_starts(keys)
+        return keys[starts].astype(np.intp), run_lengths(starts, len(keys))
+    order = keys.argsort()
+    keys = keys[order]
+    starts = run_starts(keys)
+    return keys[starts], np.add.reduceat(weights[order], starts)

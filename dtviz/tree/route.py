@@ -1,0 +1,134 @@
+"""Which rows reach which node. A row with a gap is shared among the branches, so each row has a weight."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from dtviz.errors import TableError, quoted, unknown
+from dtviz.table.model import Categorical, Column, Numeric
+from dtviz.tree.schema import LIST_OPS, THRESHOLD_OPS
+from dtviz.tree.walk import Node, path_to, root_of
+
+Rows = NDArray[np.intp]
+Weights = NDArray[np.float64]
+
+_NO_BRANCH, _EVERY_BRANCH = -2, -1
+
+
+@dataclass(frozen=True)
+class Fork:
+    """Where a node's rows go: to the children that any of them reach, or no further."""
+
+    children: dict[Node, tuple[Rows, Weights]]
+    stopped: tuple[Rows, Weights]
+
+
+def route(tree: nx.DiGraph, features: Mapping[str, Column], length: int) -> Iterator[tuple[Node, Rows, Weights]]:
+    """Each node that some row reaches, parents first, with its rows in rising order and their weights."""
+    return ((node, rows, weights) for node, rows, weights, _ in Router(tree, features, length).walk())
+
+
+class Router:
+    def __init__(self, tree: nx.DiGraph, features: Mapping[str, Column], length: int) -> None:
+        self._tree, self._features, self._length = tree, features, length
+        self._codes: dict[str, dict[Any, int]] = {}
+
+    def walk(self) -> Iterator[tuple[Node, Rows, Weights, Fork]]:
+        stack = [(root_of(self._tree), (np.arange(self._length), np.ones(self._length)))]
+        while stack:
+            node, (rows, weights) = stack.pop()
+            fork = self.fork(node, rows, weights)
+            yield node, rows, weights, fork
+            stack.extend(reversed(fork.children.items()))
+
+    def reach(self, node: Node) -> tuple[Rows, Weights]:
+        """The rows of one node, found along its path alone."""
+        rows, weights = np.arange(self._length), np.ones(self._length)
+        path = path_to(self._tree, node)
+        for parent, child in pairwise(path):
+            rows, weights = self.fork(parent, rows, weights).children.get(child, (rows[:0], weights[:0]))
+        return rows, weights
+
+    def fork(self, node: Node, rows: Rows, weights: Weights) -> Fork:
+        branches = self._tree.succ[node]
+        if not branches:
+            return Fork({}, (rows, weights))
+        children, edges = list(branches), list(branches.values())
+        places = self._places(node, edges, rows)
+        order = np.argsort(places, kind="stable")
+        bounds = np.searchsorted(places[order], np.arange(_EVERY_BRANCH, len(children) + 1)).tolist()
+        stopped, gaps, *taken = (order[start:end] for start, end in pairwise([0, *bounds]))
+
+        reached = {}
+        shares = self._shares(children) if len(gaps) else [0.0] * len(children)
+        for child, own, share in zip(children, taken, shares, strict=True):
+            if share:
+                own = np.sort(np.concatenate([own, gaps]))
+                reached[child] = rows[own], weights[own] * np.where(places[own] == _EVERY_BRANCH, share, 1)
+            elif len(own):
+                reached[child] = rows[own], weights[own]
+        return Fork(reached, (rows[stopped], weights[stopped]))
+
+    def _places(self, node: Node, edges: list[dict[str, Any]], rows: Rows) -> Rows:
+        """For each row, the first branch that takes it."""
+        attributes = self._tree.nodes[node]
+        column = self._column(attributes["feature"], edges).take(rows)
+        places = _by_number(column, edges) if isinstance(column, Numeric) else self._by_category(column, edges)
+        if not has_answer(attributes):
+            places[places == _NO_BRANCH] = _EVERY_BRANCH
+        places[column.missing] = next((place for place, edge in enumerate(edges) if edge.get("missing")), _EVERY_BRANCH)
+        return places
+
+    def _column(self, name: str, edges: list[dict[str, Any]]) -> Column:
+        if name not in self._features:
+            raise TableError(unknown("column", name, self._features))
+        column = self._features[name]
+        if isinstance(column, Categorical) and any(edge.get("op") in THRESHOLD_OPS for edge in edges):
+            raise TableError(f"The tree compares {quoted(name)} with a number. Read that column with --numeric.")
+        return column
+
+    def _by_category(self, column: Categorical, edges: list[dict[str, Any]]) -> Rows:
+        if column.name not in self._codes:
+            self._codes[column.name] = {value: code for code, value in enumerate(column.values)}
+        codes = self._codes[column.name]
+        # The last two items serve the negative codes, of a gap and of an unseen value.
+        by_code = np.full(len(column.values) + 2, _NO_BRANCH)
+        for place, edge in reversed(list(enumerate(edges))):
+            named = [codes[value] for value in edge_values(edge) if value in codes]
+            by_code[np.delete(np.arange(len(by_code)), named) if _negates(edge) else named] = place
+        return by_code[column.codes]
+
+    def _shares(self, children: list[Node]) -> list[float]:
+        """Each branch's share of the training rows; equal shares in a tree that does not say."""
+        sizes = [self._tree.nodes[child].get("samples") for child in children]
+        total = 0 if None in sizes else sum(sizes)
+        return [size / total if total else 1 / len(sizes) for size in sizes]
+
+
+def edge_values(edge: Mapping[str, Any]) -> list[Any]:
+    return list(edge["value"]) if edge.get("op") in LIST_OPS else [edge["value"]]
+
+
+def has_answer(attributes: Mapping[str, Any]) -> bool:
+    """Whether a row can end at this node. The splits of a bare dict have no class of their own."""
+    return attributes.get("prediction") is not None or any((attributes.get("counts") or {}).values())
+
+
+def _negates(edge: Mapping[str, Any]) -> bool:
+    return edge.get("op") in ("!=", "not in")
+
+
+def _by_number(column: Numeric, edges: list[dict[str, Any]]) -> Rows:
+    places = np.full(len(column.numbers), _NO_BRANCH)
+    for place, edge in reversed(list(enumerate(edges))):
+        if edge.get("op") in THRESHOLD_OPS:
+            takes = column.numbers <= edge["value"] if edge["op"] == "<=" else column.numbers > edge["value"]
+        else:
+            takes = np.isin(column.numbers, edge_values(edge), invert=_negates(edge))
+        places[takes] = place
+    return places
