@@ -1,14 +1,29 @@
-"""Writing outputs so that a failure or Ctrl-C leaves existing files as they were."""
+"""Reading small text files, and writing outputs so that a failure or Ctrl-C leaves existing files as they were."""
 
+import json
 import os
 import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from secrets import token_hex
 
-from dtviz.errors import OutputError
+from dtviz import limits
+from dtviz.errors import DtvizError, LimitError, OutputError
 
 PathLike = str | os.PathLike[str]
+
+
+def read_text(path: PathLike) -> str:
+    """A theme, template or saved tree. JSON's own rule tells UTF-8 from the UTF-16 that PowerShell's `>` writes."""
+    try:
+        if Path(path).stat().st_size > limits.FILE_BYTES:
+            raise LimitError(f"{path} is over {limits.FILE_BYTES:,} bytes. Check that it is the right file.")
+        content = Path(path).read_bytes()
+        return content.decode(json.detect_encoding(content))
+    except OSError as error:
+        raise DtvizError(f"Cannot read {path}: {error.strerror}. Check the name and the folder.") from None
+    except UnicodeError:
+        raise DtvizError(f"Cannot read {path}: it is not UTF-8 text, or is cut short. Save it as UTF-8.") from None
 
 
 def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:

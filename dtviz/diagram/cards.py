@@ -1,0 +1,183 @@
+"""Each node's card and each branch's label as shapes, sized to their text."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+from dtviz.diagram.colors import ink_on
+from dtviz.diagram.fonts import Fonts
+from dtviz.diagram.model import Branch, Diagram, Face, Histogram, Paint, Share
+from dtviz.diagram.scene import LINE_HEIGHT, Block, Item, Rect, beside, line_of_text, polyline, stacked
+from dtviz.diagram.wrap import clip, wrap
+
+SMALL = 9.0  # no text in a figure is smaller
+FOLD_OFFSET = 2.5
+_BAR_HEIGHT = 12.0
+_SWATCH = 7.0
+
+
+def text_block(
+    text: str, width: float, fonts: Fonts, size: float, color: str, bold: bool = False, align: float = 0.5
+) -> Block:
+    lines = wrap(text, width, fonts, size, bold, even=align == 0.5)
+    widest = max([fonts.width(line, size, bold) for line in lines])
+    step = size * LINE_HEIGHT
+    items = [
+        line_of_text(line, widest * align, index * step, fonts, size, color, bold, align)
+        for index, line in enumerate(lines)
+        if line
+    ]
+    return Block(widest, step * len(lines), items)
+
+
+def swatch(color: str, size: float = _SWATCH) -> Block:
+    return Block(size, size, [Rect(0, 0, size, size, color, radius=size / 4.5)])
+
+
+def flowed(blocks: Sequence[Block], width: float, gap: float, align: float = 0.5, leading: float = 0) -> Block:
+    """Blocks in as few rows as fit the width."""
+    rows: list[list[Block]] = []
+    taken = width
+    for block in blocks:
+        if not rows or taken + gap + block.width > width + 0.01:
+            rows.append([])
+            taken = -gap
+        rows[-1].append(block)
+        taken += gap + block.width
+    return stacked([beside(row, gap) for row in rows], leading, align)
+
+
+class Cards:
+    """`narrow` cards give each figure its own line, which suits a column or a tree that grows to the right."""
+
+    def __init__(self, diagram: Diagram, fonts: Fonts, narrow: bool = False) -> None:
+        self.fonts, self.theme = fonts, diagram.theme
+        self.sideways = diagram.direction == "right"
+        self.narrow = narrow
+        self._joint = diagram.joint
+        self._title_size = 11.0 if narrow else 13.0
+        self._label_size = 9.5 if narrow else 10.5
+        self._cards: dict[Face, Block] = {}
+        self._labels: dict[tuple[str, Paint], Block] = {}
+
+    def card(self, face: Face) -> Block:
+        if (card := self._cards.get(face)) is None:
+            card = self._cards[face] = self._framed(face, self._content(face))
+        return card
+
+    def label(self, branch: Branch) -> Block:
+        key = (branch.label, branch.paint)
+        if key not in self._labels:
+            paint = branch.paint
+            text = self._text(branch.label, self._label_size, paint.ink, 96 if self.sideways else 84)
+            padding = 4 if self.narrow else 6
+            width, height = max(text.width + 2 * padding, 16), text.height + (1.5 if self.narrow else 2.5)
+            frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width, min(height / 2, 8))
+            self._labels[key] = _centred_in(frame, text)
+        return self._labels[key]
+
+    def _text(self, text: str, size: float, color: str, width: float, bold: bool = False) -> Block:
+        # A long text wraps wider, so that its box stays roughly square.
+        width = max(width, sqrt(self.fonts.width(text, size, bold) * size * 2.2))
+        return text_block(text, width, self.fonts, size, color, bold)
+
+    def _small(self, text: str, color: str) -> Block:
+        line = line_of_text(text, self.fonts.width(text, SMALL) / 2, 0, self.fonts, SMALL, color, align=0.5)
+        return Block(line.width, SMALL * LINE_HEIGHT if text else 0, [line])
+
+    def _content(self, face: Face) -> Block:
+        paint = face.paint
+        size = self._label_size if face.kind == "folded" else self._title_size
+        in_line = self.sideways and face.kind == "leaf"
+        widest = 150 if in_line else (84 if self.narrow else 116) + (0 if face.kind == "leaf" else 16)
+        title = self._text(face.title, size, paint.ink, widest, bold=True)
+        samples = self._small(face.samples, paint.muted)
+        one_line = len(face.figures) <= 2 and not self.narrow
+        figures = [self._joint.join(face.figures)] if one_line else face.figures
+        if in_line:
+            title, samples = beside([title, samples], 5), Block(0, 0, [])
+        rows = [title, *(self._small(figure, paint.muted) for figure in figures)]
+        notes = [self._text(note, SMALL, paint.muted, widest) for note in face.notes]
+        least = 56 if face.kind == "leaf" else 64 if self.narrow else 88
+        width = max(least, *(row.width for row in (*rows, *notes, samples)))
+        if face.histogram:
+            width = max(width, 104)
+            rows.append(self._histogram(face.histogram, width, paint))
+        return stacked([*rows, *self._counts(face, samples, width), *notes], 0.5, 0.5)
+
+    def _counts(self, face: Face, samples: Block, width: float) -> list[Block]:
+        """The figures go inside the bar where they all fit, and under a slim one otherwise."""
+        if not face.listed:
+            return [samples]
+        room = width - samples.width - 5 if samples.height and width >= 100 else width
+        if face.shares and not face.name_classes and not face.unlisted:
+            for bar_width in (room, width):
+                if all(self._fits(share, bar_width) for share in face.shares):
+                    bar = self._bar(face.shares, bar_width, _BAR_HEIGHT)
+                    return [samples, bar] if bar_width == width else [beside([samples, bar], 5)]
+        entries = [self._entry(share, face) for share in face.listed]
+        entries += [self._small(face.unlisted, face.paint.muted)] if face.unlisted else []
+        width = max(width, *(entry.width for entry in entries))
+        if len(entries) == 2 and not face.name_classes:
+            width = max(width, entries[0].width + entries[1].width + 6)
+        bar = [self._bar(face.shares, width, 4.5)] if face.shares else []
+        return [samples, *bar, flowed(entries, width, 6)]
+
+    def _fits(self, share: Share, width: float) -> bool:
+        return self.fonts.width(share.amount, SMALL, True) + 3.5 <= share.fraction * width
+
+    def _entry(self, share: Share, face: Face) -> Block:
+        text = share.amount
+        if face.name_classes:
+            text = share.named.replace(share.label, clip(share.label, 112, self.fonts, SMALL), 1)
+        block = self._small(text, face.paint.muted)
+        return beside([swatch(share.color), block], 2.5) if face.shares else block
+
+    def _bar(self, shares: Sequence[Share], width: float, height: float) -> Block:
+        items: list[Item] = []
+        x, top = 0.0, 2.0
+        for index, share in enumerate(shares):
+            length = share.fraction * width
+            drawn = max(length - (0.8 if index < len(shares) - 1 and length > 3 else 0), 0.3)
+            items.append(Rect(x, top, drawn, height, share.color, radius=min(height / 6, drawn / 2)))
+            if height == _BAR_HEIGHT:
+                ink = ink_on(share.color)
+                items.append(line_of_text(share.amount, x + drawn / 2, top + 0.2, self.fonts, SMALL, ink, True, 0.5))
+            x += length
+        return Block(width, height + 2 * top, items)
+
+    def _histogram(self, histogram: Histogram, width: float, paint: Paint) -> Block:
+        low, high = (self._small(text, paint.muted) for text in (histogram.low, histogram.high))
+        width = max(width, low.width + high.width + 8)
+        floor, tallest, step = 32.0, 27.0, width / len(histogram.bins)
+        items: list[Item] = []
+        for index, stack in enumerate(histogram.bins):
+            y = floor
+            for color, height in stack:
+                y -= height * tallest
+                items.append(Rect(index * step + 0.25, y, step - 0.5, height * tallest, color))
+        items.append(polyline([(0, floor), (width, floor)], paint.muted, 0.5))
+        items.append(polyline([(histogram.cut * width, 2), (histogram.cut * width, floor + 2)], paint.ink, 1, True))
+        items += [low.at(0, floor + 1), high.at(width - high.width, floor + 1)]
+        return Block(width, floor + 1 + low.height, items)
+
+    def _framed(self, face: Face, content: Block) -> Block:
+        paint, plain = face.paint, self.theme.questions == "oval"
+        in_line = self.sideways and face.kind == "leaf"
+        across, down = (5.5, 2.5) if self.narrow else (8.0, 4.0)
+        width = max(content.width + 2 * across, 32 if self.narrow or in_line else 48)
+        height = content.height + 2 * (down - 1.5 if in_line else down)
+        oval = plain and face.kind == "split"
+        if oval:  # the ellipse through the corners of the content
+            width, height = max(content.width * 1.42 + 6, 54), content.height * 1.42 + 3
+        radius = 0 if plain else min(6, height / 3.5)
+        frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width, radius, paint.dashed, oval)
+        card = _centred_in(frame, content)
+        if face.kind != "folded":
+            return card
+        behind = frame._replace(x=FOLD_OFFSET, y=FOLD_OFFSET)
+        return Block(width + FOLD_OFFSET, height + FOLD_OFFSET, [behind, *card.items])
+
+
+def _centred_in(frame: Rect, content: Block) -> Block:
+    inside = content.at((frame.width - content.width) / 2, (frame.height - content.height) / 2)
+    return Block(frame.width, frame.height, [frame, inside])

@@ -1,0 +1,40 @@
+"""Folding a view down to a number of boxes, for a format or a page that can take no more."""
+
+from heapq import heappop, heappush
+
+from dtviz.diagram.describe import Describer
+from dtviz.diagram.model import Box, Diagram
+from dtviz.tree.walk import Node
+
+
+def folded_to(describer: Describer, most: int) -> Diagram:
+    """At most `most` boxes (3 or more). A lit path opens first, then the splits with the most rows."""
+    tree, faces, levels = describer.tree, describer.faces, describer.view.levels
+    opened: dict[Node, list[tuple[Node, ...]]] = {}
+    waiting: list[tuple[bool, float, int, int, Node]] = [(False, 0, 0, 0, describer.top)]
+    count = arrivals = 1
+    while waiting:
+        *_, depth, _, node = heappop(waiting)
+        branches = describer.branches(node)
+        if count + len(branches) > most and opened:
+            continue
+        opened[node] = branches
+        count += len(branches)
+        for child, *_ in branches:
+            lit = child in faces.lit
+            if describer.sizes[child] > 1 and (lit or levels is None or depth + 1 < levels):
+                arrivals += 1
+                heappush(waiting, (not lit, -(tree.nodes[child].get("samples") or 0), depth + 1, arrivals, child))
+
+    boxes: list[Box] = []
+    stack: list[tuple[tuple[Node, ...], int | None]] = [((describer.top,), None)]
+    while stack:
+        nodes, parent = stack.pop()
+        boxes.append(describer.box(nodes, parent, None if parent is None else boxes[parent].key, nodes[0] not in opened))
+        stack.extend((each, len(boxes) - 1) for each in reversed(opened.get(nodes[0], [])))
+    if len(boxes) > most:  # the top split alone has too many branches
+        rest = tuple(node for box in boxes[most - 1 :] for node in box.nodes)
+        label = describer.words("figure.more", count=len(rest))
+        face = faces.folded(rest, sum(describer.sizes[node] for node in rest))
+        boxes[most - 1 :] = [Box(rest, face, 0, faces.branch(describer.top, rest, label))]
+    return describer.diagram(boxes)

@@ -1,0 +1,69 @@
+"""The options of a picture: how it looks (Style), and which part is drawn onto what (View)."""
+
+import re
+from dataclasses import dataclass
+
+from dtviz.errors import OptionError, quoted
+from dtviz.options import normalise, option
+
+SHOWABLE = ("entropy", "gain", "samples", "counts", "percent", "rows", "ids", "ties", "histogram", "none")
+PAGE_POINTS = {"a4": (595.276, 841.89), "letter": (612.0, 792.0), "slide": (960.0, 540.0)}
+_POINTS_IN = {"pt": 1, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72}
+
+
+@dataclass(frozen=True)
+class Style:
+    """`color` and `rename` take a dict or `OLD=NEW` strings."""
+
+    theme: str = option("default", "default, textbook, print, dark, or your own TOML file.", "NAME|FILE")
+    show: tuple[str, ...] | None = option(
+        None, "What nodes say, with commas: " + ", ".join(SHOWABLE) + ". +NAME adds to the theme's choice.", "LIST"
+    )
+    digits: int = option(3, "Decimals of entropy and gain.", "N")
+    title: str | None = option(None, "A heading.", "TEXT")
+    color: tuple[str, ...] = option((), "A class's colour, by name or as #RRGGBB. Repeats.", "CLASS=COLOR")
+    rename: tuple[str, ...] = option((), "Show a feature, value or class by another name. Repeats.", "OLD=NEW")
+    lang: str | None = option(None, "The language of dtviz's own words: en or zh. Default: the table's.", "CODE")
+    direction: str | None = option(None, "Which way the tree grows. Default: down.", choices=("down", "right"))
+    font: str | None = option(None, "A font to try first: a file or an installed family.", "FILE|NAME")
+
+    def __post_init__(self) -> None:
+        normalise(self)
+        if not isinstance(self.digits, int) or not 0 <= self.digits <= 12:
+            raise OptionError("--digits takes a whole number from 0 to 12.")
+
+
+@dataclass(frozen=True)
+class View:
+    """`highlight` takes a row id, a dict or `FEATURE=VALUE` strings."""
+
+    highlight: tuple[str, ...] = option((), "Light the path of a row id, or of FEATURE=VALUE pairs. Repeats.", "ROW")
+    levels: int | None = option(None, "Draw this many levels of questions and fold the rest.", "N")
+    subtree: int | None = option(None, "Draw only the part under a node (--show +ids numbers them).", "NODE")
+    merge: bool | None = option(None, "Merge sibling leaves of one class. Default: at splits of over 6 branches.")
+    page: str | None = option(None, "Fit PDF, TikZ and PowerPoint to pages.", choices=PAGE_POINTS)
+    width: str | None = option(None, "Fit the figure to a column, such as 85mm or 3.3in.", "LENGTH")
+    dpi: int = option(200, "Resolution of PNG.", "N")
+    engine: str = option("builtin", "What draws PDF, SVG and PNG.", choices=("builtin", "graphviz"))
+    bare: bool = option(False, "TikZ: only the picture, for \\input.")
+
+    def __post_init__(self) -> None:
+        normalise(self)
+        if self.levels is not None and (not isinstance(self.levels, int) or self.levels < 1):
+            raise OptionError("--levels takes a whole number, 1 or more.")
+        if not isinstance(self.dpi, int | float) or not 10 <= self.dpi <= 2400:
+            raise OptionError("--dpi takes a number from 10 to 2400.")
+        if self.page and self.width_points:
+            raise OptionError("--page and --width both set the size. Give one of them.")
+        if self.engine == "graphviz" and (self.page or self.width):
+            raise OptionError("--page and --width need the built-in engine. Leave out --engine graphviz.")
+        _ = self.width_points
+
+    @property
+    def width_points(self) -> float | None:
+        if self.width is None:
+            return None
+        length = re.fullmatch(r"(\d+(?:\.\d+)?) ?(pt|mm|cm|in)", str(self.width).strip().lower())
+        if not length or not 36 <= (points := float(length[1]) * _POINTS_IN[length[2]]) <= 14_400:
+            raise OptionError(f"--width takes a length from 0.5in to 200in, such as 85mm, not {quoted(self.width)}.")
+        return points
