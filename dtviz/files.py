@@ -26,6 +26,11 @@ def read_text(path: PathLike) -> str:
         raise DtvizError(f"Cannot read {path}: it is not UTF-8 text, or is cut short. Save it as UTF-8.") from None
 
 
+def files_among(*sources: object) -> list[PathLike]:
+    """Those of the sources that may name a file."""
+    return [source for source in sources if isinstance(source, str | os.PathLike)]
+
+
 def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse a path that cannot take a file, or that is one of the `inputs`."""
     path = Path(path)
@@ -34,7 +39,7 @@ def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
             raise OutputError(f"Cannot write {path}: it is a folder. Give a file name.")
         if not path.resolve().parent.is_dir():
             raise OutputError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
-        if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+        if path.exists() and any(os.path.exists(each) and path.samefile(each) for each in inputs):  # noqa: PTH110
             raise OutputError(f"Will not write {path}: it is also an input. Choose another name.")
         if path.exists() and not os.access(path, os.W_OK):
             raise OutputError(f"Cannot write {path}: it is read-only. Choose another name.")

@@ -10,7 +10,10 @@ LABEL_CHARACTERS = 10_000
 # Python's own parser stops at 200 brackets, and a level of the classic dict takes two.
 NESTED_DICT_DEPTH = 90
 DRAWN_NODES = 20_000
+GRAPHVIZ_NODES = 3_000
 PNG_PIXELS = 100_000_000
+# Browsers and Windows show no longer picture.
+PNG_SIDE = 32_767
 PDF_PAGE_POINTS = 14_400
 MERMAID_EDGES = 500
 MERMAID_CHARACTERS = 50_000

@@ -34,7 +34,9 @@ def ribbons(boxes: Sequence[Box], cards: Sequence[Block], places: Arrangement) -
             across += (width + 1.2) * squeeze
             course = (places, start, source, places.centres[index], places.levels[index])
             line = _stroke(*course, branch, width)
-            items = [line] if len(branch.bands) < 2 and width <= 3 else _bands(*course, branch, width, squeeze) or [line]
+            items = (
+                [line] if len(branch.bands) < 2 and width <= 3 else _bands(*course, branch, width, squeeze) or [line]
+            )
             groups.append(Group(items, role="branch", key=boxes[index].key, parent=boxes[parent].key, line=line))
     return groups
 
@@ -66,7 +68,9 @@ def lines(
         card_end = places.levels[box.parent].cards + places.extent(cards[box.parent])[1]
         elbow = [] if index in corners else [places.point(places.centres[index], places.levels[index].bend_end)]
         points = [places.point(places.centres[box.parent], card_end), start, *elbow, end]
-        line = polyline(list(dict.fromkeys(points)), box.branch.color, 1.8 if box.branch.lit else 0.8, box.branch.dashed)
+        line = polyline(
+            list(dict.fromkeys(points)), box.branch.color, 1.8 if box.branch.lit else 0.8, box.branch.dashed
+        )
         groups.append(Group([line], role="branch", key=box.key, parent=boxes[box.parent].key, line=line))
     return groups, corners
 

@@ -43,7 +43,9 @@ class Describer:
         """The whole view, or else its title, legend and caption around the given boxes."""
         boxes = self.boxes() if boxes is None else boxes
         target = self.tree.graph.get("target")
-        name = self.words("figure.name") if target is None else self.words("figure.name_for", target=self.phrases.target)
+        name = (
+            self.words("figure.name") if target is None else self.words("figure.name_for", target=self.phrases.target)
+        )
         heading = printable(self.style.title or "")
         diagram = Diagram(
             tuple(boxes),

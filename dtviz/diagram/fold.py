@@ -30,7 +30,9 @@ def folded_to(describer: Describer, most: int) -> Diagram:
     stack: list[tuple[tuple[Node, ...], int | None]] = [((describer.top,), None)]
     while stack:
         nodes, parent = stack.pop()
-        boxes.append(describer.box(nodes, parent, None if parent is None else boxes[parent].key, nodes[0] not in opened))
+        boxes.append(
+            describer.box(nodes, parent, None if parent is None else boxes[parent].key, nodes[0] not in opened)
+        )
         stack.extend((each, len(boxes) - 1) for each in reversed(opened.get(nodes[0], [])))
     if len(boxes) > most:  # the top split alone has too many branches
         rest = tuple(node for box in boxes[most - 1 :] for node in box.nodes)

@@ -134,7 +134,9 @@ class _Book:
                 items.append(Group(title.items, 0, y, anchor=f"part-{numbers[index]}"))
                 items.append(tree.at(0 if self.cards.sideways else (self.width - tree.width) / 2, y + title.height + 4))
                 y += title.height + 4 + tree.height + _GAP
-            pages.append(self._page(items, y - _GAP, self.describer.words("page.number", page=page, pages=len(self.sheets))))
+            pages.append(
+                self._page(items, y - _GAP, self.describer.words("page.number", page=page, pages=len(self.sheets)))
+            )
         return pages
 
     @property
@@ -150,11 +152,17 @@ class _Book:
 
     def _where_block(self, top: int) -> Block:
         text = self.describer.where(self.diagram.boxes[top].key) if top else ""
-        return text_block(text, self.width, self.fonts, SMALL, self.diagram.theme.ink, align=0) if text else Block(0, 0, ())
+        return (
+            text_block(text, self.width, self.fonts, SMALL, self.diagram.theme.ink, align=0)
+            if text
+            else Block(0, 0, ())
+        )
 
     def _title(self, number: int, links: Sequence[tuple[str, str]], where: Block) -> Block:
         theme = self.diagram.theme
-        row = [text_block(self.describer.words("page.part", part=number), self.width, self.fonts, 11, theme.ink, True, 0)]
+        row = [
+            text_block(self.describer.words("page.part", part=number), self.width, self.fonts, 11, theme.ink, True, 0)
+        ]
         for words, link in links:
             text = text_block(words, self.width, self.fonts, SMALL, theme.muted, align=0)
             row.append(text._replace(items=[Group(text.items, link=link)]))
@@ -167,7 +175,9 @@ class _Book:
         bottom = (used if paper.plain else self.height) + _GAP + self.footer.height
         items.append(self.footer.at(0, bottom - self.footer.height))
         if number and not paper.plain:
-            items.append(line_of_text(number, self.width, bottom + 2, self.fonts, SMALL, self.diagram.theme.muted, align=1))
+            items.append(
+                line_of_text(number, self.width, bottom + 2, self.fonts, SMALL, self.diagram.theme.muted, align=1)
+            )
         height = bottom * self.scale + 2 * paper.margin if paper.plain else paper.height
         content = Group(items, paper.margin, paper.margin, self.scale)
         return scene_of(self.diagram, self.fonts, paper.width, height, [content])

@@ -58,7 +58,9 @@ class Cutter:
             progress.report("Cutting pages", part.top / len(self._boxes))
             rest = self._fill(part)
             parts.append(part)
-            below = [Part(top, self.children[top], len(parts) - 1) for top in self._shown(part) if self._folds(part, top)]
+            below = [
+                Part(top, self.children[top], len(parts) - 1) for top in self._shown(part) if self._folds(part, top)
+            ]
             waiting += below[::-1] + ([Part(part.top, rest, len(parts) - 1)] if rest else [])
         return parts
 

@@ -78,7 +78,9 @@ class Phrases:
         self._renamed: dict[str, str] = {}
         if style.rename:
             names = _renamable(tree, self.classes, table)
-            self._renamed = dict(split_pair(pair, names, "feature, value or class", "--rename") for pair in style.rename)
+            self._renamed = dict(
+                split_pair(pair, names, "feature, value or class", "--rename") for pair in style.rename
+            )
         asked = {feature for _, feature in tree.nodes(data="feature", default="")}
         shown = [*map(self.name, [self._target or "", *(tree.graph.get("features") or asked)])]
         self.words = Words(style.lang or language_of([*shown, *map(self.outcome, self.classes)]))
@@ -161,7 +163,9 @@ class Phrases:
     def rule(self, rule: Rule) -> str:
         if not rule.conditions:
             return self.words("rule.always", outcome=self.prediction(rule.prediction))
-        return self.words("rule.rule", conditions=self.conditions(rule.conditions), outcome=self.prediction(rule.prediction))
+        return self.words(
+            "rule.rule", conditions=self.conditions(rule.conditions), outcome=self.prediction(rule.prediction)
+        )
 
     def support(self, rule: Rule) -> str:
         """A rule's coverage and accuracy, as far as the tree knows them."""

@@ -2,8 +2,8 @@
 
 import re
 from itertools import accumulate
-
-from dtviz.diagram.fonts import Fonts
+from typing import Protocol
+from unicodedata import east_asian_width
 
 _CJK = "\u2e80-\u9fff\uff00-\uffef"
 _CLOSING = "、。，．：；！？）」』】》”’%"
@@ -15,7 +15,18 @@ _BREAK = re.compile(
 )
 
 
-def wrap(text: str, width: float, fonts: Fonts, size: float, bold: bool = False, even: bool = False) -> list[str]:
+class Ruler(Protocol):
+    def width(self, text: str, size: float, bold: bool = False) -> float: ...
+
+
+class Columns:
+    """Measures as a terminal does, for formats whose reader picks the font."""
+
+    def width(self, text: str, size: float, bold: bool = False) -> float:
+        return size * (len(text) if text.isascii() else sum(1 + (east_asian_width(each) in "WF") for each in text))
+
+
+def wrap(text: str, width: float, fonts: Ruler, size: float, bold: bool = False, even: bool = False) -> list[str]:
     """`even` makes the lines about equally long, for a label that is centred."""
     lines = []
     for paragraph in text.split("\n"):
@@ -33,7 +44,7 @@ def wrap(text: str, width: float, fonts: Fonts, size: float, bold: bool = False,
     return lines
 
 
-def clip(text: str, width: float, fonts: Fonts, size: float, bold: bool = False) -> str:
+def clip(text: str, width: float, fonts: Ruler, size: float, bold: bool = False) -> str:
     """One line, ending in an ellipsis if it would not fit."""
     text = text.replace("\n", " ")
     if fonts.width(text, size, bold) <= width:
@@ -41,7 +52,7 @@ def clip(text: str, width: float, fonts: Fonts, size: float, bold: bool = False)
     return _cut(text, width - fonts.width("…", size, bold), fonts, size, bold)[0].rstrip() + "…"
 
 
-def _fill(pieces: list[str], width: float, fonts: Fonts, size: float, bold: bool) -> list[str]:
+def _fill(pieces: list[str], width: float, fonts: Ruler, size: float, bold: bool) -> list[str]:
     lines = [""]
     for piece in pieces:
         if lines[-1] and fonts.width((lines[-1] + piece).rstrip(" "), size, bold) > width:
@@ -50,7 +61,7 @@ def _fill(pieces: list[str], width: float, fonts: Fonts, size: float, bold: bool
     return [line.rstrip(" ") for line in lines]
 
 
-def _cut(word: str, width: float, fonts: Fonts, size: float, bold: bool) -> list[str]:
+def _cut(word: str, width: float, fonts: Ruler, size: float, bold: bool) -> list[str]:
     """A word too long for any line, in pieces that fit."""
     if fonts.width(word.rstrip(" "), size, bold) <= width:
         return [word]

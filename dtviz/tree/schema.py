@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any, get_args
 
 import networkx as nx
+import numpy as np
 
 from dtviz import limits
 from dtviz.errors import LimitError, TreeError, quoted
@@ -17,9 +18,13 @@ LIST_OPS = ("in", "not in")
 OPS = ("=", "!=", *THRESHOLD_OPS, *LIST_OPS)
 
 
-def check_tree(tree: nx.DiGraph) -> None:
+def check_is_graph(tree: object) -> None:
     if not isinstance(tree, nx.DiGraph) or tree.is_multigraph():
         raise TreeError(f"Expected a networkx DiGraph, not {type(tree).__name__}. Make one with id3 or from_dict.")
+
+
+def check_tree(tree: nx.DiGraph) -> None:
+    check_is_graph(tree)
     _check_shape(tree)
     _check_graph_attributes(tree.graph)
     classes = set(tree.graph.get("classes") or ())
@@ -29,6 +34,11 @@ def check_tree(tree: nx.DiGraph) -> None:
         _check_node(node, attributes, bool(branches), classes)
         for child, edge in branches.items():
             _check_edge(node, child, edge, kinds.get(attributes["feature"], "number"))
+
+
+def plain(value: Any) -> Any:
+    """A numpy scalar, which an edited graph or a student's dict may hold, as Python's own."""
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def classes_of(tree: nx.DiGraph) -> list[Label]:

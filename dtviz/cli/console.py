@@ -1,0 +1,73 @@
+"""Results go to standard output. Notes, errors and the progress bar go to standard error."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import BufferingHandler
+from threading import Timer
+
+from dtviz import progress
+from dtviz.errors import OutputError
+
+_QUIET_SECONDS = 1.0
+
+
+def emit(content: bytes) -> None:
+    """UTF-8 whatever the locale. Python's Windows console takes UTF-8 bytes too."""
+    if sys.stdout.isatty() and b"\0" in content:
+        raise OutputError("That format is binary, and would garble the terminal. Write a file with -o.")
+    sys.stdout.buffer.write(content)
+    sys.stdout.buffer.flush()
+
+
+def say(message: str) -> None:
+    """One line on standard error, with any control character spelt out."""
+    line = "".join(each if each.isprintable() or each == "\u3000" else ascii(each)[1:-1] for each in message)
+    sys.stderr.buffer.write(line.encode() + b"\n")
+    sys.stderr.buffer.flush()
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Shows progress, and holds the notes until the work has succeeded, so that an error stands alone."""
+    log, notes = logging.getLogger("dtviz"), BufferingHandler(sys.maxsize)
+    level = log.level
+    log.setLevel(logging.INFO)
+    log.addHandler(notes)
+    try:
+        with _progress_bar():
+            yield
+    finally:
+        log.removeHandler(notes)
+        log.setLevel(level)
+    for message in dict.fromkeys(record.getMessage() for record in notes.buffer):
+        say(message)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
+    task = bar.add_task("Working", total=None)
+
+    def show(stage: str, done: float | None) -> None:
+        bar.tasks[0].total = None if done is None else 1.001  # a stage's end is not the task's
+        bar.update(task, description=stage, completed=done or 0)
+
+    timer, token = Timer(_QUIET_SECONDS, bar.start), progress.listener.set(show)
+    timer.start()
+    try:
+        yield
+    finally:
+        progress.listener.reset(token)
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()

@@ -1,0 +1,44 @@
+"""Where a command's result goes: to the files of -o, or to standard output in the format of --format."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from dtviz.cli.console import emit, working
+from dtviz.errors import OptionError, unknown
+from dtviz.export.output import Output, format_of
+from dtviz.files import PathLike, check_writable, files_among
+
+_FILE_OPTIONS = ("validation", "theme", "font", "template", "test")
+
+
+def inputs_of(options: Mapping[str, Any], *sources: object) -> list[PathLike]:
+    return files_among(*sources, *map(options.get, _FILE_OPTIONS))
+
+
+def deliver(
+    make: Callable[[], Output],
+    suffixes: Mapping[str, str],
+    outputs: Sequence[Path],
+    format: str | None,
+    inputs: Sequence[PathLike],
+) -> None:
+    """With both, `format` stands for the files' suffixes. The destinations are checked before any work is done."""
+    if format is not None and format not in suffixes.values():
+        raise OptionError(unknown("format", format, dict.fromkeys(suffixes.values())))
+    if not outputs and format is None:
+        raise OptionError(f"Name a file to write with -o. Its suffix may be {', '.join(suffixes)}.")
+    for path in outputs:
+        if format is None:
+            format_of(path, suffixes)
+        elif suffixes.get(path.suffix.lower(), format) != format and path.suffix.lower() != ".txt":
+            raise OptionError(f"--format {format} does not suit the suffix of {path}. Leave out --format.")
+        check_writable(path, inputs)
+    with working():
+        result = make()
+        result.inputs = inputs
+        if outputs:
+            result.save(*outputs, format=format)
+            return
+        content = result.render(str(format))
+    emit(content)

@@ -1,0 +1,81 @@
+"""One tree in one style, with each stage on its way to a picture built when a format first needs it."""
+
+import logging
+from dataclasses import replace
+from functools import cached_property
+
+import networkx as nx
+
+from dtviz import limits, progress
+from dtviz.diagram.cards import SMALL
+from dtviz.diagram.compose import compose
+from dtviz.diagram.describe import Describer
+from dtviz.diagram.fonts import Fonts
+from dtviz.diagram.model import Diagram
+from dtviz.diagram.pages import Paper, paginate, paper_named
+from dtviz.diagram.scene import Group, Scene
+from dtviz.diagram.style import Style, View
+from dtviz.errors import LimitError
+from dtviz.table.model import Table
+
+log = logging.getLogger("dtviz")
+_READABLE = 8.0
+
+
+class Drawing:
+    def __init__(self, tree: nx.DiGraph, style: Style, view: View, table: Table | None = None) -> None:
+        self.tree, self.style, self.view = tree, style, view
+        self.describer = Describer(tree, style, view, table)
+        self.fonts = Fonts(style.font)
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        progress.report("Describing the tree")
+        return self.describer.diagram()
+
+    @cached_property
+    def scene(self) -> Scene:
+        """The whole view as one picture."""
+        diagram, width = self.drawable(), self.view.width_points
+        progress.report("Laying out")
+        return compose(diagram, self.fonts) if width is None else self._fitted(diagram, width)
+
+    def drawable(self) -> Diagram:
+        """The diagram, unless it is too large for any picture."""
+        if (count := len(self.diagram.boxes)) > limits.DRAWN_NODES:
+            raise LimitError(
+                f"The picture would have {count:,} nodes, and the limit is {limits.DRAWN_NODES:,}. "
+                "Fold it with --levels, or draw one --subtree."
+            )
+        return self.diagram
+
+    def on_paper(self, paper: Paper) -> list[Scene]:
+        return paginate(self.describer, self.drawable(), self.fonts, paper)
+
+    def pages(self, longest_side: float) -> list[Scene]:
+        """For a format with pages: those that --page asks for, or one picture, or A4 if that is too large."""
+        if self.view.page:
+            return self.on_paper(paper_named(self.view.page))
+        if max(self.scene.width, self.scene.height) <= longest_side:
+            return [self.scene]
+        pages = self.on_paper(paper_named("a4"))
+        log.warning(f"The tree is too large for one page, so it is on {len(pages):,} of A4. See --page and --levels.")
+        return pages
+
+    def _fitted(self, diagram: Diagram, width: float) -> Scene:
+        """The roomiest layout that keeps its text readable at this width, or else the narrowest."""
+        directions = [self.style.direction] if self.style.direction else ["down", "right"]
+        scenes = []
+        for direction, narrow in ((direction, narrow) for direction in directions for narrow in (False, True)):
+            scenes.append(compose(replace(diagram, direction=direction), self.fonts, narrow))
+            if SMALL * width / scenes[-1].width >= _READABLE:
+                break
+        scene = min(scenes, key=lambda each: each.width)
+        scale = min(width / scene.width, 1.0)
+        if SMALL * scale < _READABLE:
+            log.warning(
+                f"At {self.view.width} the smallest text is {SMALL * scale:.1f} pt. "
+                "For larger text, use --levels, --show less, or --page."
+            )
+        content = Group(scene.items, (width - scene.width * scale) / 2, 0, scale)
+        return replace(scene, width=width, height=scene.height * scale, items=[content])

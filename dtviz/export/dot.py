@@ -1,0 +1,91 @@
+"""Graphviz DOT, with HTML labels."""
+
+from collections.abc import Iterable
+from html import escape
+
+import graphviz
+
+from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.model import Branch, Diagram, Face
+from dtviz.diagram.wrap import Columns, wrap
+
+_TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'
+_BAR_WIDTH = 84
+_THICKEST = 14
+
+
+def write(drawing: Drawing) -> str:
+    diagram, theme = drawing.diagram, drawing.diagram.theme
+    font = {"fontname": graphviz.escape(",".join([*(each.name for each in drawing.fonts.families), "Helvetica"]))}
+    graph = graphviz.Digraph("tree")
+    rankdir = "LR" if diagram.direction == "right" else "TB"
+    graph.attr("graph", rankdir=rankdir, ordering="out", nodesep="0.25", ranksep="0.35", pad="0.2", **font)
+    graph.attr("graph", bgcolor=theme.background, fontcolor=theme.ink, fontsize="10", **_legend(diagram))
+    rounded = "" if theme.questions == "oval" else "rounded,"
+    graph.attr("node", shape="box", style=rounded + "filled", margin="0.1,0.05", height="0.3", width="0.6", **font)
+    graph.attr("node", fontsize="9")
+    graph.attr("edge", arrowhead="none", fontsize="10.5", **font)
+    total = sum(box.branch.flow or 0 for box in diagram.boxes if box.branch and box.parent == 0)
+    for index, box in enumerate(diagram.boxes):
+        paint = box.face.paint
+        look = {"color": paint.stroke, "fillcolor": paint.fill, "fontcolor": paint.muted}
+        look["penwidth"] = f"{paint.stroke_width:g}"
+        if paint.dashed:
+            look["style"] = rounded + "filled,dashed"
+        if box.face.kind == "folded":
+            look["peripheries"] = "2"
+        if box.face.kind == "split" and not rounded:
+            look |= {"shape": "ellipse", "margin": "0.03"}
+        graph.node(f"n{index}", _card(box.face, diagram), **look)
+        if box.branch:
+            graph.edge(f"n{box.parent}", f"n{index}", **_edge(box.branch, total if theme.branches == "ribbon" else 0))
+    return graph.source
+
+
+def _text(text: str, columns: int = 30) -> str:
+    """Graphviz drops a label that holds an empty line or element, and reads `\\N` as the node's name."""
+    lines = wrap(text, columns, Columns(), 1, even=True)
+    return "<BR/>".join(escape(line).replace("\\", "\\\\") or " " for line in lines)
+
+
+def _table(rows: Iterable[str], padding: int = 1) -> str:
+    return _TABLE.format(padding=padding, rows="".join(f"<TR><TD>{row}</TD></TR>" for row in rows))
+
+
+def _row(cells: Iterable[str], padding: int = 0) -> str:
+    return _TABLE.format(padding=padding, rows=f"<TR>{''.join(cells)}</TR>")
+
+
+def _patch(color: str, width: int, height: int) -> str:
+    return f'<TD BGCOLOR="{color}" WIDTH="{width}" HEIGHT="{height}" FIXEDSIZE="TRUE"></TD>'
+
+
+def _card(face: Face, diagram: Diagram) -> str:
+    rows = [f'<FONT POINT-SIZE="13" COLOR="{face.paint.ink}"><B>{_text(face.title, 24)}</B></FONT>']
+    rows += [_text(line, 44) for line in diagram.lines(face)]
+    if face.shares:
+        cells = (_patch(share.color, max(round(share.fraction * _BAR_WIDTH), 1), 6) for share in face.shares)
+        rows.append(_row(cells))
+    return f"<{_table(rows)}>"
+
+
+def _edge(branch: Branch, total: float) -> dict[str, str]:
+    look = {"color": branch.color, "fontcolor": branch.paint.ink, "penwidth": "2" if branch.lit else "0.8"}
+    if total and branch.flow and branch.bands:
+        look["color"] = max(branch.bands, key=lambda band: band[1])[0]
+        look["penwidth"] = f"{max(branch.flow / total * _THICKEST, 1):.1f}"
+    if branch.dashed:
+        look["style"] = "dashed"
+    return look | {"label": f"<{_table([_text(branch.label, 22)], 3 + int(float(look['penwidth']) / 2))}>"}
+
+
+def _legend(diagram: Diagram) -> dict[str, str]:
+    """A graph has one label, so the legend joins a heading at the top."""
+    rows = [f'<FONT POINT-SIZE="16"><B>{_text(diagram.heading, 60)}</B></FONT>'] if diagram.heading else []
+    rows += [_text(line, 90) for line in diagram.subheadings]
+    place = "t" if rows else "b"
+    cells = [f"<TD><B>{_text(diagram.legend_title)}</B></TD>"] if diagram.legend_title else []
+    for color, text in diagram.legend:
+        cells.append((_patch(color, 9, 9) if color else "") + f"<TD>{_text(text)}</TD>")
+    rows += [_row(cells[start : start + 5], 3) for start in range(0, len(cells), 5)]
+    return {"label": f"<{_table(rows, 3)}>", "labelloc": place} if rows else {}

@@ -1,0 +1,105 @@
+"""A Mermaid flowchart."""
+
+import logging
+import re
+
+from dtviz import limits
+from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.fold import folded_to
+from dtviz.diagram.model import Branch, Diagram, Face, Paint
+
+_THICKEST = 12
+# All ASCII punctuation, but for the marks that mean nothing to Mermaid, Markdown or HTML where they stand.
+_SPECIAL = re.compile(
+    r"""[!"#$&*;<>@\[\\\]^_`{|}~]|^[-+=]|:(?! )|(?<!\d)\.|\.(?!\d)|(?<=\d)\)|%(?=%)|(?<=direction)\s|(?<=-)-""", re.M
+)
+_COLLAPSING = re.compile("^ | $|(?<= ) ", re.M)
+
+
+def write(drawing: Drawing) -> str:
+    diagram = drawing.diagram
+    count = most = len(diagram.boxes)
+    while len(diagram.boxes) > limits.MERMAID_EDGES or _length(text := _chart(diagram)) > limits.MERMAID_CHARACTERS:
+        most = min(limits.MERMAID_EDGES, most * 9 // 10)
+        diagram = folded_to(drawing.describer, max(most, 3))
+        if most < 3:
+            return _chart(diagram)
+    if len(diagram.boxes) < count:
+        logging.getLogger("dtviz").warning(
+            f"Mermaid cannot draw all {count:,} nodes, so the chart is folded to {len(diagram.boxes):,}. "
+            "Choose the part with --levels or --subtree."
+        )
+    return text
+
+
+def write_fenced(drawing: Drawing) -> str:
+    return f"```mermaid\n{write(drawing)}```\n"
+
+
+def _length(text: str) -> int:
+    """As JavaScript counts it, with CRLF line ends."""
+    return len(text.encode("utf-16-le")) // 2 + text.count("\n")
+
+
+def _chart(diagram: Diagram) -> str:
+    theme = diagram.theme
+    lines = [
+        "---",
+        "config:",
+        "  theme: base",
+        "  themeVariables:",
+        f'    edgeLabelBackground: "{theme.background}"',
+        f'    primaryTextColor: "{theme.ink}"',
+        "  flowchart:",
+        "    wrappingWidth: 260",
+        "    nodeSpacing: 24",
+        "    padding: 10",
+        *(["    curve: linear"] if theme.branches == "line" else []),
+        "---",
+        f"flowchart {'LR' if diagram.direction == 'right' else 'TD'}",
+    ]
+    paints: dict[Paint, list[str]] = {}
+    strokes: dict[str, list[str]] = {}
+    total = sum(box.branch.flow or 0 for box in diagram.boxes if box.branch and box.parent == 0)
+    for index, box in enumerate(diagram.boxes):
+        node = f"n{index}{_shape(box.face, diagram)}"
+        paints.setdefault(box.face.paint, []).append(f"n{index}")
+        if box.branch:
+            node = f'n{box.parent} {"-.-" if box.branch.dashed else "---"}|"{_text(box.branch.label)}"| {node}'
+            strokes.setdefault(_stroke(box.branch, total if theme.branches == "ribbon" else 0), []).append(
+                str(index - 1)
+            )
+        lines.append(f"    {node}")
+    heading = [f"<b>{_text(diagram.heading)}</b>"] if diagram.heading else []
+    if heading := heading + [_text(line) for line in diagram.subheadings]:
+        lines.append(f'    heading["{"<br/>".join(heading)}"] ~~~ n0')
+        paints[Paint(theme.background, theme.background, theme.ink, theme.muted, 0)] = ["heading"]
+    for index, (paint, nodes) in enumerate(paints.items()):
+        look = f"fill:{paint.fill},stroke:{paint.stroke},color:{paint.ink},stroke-width:{paint.stroke_width * 1.5:g}px"
+        lines.append(f"    classDef c{index} {look}{',stroke-dasharray:4 3' if paint.dashed else ''}")
+        lines.append(f"    class {','.join(nodes)} c{index}")
+    lines += [f"    linkStyle {','.join(edges)} {stroke}" for stroke, edges in strokes.items()]
+    return "\n".join(lines) + "\n"
+
+
+def _shape(face: Face, diagram: Diagram) -> str:
+    label = f"<b>{_text(face.title)}</b>"
+    if details := diagram.lines(face):
+        label += f"<br/><small>{'<br/>'.join(map(_text, details))}</small>"
+    if face.kind == "folded":
+        return f'[["{label}"]]'
+    if diagram.theme.questions == "oval":
+        return f'(["{label}"])' if face.kind == "split" else f'["{label}"]'
+    return f'("{label}")'
+
+
+def _stroke(branch: Branch, total: float) -> str:
+    color, width = branch.color, 3 if branch.lit else 1
+    if total and branch.flow and branch.bands:
+        color, width = max(branch.bands, key=lambda band: band[1])[0], max(round(branch.flow / total * _THICKEST), 2)
+    return f"stroke:{color},stroke-width:{width}px"
+
+
+def _text(text: str) -> str:
+    text = _SPECIAL.sub(lambda mark: f"#{ord(mark[0])};", text)
+    return _COLLAPSING.sub("#160;", text).replace("\n", "<br/>") or " "

@@ -1,0 +1,57 @@
+"""What figures, decks and reports share: a file's suffix picks its format, and saving is all or nothing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import ClassVar
+
+from dtviz import progress
+from dtviz.errors import OptionError, OutputError, quoted, unknown
+from dtviz.files import PathLike, check_writable, write_files
+
+
+def format_of(path: PathLike, suffixes: Mapping[str, str]) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes:
+        problem = f"the suffix {quoted(suffix)} names no format" if suffix else "it has no suffix to name its format"
+        raise OutputError(f"Cannot write {path}: {problem}. Use one of {', '.join(suffixes)}.")
+    return suffixes[suffix]
+
+
+class Output(ABC):
+    """`suffixes` maps each suffix to a format's name. `inputs` are the files that saving must not replace."""
+
+    suffixes: ClassVar[Mapping[str, str]]
+    inputs: Iterable[PathLike] = ()
+
+    def render(self, format: str) -> bytes:
+        """The content of a file in this format. Text is UTF-8."""
+        if format not in self.suffixes.values():
+            raise OptionError(unknown("format", format, dict.fromkeys(self.suffixes.values())))
+        progress.report(f"Writing {format}")
+        content = self._write(format)
+        return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+
+    def save(self, *paths: PathLike, format: str | None = None) -> None:
+        """Write each file in the format of its suffix, or in `format`. If one fails, none is written."""
+        if not paths:
+            raise OutputError("Give save a file name, such as 'tree.pdf'.")
+        write_files(self.files(paths, format))
+
+    def files(self, paths: Iterable[PathLike], format: str | None = None) -> dict[Path, bytes]:
+        """What `save` would write."""
+        formats = {Path(path): format or format_of(path, self.suffixes) for path in paths}
+        contents: dict[Path, bytes] = {}
+        for path, name in formats.items():
+            check_writable(path, self.inputs)
+            contents |= self._files(path, name)
+        for path in contents.keys() - formats.keys():
+            check_writable(path, self.inputs)
+        return contents
+
+    def _files(self, path: Path, format: str) -> dict[Path, bytes]:
+        """One file, unless a subclass has a format of several."""
+        return {path: self.render(format)}
+
+    @abstractmethod
+    def _write(self, format: str) -> str | bytes: ...

@@ -1,0 +1,9 @@
+"""PDF from the built-in engine."""
+
+from dtviz import limits
+from dtviz.diagram.drawing import Drawing
+from dtviz.export.typeset import typeset_scenes
+
+
+def write(drawing: Drawing) -> bytes:
+    return typeset_scenes(drawing.pages(limits.PDF_PAGE_POINTS), "pdf")[0]
