@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fontTools import subset
 from fontTools.ttLib import TTCollection, TTFont
+from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 
 DEBIAN = Path("/usr/share/fonts")
 BUNDLED = Path(__file__).parent.parent / "templates" / "fonts"
@@ -21,8 +22,17 @@ def cut(font: TTFont, ranges: str, name: str, features: list[str]) -> None:
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=subset.parse_unicodes(ranges))
     subsetter.subset(font)
+    if font["maxp"].numGlyphs > 32_767:
+        add_wide_cmap(font)
     font.recalcTimestamp = False
     font.save(BUNDLED / name)
+
+
+def add_wide_cmap(font: TTFont) -> None:
+    """typst misses glyphs past 32,767 in a 16-bit character map, and draws boxes for them."""
+    table = CmapSubtable.newSubtable(12)
+    table.platformID, table.platEncID, table.language, table.cmap = 3, 10, 0, font.getBestCmap()
+    font["cmap"].tables.append(table)
 
 
 def main() -> None:

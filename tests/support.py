@@ -34,6 +34,12 @@ def program(name):
     return shutil.which(name) or unavailable(f"{name} is not installed")
 
 
+def mermaid_script():
+    """Mermaid's browser build, from `npm install --prefix .ci mermaid@11`."""
+    script = PROJECT / ".ci/node_modules/mermaid/dist/mermaid.min.js"
+    return script if script.is_file() else unavailable("mermaid is not installed (npm install --prefix .ci mermaid@11)")
+
+
 def run(name, *arguments, **keywords):
     """The standard output of an outside program that must succeed."""
     done = subprocess.run([program(name), *map(str, arguments)], capture_output=True, timeout=300, **keywords)
