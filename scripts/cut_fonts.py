@@ -31,7 +31,7 @@ def cut(font: TTFont, ranges: str, name: str, features: list[str]) -> None:
 def add_wide_cmap(font: TTFont) -> None:
     """typst misses glyphs past 32,767 in a 16-bit character map, and draws boxes for them."""
     table = CmapSubtable.newSubtable(12)
-    table.platformID, table.platEncID, table.language, table.cmap = 3, 10, 0, font.getBestCmap()
+    table.platformID, table.platEncID, table.language, table.cmap = 3, 10, 0, dict(font.getBestCmap())
     font["cmap"].tables.append(table)
 
 
