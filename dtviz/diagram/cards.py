@@ -68,7 +68,8 @@ class Cards:
         key = (branch.label, branch.paint)
         if key not in self._labels:
             paint = branch.paint
-            text = self._text(branch.label, self._label_size, paint.ink, 96 if self.sideways else 84)
+            widest = 84 if not self.sideways else 96 if self.narrow else min(max(140, len(branch.label) * 2.6), 300)
+            text = self._text(branch.label, self._label_size, paint.ink, widest)
             padding = 4 if self.narrow else 6
             width, height = max(text.width + 2 * padding, 16), text.height + (1.5 if self.narrow else 2.5)
             frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width, min(height / 2, 8))
@@ -93,9 +94,10 @@ class Cards:
         samples = self._small(face.samples, paint.muted)
         one_line = len(face.figures) <= 2 and not self.narrow
         figures = [self._joint.join(face.figures)] if one_line else face.figures
-        if in_line:
-            title, samples = beside([title, samples], 5), Block(0, 0, [])
         rows = [title, *(self._small(figure, paint.muted) for figure in figures)]
+        if in_line:  # here height is what costs, so a leaf spreads along its line
+            joined = 1 if self.narrow else len(rows)
+            rows, samples = [beside([title, samples, *rows[1:joined]], 6), *rows[joined:]], Block(0, 0, [])
         notes = [self._text(note, SMALL, paint.muted, widest) for note in face.notes]
         least = 56 if face.kind == "leaf" else 64 if self.narrow else 88
         width = max(least, *(row.width for row in (*rows, *notes, samples)))
@@ -117,10 +119,16 @@ class Cards:
         entries = [self._entry(share, face) for share in face.listed]
         entries += [self._small(face.unlisted, face.paint.muted)] if face.unlisted else []
         width = max(width, *(entry.width for entry in entries))
-        if len(entries) == 2 and not face.name_classes:
-            width = max(width, entries[0].width + entries[1].width + 6)
-        bar = [self._bar(face.shares, width, 4.5)] if face.shares else []
-        return [samples, *bar, flowed(entries, width, 6)]
+        key = flowed(entries, width, 6)
+        if not face.name_classes:  # a little more width is better than a figure alone on its line
+            half = (len(entries) + 1) // 2
+            one_row, two_rows = beside(entries, 6), stacked([beside(entries[:half], 6), beside(entries[half:], 6)], 0, 0.5)
+            key = one_row if len(entries) == 2 or one_row.width <= width + 26 else two_rows if half <= 3 else key
+        if not face.shares:
+            return [samples, key]
+        if not samples.height and width - key.width >= 50:
+            return [beside([self._bar(face.shares, width - key.width - 6, 4.5), key], 6)]
+        return [samples, self._bar(face.shares, max(width, key.width), 4.5), key]
 
     def _fits(self, share: Share, width: float) -> bool:
         return self.fonts.width(share.amount, SMALL, True) + 3.5 <= share.fraction * width

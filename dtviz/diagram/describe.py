@@ -1,5 +1,6 @@
 """From a graph to its Diagram."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,7 +18,8 @@ from dtviz.tree.schema import check_tree
 from dtviz.tree.walk import Node, preorder, root_of
 
 MANY_BRANCHES = 6
-_LONGEST_MERGED_LABEL = 120
+_LONGEST_MERGED_LABEL = 200
+_WIDEST_LEVEL = 16
 _LEGEND_ENTRIES = 20
 _CONDITIONS_SHOWN = 12
 
@@ -50,7 +52,7 @@ class Describer:
         diagram = Diagram(
             tuple(boxes),
             self.faces.theme,
-            self.style.direction or "down",
+            self.style.direction or _direction(boxes),
             self.words.lang,
             heading,
             tuple(filter(None, [self.where(self.top), self.verdict])),
@@ -146,3 +148,11 @@ class Describer:
             feature = self.phrases.name(self.tree.nodes[self.top]["feature"])
             sentences.append(self.words("figure.first_question", feature=feature))
         return self.phrases.join(filter(None, [*sentences, self.verdict]), "sentences")
+
+
+def _direction(boxes: Sequence[Box]) -> str:
+    """A broad tree grows right, where it scrolls like a page instead of shrinking to a strip."""
+    depths: list[int] = []
+    for box in boxes:
+        depths.append(0 if box.parent is None else depths[box.parent] + 1)
+    return "right" if max(Counter(depths).values()) > _WIDEST_LEVEL else "down"

@@ -19,7 +19,7 @@ from dtviz.errors import LimitError
 from dtviz.table.model import Table
 
 log = logging.getLogger("dtviz")
-_READABLE = 8.0
+_COMFORTABLE, _READABLE = 8.0, 7.0
 
 
 class Drawing:
@@ -68,7 +68,7 @@ class Drawing:
         scenes = []
         for direction, narrow in ((direction, narrow) for direction in directions for narrow in (False, True)):
             scenes.append(compose(replace(diagram, direction=direction), self.fonts, narrow))
-            if SMALL * width / scenes[-1].width >= _READABLE:
+            if SMALL * width / scenes[-1].width >= _COMFORTABLE:
                 break
         scene = min(scenes, key=lambda each: each.width)
         scale = min(width / scene.width, 1.0)

@@ -1,12 +1,12 @@
 """Graphviz DOT, with HTML labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 import graphviz
 
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.model import Branch, Diagram, Face
+from dtviz.diagram.model import Branch, Diagram, Face, Share
 from dtviz.diagram.wrap import Columns, wrap
 
 _TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'
@@ -22,7 +22,7 @@ def write(drawing: Drawing) -> str:
     graph.attr("graph", rankdir=rankdir, ordering="out", nodesep="0.25", ranksep="0.35", pad="0.2", **font)
     graph.attr("graph", bgcolor=theme.background, fontcolor=theme.ink, fontsize="10", **_legend(diagram))
     rounded = "" if theme.questions == "oval" else "rounded,"
-    graph.attr("node", shape="box", style=rounded + "filled", margin="0.1,0.05", height="0.3", width="0.6", **font)
+    graph.attr("node", shape="box", style=rounded + "filled", margin="0.1,0.06", height="0.3", width="0.75", **font)
     graph.attr("node", fontsize="9")
     graph.attr("edge", arrowhead="none", fontsize="10.5", **font)
     total = sum(box.branch.flow or 0 for box in diagram.boxes if box.branch and box.parent == 0)
@@ -64,9 +64,14 @@ def _card(face: Face, diagram: Diagram) -> str:
     rows = [f'<FONT POINT-SIZE="13" COLOR="{face.paint.ink}"><B>{_text(face.title, 24)}</B></FONT>']
     rows += [_text(line, 44) for line in diagram.lines(face)]
     if face.shares:
-        cells = (_patch(share.color, max(round(share.fraction * _BAR_WIDTH), 1), 6) for share in face.shares)
-        rows.append(_row(cells))
+        rows.append(_bar(face.shares))
     return f"<{_table(rows)}>"
+
+
+def _bar(shares: Sequence[Share]) -> str:
+    widths = [max(round(share.fraction * _BAR_WIDTH), 1) for share in shares]
+    cells = [_patch(share.color, width, 6) for share, width in zip(shares, widths, strict=True)]
+    return _row(cells).replace(">", f' FIXEDSIZE="TRUE" WIDTH="{sum(widths)}" HEIGHT="6">', 1)
 
 
 def _edge(branch: Branch, total: float) -> dict[str, str]:

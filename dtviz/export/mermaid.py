@@ -9,6 +9,7 @@ from dtviz.diagram.fold import folded_to
 from dtviz.diagram.model import Branch, Diagram, Face, Paint
 
 _THICKEST = 12
+_FONTS = "Noto Sans, Segoe UI, Arial, Noto Sans CJK SC, PingFang SC, Microsoft YaHei"
 # All ASCII punctuation, but for the marks that mean nothing to Mermaid, Markdown or HTML where they stand.
 _SPECIAL = re.compile(
     r"""[!"#$&*;<>@\[\\\]^_`{|}~]|^[-+=]|:(?! )|(?<!\d)\.|\.(?!\d)|(?<=\d)\)|%(?=%)|(?<=direction)\s|(?<=-)-""", re.M
@@ -50,6 +51,7 @@ def _chart(diagram: Diagram) -> str:
         "  themeVariables:",
         f'    edgeLabelBackground: "{theme.background}"',
         f'    primaryTextColor: "{theme.ink}"',
+        f'    fontFamily: "{_FONTS}"',
         "  flowchart:",
         "    wrappingWidth: 260",
         "    nodeSpacing: 24",
