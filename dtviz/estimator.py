@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 from dtviz.learn.fit import learn
+from dtviz.learn.from_sklearn import target_name
 from dtviz.learn.options import LearnOptions
 from dtviz.options import pick
 from dtviz.table.frames import memory_cells
@@ -59,9 +60,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         options = LearnOptions(**pick(LearnOptions, self.get_params()))
         options.reject_idle_seed()
         columns = self._columns(X, y=y)
-        target = str(getattr(y, "name", None) or "class")
-        while target in columns:
-            target += "_"
+        target = target_name(getattr(y, "name", None), columns)
         y = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
         check_consistent_length(X, y)
         check_classification_targets(y)

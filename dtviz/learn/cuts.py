@@ -25,9 +25,14 @@ class Cuts:
     remainder: Array  # the two sides' weight times impurity
 
 
-def find_cuts(coded: Coded, block: Block, tally: Tally, policy: Policy) -> Cuts:
-    groups = tally.groups
-    places = np.flatnonzero((tally.values[1:] != tally.values[:-1]) & (groups[1:] == groups[:-1]))
+def find_cuts(coded: Coded, block: Block, tally: Tally, policy: Policy, every: bool = False) -> Cuts:
+    """The cuts that might be the best, or else `every` cut that the policy allows."""
+    groups, rises = tally.groups, tally.values[1:] != tally.values[:-1]
+    possible = rises & (groups[1:] == groups[:-1])
+    # C4.5's guards, and slivers of rows, can leave a cut inside a run level with the best.
+    if not (every or policy.c45 or tally.fractional):
+        possible &= _class_boundaries(tally.classes, rises)
+    places = np.flatnonzero(possible)
     sides = _Sides(tally, groups, places)
     if policy.c45:
         sides = _Sides(tally, groups, places[_admissible(coded, block, tally, sides, policy)])
@@ -41,6 +46,14 @@ def find_cuts(coded: Coded, block: Block, tally: Tally, policy: Policy) -> Cuts:
     left, right = sides.weigh()
     remainder = impurity.mass(left, left_terms) + impurity.mass(right, right_terms)
     return Cuts(sides.places, sides.groups, sides.starts, left, remainder)
+
+
+def _class_boundaries(classes: Array, rises: Array) -> Array:
+    """The best cut never parts two numbers that belong to one and the same class (Fayyad and Irani, 1992)."""
+    boundaries = classes[1:] != classes[:-1]
+    boundaries[1:] |= ~rises[:-1]
+    boundaries[:-1] |= ~rises[1:]
+    return boundaries
 
 
 class _Sides:
@@ -59,7 +72,7 @@ class _Sides:
         self._first = np.searchsorted(groups, self.groups)
         self._end = np.searchsorted(groups, self.groups, side="right")
         self._ticks, self._unit = tally.weights, None
-        if tally.weights.dtype.kind == "f":
+        if tally.fractional:
             units = np.ldexp(1.0, np.frexp(tally.known.sum(axis=1))[1] - 61)
             self._ticks, self._unit = (tally.weights / units[groups]).astype(np.int64), units[owners]
 

@@ -15,6 +15,7 @@ from dtviz.learn.cuts import find_cuts
 from dtviz.learn.decisions import Decision, HoldOutDecision
 from dtviz.learn.divide import CATEGORY_CUT, Division
 from dtviz.learn.fit import Fit
+from dtviz.learn.memory import allocating_in_bulk
 from dtviz.learn.nodes import plain
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.scores import Scores, score
@@ -26,6 +27,7 @@ from dtviz.tree.predict import predict_table
 from dtviz.tree.route import Router
 
 
+@allocating_in_bulk()
 def explain(table: Table, options: LearnOptions, **read_options: Any) -> "Explanation":
     """Learn as `learn` does, and keep what it takes to show the working."""
     return Explanation(Fit(table, options, read_options))
@@ -128,7 +130,7 @@ class Explanation:
 
         def fall(criterion: str) -> tuple[Array, Array]:
             policy = replace(self._policy, criterion=criterion)
-            cuts = find_cuts(coded, block, counted, policy)
+            cuts = find_cuts(coded, block, counted, policy, every=True)
             return cuts.places, np.maximum(policy.impurity.mass_of(counted.known) - cuts.remainder, 0) / weight
 
         (places, gains), (_, gini_falls) = fall("gain"), fall("gini")

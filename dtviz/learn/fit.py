@@ -12,6 +12,7 @@ from dtviz.learn.coded import Coded
 from dtviz.learn.decisions import Decision
 from dtviz.learn.graph import preorder, to_graph
 from dtviz.learn.grow import grow
+from dtviz.learn.memory import allocating_in_bulk
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.pessimistic import Pruner, collapse
 from dtviz.learn.policy import policy_for
@@ -27,6 +28,7 @@ from dtviz.table.read import read_table
 _SHARED_READ_OPTIONS = ("missing", "keep_case", "encoding", "separator", "decimal", "date_order")
 
 
+@allocating_in_bulk()
 def learn(table: Table, options: LearnOptions, **read_options: Any) -> nx.DiGraph:
     """`read_options` are those that `table` was read with, so that a validation table is read alike."""
     return Fit(table, options, read_options).finish()[0]

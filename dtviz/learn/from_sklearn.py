@@ -1,6 +1,6 @@
 """A fitted scikit-learn tree as a dtviz graph that sends every row the way the model does."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from itertools import count
 from math import inf, isnan, nextafter
@@ -22,7 +22,7 @@ def from_sklearn(
     model: Any,
     index: int | None = None,
     *,
-    target: str = "class",
+    target: str | None = None,
     feature_names: Sequence[str] | None = None,
     class_names: Sequence[Label] | None = None,
 ) -> nx.DiGraph:
@@ -35,11 +35,11 @@ def from_sklearn(
     estimator = _pick_tree(classifier, index)
     names = _feature_names(next((step for step in steps if hasattr(step, "n_features_in_")), classifier), feature_names)
     sources = trace(steps, [Source(name) for name in names])
-    encoded = {source.name for source in sources if source.categories is not None}
-    if both := encoded & {source.name for source in sources if source.categories is None}:
+    encoded = {source.name: list(source.categories) for source in sources if source.categories is not None}
+    if both := encoded.keys() & {source.name for source in sources if source.categories is None}:
         raise TreeError(f"The pipeline uses {min(both)!r} both as a number and as a category. Keep one of the two.")
     tree = nx.DiGraph(
-        target=target,
+        target=target_name(target, names),
         features=names,
         classes=_class_names(classifier, class_names),
         algorithm="cart",
@@ -47,7 +47,19 @@ def from_sklearn(
         kinds={name: "category" if name in encoded else "number" for name in names},
     )
     _add_nodes(tree, estimator.tree_, sources)
+    # A `!=` branch does not name its categories, and one of them may look like a gap, or like another in lower case.
+    asked = {feature for _, feature in tree.nodes(data="feature")}
+    if categories := {name: known for name, known in encoded.items() if name in asked}:
+        tree.graph["categories"] = categories
     return tree
+
+
+def target_name(wanted: object, features: Collection[str]) -> str:
+    """scikit-learn keeps no name for the target. It needs one that no feature has."""
+    name = str(wanted or "class")
+    while name in features:
+        name += "_"
+    return name
 
 
 def _pick_tree(classifier: Any, index: int | None) -> Any:

@@ -41,7 +41,7 @@ class _Grower:
     def __init__(self, coded: Coded, policy: Policy) -> None:
         self.coded, self.policy = coded, policy
         self.waiting: list[_Waiting] = []
-        self.size = 1
+        self.size, self.empty_leaves = 1, 0
         self.growing_weight = float(len(coded.classes))
 
     def grow(self) -> Node:
@@ -50,13 +50,13 @@ class _Grower:
         if may_grow[0] and self.coded.columns:
             self._split([root], batch, 0)
         while self.waiting:
-            progress.report("Growing the tree", max(0, 1 - self.growing_weight / len(self.coded.classes)))
             turn = self.waiting.pop()
             self._split(turn.nodes, turn.division.follow(turn.branches), turn.depth)
         return root
 
     def _split(self, nodes: list[Node], batch: Batch, depth: int) -> None:
         coded, policy = self.coded, self.policy
+        progress.report("Growing the tree", max(0, 1 - float(self.growing_weight) / len(coded.classes)))
         weights = batch.counts.sum(axis=1)
         self.growing_weight -= weights.sum()
         scores = score(coded, batch, policy)
@@ -125,7 +125,11 @@ class _Grower:
             raise LimitError(f"A split on {name} would have over {limits.BRANCHES:,} branches. Drop it with --ignore.")
         if depth > limits.DEPTH:
             raise LimitError(f"The tree is over {limits.DEPTH:,} levels deep. Stop it sooner with --max-depth.")
-        self.size += int(widths.sum()) if self.policy.empty_branches else occupied_branches
+        self.size += occupied_branches
+        self.empty_leaves += (int(widths.sum()) - occupied_branches) * self.policy.empty_branches
         most = limits.NODES * CLASSES_AT_NODE_LIMIT // max(self.coded.class_count, CLASSES_AT_NODE_LIMIT)
-        if self.size > most:
-            raise LimitError(f"The tree has over {most:,} nodes by depth {depth}. Stop it sooner with --max-depth.")
+        if self.size + self.empty_leaves > most:
+            advice = "Stop it sooner with --max-depth"
+            if self.empty_leaves > self.size:
+                advice += ", or leave out its many empty leaves with --no-empty-branches"
+            raise LimitError(f"The tree has over {most:,} nodes by depth {depth}. {advice}.")

@@ -53,6 +53,10 @@ class Tally:
     def groups(self) -> Array:
         return self.values >> self.code_bits
 
+    @property
+    def fractional(self) -> bool:
+        return self.weights.dtype.kind == "f"
+
     def codes(self, places: Array) -> Array:
         return self.values[places] & ((1 << self.code_bits) - 1)
 
@@ -74,21 +78,23 @@ def tally(coded: Coded, block: Block, batch: Batch) -> Tally:
 def _sum_by_key(coded: Coded, block: Block, batch: Batch) -> tuple[Array, Array]:
     shift = block.code_bits + coded.class_bits
     possible = (len(block) * len(batch)) << shift
-    keys = coded.cells[block.features].take(batch.rows, axis=1) + (batch.owners << shift)
-    if len(block) > 1:
-        keys += (np.arange(len(block)) * len(batch) << shift)[:, np.newaxis]
-    keys = keys.ravel()
     weights = None if batch.weights is None else np.tile(batch.weights, len(block))
     # A counter for every possible key is fastest until most would stay empty; sorting needs no such memory.
-    if possible <= (2 if weights is None else 8) * len(keys):
+    counting = possible <= (2 if weights is None else 8) * len(block) * len(batch.rows)
+    kind = np.int64 if counting or possible >= 2**31 else np.int32
+    keys = coded.cells[block.features].take(batch.rows, axis=1).astype(kind)
+    keys += np.left_shift(batch.owners, shift, dtype=kind)
+    if len(block) > 1:
+        keys += (np.arange(len(block), dtype=kind) * len(batch) << shift)[:, np.newaxis]
+    keys = keys.ravel()
+    if counting:
         sums = np.bincount(keys, weights)
         occurring = np.flatnonzero(sums > 0)
         return occurring, sums[occurring]
     if weights is None:
-        keys = keys.astype(np.int32) if possible < 2**31 else keys
         keys.sort()
         starts = run_starts(keys)
-        return keys[starts].astype(np.intp), run_lengths(starts, len(keys))
+        return keys[starts], run_lengths(starts, len(keys))
     order = keys.argsort()
     keys = keys[order]
     starts = run_starts(keys)

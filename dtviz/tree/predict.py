@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
+from dtviz import progress
 from dtviz.table.match import Rows, read_rows
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Table
 from dtviz.table.values import Kind, Label
@@ -57,7 +58,8 @@ def predict_rows(
     answers = Answers(tree)
     probabilities = np.zeros((length, len(answers.labels)))
     outright = np.full(length, -1)
-    for node, _, _, fork in Router(tree, features, length).walk():
+    for visited, (node, _, _, fork) in enumerate(Router(tree, features, length).walk()):
+        progress.report("Predicting", visited / len(tree))
         rows, weights = fork.stopped
         if len(rows):
             choice, shares = answers.at(node)
@@ -79,7 +81,7 @@ def read_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> Rows:
 
 
 def questions_of(tree: nx.DiGraph) -> tuple[dict[str, Kind], dict[str, tuple[Label, ...]]]:
-    """The kind of each feature that the tree asks about, and the categories that its branches name."""
+    """The kind of each feature that the tree asks about, and the categories that it knows."""
     named: dict[str, dict[Label, None]] = {}
     numeric = set()
     for parent, _, edge in tree.edges(data=True):
@@ -89,6 +91,8 @@ def questions_of(tree: nx.DiGraph) -> tuple[dict[str, Kind], dict[str, tuple[Lab
             numeric.add(feature)
         else:
             values.update(dict.fromkeys(edge_values(edge)))
+    for feature, categories in (tree.graph.get("categories") or {}).items():
+        named.get(feature, {}).update(dict.fromkeys(categories))
     declared = {name: kind for name, kind in (tree.graph.get("kinds") or {}).items() if kind != "category"}
     kinds: dict[str, Kind] = {name: declared.get(name, "number") if name in numeric else "category" for name in named}
     return kinds, {name: tuple(values) for name, values in named.items() if name not in numeric}

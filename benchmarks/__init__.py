@@ -1,0 +1,1 @@
+"""dtviz against its peers. Run `python -m benchmarks`; docs/performance.md has the method and the figures."""

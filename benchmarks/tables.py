@@ -1,0 +1,47 @@
+"""The seeded tables that the benchmarks learn from."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtviz.table.model import Categorical, Numeric, Table
+
+
+def categorical(rows: int, noise: float = 0) -> Table:
+    """20 columns of 2 to 8 values. The label is a random function of five of them, flipped in `noise` of the rows."""
+    random = np.random.default_rng(0)
+    sizes = [2 + column % 7 for column in range(20)]
+    codes = [random.integers(size, size=rows, dtype=np.int8) for size in sizes]
+    label = random.integers(2, size=sizes[:5])[tuple(codes[:5])] ^ (random.random(rows) < noise)
+    features = (Categorical(f"x{n}", tuple("abcdefgh"[:size]), codes[n]) for n, size in enumerate(sizes))
+    return Table(_target(label), tuple(features))
+
+
+def numeric(rows: int) -> Table:
+    """10 normal columns. The label is the sign of a noisy, curved function of five of them."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(10, rows))
+    label = x[0] + x[1] * x[2] + np.sin(2 * x[3]) + x[4] / 2 + random.normal(size=rows) / 2 > 0
+    return Table(_target(label), tuple(Numeric(f"x{n}", numbers) for n, numbers in enumerate(x)))
+
+
+def matrix(table: Table) -> NDArray[np.float32]:
+    """The ready-made array that scikit-learn works on fastest: float32, column by column."""
+    columns = [column.codes if isinstance(column, Categorical) else column.numbers for column in table.features]
+    return np.array(columns, dtype=np.float32).T
+
+
+def as_arff(table: Table) -> str:
+    """Categories go by their codes, so nothing needs quoting and their order holds."""
+    header, cells = ["@relation table"], []
+    for number, column in enumerate([*table.features, table.target]):
+        if isinstance(column, Categorical):
+            kind, texts = "{" + ",".join(map(str, range(len(column.values)))) + "}", column.codes.astype(str)
+        else:
+            kind, texts = "numeric", column.numbers.astype(str)
+        header.append(f"@attribute a{number} {kind}")
+        cells.append(np.where(column.missing, "?", texts).tolist())
+    return "\n".join([*header, "@data", *map(",".join, zip(*cells, strict=True))])
+
+
+def _target(label: NDArray[np.generic]) -> Categorical:
+    return Categorical("label", ("no", "yes"), label.astype(np.int8))

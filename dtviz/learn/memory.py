@@ -1,0 +1,25 @@
+"""Keeping Python's and the C library's memory managers from undoing the grower's speed."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+# Just under the largest block that glibc will learn to keep.
+_KEPT_BYTES = 30_000_000
+
+
+@contextmanager
+def allocating_in_bulk() -> Iterator[None]:
+    # glibc hands freed arrays back to the system, to fault them in again for the next column, until it has seen a
+    # larger block freed. This one is never touched, so it takes no memory.
+    np.empty(_KEPT_BYTES, np.uint8)
+    # Nodes hold no garbage cycles, yet the collector would search them all again and again.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
