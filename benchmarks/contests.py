@@ -40,7 +40,11 @@ def contests(folder: Path, adult: Path, weka: Path) -> list[Contest]:
             goal=1,
             ours=_worker("c45", adult),
             peer=["java", "-cp", weka, HERE / "TimeJ48.java", folder / "adult.arff"],
-            needs={"a JDK": shutil.which("javac"), f"{weka} (--weka)": weka.exists(), f"{adult} (--adult)": adult.exists()},
+            needs={
+                "a JDK": shutil.which("javac"),
+                f"{weka} (--weka)": weka.exists(),
+                f"{adult} (--adult)": adult.exists(),
+            },
             setup=_worker("write_arff", adult, folder / "adult.arff"),
         ),
         Contest(

@@ -1,7 +1,12 @@
+import os
+
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from support import program
+
+# Without it, scikit-learn skips one of its estimator checks.
+os.environ["SCIPY_ARRAY_API"] = "1"
 
 
 class TextFile(SingleFileSnapshotExtension):

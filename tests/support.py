@@ -11,8 +11,9 @@ PROJECT = Path(__file__).parent.parent
 REFERENCE = PROJECT.parent / "shared" / "reference"
 
 AWKWARD_LABELS = [
-    'say "hi"', "it's", "back\\slash", "\\n", "ends\\", "<5>", "<b>x</b>", "&amp;", "a&b", "a:b", "$$", "$$x$$", "#35;",
-    "`tick`", "two\nlines", "", "纹理清晰", "ひらがなカナ", "한국어", "Łódź żółć", "αβγ δέντρο", "50%", "a_b", "{x}", "~",
+    'say "hi"', "it's", "back\\slash", "\\n", "ends\\", "<5>", "<b>x</b>", "&amp;", "a&b", "a:b", "$$", "$$x$$",
+    "#35;", "`tick`", "two\nlines", "", "纹理清晰", "ひらがなカナ", "한국어", "Łódź żółć", "αβγ δέντρο",
+    "50%", "a_b", "{x}", "~",
     "</script>", "#import", "{{ x }}", "a|b", "*a*", "=1+1", "--", "fa:fa-car", "1. item", "[x](y)", "a^b",
 ]  # fmt: skip
 

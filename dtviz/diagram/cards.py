@@ -122,7 +122,10 @@ class Cards:
         key = flowed(entries, width, 6)
         if not face.name_classes:  # a little more width is better than a figure alone on its line
             half = (len(entries) + 1) // 2
-            one_row, two_rows = beside(entries, 6), stacked([beside(entries[:half], 6), beside(entries[half:], 6)], 0, 0.5)
+            one_row, two_rows = (
+                beside(entries, 6),
+                stacked([beside(entries[:half], 6), beside(entries[half:], 6)], 0, 0.5),
+            )
             key = one_row if len(entries) == 2 or one_row.width <= width + 26 else two_rows if half <= 3 else key
         if not face.shares:
             return [samples, key]

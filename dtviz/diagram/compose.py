@@ -66,7 +66,11 @@ def footer_block(diagram: Diagram, fonts: Fonts, width: float) -> Block:
         return legend
     caption = text_block(diagram.caption, width, fonts, SMALL, diagram.theme.muted, align=0)
     spare = width - legend.width - caption.width
-    return beside([legend, caption], spare if width < 1400 else min(spare, 260)) if spare >= 20 else stacked([legend, caption], 3)
+    return (
+        beside([legend, caption], spare if width < 1400 else min(spare, 260))
+        if spare >= 20
+        else stacked([legend, caption], 3)
+    )
 
 
 def legend_block(diagram: Diagram, fonts: Fonts, width: float, size: float = 10) -> Block:

@@ -43,9 +43,9 @@ class Faces:
 
     def split(self, node: Node) -> Face:
         attributes = self.tree.nodes[node]
-        figures = [self._figure(name, attributes.get(name)) for name in ("entropy", "gain") if name in self.show]
+        figures = [self.figure(name, attributes.get(name)) for name in ("entropy", "gain") if name in self.show]
         if "gain" in self.show and self.tree.graph.get("criterion") in ("gain-ratio", "gini"):
-            figures.append(self._figure(self.tree.graph["criterion"], attributes.get("score")))
+            figures.append(self.figure(self.tree.graph["criterion"], attributes.get("score")))
         notes = self._notes([node])
         if "ties" in self.show and (ties := attributes.get("ties")):
             features = self.phrases.some([self.phrases.name(each) for each in ties], 5)
@@ -67,7 +67,7 @@ class Faces:
     def leaf(self, nodes: Sequence[Node]) -> Face:
         """One leaf, or sibling leaves of one class as one."""
         prediction = self.tree.nodes[nodes[0]]["prediction"]
-        samples, counts = self._totals(nodes)
+        samples, counts = self.totals(nodes)
         color = self.colors[prediction] if self.theme.leaf_tint else self.theme.border
         fill = self.theme.card if samples == 0 else mix(color, self.theme.card, self.theme.leaf_tint)
         paint = self._paint(nodes, fill, color, 1.0)._replace(dashed=samples == 0)
@@ -76,7 +76,7 @@ class Faces:
             return self._with_counts(face, nodes, self.show & {"samples", "counts"} and {"samples"})
         entropy = self.tree.nodes[nodes[0]].get("entropy") if len(nodes) == 1 else _entropy(counts)
         if "entropy" in self.show and entropy is not None:
-            face = face._replace(figures=(self._figure("entropy", entropy),))
+            face = face._replace(figures=(self.figure("entropy", entropy),))
         return self._with_counts(face, nodes, self.show)
 
     def folded(self, nodes: Sequence[Node], hidden: int) -> Face:
@@ -89,7 +89,7 @@ class Faces:
         theme, lit = self.theme, not self.lit.isdisjoint(nodes)
         if label is None:
             label = self.phrases.join([self.branch_label(parent, node) for node in nodes])
-        samples, counts = self._totals(nodes)
+        samples, counts = self.totals(nodes)
         bands = tuple([(share.ribbon, share.fraction) for share in self._shares_of(counts, nodes, self.show)])
         paint = self._paint(nodes, theme.background, theme.label_border, 0.6)
         color = theme.ink if lit else self._dim(theme.border, nodes)
@@ -108,7 +108,7 @@ class Faces:
         # The middle goes, since long labels that begin alike often differ at the end.
         return label[: LONGEST_LABEL - 41] + "…" + label[-40:]
 
-    def _figure(self, name: str, number: float | None) -> str:
+    def figure(self, name: str, number: float | None) -> str:
         return "" if number is None else self.words(f"figure.{name}", value=self.phrases.figure(number))
 
     def _notes(self, nodes: Sequence[Node]) -> tuple[str, ...]:
@@ -120,7 +120,7 @@ class Faces:
             notes.append(self.short(self.words("figure.rows", ids=listed, count=ids.total)))
         return tuple(notes)
 
-    def _totals(self, nodes: Sequence[Node]) -> tuple[float | None, dict[Label, float]]:
+    def totals(self, nodes: Sequence[Node]) -> tuple[float | None, dict[Label, float]]:
         samples: float | None = 0
         counts: dict[Label, float] = {}
         for node in nodes:
@@ -133,7 +133,7 @@ class Faces:
         return samples, counts
 
     def _with_counts(self, face: Face, nodes: Sequence[Node], show: frozenset[str] | set[str]) -> Face:
-        samples, counts = self._totals(nodes)
+        samples, counts = self.totals(nodes)
         if "samples" in show and samples is not None:
             face = face._replace(samples=self.words("figure.samples", count=weight_text(samples)))
         if "counts" not in show and "percent" not in show:

@@ -93,7 +93,7 @@ class _Book:
         zoom = self.single_scale(narrow) / self.scale
         spare = self.height - self._header_height - tree.height * zoom
         top = self._header_height + (0 if self.paper.plain else spare / 2)
-        items = [self.header.at(0, 0), tree.at((self.width - tree.width * zoom) / 2, top, zoom)]
+        items: list[Item] = [self.header.at(0, 0), tree.at((self.width - tree.width * zoom) / 2, top, zoom)]
         return self._page(items, top + tree.height * zoom)
 
     def plan(self) -> None:

@@ -24,7 +24,9 @@ class Style:
     color: tuple[str, ...] = option((), "A class's colour, by name or as #RRGGBB. Repeats.", "CLASS=COLOR")
     rename: tuple[str, ...] = option((), "Show a feature, value or class by another name. Repeats.", "OLD=NEW")
     lang: str | None = option(None, "The language of dtviz's own words: en or zh. Default: the table's.", "CODE")
-    direction: str | None = option(None, "Which way the tree grows. Default: down, or right if it is broad.", choices=("down", "right"))
+    direction: str | None = option(
+        None, "Which way the tree grows. Default: down, or right if it is broad.", choices=("down", "right")
+    )
     font: str | None = option(None, "A font to try first: a file or an installed family.", "FILE|NAME")
 
     def __post_init__(self) -> None:

@@ -36,11 +36,11 @@ def language_of(names: Iterable[object]) -> str:
 
 @cache
 def _phrases(lang: str) -> dict[str, str]:
-    languages = {path.stem: path for path in sorted(template_path("wording").glob("*.toml")) if "." not in path.stem}
+    languages = {path.stem: path for path in sorted(template_path("wording").glob("*.toml"))}
     if lang not in languages:
         raise OptionError(unknown("language", lang, languages))
     phrases = {}
-    tables = [("", tomllib.loads(path.read_text("utf-8"))) for path in template_path("wording").glob(f"{lang}.*")]
+    tables = [("", tomllib.loads(languages[lang].read_text("utf-8")))]
     for prefix, table in tables:
         for key, entry in table.items():
             if isinstance(entry, dict):

@@ -34,7 +34,7 @@ def typeset(
     fonts that it needs, and typst would draw a box without a word. `maths` adds typst's own fonts for formulas.
     """
     inputs = {"data": json.dumps({**data, "fonts": [family.name for family in fonts.families]}, separators=(",", ":"))}
-    project = {
+    project: Any = {
         "scene.typ": template_path("typst", "scene.typ").read_bytes(),
         **(files or {}),
         "main.typ": source.encode(),

@@ -23,7 +23,6 @@ from dtviz.table.model import Table
 from dtviz.table.options import ReadOptions
 from dtviz.table.read import read_table
 
-
 # What says how cells are written holds for a validation table too. A sheet or a column's role does not.
 _SHARED_READ_OPTIONS = ("missing", "keep_case", "encoding", "separator", "decimal", "date_order")
 

@@ -1,6 +1,7 @@
 """Counting the rows of many nodes at once, by feature, node, value and class."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -81,7 +82,7 @@ def _sum_by_key(coded: Coded, block: Block, batch: Batch) -> tuple[Array, Array]
     weights = None if batch.weights is None else np.tile(batch.weights, len(block))
     # A counter for every possible key is fastest until most would stay empty; sorting needs no such memory.
     counting = possible <= (2 if weights is None else 8) * len(block) * len(batch.rows)
-    kind = np.int64 if counting or possible >= 2**31 else np.int32
+    kind: Any = np.int64 if counting or possible >= 2**31 else np.int32
     keys = coded.cells[block.features].take(batch.rows, axis=1).astype(kind)
     keys += np.left_shift(batch.owners, shift, dtype=kind)
     if len(block) > 1:

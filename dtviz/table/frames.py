@@ -58,7 +58,7 @@ def _named_columns(source: Any) -> tuple[list[Any], list[Any]] | None:
 def _columns_of_rows(source: Any, names: Sequence[object] | None) -> tuple[list[Any], list[Any]]:
     if isinstance(source, np.ndarray) and source.ndim == 2:
         return _header(names, source.shape[1]), list(np.asarray(source).T)
-    rows = list(source) if is_collection(source) and getattr(source, "ndim", 1) else [source]
+    rows = list(source) if is_collection(source) and getattr(source, "ndim", None) != 0 else [source]
     rows = [row._asdict() if hasattr(row, "_asdict") else row for row in rows]
     if all(isinstance(row, Mapping) for row in rows):
         header = list(dict.fromkeys(name for row in rows for name in row))

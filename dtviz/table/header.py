@@ -43,7 +43,7 @@ def cells_under_header(grid: list[pl.Series], lines: NDArray[np.integer], unit: 
     unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
     columns = tuple(
         RawColumn(name, column.slice(int(rows[0]), len(rows)) if unbroken else column.gather(rows))
-        for name, column, used in zip(column_names(header), grid, filled[top:].any(axis=0), strict=True)
+        for name, column, used in zip(column_names(header), grid, np.any(filled[top:], axis=0).tolist(), strict=True)
         if used
     )
     return Cells(columns, lines[rows], unit)

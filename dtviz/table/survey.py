@@ -133,7 +133,7 @@ def _measure(column: RawColumn, gaps: Collection[str], options: ReadOptions, ins
         gap_words = frozenset(words.filter(words.str.to_lowercase().is_in(GAP_WORDS + SPREADSHEET_ERRORS)).unique())
         if gap_words:
             known &= ~texts.is_in(list(gap_words))
-    candidates = texts if known.all() else texts.set(~known, None)  # type: ignore[arg-type]
+    candidates = texts if known.all() else texts.set(~known, None)
     readings = _best(parse_numbers(candidates), options.decimal)
     if 2 * _fitting(next(iter(readings.values()))) <= known.sum() and (dates := parse_dates(candidates)):
         dates = _best(dates, options.date_order)

@@ -65,7 +65,7 @@ class Router:
         stopped, gaps, *taken = (order[start:end] for start, end in pairwise([0, *bounds]))
 
         reached = {}
-        shares = self._shares(children) if len(gaps) else [0.0] * len(children)
+        shares = branch_shares(self._tree, node) if len(gaps) else [0.0] * len(children)
         for child, own, share in zip(children, taken, shares, strict=True):
             if share:
                 own = np.sort(np.concatenate([own, gaps]))
@@ -103,11 +103,12 @@ class Router:
             by_code[np.delete(np.arange(len(by_code)), named) if _negates(edge) else named] = place
         return by_code[column.codes]
 
-    def _shares(self, children: list[Node]) -> list[float]:
-        """Each branch's share of the training rows; equal shares in a tree that does not say."""
-        sizes = [self._tree.nodes[child].get("samples") for child in children]
-        total = 0 if None in sizes else sum(sizes)
-        return [size / total if total else 1 / len(sizes) for size in sizes]
+
+def branch_shares(tree: nx.DiGraph, node: Node) -> list[float]:
+    """Each branch's share of the training rows; equal shares in a tree that does not say."""
+    sizes = [tree.nodes[child].get("samples") for child in tree.succ[node]]
+    total = 0 if None in sizes else sum(sizes)
+    return [size / total if total else 1 / len(sizes) for size in sizes]
 
 
 def edge_values(edge: Mapping[str, Any]) -> list[Any]:

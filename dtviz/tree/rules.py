@@ -1,6 +1,6 @@
 """The conditions that lead to a node, merged so that each feature appears once, and a rule for each leaf."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -65,18 +65,24 @@ def conditions_to(tree: nx.DiGraph, node: Node) -> tuple[Condition, ...]:
     return tuple(asked.values())
 
 
+def conditions_of_nodes(tree: nx.DiGraph) -> Iterator[tuple[Node, dict[Label, Condition]]]:
+    """Every node, parents first, with the condition that its path puts on each feature."""
+    stack: list[tuple[Node, dict[Label, Condition]]] = [(root_of(tree), {})]
+    while stack:
+        yield (visit := stack.pop())
+        node, asked = visit
+        branches = reversed(list(tree.succ[node].items()))
+        stack.extend((child, _asking(asked, tree.nodes[node]["feature"], edge)) for child, edge in branches)
+
+
 def rules_of(tree: nx.DiGraph) -> list[Rule]:
     """One rule per leaf, left to right."""
-    root = root_of(tree)
-    total = tree.nodes[root].get("samples")
+    total = tree.nodes[root_of(tree)].get("samples")
     rules = []
-    stack: list[tuple[Node, dict[Label, Condition]]] = [(root, {})]
-    while stack:
-        node, asked = stack.pop()
-        attributes = tree.nodes[node]
-        if branches := list(tree.succ[node].items()):
-            stack.extend((child, _asking(asked, attributes["feature"], edge)) for child, edge in reversed(branches))
+    for node, asked in conditions_of_nodes(tree):
+        if tree.succ[node]:
             continue
+        attributes = tree.nodes[node]
         prediction, samples, counts = attributes["prediction"], attributes.get("samples"), attributes.get("counts")
         coverage = samples / total if samples is not None and total else None
         accuracy = counts.get(prediction, 0) / samples if counts and samples else None

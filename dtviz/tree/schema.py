@@ -1,7 +1,7 @@
 """Checks that a graph is a decision tree as docs/graph.md describes it, since users edit graphs and saved files."""
 
 from collections.abc import Mapping
-from math import inf, isfinite
+from math import inf
 from numbers import Real
 from typing import Any, get_args
 
@@ -16,6 +16,7 @@ from dtviz.tree.walk import Node, preorder
 THRESHOLD_OPS = ("<=", ">")
 LIST_OPS = ("in", "not in")
 OPS = ("=", "!=", *THRESHOLD_OPS, *LIST_OPS)
+_NUMBERS: Any = (int, float, Real)  # the first two are only quicker to test
 
 
 def check_is_graph(tree: object) -> None:
@@ -106,7 +107,7 @@ def _check_edge(node: Node, child: Node, edge: Mapping[str, Any], kind: Kind) ->
     if op in THRESHOLD_OPS:
         _expect(_is_threshold(value, kind), where, "value", "a number")
         decimals = edge.get("decimals")
-        _expect(decimals is None or isinstance(decimals, int) and 0 <= decimals < 400, where, "decimals", "a count")
+        _expect(decimals is None or (isinstance(decimals, int) and 0 <= decimals < 400), where, "decimals", "a count")
     elif op in LIST_OPS:
         _expect(isinstance(value, list | tuple) and all(map(_is_label, value)), where, "value", "a list of categories")
     else:
@@ -124,7 +125,7 @@ def _is_threshold(value: Any, kind: Kind) -> bool:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float | Real) and abs(value) < 1e308 and isfinite(value)
+    return isinstance(value, _NUMBERS) and abs(value) < 1e308
 
 
 def _is_label(value: Any) -> bool:

@@ -195,8 +195,8 @@ def test_watermelon_with_gaps():
     explanation = lesson("watermelon2-alpha")
     tree, root = explanation.tree, explanation.node(0)
     assert outline(tree, weights=True) == (
-        "纹理(清晰 根蒂(蜷缩 是 5, 稍蜷 色泽(乌黑 触感(硬滑 是 0.467, 软粘 否 1), 青绿 是 1, 浅白 是*), 硬挺 否 0.467), "
-        "稍糊 敲声(浊响 脐部(凹陷 否 1, 稍凹 是 1.33, 平坦 是*), 沉闷 否 3, 清脆 否 0.333), "
+        "纹理(清晰 根蒂(蜷缩 是 5, 稍蜷 色泽(乌黑 触感(硬滑 是 0.467, 软粘 否 1), 青绿 是 1, 浅白 是*), "
+        "硬挺 否 0.467), 稍糊 敲声(浊响 脐部(凹陷 否 1, 稍凹 是 1.33, 平坦 是*), 沉闷 否 3, 清脆 否 0.333), "
         "模糊 色泽(乌黑 是 0.2, 青绿 否 0.2, 浅白 否 3))"
     )
     gains = [attributes["gain"] for attributes in tree.nodes.values() if "gain" in attributes]
