@@ -25,7 +25,7 @@ class Run:
 def run(command: Command) -> Run:
     """A command that prints nothing is timed as a whole process."""
     with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
-        environment = os.environ | ONE_THREAD | {"MPLBACKEND": "pdf"}
+        environment = os.environ | ONE_THREAD | {"MPLBACKEND": "agg"}
         process = subprocess.Popen(command, stdout=output, stderr=errors, cwd=HERE.parent, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -1,8 +1,11 @@
 import os
+import re
+from typing import NamedTuple
 
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from dtviz.cli.main import main
 from support import program
 
 # Without it, scikit-learn skips one of its estimator checks.
@@ -30,3 +33,34 @@ def page():
         browser = playwright.chromium.launch(executable_path=executable)
         yield browser.new_page()
         browser.close()
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capfdbinary, monkeypatch, tmp_path):
+    """Runs the command in an empty folder. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(each) for each in arguments])
+        out, err = capfdbinary.readouterr()
+        return Outcome(stop.value.code, out.decode("utf-8", "replace"), err.decode())
+
+    return call
+
+
+@pytest.fixture
+def steady():
+    """Takes out of a snapshot what is not our own text: embedded fonts, and a float's last digits."""
+
+    def clean(text):
+        text = re.sub(r"base64,[\w+/=]+|(?<=dtviz-)[0-9a-f]{10}", "…", text)
+        return re.sub(r"\d+\.\d{13,}", lambda number: f"{float(number[0]):.10f}", text)
+
+    return clean

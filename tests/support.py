@@ -58,3 +58,23 @@ def office_to_pdf(path):
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     run("soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", folder, path)
     return folder / f"{path.stem}.pdf"
+
+
+def compile_tex(path):
+    """With the engine that the file's first line names."""
+    engine = path.read_text("utf-8").splitlines()[0].split()[-1]
+    run(engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", path.name, cwd=path.parent)
+    return path.with_suffix(".pdf")
+
+
+def squeezed(text):
+    """Without the spaces and line ends, which PDF does not keep."""
+    return "".join(text.split())
+
+
+def overlap(first, second, slack=0.01):
+    """Of two (x, y, width, height)."""
+    return all(
+        min(first[axis] + first[axis + 2], second[axis] + second[axis + 2]) - max(first[axis], second[axis]) > slack
+        for axis in (0, 1)
+    )

@@ -88,8 +88,14 @@ def _figure(source: str, data: str | None, options: dict[str, Any]) -> "Figure":
     if data:
         raise OptionError("--data goes with a saved tree. SOURCE is the table already: leave it out.")
     from dtviz.learn.fit import learn
+    from dtviz.learn.sampling import hold_out
 
     chosen = LearnOptions(**learning)
     chosen.reject_idle_seed()
     table = read_table(source, **reading)
-    return draw(learn(table, chosen, **reading), style, data=table, **view)
+    tree = learn(table, chosen, **reading)
+    if chosen.holdout is not None and {"rows", "histogram"} & set(
+        style.named
+    ):  # nodes must show the rows that they count
+        table = table.take(hold_out(table, chosen.holdout, chosen.seed)[0])
+    return draw(tree, style, data=table, **view)

@@ -205,9 +205,8 @@ def _class_colors(theme: Theme, phrases: Phrases, style: Style) -> dict[Label, s
 
 
 def _shown(theme: Theme, style: Style) -> frozenset[str]:
-    asked = [name.strip() for each in style.show or () for name in str(each).split(",") if name.strip()]
-    adds = style.show is None or any(name.startswith("+") for name in asked)
-    names = [*(theme.show if adds else ()), *(name.removeprefix("+") for name in asked)]
+    adds = style.show is None or any("+" in str(each) for each in style.show)
+    names = [*(theme.show if adds else ()), *style.named]
     for name in names:
         if name not in SHOWABLE:
             raise OptionError(unknown("--show choice", name, SHOWABLE))

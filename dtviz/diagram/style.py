@@ -34,6 +34,11 @@ class Style:
         if not isinstance(self.digits, int) or not 0 <= self.digits <= 12:
             raise OptionError("--digits takes a whole number from 0 to 12.")
 
+    @property
+    def named(self) -> list[str]:
+        """What `show` names, whether it adds to the theme's choice or replaces it."""
+        return [name for each in self.show or () for name in re.findall(r"[^,+\s]+", str(each))]
+
 
 @dataclass(frozen=True)
 class View:

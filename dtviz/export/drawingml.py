@@ -12,7 +12,6 @@ from pptx.oxml.ns import nsdecls
 from dtviz.diagram.scene import LINE_HEIGHT, Group, Item, Path, Point, Rect, Text, bounds, flatten, top_of
 from dtviz.export.office import LANGUAGE_TAGS, Typefaces
 
-_THICKEST = 14.0
 # Where a connector is glued: top, left, bottom, right. An ellipse has a site between each two as well.
 _SITES = ((0.5, 0.0), (0.0, 0.5), (0.5, 1.0), (1.0, 0.5))
 
@@ -130,7 +129,7 @@ class Canvas:
         return f"<p:sp><p:nvSpPr>{about}{kind}<p:nvPr/></p:nvSpPr><p:spPr>{look}</p:spPr>{body}</p:sp>"
 
     def _linked(self, shape: str, owner: Group | None) -> str:
-        if not owner or owner.link not in self._anchors:
+        if not owner or not owner.link or owner.link not in self._anchors:
             return shape
         relation = self._slide.part.relate_to(self._anchors[owner.link].part, RELATIONSHIP_TYPE.SLIDE)
         link = f'<a:hlinkClick r:id="{relation}" action="ppaction://hlinksldjump"/>'
@@ -146,7 +145,8 @@ class Canvas:
         enters = min((0, 1), key=lambda side: abs(child.site(side)[0] - end[0]) + abs(child.site(side)[1] - end[1]))
         in_front = abs(label.site(enters)[enters] - child.site(enters)[enters]) < 0.5
         pairs = [(parent, label), (label, child)] if in_front else [(parent, child)]
-        pen = line._replace(stroke_width=min(line.stroke_width, _THICKEST))
+        # Connectors all leave from one point, where a ribbon's full width would make a blot.
+        pen = line._replace(stroke_width=min(line.stroke_width, 1 + line.stroke_width * 0.4))
         return "".join(self._connector(start, finish, enters, pen) for start, finish in pairs)
 
     def _connector(self, start: _Frame, end: _Frame, enters: int, pen: Path) -> str:

@@ -1,0 +1,71 @@
+"""A table as people really save it gives the tree of the clean one."""
+
+import csv
+import re
+import unicodedata
+
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+from networkx.utils import graphs_equal
+
+import dtviz
+from support import PROJECT, reference
+
+MELONS = re.sub(r"[ \t]+", ",", (PROJECT / "datasets" / "watermelon.txt").read_text("utf-8-sig").strip()) + "\n"
+SHOPS = (
+    "città,spesa,sconto,torna\nForlì,1250.5,5%,sì\nCantù,80.25,10%,no\nForlì,2300.75,0%,sì\nCantù,1900.5,5%,sì\n"
+    "Forlì,95.5,20%,no\nCantù,3100.25,25%,no\nForlì,640.75,10%,sì\n"
+)
+HABITS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "blank rows": lambda text: text.replace("\n", "\n\n").encode(),
+    "title": lambda text: f"My table, 2024\n\n{text}".encode(),
+    "trailing columns": lambda text: text.replace("\n", ",,\n").encode(),
+    "padding": lambda text: text.replace(",", " ,  ").encode(),
+    "semicolons and decimal commas": lambda text: text.replace(",", ";").replace(".", ",").encode(),
+    "full-width commas": lambda text: text.replace(",", "，").encode(),
+    "aligned": lambda text: text.replace(",", "    ").encode(),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
+    "thousands": lambda text: re.sub(r"(\d)(\d{3}\.\d+)", r'"\1,\2"', text).encode(),
+    "windows code page": lambda text: text.encode("gbk" if text is MELONS else "cp1252"),
+}
+
+
+def tree_of(content, folder, **options):
+    (path := folder / "table.csv").write_bytes(content)
+    return dtviz.id3(path, **options)
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("text", [MELONS, SHOPS], ids=["melons", "shops"])
+def test_habits(text, habit, tmp_path):
+    clean = tree_of(text.encode(), tmp_path)
+    assert len(clean) > 3
+    assert graphs_equal(tree_of(HABITS[habit](text), tmp_path), clean)
+
+
+def test_other_containers(tmp_path):
+    header, *rows = csv.reader(MELONS.splitlines())
+    frame = pl.DataFrame(rows, header, orient="row")
+    frame.write_parquet(tmp_path / "t.parquet")
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("瓜")
+    for row in [["西瓜数据集"], [], header, *([int(row[0]), *row[1:]] for row in rows)]:
+        sheet.append(row)
+    book.save(tmp_path / "t.xlsx")
+    untouched = pd.DataFrame(rows, columns=header)
+    given = untouched.copy()
+    trees = [dtviz.id3(each) for each in (frame, given, frame.to_dicts(), tmp_path / "t.parquet", tmp_path / "t.xlsx")]
+    trees += [dtviz.id3(rows, columns=header), dtviz.id3(tmp_path / "t.xlsx", sheet="瓜")]
+    assert all(graphs_equal(tree, dtviz.id3("watermelon")) for tree in trees)
+    assert given.equals(untouched)
+
+
+def test_arff_keeps_its_declared_order():
+    tree = dtviz.id3(reference("data/arff/weather.nominal.arff"))
+    assert tree.graph["classes"] == ["yes", "no"]
+    assert list(dtviz.to_dict(tree)["outlook"]["rainy"]["windy"]) == ["TRUE", "FALSE"]
