@@ -9,7 +9,8 @@ from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 DEBIAN = Path("/usr/share/fonts")
 BUNDLED = Path(__file__).parent.parent / "templates" / "fonts"
 
-LATIN_GREEK_CYRILLIC = "20-52F,1E00-1FFF,2000-218F,2212,25CC,FFFD"
+# Without the long slash, U+0338: renderers would build a crooked ≠ from it, and pass over the maths font.
+LATIN_GREEK_CYRILLIC = "20-337,339-52F,1E00-1FFF,2000-218F,2212,25CC,FFFD"
 MATHS = "2190-22FF,2300-230B,25A0-25FF,2713,27E8-27E9,2A7D-2A7E"
 CJK_MARKS = "20,B7,2010-2312,2460-24FF,2500-257F,25A0-27BF,3000-30FF,3105-312F,3131-318E,3200-33FF,FE30-FE4F,FF00-FFEF"
 BASIC_HAN = "4E00-9FFF"

@@ -49,7 +49,7 @@ def run(name, *arguments, **keywords):
 
 
 def pdf_text(path):
-    return run("pdftotext", "-enc", "UTF-8", path, "-")
+    return run("pdftotext", "-layout", "-enc", "UTF-8", path, "-")
 
 
 def office_to_pdf(path):

@@ -9,6 +9,8 @@ PADDING = " \t\r\n\v\f\0\x1a\x85\xa0\u1680\u200b\u200e\u200f\u2028\u2029\u202f\u
     map(chr, range(0x2000, 0x200B))
 )
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+_FULL_STOP = re.compile(r"(?<=[^\W\d])[.。]$")
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def tidy(text: str) -> str:
@@ -20,7 +22,7 @@ def fold(text: str, keep_case: bool) -> str:
     if whole := _WHOLE_NUMBER.fullmatch(text):
         return whole[1]
     text = " ".join(text.split())
-    return text if keep_case else text.lower()
+    return text if keep_case else _FULL_STOP.sub("", text.translate(_HALF_WIDTH).lower())
 
 
 def are_letter_codes(texts: Iterable[str]) -> bool:

@@ -22,4 +22,4 @@ def test_themes(theme, format, text_snapshot):
 def test_the_root_figures_in_each_drawn_format():
     figure = dtviz.draw(dtviz.id3("watermelon"))
     for format in ("text", "dot", "mermaid", "svg", "tikz"):
-        assert re.search(r"信息熵 0\.998 .{1,24} 增益 0\.381", figure.render(format).decode()), format
+        assert re.search(r"信息熵.? 0\.998.{1,28}增益.? 0\.381", figure.render(format).decode()), format

@@ -24,6 +24,7 @@ def column(read):
 
 def test_spellings_merge_but_codes_stay_apart(column, caplog):
     assert column("Yes|yes|yes|YES|No").values == ("yes", "No")
+    assert column("male|male|ｍａｌｅ|male.|other").values == ("male", "other")
     assert column("Yes|yes|No", keep_case=True).values == ("Yes", "yes", "No")
     assert column("AA|Aa|aa").values == ("AA", "Aa", "aa")
     assert "short codes" in caplog.text
