@@ -11,6 +11,7 @@ from dtviz import limits
 from dtviz.errors import DtvizError, LimitError, OutputError
 
 PathLike = str | os.PathLike[str]
+_FILE_OPTIONS = ("validation", "theme", "font", "template", "test")
 
 
 def read_text(path: PathLike) -> str:
@@ -26,9 +27,9 @@ def read_text(path: PathLike) -> str:
         raise DtvizError(f"Cannot read {path}: it is not UTF-8 text, or is cut short. Save it as UTF-8.") from None
 
 
-def files_among(*sources: object) -> list[PathLike]:
-    """Those of the sources that may name a file."""
-    return [source for source in sources if isinstance(source, str | os.PathLike)]
+def input_files(options: Mapping[str, object], *sources: object) -> list[PathLike]:
+    """Those of the sources and options that may name a file."""
+    return [each for each in (*sources, *map(options.get, _FILE_OPTIONS)) if isinstance(each, str | os.PathLike)]
 
 
 def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:

@@ -2,18 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from dtviz.cli.console import emit, working
 from dtviz.errors import OptionError, unknown
 from dtviz.export.output import Output, format_of
-from dtviz.files import PathLike, check_writable, files_among
-
-_FILE_OPTIONS = ("validation", "theme", "font", "template", "test")
-
-
-def inputs_of(options: Mapping[str, Any], *sources: object) -> list[PathLike]:
-    return files_among(*sources, *map(options.get, _FILE_OPTIONS))
+from dtviz.files import PathLike, check_writable
 
 
 def deliver(

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 import typer
 
 import dtviz
-from dtviz.cli.delivery import deliver, inputs_of
+from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, Outputs, Source, with_options
 from dtviz.documents.reports.options import REPORT_SUFFIXES, ReportOptions
 from dtviz.documents.slides.options import DECK_SUFFIXES, WORKSHEET_SUFFIXES, SlideOptions, WorksheetOptions
+from dtviz.files import input_files
 
 Format = Annotated[str | None, typer.Option(metavar="NAME", help="The format, for standard output.")]
 
@@ -41,5 +42,5 @@ def _document(
     format: str | None,
 ) -> None:
     deliver(
-        lambda: getattr(dtviz, name)(source, **options), suffixes, outputs or [], format, inputs_of(options, source)
+        lambda: getattr(dtviz, name)(source, **options), suffixes, outputs or [], format, input_files(options, source)
     )

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from dtviz.cli.console import say, working
-from dtviz.cli.delivery import deliver, inputs_of
+from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, Outputs, with_options
 from dtviz.diagram.style import Style, View
 from dtviz.errors import OptionError, OutputError
 from dtviz.export.formats import FORMATS, SUFFIXES
-from dtviz.files import check_writable, write_files
+from dtviz.files import check_writable, input_files, write_files
 from dtviz.learn.options import LearnOptions
 from dtviz.options import flag, pick
 from dtviz.table.options import ReadOptions
@@ -46,7 +46,7 @@ def draw(
     ] = False,
 ) -> None:
     """Learn a tree and draw it. With no -o or --format, print it as text."""
-    inputs = inputs_of(options, source, data)
+    inputs = input_files(options, source, data)
     if into is None:
         if check:
             raise OptionError("--check tests the block that --into writes. Add --into FILE.")

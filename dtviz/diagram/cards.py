@@ -100,6 +100,8 @@ class Cards:
             rows, samples = [beside([title, samples, *rows[1:joined]], 6), *rows[joined:]], Block(0, 0, [])
         notes = [self._text(note, SMALL, paint.muted, widest) for note in face.notes]
         least = 56 if face.kind == "leaf" else 64 if self.narrow else 88
+        if face.shares and not face.listed:
+            least = 26
         width = max(least, *(row.width for row in (*rows, *notes, samples)))
         if face.histogram:
             width = max(width, 104)
@@ -109,7 +111,7 @@ class Cards:
     def _counts(self, face: Face, samples: Block, width: float) -> list[Block]:
         """The figures go inside the bar where they all fit, and under a slim one otherwise."""
         if not face.listed:
-            return [samples]
+            return [samples, self._bar(face.shares, width, 4.5)] if face.shares else [samples]
         room = width - samples.width - 5 if samples.height and width >= 100 else width
         if face.shares and not face.name_classes and not face.unlisted:
             for bar_width in (room, width):

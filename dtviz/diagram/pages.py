@@ -166,7 +166,7 @@ class _Book:
         for words, link in links:
             text = text_block(words, self.width, self.fonts, SMALL, theme.muted, align=0)
             row.append(text._replace(items=[Group(text.items, link=link)]))
-        rule = Block(self.width, 3, [polyline([(0, 0.5), (self.width, 0.5)], theme.label_border, 0.6)])
+        rule = Block(self.width, 3, [polyline([(0, 0.5), (self.width, 0.5)], theme.rule, 0.6)])
         return stacked([rule, beside(row, 10), where])
 
     def _page(self, items: list[Item], used: float, number: str = "") -> Scene:

@@ -35,6 +35,11 @@ class Theme:
     legend: bool
     show: tuple[str, ...]
 
+    @property
+    def rule(self) -> str:
+        """For the hairlines of tables and charts."""
+        return mix(self.ink, self.background, 0.18)
+
     def class_colors(self, classes: Sequence[Label]) -> dict[Label, str]:
         """Past the end of the palette its colours come round again, paler each time."""
         # "Yes" takes the first colour whichever row comes first, so that it means the same in every figure.

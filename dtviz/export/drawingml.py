@@ -45,7 +45,7 @@ class Canvas:
 
     def __init__(self, slide: Any, faces: Typefaces, lang: str, anchors: Mapping[str, Any] | None = None) -> None:
         self._slide, self._anchors = slide, anchors or {}
-        self._lang = LANGUAGE_TAGS.get(lang, lang)
+        self.lang = LANGUAGE_TAGS.get(lang, lang)
         self._faces = f'<a:latin typeface="{escape(faces.latin)}"/><a:ea typeface="{escape(faces.east_asian)}"/>'
         self._ids = count(max(map(int, slide.element.xpath("//p:cNvPr/@id")), default=0) + 1)
         self._frames: dict[tuple[str, Hashable], _Frame] = {}
@@ -64,12 +64,15 @@ class Canvas:
         self._slide.shapes._spTree.extend(list(parse_xml(f"<p:grpSp {nsdecls('p', 'a', 'r')}>{xml}</p:grpSp>")))
 
     def run(self, text: str, size: float, color: str, bold: bool = False) -> str:
-        look = f'lang="{self._lang}" sz="{round(size * 100)}" b="{int(bold)}"'
+        look = f'lang="{self.lang}" sz="{round(size * 100)}" b="{int(bold)}"'
         return f"<a:r><a:rPr {look}>{solid(color)}{self._faces}</a:rPr><a:t>{escape(text)}</a:t></a:r>"
+
+    def next_id(self) -> int:
+        return next(self._ids)
 
     def text_box(self, box: Rect, paragraphs: str, name: str, wraps: bool = True, anchor: str = "t") -> str:
         body = _body(paragraphs, 0, wraps, anchor)
-        return self._shape(next(self._ids), name, extent(box) + _geometry(box) + solid(None), body, text_box=True)
+        return self._shape(self.next_id(), name, extent(box) + _geometry(box) + solid(None), body, text_box=True)
 
     def _draw_tree(self, items: Sequence[Item]) -> None:
         drawn = self._items([item for item in items if not _is_branch(item)])
@@ -87,7 +90,7 @@ class Canvas:
                 shape = self.text_box(box, self._paragraph(item), item.text, wraps=False)
                 drawn.append(self._linked(shape, owner))
             elif isinstance(item, Path):
-                drawn.append(self._shape(next(self._ids), "Line", _freeform(item) + _paint(item), ""))
+                drawn.append(self._shape(self.next_id(), "Line", _freeform(item) + _paint(item), ""))
             else:
                 texts = _texts_within(item, items, index)
                 index += len(texts)
@@ -95,7 +98,7 @@ class Canvas:
         return drawn
 
     def _rect(self, rect: Rect, texts: Sequence[Text], owner: Group | None) -> str:
-        frame = _Frame(next(self._ids), rect)
+        frame = _Frame(self.next_id(), rect)
         if owner and rect.stroke:  # the last outline: a folded node has another behind it
             self._frames[owner.role, owner.key] = frame
         body = ""
@@ -117,7 +120,7 @@ class Canvas:
             return "".join(parts)
         box = bounds(group.items)
         inner = f'<a:chOff x="{emu(box.x)}" y="{emu(box.y)}"/><a:chExt cx="{emu(box.width)}" cy="{emu(box.height)}"/>'
-        name = f'<p:cNvPr id="{next(self._ids)}" name="{group.role} {escape(str(group.key))}"/>'
+        name = f'<p:cNvPr id="{self.next_id()}" name="{group.role} {escape(str(group.key))}"/>'
         return (
             f"<p:grpSp><p:nvGrpSpPr>{name}<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>"
             f"<p:grpSpPr>{extent(box, more=inner)}</p:grpSpPr>{''.join(parts)}</p:grpSp>"
@@ -155,7 +158,7 @@ class Canvas:
         box = extent(Rect(min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1)), flips)
         glue = start.glue("st", enters + 2) + end.glue("end", enters)
         return (
-            f'<p:cxnSp><p:nvCxnSpPr><p:cNvPr id="{next(self._ids)}" name="Branch"/><p:cNvCxnSpPr>{glue}</p:cNvCxnSpPr>'
+            f'<p:cxnSp><p:nvCxnSpPr><p:cNvPr id="{self.next_id()}" name="Branch"/><p:cNvCxnSpPr>{glue}</p:cNvCxnSpPr>'
             f'<p:nvPr/></p:nvCxnSpPr><p:spPr>{box}<a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
             f"{_outline(pen, 'flat' if pen.dashed else 'rnd')}</p:spPr></p:cxnSp>"
         )

@@ -10,7 +10,7 @@ from dtviz.diagram.style import Style, View
 from dtviz.errors import LimitError, OptionError
 from dtviz.export.formats import FORMATS, GRAPHVIZ_FORMATS, SUFFIXES
 from dtviz.export.output import Output
-from dtviz.files import files_among
+from dtviz.files import input_files
 from dtviz.options import pick, reject_unknown
 from dtviz.table.model import Table
 from dtviz.tree.schema import check_is_graph
@@ -63,7 +63,7 @@ def draw(tree: nx.DiGraph, style: Style | None = None, *, data: Any = None, **op
     check_is_graph(tree)
     style, view = replace(style or Style(), **pick(Style, options)), View(**pick(View, options))
     figure = Figure(Drawing(tree.copy(), style, view, None if data is None else _table_for(tree, data)))
-    figure.inputs = files_among(data, style.theme, style.font)
+    figure.inputs = input_files(vars(style), data)
     return figure
 
 

@@ -14,6 +14,8 @@ _FONTS = "Noto Sans, Segoe UI, Arial, Noto Sans CJK SC, PingFang SC, Microsoft Y
 _SPECIAL = re.compile(
     r"""[!"#$&*;<>@\[\\\]^_`{|}~]|^[-+=]|:(?! )|(?<!\d)\.|\.(?!\d)|(?<=\d)\)|%(?=%)|(?<=direction)\s|(?<=-)-""", re.M
 )
+# After decoding, Mermaid looks once more for line breaks, formulas and icons. An empty tag parts their marks.
+_READ_AGAIN = re.compile("(?<=#92;)(?=n)|(?<=#36;)(?=#36;)|(?<=#58;)(?=fa-)")
 _COLLAPSING = re.compile("^ | $|(?<= ) ", re.M)
 
 
@@ -104,4 +106,4 @@ def _stroke(branch: Branch, total: float) -> str:
 
 def _text(text: str) -> str:
     text = _SPECIAL.sub(lambda mark: f"#{ord(mark[0])};", text)
-    return _COLLAPSING.sub("#160;", text).replace("\n", "<br/>") or " "
+    return _COLLAPSING.sub("#160;", _READ_AGAIN.sub("<wbr/>", text)).replace("\n", "<br/>") or " "

@@ -24,7 +24,6 @@ def typeset(
     fonts: Fonts,
     format: Literal["pdf", "png", "svg"] = "pdf",
     dpi: float = 144,
-    files: Mapping[str, bytes] | None = None,
     tagged: bool = False,
     maths: bool = False,
 ) -> list[bytes]:
@@ -35,8 +34,7 @@ def typeset(
     """
     inputs = {"data": json.dumps({**data, "fonts": [family.name for family in fonts.families]}, separators=(",", ":"))}
     project: Any = {
-        "scene.typ": template_path("typst", "scene.typ").read_bytes(),
-        **(files or {}),
+        **{name: template_path("typst", name).read_bytes() for name in ("scene.typ", "maths.typ")},
         "main.typ": source.encode(),
     }
     with TemporaryDirectory() as folder:  # typst takes fonts by the folder

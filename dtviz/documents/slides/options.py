@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from dtviz import limits
+from dtviz.errors import OptionError
 from dtviz.options import normalise, option
 
 DECK_SUFFIXES = {".pdf": "pdf", ".pptx": "pptx", ".tex": "beamer", ".svg": "svg", ".png": "png"}
@@ -15,6 +17,8 @@ class LessonOptions:
 
     def __post_init__(self) -> None:
         normalise(self)
+        if self.steps is not None and (not isinstance(self.steps, int) or not 1 <= self.steps <= limits.STEPS):
+            raise OptionError(f"--steps takes a whole number from 1 to {limits.STEPS}.")
 
 
 @dataclass(frozen=True)

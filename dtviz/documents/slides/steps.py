@@ -1,0 +1,169 @@
+"""One split, worked: its candidates ranked and compared, the winner's branches, and why each leaf is one."""
+
+from heapq import heappop, heappush
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from dtviz.diagram.colors import mix
+from dtviz.diagram.phrases import weight_text
+from dtviz.documents.slides.parts import Formula, Grid, Heap, Row, Step
+from dtviz.documents.slides.teacher import Teacher
+from dtviz.learn.study import Branch, Candidate
+from dtviz.tree.rules import Bound
+
+MOST_BRANCHES = 5
+_MOST_COMPARED = 8
+
+
+def taught_splits(tree: nx.DiGraph, most: int) -> list[int]:
+    """The splits with the most rows, in the order that recursion reaches them."""
+    taught: list[int] = []
+    waiting = [(0.0, 0)]
+    while waiting and len(taught) < most:
+        if tree.succ[node := heappop(waiting)[1]]:
+            taught.append(node)
+            for child in tree.succ[node]:
+                heappush(waiting, (-tree.nodes[child]["samples"], child))
+    return sorted(taught)
+
+
+class Split:
+    def __init__(self, teacher: Teacher, node: int) -> None:
+        self.teacher, self.node, self.study = teacher, node, teacher.study(node)
+        self.winner = self.study.candidate(teacher.tree.nodes[node]["feature"])
+        self.ties = teacher.tree.nodes[node]["ties"]
+        self.candidates = [each for each in self.study.candidates if each.valid]
+        self.ranked = sorted(self.candidates, key=self._rank)
+        entropy = teacher.words("figure.entropy", value=teacher.phrases.figure(self.study.entropy))
+        self.kicker = teacher.facts(teacher.where(node), teacher.rows_text(self.study.samples), entropy)
+
+    def score(self, candidate: Candidate) -> float:
+        return {"gini": candidate.gini_index, "gain-ratio": candidate.gain_ratio}.get(
+            self.teacher.criterion, candidate.gain
+        )
+
+    def best(self, count: int) -> list[Candidate]:
+        """In the table's order."""
+        return [each for each in self.candidates if each in self.ranked[:count]]
+
+    def threshold(self, candidate: Candidate) -> str:
+        assert candidate.threshold is not None
+        return self.teacher.phrases.threshold(candidate.feature, Bound(candidate.threshold, candidate.decimals))
+
+    def question(self, candidate: Candidate) -> str:
+        name = self.teacher.name(candidate.feature)
+        return name if candidate.threshold is None else f"{name} ≤ {self.threshold(candidate)}"
+
+    def finding(self) -> str:
+        teacher, best = self.teacher, "lowest" if self.teacher.criterion == "gini" else "highest"
+        key = "tie" if self.ties else "only" if len(self.candidates) == 1 else best
+        if any(
+            self.score(each) > self.score(self.winner) and each.reaches_average is False for each in self.candidates
+        ):
+            key = "qualified"
+        return teacher.say(f"compare.{key}", feature=teacher.name(self.winner.feature), score=teacher.score_name)
+
+    def tie(self) -> str:
+        """Who tied, and the rule that broke it."""
+        if not self.ties:
+            return ""
+        teacher, feature = self.teacher, self.winner.feature
+        names = teacher.phrases.some([teacher.name(each) for each in (feature, *self.ties)], 5)
+        order = [each.feature for each in self.candidates]
+        rule = "leftmost" if min(self.ties, key=order.index) not in order[: order.index(feature)] else "preferred"
+        tie = teacher.say("compare.tied", features=names, value=teacher.phrases.figure(self.score(self.winner)))
+        return teacher.sentences(tie, teacher.say(f"compare.{rule}", feature=teacher.name(feature)))
+
+    def comparison(self, most: int = _MOST_COMPARED) -> Grid:
+        teacher, figure = self.teacher, self.teacher.phrases.figure
+        shown, rows = self.best(most), []
+        longest = max(*map(self.score, shown), 1e-12)
+        beside_gain = teacher.criterion != "gain"
+        for each in shown:
+            name = self.question(each) + (" *" if each.reaches_average is False else "")
+            leads = each is self.winner or each.feature in self.ties
+            fill = mix(teacher.theme.ink, teacher.theme.background, 0.08) if leads else None
+            cells = (name, *([figure(each.gain)] if beside_gain else []), "", figure(self.score(each)))
+            rows.append(Row(cells, fill, each is self.winner, max(self.score(each), 0) / longest))
+        header = (teacher.say("feature"), *([teacher.say("score.gain")] if beside_gain else []), "", teacher.score_name)
+        return Grid(header, tuple(rows), "l" + "r" * (len(header) - 1))
+
+    def footnote(self, most: int = _MOST_COMPARED) -> str:
+        say, rest = self.teacher.say, len(self.candidates) - most
+        below = ""
+        if self.study.average_gain is not None and not all(each.reaches_average for each in self.best(most)):
+            below = say("compare.below_average", value=self.teacher.phrases.figure(self.study.average_gain))
+        return self.teacher.sentences(below, say("compare.rest", count=rest) if rest > 0 else "")
+
+    def shown_branches(self, candidate: Candidate, empty: bool, most: int = MOST_BRANCHES) -> tuple[list[Branch], int]:
+        """The fullest, in order, and how many are left out."""
+        branches = [each for each in candidate.branches if each.samples or empty]
+        fullest = sorted(branches, key=lambda each: -each.samples)[: most if len(branches) <= most else most - 1]
+        return [each for each in branches if each in fullest], len(branches) - len(fullest)
+
+    def label(self, candidate: Candidate, branch: Branch) -> str:
+        edge = {"op": branch.op, "value": branch.value, "decimals": candidate.decimals}
+        return self.teacher.short(self.teacher.phrases.branch(candidate.feature, edge))
+
+    def heap(self, candidate: Candidate, branch: Branch, worked: bool = False) -> Heap:
+        longest = max(self.study.samples - sum(candidate.known_counts), *(each.samples for each in candidate.branches))
+        heap = self.teacher.heap(self.label(candidate, branch), branch.rows, branch.weights, longest)
+        impurity = self.teacher.formulas.impurity(branch.counts, branch.entropy, branch.gini, worked)
+        return heap._replace(maths=impurity if branch.samples else ())
+
+    def gap_heap(self, candidate: Candidate) -> Heap:
+        weights = self.study.weights[np.isin(self.study.rows, candidate.gap_rows)]
+        longest = max(weights.sum(), *(each.samples for each in candidate.branches))
+        return self.teacher.heap(self.teacher.words("rule.missing"), candidate.gap_rows, weights, longest)
+
+    def working(self, candidate: Candidate) -> tuple[Formula, ...]:
+        formulas = self.teacher.formulas
+        name = self.teacher.short(self.teacher.name(candidate.feature), 9)
+        ratio = [formulas.ratio_worked(candidate)] if self.teacher.criterion == "gain-ratio" else []
+        return (*formulas.score_worked(self.study, candidate, name), *ratio)
+
+    def child(self, branch: Branch) -> int:
+        edges = self.teacher.tree.succ[self.node].items()
+        return next(child for child, edge in edges if (edge["op"], edge["value"]) == (branch.op, branch.value))
+
+    def fate(self, branch: Branch) -> str:
+        child = self.child(branch)
+        return leaf_reason(self.teacher, self.teacher.tree.nodes[child])
+
+    def step(self, most: int) -> Step:
+        teacher, study = self.teacher, self.study
+        branches, _ = self.shown_branches(self.winner, teacher.options.empty_branches, 12)
+        ids = [teacher.row_id(teacher.table, row) for row in study.rows[:20]]
+        rivals = teacher.phrases.some([teacher.name(each) for each in self.ties], 5)
+        return Step(
+            self.node,
+            teacher.where(self.node),
+            teacher.rows_text(study.samples) + (f" ({', '.join(ids)})" if len(ids) == len(study.rows) else ""),
+            teacher.formulas.entropy_worked(study.counts, study.entropy),
+            self.comparison(most),
+            tuple(map(self._counts, self.best(most))),
+            self.working(self.winner),
+            teacher.sentences(self.tie() or teacher.say("sentence", text=self.finding()), self.footnote(most)),
+            teacher.words("worksheet.also_right", features=rivals) if self.ties else "",
+            tuple(
+                teacher.words("figure.share", label=self.label(self.winner, each), amount=self.fate(each))
+                for each in branches
+            ),
+        )
+
+    def _counts(self, candidate: Candidate) -> str:
+        branches, rest = self.shown_branches(candidate, False, 12)
+        texts = [f"{self.label(candidate, each)} ({' / '.join(map(weight_text, each.counts))})" for each in branches]
+        return self.teacher.phrases.join([*texts, *([self.teacher.words("figure.more", count=rest)] if rest else [])])
+
+    def _rank(self, candidate: Candidate) -> tuple[bool, bool, float]:
+        merit = self.score(candidate) * (1 if self.teacher.criterion == "gini" else -1)
+        return candidate is not self.winner, candidate.feature not in self.ties, merit
+
+
+def leaf_reason(teacher: Teacher, attributes: dict[str, Any]) -> str:
+    if "feature" in attributes:
+        return teacher.say("fate.open")
+    return teacher.say(f"fate.{attributes['reason']}", label=teacher.outcome(attributes["prediction"]))

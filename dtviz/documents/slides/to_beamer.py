@@ -1,0 +1,79 @@
+"""Slides as Beamer source: a frame for each, with its title, a TikZ body and the speaker's note."""
+
+from collections.abc import Sequence
+
+from dtviz.bundled import template_path
+from dtviz.diagram.fonts import Fonts
+from dtviz.documents.slides.elements import Equation, Page, items_of
+from dtviz.documents.slides.layout import MARGIN, Frame
+from dtviz.documents.slides.maths import Maths, Term
+from dtviz.documents.slides.teacher import Teacher
+from dtviz.export.latex import engine_for, escape, font_setup
+from dtviz.export.tikz import FIT_MACRO, Pen
+
+# Beamer's 16:9 page is 160 mm wide.
+_SCALE = 160 / 25.4 * 72 / Frame().width
+_SIGNS = {"−": "-", "×": r"\times ", "⋯": r"\cdots ", "|": r"\mid ", "ρ": r"\rho "}
+
+
+def write(pages: Sequence[Page], teacher: Teacher) -> str:
+    pen, theme = Pen(teacher.fonts, _SCALE), teacher.theme
+    body = "".join(_frame(page, pen, teacher) for page in pages)
+    colors = {"ink": theme.ink[1:], "ground": theme.background[1:]}
+    look = template_path("latex", "beamer.tex").read_text("utf-8")
+    preamble = [
+        f"% !TEX program = {engine_for(body)}",
+        r"\documentclass[aspectratio=169]{beamer}",
+        *font_setup(body),
+        *(f"\\definecolor{{dtviz{name}}}{{HTML}}{{{color}}}" for name, color in colors.items()),
+        *pen.colors(),
+        f"\\setbeamersize{{text margin left={pen.length(MARGIN)},text margin right={pen.length(MARGIN)}}}",
+        look.rstrip(),
+        FIT_MACRO,
+    ]
+    return "\n".join([*preamble, r"\begin{document}", body + r"\end{document}", ""])
+
+
+def _frame(page: Page, pen: Pen, teacher: Teacher) -> str:
+    fonts, title = teacher.fonts, page.title
+    lines = [r"\begin{frame}"]
+    if not page.is_cover:
+        size = pen.length(title.size)
+        lines.append(f"\\frametitle{{\\dtviztext{{{size}}}{{\\textwidth}}{{{escape(title.text, fonts)}}}}}")
+    commands = []
+    for element in (*([title] if page.is_cover else []), *page.elements):
+        if isinstance(element, Equation):
+            formula = f"$\\displaystyle {_latex(element.maths, fonts)}$"
+            fitted = f"\\dtviztext{{{pen.length(element.size)}}}{{{pen.length(element.width)}}}{{{formula}}}"
+            commands.append(
+                f"\\node[anchor=west] at {pen.point((element.x, element.y + element.height / 2))} {{{fitted}}};"
+            )
+        else:
+            commands += pen.commands(list(items_of(element, fonts, teacher.theme)))
+    lines += [f"\\begin{{dtvizbody}}[{pen.settings}]", *commands, r"\end{dtvizbody}"]
+    return "\n".join([*lines, f"\\note{{{escape(page.notes, fonts)}}}", "\\end{frame}\n\n"])
+
+
+def _latex(maths: Maths, fonts: Fonts) -> str:
+    return "".join(_term(term, fonts) for term in maths)
+
+
+def _term(term: Term, fonts: Fonts) -> str:
+    first, second = _latex(term.first, fonts), _latex(term.second, fonts)
+    match term.kind:
+        case "fraction":
+            return f"\\frac{{{first}}}{{{second}}}"
+        case "index":
+            return f"{first}_{{{second}}}"
+        case "sum":
+            return f"\\sum_{{{first}}}"
+        case "()" | "||":
+            return f"\\mathopen{{}}\\left{term.kind[0]}{first}\\right{term.kind[1]}"
+        case "name":
+            return f"\\operatorname{{{term.text}}}"
+        case "words":
+            return f"\\text{{{escape(term.text, fonts)}}}"
+        case "number" | "result":
+            digits = escape(term.text, fonts).replace(",", "{,}")
+            return f"\\mathbf{{{digits}}}" if term.kind == "result" else digits
+    return _SIGNS.get(term.text, term.text)
