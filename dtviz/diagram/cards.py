@@ -54,8 +54,8 @@ class Cards:
         self.sideways = diagram.direction == "right"
         self.narrow = narrow
         self._joint = diagram.joint
-        self._title_size = 11.0 if narrow else 13.0
-        self._label_size = 9.5 if narrow else 10.5
+        self.title_size = 11.0 if narrow else 13.0
+        self.label_size = 9.5 if narrow else 10.5
         self._cards: dict[Face, Block] = {}
         self._labels: dict[tuple[str, Paint], Block] = {}
 
@@ -69,7 +69,7 @@ class Cards:
         if key not in self._labels:
             paint = branch.paint
             widest = 84 if not self.sideways else 96 if self.narrow else min(max(140, len(branch.label) * 2.6), 300)
-            text = self._text(branch.label, self._label_size, paint.ink, widest)
+            text = self._text(branch.label, self.label_size, paint.ink, widest)
             padding = 4 if self.narrow else 6
             width, height = max(text.width + 2 * padding, 16), text.height + (1.5 if self.narrow else 2.5)
             frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width, min(height / 2, 8))
@@ -87,7 +87,7 @@ class Cards:
 
     def _content(self, face: Face) -> Block:
         paint = face.paint
-        size = self._label_size if face.kind == "folded" else self._title_size
+        size = self.label_size if face.kind == "folded" else self.title_size
         in_line = self.sideways and face.kind == "leaf"
         widest = 150 if in_line else (84 if self.narrow else 116) + (0 if face.kind == "leaf" else 16)
         title = self._text(face.title, size, paint.ink, widest, bold=True)

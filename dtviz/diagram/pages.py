@@ -38,18 +38,10 @@ def paper_named(name: str) -> Paper:
 
 def paginate(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> list[Scene]:
     """Tries each direction on the paper both ways round, and keeps the one that needs the fewest pages."""
-    directions = [describer.style.direction] if describer.style.direction else ["down", "right"]
-    turned = [paper._replace(width=paper.height, height=paper.width)] if paper.may_turn else []
-    books = [
-        _Book(describer, replace(diagram, direction=direction), fonts, each)
-        for direction in directions
-        for each in (paper, *turned)
-    ]
+    books = _books(describer, diagram, fonts, paper)
     if len(diagram.boxes) <= _TRIAL_BOXES:
-        for narrow in (False, True):
-            best = max(books, key=lambda book: book.single_scale(narrow))
-            if best.single_scale(narrow) >= best.scale:
-                return [best.single_page(narrow)]
+        if page := _single_page(books):
+            return [page]
     else:  # too slow to try them all, and a large tree packs best growing right on an upright page
         books.sort(key=lambda book: book.diagram.direction != "right")
     planned = []
@@ -64,6 +56,29 @@ def paginate(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper)
     if not planned:
         raise LimitError("A node is too large for the page. Shorten its labels with --rename, or --show less.")
     return min(planned, key=lambda book: (len(book.sheets), len(book.parts))).pages()
+
+
+def single_page(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> Scene | None:
+    """None if the text would be too small."""
+    return _single_page(_books(describer, diagram, fonts, paper))
+
+
+def _books(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> list["_Book"]:
+    directions = [describer.style.direction] if describer.style.direction else ["down", "right"]
+    turned = [paper._replace(width=paper.height, height=paper.width)] if paper.may_turn else []
+    return [
+        _Book(describer, replace(diagram, direction=direction), fonts, each)
+        for direction in directions
+        for each in (paper, *turned)
+    ]
+
+
+def _single_page(books: Sequence["_Book"]) -> Scene | None:
+    for narrow in (False, True):
+        best = max(books, key=lambda book: book.single_scale(narrow))
+        if best.single_scale(narrow) >= best.scale:
+            return best.single_page(narrow)
+    return None
 
 
 class _Book:
@@ -86,7 +101,10 @@ class _Book:
     def _single_scale(self, narrow: bool) -> float:
         places = place(self.diagram.boxes, Cards(self.diagram, self.fonts, narrow))
         room = self.height - self._header_height
-        return min(self.scale * min(self.width / places.width, room / places.height), _LARGEST_SCALE)
+        return min(
+            self.scale * min(self.width / places.width, room / places.height),
+            1.1 if self.paper.plain else _LARGEST_SCALE,
+        )
 
     def single_page(self, narrow: bool) -> Scene:
         tree = tree_block(self.diagram.boxes, Cards(self.diagram, self.fonts, narrow))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from html import escape
+from io import BytesIO
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -73,6 +74,12 @@ class Canvas:
     def text_box(self, box: Rect, paragraphs: str, name: str, wraps: bool = True, anchor: str = "t") -> str:
         body = _body(paragraphs, 0, wraps, anchor)
         return self._shape(self.next_id(), name, extent(box) + _geometry(box) + solid(None), body, text_box=True)
+
+    def picture(self, box: Rect, png: bytes, description: str) -> str:
+        _, relation = self._slide.part.get_or_add_image_part(BytesIO(png))
+        about = f'<p:cNvPr id="{self.next_id()}" name="Picture" descr="{escape(description)}"/><p:cNvPicPr/><p:nvPr/>'
+        fill = f'<p:blipFill><a:blip r:embed="{relation}"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>'
+        return f"<p:pic><p:nvPicPr>{about}</p:nvPicPr>{fill}<p:spPr>{extent(box)}{_geometry(box)}</p:spPr></p:pic>"
 
     def _draw_tree(self, items: Sequence[Item]) -> None:
         drawn = self._items([item for item in items if not _is_branch(item)])

@@ -16,6 +16,7 @@ from dtviz.tree.walk import preorder
 
 _ALL_RULES, _BEST_RULES = 12, 6
 _TRACED_DEPTH = 4
+_SMALL_TREE = 14
 
 
 def rest_slide(teacher: Teacher, taught: Collection[int]) -> Slide | None:
@@ -37,7 +38,12 @@ def finished_slide(teacher: Teacher) -> Slide:
         for name, table in tables.items()
     ]
     title = say("finished.title", count=sum(not tree.succ[node] for node in tree), depth=depth)
-    return Slide(teacher.facts(*scores), title, picture=Finished(), notes=say("finished.notes"))
+    if len(tree) > _SMALL_TREE:  # it needs the whole width
+        return Slide(teacher.sentences(*scores), title, picture=Finished(), notes=say("finished.notes"))
+    asked = len({feature for _, feature in tree.nodes(data="feature") if feature is not None})
+    texts = [say("finished.features", count=asked, total=len(teacher.table.features)), *scores]
+    parts = (*map(Prose, texts), Prose(say("finished.caution"), "aside"))
+    return Slide(say("finished.kicker"), title, parts, Finished(), say("finished.notes"))
 
 
 def rules_slide(teacher: Teacher) -> Slide:
@@ -70,7 +76,7 @@ def trace_slide(teacher: Teacher) -> Slide:
 
 
 def _rule_row(teacher: Teacher, rule: Rule) -> Row:
-    conditions = [teacher.short(teacher.phrases.condition(each), 24) for each in rule.conditions]
+    conditions = [teacher.short(teacher.phrases.condition(each), 24).replace(" ", "\xa0") for each in rule.conditions]
     text = teacher.phrases.join(conditions, "and") if len(conditions) <= 8 else teacher.phrases.some(conditions, 8)
     accuracy = "–" if rule.accuracy is None else percent_text(rule.accuracy)
     cells = (

@@ -15,13 +15,15 @@ _PLOTTED_CUTS = 200
 
 
 def candidate_slides(split: Split, most: int) -> Iterator[Slide]:
-    """Each candidate in turn. The search for a cut is shown once, and for the winner."""
-    teacher, searched = split.teacher, False
-    for candidate in split.best(most):
-        if candidate.curve and (not searched or candidate is split.winner):
-            searched = True
-            yield threshold_slide(split, candidate)
-        gaps = [split.gap_heap(candidate)] if len(candidate.gap_rows) else []
+    """Each candidate in turn. Before the first number, the search for a cut: the winner's, or else the longest."""
+    teacher, shown = split.teacher, split.best(most)
+    numeric = {each: len(each.curve.cuts) for each in shown if each.curve}
+    searched = [split.winner] if split.winner in numeric else sorted(numeric, key=lambda each: -numeric[each])[:1]
+    for candidate in shown:
+        if candidate.curve and searched:
+            yield threshold_slide(split, searched.pop())
+        remark = teacher.say("candidate.known", entropy=teacher.phrases.figure(candidate.known_entropy))
+        gaps = [split.gap_heap(candidate)._replace(remark=remark)] if len(candidate.gap_rows) else []
         branches, rest = split.shown_branches(
             candidate, False, MOST_BRANCHES - len(gaps) - (teacher.criterion == "gain-ratio")
         )
@@ -83,7 +85,9 @@ def comparison_slide(split: Split, before: Growth) -> Slide:
     teacher, study = split.teacher, split.study
     reached = [Heaps((teacher.heap("", study.rows, study.weights, study.samples),))] if split.node else []
     most = 6 if split.ties and split.node else 8
-    remarks = [each for each in (Prose(split.tie(), "strong"), Prose(split.footnote(most), "aside")) if each.text]
+    remarks = [
+        each for each in (Prose("\n".join(split.tie()), "strong"), Prose(split.footnote(most), "aside")) if each.text
+    ]
     notes = teacher.say("compare.notes_later" if split.node else "compare.notes")
     return Slide(split.kicker, split.finding(), (*reached, split.comparison(most), *remarks), before, notes)
 

@@ -9,7 +9,7 @@ from dtviz.diagram.scene import LINE_HEIGHT, Block, Group, beside, line_of_text
 from dtviz.diagram.wrap import clip
 from dtviz.documents.charts import Plot, plot_block
 from dtviz.documents.slides.elements import Element, Page, Paragraph
-from dtviz.documents.slides.parts import Finished, Growth, Lesson, Picture, Slide
+from dtviz.documents.slides.parts import Finished, Grid, Growth, Lesson, Picture, Slide
 from dtviz.documents.slides.setting import BODY, Setter, Strip
 from dtviz.documents.slides.stage import Stage, finished_block
 from dtviz.documents.slides.teacher import Teacher
@@ -18,7 +18,7 @@ from dtviz.tree.walk import path_to
 HEIGHT = 540.0
 MARGIN = 44.0
 _BOTTOM, _FOOTER_TOP, _FOOTER_SIZE = 500.0, 508.0, 14.0
-_SIZES = (24.0, 22.0, 20.0, 18.0, 17.0, BODY)
+_SIZES = (28.0, 26.0, 24.0, 22.0, 20.0, 18.0, 17.0, BODY)
 _TITLE_SIZES = (30.0, 27.0, 24.0, 21.0)
 
 
@@ -42,9 +42,8 @@ class Layout:
         self._room = (frame.inner * 0.47, self._height)
         self._column = frame.inner - self._room[0] - 16
         marked = {each.picture.current for each in lesson.slides if isinstance(each.picture, Growth)}
-        self._taught = lesson.frames[-1].split
         plan = {node for current in marked for node in path_to(teacher.tree, current)}
-        self._stage = Stage(teacher, self._room, plan, self._taught)
+        self._stage = Stage(teacher, self._room, plan, lesson.frames[-1].split)
         self._legend = self._legend_block()
 
     def pages(self) -> list[Page]:
@@ -63,10 +62,11 @@ class Layout:
         return Setter(self._fonts, self._theme, width, self._height, size)
 
     def _bodies(self, slide: Slide) -> Iterator[list[Element]]:
-        for size in _SIZES[bool(slide.picture) :]:
+        largest = 22 if slide.picture or any(isinstance(part, Grid) for part in slide.parts) else _SIZES[0]
+        for size in (each for each in _SIZES if each <= largest):
             setter = self._setter(self._column if slide.picture else self._frame.inner, size)
             strips = [strip for part in slide.parts for strip in setter.strips(part)]
-            if _height_of(strips) <= self._height and not setter.squeezed:
+            if _height_of(strips) <= self._height * (0.6 if size > 24 else 1) and not setter.squeezed:
                 break
         taken: list[Strip] = []
         for strip in strips:

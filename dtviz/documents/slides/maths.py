@@ -61,7 +61,7 @@ def width_of(formula: Maths, fonts: Fonts) -> float:
 
 def height_of(formula: Maths) -> float:
     """In ems."""
-    return max([2.4 if term.kind in ("fraction", "sum") else height_of(term.first) for term in formula], default=1.35)
+    return max([2.5 if term.kind in ("fraction", "sum") else height_of(term.first) for term in formula], default=1.35)
 
 
 def _text(term: Term) -> str:

@@ -1,4 +1,4 @@
-"""A formula as one of PowerPoint's own equations, with plain text for programs that have none."""
+"""A formula as one of PowerPoint's own equations, with a picture of it for programs that have none."""
 
 from html import escape
 
@@ -8,22 +8,26 @@ from dtviz.documents.slides.maths import Maths, Term, as_text
 from dtviz.export.drawingml import Canvas, solid
 
 _COMPATIBILITY = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
-_DRAWING_2010 = 'xmlns:a14="http://schemas.microsoft.com/office/drawing/2010/main"'
+_OFFICE_2010 = (
+    'xmlns:a14="http://schemas.microsoft.com/office/drawing/2010/main" '
+    'xmlns:p14="http://schemas.microsoft.com/office/powerpoint/2010/main"'
+)
 _MATHS = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
 _STYLES = {"variable": "", "result": '<m:rPr><m:sty m:val="b"/></m:rPr>', "words": "<m:rPr><m:nor/></m:rPr>"}
 _UPRIGHT = '<m:rPr><m:sty m:val="p"/></m:rPr>'
 
 
-def equation_shape(canvas: Canvas, equation: Equation, color: str) -> str:
-    look = f'<a:rPr lang="{canvas.lang}" sz="{round(equation.size * 100)}">{solid(color)}<a:latin typeface="Cambria Math"/></a:rPr>'
+def equation_shape(canvas: Canvas, equation: Equation, color: str, picture: bytes) -> str:
+    font = '<a:latin typeface="Cambria Math"/>'
+    look = f'<a:rPr lang="{canvas.lang}" sz="{round(equation.size * 100)}">{solid(color)}{font}</a:rPr>'
     left = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
     formula = f"<m:oMathPara {_MATHS}>{left}<m:oMath>{_omml(equation.maths, look)}</m:oMath></m:oMathPara>"
     box, text = Rect(*equation[:4]), as_text(equation.maths)
     rich = canvas.text_box(box, f"<a:p><a14:m>{formula}</a14:m></a:p>", text, False, "ctr")
-    plain = canvas.text_box(box, f"<a:p>{canvas.run(text, equation.size * 0.8, color)}</a:p>", text, True, "ctr")
+    # LibreOffice takes a choice that needs only a14, and then drops the equation unless its Math is installed.
     return (
-        f'<mc:AlternateContent {_COMPATIBILITY}><mc:Choice {_DRAWING_2010} Requires="a14">{rich}</mc:Choice>'
-        f"<mc:Fallback>{plain}</mc:Fallback></mc:AlternateContent>"
+        f'<mc:AlternateContent {_COMPATIBILITY}><mc:Choice {_OFFICE_2010} Requires="a14 p14">{rich}</mc:Choice>'
+        f"<mc:Fallback>{canvas.picture(box, picture, text)}</mc:Fallback></mc:AlternateContent>"
     )
 
 

@@ -133,10 +133,15 @@ class Setter:
         figures = max(width_of(heap.maths, self.fonts) for heap in heaps) * maths_size
         start = labels + size if labels else 0
         room = max(self.width - start - (figures + size if figures else 0), 2 * size)
-        drawn = [self._bar(heap.bar, room) if heap.bar else self._chips(heap.chips, room) for heap in heaps]
+        drawn = (
+            self._bars_within(heaps, room)
+            if any(heap.bar for heap in heaps)
+            else [self._chips(heap.chips, room) for heap in heaps]
+        )
         self.squeezed |= room < self.width * 0.3 or any(
             self.fonts.width(heap.label, size, True) > labels for heap in heaps
         )
+        self.squeezed |= size > 22 and any(block.height > size * 2 for block in drawn)
         figures_x = start + max(block.width for block in drawn) + size
         for heap, block in zip(heaps, drawn, strict=True):
             equation = self._equation(heap.maths, figures_x, maths_size)
@@ -162,7 +167,7 @@ class Setter:
         return flowed([self._chip(chip) for chip in chips], room, 3, align=0, leading=3)
 
     def _chip(self, chip: Chip) -> Block:
-        size = min(self.size - 2, 18)
+        size = max(self.size * 0.76, 14)
         height = size * 1.8
         width = max(height, self.fonts.width(chip.text, size, True) + 7)
         fill = mix(chip.color, self.theme.background, 0.1) if chip.partial else chip.color
@@ -174,20 +179,28 @@ class Setter:
             width, height, [disc, line_of_text(chip.text, width / 2, top, self.fonts, size, ink_on(fill), True, 0.5)]
         )
 
-    def _bar(self, segments: Sequence[Segment], room: float) -> Block:
-        """Counts that do not fit inside the bar follow it, if there are few."""
-        size, x, unlabelled = BODY, 0.0, False
-        height = self.size * 1.5
+    def _bars_within(self, heaps: Sequence[Heap], room: float) -> list[Block]:
+        """On one scale, shortened until the counts that stand outside fit too."""
+        for share in (1, 0.85, 0.7, 0.55):
+            bars = [self._bar(heap.bar, room * share, True) for heap in heaps]
+            if all(bar.width <= room + 0.01 for bar in bars):
+                return bars
+        return [self._bar(heap.bar, room, False) for heap in heaps]
+
+    def _bar(self, segments: Sequence[Segment], longest: float, outside: bool) -> Block:
+        """A few counts that do not all fit inside the bar may follow it."""
+        size, x, height = max(self.size * 0.76, BODY), 0.0, self.size * 1.5
         top = (height - size * LINE_HEIGHT) / 2
-        after = " + ".join(segment.text for segment in segments) if len(segments) <= 3 else ""
-        parts: list[list[Item]] = []
+        items: list[Item] = []
         for segment in segments:
-            length = segment.length * room
-            fits = self.fonts.width(segment.text, size, True) + 4 <= length
-            text = line_of_text(segment.text, x + length / 2, top, self.fonts, size, ink_on(segment.color), True, 0.5)
-            parts.append([Rect(x, 0, max(length, 0.6), height, segment.color), *([text] if fits else [])])
-            x, unlabelled = x + length, unlabelled or not fits
-        outside = line_of_text(after, x + 6, top, self.fonts, size, self.theme.muted)
-        if after and unlabelled and outside.x + outside.width <= room:
-            return Block(outside.x + outside.width, height, [*(pair[0] for pair in parts), outside])
-        return Block(x, height, [item for pair in parts for item in pair])
+            length = segment.length * longest
+            items.append(Rect(x, 0, max(length, 0.6), height, segment.color))
+            if self.fonts.width(segment.text, size, True) + 4 <= length:
+                ink = ink_on(segment.color)
+                items.append(line_of_text(segment.text, x + length / 2, top, self.fonts, size, ink, True, 0.5))
+            x += length
+        if not outside or len(segments) > 3 or len(items) == 2 * len(segments):
+            return Block(x, height if segments else 0, items)
+        counts = " + ".join(segment.text for segment in segments)
+        text = line_of_text(counts, x + 6, top, self.fonts, size, self.theme.muted)
+        return Block(text.x + text.width, height, [*(item for item in items if isinstance(item, Rect)), text])

@@ -20,8 +20,9 @@ from dtviz.documents.slides.teacher import Teacher
 from dtviz.tree.walk import Node, parent_of, path_to
 
 Room = tuple[float, float]
-_SMALLEST = 12.05 / SMALL
-_LARGEST = 2.0
+_TITLE, _LABEL = 12.5, 11.5
+_SMALLEST_TEXT = 13.0
+_LARGEST = 1.9
 _MOST_BOXES = 60
 _HALO = 3.0
 
@@ -90,8 +91,10 @@ def finished_block(teacher: Teacher, picture: Finished, room: Room) -> Block:
     every = taught_splits(tree, _MOST_BOXES)
     layout = None
     if len(tree) <= _MOST_BOXES:
+        layout = outliner.fit(0, every)
         counted = _Outliner(teacher, tree, room, counts=True).fit(0, every) if not picture.lit else None
-        layout = counted if counted and counted.scale > 1.5 else outliner.fit(0, every)
+        if layout and counted and counted.cards.sideways == layout.cards.sideways:
+            layout = counted
     if not layout and picture.lit:
         path = path_to(tree, [node for node in tree if node in picture.lit][-1])
         tries = (outliner.fit(top, picture.lit, most) for top in path[-8:-1] for most in (6, 3))
@@ -128,13 +131,16 @@ class _Outliner:
         diagram = self._describer.diagram([self._describer.box((0,), None, None)])
         directions = [teacher.style.direction] if teacher.style.direction else ["down", "right"]
         self._cards = [Cards(replace(diagram, direction=each), teacher.fonts, narrow=True) for each in directions]
+        for cards in self._cards:
+            cards.title_size, cards.label_size = _TITLE, _LABEL
+        self._least = _SMALLEST_TEXT / (SMALL if counts else _LABEL)
 
     def fit(self, top: Node, opened: Collection[Node], most: int = _MOST_BOXES, ems: float = 14) -> _Layout | None:
         """None if its text would be too small. Growing down is the textbooks' way, so it wins unless much smaller."""
         boxes = list(islice(self._boxes(top, opened, most, ems), _MOST_BOXES + 1))
         if len(boxes) > _MOST_BOXES:
             return None
-        layouts = [layout for cards in self._cards if (layout := self._layout(boxes, cards)).scale >= _SMALLEST]
+        layouts = [layout for cards in self._cards if (layout := self._layout(boxes, cards)).scale >= self._least]
         return max(layouts, key=lambda each: each.scale * (0.75 if each.cards.sideways else 1), default=None)
 
     def around(self, node: Node) -> _Layout:

@@ -18,14 +18,14 @@ _MOST_COMPARED = 8
 
 
 def taught_splits(tree: nx.DiGraph, most: int) -> list[int]:
-    """The splits with the most rows, in the order that recursion reaches them."""
+    """The splits that remove the most entropy, in the order that recursion reaches them."""
     taught: list[int] = []
     waiting = [(0.0, 0)]
     while waiting and len(taught) < most:
         if tree.succ[node := heappop(waiting)[1]]:
             taught.append(node)
             for child in tree.succ[node]:
-                heappush(waiting, (-tree.nodes[child]["samples"], child))
+                heappush(waiting, (-tree.nodes[child]["samples"] * tree.nodes[child].get("gain", 0), child))
     return sorted(taught)
 
 
@@ -65,16 +65,16 @@ class Split:
             key = "qualified"
         return teacher.say(f"compare.{key}", feature=teacher.name(self.winner.feature), score=teacher.score_name)
 
-    def tie(self) -> str:
+    def tie(self) -> tuple[str, ...]:
         """Who tied, and the rule that broke it."""
         if not self.ties:
-            return ""
+            return ()
         teacher, feature = self.teacher, self.winner.feature
         names = teacher.phrases.some([teacher.name(each) for each in (feature, *self.ties)], 5)
         order = [each.feature for each in self.candidates]
         rule = "leftmost" if min(self.ties, key=order.index) not in order[: order.index(feature)] else "preferred"
         tie = teacher.say("compare.tied", features=names, value=teacher.phrases.figure(self.score(self.winner)))
-        return teacher.sentences(tie, teacher.say(f"compare.{rule}", feature=teacher.name(feature)))
+        return tie, teacher.say(f"compare.{rule}", feature=teacher.name(feature))
 
     def comparison(self, most: int = _MOST_COMPARED) -> Grid:
         teacher, figure = self.teacher, self.teacher.phrases.figure
@@ -145,7 +145,7 @@ class Split:
             self.comparison(most),
             tuple(map(self._counts, self.best(most))),
             self.working(self.winner),
-            teacher.sentences(self.tie() or teacher.say("sentence", text=self.finding()), self.footnote(most)),
+            teacher.sentences(*(self.tie() or [teacher.say("sentence", text=self.finding())]), self.footnote(most)),
             teacher.words("worksheet.also_right", features=rivals) if self.ties else "",
             tuple(
                 teacher.words("figure.share", label=self.label(self.winner, each), amount=self.fate(each))

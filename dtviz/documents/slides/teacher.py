@@ -93,7 +93,7 @@ class Teacher:
             cells = (self.row_id(table, row), *(self.short(self.cell(column, row)) for column in columns))
             listed.append(Row(cells, self.tint(table.target.values[table.target.codes[row]])))
         header = (self.say("row"), *(self.name(column.name) for column in columns))
-        return Grid(header, tuple(listed), "r" + "l" * len(columns))
+        return Grid(header, tuple(listed), "l" * len(header))
 
     def heap(self, label: str, rows: Array, weights: Array, longest: float) -> Heap:
         """Chips sorted by class, so that a mix shows at a glance; in a long table, a bar."""

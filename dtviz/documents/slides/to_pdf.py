@@ -1,6 +1,7 @@
 """Slides as PDF, through typst."""
 
 from collections.abc import Sequence
+from typing import Any, Literal
 
 from dtviz.bundled import template_path
 from dtviz.diagram.scene import Scene
@@ -8,6 +9,8 @@ from dtviz.documents.slides.elements import Equation, Page, items_of
 from dtviz.documents.slides.layout import HEIGHT, Frame
 from dtviz.documents.slides.teacher import Teacher
 from dtviz.export.typeset import scene_data, typeset
+
+_PICTURE_DPI = 216
 
 
 def write(pages: Sequence[Page], teacher: Teacher) -> bytes:
@@ -18,5 +21,19 @@ def write(pages: Sequence[Page], teacher: Teacher) -> bytes:
         equations = [each for each in page.elements if isinstance(each, Equation)]
         scene = scene_data(Scene(Frame().width, HEIGHT, items, fonts, theme.background))
         slides.append({"title": page.title.text, "scene": scene, "equations": equations})
-    data = {"slides": slides, "ink": theme.ink, "lang": teacher.words.lang}
-    return typeset(template_path("typst", "slides.typ").read_text("utf-8"), data, fonts, maths=True)[0]
+    return _typeset(slides, teacher, "pdf")[0]
+
+
+def equation_pictures(equations: Sequence[Equation], teacher: Teacher) -> list[bytes]:
+    """A PNG of each, on a clear ground."""
+    slides = []
+    for each in equations:
+        scene = scene_data(Scene(each.width, each.height, [], teacher.fonts, "#00000000"))
+        slides.append({"title": "", "scene": scene, "equations": [each._replace(x=0, y=0)]})
+    return _typeset(slides, teacher, "png")
+
+
+def _typeset(slides: list[dict[str, Any]], teacher: Teacher, format: Literal["pdf", "png"]) -> list[bytes]:
+    data = {"slides": slides, "ink": teacher.theme.ink, "lang": teacher.words.lang}
+    source = template_path("typst", "slides.typ").read_text("utf-8")
+    return typeset(source, data, teacher.fonts, format, _PICTURE_DPI, maths=True)

@@ -1,6 +1,6 @@
 """Slides as PowerPoint: title placeholders, text boxes, tables, equations, shapes and speaker notes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pptx.oxml import parse_xml
@@ -11,6 +11,7 @@ from dtviz.documents.slides.elements import CELL_PADDING, Equation, Line, Page, 
 from dtviz.documents.slides.master import Master
 from dtviz.documents.slides.omml import equation_shape
 from dtviz.documents.slides.teacher import Teacher
+from dtviz.documents.slides.to_pdf import equation_pictures
 from dtviz.export.drawingml import Canvas, emu, extent, solid
 from dtviz.export.office import package_bytes, typefaces
 
@@ -19,12 +20,14 @@ _TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
 
 
 def write(pages: Sequence[Page], teacher: Teacher, master: Master) -> bytes:
+    equations = [each for page in pages for each in page.elements if isinstance(each, Equation)]
+    pictures = dict(zip(equations, equation_pictures(equations, teacher), strict=True))
     for page in pages:
         slide = master.deck.slides.add_slide(master.layout)
         for placeholder in list(slide.placeholders):
             if placeholder != slide.shapes.title:
                 placeholder.element.getparent().remove(placeholder.element)
-        _Writer(slide, teacher, master).write(page)
+        _Writer(slide, teacher, master).write(page, pictures)
         slide.notes_slide.notes_text_frame.text = page.notes
     return package_bytes(master.deck, pages[0].title.text)
 
@@ -34,7 +37,7 @@ class _Writer:
         self._slide, self._theme, self._scale, self._own = slide, teacher.theme, master.scale, master.own
         self._canvas = Canvas(slide, typefaces(teacher.fonts), teacher.words.lang)
 
-    def write(self, page: Page) -> None:
+    def write(self, page: Page, pictures: Mapping[Equation, bytes]) -> None:
         self._title(page)
         canvas, scale = self._canvas, self._scale
         for element in page.elements:
@@ -45,7 +48,7 @@ class _Writer:
                     canvas.append(canvas.text_box(self._box(element), self._paragraph(element), element.text))
                 case Equation():
                     scaled = Equation(*self._box(element)[:4], element.maths, element.size * scale)
-                    canvas.append(equation_shape(canvas, scaled, self._theme.ink))
+                    canvas.append(equation_shape(canvas, scaled, self._theme.ink, pictures[element]))
                 case Sheet():
                     canvas.append(self._table(element))
 
@@ -65,7 +68,8 @@ class _Writer:
         return Rect(*(length * self._scale for length in (element.x, element.y, element.width, element.height)))
 
     def _paragraph(self, paragraph: Paragraph) -> str:
-        return self._text(paragraph.text, paragraph.size, paragraph.color, paragraph.bold, "l")
+        look = (paragraph.size, paragraph.color, paragraph.bold, "l")
+        return "".join(self._text(text, *look) for text in paragraph.text.split("\n"))
 
     def _text(self, text: str, size: float, color: str, bold: bool, align: str) -> str:
         size *= self._scale

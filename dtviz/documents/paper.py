@@ -1,0 +1,38 @@
+"""What the documents on paper share."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.fold import folded_to
+from dtviz.diagram.fonts import Fonts
+from dtviz.diagram.model import Diagram
+from dtviz.diagram.pages import Paper, single_page
+from dtviz.diagram.scene import Scene
+from dtviz.errors import LimitError
+
+_MOST_BOXES = 60
+
+
+def tree_within(drawing: Drawing, paper: Paper) -> tuple[Diagram, Scene]:
+    """The tree in one readable picture, folded as little as that takes."""
+    most = min(len(drawing.tree), _MOST_BOXES)
+    while True:
+        diagram = folded_to(drawing.describer, max(most, 3))
+        diagram = replace(diagram, heading="")
+        if scene := single_page(drawing.describer, diagram, drawing.fonts, paper):
+            return diagram, scene
+        if most <= 3:
+            raise LimitError("A node is too large for the page. Shorten its labels with --rename, or --show less.")
+        most = min(most, len(diagram.boxes)) * 7 // 8
+
+
+def measure_texts(data: Any, fonts: Fonts) -> None:
+    """Finds a font for all the text in some plain data, or raises FontError. typst would draw a box instead."""
+    if isinstance(data, str):
+        for bold in (False, True):
+            list(fonts.runs(data, bold))
+    elif isinstance(data, Mapping | list | tuple):
+        for each in data.values() if isinstance(data, Mapping) else data:
+            measure_texts(each, fonts)
