@@ -11,7 +11,7 @@ from dtviz import limits
 from dtviz.errors import DtvizError, LimitError, OutputError
 
 PathLike = str | os.PathLike[str]
-_FILE_OPTIONS = ("validation", "theme", "font", "template", "test")
+FILE_OPTIONS = ("validation", "theme", "font", "template", "test")
 
 
 def read_text(path: PathLike) -> str:
@@ -29,7 +29,7 @@ def read_text(path: PathLike) -> str:
 
 def input_files(options: Mapping[str, object], *sources: object) -> list[PathLike]:
     """Those of the sources and options that may name a file."""
-    return [each for each in (*sources, *map(options.get, _FILE_OPTIONS)) if isinstance(each, str | os.PathLike)]
+    return [each for each in (*sources, *map(options.get, FILE_OPTIONS)) if isinstance(each, str | os.PathLike)]
 
 
 def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:

@@ -17,14 +17,14 @@ Own = TypeVar("Own")
 
 @dataclass(frozen=True)
 class Request(Generic[Own]):
-    """`own` holds the document's own options, and `given` every option as the caller gave it."""
+    """`own` holds the document's own options."""
 
+    source: Any
     table: Table
     reading: dict[str, Any]
     learning: LearnOptions
     style: Style
     own: Own
-    given: dict[str, Any]
     inputs: list[PathLike]
 
 
@@ -39,6 +39,5 @@ def request(
     given = {"target": target, **options} if target is not None else options
     learning, own = LearnOptions(**pick(LearnOptions, given)), group(**pick(group, given))
     reading = {"columns": columns, **pick(ReadOptions, given)}
-    return Request(
-        read_table(data, **reading), reading, learning, style, own, given, input_files(given | vars(style), data)
-    )
+    table = read_table(data, **reading)
+    return Request(data, table, reading, learning, style, own, input_files(given | vars(style), data))

@@ -22,11 +22,11 @@ _COLLAPSING = re.compile("^ | $|(?<= ) ", re.M)
 def write(drawing: Drawing) -> str:
     diagram = drawing.diagram
     count = most = len(diagram.boxes)
-    while len(diagram.boxes) > limits.MERMAID_EDGES or _length(text := _chart(diagram)) > limits.MERMAID_CHARACTERS:
+    while len(diagram.boxes) > limits.MERMAID_EDGES or _length(text := chart(diagram)) > limits.MERMAID_CHARACTERS:
         most = min(limits.MERMAID_EDGES, most * 9 // 10)
         diagram = folded_to(drawing.describer, max(most, 3))
         if most < 3:
-            return _chart(diagram)
+            return chart(diagram)
     if len(diagram.boxes) < count:
         logging.getLogger("dtviz").warning(
             f"Mermaid cannot draw all {count:,} nodes, so the chart is folded to {len(diagram.boxes):,}. "
@@ -44,7 +44,7 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2 + text.count("\n")
 
 
-def _chart(diagram: Diagram) -> str:
+def chart(diagram: Diagram) -> str:
     theme = diagram.theme
     lines = [
         "---",

@@ -83,8 +83,11 @@ def _training_and_validation(
     if options.holdout is not None:
         training, held_out = hold_out(table, options.holdout, options.seed)
         return table.take(training), table.take(held_out)
-    if options.validation is None:
-        return table, None
+    return table, None if options.validation is None else read_alike(options.validation, table, read_options)
+
+
+def read_alike(source: Any, table: Table, read_options: dict[str, Any]) -> Table:
+    """A validation or test table, read as the training table was."""
     shared = {name: read_options[name] for name in _SHARED_READ_OPTIONS if name in read_options}
-    columns = read_options.get("columns") if not isinstance(options.validation, str | PathLike) else None
-    return table, read_matching(options.validation, table, columns=columns, **shared)
+    columns = read_options.get("columns") if not isinstance(source, str | PathLike) else None
+    return read_matching(source, table, columns=columns, **shared)

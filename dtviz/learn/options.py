@@ -31,7 +31,7 @@ class LearnOptions:
     prune: bool | str | None = option(None, "Prune against held-out rows: pre or post.", "pre|post")
     validation: str | None = option(None, "The table of held-out rows to prune against.", "FILE")
     holdout: float | None = option(None, "The share of the rows to hold out and prune against.", "FRACTION")
-    seed: int | None = option(None, "Picks the rows that are held out (default: 0).", "N")
+    seed: int | None = option(None, "Picks the rows that are held out, and a report's folds (default: 0).", "N")
 
     def __post_init__(self) -> None:
         normalise(self)

@@ -36,7 +36,7 @@
   question(number, step.ask, {
     if data.answers {
       block(text(fill: muted, step.where))
-    } else if number > 1 {
+    } else if number > 1 and data.table.note == "" {
       block(above: 16pt)[#blank(data.words.branch, width: 3fr) #h(10pt) #blank(data.words.rows, width: 2fr)]
     }
     let worked(pieces) = block(above: 10pt, par(leading: 0.9em, pieces.map(piece => box(formula(piece, data.fonts))).join(h(0.22em))))

@@ -1,17 +1,28 @@
 """The options and formats of a report."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from dtviz.bundled import template_path
+from dtviz.errors import OptionError
+from dtviz.files import read_text
 from dtviz.options import normalise, option
 
 REPORT_SUFFIXES = {".html": "html", ".htm": "html", ".pdf": "pdf", ".md": "markdown", ".docx": "docx"}
+TEMPLATE_SUFFIXES = {".html": "html", ".typ": "pdf", ".md": "markdown", ".docx": "docx"}
 
 
 @dataclass(frozen=True)
 class ReportOptions:
     test: str | None = option(None, "A table of unseen rows to measure on. Default: cross-validation.", "FILE")
     page: str = option("a4", "The paper of PDF and DOCX.", choices=("a4", "letter"))
-    template: str | None = option(None, "Your own copy of a template.", "FILE")
+    template: str | None = option(None, "Your own template: .html, .typ (for PDF), .md or .docx.", "FILE")
 
     def __post_init__(self) -> None:
         normalise(self)
+        if self.template is not None and Path(self.template).suffix.lower() not in TEMPLATE_SUFFIXES:
+            raise OptionError(f"--template takes a file that ends in one of {', '.join(TEMPLATE_SUFFIXES)}.")
+
+
+def template_text(own: str | None, bundled: str) -> str:
+    return read_text(template_path("report", bundled) if own is None else own)

@@ -52,7 +52,7 @@ def threshold_slide(split: Split, candidate: Candidate) -> Slide:
         Prose(say("threshold.best", count=len(scores), lower=sides[0], upper=sides[1])),
     ]
     if "date" not in kind:
-        parts.append(teacher.formulas.midpoint(*sides, middle))
+        parts.append(teacher.formulas.midpoint(sides[0], sides[1], middle))
     parts.append(Prose(say("threshold.score", score=score_name, value=teacher.phrases.figure(scores[best])), "strong"))
     if teacher.options.algorithm == "c45":
         parts.append(
@@ -101,7 +101,7 @@ def outcome_slide(split: Split, after: Growth, worked: bool) -> Slide:
     mixed = sum(bool(teacher.tree.succ[child]) for child in children)
     key = "outcome.done" if not mixed else "outcome.all_open" if mixed == len(children) else "outcome.open"
     title = teacher.say(key, feature=teacher.name(winner.feature), count=mixed)
-    parts = (Heaps(heaps), *_more(split, rest), *(split.working(winner) if worked else ()))
+    parts: tuple[Part, ...] = (Heaps(heaps), *_more(split, rest), *(split.working(winner) if worked else ()))
     return Slide(split.kicker, title, parts, after, teacher.say("outcome.notes"))
 
 
@@ -115,7 +115,7 @@ def weights_slide(split: Split, after: Growth) -> Slide:
         heap = teacher.heap(split.label(winner, branch), child.rows, child.weights, longest)
         heaps.append(heap._replace(maths=teacher.formulas.weight(branch.samples, known)))
     title = teacher.say("weights.title", feature=teacher.name(winner.feature))
-    parts = (Heaps(tuple(heaps)), *_more(split, rest), Prose(teacher.say("weights.text"), "aside"))
+    parts: tuple[Part, ...] = (Heaps(tuple(heaps)), *_more(split, rest), Prose(teacher.say("weights.text"), "aside"))
     return Slide(split.kicker, title, parts, after, teacher.say("weights.notes"))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dtviz import progress
 from dtviz.diagram.cards import swatch, text_block
-from dtviz.diagram.scene import LINE_HEIGHT, Block, Group, beside, line_of_text
+from dtviz.diagram.scene import LINE_HEIGHT, Block, Group, Item, beside, line_of_text
 from dtviz.diagram.wrap import clip
 from dtviz.documents.charts import Plot, plot_block
 from dtviz.documents.slides.elements import Element, Page, Paragraph
@@ -111,7 +111,7 @@ class Layout:
     def _footer(self, number: int) -> Group:
         right, muted = self._frame.width - MARGIN, self._theme.muted
         name = clip(self._lesson.footer, self._frame.inner * 0.22, self._fonts, _FOOTER_SIZE)
-        items = [
+        items: list[Item] = [
             line_of_text(name, MARGIN, _FOOTER_TOP, self._fonts, _FOOTER_SIZE, muted),
             self._legend.at(right - 44 - self._legend.width, _FOOTER_TOP - 1.4),
             line_of_text(str(number), right, _FOOTER_TOP, self._fonts, _FOOTER_SIZE, muted, align=1),

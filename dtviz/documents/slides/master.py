@@ -26,6 +26,7 @@ class Master(NamedTuple):
 
 
 def open_master(template: PathLike | None, background: str) -> Master:
+    deck: Any
     if template is None:
         deck = blank_deck(Frame().width, HEIGHT)
         paint_background(deck, background)

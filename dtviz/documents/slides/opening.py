@@ -6,12 +6,14 @@ import numpy as np
 
 from dtviz.diagram.phrases import printable, weight_text
 from dtviz.documents.charts import Plot, Series
-from dtviz.documents.slides.parts import Grid, Heaps, Prose, Slide
+from dtviz.documents.slides.parts import Grid, Heaps, Part, Prose, Slide
+from dtviz.documents.slides.steps import taught_splits
 from dtviz.documents.slides.teacher import MOST_CHIPS, Teacher
 from dtviz.learn.criteria import ENTROPY
 from dtviz.table.model import Column, Table
 
 _EXCERPT_ROWS = 15
+_MOST_COLUMNS = 20
 _CLASSES_SHOWN = 4
 
 
@@ -36,20 +38,16 @@ def table_slide(teacher: Teacher, ems: float) -> Slide:
 def table_grid(teacher: Teacher, table: Table, ems: float, most_rows: int = MOST_CHIPS) -> tuple[Grid, str]:
     """The table within a width, and what to say if that is only an excerpt. The tree's own features stay longest."""
     rows = range(len(table)) if len(table) <= most_rows else _excerpt(table)
-    asked = dict.fromkeys(
-        feature
-        for _, feature in sorted(
-            teacher.tree.nodes(data="feature"), key=lambda each: -teacher.tree.nodes[each[0]]["samples"]
-        )
-    )
+    asked = dict.fromkeys(teacher.tree.nodes[node]["feature"] for node in taught_splits(teacher.tree, _MOST_COLUMNS))
     rank = {feature: place for place, feature in enumerate(asked)}
 
     def width(column: Column) -> float:
         texts = [teacher.name(column.name), *(teacher.short(teacher.cell(column, row)) for row in rows)]
         return max(teacher.fonts.width(text, 1, True) for text in texts) + 1
 
-    room, kept = ems - width(table.target) - 3.5, set()
-    for column in sorted(table.features, key=lambda each: rank.get(each.name, len(rank)))[:20]:
+    room = ems - width(table.target) - 3.5
+    kept: set[str] = set()
+    for column in sorted(table.features, key=lambda each: rank.get(each.name, len(rank)))[:_MOST_COLUMNS]:
         if (room := room - width(column)) >= 0 or not kept:
             kept.add(column.name)
     grid = teacher.grid(table, rows, [column for column in table.features if column.name in kept])
@@ -59,6 +57,7 @@ def table_grid(teacher: Teacher, table: Table, ems: float, most_rows: int = MOST
 
 def measures(teacher: Teacher, brief: bool) -> Iterator[Slide]:
     say, formulas, kicker = teacher.say, teacher.formulas, teacher.say("measures")
+    parts: tuple[Part, ...]
     if not brief:
         parts = (formulas.entropy_defined(), *_lines(say("entropy.text", set=formulas.set_name)))
         yield Slide(kicker, say("entropy.title"), parts, _entropy_curve(teacher), say("entropy.notes"))

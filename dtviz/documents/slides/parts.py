@@ -110,6 +110,7 @@ class Step:
     node: Node
     where: str
     rows: str
+    total: str
     entropy: Formula
     comparison: Grid
     counts: tuple[str, ...]

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from dtviz.diagram.phrases import fixed, percent_text, weight_text
 from dtviz.documents.slides.opening import table_grid
 from dtviz.documents.slides.parts import Chip, Grid, Growth, Heap, Heaps, Prose, Row, Segment, Slide
@@ -80,8 +78,7 @@ def _right_rows(teacher: Teacher, label: str, right: Array) -> Heap:
         )
     colors = [teacher.colors.get(each, theme.border) for each in table.target.values]
     chips = (
-        Chip(teacher.row_id(table, row), colors[table.target.codes[row]], not right[row])
-        for row in np.arange(len(table))
+        Chip(teacher.row_id(table, row), colors[table.target.codes[row]], not right[row]) for row in range(len(table))
     )
     return Heap(label, tuple(chips), remark=remark)
 

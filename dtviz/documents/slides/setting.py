@@ -78,6 +78,7 @@ class Setter:
 
     def _grid(self, grid: Grid) -> Iterator[Strip]:
         """As many tables as it takes, each with the header."""
+        self.squeezed |= grid.wraps and self.size > 18  # an office program's wider spacing must not add a line
         size, has_bars = self.size, grid.rows[0].bar is not None
         rows = [Row(grid.header, bold=True), *grid.rows]
         widths = [
@@ -86,13 +87,13 @@ class Setter:
         ]
         if has_bars:
             widths[-2] = _LEAST_BAR
-        self.squeezed |= sum(widths) > self.width and (not grid.wraps or size > 20)
+        self.squeezed |= sum(widths) > self.width and not grid.wraps
         while (excess := sum(widths) - self.width) > 0.01:
             widest = 0 if grid.wraps and widths[0] > self.width / 3 else widths.index(max(widths))
             widths[widest] -= min(excess, 4)
         spare = self.width - sum(widths)
-        if has_bars:
-            widths[-2] += spare
+        if has_bars or grid.wraps:
+            widths[-2 if has_bars else 0] += spare
         else:
             widths = [width + spare / len(widths) for width in widths]
         padding = min(self._air, max((self.height - 2) / len(rows) - size * LINE_HEIGHT, 1))
@@ -112,7 +113,7 @@ class Setter:
         cells = [
             (clip(text, room, self.fonts, self.size, row.bold),) for text, room in zip(row.cells, rooms, strict=True)
         ]
-        first = tuple(wrap(row.cells[0], rooms[0], self.fonts, self.size, row.bold)) if wraps else cells[0]
+        first = tuple(wrap(row.cells[0], rooms[0] * 0.88, self.fonts, self.size, row.bold)) if wraps else cells[0]
         return Line(
             (first, *cells[1:]), len(first) * self.size * LINE_HEIGHT + padding, self.theme.ink, row.fill, row.bold
         )

@@ -141,16 +141,14 @@ class Split:
             self.node,
             teacher.where(self.node),
             teacher.rows_text(study.samples) + (f" ({', '.join(ids)})" if len(ids) == len(study.rows) else ""),
+            " / ".join(map(weight_text, study.counts)),
             teacher.formulas.entropy_worked(study.counts, study.entropy),
             self.comparison(most),
             tuple(map(self._counts, self.best(most))),
             self.working(self.winner),
             teacher.sentences(*(self.tie() or [teacher.say("sentence", text=self.finding())]), self.footnote(most)),
             teacher.words("worksheet.also_right", features=rivals) if self.ties else "",
-            tuple(
-                teacher.words("figure.share", label=self.label(self.winner, each), amount=self.fate(each))
-                for each in branches
-            ),
+            tuple(f"{self.label(self.winner, each)} → {self.fate(each)}" for each in branches),
         )
 
     def _counts(self, candidate: Candidate) -> str:

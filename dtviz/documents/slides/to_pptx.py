@@ -65,7 +65,8 @@ class _Writer:
         text._txBody.replace(text.paragraphs[0]._p, paragraph)
 
     def _box(self, element: Paragraph | Equation) -> Rect:
-        return Rect(*(length * self._scale for length in (element.x, element.y, element.width, element.height)))
+        scale = self._scale
+        return Rect(element.x * scale, element.y * scale, element.width * scale, element.height * scale)
 
     def _paragraph(self, paragraph: Paragraph) -> str:
         look = (paragraph.size, paragraph.color, paragraph.bold, "l")

@@ -39,11 +39,12 @@ class Worksheet(Output):
         self._teacher = teacher_for(asked)
         self.lesson = lesson_of(self._teacher, None, asked.own.steps, _TABLE_EMS)
         self._grid, self._excerpt = table_grid(self._teacher, self._teacher.table, _TABLE_EMS, _COUNTABLE_ROWS)
+        tree = self._teacher.tree
+        self._whole = all(node in self.lesson.frames[-1].split for node in tree if tree.succ[node])
 
     def _write(self, format: str) -> bytes:
         teacher, words = self._teacher, self._teacher.words
         title = words("worksheet.key" if self._answers else "worksheet.title", target=teacher.target)
-        whole = all(node in self.lesson.frames[-1].split for node in teacher.tree if teacher.tree.succ[node])
         data: dict[str, Any] = {
             "title": printable(teacher.style.title or title),
             "lang": words.lang,
@@ -58,7 +59,7 @@ class Worksheet(Output):
                 "note": self._excerpt,
             },
             "steps": list(map(self._question, self.lesson.steps)),
-            "draw": words("worksheet.draw" if whole or self._answers else "worksheet.draw_part"),
+            "draw": words("worksheet.draw" if self._whole or self._answers else "worksheet.draw_part"),
         }
         drawing = Drawing(teacher.tree, teacher.style, View(), teacher.table)
         drawing.fonts = teacher.fonts
@@ -101,8 +102,8 @@ class Worksheet(Output):
             [row.cells[0], counts, *row.cells[1:-2], row.cells[-1]]
             for row, counts in zip(step.comparison.rows, step.counts, strict=True)
         ]
-        ask = "first" if not step.node else "given" if self._excerpt else "next"
-        question = {
+        ask = "first" if not step.node else "next" if self._whole and not self._excerpt else "given"
+        question: dict[str, Any] = {
             "ask": words(f"worksheet.{ask}", where=step.where),
             "header": [header[0], words("worksheet.counts"), *scores],
         }
@@ -115,6 +116,8 @@ class Worksheet(Output):
                 "verdict": teacher.sentences(step.verdict, step.alternatives),
                 "leaves": step.leaves,
             }
-        if not self._excerpt:
+        if self._excerpt:
+            question["ask"] = teacher.sentences(question["ask"], teacher.words("worksheet.total", counts=step.total))
+        else:
             rows = [[teacher.name(column.name), ""] for column in teacher.table.features]
         return question | {"table": [[*row[:2], *[""] * len(scores)] for row in rows], "winner": None}
