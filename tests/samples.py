@@ -28,3 +28,11 @@ def chain(depth):
     for level in reversed(range(depth)):
         nested = {f"q{level}": {"stop": "no", "go": nested}}
     return dtviz.from_dict(nested)
+
+
+def awkward_rows():
+    """A table, and the labels in it that mean something to Markdown, HTML, Jinja, typst, TeX or a spreadsheet."""
+    labels = ["<script>", "{{ x }}", "#import", "a|b", "*a*", "=1+1", "$x_1$", "50%~\\"]
+    names, values, classes = labels[:3], labels[3:6], labels[6:]
+    cells = [(a, b, classes[a == b]) for a in values for b in values] * 2
+    return [dict(zip(names, row, strict=True)) for row in cells], labels

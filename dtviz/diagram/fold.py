@@ -8,7 +8,7 @@ from dtviz.tree.walk import Node
 
 
 def folded_to(describer: Describer, most: int) -> Diagram:
-    """At most `most` boxes (3 or more). A lit path opens first, then the splits with the most rows."""
+    """At most `most` boxes (3 or more). A lit path opens first, then the splits that gain the most."""
     tree, faces, levels = describer.tree, describer.faces, describer.view.levels
     opened: dict[Node, list[tuple[Node, ...]]] = {}
     waiting: list[tuple[bool, float, int, int, Node]] = [(False, 0, 0, 0, describer.top)]
@@ -24,7 +24,8 @@ def folded_to(describer: Describer, most: int) -> Diagram:
             lit = child in faces.lit
             if describer.sizes[child] > 1 and (lit or levels is None or depth + 1 < levels):
                 arrivals += 1
-                heappush(waiting, (not lit, -(tree.nodes[child].get("samples") or 0), depth + 1, arrivals, child))
+                worth = (tree.nodes[child].get("samples") or 0) * (tree.nodes[child].get("gain") or 0)
+                heappush(waiting, (not lit, -worth, depth + 1, arrivals, child))
 
     boxes: list[Box] = []
     stack: list[tuple[tuple[Node, ...], int | None]] = [((describer.top,), None)]

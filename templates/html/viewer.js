@@ -45,8 +45,9 @@
     Object.assign(view, { x, y, width: view.width / factor, height: view.height / factor });
   }
 
+  // Brings a node into sight at a readable size.
   function reveal(mark) {
-    if (svg.getScreenCTM().a < 0.8) zoom(1.2 / svg.getScreenCTM().a);
+    if (svg.getScreenCTM().a < 0.75) zoom(1.2 / svg.getScreenCTM().a);
     const [box, frame] = [mark.getBoundingClientRect(), picture.getBoundingClientRect()];
     if (box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom) {
       pan((frame.left + frame.right - box.left - box.right) / 2, (frame.top + frame.bottom - box.top - box.bottom) / 2);
@@ -175,6 +176,7 @@
   function showTrace() {
     const { boxes, shares, choice, notes } = trace([...form.querySelectorAll("select, input")].map(answerOf));
     light(boxes);
+    if (!notes.has("blended")) reveal(marks[boxes.at(-1)].node);
     const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
     output.replaceChildren(
       element("h3", output.dataset.prediction),

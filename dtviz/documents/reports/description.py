@@ -32,7 +32,7 @@ def data(findings: Findings) -> Iterator[Block]:
     counts = np.bincount(table.target.codes, minlength=len(table.target.values)).tolist()
     ranked = sorted(zip(table.target.values, counts, strict=True), key=lambda each: -each[1])
     rows = [(findings.outcome(label), f"{count:,}", percent(count / len(table))) for label, count in ranked]
-    header = (findings.target, say("rows"), say("share"))
+    header: Cells = (findings.target, say("rows"), say("share"))
     yield Grid(say("data.classes"), header, capped(findings, rows, MOST_CLASSES), "lrr")
 
     columns = [(findings.target, say("data.target"), _kind(findings, table.target), f"{table.rows_without_class:,}")]

@@ -16,6 +16,7 @@ from dtviz.table.model import Table
 from dtviz.table.values import Label
 from dtviz.tree.predict import Answers, likeliest, predict_table
 from dtviz.tree.route import Router
+from dtviz.tree.walk import Node
 
 DEEPEST_PLOTTED = 15
 _FOLDS, _FOLDS_OF_MANY_ROWS, _MANY_ROWS = 10, 5, 100_000
@@ -98,15 +99,14 @@ def right_by_depth(tree: nx.DiGraph, table: Table) -> Iterator[int]:
     """How many rows the tree gets right when it is cut off at depth 0, 1, 2 and so on."""
     answers, router = Answers(tree), Router(tree, {column.name: column for column in table.features}, len(table))
     settled = np.zeros((len(table), len(answers.labels)))
-    level = [(0, (np.arange(len(table)), np.ones(len(table))))]
+    level: list[tuple[Node, tuple[Array, Array]]] = [(0, (np.arange(len(table)), np.ones(len(table))))]
     for _ in range(DEEPEST_PLOTTED + 1):
-        votes, below = settled.copy(), []
-        for node, (rows, weights) in level:
+        votes, above, level = settled.copy(), level, []
+        for node, (rows, weights) in above:
             shares, fork = answers.at(node)[1], router.fork(node, rows, weights)
             votes[rows] += weights[:, np.newaxis] * shares
             settled[fork.stopped[0]] += fork.stopped[1][:, np.newaxis] * shares
-            below += fork.children.items()
-        level = below  # type: ignore[assignment]
+            level += fork.children.items()
         yield int((likeliest(votes) == table.target.codes).sum())
 
 

@@ -95,7 +95,8 @@ def _line_chart(plot: Plot) -> str:
     """For Mermaid, which has no legend, so the title names the colours. It holds only dtviz's own words."""
     shares = [", ".join(f"{100 * share:.1f}" for _, share in series.points) for series in plot.series]
     return (
-        '---\nconfig:\n  xyChart: {height: 320}\n  themeVariables:\n    xyChart: {plotColorPalette: "#3B82F6, #F59E0B"}\n'
+        "---\nconfig:\n  xyChart: {height: 320}\n"
+        '  themeVariables:\n    xyChart: {plotColorPalette: "#3B82F6, #F59E0B"}\n'
         f'---\nxychart-beta\n    title "🔵 {plot.series[0].name}   🟠 {plot.series[1].name}"\n'
         f'    x-axis "{plot.x_title}" [{", ".join(text for _, text in plot.x_ticks)}]\n'
         f'    y-axis "{plot.y_title} (%)" {100 * plot.y_ticks[0][0]:.0f} --> 100\n'

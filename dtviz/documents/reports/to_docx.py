@@ -1,6 +1,7 @@
 """A report as a Word document, with real heading, table and caption styles."""
 
 from io import BytesIO
+from itertools import pairwise
 from typing import Any
 
 from docx.enum.text import WD_ALIGN_PARAGRAPH
@@ -14,6 +15,7 @@ from dtviz.export.office import package_bytes
 from dtviz.export.png import png_bytes
 
 _DPI = 400
+_GAP = Pt(12)
 _ROWS_KEPT_TOGETHER = 12
 
 
@@ -25,10 +27,11 @@ def write(content: Content, findings: Findings, template: str | None) -> bytes:
     document.add_paragraph(content.subtitle, "Subtitle")
     for section in content.sections:
         document.add_paragraph(section.heading, "Heading 1")
-        for block in section.blocks:
+        for before, block in pairwise([None, *section.blocks]):
             match block:
                 case Paragraph():
-                    document.add_paragraph(block.text)
+                    look = document.add_paragraph(block.text).paragraph_format
+                    look.keep_with_next, look.space_before = True, _GAP if isinstance(before, Grid) else None
                 case Command():
                     document.add_paragraph(block.text, COMMAND)
                 case Points():
@@ -61,6 +64,7 @@ def _caption(document: Any, block: Grid | Picture) -> Any:
 def _picture(document: Any, picture: Picture, width: float) -> None:
     paragraph = document.add_paragraph()
     paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
+    paragraph.paragraph_format.space_before = _GAP
     shape = paragraph.add_run().add_picture(
         BytesIO(png_bytes(picture.scene, _DPI)), Pt(min(picture.scene.width, width))
     )
