@@ -1,4 +1,3 @@
-from dataclasses import fields
 from io import BytesIO
 from itertools import combinations
 
@@ -38,10 +37,8 @@ def lines_of(part):
                 for heap, row in zip(part.heaps, rows, strict=True)
             ]
         case Growth() | Finished():
-            values = {each.name: getattr(part, each.name) for each in fields(part)}
-            return [
-                f"tree: { ({name: sorted(each) if isinstance(each, frozenset) else each for name, each in values.items()}) }"
-            ]
+            shown = {name: sorted(each) if isinstance(each, frozenset) else each for name, each in vars(part).items()}
+            return [f"tree: {shown}"]
     return [f"plot: {part.y_title} by {part.x_title}"] if part else []
 
 
@@ -78,7 +75,12 @@ def test_beamer_source(text_snapshot):
 
 
 TEXTBOOK = [
-    ("watermelon", {}, "0.997503 0.108125 0.142675 0.140781 0.380592 0.289159 0.006046 0.764205 0.043068 0.458106 0.330856 0.251629 0.721928"),
+    (
+        "watermelon",
+        {},
+        "0.997503 0.108125 0.142675 0.140781 0.380592 0.289159 0.006046 "
+        "0.764205 0.043068 0.458106 0.330856 0.251629 0.721928",
+    ),
     ("watermelon", {"criterion": "gain-ratio"}, "1.579863 0.068440 0.263085 0.498865"),
     ("watermelon", {"criterion": "gini"}, "0.427451 0.277124 0.494118 0.148148"),
     ("weather", {}, "0.940286 0.246750 0.029223 0.151836 0.048127 0.570951 0.970951 0.019973"),
@@ -86,9 +88,17 @@ TEXTBOOK = [
     ("loan", {}, "0.970951 0.083007 0.323650 0.419973 0.362990 0.251629 0.918296 0.473851"),
     ("watermelon3", {}, "0.3815 0.262439 0.126 0.349294 0.764205 最优划分点"),
     ("watermelon2-alpha", {}, "14/17 0.985228 0.251966 0.171178 0.144803 0.423560 0.288825 0.005713 7/15 5/15 3/15"),
-    ("watermelon-train", {"prune": "pre", **PRUNED}, "0.275489 优先选脐部 按脐部划分：验证集精度从42.9%升到71.4% 不按色泽划分 57.1% 不按根蒂划分"),
-    ("watermelon-train", {"prune": "post", **PRUNED}, "剪去纹理：验证集精度从42.9%升到57.1% 剪去色泽：验证集精度从57.1%升到71.4% 保留根蒂 保留脐部"),
-]  # fmt: skip
+    (
+        "watermelon-train",
+        {"prune": "pre", **PRUNED},
+        "0.275489 优先选脐部 按脐部划分：验证集精度从42.9%升到71.4% 不按色泽划分 57.1% 不按根蒂划分",
+    ),
+    (
+        "watermelon-train",
+        {"prune": "post", **PRUNED},
+        "剪去纹理：验证集精度从42.9%升到57.1% 剪去色泽：验证集精度从57.1%升到71.4% 保留根蒂 保留脐部",
+    ),
+]
 
 
 @pytest.mark.parametrize(("name", "options", "values"), TEXTBOOK)

@@ -17,6 +17,7 @@ class Term(NamedTuple):
 
 
 Maths = tuple[Term, ...]
+_HEIGHTS = {"fraction": 2.5, "sum": 3.1}
 _EMS = {"=": 1.34, "≤": 1.34, ">": 1.34, "+": 1.23, "−": 1.23, "×": 1.23, ",": 0.45, "⋯": 1.2, "|": 0.84}
 
 
@@ -61,7 +62,7 @@ def width_of(formula: Maths, fonts: Fonts) -> float:
 
 def height_of(formula: Maths) -> float:
     """In ems."""
-    return max([2.5 if term.kind in ("fraction", "sum") else height_of(term.first) for term in formula], default=1.35)
+    return max([_HEIGHTS.get(term.kind) or height_of(term.first) for term in formula], default=1.35)
 
 
 def _text(term: Term) -> str:
