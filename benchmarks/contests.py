@@ -27,7 +27,7 @@ def contests(folder: Path, adult: Path, weka: Path) -> list[Contest]:
     sklearn: dict[str, object] = {"scikit-learn": find_spec("sklearn")}
 
     def against_sklearn(name: str, work: str, goal: float) -> Contest:
-        return Contest(name, work, "scikit-learn", goal, _worker("id3", name), _worker("scikit_learn", name), sklearn)
+        return Contest(name, work, "scikit-learn", goal, worker("id3", name), worker("scikit_learn", name), sklearn)
 
     return [
         against_sklearn("clean", "1,000,000 × 20 categorical", 6),
@@ -38,24 +38,24 @@ def contests(folder: Path, adult: Path, weka: Path) -> list[Contest]:
             work="C4.5 with pruning on adult",
             peer_name="Weka J48",
             goal=1,
-            ours=_worker("c45", adult),
+            ours=worker("c45", adult),
             peer=["java", "-cp", weka, HERE / "TimeJ48.java", folder / "adult.arff"],
             needs={
                 "a JDK": shutil.which("javac"),
                 f"{weka} (--weka)": weka.exists(),
                 f"{adult} (--adult)": adult.exists(),
             },
-            setup=_worker("write_arff", adult, folder / "adult.arff"),
+            setup=worker("write_arff", adult, folder / "adult.arff"),
         ),
         Contest(
             name="svg",
             work="A 1,000-node tree to SVG",
             peer_name="dot -Tsvg",
             goal=10,
-            ours=_worker("svg"),
+            ours=worker("svg"),
             peer=["dot", "-Tsvg", folder / "tree.dot", "-o", folder / "tree.svg"],
             needs={"Graphviz's dot": shutil.which("dot")},
-            setup=_worker("write_dot", folder / "tree.dot"),
+            setup=worker("write_dot", folder / "tree.dot"),
         ),
         Contest(
             name="process",
@@ -69,5 +69,5 @@ def contests(folder: Path, adult: Path, weka: Path) -> list[Contest]:
     ]
 
 
-def _worker(*arguments: str | Path) -> Command:
+def worker(*arguments: str | Path) -> Command:
     return [sys.executable, "-m", "benchmarks.workers", *arguments]

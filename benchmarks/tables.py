@@ -24,6 +24,13 @@ def numeric(rows: int) -> Table:
     return Table(_target(label), tuple(Numeric(f"x{n}", numbers) for n, numbers in enumerate(x)))
 
 
+def decimal(digits: int) -> Table:
+    """Every number of so many digits, labelled by whether its digits sum to an odd number."""
+    codes = np.indices([10] * digits, np.int8).reshape(digits, -1)
+    features = (Categorical(f"digit {n}", tuple("abcdefghij"), each) for n, each in enumerate(codes))
+    return Table(_target(codes.sum(axis=0) % 2), tuple(features))
+
+
 def matrix(table: Table) -> NDArray[np.float32]:
     """The ready-made array that scikit-learn works on fastest: float32, column by column."""
     columns = [column.codes if isinstance(column, Categorical) else column.numbers for column in table.features]

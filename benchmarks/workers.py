@@ -52,6 +52,27 @@ def svg() -> None:
     timed(lambda: draw(tree).render("svg"), lambda _: len(tree))
 
 
+def export(format: str, depth: str) -> None:
+    """A tree with ten branches at each split, so that one more level is ten times the nodes."""
+    tree, draw = dtviz.id3(tables.decimal(int(depth))), dtviz.draw
+    paper = {"page": "a4"} if format in ("pdf", "tikz") else {}  # so that both sizes do the same work
+    draw(dtviz.id3("weather")).render(format)
+    timed(lambda: draw(tree, merge=False, **paper).render(format), lambda _: len(tree))
+
+
+def read_and_learn(path: str) -> None:
+    learn = dtviz.id3
+    timed(lambda: learn(path), lambda tree: tree.nodes[0]["samples"])
+
+
+def write_csv(rows: str, path: str) -> None:
+    import polars as pl
+
+    table = tables.categorical(int(rows))
+    columns = [*table.features, table.target]
+    pl.DataFrame({each.name: pl.Series(each.values).gather(each.codes) for each in columns}).write_csv(path)
+
+
 def write_arff(source: str, path: str) -> None:
     Path(path).write_text(tables.as_arff(dtviz.read_table(source, keep="fnlwgt")), "utf-8")
 
@@ -61,7 +82,7 @@ def write_dot(path: str) -> None:
 
 
 def _thousand_nodes() -> Any:
-    return dtviz.id3(tables.numeric(4_000))
+    return dtviz.id3(tables.numeric(4_250))
 
 
 if __name__ == "__main__":

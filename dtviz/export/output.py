@@ -8,6 +8,7 @@ from typing import ClassVar
 from dtviz import progress
 from dtviz.errors import OptionError, OutputError, quoted, unknown
 from dtviz.files import PathLike, check_writable, write_files
+from dtviz.memory import allocating_in_bulk
 
 
 def format_of(path: PathLike, suffixes: Mapping[str, str]) -> str:
@@ -29,7 +30,8 @@ class Output(ABC):
         if format not in self.suffixes.values():
             raise OptionError(unknown("format", format, dict.fromkeys(self.suffixes.values())))
         progress.report(f"Writing {format}")
-        content = self._write(format)
+        with allocating_in_bulk():
+            content = self._write(format)
         return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
 
     def save(self, *paths: PathLike, format: str | None = None) -> None:

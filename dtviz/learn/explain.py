@@ -15,13 +15,13 @@ from dtviz.learn.cuts import find_cuts
 from dtviz.learn.decisions import Decision, HoldOutDecision
 from dtviz.learn.divide import CATEGORY_CUT, Division
 from dtviz.learn.fit import Fit
-from dtviz.learn.memory import allocating_in_bulk
 from dtviz.learn.nodes import plain
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.scores import Scores, score
 from dtviz.learn.study import Branch, Candidate, Curve, NodeStudy
 from dtviz.learn.tally import Batch, tally
 from dtviz.learn.thresholds import Threshold, place_threshold
+from dtviz.memory import allocating_in_bulk
 from dtviz.table.model import Categorical, Table
 from dtviz.tree.predict import predict_table
 from dtviz.tree.route import Router

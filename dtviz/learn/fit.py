@@ -12,11 +12,11 @@ from dtviz.learn.coded import Coded
 from dtviz.learn.decisions import Decision
 from dtviz.learn.graph import preorder, to_graph
 from dtviz.learn.grow import grow
-from dtviz.learn.memory import allocating_in_bulk
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.pessimistic import Pruner, collapse
 from dtviz.learn.policy import policy_for
 from dtviz.learn.sampling import hold_out
+from dtviz.memory import allocating_in_bulk
 from dtviz.options import pick, reject_unknown
 from dtviz.table.match import read_matching
 from dtviz.table.model import Table

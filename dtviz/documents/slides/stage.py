@@ -47,7 +47,7 @@ class Stage:
     def draw(self, growth: Growth) -> Block:
         layout, node = self._fixed, growth.current
         if not layout or not any(box.key == node and box.face.kind != "folded" for box in layout.boxes):
-            layout = self._outliner.around(node or 0)
+            layout = self._outliner.around(node or 0, node not in growth.cut)
         boxes, cards, places, _ = layout
         hidden: set[Node] = set()
         for box in boxes:
@@ -143,9 +143,13 @@ class _Outliner:
         layouts = [layout for cards in self._cards if (layout := self._layout(boxes, cards)).scale >= self._least]
         return max(layouts, key=lambda each: each.scale * (0.75 if each.cards.sideways else 1), default=None)
 
-    def around(self, node: Node) -> _Layout:
-        """A node with its branches, and its parent too if there is room."""
+    def around(self, node: Node, opens: bool = True) -> _Layout:
+        """A node with its branches, and its parent too if there is room. One that does not open has its siblings."""
         parent = parent_of(self._tree, node)
+        if not opens and parent is not None:
+            layout = self.around(parent)
+            if any(box.nodes == (node,) for box in layout.boxes):
+                return layout
         tries = [(parent, {parent, node}, most, 14) for most in (8, 4) if parent is not None]
         tries += [(node, {node}, most, ems) for most, ems in ((10, 14), (6, 14), (6, 8), (4, 6), (3, 4))]
         layouts = filter(None, (self.fit(*each) for each in tries))

@@ -1,0 +1,81 @@
+"""Runs odd and extreme tables through every command and format, under caps on memory and time. Needs Linux.
+
+python -m benchmarks.limits [CASE...]
+"""
+
+import csv
+import os
+import random
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from threading import Timer
+from time import monotonic
+
+from dtviz.export.formats import FORMATS
+
+SECONDS, MEGABYTES = 120, 2_000
+Rows = list[list[object]]
+DICE = random.Random(0)
+CASES: dict[str, Callable[[], Rows]] = {
+    "chain": lambda: [["x", "y"], *([n * 0.5, "ab"[n % 2]] for n in range(2_001))],
+    "values": lambda: [["x", "y"], *([f"v{n % 1_000}", "abc"[n % 1_000 % 3]] for n in range(4_000))],
+    "classes": lambda: [["x", "z", "y"], *([n % 10, f"z{n // 10 % 10}", f"class {n % 100}"] for n in range(1_000))],
+    "columns": lambda: [[f"c{n}" for n in range(2_000)], *(DICE.choices("abc", k=2_000) for _ in range(200))],
+    "label": lambda: [
+        ["q" * 5_000, "问" * 5_000],
+        *([f"{n % 3} word" * 833, "长文"[n % 3 % 2] * 5_000] for n in range(9)),
+    ],
+    "one-row": lambda: [["x", "y"], ["a", "b"]],
+    "one-class": lambda: [["x", "y"], *([n % 3, "same"] for n in range(9))],
+    "all-gaps": lambda: [["gap", "x", "y"], *(["", "pq"[n % 2], "ab"[n % 2]] for n in range(9))],
+}
+
+
+def commands() -> Iterator[list[str]]:
+    yield from (["draw", "t.csv", "-o", f"out{each.suffixes[0]}"] for each in FORMATS.values())
+    yield ["draw", "t.csv", "--page", "a4", "-o", "paged.pdf"]
+    yield ["draw", "t.csv", "--algorithm", "c45", "--highlight", "1", "-o", "c45.svg"]
+    yield ["draw", "t.csv", "--engine", "graphviz", "-o", "dot.pdf"]
+    yield ["draw", "out.json", "-o", "saved.txt"]
+    yield ["predict", "out.json", "t.csv", "-o", "out.xlsx"]
+    yield from (["slides", "t.csv", "-o", f"deck.{suffix}"] for suffix in ("pdf", "pptx", "tex", "svg", "png"))
+    yield ["worksheet", "t.csv", "-o", "sheet.pdf"]
+    yield ["worksheet", "t.csv", "--answers", "-o", "key.pdf"]
+    yield from (["report", "t.csv", "-o", f"report.{suffix}"] for suffix in ("html", "pdf", "md", "docx"))
+
+
+def run(arguments: list[str], folder: Path) -> tuple[bool, str]:
+    """Whether it ended within the caps in a file or in one line, and what to print."""
+    before, start = set(folder.iterdir()), monotonic()
+    with TemporaryFile("w+", encoding="utf-8") as said:
+        process = subprocess.Popen([sys.executable, "-m", "dtviz", *arguments], cwd=folder, stdout=said, stderr=said)
+        (cap := Timer(SECONDS, process.kill)).start()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        cap.cancel()
+        said.seek(0)
+        lines = said.read().splitlines()
+    written, megabytes = set(folder.iterdir()) != before, usage.ru_maxrss / 1_000
+    refused = process.returncode == 1 and len(lines) == 1 and lines[0].startswith("Error: ") and not written
+    passed = megabytes <= MEGABYTES and (refused or (process.returncode == 0 and written))
+    ending = lines[-1][:150] if process.returncode and lines else ""
+    return passed, f"{monotonic() - start:5.1f} s {megabytes:5.0f} MB  {' '.join(arguments)}  {ending}"
+
+
+def main() -> None:
+    failures = 0
+    for name in sys.argv[1:] or CASES:
+        with TemporaryDirectory() as folder:
+            with Path(folder, "t.csv").open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows(CASES[name]())
+            for arguments in commands():
+                passed, line = run(arguments, Path(folder))
+                failures += not passed
+                print("ok    " if passed else "FAILED", f"{name:9}", line, flush=True)
+    sys.exit(bool(failures))
+
+
+main()
