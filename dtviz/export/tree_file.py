@@ -1,6 +1,7 @@
 """A tree in a file that the command line is given: a saved tree, or the dict that a student's program printed."""
 
 import ast
+import warnings
 from pathlib import Path
 
 import networkx as nx
@@ -18,7 +19,8 @@ def open_tree(path: PathLike) -> nx.DiGraph:
         return from_dict(content) if nested else tree_from(content, path)
     text = read_text(path)
     try:
-        content = ast.literal_eval(text.strip())  # reads literals, and runs nothing
+        with warnings.catch_warnings(action="ignore"):
+            content = ast.literal_eval(text.strip())  # reads literals, and runs nothing
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise TreeError(
             f"{path} is not a whole dict of plain text and numbers, such as {{'a': {{'x': 'yes', 'y': 'no'}}}}. "

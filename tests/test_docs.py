@@ -1,0 +1,89 @@
+"""The docs' examples run, their links lead somewhere, and the reference is whole."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+import typst
+
+import dtviz
+from dtviz import limits
+from dtviz.cli.main import app
+from support import PROJECT, compile_tex, pdf_text
+
+PAGES = [*PROJECT.glob("README*.md"), *sorted((PROJECT / "docs").glob("*.md"))]
+
+
+def blocks_of(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+
+
+def text_of(name):
+    return (PROJECT / "docs" / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if {"sh", "python"} & dict(blocks_of(page)).keys()], ids=lambda page: page.name
+)
+def test_examples(page, cli, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    names = {}
+    for language, code in blocks_of(page):
+        if language == "python":
+            exec(code, names)
+        elif language == "markdown":
+            Path("README.md").write_text(code)
+        elif language == "typst":
+            Path("paper.typ").write_text(code)
+            assert typst.compile("paper.typ").startswith(b"%PDF")
+        elif language == "sh":
+            for line in code.splitlines():
+                outcome = cli(*shlex.split(line)[1:])
+                assert outcome.status == 0, (line, outcome.err)
+
+
+def test_the_latex_recipe(cli, tmp_path):
+    (_, command), (_, paper), *_ = blocks_of(PROJECT / "docs" / "recipes.md")
+    cli(*command.split()[1:])
+    (tmp_path / "paper.tex").write_text(f"% pdflatex\n{paper}")
+    assert "overcast" in pdf_text(compile_tex(tmp_path / "paper.tex"))
+
+
+def test_the_tree_in_first_steps_is_current():
+    assert dtviz.to_text(dtviz.id3("weather")) in text_of("first-steps.md")
+
+
+def test_links():
+    pages = [*PAGES, PROJECT / "outputs" / "README.md"]
+    links = [
+        page.parent / link for page in pages for link in re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text("utf-8"))
+    ]
+    assert len(links) > 50 and [link for link in links if not link.exists()] == []
+
+
+def test_the_reference_names_everything():
+    commands = typer.main.get_command(app).commands.values()
+    flags = {flag for command in commands for each in command.params for flag in each.opts if flag.startswith("--")}
+    assert len(flags) > 50
+    assert [name for name in (*flags, *dtviz.__all__) if not re.search(f"`{name}\\b", text_of("reference.md"))] == []
+
+
+def test_the_limits_page_has_every_limit():
+    stated = set(re.findall(r"\d[\d,]*\d", text_of("limits.md")))
+    assert [name for name, limit in vars(limits).items() if name.isupper() and f"{limit:,}" not in stated] == []
+
+
+def test_the_notebook_runs_and_converts(tmp_path):
+    def convert(*arguments):
+        subprocess.run([sys.executable, "-m", "nbconvert", "--output-dir", tmp_path, *arguments], check=True)
+
+    convert("--to", "notebook", "--execute", PROJECT / "docs" / "example.ipynb")
+    cells = json.loads((tmp_path / "example.ipynb").read_text("utf-8"))["cells"]
+    assert {"image/svg+xml", "image/png"} <= cells[1]["outputs"][0]["data"].keys()
+    convert("--to", "html", tmp_path / "example.ipynb")
+    assert (tmp_path / "example.html").read_text("utf-8").count('src="data:image/svg+xml') == 2

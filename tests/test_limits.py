@@ -1,0 +1,49 @@
+import pytest
+
+import dtviz
+from dtviz import limits
+from samples import chain
+from support import PROJECT
+
+ODD_TABLES = {
+    "one row": [{"x": "a", "y": "b"}],
+    "one class": [{"x": n % 3, "y": "same"} for n in range(9)],
+    "all gaps": [{"gap": None, "x": n % 2, "y": n % 2} for n in range(9)],
+    "long labels": [{"q" * 5000: f"{n % 3} word" * 833, "问" * 5000: "长文"[n % 3 % 2] * 5000} for n in range(9)],
+}
+
+
+@pytest.mark.parametrize("name", ODD_TABLES)
+def test_odd_tables_make_every_document(name):
+    rows = ODD_TABLES[name]
+    tree = dtviz.id3(rows)
+    assert dtviz.predict(tree, rows).accuracy == 1
+    for output in (dtviz.draw(tree), dtviz.slides(rows), dtviz.worksheet(rows, answers=True), dtviz.report(rows)):
+        assert output.render("pdf").startswith(b"%PDF")
+
+
+def test_depth_needs_no_recursion():
+    figure = dtviz.draw(chain(1500))
+    assert figure.render("text").count(b"\n") == 3001
+    assert b">q1499<" in figure.render("svg")
+
+
+def test_a_pdf_past_the_page_limit_is_paged(monkeypatch, caplog):
+    monkeypatch.setattr(limits, "PDF_PAGE_POINTS", 1000)
+    assert b"/MediaBox[0 0 595.276 841.89]" in dtviz.draw(chain(20)).render("pdf").replace(b"x [", b"x[")
+    assert "too large for one page" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "advice"),
+    [
+        ("FILE_BYTES", 100, "Parquet"), ("COLUMNS", 4, "only the columns"), ("CLASSES", 1, "--target"),
+        ("BRANCHES", 2, "--ignore"), ("NODES", 5, "--max-depth"), ("DEPTH", 1, "--max-depth"),
+        ("LABEL_CHARACTERS", 7, "Shorten"), ("DRAWN_NODES", 5, "--levels"), ("PNG_PIXELS", 1000, "--levels"),
+    ],
+)  # fmt: skip
+def test_past_a_limit_one_line_says_what_helps(limit, value, advice, cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, limit, value)
+    status, _, err = cli("draw", PROJECT / "datasets" / "weather.csv", "-o", "t.png")
+    assert (status, err.count("\n"), list(tmp_path.iterdir())) == (1, 1, [])
+    assert advice in err
