@@ -1,5 +1,7 @@
 """The dtviz command. Exit status is 0, 1 for bad input, or 2 for bad usage."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -41,6 +43,9 @@ def _about(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Importing the libraries is most of a short run, and the collector would sweep them often, and again at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         # Without the last, a `*` or `~` in a user's label would be expanded on Windows.
         app(arguments, prog_name="dtviz", windows_expand_args=False)
