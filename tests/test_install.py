@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -47,3 +48,9 @@ def test_an_installed_copy_draws_the_watermelon(route, tmp_path):
     )
     assert done.returncode == 0 and done.stdout.startswith(str(site)), done.stderr
     assert {"纹理", "根蒂", "浅白"} <= set(pdf_text(tmp_path / "tree.pdf").split())
+
+
+def test_python_started_in_the_checkout_finds_the_bundled_files():
+    script = "import dtviz; dtviz.draw(dtviz.id3('weather')).render('svg'); print(dtviz.__file__)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=PROJECT, capture_output=True, text=True, check=True)
+    assert PROJECT.samefile(Path(done.stdout.strip()).parent.parent)

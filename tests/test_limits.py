@@ -1,3 +1,6 @@
+from io import BytesIO
+
+import pdfplumber
 import pytest
 
 import dtviz
@@ -30,7 +33,8 @@ def test_depth_needs_no_recursion():
 
 def test_a_pdf_past_the_page_limit_is_paged(monkeypatch, caplog):
     monkeypatch.setattr(limits, "PDF_PAGE_POINTS", 1000)
-    assert b"/MediaBox[0 0 595.276 841.89]" in dtviz.draw(chain(20)).render("pdf").replace(b"x [", b"x[")
+    with pdfplumber.open(BytesIO(dtviz.draw(chain(30)).render("pdf"))) as document:
+        assert {round(max(page.width, page.height)) for page in document.pages} == {842}
     assert "too large for one page" in caplog.text
 
 

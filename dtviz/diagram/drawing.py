@@ -59,7 +59,9 @@ class Drawing:
         if max(self.scene.width, self.scene.height) <= longest_side:
             return [self.scene]
         pages = self.on_paper(paper_named("a4"))
-        log.warning(f"The tree is too large for one page, so it is on {len(pages):,} of A4. See --page and --levels.")
+        log.warning(
+            f"The tree is too large for one page, so it is cut to fit A4 (pages: {len(pages):,}). See --levels."
+        )
         return pages
 
     def _fitted(self, diagram: Diagram, width: float) -> Scene:

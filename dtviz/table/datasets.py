@@ -2,15 +2,13 @@
 
 import tomllib
 from dataclasses import dataclass, replace
-from importlib.resources import as_file, files
 from typing import TYPE_CHECKING, Any
 
+from dtviz.bundled import DATASETS
 from dtviz.errors import TableError, unknown
 
 if TYPE_CHECKING:
     from dtviz.table.model import Table
-
-FOLDER = files("dtviz.datasets")
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Dataset:
 
 
 def list_datasets() -> dict[str, Dataset]:
-    manifest = tomllib.loads((FOLDER / "manifest.toml").read_text(encoding="utf-8"))
+    manifest = tomllib.loads((DATASETS / "manifest.toml").read_text(encoding="utf-8"))
     return {name: Dataset(name, **entry) for name, entry in manifest.items()}
 
 
@@ -35,5 +33,4 @@ def load_dataset(name: str, **options: Any) -> "Table":
     datasets = list_datasets()
     if name not in datasets:
         raise TableError(unknown("data set", name, datasets))
-    with as_file(FOLDER / datasets[name].file) as path:
-        return replace(read_table(path, **options), name=name)
+    return replace(read_table(DATASETS / datasets[name].file, **options), name=name)

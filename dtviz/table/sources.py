@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from dtviz import limits, progress
+from dtviz.bundled import DATASETS
 from dtviz.errors import LimitError, OptionError, TableError, quoted
 from dtviz.table.cells import Cells
-from dtviz.table.datasets import FOLDER, list_datasets
+from dtviz.table.datasets import list_datasets
 from dtviz.table.delimited import delimited_cells
 from dtviz.table.frames import memory_cells, parquet_cells
 from dtviz.table.options import ReadOptions
@@ -55,7 +56,7 @@ def _content(path: str) -> bytes:
         if path == "-":
             content = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
         elif (dataset := list_datasets().get(path)) and not Path(path).is_file():
-            return (FOLDER / dataset.file).read_bytes()
+            return (DATASETS / dataset.file).read_bytes()
         else:
             file = Path(path).expanduser()
             if file.is_dir():
