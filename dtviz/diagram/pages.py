@@ -16,24 +16,28 @@ from dtviz.diagram.style import PAGE_POINTS
 from dtviz.errors import LimitError
 
 _GAP = 12.0
-_LARGEST_SCALE = 1.5
 _TRIAL_BOXES = 700
 _LOOK_BACK = 3  # a part may fill a gap this many pages before the last
 
 
 class Paper(NamedTuple):
-    """`smallest` is the size of the smallest text. A `plain` page has no number: a document adds its own."""
+    """The smallest text is from `smallest` to `largest` points. A `plain` page has no number: a document adds one."""
 
     width: float
     height: float
     margin: float
     smallest: float
+    largest: float
     may_turn: bool = False
     plain: bool = False
 
 
 def paper_named(name: str) -> Paper:
-    return Paper(*PAGE_POINTS[name], 24, 12) if name == "slide" else Paper(*PAGE_POINTS[name], 36, 8, may_turn=True)
+    return (
+        Paper(*PAGE_POINTS[name], 24, 12, 20)
+        if name == "slide"
+        else Paper(*PAGE_POINTS[name], 36, 8, 13.5, may_turn=True)
+    )
 
 
 def paginate(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> list[Scene]:
@@ -103,7 +107,7 @@ class _Book:
         room = self.height - self._header_height
         return min(
             self.scale * min(self.width / places.width, room / places.height),
-            1.1 if self.paper.plain else _LARGEST_SCALE,
+            self.paper.largest / SMALL,
         )
 
     def single_page(self, narrow: bool) -> Scene:

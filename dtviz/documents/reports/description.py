@@ -16,7 +16,7 @@ from dtviz.tree.rules import Rule
 
 MOST_CLASSES = 30
 _MOST_COLUMNS, _MOST_RULES, _MOST_BARS, _MOST_CONDITIONS = 60, 15, 12, 12
-_TREE_PAPER = Paper(TEXT_WIDTH, 540, 3, 8, plain=True)
+_TREE_PAPER = Paper(TEXT_WIDTH, 540, 3, 8, 9.9, plain=True)
 
 
 def data(findings: Findings) -> Iterator[Block]:

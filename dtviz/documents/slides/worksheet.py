@@ -20,7 +20,7 @@ from dtviz.table.model import Numeric
 
 _TABLE_EMS = 50
 _COUNTABLE_ROWS = 40
-_TREE_PAPER = Paper(490, 480, 0, 8, plain=True)
+_TREE_PAPER = Paper(490, 480, 0, 8, 9.9, plain=True)
 
 
 def worksheet(data: Any, target: str | None = None, *, style: Style | None = None, **options: Any) -> "Worksheet":
