@@ -50,7 +50,6 @@ def chart(diagram: Diagram) -> str:
         "---",
         "config:",
         "  theme: base",
-        *([f'  themeCSS: "background: {theme.background};"'] if theme.background != "#FFFFFF" else []),
         "  themeVariables:",
         f'    edgeLabelBackground: "{theme.background}"',
         f'    primaryTextColor: "{theme.ink}"',

@@ -228,3 +228,9 @@ def test_a_worksheet_keeps_its_answers_for_the_key(cli):
     assert "青绿蜷缩浊响清晰凹陷硬滑是" in blank
     for answer in ("0.381", "0.458", "纹理=清晰", "改选脐部、触感同样正确"):
         assert answer in key and answer not in blank
+
+
+def test_a_long_name_leaves_room_for_its_value():
+    rows = [{"How satisfied are you with the customer service overall?": each, "y": each} for each in ("much", "not")]
+    rules = dtviz.slides(rows).lesson.slides[-2].parts[0].rows
+    assert [row.cells[0].split()[-1] for row in rules] == ["much", "not"]

@@ -55,11 +55,6 @@ def test_mermaid(figure, page):
     assert_thrice_as_typed(mermaid_lines(page, figure.render("mermaid").decode()))
 
 
-def test_a_dark_mermaid_chart_brings_its_ground(page):
-    mermaid_lines(page, dtviz.to_mermaid(dtviz.id3("weather"), theme="dark"))
-    assert page.eval_on_selector("svg", "each => getComputedStyle(each).backgroundColor") == "rgb(20, 24, 31)"
-
-
 def test_mermaid_past_its_limits_is_folded_and_renders(page, caplog):
     tree = dtviz.from_dict({"a": {n: {"b": {m: f"c{m % 2}" for m in range(6)}} for n in range(90)}})
     assert "+6 nodes" in mermaid_lines(page, dtviz.to_mermaid(tree))

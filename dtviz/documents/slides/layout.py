@@ -122,10 +122,13 @@ class Layout:
         def words(text: str, bold: bool = False) -> Block:
             return text_block(text, self._frame.inner, self._fonts, BODY, self._theme.ink, bold, 0)
 
-        room, entries = self._frame.inner * 0.76 - 44, [words(self._lesson.legend_title, True)]
-        for index, (color, text) in enumerate(self._lesson.legend):
-            entry = beside([swatch(str(color), 13), words(text)], 5)
-            rest = len(self._lesson.legend) - index
+        room, title = self._frame.inner * 0.76 - 44, words(self._lesson.legend_title, True)
+        classes = [beside([swatch(str(color), 13), words(text)], 5) for color, text in self._lesson.legend]
+        if (whole := beside([title, *classes], 14)).width <= room:
+            return whole
+        entries: list[Block] = []
+        for index, entry in enumerate(classes):
+            rest = len(classes) - index
             if beside([*entries, entry], 14).width > room - (90 if rest > 1 else 0):
                 entries.append(words(self._teacher.words("figure.more", count=rest)))
                 break

@@ -19,7 +19,9 @@ _CLASSES_SHOWN = 4
 
 def cover(teacher: Teacher) -> Slide:
     algorithm = teacher.words(f"algorithm.{teacher.options.algorithm}")
-    title = printable(teacher.style.title or "") or teacher.say("cover.title", target=teacher.target)
+    title = printable(teacher.style.title or "") or teacher.say(
+        "cover.title", target=teacher.short(teacher.phrases.target, 26)
+    )
     kicker = teacher.say("cover.kicker", algorithm=algorithm, score=teacher.score_name)
     study = teacher.study(0)
     everything = teacher.heap("", study.rows, study.weights, study.samples)

@@ -130,8 +130,10 @@ class Setter:
     def _heaps(self, heaps: Sequence[Heap]) -> Iterator[Strip]:
         """Labels, rows and figures stand in three columns."""
         size, maths_size = self.size, max(self.size - 2, _SMALLEST_MATHS)
-        labels = min(max(self.fonts.width(heap.label, size, True) for heap in heaps), self.width * 0.3)
         figures = max(width_of(heap.maths, self.fonts) for heap in heaps) * maths_size
+        labels = min(
+            max(self.fonts.width(heap.label, size, True) for heap in heaps), self.width * (0.33 if figures else 0.45)
+        )
         start = labels + size if labels else 0
         room = max(self.width - start - (figures + size if figures else 0), 2 * size)
         drawn = (

@@ -19,12 +19,13 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.explain import Explanation, explain
 from dtviz.table.model import Column, Numeric, Table
 from dtviz.table.values import Label, number_text
-from dtviz.tree.rules import conditions_to
+from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.walk import Node
 
 # Up to this many rows can each be a chip, and be found in the table.
 MOST_CHIPS = 34
-_NAME_EMS = 14
+_NAME_EMS, _WHERE_EMS = 14, 34
+_MOST_CONDITIONS = 8
 _LONGEST_ID = 4
 
 
@@ -63,12 +64,18 @@ class Teacher:
     def rows_text(self, weight: float) -> str:
         return self.say("rows", count=weight_text(weight))
 
+    def condition(self, condition: Condition) -> str:
+        """A long name is clipped first, so that it cannot push the value out."""
+        text = self.phrases.condition(condition)
+        return self.short(text.replace(self.phrases.name(condition.feature), self.name(condition.feature), 1), 30)
+
     def where(self, node: Node) -> str:
         """The nearest conditions on the way to a node."""
-        conditions = [self.short(self.phrases.condition(each), 20) for each in conditions_to(self.tree, node)]
-        while len(conditions) > 2 and self.fonts.width("".join(conditions), 1) + 2 * len(conditions) > 38:
-            conditions = ["…", *conditions[2:]]
-        return self.phrases.join(conditions, "and") or self.say("root")
+        conditions = [self.condition(each) for each in conditions_to(self.tree, node)]
+        shown = conditions[-_MOST_CONDITIONS:]
+        while len(shown) > 1 and self.fonts.width(self.phrases.join(shown, "and"), 1) > _WHERE_EMS:
+            shown = shown[1:]
+        return self.phrases.join(shown if shown == conditions else ["…", *shown], "and") or self.say("root")
 
     def row_id(self, table: Table, row: int) -> str:
         """A chip has no room for a name, so rows with long ids go by their number."""
