@@ -7,7 +7,7 @@ import typer
 
 from dtviz.cli.console import say, working
 from dtviz.cli.delivery import deliver
-from dtviz.cli.options import COMMON, Outputs, with_options
+from dtviz.cli.options import COMMON, NO_VALUE, Outputs, with_options
 from dtviz.diagram.style import Style, View
 from dtviz.errors import OptionError, OutputError
 from dtviz.export.formats import FORMATS, SUFFIXES
@@ -42,7 +42,7 @@ def draw(
         str, typer.Option(metavar="NAME", help="The name in <!-- dtviz:NAME -->.", rich_help_panel=_INTO)
     ] = "tree",
     check: Annotated[
-        bool, typer.Option("--check", help="Write nothing; fail if stale.", rich_help_panel=_INTO)
+        bool, typer.Option("--check", metavar=NO_VALUE, help="Write nothing; fail if stale.", rich_help_panel=_INTO)
     ] = False,
 ) -> None:
     """Learn a tree and draw it. With no -o or --format, print it as text."""

@@ -22,6 +22,7 @@ Outputs = Annotated[
     list[Path] | None,
     typer.Option("-o", "--output", metavar="FILE", help="A file to write; its suffix picks the format. Repeats."),
 ]
+NO_VALUE = " "  # or the help would show <bool> after a flag that takes nothing
 COMMON = {"Reading the table": ReadOptions, "Learning": LearnOptions, "The look": Style}
 
 
@@ -57,11 +58,13 @@ def _flags(field: Field[Any], panel: str) -> Iterator[inspect.Parameter]:
         name += f"/--no-{name[2:]}"
     if field.default and kind is not bool:
         about += f" Default: {field.default}."
-    metavar = field.metadata["metavar"] or "|".join(field.metadata["choices"]) or None
+    metavar = field.metadata["metavar"] or "|".join(field.metadata["choices"]) or NO_VALUE
     yield _parameter(field.name, kind, typer.Option(name, help=about, metavar=metavar, rich_help_panel=panel))
     if field.name == "prune":  # in Python this is prune=False
         yield _parameter(
-            "no_prune", bool, typer.Option("--no-prune", help="Leave C4.5 unpruned.", rich_help_panel=panel)
+            "no_prune",
+            bool,
+            typer.Option("--no-prune", metavar=NO_VALUE, help="Leave C4.5 unpruned.", rich_help_panel=panel),
         )
 
 

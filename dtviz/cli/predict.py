@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from dtviz.cli.console import emit, say, working
-from dtviz.cli.options import Outputs, with_options
+from dtviz.cli.options import NO_VALUE, Outputs, with_options
 from dtviz.errors import OptionError
 from dtviz.export.output import format_of
 from dtviz.files import check_writable, write_files
@@ -22,7 +22,9 @@ def predict(
     table: Annotated[str, typer.Argument(metavar="TABLE", help="A table's file, -, or a data set's name.")],
     options: dict[str, Any],
     outputs: Outputs = None,
-    probabilities: Annotated[bool, typer.Option("--probabilities", help="Add each class's probability too.")] = False,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", metavar=NO_VALUE, help="Add each class's probability too.")
+    ] = False,
 ) -> None:
     """Write the table with a prediction for each row. With no -o, print it as CSV."""
     from dtviz.diagram.phrases import percent_text
