@@ -41,7 +41,7 @@ def test_the_metrics_are_scikit_learns(table):
     _, accuracies, confusion, per_class, _ = section(report, "quality")
     assert [list(map(int, row[1:])) for row in confusion.rows] == metrics.confusion_matrix(actual, predicted).tolist()
     assert float(accuracies.rows[0][1][:-1]) == pytest.approx(100 * metrics.accuracy_score(actual, predicted), abs=0.05)
-    precision, recall, *_ = metrics.precision_recall_fscore_support(actual, predicted)
+    precision, recall, *_ = metrics.precision_recall_fscore_support(actual, predicted, average=None)
     for name, *shown, _ in per_class.rows:
         code = report.evaluation.labels.index(name)
         assert [float(each[:-1]) for each in shown] == pytest.approx(

@@ -78,7 +78,6 @@ class Setter:
 
     def _grid(self, grid: Grid) -> Iterator[Strip]:
         """As many tables as it takes, each with the header."""
-        self.squeezed |= grid.wraps and self.size > 18  # an office program's wider spacing must not add a line
         size, has_bars = self.size, grid.rows[0].bar is not None
         rows = [Row(grid.header, bold=True), *grid.rows]
         widths = [
@@ -87,7 +86,8 @@ class Setter:
         ]
         if has_bars:
             widths[-2] = _LEAST_BAR
-        self.squeezed |= sum(widths) > self.width and not grid.wraps
+        # Wrapped text keeps some slack, or an office program's wider spacing would add a line.
+        self.squeezed |= (sum(widths) > 0.8 * self.width and size > 18) if grid.wraps else sum(widths) > self.width
         while (excess := sum(widths) - self.width) > 0.01:
             widest = 0 if grid.wraps and widths[0] > self.width / 3 else widths.index(max(widths))
             widths[widest] -= min(excess, 4)
