@@ -166,3 +166,9 @@ def test_own_templates(tmp_path):
     ):
         with pytest.raises(dtviz.OutputError, match="template"):
             made(name, format, source)
+
+
+def test_a_question_with_no_gain_of_its_own_is_still_used():
+    report = dtviz.report([{"a": a, "b": b, "xor": a != b} for a in "01" for b in "01"] * 3)
+    assert [row[1] for row in section(report, "data")[2].rows[1:]] == ["used by the tree"] * 2
+    assert "Taken alone" not in summary(report)

@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 from itertools import combinations
 
@@ -234,3 +235,20 @@ def test_a_long_name_leaves_room_for_its_value():
     rows = [{"How satisfied are you with the customer service overall?": each, "y": each} for each in ("much", "not")]
     rules = dtviz.slides(rows).lesson.slides[-2].parts[0].rows
     assert [row.cells[0].split()[-1] for row in rules] == ["much", "not"]
+
+
+def test_the_last_frame_is_the_whole_tree(tmp_path):
+    deck_of("watermelon").save(tmp_path / "f.svg")
+    *_, marked, last = (re.findall(r">([^<>]+)</text>", path.read_text("utf-8")) for path in sorted(tmp_path.iterdir()))
+    assert last == marked and len(last) == 14 + 13
+
+
+def test_renaming_a_value_leaves_the_row_numbers():
+    rows = [{"x": "ab"[n % 2], "y": str(n % 2)} for n in range(4)]
+    table = dtviz.slides(rows, rename={"1": "yes"}).lesson.slides[1].parts[0]
+    assert [row.cells for row in table.rows[:2]] == [("1", "a", "0"), ("2", "b", "yes")]
+
+
+def test_a_wrong_prediction_is_wrong_even_if_the_names_clip_alike():
+    rows = [{"x": "same", "y": f"a class whose name is much too long, number {n}"} for n in (1, 2, 2)]
+    assert "but the table says" in dtviz.slides(rows).lesson.slides[-1].parts[-1].text

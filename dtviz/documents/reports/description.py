@@ -40,10 +40,11 @@ def data(findings: Findings) -> Iterator[Block]:
         (findings.name(each.name), say("data.left_out"), say(f"data.{each.reason}"), f"{each.missing:,}")
         for each in table.left_out
     ]
+    asked = {feature for _, feature in findings.tree.nodes(data="feature")}
     features = [
         (
             findings.name(each.name),
-            say("data.used" if each.name in findings.importances else "data.unused"),
+            say("data.used" if each.name in asked else "data.unused"),
             _kind(findings, each),
             f"{each.missing.sum():,}",
         )

@@ -20,8 +20,9 @@ def summary(findings: Findings) -> Iterator[Block]:
     if ranked := list(findings.importances.items()):
         others = findings.phrases.join(findings.name(feature) for feature, _ in ranked[1:3])
         first = say("summary.most", feature=findings.name(ranked[0][0]), share=percent(ranked[0][1]))
-        root = findings.tree.nodes[0]["feature"]
-        alone = say("summary.alone", feature=findings.name(root)) if root != ranked[0][0] else ""
+        root = findings.tree.nodes[0]
+        differs = root["gain"] and root["feature"] != ranked[0][0]
+        alone = say("summary.alone", feature=findings.name(root["feature"])) if differs else ""
         points.append(findings.sentences(first, others and say("summary.next", features=others), alone))
     elif len(findings.tree) == 1:
         points.append(say("summary.no_question", label=findings.outcome(findings.tree.nodes[0]["prediction"])))

@@ -65,10 +65,11 @@ def trace_slide(teacher: Teacher) -> Slide:
     lit, _ = trace_row(tree, row, name, teacher.phrases)
     asked = list(dict.fromkeys(tree.nodes[node]["feature"] for node in tree if node in lit and tree.succ[node]))
     answers = tuple(Row((teacher.name(each), teacher.short(teacher.cell(row[each], 0)))) for each in asked[:9])
-    predicted = teacher.outcome(predict_table(tree, table.take(np.array([number]))).classes[0])
+    prediction = predict_table(tree, table.take(np.array([number])))
+    predicted = teacher.outcome(prediction.classes[0])
     actual = teacher.short(teacher.cell(table.target, number))
     verdict = Prose(
-        say("trace.right" if predicted == actual else "trace.wrong", predicted=predicted, actual=actual), "strong"
+        say("trace.right" if prediction.accuracy else "trace.wrong", predicted=predicted, actual=actual), "strong"
     )
     grid = (Grid((say("trace.question"), say("trace.answer")), answers, "ll"),) if answers else ()
     title = say("trace.title", row=name, target=teacher.target, label=predicted)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from dtviz import progress
 from dtviz.diagram.model import LegendEntry
+from dtviz.diagram.phrases import printable
 from dtviz.documents.slides import closing, growing, opening
 from dtviz.documents.slides.parts import Growth, Lesson, Slide
 from dtviz.documents.slides.pruning import pruning_slides, shown_decisions
@@ -48,7 +49,7 @@ def lesson_of(teacher: Teacher, detail: str | None, steps: int | None, ems: floa
     slides += [closing.finished_slide(teacher), closing.rules_slide(teacher), closing.trace_slide(teacher)]
     footer = teacher.facts(
         teacher.words(f"algorithm.{teacher.options.algorithm}"),
-        teacher.short(teacher.phrases.value(None, teacher.table.name)),
+        teacher.short(printable(teacher.table.name)),
     )
     legend = tuple(LegendEntry(color, teacher.outcome(label)) for label, color in teacher.colors.items())
     worked = tuple(split.step(_ON_A_WORKSHEET) for split in taught)

@@ -25,7 +25,7 @@ class Stage:
 
     def draw(self, growth: Growth) -> Block:
         layout, node = self._fixed, growth.current
-        if not layout or not any(box.key == node and box.face.kind != "folded" for box in layout.boxes):
+        if not layout or node not in {None, *(box.key for box in layout.boxes if box.face.kind != "folded")}:
             layout = self._outliner.around(node or 0, node not in growth.cut)
         boxes, cards, places, _ = layout
         hidden: set[Node] = set()

@@ -9,7 +9,7 @@ import numpy as np
 from dtviz.diagram.colors import mix
 from dtviz.diagram.describe import Describer
 from dtviz.diagram.fonts import Fonts
-from dtviz.diagram.phrases import weight_text
+from dtviz.diagram.phrases import printable, weight_text
 from dtviz.diagram.style import Style, View
 from dtviz.diagram.wrap import clip
 from dtviz.documents.request import Request
@@ -80,7 +80,7 @@ class Teacher:
     def row_id(self, table: Table, row: int) -> str:
         """A chip has no room for a name, so rows with long ids go by their number."""
         short = all(len(table.row_id(each)) <= _LONGEST_ID for each in range(min(len(table), MOST_CHIPS)))
-        return self.short(self.phrases.value(None, table.row_id(row)), 3) if short else str(row + 1)
+        return self.short(printable(table.row_id(row)), 3) if short else str(row + 1)
 
     def cell(self, column: Column, row: int) -> str:
         if column.missing[row]:
