@@ -84,6 +84,12 @@ class Describer:
             face = self.faces.folded(nodes, hidden) if folded else self.faces.split(nodes[0])
         return Box(nodes, face, parent, None if parent is None else self.faces.branch(parent_node, nodes))
 
+    def rest_box(self, nodes: tuple[Node, ...], parent: int | None, parent_node: Node) -> Box:
+        """One folded box for all the branches of a split that there is no room for."""
+        face = self.faces.folded(nodes, sum(self.sizes[node] for node in nodes))
+        label = self.words("figure.more", count=len(nodes))
+        return Box(nodes, face, parent, self.faces.branch(parent_node, nodes, label))
+
     def branches(self, node: Node) -> list[tuple[Node, ...]]:
         """The children of a node, with leaves that merge in one tuple."""
         edges = self.tree.succ[node]
@@ -147,7 +153,7 @@ class Describer:
         if self.sizes[self.top] > 1:
             feature = self.phrases.name(self.tree.nodes[self.top]["feature"])
             sentences.append(self.words("figure.first_question", feature=feature))
-        return self.phrases.join(filter(None, [*sentences, self.verdict]), "sentences")
+        return self.phrases.sentences(*sentences, self.verdict)
 
 
 def _direction(boxes: Sequence[Box]) -> str:

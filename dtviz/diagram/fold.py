@@ -37,7 +37,5 @@ def folded_to(describer: Describer, most: int) -> Diagram:
         stack.extend((each, len(boxes) - 1) for each in reversed(opened.get(nodes[0], [])))
     if len(boxes) > most:  # the top split alone has too many branches
         rest = tuple(node for box in boxes[most - 1 :] for node in box.nodes)
-        label = describer.words("figure.more", count=len(rest))
-        face = faces.folded(rest, sum(describer.sizes[node] for node in rest))
-        boxes[most - 1 :] = [Box(rest, face, 0, faces.branch(describer.top, rest, label))]
+        boxes[most - 1 :] = [describer.rest_box(rest, 0, describer.top)]
     return describer.diagram(boxes)

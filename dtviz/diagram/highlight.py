@@ -59,7 +59,7 @@ def trace_row(tree: nx.DiGraph, row: Mapping[str, Column], name: str, phrases: P
     if not reasons:
         return frozenset(lit), words("figure.verdict", row=name, outcome=outcome)
     texts = [each if isinstance(each, str) else phrases.condition(each) for each in reasons.values()]
-    because = phrases.join(texts, "and") if len(texts) <= 12 else phrases.some(texts, 12)
+    because = phrases.all_of(texts, 12)
     return frozenset(lit), words("figure.verdict_because", row=name, outcome=outcome, reasons=because)
 
 

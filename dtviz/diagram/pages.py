@@ -21,7 +21,7 @@ _LOOK_BACK = 3  # a part may fill a gap this many pages before the last
 
 
 class Paper(NamedTuple):
-    """The smallest text is from `smallest` to `largest` points. A `plain` page has no number: a document adds one."""
+    """The smallest text is from `smallest` to `largest` points. A `plain` page is one figure in a document."""
 
     width: float
     height: float
@@ -138,7 +138,6 @@ class _Book:
         numbers = {index: number for number, index in enumerate((each for sheet in self.sheets for each in sheet), 1)}
 
         def reference(key: str, index: int) -> tuple[str, str]:
-            key += "_part" if self.paper.plain else ""
             words = self.describer.words(f"page.{key}", part=numbers[index], page=self.sheet_of[index] + 1)
             return words, f"part-{numbers[index]}"
 
@@ -196,7 +195,7 @@ class _Book:
         paper = self.paper
         bottom = (used if paper.plain else self.height) + _GAP + self.footer.height
         items.append(self.footer.at(0, bottom - self.footer.height))
-        if number and not paper.plain:
+        if number:
             items.append(
                 line_of_text(number, self.width, bottom + 2, self.fonts, SMALL, self.diagram.theme.muted, align=1)
             )

@@ -117,6 +117,13 @@ class Phrases:
             return self.join(parts)
         return self.join([*parts[: most - 1], self.words("figure.more", count=len(parts) - most + 1)])
 
+    def all_of(self, conditions: Sequence[str], most: int) -> str:
+        """Conditions that hold together; too many become a list that is cut short."""
+        return self.join(conditions, "and") if len(conditions) <= most else self.some(conditions, most)
+
+    def sentences(self, *sentences: str) -> str:
+        return self.join(filter(None, sentences), "sentences")
+
     def branch(self, feature: Label, edge: Mapping[str, Any]) -> str:
         """What stands on a branch, under the node that names the feature."""
         op, value = edge.get("op", "="), edge["value"]

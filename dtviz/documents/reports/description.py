@@ -110,10 +110,6 @@ def _kind(findings: Findings, column: Column) -> str:
 def _rule(findings: Findings, rule: Rule) -> Cells:
     phrases = findings.phrases
     conditions = [findings.drawing.describer.faces.short(phrases.condition(each)) for each in rule.conditions]
-    text = (
-        phrases.join(conditions, "and")
-        if len(conditions) <= _MOST_CONDITIONS
-        else phrases.some(conditions, _MOST_CONDITIONS)
-    )
+    text = phrases.all_of(conditions, _MOST_CONDITIONS)
     figures = (weight_text(rule.samples or 0), percent(rule.coverage or 0), percent(rule.accuracy or 0))
     return (text or findings.say("rules.always"), findings.outcome(rule.prediction), *figures)

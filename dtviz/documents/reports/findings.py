@@ -36,6 +36,7 @@ class Findings:
         self.drawing = Drawing(self.tree, style, View(), self.training)
         describer = self.drawing.describer
         self.phrases, self.words, self.theme = describer.phrases, describer.words, describer.faces.theme
+        self.sentences = self.phrases.sentences
         self.target = self.short(self.phrases.target)
 
         self.rules = sorted(rules_of(self.tree), key=lambda rule: -round(rule.samples or 0, 9))
@@ -50,9 +51,6 @@ class Findings:
 
     def say(self, key: str, /, **values: Any) -> str:
         return self.words(f"report.{key}", **values)
-
-    def sentences(self, *sentences: str) -> str:
-        return self.phrases.join(filter(None, sentences), "sentences")
 
     def short(self, text: str) -> str:
         return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 21]}…{text[-20:]}"

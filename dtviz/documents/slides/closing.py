@@ -79,7 +79,7 @@ def trace_slide(teacher: Teacher) -> Slide:
 def _rule_row(teacher: Teacher, rule: Rule) -> Row:
     conditions = [teacher.condition(each) for each in rule.conditions]
     conditions = [each.replace(" ", "\xa0") if len(each) < 40 else each for each in conditions]  # break between them
-    text = teacher.phrases.join(conditions, "and") if len(conditions) <= 8 else teacher.phrases.some(conditions, 8)
+    text = teacher.phrases.all_of(conditions, 8)
     accuracy = "–" if rule.accuracy is None else percent_text(rule.accuracy)
     cells = (
         text or teacher.say("rules.always"),

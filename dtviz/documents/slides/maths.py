@@ -18,7 +18,7 @@ class Term(NamedTuple):
 
 Maths = tuple[Term, ...]
 _HEIGHTS = {"fraction": 2.5, "sum": 3.1}
-_EMS = {"=": 1.34, "≤": 1.34, ">": 1.34, "+": 1.23, "−": 1.23, "×": 1.23, ",": 0.45, "⋯": 1.2, "|": 0.84}
+_EMS = {"=": 1.34, "+": 1.23, "−": 1.23, "×": 1.23, ",": 0.45, "⋯": 1.2, "|": 0.84}
 
 
 def maths(*parts: Maths | str) -> Maths:
@@ -51,7 +51,7 @@ def bracketed(*parts: Maths | str, kind: Kind = "()") -> Maths:
 
 
 def as_text(formula: Maths) -> str:
-    """On one line, for speaker notes and for readers with no maths."""
+    """On one line, for the alternative text of an equation."""
     return "".join(map(_text, formula)).strip()
 
 

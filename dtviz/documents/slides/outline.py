@@ -88,19 +88,14 @@ class Outliner:
         return Outline(boxes, cards, places, min(self._room[0] / places.width, self._room[1] / places.height, _LARGEST))
 
     def _boxes(self, top: Node, opened: Collection[Node], most: int, ems: float) -> Iterator[Box]:
-        describer, faces, count = self._describer, self._describer.faces, 0
+        describer, count = self._describer, 0
         stack: list[tuple[tuple[Node, ...], int | None, Node | None, bool]] = [((top,), None, None, False)]
         while stack:
             nodes, parent, parent_node, lumped = stack.pop()
-            box = describer.box(nodes, parent, parent_node, nodes[0] not in opened)
             if lumped:
-                label = describer.words("figure.more", count=len(nodes))
-                box = Box(
-                    nodes,
-                    faces.folded(nodes, sum(map(describer.sizes.__getitem__, nodes))),
-                    parent,
-                    faces.branch(parent_node, nodes, label),
-                )
+                box = describer.rest_box(nodes, parent, parent_node)
+            else:
+                box = describer.box(nodes, parent, parent_node, nodes[0] not in opened)
             branch = box.branch and box.branch._replace(label=self._teacher.short(box.branch.label, ems))
             yield box._replace(face=self._bare(box.face, ems), branch=branch)
             if box.face.kind == "split":

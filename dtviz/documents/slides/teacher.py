@@ -39,6 +39,7 @@ class Teacher:
         self.theme, self.colors = self.describer.faces.theme, self.describer.faces.colors
         self.fonts = Fonts(style.font)
         self.formulas = Formulas(notation or self.words("slides.notation"), self.phrases, self.criterion == "gini")
+        self.sentences = self.phrases.sentences
         self.study = cache(explanation.node)
         self.target = self.short(self.phrases.target)
         self.score_name = self.say(f"score.{self.criterion}")
@@ -57,9 +58,6 @@ class Teacher:
 
     def facts(self, *facts: str) -> str:
         return self.phrases.join(filter(None, facts), "facts")
-
-    def sentences(self, *sentences: str) -> str:
-        return self.phrases.join(filter(None, sentences), "sentences")
 
     def rows_text(self, weight: float) -> str:
         return self.say("rows", count=weight_text(weight))
