@@ -9,14 +9,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
-from dtviz.learn.fit import learn
-from dtviz.learn.from_sklearn import target_name
+from dtviz.importers.sklearn.trees import target_name
 from dtviz.learn.options import LearnOptions
+from dtviz.learn.training import learn
 from dtviz.options import pick
-from dtviz.table.frames import memory_cells
 from dtviz.table.match import read_rows
 from dtviz.table.options import ReadOptions
 from dtviz.table.read import read_table
+from dtviz.table.readers.frames import memory_cells
 from dtviz.tree.predict import Prediction, predict_rows, questions_of
 
 

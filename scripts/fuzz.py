@@ -13,7 +13,7 @@ from time import monotonic
 
 import dtviz
 from dtviz.export.into import with_block
-from dtviz.export.tree_file import open_tree
+from dtviz.importers.tree_file import open_tree
 
 PROJECT = Path(__file__).parent.parent
 PIECES = [

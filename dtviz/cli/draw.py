@@ -78,7 +78,7 @@ def _figure(source: str, data: str | None, options: dict[str, Any]) -> "Figure":
     reading, learning = pick(ReadOptions, options), pick(LearnOptions, options)
     View(**view)  # refuses a bad option before the long work
     if Path(source).suffix.lower() in _TREE_SUFFIXES:
-        from dtviz.export.tree_file import open_tree
+        from dtviz.importers.tree_file import open_tree
 
         if idle := [*learning, *(() if data else reading)]:
             raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Draw from the table.")
@@ -87,8 +87,8 @@ def _figure(source: str, data: str | None, options: dict[str, Any]) -> "Figure":
         return draw(tree, style, data=table, **view)
     if data:
         raise OptionError("--data goes with a saved tree. SOURCE is the table already: leave it out.")
-    from dtviz.learn.fit import learn
     from dtviz.learn.sampling import hold_out
+    from dtviz.learn.training import learn
 
     chosen = LearnOptions(**learning)
     chosen.reject_idle_seed()

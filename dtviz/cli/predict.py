@@ -27,8 +27,8 @@ def predict(
     ] = False,
 ) -> None:
     """Write the table with a prediction for each row. With no -o, print it as CSV."""
-    from dtviz.diagram.phrases import percent_text
-    from dtviz.export.tree_file import open_tree
+    from dtviz.diagram.content.formatting import percent_text
+    from dtviz.importers.tree_file import open_tree
     from dtviz.table.write import SUFFIXES, table_bytes
     from dtviz.tree.predict import predict_rows, read_for
 

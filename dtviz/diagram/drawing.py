@@ -7,15 +7,15 @@ from functools import cached_property
 import networkx as nx
 
 from dtviz import limits, progress
-from dtviz.diagram.cards import SMALL
-from dtviz.diagram.compose import compose
-from dtviz.diagram.describe import Describer
-from dtviz.diagram.fonts import Fonts
-from dtviz.diagram.model import Diagram
-from dtviz.diagram.pages import Paper, paginate, paper_named
-from dtviz.diagram.scene import Group, Scene
+from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.model import Diagram
+from dtviz.diagram.layout.cards.cards import SMALL
+from dtviz.diagram.layout.cards.compose import compose
+from dtviz.diagram.layout.pages.paginate import Paper, paginate, paper_named
 from dtviz.diagram.style import Style, View
 from dtviz.errors import LimitError
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import Group, Scene
 from dtviz.table.model import Table
 
 log = logging.getLogger("dtviz")
@@ -79,5 +79,5 @@ class Drawing:
                 f"At {self.view.width} the smallest text is {SMALL * scale:.1f} pt. "
                 "For larger text, use --levels, --show less, or --page."
             )
-        content = Group(scene.items, (width - scene.width * scale) / 2, 0, scale)
-        return replace(scene, width=width, height=scene.height * scale, items=[content])
+        scaled = Group(scene.items, (width - scene.width * scale) / 2, 0, scale)
+        return replace(scene, width=width, height=scene.height * scale, items=[scaled])

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from dtviz.diagram.content.fold import folded_to
+from dtviz.diagram.content.model import Diagram
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.fold import folded_to
-from dtviz.diagram.fonts import Fonts
-from dtviz.diagram.model import Diagram
-from dtviz.diagram.pages import Paper, single_page
-from dtviz.diagram.scene import Scene
+from dtviz.diagram.layout.pages.paginate import Paper, single_page
 from dtviz.errors import LimitError
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import Scene
 
 _MOST_BOXES = 60
 

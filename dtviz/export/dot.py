@@ -5,9 +5,9 @@ from html import escape
 
 import graphviz
 
+from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Share
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.model import Branch, Diagram, Face, Share
-from dtviz.diagram.wrap import Columns, wrap
+from dtviz.graphics.wrap import TerminalRuler, wrap
 
 _TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'
 _BAR_WIDTH = 84
@@ -27,16 +27,16 @@ def write(drawing: Drawing) -> str:
     graph.attr("edge", arrowhead="none", fontsize="10.5", **font)
     total = sum(box.branch.flow or 0 for box in diagram.boxes if box.branch and box.parent == 0)
     for index, box in enumerate(diagram.boxes):
-        paint = box.face.paint
+        paint = box.content.paint
         look = {"color": paint.stroke, "fillcolor": paint.fill, "fontcolor": paint.muted}
         look["penwidth"] = f"{paint.stroke_width:g}"
         if paint.dashed:
             look["style"] = rounded + "filled,dashed"
-        if box.face.kind == "folded":
+        if box.content.kind == "folded":
             look["peripheries"] = "2"
-        if box.face.kind == "split" and not rounded:
+        if box.content.kind == "split" and not rounded:
             look |= {"shape": "ellipse", "margin": "0.03"}
-        graph.node(f"n{index}", _card(box.face, diagram), **look)
+        graph.node(f"n{index}", _card(box.content, diagram), **look)
         if box.branch:
             graph.edge(f"n{box.parent}", f"n{index}", **_edge(box.branch, total if theme.branches == "ribbon" else 0))
     return graph.source
@@ -44,7 +44,7 @@ def write(drawing: Drawing) -> str:
 
 def _text(text: str, columns: int = 30) -> str:
     """Graphviz drops a label that holds an empty line or element, and reads `\\N` as the node's name."""
-    lines = wrap(text, columns, Columns(), 1, even=True)
+    lines = wrap(text, columns, TerminalRuler(), 1, even=True)
     return "<BR/>".join(escape(line).replace("\\", "\\\\") or " " for line in lines)
 
 
@@ -60,11 +60,11 @@ def _patch(color: str, width: int, height: int) -> str:
     return f'<TD BGCOLOR="{color}" WIDTH="{width}" HEIGHT="{height}" FIXEDSIZE="TRUE"></TD>'
 
 
-def _card(face: Face, diagram: Diagram) -> str:
-    rows = [f'<FONT POINT-SIZE="13" COLOR="{face.paint.ink}"><B>{_text(face.title, 24)}</B></FONT>']
-    rows += [_text(line, 44) for line in diagram.lines(face)]
-    if face.shares:
-        rows.append(_bar(face.shares))
+def _card(content: NodeContent, diagram: Diagram) -> str:
+    rows = [f'<FONT POINT-SIZE="13" COLOR="{content.paint.ink}"><B>{_text(content.title, 24)}</B></FONT>']
+    rows += [_text(line, 44) for line in diagram.lines(content)]
+    if content.shares:
+        rows.append(_bar(content.shares))
     return f"<{_table(rows)}>"
 
 
@@ -74,8 +74,8 @@ def _bar(shares: Sequence[Share]) -> str:
     return _row(cells).replace(">", f' FIXEDSIZE="TRUE" WIDTH="{sum(widths)}" HEIGHT="6">', 1)
 
 
-def _edge(branch: Branch, total: float) -> dict[str, str]:
-    look = {"color": branch.color, "fontcolor": branch.paint.ink, "penwidth": "2" if branch.lit else "0.8"}
+def _edge(branch: BranchContent, total: float) -> dict[str, str]:
+    look = {"color": branch.color, "fontcolor": branch.paint.ink, "penwidth": "2" if branch.highlighted else "0.8"}
     if total and branch.flow and branch.bands:
         look["color"] = max(branch.bands, key=lambda band: band[1])[0]
         look["penwidth"] = f"{max(branch.flow / total * _THICKEST, 1):.1f}"

@@ -29,7 +29,7 @@ class Figure(Output):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw into a matplotlib axis, by default the current one."""
-        from dtviz.export.matplotlib import plot
+        from dtviz.graphics.backends.matplotlib import plot
 
         return plot(self.drawing.scene, ax)
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import networkx as nx
 
+from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.phrases import printable
 from dtviz.tree.schema import plain
 
 

@@ -11,7 +11,7 @@ from dtviz import limits
 from dtviz.diagram.drawing import Drawing
 from dtviz.errors import LimitError, OutputError
 from dtviz.export import dot
-from dtviz.export.png import check_pixels
+from dtviz.graphics.backends.png import check_pixels
 
 _NOT_FOUND = (
     "--engine graphviz needs Graphviz's dot program, which is not on the PATH. Install it (apt install graphviz, "

@@ -6,10 +6,10 @@ from typing import Any
 from markupsafe import Markup
 
 from dtviz.bundled import template_path
+from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.phrases import percent_text, weight_text
-from dtviz.export.svg import svg_text
 from dtviz.export.templating import fill
+from dtviz.graphics.backends.svg import svg_text
 from dtviz.table.values import Label
 from dtviz.tree.predict import TOLERANCE, Answers, questions_of
 from dtviz.tree.route import branch_shares, edge_values, has_answer
@@ -47,7 +47,7 @@ class _ViewerData:
         self._kinds, _ = questions_of(self._tree)
         self._values: dict[Any, dict[Label, int]] = {}
         for box in self._diagram.boxes:
-            if box.face.kind == "split":
+            if box.content.kind == "split":
                 values = self._values.setdefault(self._tree.nodes[box.key]["feature"], {})
                 for edge in self._tree.succ[box.key].values():
                     for value in () if edge.get("op") in THRESHOLD_OPS else edge_values(edge):
@@ -70,7 +70,7 @@ class _ViewerData:
             for node, asked in conditions_of_nodes(self._tree)
             if node in self._index and (parent := parent_of(self._tree, node)) is not None
         }
-        colors, words = self._describer.faces.colors, self._describer.words
+        colors, words = self._describer.labeller.colors, self._describer.words
         return {
             "sideways": self._diagram.direction == "right",
             "tolerance": TOLERANCE,
@@ -83,17 +83,17 @@ class _ViewerData:
 
     def _box(self, index: int, conditions: dict[Node, str]) -> dict[str, Any]:
         box = self._diagram.boxes[index]
-        samples, counts = self._describer.faces.totals(box.nodes)
+        samples, counts = self._describer.labeller.totals(box.nodes)
         facts = [] if samples is None else [self._describer.words("figure.total", count=weight_text(samples))]
         if len(box.nodes) == 1 and samples != 0:
             attributes = self._tree.nodes[box.key]
-            facts += [self._describer.faces.figure(name, attributes.get(name)) for name in ("entropy", "gain")]
+            facts += [self._describer.labeller.figure(name, attributes.get(name)) for name in ("entropy", "gain")]
         return {
             "key": str(box.key),
             "parent": box.parent,
             "title": self._phrases.prediction(self._tree.nodes[box.key]["prediction"])
-            if box.face.kind == "leaf"
-            else box.face.title,
+            if box.content.kind == "leaf"
+            else box.content.title,
             "condition": self._phrases.join([conditions.get(node, "") for node in box.nodes], "or"),
             "facts": self._phrases.join(filter(None, facts), "facts"),
             "counts": [
@@ -104,7 +104,7 @@ class _ViewerData:
         }
 
     def _node(self, node: Node) -> dict[str, Any]:
-        attributes, kind = self._tree.nodes[node], self._diagram.boxes[self._box_of[node]].face.kind
+        attributes, kind = self._tree.nodes[node], self._diagram.boxes[self._box_of[node]].content.kind
         record: dict[str, Any] = {"box": self._box_of[node], "kind": kind}
         if has_answer(attributes):
             choice, shares = self._answers.at(node)

@@ -4,9 +4,9 @@ import logging
 import re
 
 from dtviz import limits
+from dtviz.diagram.content.fold import folded_to
+from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.fold import folded_to
-from dtviz.diagram.model import Branch, Diagram, Face, Paint
 
 _THICKEST = 12
 _FONTS = "Noto Sans, Segoe UI, Arial, Noto Sans CJK SC, PingFang SC, Microsoft YaHei"
@@ -66,8 +66,8 @@ def chart(diagram: Diagram) -> str:
     strokes: dict[str, list[str]] = {}
     total = sum(box.branch.flow or 0 for box in diagram.boxes if box.branch and box.parent == 0)
     for index, box in enumerate(diagram.boxes):
-        node = f"n{index}{_shape(box.face, diagram)}"
-        paints.setdefault(box.face.paint, []).append(f"n{index}")
+        node = f"n{index}{_shape(box.content, diagram)}"
+        paints.setdefault(box.content.paint, []).append(f"n{index}")
         if box.branch:
             node = f'n{box.parent} {"-.-" if box.branch.dashed else "---"}|"{_text(box.branch.label)}"| {node}'
             strokes.setdefault(_stroke(box.branch, total if theme.branches == "ribbon" else 0), []).append(
@@ -86,19 +86,19 @@ def chart(diagram: Diagram) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _shape(face: Face, diagram: Diagram) -> str:
-    label = f"<b>{_text(face.title)}</b>"
-    if details := diagram.lines(face):
+def _shape(content: NodeContent, diagram: Diagram) -> str:
+    label = f"<b>{_text(content.title)}</b>"
+    if details := diagram.lines(content):
         label += f"<br/><small>{'<br/>'.join(map(_text, details))}</small>"
-    if face.kind == "folded":
+    if content.kind == "folded":
         return f'[["{label}"]]'
     if diagram.theme.questions == "oval":
-        return f'(["{label}"])' if face.kind == "split" else f'["{label}"]'
+        return f'(["{label}"])' if content.kind == "split" else f'["{label}"]'
     return f'("{label}")'
 
 
-def _stroke(branch: Branch, total: float) -> str:
-    color, width = branch.color, 3 if branch.lit else 1
+def _stroke(branch: BranchContent, total: float) -> str:
+    color, width = branch.color, 3 if branch.highlighted else 1
     if total and branch.flow and branch.bands:
         color, width = max(branch.bands, key=lambda band: band[1])[0], max(round(branch.flow / total * _THICKEST), 2)
     return f"stroke:{color},stroke-width:{width}px"

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from typing import TYPE_CHECKING, Any
 
-from dtviz.export.png import png_bytes
+from dtviz.graphics.backends.png import png_bytes
 
 if TYPE_CHECKING:
     from dtviz.export.figure import Figure

@@ -2,7 +2,7 @@
 
 from dtviz import limits
 from dtviz.diagram.drawing import Drawing
-from dtviz.export.typeset import typeset_scenes
+from dtviz.graphics.backends.typst import typeset_scenes
 
 
 def write(drawing: Drawing) -> bytes:

@@ -1,7 +1,7 @@
 """An indented tree, for the terminal."""
 
+from dtviz.diagram.content.model import Box, Diagram
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.model import Box, Diagram
 
 # Deeper than this, a number stands for the indent, or a chain's text would grow with the square of its length.
 _INDENTED_LEVELS = 40
@@ -20,7 +20,7 @@ def write(drawing: Drawing) -> str:
         under.append((depth + 1, indent + rail if depth < _INDENTED_LEVELS else indent))
         level = f"[{depth + 1}] " if depth > _INDENTED_LEVELS else ""
         lines.append(
-            f"{indent}{level}{corner}{box.branch.label} → {_node(box, diagram)}{' ◀' if box.branch.lit else ''}"
+            f"{indent}{level}{corner}{box.branch.label} → {_node(box, diagram)}{' ◀' if box.branch.highlighted else ''}"
         )
     return "".join(one_line(line) + "\n" for line in lines)
 
@@ -30,6 +30,8 @@ def one_line(text: str) -> str:
 
 
 def _node(box: Box, diagram: Diagram) -> str:
-    title = box.face.title + ("?" if box.face.kind == "split" and not box.face.title.endswith(("?", "？")) else "")
-    details = diagram.joint.join(diagram.lines(box.face))
+    title = box.content.title + (
+        "?" if box.content.kind == "split" and not box.content.title.endswith(("?", "？")) else ""
+    )
+    details = diagram.joint.join(diagram.lines(box.content))
     return f"{title}  ({details})" if details else title

@@ -22,19 +22,19 @@ def n_log_n(weights: Array) -> Array:
 
 @dataclass(frozen=True)
 class Impurity:
-    """A set's weight times its impurity is `mass(weight, the sum of term(w) over its classes' weights w)`.
+    """A set's weight times its impurity is `weighted(weight, the sum of term(w) over its classes' weights w)`.
 
     In this form the classes can be summed in any order, and those that are absent can be skipped.
     """
 
     term: Callable[[Array], Array]
-    mass: Callable[[Array, Array], Array]
+    weighted: Callable[[Array, Array], Array]
 
-    def mass_of(self, counts: Array) -> Array:
-        return self.mass(counts.sum(axis=-1), self.term(counts).sum(axis=-1))
+    def weighted_of(self, counts: Array) -> Array:
+        return self.weighted(counts.sum(axis=-1), self.term(counts).sum(axis=-1))
 
     def of(self, counts: Array) -> Array:
-        return _without_noise(self.mass_of(counts) / np.maximum(counts.sum(axis=-1), TINY))
+        return _without_noise(self.weighted_of(counts) / np.maximum(counts.sum(axis=-1), TINY))
 
 
 ENTROPY = Impurity(n_log_n, lambda weight, terms: n_log_n(weight) - terms)
@@ -42,7 +42,7 @@ GINI = Impurity(np.square, lambda weight, terms: weight - terms / np.maximum(wei
 
 
 @dataclass(frozen=True)
-class Figures:
+class SplitMeasures:
     """One number for each split. Gain and the fall in Gini are those of the known rows, times their share."""
 
     gain: Array
@@ -50,17 +50,19 @@ class Figures:
     gini_index: Array
 
 
-def measure(known: Array, starts: Array, counts: Array) -> Figures:
+def measure(known: Array, starts: Array, counts: Array) -> SplitMeasures:
     """`known` has a row for each branch, split after split from `starts`; `counts` has the rows with gaps too."""
     weight = counts.sum(axis=1)
     all_known = np.add.reduceat(known, starts)
 
-    def fall(impurity: Impurity) -> Array:
-        return _without_noise((impurity.mass_of(all_known) - np.add.reduceat(impurity.mass_of(known), starts)) / weight)
+    def decrease(impurity: Impurity) -> Array:
+        return _without_noise(
+            (impurity.weighted_of(all_known) - np.add.reduceat(impurity.weighted_of(known), starts)) / weight
+        )
 
     branch_terms = np.add.reduceat(n_log_n(known.sum(axis=1)), starts)
     information = split_information(weight, all_known.sum(axis=1), branch_terms)
-    return Figures(fall(ENTROPY), information, _without_noise(GINI.of(counts) - fall(GINI)))
+    return SplitMeasures(decrease(ENTROPY), information, _without_noise(GINI.of(counts) - decrease(GINI)))
 
 
 def split_information(weight: Array, known_weight: Array, branch_terms: Array) -> Array:

@@ -4,7 +4,7 @@ from typing import Any
 
 import networkx as nx
 
-from dtviz.learn.fit import read_and_learn
+from dtviz.learn.training import read_and_learn
 
 
 def id3(data: Any, target: str | None = None, **options: Any) -> nx.DiGraph:

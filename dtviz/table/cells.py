@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dtviz import limits
 from dtviz.errors import LimitError, TableError, quoted, unknown
-from dtviz.table.spelling import tidy
+from dtviz.table.spelling import clean_text
 from dtviz.table.values import Label
 
 
@@ -63,7 +63,7 @@ class Cells:
         return {column.name: column for column in self.columns}
 
     def column(self, name: object) -> RawColumn:
-        if found := self.by_name.get(tidy(str(name))):
+        if found := self.by_name.get(clean_text(str(name))):
             return found
         raise TableError(unknown("column", name, self.by_name))
 
@@ -77,7 +77,7 @@ class Cells:
 
 def column_names(header: Sequence[object]) -> list[str]:
     """Tidy names. A column without one is called by its place."""
-    return [tidy("" if name is None else str(name)) or f"column {place}" for place, name in enumerate(header, 1)]
+    return [clean_text("" if name is None else str(name)) or f"column {place}" for place, name in enumerate(header, 1)]
 
 
 def check_width(columns: int) -> None:

@@ -10,17 +10,17 @@ import numpy as np
 
 from dtviz.errors import TableError, quoted, unknown
 from dtviz.options import reject_unknown
-from dtviz.table.categories import is_gap, label, small_codes
 from dtviz.table.cells import Cells, RawColumn
-from dtviz.table.distinct import distinct_texts
-from dtviz.table.frames import is_collection, table_cells
+from dtviz.table.inference.categories import is_missing, label, small_codes
+from dtviz.table.inference.column_types import ColumnTypes
+from dtviz.table.inference.distinct import distinct_texts
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Numeric, Table
 from dtviz.table.notes import counted, listed, log
 from dtviz.table.options import ReadOptions
 from dtviz.table.read import row_ids, warn_of_rows_without_class
-from dtviz.table.sources import load_cells
-from dtviz.table.spelling import are_letter_codes, fold, tidy
-from dtviz.table.survey import Survey
+from dtviz.table.readers.frames import is_collection, table_cells
+from dtviz.table.readers.sources import load_cells
+from dtviz.table.spelling import are_letter_codes, clean_text, fold
 from dtviz.table.values import Kind, Label
 
 # Not a code such as 007, nor 1,000, whose comma may group thousands.
@@ -28,7 +28,7 @@ _DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+|,[0-9]{1,2})?([eE][-+]?[0-
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class MatchedRows:
     """`target` is None where the source has no such column. `cells` is the source as typed, for writing back."""
 
     features: dict[str, Column]
@@ -48,14 +48,14 @@ def read_rows(
     classes: Sequence[Label] = (),
     columns: Sequence[object] | None = None,
     **options: Any,
-) -> Rows:
+) -> MatchedRows:
     """Every row of a source, with the columns in `kinds` found by name and their categories coded as in `values`."""
     reject_unknown(options, ReadOptions)
     chosen = ReadOptions(**options)
     if _is_one_row(source):
         source = [dict(source.items())]
     cells = table_cells(source) if isinstance(source, Table) else load_cells(source, columns, chosen)
-    survey = Survey(cells, chosen)
+    types = ColumnTypes(cells, chosen)
     features: dict[str, Column] = {}
     for name, kind in kinds.items():
         column = _find(cells, name, kinds)
@@ -64,12 +64,12 @@ def read_rows(
             advice = f" Rename one of {listed(list(map(quoted, others)))} if it is the same." if others else " Add it."
             raise TableError(f"The table has no column {quoted(name)}, which the tree was learnt with.{advice}")
         if kind == "category":
-            features[name] = _match_categories(name, column, values.get(name, ()), survey)
+            features[name] = _match_categories(name, column, values.get(name, ()), types)
         else:
-            features[name] = _match_numbers(name, column, kind, survey)
+            features[name] = _match_numbers(name, column, kind, types)
     if target is None or (column := _find(cells, target, kinds)) is None:
-        return Rows(features, None, cells)
-    return Rows(features, _match_categories(target, column, classes, survey, extend=True), cells)
+        return MatchedRows(features, None, cells)
+    return MatchedRows(features, _match_categories(target, column, classes, types, extend=True), cells)
 
 
 def read_matching(source: Any, table: Table, **options: Any) -> Table:
@@ -106,15 +106,15 @@ def _is_one_row(source: Any) -> bool:
 
 
 def _find(cells: Cells, name: str, taken: Collection[str]) -> RawColumn | None:
-    name = tidy(str(name))
+    name = clean_text(str(name))
     if name in cells.by_name:
         return cells.by_name[name]
     alike = [each for each in cells.columns if each.name not in taken and fold(each.name, False) == fold(name, False)]
     return alike[0] if len(alike) == 1 else None
 
 
-def _match_numbers(name: str, column: RawColumn, kind: Kind, survey: Survey) -> Numeric:
-    read = survey.numeric(column, "Mend it, or list it with --missing.")
+def _match_numbers(name: str, column: RawColumn, kind: Kind, types: ColumnTypes) -> Numeric:
+    read = types.numeric(column, "Mend it, or list it with --missing.")
     dates = ("date", "datetime")
     if not read.missing.all():
         if (read.kind in dates) != (kind in dates) or (read.kind, kind) == ("percent", "number"):
@@ -128,15 +128,15 @@ def _match_numbers(name: str, column: RawColumn, kind: Kind, survey: Survey) -> 
 
 
 def _match_categories(
-    name: str, column: RawColumn, values: Sequence[Label], survey: Survey, extend: bool = False
+    name: str, column: RawColumn, values: Sequence[Label], types: ColumnTypes, extend: bool = False
 ) -> Categorical:
     """With `extend`, new values are added after the known ones; without, they are UNSEEN."""
     found = distinct_texts(column.cells)
-    known = _Known(values, survey.options.keep_case)
+    known = _Known(values, types.options.keep_case)
     codes, unseen = [], []
     for text in found.texts:
         code = known.find(text)
-        if code is None and is_gap(text, survey.gaps):
+        if code is None and is_missing(text, types.markers):
             code = MISSING
         elif code is None and extend:
             code = known.add(label(column, text), text)
@@ -158,7 +158,7 @@ class _Known:
         self.values: list[Label] = []
         self._codes: dict[tuple[str, object], int] = {}
         values = list(values)
-        texts = [tidy(str(value)) for value in values]
+        texts = [clean_text(str(value)) for value in values]
         kept_apart = len({fold(text, False) for text in texts}) < len(texts)
         self._keep_case = keep_case or kept_apart or (bool(texts) and are_letter_codes(texts))
         for value, text in zip(values, texts, strict=True):

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from dtviz.errors import OptionError, TableError, quoted
 from dtviz.options import reject_unknown
-from dtviz.table.categories import is_gap
 from dtviz.table.cells import Cells, RawColumn
-from dtviz.table.distinct import distinct_texts
+from dtviz.table.inference.categories import is_missing
+from dtviz.table.inference.column_types import ColumnTypes, default_markers
+from dtviz.table.inference.distinct import distinct_texts
+from dtviz.table.inference.roles import Roles, read_feature, read_target
 from dtviz.table.model import Column, LeftOut, Table
 from dtviz.table.notes import counted, listed, log, summary
 from dtviz.table.options import ReadOptions
-from dtviz.table.roles import Roles, read_feature, read_target
-from dtviz.table.sources import load_cells
-from dtviz.table.survey import Survey, plain_gaps
+from dtviz.table.readers.sources import load_cells
 
 
 def read_table(source: Any, *, columns: Sequence[object] | None = None, **options: Any) -> Table:
@@ -36,11 +36,11 @@ def read_table(source: Any, *, columns: Sequence[object] | None = None, **option
             "If its cells were not told apart, give --separator."
         )
     roles = Roles.of(cells, chosen)
-    survey, rows = _survey_rows_with_class(cells, roles.target, chosen)
-    target = read_target(survey.cells.column(roles.target), survey, roles)
-    features, left_out = _read_features(survey, roles, rows)
+    types, rows = _types_of_rows_with_class(cells, roles.target, chosen)
+    target = read_target(types.cells.column(roles.target), types, roles)
+    features, left_out = _read_features(types, roles, rows)
     id_column = next((each.name for each in left_out if each.reason == "identifier"), None)
-    ids = row_ids(survey.cells.column(id_column)) if id_column else rows + 1 if len(rows) < len(cells) else None
+    ids = row_ids(types.cells.column(id_column)) if id_column else rows + 1 if len(rows) < len(cells) else None
     table = Table(target, features, cells.name, id_column, ids, left_out, len(cells) - len(rows))
     log.info(summary(table))
     warn_of_rows_without_class(cells, rows, target.name)
@@ -73,33 +73,33 @@ def _reject_options(table: Table, options: ReadOptions, columns: object) -> None
         )
 
 
-def _survey_rows_with_class(cells: Cells, target: str, options: ReadOptions) -> tuple[Survey, NDArray[np.intp]]:
+def _types_of_rows_with_class(cells: Cells, target: str, options: ReadOptions) -> tuple[ColumnTypes, NDArray[np.intp]]:
     """Rows with no class, such as totals and footnotes, get no say in a column's type or values."""
     column = cells.column(target)
     found = distinct_texts(column.cells)
 
-    def rows_with_class(gaps: Collection[str]) -> NDArray[np.intp]:
-        gaps = {""} if column.values and options.missing is None else gaps
-        rows = np.flatnonzero(np.array([not is_gap(text, gaps) for text in found.texts])[found.index])
+    def rows_with_class(markers: Collection[str]) -> NDArray[np.intp]:
+        markers = {""} if column.values and options.missing is None else markers
+        rows = np.flatnonzero(np.array([not is_missing(text, markers) for text in found.texts])[found.index])
         if not len(rows):
             raise TableError(f"No row has a class in column {quoted(target)}. Name the target with --target.")
         return rows
 
-    rows = rows_with_class(plain_gaps(options))
-    survey = Survey(cells if len(rows) == len(cells) else cells.take(rows), options)
-    if len(fewer := rows_with_class(survey.gaps)) < len(rows):  # the numbers have shown that NA is a gap
-        return Survey(cells.take(fewer), options, survey.gaps), fewer
-    return survey, rows
+    rows = rows_with_class(default_markers(options))
+    types = ColumnTypes(cells if len(rows) == len(cells) else cells.take(rows), options)
+    if len(fewer := rows_with_class(types.markers)) < len(rows):  # the numbers have shown that NA is a gap
+        return ColumnTypes(cells.take(fewer), options, types.markers), fewer
+    return types, rows
 
 
 def _read_features(
-    survey: Survey, roles: Roles, rows: NDArray[np.intp]
+    types: ColumnTypes, roles: Roles, rows: NDArray[np.intp]
 ) -> tuple[tuple[Column, ...], tuple[LeftOut, ...]]:
-    columns = [column for column in survey.cells.columns if column.name != roles.target]
-    read = [read_feature(column, survey, roles, rows) for column in columns]
+    columns = [column for column in types.cells.columns if column.name != roles.target]
+    read = [read_feature(column, types, roles, rows) for column in columns]
     if all(isinstance(each, LeftOut) for each in read):
         # A column that only looks like an identifier is meant as a feature if there is no other.
-        read = [read_feature(column, survey, roles, rows, guess=False) for column in columns]
+        read = [read_feature(column, types, roles, rows, guess=False) for column in columns]
     features = tuple(each for each in read if not isinstance(each, LeftOut))
     left_out = tuple(each for each in read if isinstance(each, LeftOut))
     if not features:

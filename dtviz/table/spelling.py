@@ -13,7 +13,7 @@ _FULL_STOP = re.compile(r"(?<=[^\W\d])[.。]$")
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
-def tidy(text: str) -> str:
+def clean_text(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip(PADDING))
 
 

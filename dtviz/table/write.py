@@ -11,7 +11,7 @@ import polars as pl
 
 from dtviz.errors import LimitError, OutputError, quoted, unknown
 from dtviz.table.cells import Cells
-from dtviz.table.frames import memory_cells
+from dtviz.table.readers.frames import memory_cells
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtviz import progress
-from dtviz.table.match import Rows, read_rows
+from dtviz.table.match import MatchedRows, read_rows
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Table
 from dtviz.table.values import Kind, Label
 from dtviz.tree.route import Router, edge_values
@@ -72,7 +72,7 @@ def predict_rows(
     return Prediction(answers.labels, codes, probabilities, accuracy)
 
 
-def read_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> Rows:
+def read_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> MatchedRows:
     """Read the columns that the tree asks about, and its target if that is there, in the tree's own terms."""
     check_tree(tree)
     kinds, values = questions_of(tree)

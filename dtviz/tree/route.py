@@ -14,7 +14,7 @@ from dtviz.table.model import Categorical, Column, Numeric
 from dtviz.tree.schema import LIST_OPS, THRESHOLD_OPS
 from dtviz.tree.walk import Node, path_to, root_of
 
-Rows = NDArray[np.intp]
+RowIndexes = NDArray[np.intp]
 Weights = NDArray[np.float64]
 
 _NO_BRANCH, _EVERY_BRANCH = -2, -1
@@ -24,11 +24,11 @@ _NO_BRANCH, _EVERY_BRANCH = -2, -1
 class Fork:
     """Where a node's rows go: to the children that any of them reach, or no further."""
 
-    children: dict[Node, tuple[Rows, Weights]]
-    stopped: tuple[Rows, Weights]
+    children: dict[Node, tuple[RowIndexes, Weights]]
+    stopped: tuple[RowIndexes, Weights]
 
 
-def route(tree: nx.DiGraph, features: Mapping[str, Column], length: int) -> Iterator[tuple[Node, Rows, Weights]]:
+def route(tree: nx.DiGraph, features: Mapping[str, Column], length: int) -> Iterator[tuple[Node, RowIndexes, Weights]]:
     """Each node that some row reaches, parents first, with its rows in rising order and their weights."""
     return ((node, rows, weights) for node, rows, weights, _ in Router(tree, features, length).walk())
 
@@ -38,7 +38,7 @@ class Router:
         self._tree, self._features, self._length = tree, features, length
         self._codes: dict[str, dict[Any, int]] = {}
 
-    def walk(self) -> Iterator[tuple[Node, Rows, Weights, Fork]]:
+    def walk(self) -> Iterator[tuple[Node, RowIndexes, Weights, Fork]]:
         stack = [(root_of(self._tree), (np.arange(self._length), np.ones(self._length)))]
         while stack:
             node, (rows, weights) = stack.pop()
@@ -46,7 +46,7 @@ class Router:
             yield node, rows, weights, fork
             stack.extend(reversed(fork.children.items()))
 
-    def reach(self, node: Node) -> tuple[Rows, Weights]:
+    def reach(self, node: Node) -> tuple[RowIndexes, Weights]:
         """The rows of one node, found along its path alone."""
         rows, weights = np.arange(self._length), np.ones(self._length)
         path = path_to(self._tree, node)
@@ -54,7 +54,7 @@ class Router:
             rows, weights = self.fork(parent, rows, weights).children.get(child, (rows[:0], weights[:0]))
         return rows, weights
 
-    def fork(self, node: Node, rows: Rows, weights: Weights) -> Fork:
+    def fork(self, node: Node, rows: RowIndexes, weights: Weights) -> Fork:
         branches = self._tree.succ[node]
         if not branches:
             return Fork({}, (rows, weights))
@@ -62,19 +62,19 @@ class Router:
         places = self._places(node, edges, rows)
         order = np.argsort(places, kind="stable")
         bounds = np.searchsorted(places[order], np.arange(_EVERY_BRANCH, len(children) + 1)).tolist()
-        stopped, gaps, *taken = (order[start:end] for start, end in pairwise([0, *bounds]))
+        stopped, missing, *taken = (order[start:end] for start, end in pairwise([0, *bounds]))
 
         reached = {}
-        shares = branch_shares(self._tree, node) if len(gaps) else [0.0] * len(children)
+        shares = branch_shares(self._tree, node) if len(missing) else [0.0] * len(children)
         for child, own, share in zip(children, taken, shares, strict=True):
             if share:
-                own = np.sort(np.concatenate([own, gaps]))
+                own = np.sort(np.concatenate([own, missing]))
                 reached[child] = rows[own], weights[own] * np.where(places[own] == _EVERY_BRANCH, share, 1)
             elif len(own):
                 reached[child] = rows[own], weights[own]
         return Fork(reached, (rows[stopped], weights[stopped]))
 
-    def _places(self, node: Node, edges: list[dict[str, Any]], rows: Rows) -> Rows:
+    def _places(self, node: Node, edges: list[dict[str, Any]], rows: RowIndexes) -> RowIndexes:
         """For each row, the first branch that takes it."""
         attributes = self._tree.nodes[node]
         column = self._column(attributes["feature"], edges).take(rows)
@@ -92,7 +92,7 @@ class Router:
             raise TableError(f"The tree compares {quoted(name)} with a number. Read that column with --numeric.")
         return column
 
-    def _by_category(self, column: Categorical, edges: list[dict[str, Any]]) -> Rows:
+    def _by_category(self, column: Categorical, edges: list[dict[str, Any]]) -> RowIndexes:
         if column.name not in self._codes:
             self._codes[column.name] = {value: code for code, value in enumerate(column.values)}
         codes = self._codes[column.name]
@@ -124,7 +124,7 @@ def _negates(edge: Mapping[str, Any]) -> bool:
     return edge.get("op") in ("!=", "not in")
 
 
-def _by_number(column: Numeric, edges: list[dict[str, Any]]) -> Rows:
+def _by_number(column: Numeric, edges: list[dict[str, Any]]) -> RowIndexes:
     places = np.full(len(column.numbers), _NO_BRANCH)
     for place, edge in reversed(list(enumerate(edges))):
         if edge.get("op") in THRESHOLD_OPS:

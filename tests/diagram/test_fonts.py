@@ -4,8 +4,8 @@ import pdfplumber
 import pytest
 
 import dtviz
-from dtviz.diagram.fonts import BUNDLED, Fonts
-from dtviz.export.typeset import typeset
+from dtviz.graphics.backends.typst import typeset
+from dtviz.graphics.fonts import BUNDLED, Fonts
 
 
 def test_a_character_with_no_font_is_named():

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 import dtviz
-from dtviz.diagram.scene import Group, Rect, Text, bounds, flatten
+from dtviz.graphics.scene import Group, Rect, Text, bounds, flatten
 from samples import random_tree
 from support import overlap
 

@@ -4,7 +4,7 @@ import pdfplumber
 import pytest
 
 import dtviz
-from dtviz.diagram.scene import Group, flatten
+from dtviz.graphics.scene import Group, flatten
 from support import reference
 
 

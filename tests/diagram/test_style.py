@@ -1,8 +1,8 @@
 import pytest
 
 import dtviz
-from dtviz.diagram.phrases import fixed, percent_text
-from dtviz.diagram.words import _phrases
+from dtviz.diagram.content.formatting import fixed, percent_text
+from dtviz.diagram.content.words import _phrases
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,7 @@ def test_rename_and_color(weather):
     figure = dtviz.draw(weather, rename={"outlook": "天气", "sunny": "晴", "yes": "去"}, color={"去": "#123456"})
     assert "晴" in figure.render("text").decode()
     assert figure.drawing.diagram.lang == "zh"
-    assert figure.drawing.describer.faces.colors["yes"] == "#123456"
+    assert figure.drawing.describer.labeller.colors["yes"] == "#123456"
 
 
 @pytest.mark.parametrize("format", ["svg", "html", "dot", "mermaid", "tikz"])
@@ -37,7 +37,7 @@ def test_a_theme_file_reaches_every_format(weather, format, tmp_path):
 
 def test_twenty_classes_have_twenty_colours():
     tree = dtviz.from_dict({"x": {n: f"class {n}" for n in range(20)}})
-    assert len(set(dtviz.draw(tree).drawing.describer.faces.colors.values())) == 20
+    assert len(set(dtviz.draw(tree).drawing.describer.labeller.colors.values())) == 20
 
 
 def test_highlight_by_row_and_by_values(weather):
@@ -59,8 +59,8 @@ def test_leaves_of_one_class_merge_at_a_wide_split():
 
 def test_a_histogram_is_cut_at_the_threshold():
     figure = dtviz.draw(dtviz.id3("iris", max_depth=1), data="iris", show="histogram")
-    histogram = figure.drawing.diagram.boxes[0].face.histogram
-    setosa = figure.drawing.describer.faces.colors["Iris-setosa"]
+    histogram = figure.drawing.diagram.boxes[0].content.histogram
+    setosa = figure.drawing.describer.labeller.colors["Iris-setosa"]
     cut = round(histogram.cut * len(histogram.bins))
     assert {color for stack in histogram.bins[:cut] for color, _ in stack} == {setosa}
     assert setosa not in {color for stack in histogram.bins[cut:] for color, _ in stack}

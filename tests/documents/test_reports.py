@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from sklearn import metrics
 
 import dtviz
-from dtviz.documents.reports import evaluation
 from dtviz.documents.reports.to_markdown import _escape
+from dtviz.learn import evaluation
 from dtviz.learn.sampling import stratified_folds
 from samples import awkward_rows
 from support import AWKWARD_LABELS, PROJECT, mermaid_script, office_to_pdf, pdf_text, reference, squeezed

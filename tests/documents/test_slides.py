@@ -8,10 +8,10 @@ from pptx import Presentation
 from pptx.util import Pt
 
 import dtviz
-from dtviz.diagram.scene import Group, Text, bounds, flatten, shapes
 from dtviz.documents.slides.elements import Equation, Paragraph, Sheet, items_of
 from dtviz.documents.slides.maths import as_text
 from dtviz.documents.slides.parts import Finished, Formula, Grid, Growth, Heaps, Prose
+from dtviz.graphics.scene import Group, Text, bounds, flatten, shapes
 from samples import awkward_rows
 from support import compile_tex, office_to_pdf, overlap, pdf_text, reference, squeezed
 

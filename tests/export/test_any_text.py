@@ -13,7 +13,7 @@ import pytest
 from pptx import Presentation
 
 import dtviz
-from dtviz.diagram.phrases import printable
+from dtviz.diagram.content.formatting import printable
 from dtviz.export.formats import FORMATS
 from support import squeezed
 

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import dtviz
-from dtviz.learn import grow, scores
-from dtviz.learn.explain import explain
+from dtviz.learn.grower import grow, scores
 from dtviz.learn.options import LearnOptions
+from dtviz.learn.working.explain import explain
 from dtviz.table.model import MISSING, Categorical, Numeric, Table
 from dtviz.tree.predict import predict_table
 from dtviz.tree.route import route

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import dtviz
-from dtviz.learn.explain import explain
 from dtviz.learn.options import LearnOptions
+from dtviz.learn.working.explain import explain
 from support import reference
 
 
@@ -206,7 +206,7 @@ def test_watermelon_with_gaps():
     on_known = [each.known_entropy - each.remainder for each in root.candidates]
     assert on_known == close([0.305958, 0.194002, 0.164110, 0.480035, 0.327335, 0.006475])
     texture = root.candidate("纹理")
-    assert [explanation.training.row_id(row) for row in texture.gap_rows] == ["8", "10"]
+    assert [explanation.training.row_id(row) for row in texture.missing_rows] == ["8", "10"]
     assert [branch.share for branch in texture.branches] == close([7 / 15, 5 / 15, 3 / 15])
 
 

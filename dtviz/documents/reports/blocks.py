@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from dtviz.diagram.scene import Scene
+from dtviz.graphics.scene import Scene
 
 Cells = tuple[str, ...]
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dtviz.diagram.pages import Paper
-from dtviz.diagram.phrases import weight_text
-from dtviz.documents.charts import bars_block
+from dtviz.diagram.content.formatting import weight_text
+from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.documents.paper import tree_within
 from dtviz.documents.reports.blocks import Block, Cells, Grid, Paragraph, Picture
 from dtviz.documents.reports.findings import TEXT_WIDTH, Findings, percent
 from dtviz.export.mermaid import chart
+from dtviz.graphics.charts import bars_block
 from dtviz.table.model import Categorical, Column
 from dtviz.tree.rules import Rule
 
@@ -63,7 +63,7 @@ def tree(findings: Findings) -> Iterator[Block]:
         say("tree.read", target=findings.target),
         say("tree.colours") if theme.legend else "",
         say("tree.fractions") if any(count % 1 for _, count in findings.tree.nodes(data="samples")) else "",
-        say("tree.folded") if any(box.face.kind == "folded" for box in diagram.boxes) else "",
+        say("tree.folded") if any(box.content.kind == "folded" for box in diagram.boxes) else "",
     )
     yield Picture(caption, scene, chart(diagram), is_tree=True)
 
@@ -109,7 +109,7 @@ def _kind(findings: Findings, column: Column) -> str:
 
 def _rule(findings: Findings, rule: Rule) -> Cells:
     phrases = findings.phrases
-    conditions = [findings.drawing.describer.faces.short(phrases.condition(each)) for each in rule.conditions]
+    conditions = [findings.drawing.describer.labeller.short(phrases.condition(each)) for each in rule.conditions]
     text = phrases.all_of(conditions, _MOST_CONDITIONS)
     figures = (weight_text(rule.samples or 0), percent(rule.coverage or 0), percent(rule.accuracy or 0))
     return (text or findings.say("rules.always"), findings.outcome(rule.prediction), *figures)

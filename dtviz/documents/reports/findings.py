@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
+from dtviz.diagram.content.formatting import percent_text
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.phrases import percent_text
-from dtviz.diagram.scene import Block, Scene
 from dtviz.diagram.style import View
-from dtviz.diagram.theme import load_theme
-from dtviz.documents.reports import evaluation
 from dtviz.documents.reports.options import ReportOptions
 from dtviz.documents.request import Request
-from dtviz.learn.fit import Fit, read_alike
+from dtviz.graphics.scene import Block, Scene
+from dtviz.graphics.theme import load_theme
+from dtviz.learn import evaluation
+from dtviz.learn.training import Fit, read_alike
 from dtviz.table.values import Label
 from dtviz.tree.predict import predict_table
 from dtviz.tree.rules import rules_of
@@ -35,7 +35,7 @@ class Findings:
         style = replace(asked.style, title=None, show=plain if asked.style.show is None else asked.style.show)
         self.drawing = Drawing(self.tree, style, View(), self.training)
         describer = self.drawing.describer
-        self.phrases, self.words, self.theme = describer.phrases, describer.words, describer.faces.theme
+        self.phrases, self.words, self.theme = describer.phrases, describer.words, describer.labeller.theme
         self.sentences = self.phrases.sentences
         self.target = self.short(self.phrases.target)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dtviz.documents.charts import Plot, Series, plot_block, round_steps
 from dtviz.documents.reports.blocks import Block, Grid, Paragraph, Picture
 from dtviz.documents.reports.description import MOST_CLASSES, capped
-from dtviz.documents.reports.evaluation import DEEPEST_PLOTTED, Evaluation, right_by_depth
 from dtviz.documents.reports.findings import TEXT_WIDTH, Findings, percent
+from dtviz.graphics.charts import Plot, Series, plot_block, round_steps
+from dtviz.learn.evaluation import DEEPEST_PLOTTED, Evaluation, right_by_depth
 
 # A wider matrix numbers its columns, and a yet wider one pools its rarest classes.
 _NAMED_CHARACTERS, _MATRIX_CHARACTERS = 56, 76

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from dtviz.diagram.phrases import printable
+from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.style import Style
 from dtviz.documents.reports import description
 from dtviz.documents.reports.blocks import Block, Content, Grid, Picture, Section

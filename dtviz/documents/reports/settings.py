@@ -8,11 +8,11 @@ from importlib.metadata import version
 from pathlib import PurePath
 from typing import Any
 
-from dtviz.diagram.phrases import printable
+from dtviz.diagram.content.formatting import printable
 from dtviz.documents.reports.blocks import Block, Command, Grid, Paragraph
 from dtviz.documents.reports.findings import Findings
 from dtviz.files import FILE_OPTIONS, input_files
-from dtviz.learn.pessimistic import DEFAULT_CONFIDENCE
+from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE
 from dtviz.options import flag, pick
 from dtviz.table.options import ReadOptions
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from dtviz.documents.reports.blocks import Block, Points
-from dtviz.documents.reports.evaluation import Evaluation
 from dtviz.documents.reports.findings import Findings, percent
+from dtviz.learn.evaluation import Evaluation
 
 _FEWEST_TO_TELL = 30
 _OVERFIT = 0.05

@@ -7,12 +7,12 @@ from typing import Any
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
-from dtviz.diagram.wrap import Columns
 from dtviz.documents.reports.blocks import Command, Content, Grid, Paragraph, Picture, Points
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.word_styles import CELL, COMMAND, TABLE, element, open_document
-from dtviz.export.office import package_bytes
-from dtviz.export.png import png_bytes
+from dtviz.graphics.backends.office import package_bytes
+from dtviz.graphics.backends.png import png_bytes
+from dtviz.graphics.wrap import TerminalRuler
 
 _DPI = 400
 _GAP = Pt(12)
@@ -96,7 +96,7 @@ def _widths(grid: Grid, width: float) -> list[float]:
     """Columns of figures take what they need, and columns of text share the rest."""
     character = 4.4 if len(grid.header) > 10 else 5.4
     needs = [
-        min(max(Columns().width(text, character) for text in column), width) + 10
+        min(max(TerminalRuler().width(text, character) for text in column), width) + 10
         for column in zip(grid.header, *grid.rows, strict=True)
     ]
     while sum(needs) > width:

@@ -4,13 +4,13 @@ from copy import copy
 
 from markupsafe import Markup
 
-from dtviz.diagram.fold import folded_to
+from dtviz.diagram.content.fold import folded_to
 from dtviz.documents.reports.blocks import Content
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.options import template_text
 from dtviz.export.html import viewer_values
-from dtviz.export.svg import svg_text
 from dtviz.export.templating import fill
+from dtviz.graphics.backends.svg import svg_text
 
 _MOST_EXPLORED = 1_500
 

@@ -6,7 +6,7 @@ from dtviz.documents.paper import measure_texts
 from dtviz.documents.reports.blocks import Block, Content, Picture
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.options import template_text
-from dtviz.export.typeset import scene_data, typeset
+from dtviz.graphics.backends.typst import scene_data, typeset
 
 
 def write(content: Content, findings: Findings, template: str | None) -> bytes:

@@ -12,7 +12,7 @@ from docx.shared import Pt, RGBColor
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.documents.reports.findings import TEXT_WIDTH, Findings
 from dtviz.errors import OptionError
-from dtviz.export.office import LANGUAGE_TAGS, typefaces
+from dtviz.graphics.backends.office import LANGUAGE_TAGS, typefaces
 
 TABLE, CELL, COMMAND = "Report Table", "Table Text", "Command"
 _INK, _MUTED = "1B2430", "55606E"

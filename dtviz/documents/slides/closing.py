@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from dtviz.diagram.highlight import trace_row
-from dtviz.diagram.phrases import percent_text, weight_text
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.highlight import path_of_row
 from dtviz.documents.slides.parts import Finished, Grid, Prose, Row, Slide
 from dtviz.documents.slides.teacher import Teacher
 from dtviz.tree.predict import predict_table
@@ -62,8 +62,8 @@ def trace_slide(teacher: Teacher) -> Slide:
     number = _row_to_trace(teacher)
     row = {column.name: column.take(np.array([number])) for column in table.features}
     name = teacher.words("figure.row", id=teacher.row_id(table, number))
-    lit, _ = trace_row(tree, row, name, teacher.phrases)
-    asked = list(dict.fromkeys(tree.nodes[node]["feature"] for node in tree if node in lit and tree.succ[node]))
+    highlighted, _ = path_of_row(tree, row, name, teacher.phrases)
+    asked = list(dict.fromkeys(tree.nodes[node]["feature"] for node in tree if node in highlighted and tree.succ[node]))
     answers = tuple(Row((teacher.name(each), teacher.short(teacher.cell(row[each], 0)))) for each in asked[:9])
     prediction = predict_table(tree, table.take(np.array([number])))
     predicted = teacher.outcome(prediction.classes[0])
@@ -73,7 +73,7 @@ def trace_slide(teacher: Teacher) -> Slide:
     )
     grid = (Grid((say("trace.question"), say("trace.answer")), answers, "ll"),) if answers else ()
     title = say("trace.title", row=name, target=teacher.target, label=predicted)
-    return Slide(say("trace.kicker"), title, (*grid, verdict), Finished(lit), say("trace.notes"))
+    return Slide(say("trace.kicker"), title, (*grid, verdict), Finished(highlighted), say("trace.notes"))
 
 
 def _rule_row(teacher: Teacher, rule: Rule) -> Row:

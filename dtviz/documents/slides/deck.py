@@ -4,7 +4,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dtviz.diagram.scene import Scene
 from dtviz.diagram.style import Style
 from dtviz.documents.request import Request, request
 from dtviz.documents.slides import to_beamer, to_pdf
@@ -18,8 +17,9 @@ from dtviz.documents.slides.stage import Stage
 from dtviz.documents.slides.teacher import Teacher, teacher_for
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
-from dtviz.export.svg import svg_text
-from dtviz.export.typeset import typeset_scenes
+from dtviz.graphics.backends.svg import svg_text
+from dtviz.graphics.backends.typst import typeset_scenes
+from dtviz.graphics.scene import Scene
 
 _FRAME_FORMATS = ("svg", "png")
 _FRAME_DPI = 144

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from dtviz.diagram.fonts import Fonts
-from dtviz.diagram.scene import LINE_HEIGHT, Group, Item, Rect, line_of_text, polyline
-from dtviz.diagram.theme import Theme
 from dtviz.documents.slides.maths import Maths
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Rect, line_of_text, polyline
+from dtviz.graphics.theme import Theme
 
 CELL_PADDING = 8.0
 

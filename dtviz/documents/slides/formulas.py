@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from dtviz.diagram.phrases import Phrases, weight_text
+from dtviz.diagram.content.formatting import weight_text
+from dtviz.diagram.content.phrases import Phrases
 from dtviz.documents.slides.maths import Maths, atom, bracketed, fraction, indexed, maths, number, summed
 from dtviz.documents.slides.parts import Formula
-from dtviz.learn.study import Candidate, NodeStudy
+from dtviz.learn.working.model import Candidate, NodeWorking
 
 _MOST_TERMS = 5
 _ONE, _LOG = number("1"), indexed(atom("name", "log"), number("2"))
@@ -71,7 +72,7 @@ class Formulas:
             )
         return maths(self._impurity, "=", *self._entropy_terms(present), value)
 
-    def score_worked(self, study: NodeStudy, candidate: Candidate, name: str) -> list[Formula]:
+    def score_worked(self, study: NodeWorking, candidate: Candidate, name: str) -> list[Formula]:
         """The branches' weighted sum, and from it the gain or the Gini index."""
         branches = [branch for branch in candidate.branches if branch.samples]
         known = sum(branch.samples for branch in branches)
@@ -83,7 +84,7 @@ class Formulas:
         feature, share = atom("words", name), _ratio(known, study.samples)
         if self._gini:
             head = maths(self._of("GiniIndex", feature), "=")
-            if not len(candidate.gap_rows):
+            if not len(candidate.missing_rows):
                 return [_formula(head, *terms, self._result(candidate.gini_index))]
             fall = self._figure((study.gini - candidate.gini_index) / candidate.known_share)
             return [
@@ -93,7 +94,7 @@ class Formulas:
             ]
         given = maths(self._entropy, bracketed(self._set, "|", feature), "=")
         fall = maths(self._figure(candidate.known_entropy), "−", self._figure(candidate.remainder))
-        if len(candidate.gap_rows):
+        if len(candidate.missing_rows):
             fall = maths(share, "×", bracketed(fall))
         return [
             _formula(given, *terms, maths("=", self._figure(candidate.remainder))),

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dtviz.documents.charts import Plot, Series, round_steps
 from dtviz.documents.slides.parts import Growth, Heaps, Part, Prose, Slide
 from dtviz.documents.slides.steps import MOST_BRANCHES, Split
-from dtviz.learn.study import Candidate
-from dtviz.learn.thresholds import midpoint
+from dtviz.graphics.charts import Plot, Series, round_steps
+from dtviz.learn.grower.thresholds import midpoint
+from dtviz.learn.working.model import Candidate
 from dtviz.table.values import number_text
 
 _PLOTTED_CUTS = 200
@@ -23,7 +23,7 @@ def candidate_slides(split: Split, most: int) -> Iterator[Slide]:
         if candidate.curve and searched:
             yield threshold_slide(split, searched.pop())
         remark = teacher.say("candidate.known", entropy=teacher.phrases.figure(candidate.known_entropy))
-        gaps = [split.gap_heap(candidate)._replace(remark=remark)] if len(candidate.gap_rows) else []
+        gaps = [split.gap_heap(candidate)._replace(remark=remark)] if len(candidate.missing_rows) else []
         branches, rest = split.shown_branches(
             candidate, False, MOST_BRANCHES - len(gaps) - (teacher.criterion == "gain-ratio")
         )

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dtviz import progress
-from dtviz.diagram.cards import swatch, text_block
-from dtviz.diagram.scene import LINE_HEIGHT, Block, Group, Item, beside, line_of_text
-from dtviz.diagram.wrap import clip
-from dtviz.documents.charts import Plot, plot_block
 from dtviz.documents.slides.elements import Element, Page, Paragraph
 from dtviz.documents.slides.parts import Finished, Grid, Growth, Lesson, Picture, Slide
 from dtviz.documents.slides.setting import BODY, Setter, Strip
 from dtviz.documents.slides.stage import Stage, finished_block
 from dtviz.documents.slides.teacher import Teacher
+from dtviz.graphics.blocks import swatch, text_block
+from dtviz.graphics.charts import Plot, plot_block
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, beside, line_of_text
+from dtviz.graphics.wrap import clip
 from dtviz.tree.walk import path_to
 
 HEIGHT = 540.0

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from dtviz import progress
-from dtviz.diagram.model import LegendEntry
-from dtviz.diagram.phrases import printable
+from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.model import LegendEntry
 from dtviz.documents.slides import closing, growing, opening
 from dtviz.documents.slides.parts import Growth, Lesson, Slide
 from dtviz.documents.slides.pruning import pruning_slides, shown_decisions
@@ -40,7 +40,7 @@ def lesson_of(teacher: Teacher, detail: str | None, steps: int | None, ems: floa
         progress.report("Working the splits", done / len(taught))
         frames.append(Growth(frames[-1].split | {split.node}, split.node))
         slides += _split_slides(split, pace, Growth(frames[-2].split, split.node), frames[-1])
-        if len(split.winner.gap_rows) and not weighed:
+        if len(split.winner.missing_rows) and not weighed:
             slides.insert(-1, growing.weights_slide(split, frames[-1]))
             weighed = True
     if rest := closing.rest_slide(teacher, {split.node for split in taught}):

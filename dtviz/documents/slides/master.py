@@ -7,9 +7,9 @@ from pptx.enum.shapes import PP_PLACEHOLDER
 
 from dtviz.documents.slides.layout import HEIGHT, Frame
 from dtviz.errors import OptionError
-from dtviz.export.drawingml import emu
-from dtviz.export.pptx import blank_deck, paint_background
 from dtviz.files import PathLike
+from dtviz.graphics.backends.drawingml import emu
+from dtviz.graphics.backends.presentation import blank_deck, paint_background
 
 _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 _LOWEST_TITLE = 150

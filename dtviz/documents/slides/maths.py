@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from dtviz.diagram.fonts import Fonts
+from dtviz.graphics.fonts import Fonts
 
 Kind = Literal["variable", "name", "words", "number", "result", "sign", "fraction", "index", "sum", "()", "||"]
 

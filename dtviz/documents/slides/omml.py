@@ -2,10 +2,10 @@
 
 from html import escape
 
-from dtviz.diagram.scene import Rect
 from dtviz.documents.slides.elements import Equation
 from dtviz.documents.slides.maths import Maths, Term, as_text
-from dtviz.export.drawingml import Canvas, solid
+from dtviz.graphics.backends.drawingml import Canvas, solid
+from dtviz.graphics.scene import Rect
 
 _COMPATIBILITY = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 _OFFICE_2010 = (

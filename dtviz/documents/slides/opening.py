@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dtviz.diagram.phrases import printable, weight_text
-from dtviz.documents.charts import Plot, Series
+from dtviz.diagram.content.formatting import printable, weight_text
 from dtviz.documents.slides.parts import Grid, Heaps, Part, Prose, Slide
 from dtviz.documents.slides.steps import taught_splits
 from dtviz.documents.slides.teacher import MOST_CHIPS, Teacher
+from dtviz.graphics.charts import Plot, Series
 from dtviz.learn.criteria import ENTROPY
 from dtviz.table.model import Column, Table
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from dtviz.diagram.arrange import Arrangement, arrange
-from dtviz.diagram.cards import SMALL, Cards
-from dtviz.diagram.describe import Describer
-from dtviz.diagram.model import Box, Face
+from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.model import Box, NodeContent
+from dtviz.diagram.layout.cards.arrange import Arrangement, arrange
+from dtviz.diagram.layout.cards.cards import SMALL, Cards
 from dtviz.diagram.style import View
 from dtviz.documents.slides.teacher import Teacher
 from dtviz.tree.walk import Node, parent_of
@@ -38,14 +38,14 @@ class Outliner:
         teacher: Teacher,
         tree: nx.DiGraph,
         room: Room,
-        lit: frozenset[Node] = frozenset(),
+        highlighted: frozenset[Node] = frozenset(),
         prunes: bool = False,
         counts: bool = False,
     ) -> None:
         self._teacher, self._tree, self._prunes, self._counts = teacher, tree, prunes, counts
         self._room = (room[0] - 4 * HALO, room[1] - 4 * HALO)
         self._describer = Describer(tree, replace(teacher.style, show=("counts", "samples")), View(), teacher.table)
-        self._describer.faces.lit = lit
+        self._describer.labeller.highlighted = highlighted
         diagram = self._describer.diagram([self._describer.box((0,), None, None)])
         directions = [teacher.style.direction] if teacher.style.direction else ["down", "right"]
         self._cards = [Cards(replace(diagram, direction=each), teacher.fonts, narrow=True) for each in directions]
@@ -73,11 +73,11 @@ class Outliner:
         layouts = filter(None, (self.fit(*each) for each in tries))
         return next(layouts, None) or self._layout(list(self._boxes(node, {node}, 2, 3)), self._cards[0])
 
-    def as_leaf(self, nodes: tuple[Node, ...]) -> Face:
-        return self._bare(self._describer.faces.leaf(nodes), 14)
+    def as_leaf(self, nodes: tuple[Node, ...]) -> NodeContent:
+        return self._bare(self._describer.labeller.leaf(nodes), 14)
 
     def _layout(self, boxes: list[Box], cards: Cards) -> Outline:
-        sizes = [cards.card(box.face)[:2] for box in boxes]
+        sizes = [cards.card(box.content)[:2] for box in boxes]
         if self._prunes:  # a split needs room for the leaf that it may become
             leaves = [cards.card(self.as_leaf(box.nodes)) for box in boxes]
             sizes = [
@@ -97,8 +97,8 @@ class Outliner:
             else:
                 box = describer.box(nodes, parent, parent_node, nodes[0] not in opened)
             branch = box.branch and box.branch._replace(label=self._teacher.short(box.branch.label, ems))
-            yield box._replace(face=self._bare(box.face, ems), branch=branch)
-            if box.face.kind == "split":
+            yield box._replace(content=self._bare(box.content, ems), branch=branch)
+            if box.content.kind == "split":
                 kept, rest = self._fullest(describer.branches(box.key), opened, most)
                 stack += [(rest, count, box.key, True)] if rest else []
                 stack += [(each, count, box.key, False) for each in reversed(kept)]
@@ -114,8 +114,10 @@ class Outliner:
             node for each in ranked[most - 1 :] for node in each
         )
 
-    def _bare(self, face: Face, ems: float) -> Face:
-        face = face._replace(title=self._teacher.short(face.title, ems))
+    def _bare(self, content: NodeContent, ems: float) -> NodeContent:
+        content = content._replace(title=self._teacher.short(content.title, ems))
         if self._counts:
-            return face
-        return face._replace(samples="", listed=(), unlisted="", shares=face.shares if face.kind != "leaf" else ())
+            return content
+        return content._replace(
+            samples="", listed=(), unlisted="", shares=content.shares if content.kind != "leaf" else ()
+        )

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from dtviz.diagram.model import LegendEntry
-from dtviz.documents.charts import Plot
+from dtviz.diagram.content.model import LegendEntry
 from dtviz.documents.slides.maths import Maths
+from dtviz.graphics.charts import Plot
 from dtviz.tree.walk import Node
 
 
@@ -83,9 +83,9 @@ class Growth:
 
 @dataclass(frozen=True)
 class Finished:
-    """The finished tree, with a row's path `lit`."""
+    """The finished tree, with a row's path `highlighted`."""
 
-    lit: frozenset[Node] = frozenset()
+    highlighted: frozenset[Node] = frozenset()
 
 
 Part = Prose | Formula | Grid | Heaps

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from dtviz.diagram.phrases import fixed, percent_text, weight_text
+from dtviz.diagram.content.formatting import fixed, percent_text, weight_text
 from dtviz.documents.slides.opening import table_grid
 from dtviz.documents.slides.parts import Chip, Grid, Growth, Heap, Heaps, Prose, Row, Segment, Slide
 from dtviz.documents.slides.teacher import MOST_CHIPS, Teacher
 from dtviz.learn.criteria import Array
-from dtviz.learn.decisions import ErrorDecision, HoldOutDecision
-from dtviz.learn.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK
+from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision
+from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK
 
 
 def shown_decisions(teacher: Teacher, most: int) -> list[int]:

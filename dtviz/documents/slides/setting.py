@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dtviz.diagram.cards import flowed
-from dtviz.diagram.colors import ink_on, mix
-from dtviz.diagram.fonts import Fonts
-from dtviz.diagram.scene import LINE_HEIGHT, Block, Group, Item, Rect, line_of_text
-from dtviz.diagram.theme import Theme
-from dtviz.diagram.wrap import clip, wrap
 from dtviz.documents.slides.elements import CELL_PADDING, Element, Equation, Line, Paragraph, Sheet
 from dtviz.documents.slides.maths import Maths, height_of, width_of
 from dtviz.documents.slides.parts import Chip, Formula, Grid, Heap, Heaps, Part, Prose, Row, Segment
+from dtviz.graphics.blocks import flowed
+from dtviz.graphics.colors import ink_on, mix
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, line_of_text
+from dtviz.graphics.theme import Theme
+from dtviz.graphics.wrap import clip, wrap
 
 BODY = 16.0
 # A script is 70% of its formula's size, and must still be 12 pt.

@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from itertools import islice
 
-from dtviz.diagram.compose import tree_block
-from dtviz.diagram.model import Box, Face
-from dtviz.diagram.scene import Block, Group, Item, Rect
+from dtviz.diagram.content.model import Box, NodeContent
+from dtviz.diagram.layout.cards.compose import tree_block
 from dtviz.documents.slides.outline import HALO, MOST_BOXES, Outliner, Room
 from dtviz.documents.slides.parts import Finished, Growth
 from dtviz.documents.slides.steps import taught_splits
 from dtviz.documents.slides.teacher import Teacher
+from dtviz.graphics.scene import Block, Group, Item, Rect
 from dtviz.tree.walk import Node, parent_of, path_to
 
 
@@ -25,7 +25,7 @@ class Stage:
 
     def draw(self, growth: Growth) -> Block:
         layout, node = self._fixed, growth.current
-        if not layout or node not in {None, *(box.key for box in layout.boxes if box.face.kind != "folded")}:
+        if not layout or node not in {None, *(box.key for box in layout.boxes if box.content.kind != "folded")}:
             layout = self._outliner.around(node or 0, node not in growth.cut)
         boxes, cards, places, _ = layout
         hidden: set[Node] = set()
@@ -55,28 +55,28 @@ class Stage:
                 drawn.append(Group(card.items, x, y, role="node", key=box.key))
         return _in_room(Block(places.width, places.height, drawn), layout.scale, self._room)
 
-    def _face(self, box: Box, growth: Growth) -> Face:
+    def _face(self, box: Box, growth: Growth) -> NodeContent:
         if box.key in growth.cut:
             return self._outliner.as_leaf(box.nodes)
-        if box.face.kind == "leaf" or box.key in growth.split or len(box.nodes) > 1:
-            return box.face
-        return box.face._replace(kind="split", title="?", paint=box.face.paint._replace(dashed=True))
+        if box.content.kind == "leaf" or box.key in growth.split or len(box.nodes) > 1:
+            return box.content
+        return box.content._replace(kind="split", title="?", paint=box.content.paint._replace(dashed=True))
 
 
 def finished_block(teacher: Teacher, picture: Finished, room: Room) -> Block:
     """With its counts if they fit; else bare; else folded to the largest splits, or to the lit path."""
     tree = teacher.explanation.tree
-    outliner = Outliner(teacher, tree, room, lit=picture.lit)
+    outliner = Outliner(teacher, tree, room, highlighted=picture.highlighted)
     every = taught_splits(tree, MOST_BOXES)
     layout = None
     if len(tree) <= MOST_BOXES:
         layout = outliner.fit(0, every)
-        counted = Outliner(teacher, tree, room, counts=True).fit(0, every) if not picture.lit else None
+        counted = Outliner(teacher, tree, room, counts=True).fit(0, every) if not picture.highlighted else None
         if layout and counted and counted.cards.sideways == layout.cards.sideways:
             layout = counted
-    if not layout and picture.lit:
-        path = path_to(tree, [node for node in tree if node in picture.lit][-1])
-        tries = (outliner.fit(top, picture.lit, most) for top in path[-8:-1] for most in (6, 3))
+    if not layout and picture.highlighted:
+        path = path_to(tree, [node for node in tree if node in picture.highlighted][-1])
+        tries = (outliner.fit(top, picture.highlighted, most) for top in path[-8:-1] for most in (6, 3))
         layout = next(filter(None, tries), None)
     elif not layout:
         opened: set[Node] = set()

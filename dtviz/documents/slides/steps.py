@@ -6,11 +6,11 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from dtviz.diagram.colors import mix
-from dtviz.diagram.phrases import weight_text
+from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.slides.parts import Formula, Grid, Heap, Row, Step
 from dtviz.documents.slides.teacher import Teacher
-from dtviz.learn.study import Branch, Candidate
+from dtviz.graphics.colors import mix
+from dtviz.learn.working.model import Candidate, CandidateBranch
 from dtviz.tree.rules import Bound
 
 MOST_BRANCHES = 5
@@ -97,26 +97,28 @@ class Split:
             below = say("compare.below_average", value=self.teacher.phrases.figure(self.study.average_gain))
         return self.teacher.sentences(below, say("compare.rest", count=rest) if rest > 0 else "")
 
-    def shown_branches(self, candidate: Candidate, empty: bool, most: int = MOST_BRANCHES) -> tuple[list[Branch], int]:
+    def shown_branches(
+        self, candidate: Candidate, empty: bool, most: int = MOST_BRANCHES
+    ) -> tuple[list[CandidateBranch], int]:
         """The fullest, in order, and how many are left out."""
         branches = [each for each in candidate.branches if each.samples or empty]
         fullest = sorted(branches, key=lambda each: -each.samples)[: most if len(branches) <= most else most - 1]
         return [each for each in branches if each in fullest], len(branches) - len(fullest)
 
-    def label(self, candidate: Candidate, branch: Branch) -> str:
+    def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
         edge = {"op": branch.op, "value": branch.value, "decimals": candidate.decimals}
         return self.teacher.short(self.teacher.phrases.branch(candidate.feature, edge))
 
-    def heap(self, candidate: Candidate, branch: Branch, worked: bool = False) -> Heap:
+    def heap(self, candidate: Candidate, branch: CandidateBranch, worked: bool = False) -> Heap:
         longest = max(self.study.samples - sum(candidate.known_counts), *(each.samples for each in candidate.branches))
         heap = self.teacher.heap(self.label(candidate, branch), branch.rows, branch.weights, longest)
         impurity = self.teacher.formulas.impurity(branch.counts, branch.entropy, branch.gini, worked)
         return heap._replace(maths=impurity if branch.samples else ())
 
     def gap_heap(self, candidate: Candidate) -> Heap:
-        weights = self.study.weights[np.isin(self.study.rows, candidate.gap_rows)]
+        weights = self.study.weights[np.isin(self.study.rows, candidate.missing_rows)]
         longest = max(weights.sum(), *(each.samples for each in candidate.branches))
-        return self.teacher.heap(self.teacher.words("rule.missing"), candidate.gap_rows, weights, longest)
+        return self.teacher.heap(self.teacher.words("rule.missing"), candidate.missing_rows, weights, longest)
 
     def working(self, candidate: Candidate) -> tuple[Formula, ...]:
         formulas = self.teacher.formulas
@@ -124,11 +126,11 @@ class Split:
         ratio = [formulas.ratio_worked(candidate)] if self.teacher.criterion == "gain-ratio" else []
         return (*formulas.score_worked(self.study, candidate, name), *ratio)
 
-    def child(self, branch: Branch) -> int:
+    def child(self, branch: CandidateBranch) -> int:
         edges = self.teacher.tree.succ[self.node].items()
         return next(child for child, edge in edges if (edge["op"], edge["value"]) == (branch.op, branch.value))
 
-    def fate(self, branch: Branch) -> str:
+    def fate(self, branch: CandidateBranch) -> str:
         child = self.child(branch)
         return leaf_reason(self.teacher, self.teacher.tree.nodes[child])
 

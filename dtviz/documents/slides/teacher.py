@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from dtviz.diagram.colors import mix
-from dtviz.diagram.describe import Describer
-from dtviz.diagram.fonts import Fonts
-from dtviz.diagram.phrases import printable, weight_text
+from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.formatting import printable, weight_text
 from dtviz.diagram.style import Style, View
-from dtviz.diagram.wrap import clip
 from dtviz.documents.request import Request
 from dtviz.documents.slides.formulas import Formulas
 from dtviz.documents.slides.parts import Chip, Grid, Heap, Row, Segment
+from dtviz.graphics.colors import mix
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.wrap import clip
 from dtviz.learn.criteria import Array
-from dtviz.learn.explain import Explanation, explain
+from dtviz.learn.working.explain import Explanation, explain
 from dtviz.table.model import Column, Numeric, Table
 from dtviz.table.values import Label, number_text
 from dtviz.tree.rules import Condition, conditions_to
@@ -36,7 +36,7 @@ class Teacher:
         self.criterion = self.options.effective_criterion
         self.describer = Describer(self.tree, style, View(), self.table)
         self.phrases, self.words = self.describer.phrases, self.describer.words
-        self.theme, self.colors = self.describer.faces.theme, self.describer.faces.colors
+        self.theme, self.colors = self.describer.labeller.theme, self.describer.labeller.colors
         self.fonts = Fonts(style.font)
         self.formulas = Formulas(notation or self.words("slides.notation"), self.phrases, self.criterion == "gini")
         self.sentences = self.phrases.sentences

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from dtviz.bundled import template_path
-from dtviz.diagram.fonts import Fonts
 from dtviz.documents.slides.elements import Equation, Page, items_of
 from dtviz.documents.slides.layout import MARGIN, Frame
 from dtviz.documents.slides.maths import Maths, Term
 from dtviz.documents.slides.teacher import Teacher
-from dtviz.export.latex import engine_for, escape, font_setup
-from dtviz.export.tikz import FIT_MACRO, Pen
+from dtviz.graphics.backends.latex import engine_for, escape, font_setup
+from dtviz.graphics.backends.tikz import FIT_MACRO, Pen
+from dtviz.graphics.fonts import Fonts
 
 # Beamer's 16:9 page is 160 mm wide.
 _SCALE = 160 / 25.4 * 72 / Frame().width

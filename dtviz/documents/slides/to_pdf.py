@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from dtviz.bundled import template_path
-from dtviz.diagram.scene import Scene
 from dtviz.documents.slides.elements import Equation, Page, items_of
 from dtviz.documents.slides.layout import HEIGHT, Frame
 from dtviz.documents.slides.teacher import Teacher
-from dtviz.export.typeset import scene_data, typeset
+from dtviz.graphics.backends.typst import scene_data, typeset
+from dtviz.graphics.scene import Scene
 
 _PICTURE_DPI = 216
 

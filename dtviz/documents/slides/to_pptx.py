@@ -6,14 +6,14 @@ from typing import Any
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
-from dtviz.diagram.scene import LINE_HEIGHT, Group, Rect
 from dtviz.documents.slides.elements import CELL_PADDING, Equation, Line, Page, Paragraph, Sheet
 from dtviz.documents.slides.master import Master
 from dtviz.documents.slides.omml import equation_shape
 from dtviz.documents.slides.teacher import Teacher
 from dtviz.documents.slides.to_pdf import equation_pictures
-from dtviz.export.drawingml import Canvas, emu, extent, solid
-from dtviz.export.office import package_bytes, typefaces
+from dtviz.graphics.backends.drawingml import Canvas, emu, extent, solid
+from dtviz.graphics.backends.office import package_bytes, typefaces
+from dtviz.graphics.scene import LINE_HEIGHT, Group, Rect
 
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"

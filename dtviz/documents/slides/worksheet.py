@@ -3,9 +3,9 @@
 from typing import Any
 
 from dtviz.bundled import template_path
+from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.pages import Paper
-from dtviz.diagram.phrases import printable
+from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.diagram.style import Style, View
 from dtviz.documents.paper import measure_texts, tree_within
 from dtviz.documents.request import Request, request
@@ -15,7 +15,7 @@ from dtviz.documents.slides.options import WORKSHEET_SUFFIXES, WorksheetOptions
 from dtviz.documents.slides.parts import Step
 from dtviz.documents.slides.teacher import teacher_for
 from dtviz.export.output import Output
-from dtviz.export.typeset import scene_data, typeset
+from dtviz.graphics.backends.typst import scene_data, typeset
 from dtviz.table.model import Numeric
 
 _TABLE_EMS = 50

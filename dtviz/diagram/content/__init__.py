@@ -1,0 +1,1 @@
+"""What a picture says: its words, figures and colours."""

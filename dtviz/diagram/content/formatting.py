@@ -1,0 +1,42 @@
+"""Numbers and users' text, as they are printed."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal
+
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: object) -> str:
+    """Text that XML, fonts and terminals can all take: a control character is spelt out, as in `\\x07`."""
+    text = str(text)
+    if not _UNPRINTABLE.search(text):
+        return text
+    text = re.sub("\r\n?|[\u2028\u2029]", "\n", text).replace("\t", " ")
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def fixed(number: float, decimals: int) -> str:
+    """Rounded as by hand, so 0.0625 is 0.063, and never a negative zero."""
+    text = f"{number:.{decimals + 6}f}"
+    if text.endswith("500000") and abs(number) < 1e12:
+        number = float(Decimal(text).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP))
+    return f"{number:z.{decimals}f}"
+
+
+def weight_text(weight: float) -> str:
+    """A count of rows, which gaps can make fractional."""
+    if isinstance(weight, int) or weight >= 1000:
+        return f"{weight:,.0f}"
+    if 0 < weight < 0.005:
+        return "<0.01"
+    return fixed(weight, 2 if weight < 10 else 1).rstrip("0").rstrip(".")
+
+
+def percent_text(share: float, decimals: int = 0) -> str:
+    """Never 0% for a few or 100% for nearly all."""
+    least = 10.0**-decimals
+    if 1e-9 < share * 100 < least / 2:
+        return f"<{least:g}%"
+    if 100 - least / 2 <= share * 100 < 100 - 1e-9:
+        return f">{100 - least:g}%"
+    return fixed(share * 100, decimals).removesuffix(".0") + "%"

@@ -1,0 +1,1 @@
+"""The cards layout: a card for each node, level by level."""

@@ -1,0 +1,78 @@
+"""Where each card and label goes.
+
+A level has three bands: one where branches bend, one for their labels, one for cards. Outside the first, branches
+run straight, so they never cross a card. `across` is x and `along` is y in a tree that grows down.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dtviz.diagram.layout.cards.tidy_tree import tidy_centres
+from dtviz.graphics.scene import Block
+
+Size = tuple[float, float]
+_STUB = 4.0
+
+
+class Level(NamedTuple):
+    """Where its bands lie, along the tree."""
+
+    bend_start: float
+    bend_end: float
+    cards: float
+
+
+class Arrangement(NamedTuple):
+    width: float
+    height: float
+    sideways: bool
+    centres: list[float]
+    levels: list[Level]  # each box's own
+
+    def point(self, across: float, along: float) -> tuple[float, float]:
+        return (along, across) if self.sideways else (across, along)
+
+    def extent(self, block: Block) -> Size:
+        """A block's size across and along."""
+        return self.point(block.width, block.height)
+
+    def card_corner(self, index: int, card: Block) -> tuple[float, float]:
+        return self.point(self.centres[index] - self.extent(card)[0] / 2, self.levels[index].cards)
+
+    def label_corner(self, index: int, label: Block) -> tuple[float, float]:
+        breadth, length = self.extent(label)
+        return self.point(self.centres[index] - breadth / 2, self.levels[index].cards - _STUB - length)
+
+
+def arrange(
+    parents: Sequence[int | None], cards: Sequence[Size], labels: Sequence[Size], sideways: bool, tight: bool = False
+) -> Arrangement:
+    """Sizes are (width, height). `tight` leaves less air, for paper."""
+    if sideways:
+        cards, labels = [size[::-1] for size in cards], [size[::-1] for size in labels]
+    breadths = [max(card[0], label[0]) for card, label in zip(cards, labels, strict=True)]
+    gap = (3 if tight else 6) if sideways else (6 if tight else 12)
+    centres = tidy_centres(parents, breadths, gap)
+
+    depths = [0] * len(parents)
+    card_lengths, label_lengths, reaches = [cards[0][1]], [0.0], [0.0]
+    for index, parent in enumerate(parents):
+        if parent is None:
+            continue
+        depth = depths[index] = depths[parent] + 1
+        if depth == len(reaches):
+            for band in (card_lengths, label_lengths, reaches):
+                band.append(0.0)
+        card_lengths[depth] = max(card_lengths[depth], cards[index][1])
+        label_lengths[depth] = max(label_lengths[depth], labels[index][1])
+        reaches[depth] = max(reaches[depth], abs(centres[index] - centres[parent]))
+
+    levels, end = [Level(0, 0, 0)], card_lengths[0]
+    for depth in range(1, len(reaches)):
+        # Branches that reach far get more room to bend, or they would run flat and merge.
+        bend = min(15 + reaches[depth] * 0.07, 34) if tight else min(24 + reaches[depth] * 0.09, 140)
+        levels.append(Level(end, end + bend, end + bend + label_lengths[depth] + _STUB))
+        end = levels[-1].cards + card_lengths[depth]
+    breadth = max([centre + each / 2 for centre, each in zip(centres, breadths, strict=True)])
+    width, height = (end, breadth) if sideways else (breadth, end)
+    return Arrangement(width, height, sideways, centres, [levels[depth] for depth in depths])

@@ -1,0 +1,165 @@
+"""Each node's card and each branch's label as shapes, sized to their text."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+from dtviz.diagram.content.model import BranchContent, Diagram, Histogram, NodeContent, Paint, Share
+from dtviz.graphics.blocks import flowed, swatch, text_block
+from dtviz.graphics.colors import ink_on
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, beside, line_of_text, polyline, stacked
+from dtviz.graphics.wrap import clip
+
+SMALL = 9.0  # no text in a figure is smaller
+FOLD_OFFSET = 2.5
+_BAR_HEIGHT = 12.0
+
+
+class Cards:
+    """`narrow` cards give each figure its own line, which suits a column or a tree that grows to the right."""
+
+    def __init__(self, diagram: Diagram, fonts: Fonts, narrow: bool = False) -> None:
+        self.fonts, self.theme = fonts, diagram.theme
+        self.sideways = diagram.direction == "right"
+        self.narrow = narrow
+        self._joint = diagram.joint
+        self.title_size = 11.0 if narrow else 13.0
+        self.label_size = 9.5 if narrow else 10.5
+        self._cards: dict[NodeContent, Block] = {}
+        self._labels: dict[tuple[str, Paint], Block] = {}
+
+    def card(self, content: NodeContent) -> Block:
+        if (card := self._cards.get(content)) is None:
+            card = self._cards[content] = self._framed(content, self._content(content))
+        return card
+
+    def label(self, branch: BranchContent) -> Block:
+        key = (branch.label, branch.paint)
+        if key not in self._labels:
+            paint = branch.paint
+            widest = 84 if not self.sideways else 96 if self.narrow else min(max(140, len(branch.label) * 2.6), 300)
+            text = self._text(branch.label, self.label_size, paint.ink, widest)
+            padding = 4 if self.narrow else 6
+            width, height = max(text.width + 2 * padding, 16), text.height + (1.5 if self.narrow else 2.5)
+            frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width, min(height / 2, 8))
+            self._labels[key] = _centred_in(frame, text)
+        return self._labels[key]
+
+    def _text(self, text: str, size: float, color: str, width: float, bold: bool = False) -> Block:
+        # A long text wraps wider, so that its box stays roughly square.
+        width = max(width, sqrt(self.fonts.width(text, size, bold) * size * 2.2))
+        return text_block(text, width, self.fonts, size, color, bold)
+
+    def _small(self, text: str, color: str) -> Block:
+        line = line_of_text(text, self.fonts.width(text, SMALL) / 2, 0, self.fonts, SMALL, color, align=0.5)
+        return Block(line.width, SMALL * LINE_HEIGHT if text else 0, [line])
+
+    def _content(self, content: NodeContent) -> Block:
+        paint = content.paint
+        size = self.label_size if content.kind == "folded" else self.title_size
+        in_line = self.sideways and content.kind == "leaf"
+        widest = 150 if in_line else (84 if self.narrow else 116) + (0 if content.kind == "leaf" else 16)
+        title = self._text(content.title, size, paint.ink, widest, bold=True)
+        samples = self._small(content.samples, paint.muted)
+        one_line = len(content.figures) <= 2 and not self.narrow
+        figures = [self._joint.join(content.figures)] if one_line else content.figures
+        rows = [title, *(self._small(figure, paint.muted) for figure in figures)]
+        if in_line:  # here height is what costs, so a leaf spreads along its line
+            joined = 1 if self.narrow else len(rows)
+            rows, samples = [beside([title, samples, *rows[1:joined]], 6), *rows[joined:]], Block(0, 0, [])
+        notes = [self._text(note, SMALL, paint.muted, widest) for note in content.notes]
+        least = 56 if content.kind == "leaf" else 64 if self.narrow else 88
+        if content.shares and not content.listed:
+            least = 26
+        width = max(least, *(row.width for row in (*rows, *notes, samples)))
+        if content.histogram:
+            width = max(width, 104)
+            rows.append(self._histogram(content.histogram, width, paint))
+        return stacked([*rows, *self._counts(content, samples, width), *notes], 0.5, 0.5)
+
+    def _counts(self, content: NodeContent, samples: Block, width: float) -> list[Block]:
+        """The figures go inside the bar where they all fit, and under a slim one otherwise."""
+        if not content.listed:
+            return [samples, self._bar(content.shares, width, 4.5)] if content.shares else [samples]
+        room = width - samples.width - 5 if samples.height and width >= 100 else width
+        if content.shares and not content.name_classes and not content.unlisted:
+            for bar_width in (room, width):
+                if all(self._fits(share, bar_width) for share in content.shares):
+                    bar = self._bar(content.shares, bar_width, _BAR_HEIGHT)
+                    return [samples, bar] if bar_width == width else [beside([samples, bar], 5)]
+        entries = [self._entry(share, content) for share in content.listed]
+        entries += [self._small(content.unlisted, content.paint.muted)] if content.unlisted else []
+        width = max(width, *(entry.width for entry in entries))
+        key = flowed(entries, width, 6)
+        if not content.name_classes:  # a little more width is better than a figure alone on its line
+            half = (len(entries) + 1) // 2
+            one_row, two_rows = (
+                beside(entries, 6),
+                stacked([beside(entries[:half], 6), beside(entries[half:], 6)], 0, 0.5),
+            )
+            key = one_row if len(entries) == 2 or one_row.width <= width + 26 else two_rows if half <= 3 else key
+        if not content.shares:
+            return [samples, key]
+        if not samples.height and width - key.width >= 50:
+            return [beside([self._bar(content.shares, width - key.width - 6, 4.5), key], 6)]
+        return [samples, self._bar(content.shares, max(width, key.width), 4.5), key]
+
+    def _fits(self, share: Share, width: float) -> bool:
+        return self.fonts.width(share.amount, SMALL, True) + 3.5 <= share.fraction * width
+
+    def _entry(self, share: Share, content: NodeContent) -> Block:
+        text = share.amount
+        if content.name_classes:
+            text = share.named.replace(share.label, clip(share.label, 112, self.fonts, SMALL), 1)
+        block = self._small(text, content.paint.muted)
+        return beside([swatch(share.color), block], 2.5) if content.shares else block
+
+    def _bar(self, shares: Sequence[Share], width: float, height: float) -> Block:
+        items: list[Item] = []
+        x, top = 0.0, 2.0
+        for index, share in enumerate(shares):
+            length = share.fraction * width
+            drawn = max(length - (0.8 if index < len(shares) - 1 and length > 3 else 0), 0.3)
+            items.append(Rect(x, top, drawn, height, share.color, radius=min(height / 6, drawn / 2)))
+            if height == _BAR_HEIGHT:
+                ink = ink_on(share.color)
+                items.append(line_of_text(share.amount, x + drawn / 2, top + 0.2, self.fonts, SMALL, ink, True, 0.5))
+            x += length
+        return Block(width, height + 2 * top, items)
+
+    def _histogram(self, histogram: Histogram, width: float, paint: Paint) -> Block:
+        low, high = (self._small(text, paint.muted) for text in (histogram.low, histogram.high))
+        width = max(width, low.width + high.width + 8)
+        floor, tallest, step = 32.0, 27.0, width / len(histogram.bins)
+        items: list[Item] = []
+        for index, stack in enumerate(histogram.bins):
+            y = floor
+            for color, height in stack:
+                y -= height * tallest
+                items.append(Rect(index * step + 0.25, y, step - 0.5, height * tallest, color))
+        items.append(polyline([(0, floor), (width, floor)], paint.muted, 0.5))
+        items.append(polyline([(histogram.cut * width, 2), (histogram.cut * width, floor + 2)], paint.ink, 1, True))
+        items += [low.at(0, floor + 1), high.at(width - high.width, floor + 1)]
+        return Block(width, floor + 1 + low.height, items)
+
+    def _framed(self, content: NodeContent, inside: Block) -> Block:
+        paint, plain = content.paint, self.theme.questions == "oval"
+        in_line = self.sideways and content.kind == "leaf"
+        across, down = (5.5, 2.5) if self.narrow else (8.0, 4.0)
+        width = max(inside.width + 2 * across, 32 if self.narrow or in_line else 48)
+        height = inside.height + 2 * (down - 1.5 if in_line else down)
+        oval = plain and content.kind == "split"
+        if oval:  # the ellipse through the corners of the content
+            width, height = max(inside.width * 1.42 + 6, 54), inside.height * 1.42 + 3
+        radius = 0 if plain else min(6, height / 3.5)
+        frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width, radius, paint.dashed, oval)
+        card = _centred_in(frame, inside)
+        if content.kind != "folded":
+            return card
+        behind = frame._replace(x=FOLD_OFFSET, y=FOLD_OFFSET)
+        return Block(width + FOLD_OFFSET, height + FOLD_OFFSET, [behind, *card.items])
+
+
+def _centred_in(frame: Rect, inside: Block) -> Block:
+    placed = inside.at((frame.width - inside.width) / 2, (frame.height - inside.height) / 2)
+    return Block(frame.width, frame.height, [frame, placed])

@@ -1,0 +1,89 @@
+"""A tidy layout for nodes of unequal breadth, in linear time and without recursion.
+
+Subtrees are rigid and packed by their contours (Reingold and Tilford, 1981). Averaging a packing from the left with
+one from the right spaces the small subtrees between large ones evenly (Kennedy, 1996).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+# A parent this near a child's line moves onto it: an almost straight branch looks like a mistake.
+_SNAP = 9.0
+
+
+@dataclass(slots=True)
+class _Contour:
+    """A subtree's edges, deepest level first so that a parent is appended. Add `shift` for places around its root."""
+
+    lefts: list[float]
+    rights: list[float]
+    shift: float = 0.0
+
+
+def tidy_centres(parents: Sequence[int | None], breadths: Sequence[float], gap: float) -> list[float]:
+    """The centre of each node, with the leftmost edge at 0. Parents must come before their children."""
+    children: list[list[int]] = [[] for _ in parents]
+    for node, parent in enumerate(parents):
+        if parent is not None:
+            children[parent].append(node)
+    centres = [0.0] * len(parents)
+    contours: dict[int, _Contour] = {}
+    for node in reversed(range(len(parents))):
+        if children[node]:
+            below = [contours.pop(child) for child in children[node]]
+            offsets = _offsets(below, gap)
+            for child, offset in zip(children[node], offsets, strict=True):
+                centres[child] = offset
+            contour = _merged(below, offsets)
+        else:
+            contour = _Contour([], [])
+        contour.lefts.append(-breadths[node] / 2 - contour.shift)
+        contour.rights.append(breadths[node] / 2 - contour.shift)
+        contours[node] = contour
+    centres[0] = -min(contours[0].lefts) - contours[0].shift
+    for node, parent in enumerate(parents):
+        if parent is not None:
+            centres[node] += centres[parent]
+    return centres
+
+
+def _offsets(contours: list[_Contour], gap: float) -> list[float]:
+    """Where siblings go, around their parent."""
+    if len(contours) == 1:
+        return [0.0]
+    # Below the second tallest nothing can collide. Stopping there is what keeps the time linear.
+    levels = sorted([len(contour.lefts) for contour in contours])[-2]
+    lefts = [[edge + each.shift for edge in each.lefts[: -levels - 1 : -1]] for each in contours]
+    rights = [[edge + each.shift for edge in each.rights[: -levels - 1 : -1]] for each in contours]
+    places = _packed(lefts, rights, gap)
+    if len(contours) > 2:
+        mirrored = [[[-edge for edge in side] for side in sides[::-1]] for sides in (rights, lefts)]
+        backward = _packed(mirrored[0], mirrored[1], gap)[::-1]
+        places = [(forth - back) / 2 for forth, back in zip(places, backward, strict=True)]
+    middle = (places[0] + places[-1]) / 2
+    nearest = min(places, key=lambda place: abs(place - middle))
+    origin = nearest if len(places) > 2 and abs(nearest - middle) <= _SNAP else middle
+    return [place - origin for place in places]
+
+
+def _packed(lefts: list[list[float]], rights: list[list[float]], gap: float) -> list[float]:
+    places = [0.0]
+    wall = list(rights[0])
+    for left, right in zip(lefts[1:], rights[1:], strict=True):
+        place = gap + max([taken - edge for taken, edge in zip(wall, left, strict=False)])
+        wall[: len(right)] = [edge + place for edge in right]
+        places.append(place)
+    return places
+
+
+def _merged(contours: list[_Contour], offsets: list[float]) -> _Contour:
+    for contour, offset in zip(contours, offsets, strict=True):
+        contour.shift += offset
+    tallest = max(contours, key=lambda contour: len(contour.lefts))
+    for contour in contours:
+        if contour is not tallest:
+            shift = contour.shift - tallest.shift
+            for level in range(-len(contour.lefts), 0):
+                tallest.lefts[level] = min(tallest.lefts[level], contour.lefts[level] + shift)
+                tallest.rights[level] = max(tallest.rights[level], contour.rights[level] + shift)
+    return tallest

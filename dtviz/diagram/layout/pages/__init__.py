@@ -1,0 +1,1 @@
+"""A tree on pages of one size."""

@@ -1,0 +1,1 @@
+"""A Scene in each picture format."""

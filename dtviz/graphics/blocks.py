@@ -1,0 +1,38 @@
+"""Small building blocks of a Scene: wrapped text, colour swatches, and rows that wrap."""
+
+from collections.abc import Sequence
+
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Rect, beside, line_of_text, stacked
+from dtviz.graphics.wrap import wrap
+
+
+def text_block(
+    text: str, width: float, fonts: Fonts, size: float, color: str, bold: bool = False, align: float = 0.5
+) -> Block:
+    lines = wrap(text, width, fonts, size, bold, even=align == 0.5)
+    widest = max([fonts.width(line, size, bold) for line in lines])
+    step = size * LINE_HEIGHT
+    items = [
+        line_of_text(line, widest * align, index * step, fonts, size, color, bold, align)
+        for index, line in enumerate(lines)
+        if line
+    ]
+    return Block(widest, step * len(lines), items)
+
+
+def swatch(color: str, size: float = 7.0) -> Block:
+    return Block(size, size, [Rect(0, 0, size, size, color, radius=size / 4.5)])
+
+
+def flowed(blocks: Sequence[Block], width: float, gap: float, align: float = 0.5, leading: float = 0) -> Block:
+    """Blocks in as few rows as fit the width."""
+    rows: list[list[Block]] = []
+    taken = width
+    for block in blocks:
+        if not rows or taken + gap + block.width > width + 0.01:
+            rows.append([])
+            taken = -gap
+        rows[-1].append(block)
+        taken += gap + block.width
+    return stacked([beside(row, gap) for row in rows], leading, align)

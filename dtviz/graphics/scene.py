@@ -1,0 +1,190 @@
+"""A Scene: shapes and lines of text at fixed places, in points, with y running down. Every picture format draws one."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dtviz.graphics.fonts import Fonts
+
+Point = tuple[float, float]
+LINE_HEIGHT = 1.3
+DASH = (3.0, 2.2)
+_BASELINE = LINE_HEIGHT / 2 + 0.365  # 0.365 em lies between the middles of capitals and of Han
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: str | None = None
+    stroke: str | None = None
+    stroke_width: float = 0.8
+    radius: float = 0
+    dashed: bool = False
+    oval: bool = False
+
+
+class Text(NamedTuple):
+    """One line. `x` is its left end, `y` its baseline, and `width` is as measured."""
+
+    x: float
+    y: float
+    text: str
+    width: float
+    size: float
+    color: str
+    bold: bool = False
+    centred: bool = False
+
+
+class Path(NamedTuple):
+    """From `start`, each step is one point (a line) or three (a cubic curve). A filled path is closed."""
+
+    start: Point
+    steps: tuple[tuple[Point, ...], ...]
+    fill: str | None = None
+    stroke: str | None = None
+    stroke_width: float = 0.8
+    dashed: bool = False
+
+
+class Group(NamedTuple):
+    """Items drawn at `scale` from (`x`, `y`).
+
+    In a tree, `role` is "node", "label" or "branch" and `key` is the graph's node (a branch's child). A node or a
+    label starts with its frame, unless it is stacked on one to show that it is folded. A branch's `parent` is the
+    key that it leaves, and `line` stands in for its ribbons where a format needs a single connector. A click on a
+    group with a `link` goes to the group with that `anchor`, on any page.
+    """
+
+    items: Sequence["Item"]
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+    role: str = ""
+    key: Hashable = None
+    parent: Hashable = None
+    line: Path | None = None
+    link: str | None = None
+    anchor: str | None = None
+
+
+Shape = Rect | Text | Path
+Item = Shape | Group
+
+
+class Block(NamedTuple):
+    """Items that fill a box whose corner is at the origin, not yet placed."""
+
+    width: float
+    height: float
+    items: Sequence[Item]
+
+    def at(self, x: float, y: float, scale: float = 1) -> Group:
+        return Group(self.items, x, y, scale)
+
+
+@dataclass(frozen=True)
+class Scene:
+    width: float
+    height: float
+    items: Sequence[Item]
+    fonts: Fonts
+    background: str = "#FFFFFF"
+    title: str = ""
+    description: str = ""
+    lang: str = "en"
+
+
+def line_of_text(
+    text: str, x: float, top: float, fonts: Fonts, size: float, color: str, bold: bool = False, align: float = 0
+) -> Text:
+    """A line `size * LINE_HEIGHT` high below `top`. `align` 0 starts it at `x`, 0.5 centres it there, 1 ends it."""
+    width = fonts.width(text, size, bold)
+    return Text(x - width * align, top + size * _BASELINE, text, width, size, color, bold, align == 0.5)
+
+
+def top_of(text: Text) -> float:
+    return text.y - text.size * _BASELINE
+
+
+def polyline(points: Sequence[Point], stroke: str, stroke_width: float = 0.8, dashed: bool = False) -> Path:
+    return Path(points[0], tuple((point,) for point in points[1:]), None, stroke, stroke_width, dashed)
+
+
+def stacked(blocks: Iterable[Block], gap: float = 0, align: float = 0) -> Block:
+    """Blocks one under another. Those with no height take no gap."""
+    blocks = [block for block in blocks if block.height]
+    width = max([block.width for block in blocks], default=0)
+    items, y = [], 0.0
+    for block in blocks:
+        items.append(block.at((width - block.width) * align, y))
+        y += block.height + gap
+    return Block(width, max(y - gap, 0), items)
+
+
+def beside(blocks: Iterable[Block], gap: float = 0) -> Block:
+    """Blocks left to right, level at their middles."""
+    blocks = [block for block in blocks if block.height]
+    height = max([block.height for block in blocks], default=0)
+    items, x = [], 0.0
+    for block in blocks:
+        items.append(block.at(x, (height - block.height) / 2))
+        x += block.width + gap
+    return Block(max(x - gap, 0), height, items)
+
+
+def flatten(items: Sequence[Item], x: float = 0, y: float = 0, scale: float = 1) -> Iterator[Item]:
+    """The items in page coordinates. Only groups with a role, link or anchor remain, their items flattened too."""
+    for item in items:
+        if not isinstance(item, Group):
+            yield _moved(item, x, y, scale)
+            continue
+        inner = (x + item.x * scale, y + item.y * scale, scale * item.scale)
+        if item.role or item.link or item.anchor:
+            line = item.line and _moved_path(item.line, *inner)
+            yield item._replace(items=list(flatten(item.items, *inner)), x=0, y=0, scale=1, line=line)
+        else:
+            yield from flatten(item.items, *inner)
+
+
+def shapes(items: Sequence[Item]) -> Iterator[Shape]:
+    """Every shape in page coordinates, in drawing order."""
+    pending = list(flatten(items))[::-1]
+    while pending:
+        if isinstance(item := pending.pop(), Group):
+            pending += item.items[::-1]
+        else:
+            yield item
+
+
+def bounds(items: Sequence[Item]) -> Rect:
+    xs: list[float] = []
+    ys: list[float] = []
+    for shape in shapes(items):
+        if isinstance(shape, Path):
+            points = [shape.start, *(step[-1] for step in shape.steps)]
+        elif isinstance(shape, Text):
+            points = [(shape.x, shape.y - shape.size * 0.88), (shape.x + shape.width, shape.y + shape.size * 0.24)]
+        else:
+            points = [(shape.x, shape.y), (shape.x + shape.width, shape.y + shape.height)]
+        xs += (x for x, _ in points)
+        ys += (y for _, y in points)
+    return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def _moved(shape: Shape, x: float, y: float, scale: float) -> Shape:
+    if isinstance(shape, Path):
+        return _moved_path(shape, x, y, scale)
+    left, top, width = x + shape.x * scale, y + shape.y * scale, shape.width * scale
+    if isinstance(shape, Text):
+        return Text(left, top, shape.text, width, shape.size * scale, shape.color, shape.bold, shape.centred)
+    outline = (shape.stroke_width * scale, shape.radius * scale, shape.dashed, shape.oval)
+    return Rect(left, top, width, shape.height * scale, shape.fill, shape.stroke, *outline)
+
+
+def _moved_path(path: Path, x: float, y: float, scale: float) -> Path:
+    steps = tuple([tuple([(x + px * scale, y + py * scale) for px, py in step]) for step in path.steps])
+    start = (x + path.start[0] * scale, y + path.start[1] * scale)
+    return Path(start, steps, path.fill, path.stroke, path.stroke_width * scale, path.dashed)

@@ -1,0 +1,1 @@
+"""Trees made elsewhere: fitted models, nested dicts and saved files."""

@@ -1,0 +1,1 @@
+"""The grower, which splits a whole level of nodes at a time in numpy."""

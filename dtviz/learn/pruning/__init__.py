@@ -1,0 +1,1 @@
+"""The pruning methods, behind one interface."""

@@ -1,0 +1,1 @@
+"""The calculations behind each split, for lessons."""

@@ -1,0 +1,1 @@
+"""What each column is: numbers, dates, categories or an identifier."""

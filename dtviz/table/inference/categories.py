@@ -1,0 +1,79 @@
+"""A column to categories: one value for each thing meant, however it was spelt."""
+
+from collections.abc import Collection
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from dtviz import limits
+from dtviz.errors import LimitError, quoted
+from dtviz.table.cells import RawColumn
+from dtviz.table.inference.distinct import Texts
+from dtviz.table.model import MISSING, Categorical
+from dtviz.table.notes import listed, log
+from dtviz.table.spelling import are_letter_codes, clean_text, fold
+from dtviz.table.values import Label
+
+
+def encode(column: RawColumn, found: Texts, markers: Collection[str], keep_case: bool) -> Categorical:
+    """Values come in their declared order, or else in order of first appearance."""
+    texts = found.texts.to_list()
+    if column.values:
+        groups = [[text] for text in dict.fromkeys(map(clean_text, column.values)) if text not in markers]
+    else:
+        counts = dict(zip(texts, found.counts.tolist(), strict=True))
+        known = [text for text in texts if not is_missing(text, markers)]
+        groups = [sorted(group, key=lambda text: -counts[text]) for group in _spellings(column.name, known, keep_case)]
+    for group in groups:
+        if len(group[0]) > limits.LABEL_CHARACTERS:
+            raise LimitError(
+                f"Column {quoted(column.name)} has a value of {len(group[0]):,} characters, and the limit is "
+                f"{limits.LABEL_CHARACTERS:,}. Shorten it, or leave the column out with --ignore {quoted(column.name)}."
+            )
+    code_of = {text: code for code, group in enumerate(groups) for text in group}
+    codes = small_codes([code_of.get(text, MISSING) for text in texts], len(groups))
+    return Categorical(column.name, tuple(label(column, group[0]) for group in groups), codes[found.index])
+
+
+def is_missing(text: str, markers: Collection[str]) -> bool:
+    return text in markers or text.removesuffix(".0") in markers  # --missing -999 in a column of floats
+
+
+def small_codes(codes: list[int], values: int) -> NDArray[np.signedinteger]:
+    return np.array(codes, np.min_scalar_type(-values - 2))
+
+
+def label(column: RawColumn, text: str) -> Label:
+    """The value that the source holds where it shows this text."""
+    dtype = column.cells.dtype
+    if dtype == pl.Boolean:
+        return text == "true"
+    if dtype.is_numeric():
+        return int(text) if dtype.is_integer() else float(text)
+    return column.labels.get(text, text)
+
+
+def _spellings(name: str, texts: list[str], keep_case: bool) -> list[list[str]]:
+    groups = _grouped(texts, keep_case)
+    if len(groups) < len(texts) and are_letter_codes(texts) and len(apart := _grouped(texts, True)) > len(groups):
+        log.warning(
+            f"Column {quoted(name)} holds short codes, so case counts: kept {_examples(groups)} apart. "
+            "If they mean the same, spell them alike."
+        )
+        return apart
+    if len(groups) < len(texts):
+        advice = " --keep-case keeps them apart." if len(_grouped(texts, True)) > len(groups) else ""
+        log.warning(f"In column {quoted(name)}, merged the spellings {_examples(groups)}.{advice}")
+    return groups
+
+
+def _grouped(texts: list[str], keep_case: bool) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for text in texts:
+        groups.setdefault(fold(text, keep_case), []).append(text)
+    return list(groups.values())
+
+
+def _examples(groups: list[list[str]]) -> str:
+    return listed([" / ".join(map(quoted, group[:4])) for group in groups if len(group) > 1], 3)

@@ -1,0 +1,160 @@
+"""Lines of text to cells: finds the separator and splits by it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING, TextIO
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from dtviz.errors import OptionError, TableError, quoted
+from dtviz.table.cells import Cells, check_width
+from dtviz.table.notes import counted, log
+from dtviz.table.readers.header import cells_under_header
+from dtviz.table.spelling import PADDING
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+# People who type Chinese switch between the two commas within one file.
+BOTH_COMMAS = ",，"
+SPACE = " "
+WIDE_SPACE = "  "  # aligned columns whose cells may hold single spaces
+# In order of preference: a comma is the likeliest to stand inside cells.
+_MARKS = ("\t", ";", ",", "，", "；", "|", BOTH_COMMAS)
+_NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "comma": ",", "semicolon": ";"}
+_SAMPLE_LINES = 200
+_CHUNK_CHARACTERS = 2_000_000
+_END = "\ufdd0"  # a noncharacter, read after the last line to find a quote that never closes
+
+Chunk = tuple[list[pl.Series], NDArray[np.integer], NDArray[np.integer]]  # columns, line numbers, cells per row
+
+
+def delimited_cells(text: TextIO, separator: str | None) -> Cells:
+    sample = list(islice((line for line in text if line.strip(PADDING)), _SAMPLE_LINES))
+    if not sample:
+        raise TableError("The file is empty. It needs a header with the column names, and data below it.")
+    if (
+        sample[0]
+        .lstrip(PADDING)
+        .lower()
+        .startswith(("<!doctype", "<html", "<?xml", "<table", '{"', "[{", "{\n", "[\n"))
+    ):
+        raise TableError("The file holds HTML, XML or JSON, not a table. Save it as CSV or as an Excel workbook.")
+    mark = _find_separator(sample) if separator is None else _named_separator(separator, sample)
+    text.seek(0)
+    parts, line_parts, width_parts = zip(*_chunks(text, mark), strict=True)
+    lines, widths = np.concatenate(line_parts), np.concatenate(width_parts)
+    grid = [
+        pl.concat([part[place] if place < len(part) else part[0].clear(len(part[0])) for part in parts])
+        for place in range(widths.max())
+    ]
+    cells = replace(cells_under_header(grid, lines, "line"), separator=mark)
+    _check_short_rows(cells, widths[np.searchsorted(lines, cells.lines)])
+    return cells
+
+
+def _named_separator(separator: str, sample: list[str]) -> str:
+    mark = _NAMES.get(separator, separator)
+    if len(mark) != 1 or mark in '"\r\n':
+        raise OptionError(f"--separator cannot be {quoted(separator)}. Give one character, or tab or space.")
+    return _find_spacing(sample) if mark == SPACE else mark
+
+
+def _find_separator(sample: list[str]) -> str:
+    """The mark that cuts the most lines into the same number of cells."""
+    mark = max(_MARKS, key=lambda each: _agreement(sample, each))
+    spacing = _find_spacing(sample)
+    agreeing, spaced = _agreement(sample, mark), _agreement(sample, spacing)
+    if mark == "," and not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in sample):
+        return spacing if spaced > agreeing else mark  # every comma may be part of a number
+    widths = _widths(sample, mark)
+    if 2 * sum(width > 1 for width in widths) > len(widths) or agreeing >= spaced:
+        return mark
+    return spacing
+
+
+def _find_spacing(sample: list[str]) -> str:
+    def rank(mark: str) -> tuple[int, int]:
+        return _agreement(sample, mark), max(_widths(sample, mark), default=0)
+
+    return max((WIDE_SPACE, SPACE), key=rank)
+
+
+def _agreement(sample: list[str], mark: str) -> int:
+    return max(Counter(width for width in _widths(sample, mark) if width > 1).values(), default=0)
+
+
+def _widths(sample: list[str], mark: str) -> list[int]:
+    try:
+        return [len(row) for row in _rows(sample, mark)]
+    except csv.Error:
+        return []
+
+
+def _rows(lines: Iterable[str], mark: str) -> "Reader":
+    if mark == BOTH_COMMAS:
+        lines, mark = (line.replace("，", ",") for line in lines), ","
+    elif mark == SPACE:
+        lines = (re.sub(r"[\t\u3000\xa0]", " ", line).strip(" \n") for line in lines)
+    elif mark == WIDE_SPACE:
+        lines, mark = (re.sub(r"\s{2,}|[\t\u3000]", "\t", line.strip()) for line in lines), "\t"
+    return csv.reader(lines, delimiter=mark, skipinitialspace=True)
+
+
+def _chunks(text: TextIO, mark: str) -> Iterator[Chunk]:
+    """The file in pieces, so that only one piece is ever held as Python strings."""
+    line = 1
+    while lines := text.readlines(_CHUNK_CHARACTERS):
+        if line == 1:
+            lines[0] = lines[0].removeprefix("\ufeff")
+        if mark in (BOTH_COMMAS, SPACE, WIDE_SPACE) or any('"' in each for each in lines):
+            chunk, used = _split_quoted(lines, text, mark, line)
+        else:
+            chunk, used = _split_plain(lines, mark, line), len(lines)
+        yield chunk
+        line += used
+
+
+def _split_plain(lines: list[str], mark: str, first_line: int) -> Chunk:
+    """Without quotes, a line is a row and every mark separates, which polars does several times faster."""
+    rows = pl.Series(lines).str.strip_suffix("\n").str.split(mark)
+    widths = rows.list.len().to_numpy()
+    check_width(widths.max())
+    columns = [rows.list.get(place, null_on_oob=True) for place in range(widths.max())]
+    return columns, np.arange(len(lines)) + first_line, widths
+
+
+def _split_quoted(lines: list[str], rest: TextIO, mark: str, first_line: int) -> tuple[Chunk, int]:
+    """Also says how many lines it used, since a quoted cell can run on into the `rest`."""
+    reader = _rows(chain(lines, iter(rest.readline, ""), [_END]), mark)
+    rows, starts = [], []
+    try:
+        while reader.line_num < len(lines):
+            starts.append(first_line + reader.line_num)
+            rows.append(next(reader) or [""])
+        closed = not rows[-1][-1].endswith(_END)
+    except (csv.Error, StopIteration):
+        closed = False
+    if not closed:
+        raise TableError(f'Line {starts[-1]} has a " that is never closed, or a very long cell. Mend that line.')
+    widths = np.fromiter(map(len, rows), np.uint32)
+    check_width(widths.max())
+    columns = [pl.Series(column, dtype=pl.String) for column in zip_longest(*rows)]
+    return (columns, np.array(starts), widths), reader.line_num
+
+
+def _check_short_rows(cells: Cells, widths: NDArray[np.integer]) -> None:
+    short = np.flatnonzero(widths < len(cells.columns))
+    if not len(short):
+        return
+    problem = f"Line {cells.lines[short[0]]} has {counted(widths[short[0]], 'cell')} for {len(cells.columns)} columns"
+    if cells.separator in (SPACE, WIDE_SPACE):
+        raise TableError(f"{problem}, and spaces do not show which is empty. Write ? in each gap, or give --separator.")
+    others = f" ({counted(len(short), 'line')} are short)" if len(short) > 1 else ""
+    log.warning(f"{problem}{others}. The last cells count as missing.")
