@@ -1,5 +1,7 @@
 """The seeded tables that the benchmarks learn from."""
 
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -48,6 +50,20 @@ def as_arff(table: Table) -> str:
         header.append(f"@attribute a{number} {kind}")
         cells.append(np.where(column.missing, "?", texts).tolist())
     return "\n".join([*header, "@data", *map(",".join, zip(*cells, strict=True))])
+
+
+def write_for_r(table: Table, path: Path) -> None:
+    """Categories go by padded codes, so that R sorts them in our order. The target is `y`."""
+    import polars as pl
+
+    names = [*(f"x{number}" for number in range(len(table.features))), "y"]
+    columns = [
+        pl.Series([*(f"c{code:04}" for code in range(len(column.values))), None]).gather(column.codes.astype(int))
+        if isinstance(column, Categorical)
+        else pl.Series(column.numbers, nan_to_null=True)
+        for column in (*table.features, table.target)
+    ]
+    pl.DataFrame(dict(zip(names, columns, strict=True))).write_csv(path)
 
 
 def _target(label: NDArray[np.generic]) -> Categorical:

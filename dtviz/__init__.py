@@ -1,47 +1,96 @@
 """Turn a table into a decision tree that people can read, publish and teach from."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-# Names load on first use, so that `dtviz --help` imports none of the heavy libraries.
+# Editors and type checkers read these imports. At run time a name loads on first use, from its module in _HOMES, so
+# that `dtviz --help` imports none of the heavy libraries. A test holds the three lists in step.
+if TYPE_CHECKING:
+    from dtviz.api.code import to_python, to_sql
+    from dtviz.api.exercises import check, worksheet
+    from dtviz.api.figures import draw, to_dot, to_mermaid, to_rules, to_text
+    from dtviz.api.learning import c45, cart, fit, id3, prune
+    from dtviz.api.models import from_lightgbm, from_sklearn, from_xgboost, summarize
+    from dtviz.api.predicting import predict
+    from dtviz.api.regions import regions
+    from dtviz.api.reports import report
+    from dtviz.api.slides import slides
+    from dtviz.api.storing import from_dict, load_tree, save_tree, to_dict
+    from dtviz.api.tables import load_dataset, read_table
+    from dtviz.diagram.style import Style
+    from dtviz.errors import DtvizError, FontError, LimitError, OptionError, OutputError, TableError, TreeError
+    from dtviz.export.figure import Figure
+    from dtviz.table.model import Table
+    from dtviz.tree.predict import Prediction
+
+__all__ = [
+    "DtvizError",
+    "Figure",
+    "FontError",
+    "LimitError",
+    "OptionError",
+    "OutputError",
+    "Prediction",
+    "Style",
+    "Table",
+    "TableError",
+    "TreeError",
+    "c45",
+    "cart",
+    "check",
+    "draw",
+    "fit",
+    "from_dict",
+    "from_lightgbm",
+    "from_sklearn",
+    "from_xgboost",
+    "id3",
+    "load_dataset",
+    "load_tree",
+    "predict",
+    "prune",
+    "read_table",
+    "regions",
+    "report",
+    "save_tree",
+    "slides",
+    "summarize",
+    "to_dict",
+    "to_dot",
+    "to_mermaid",
+    "to_python",
+    "to_rules",
+    "to_sql",
+    "to_text",
+    "worksheet",
+]
+
 _HOMES = {
-    "DtvizError": "errors",
-    "FontError": "errors",
-    "LimitError": "errors",
-    "OptionError": "errors",
-    "OutputError": "errors",
-    "TableError": "errors",
-    "TreeError": "errors",
-    "Table": "table.model",
-    "read_table": "table.read",
-    "load_dataset": "table.datasets",
-    "id3": "learn.id3",
-    "c45": "learn.c45",
-    "prune": "learn.pruning.holdout",
-    "from_sklearn": "importers.sklearn.trees",
-    "predict": "tree.predict",
-    "Style": "diagram.style",
-    "Figure": "export.figure",
-    "draw": "export.figure",
-    "to_dot": "export.figure",
-    "to_mermaid": "export.figure",
-    "to_text": "export.figure",
-    "to_rules": "export.figure",
-    "to_dict": "export.nested",
-    "from_dict": "export.nested",
-    "save_tree": "export.saved",
-    "load_tree": "export.saved",
-    "slides": "documents.slides.deck",
-    "worksheet": "documents.slides.worksheet",
-    "report": "documents.reports.report",
+    "api.code": ("to_sql", "to_python"),
+    "api.exercises": ("worksheet", "check"),
+    "api.figures": ("draw", "to_dot", "to_mermaid", "to_text", "to_rules"),
+    "api.learning": ("fit", "id3", "c45", "cart", "prune"),
+    "api.models": ("from_sklearn", "from_xgboost", "from_lightgbm", "summarize"),
+    "api.predicting": ("predict",),
+    "api.regions": ("regions",),
+    "api.reports": ("report",),
+    "api.slides": ("slides",),
+    "api.storing": ("to_dict", "from_dict", "save_tree", "load_tree"),
+    "api.tables": ("read_table", "load_dataset"),
+    "diagram.style": ("Style",),
+    "errors": ("DtvizError", "FontError", "LimitError", "OptionError", "OutputError", "TableError", "TreeError"),
+    "export.figure": ("Figure",),
+    "table.model": ("Table",),
+    "tree.predict": ("Prediction",),
 }
-__all__ = sorted(_HOMES)
 
+if not TYPE_CHECKING:  # or a type checker would accept any name
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"dtviz.{module}"), name)
         raise AttributeError(f"module 'dtviz' has no attribute {name!r}")
-    return getattr(import_module(f"dtviz.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -6,7 +6,7 @@ import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from dtviz.cli.main import main
-from support import program
+from support import PROJECT, program
 
 # Without it, scikit-learn skips one of its estimator checks.
 os.environ["SCIPY_ARRAY_API"] = "1"
@@ -57,9 +57,11 @@ def cli(capfdbinary, monkeypatch, tmp_path):
 
 @pytest.fixture
 def steady():
-    """Takes out of a snapshot what is not our own text: embedded fonts, and a float's last digits."""
+    """Takes out of a snapshot the embedded fonts, the viewer's script and styles, and a float's last digits."""
 
     def clean(text):
+        for path in (PROJECT / "templates" / "html").glob("*.[cj]s*"):
+            text = text.replace(path.read_text("utf-8"), f"… {path.name} …\n")
         text = re.sub(r"base64,[\w+/=]+|(?<=dtviz-)[0-9a-f]{10}", "…", text)
         return re.sub(r"\d+\.\d{13,}", lambda number: f"{float(number[0]):.10f}", text)
 

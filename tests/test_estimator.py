@@ -6,13 +6,13 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_sco
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import dtviz
-from dtviz.estimator import TreeClassifier
+from dtviz.estimator import TreeClassifier, TreeRegressor
 from support import PROJECT
 
 PENGUINS = PROJECT / "datasets" / "penguins.csv"
 
 
-@parametrize_with_checks([TreeClassifier(), TreeClassifier("c45")])
+@parametrize_with_checks([TreeClassifier(), TreeClassifier("c45"), TreeClassifier("cart"), TreeRegressor(alpha=0.001)])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import dtviz
 from dtviz.cli.console import say, working
 from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, NO_VALUE, Outputs, with_options
 from dtviz.diagram.style import Style, View
-from dtviz.errors import OptionError, OutputError
+from dtviz.errors import OptionError
 from dtviz.export.formats import FORMATS, SUFFIXES
-from dtviz.files import check_writable, input_files, write_files
+from dtviz.files import input_files
 from dtviz.learn.options import LearnOptions
 from dtviz.options import flag, pick
 from dtviz.table.options import ReadOptions
@@ -19,7 +20,6 @@ from dtviz.table.options import ReadOptions
 if TYPE_CHECKING:
     from dtviz.export.figure import Figure
 
-_TREE_SUFFIXES = (".json", ".dict")
 _INTO = "In your own Markdown"
 
 
@@ -32,8 +32,12 @@ def draw(
     outputs: Outputs = None,
     format: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(FORMATS)}.")] = None,
     data: Annotated[
-        str | None, typer.Option(metavar="TABLE", help="A saved tree's table, for row ids and histograms.")
+        str | None,
+        typer.Option(
+            metavar="TABLE", help="A saved tree's table, for row ids, histograms and any counts that it lacks."
+        ),
     ] = None,
+    tree: Annotated[int | None, typer.Option(metavar="N", help="Which tree of a model, from 0.")] = None,
     into: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Put the Mermaid tree between two markers.", rich_help_panel=_INTO),
@@ -51,51 +55,32 @@ def draw(
         if check:
             raise OptionError("--check tests the block that --into writes. Add --into FILE.")
         format = format or (None if outputs else "text")
-        deliver(lambda: _figure(source, data, options), SUFFIXES, outputs or [], format, inputs)
+        deliver(lambda: _figure(source, data, tree, options), SUFFIXES, outputs or [], format, inputs)
         return
     if format or (check and outputs):
         raise OptionError("--into writes Mermaid, and --check writes nothing. Leave out --format and -o.")
-    from dtviz.export.into import with_block
-
     with working():
-        figure = _figure(source, data, options)
-        figure.inputs = [*inputs, into]
-        current, wanted = with_block(into, marker, figure.render("markdown").decode())
-        changed = {into: wanted} if wanted != current else {}
-        if changed and check:
-            raise OutputError(f"The tree in {into} is stale. Run the same command without --check.")
-        if changed:
-            check_writable(into, inputs)
-        write_files(figure.files(outputs or []) | changed)
+        figure = _figure(source, data, tree, options)
+        figure.inputs = inputs
+        changed = figure.insert_into(into, marker, check, also=outputs or [])
     say(f"Updated the tree in {into}." if changed else f"The tree in {into} is up to date.")
 
 
-def _figure(source: str, data: str | None, options: dict[str, Any]) -> "Figure":
-    from dtviz.export.figure import draw, reading_options
-    from dtviz.table.read import read_table
+def _figure(source: str, data: str | None, index: int | None, options: dict[str, Any]) -> "Figure":
+    from dtviz.importers.tree_file import holds_tree, open_tree
+    from dtviz.learn.training import learn
+    from dtviz.learn.tree_data import table_for
 
     style, view = Style(**pick(Style, options)), pick(View, options)
     reading, learning = pick(ReadOptions, options), pick(LearnOptions, options)
     View(**view)  # refuses a bad option before the long work
-    if Path(source).suffix.lower() in _TREE_SUFFIXES:
-        from dtviz.importers.tree_file import open_tree
-
-        if idle := [*learning, *(() if data else reading)]:
+    if holds_tree(source, reading.get("encoding")):
+        if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
             raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Draw from the table.")
-        tree = open_tree(source)
-        table = read_table(data, **reading_options(tree) | reading) if data else None
-        return draw(tree, style, data=table, **view)
-    if data:
-        raise OptionError("--data goes with a saved tree. SOURCE is the table already: leave it out.")
-    from dtviz.learn.sampling import hold_out
-    from dtviz.learn.training import learn
-
-    chosen = LearnOptions(**learning)
-    chosen.reject_idle_seed()
-    table = read_table(source, **reading)
-    tree = learn(table, chosen, **reading)
-    if chosen.holdout is not None and {"rows", "histogram"} & set(
-        style.named
-    ):  # nodes must show the rows that they count
-        table = table.take(hold_out(table, chosen.holdout, chosen.seed)[0])
-    return draw(tree, style, data=table, **view)
+        tree = open_tree(source, index, reading.get("encoding"))
+        return dtviz.draw(tree, style, data=table_for(tree, data, **reading) if data else None, **view)
+    if data or index is not None:
+        given = "--data" if data else "--tree"
+        raise OptionError(f"{given} goes with a saved tree or a model. SOURCE is a table: leave it out.")
+    chosen, table = LearnOptions(**learning), dtviz.read_table(source, **reading)
+    return dtviz.draw(learn(table, chosen, reading), style, data=table, **view)

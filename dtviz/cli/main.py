@@ -9,10 +9,13 @@ import typer
 
 from dtviz.cli.console import say
 from dtviz.cli.datasets import datasets
-from dtviz.cli.documents import report, slides, worksheet
 from dtviz.cli.draw import draw
 from dtviz.cli.predict import predict
+from dtviz.cli.report import report
+from dtviz.cli.slides import slides
+from dtviz.cli.worksheet import worksheet
 from dtviz.errors import DtvizError
+from dtviz.options import on_command_line
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -46,6 +49,7 @@ def main(arguments: list[str] | None = None) -> None:
     # Importing the libraries is most of a short run, and the collector would sweep them often, and again at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    token = on_command_line.set(True)
     try:
         # Without the last, a `*` or `~` in a user's label would be expanded on Windows.
         app(arguments, prog_name="dtviz", windows_expand_args=False)
@@ -55,3 +59,5 @@ def main(arguments: list[str] | None = None) -> None:
     except MemoryError:
         say("Error: There is not enough memory. Use fewer rows or columns, or a smaller tree (--max-depth).")
         sys.exit(1)
+    finally:
+        on_command_line.reset(token)

@@ -22,6 +22,7 @@ Outputs = Annotated[
     list[Path] | None,
     typer.Option("-o", "--output", metavar="FILE", help="A file to write; its suffix picks the format. Repeats."),
 ]
+Format = Annotated[str | None, typer.Option(metavar="NAME", help="The format, for standard output.")]
 NO_VALUE = " "  # or the help would show <bool> after a flag that takes nothing
 COMMON = {"Reading the table": ReadOptions, "Learning": LearnOptions, "The look": Style}
 
@@ -64,7 +65,7 @@ def _flags(field: Field[Any], panel: str) -> Iterator[inspect.Parameter]:
         yield _parameter(
             "no_prune",
             bool,
-            typer.Option("--no-prune", metavar=NO_VALUE, help="Leave C4.5 unpruned.", rich_help_panel=panel),
+            typer.Option("--no-prune", metavar=NO_VALUE, help="Leave C4.5 or CART unpruned.", rich_help_panel=panel),
         )
 
 

@@ -16,6 +16,7 @@ from dtviz.diagram.style import Style, View
 from dtviz.errors import LimitError
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Group, Scene
+from dtviz.options import option_text
 from dtviz.table.model import Table
 
 log = logging.getLogger("dtviz")
@@ -45,7 +46,7 @@ class Drawing:
         if (count := len(self.diagram.boxes)) > limits.DRAWN_NODES:
             raise LimitError(
                 f"The picture would have {count:,} nodes, and the limit is {limits.DRAWN_NODES:,}. "
-                "Fold it with --levels, or draw one --subtree."
+                f"Fold it with {option_text('levels')}, or draw one {option_text('subtree')}."
             )
         return self.diagram
 
@@ -60,7 +61,8 @@ class Drawing:
             return [self.scene]
         pages = self.on_paper(paper_named("a4"))
         log.warning(
-            f"The tree is too large for one page, so it is cut to fit A4 (pages: {len(pages):,}). See --levels."
+            f"The tree is too large for one page, so it is cut to fit A4 (pages: {len(pages):,}). "
+            f"See {option_text('levels')}."
         )
         return pages
 
@@ -77,7 +79,7 @@ class Drawing:
         if SMALL * scale < _READABLE:
             log.warning(
                 f"At {self.view.width} the smallest text is {SMALL * scale:.1f} pt. "
-                "For larger text, use --levels, --show less, or --page."
+                f"For larger text, use {option_text('levels')}, {option_text('show')}, or {option_text('page')}."
             )
         scaled = Group(scene.items, (width - scene.width * scale) / 2, 0, scale)
         return replace(scene, width=width, height=scene.height * scale, items=[scaled])

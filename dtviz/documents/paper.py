@@ -11,6 +11,7 @@ from dtviz.diagram.layout.pages.paginate import Paper, single_page
 from dtviz.errors import LimitError
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Scene
+from dtviz.options import option_text
 
 _MOST_BOXES = 60
 
@@ -24,7 +25,10 @@ def tree_within(drawing: Drawing, paper: Paper) -> tuple[Diagram, Scene]:
         if scene := single_page(drawing.describer, diagram, drawing.fonts, paper):
             return diagram, scene
         if most <= 3:
-            raise LimitError("A node is too large for the page. Shorten its labels with --rename, or --show less.")
+            raise LimitError(
+                "A node is too large for the page. "
+                f"Shorten its labels with {option_text('rename')}, or show less with {option_text('show')}."
+            )
         most = min(most, len(diagram.boxes)) * 7 // 8
 
 

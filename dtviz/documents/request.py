@@ -1,13 +1,12 @@
 """What every document starts from: the options sorted into their groups, and the table read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from dtviz.diagram.style import Style
-from dtviz.errors import OptionError
+from dtviz.diagram.style import Style, restyled
 from dtviz.files import PathLike, input_files
 from dtviz.learn.options import LearnOptions
-from dtviz.options import pick, reject_unknown
+from dtviz.options import pick
 from dtviz.table.model import Table
 from dtviz.table.options import ReadOptions
 from dtviz.table.read import read_table
@@ -28,16 +27,9 @@ class Request(Generic[Own]):
     inputs: list[PathLike]
 
 
-def request(
-    data: Any, target: str | None, style: Style | None, group: type[Own], options: dict[str, Any]
-) -> Request[Own]:
-    columns = options.pop("columns", None)
-    reject_unknown(options, ReadOptions, LearnOptions, Style, group)
-    if not isinstance(style, Style | None):
-        raise OptionError("style= takes a dtviz.Style. To name a theme, give theme=.")
-    style = replace(style or Style(), **pick(Style, options))
-    given = {"target": target, **options} if target is not None else options
-    learning, own = LearnOptions(**pick(LearnOptions, given)), group(**pick(group, given))
-    reading = {"columns": columns, **pick(ReadOptions, given)}
+def request(data: Any, style: Style | None, group: type[Own], options: dict[str, Any]) -> Request[Own]:
+    style = restyled(style, pick(Style, options))
+    learning, own = LearnOptions(**pick(LearnOptions, options)), group(**pick(group, options))
+    reading = pick(ReadOptions, options)
     table = read_table(data, **reading)
-    return Request(data, table, reading, learning, style, own, input_files(given | vars(style), data))
+    return Request(data, table, reading, learning, style, own, input_files(options | vars(style), data))

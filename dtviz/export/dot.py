@@ -25,7 +25,6 @@ def write(drawing: Drawing) -> str:
     graph.attr("node", shape="box", style=rounded + "filled", margin="0.1,0.06", height="0.3", width="0.75", **font)
     graph.attr("node", fontsize="9")
     graph.attr("edge", arrowhead="none", fontsize="10.5", **font)
-    total = sum(box.branch.flow or 0 for box in diagram.boxes if box.branch and box.parent == 0)
     for index, box in enumerate(diagram.boxes):
         paint = box.content.paint
         look = {"color": paint.stroke, "fillcolor": paint.fill, "fontcolor": paint.muted}
@@ -38,7 +37,7 @@ def write(drawing: Drawing) -> str:
             look |= {"shape": "ellipse", "margin": "0.03"}
         graph.node(f"n{index}", _card(box.content, diagram), **look)
         if box.branch:
-            graph.edge(f"n{box.parent}", f"n{index}", **_edge(box.branch, total if theme.branches == "ribbon" else 0))
+            graph.edge(f"n{box.parent}", f"n{index}", **_edge(box.branch, diagram.ribbon_share(box.branch)))
     return graph.source
 
 
@@ -74,11 +73,11 @@ def _bar(shares: Sequence[Share]) -> str:
     return _row(cells).replace(">", f' FIXEDSIZE="TRUE" WIDTH="{sum(widths)}" HEIGHT="6">', 1)
 
 
-def _edge(branch: BranchContent, total: float) -> dict[str, str]:
+def _edge(branch: BranchContent, share: float | None) -> dict[str, str]:
     look = {"color": branch.color, "fontcolor": branch.paint.ink, "penwidth": "2" if branch.highlighted else "0.8"}
-    if total and branch.flow and branch.bands:
-        look["color"] = max(branch.bands, key=lambda band: band[1])[0]
-        look["penwidth"] = f"{max(branch.flow / total * _THICKEST, 1):.1f}"
+    if share:
+        look["color"] = branch.line_color
+        look["penwidth"] = f"{max(share * _THICKEST, 1):.1f}"
     if branch.dashed:
         look["style"] = "dashed"
     return look | {"label": f"<{_table([_text(branch.label, 22)], 3 + int(float(look['penwidth']) / 2))}>"}

@@ -8,14 +8,18 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
-    """`writer` names a function of a module beside this one, which takes a Drawing and returns text or bytes."""
+    """`writer` names a function of a module beside this one, which returns text or bytes.
+
+    It takes a Drawing, or the bare graph if the format `is_data` and so has no style.
+    """
 
     suffixes: tuple[str, ...]
     writer: str
+    is_data: bool = False
 
     def write(self, drawing: "Drawing") -> str | bytes:
-        module, function = self.writer.split(".")
-        return getattr(import_module(f"dtviz.export.{module}"), function)(drawing)
+        module, function = self.writer.rsplit(".", 1)
+        return getattr(import_module(f"dtviz.export.{module}"), function)(drawing.tree if self.is_data else drawing)
 
 
 FORMATS = {
@@ -30,9 +34,9 @@ FORMATS = {
     "markdown": Format((".md",), "mermaid.write_fenced"),
     "text": Format((".txt",), "text.write"),
     "rules": Format((".rules",), "rules.write"),
-    "dict": Format((".dict",), "nested.write"),
-    "json": Format((".json",), "saved.write"),
-    "graphml": Format((".graphml",), "graphml.write"),
+    "dict": Format((".dict",), "nested.write", is_data=True),
+    "json": Format((".json",), "json.write", is_data=True),
+    "graphml": Format((".graphml",), "graphml.write", is_data=True),
 }
 SUFFIXES = {suffix: name for name, each in FORMATS.items() for suffix in each.suffixes}
 # What the real `dot` draws under --engine graphviz.

@@ -8,12 +8,10 @@ from typing import Any
 import networkx as nx
 
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.drawing import Drawing
 from dtviz.tree.schema import plain
 
 
-def write(drawing: Drawing) -> bytes:
-    tree = drawing.tree
+def write(tree: nx.DiGraph) -> bytes:
     flat = nx.DiGraph()
     flat.graph.update(_flat(tree.graph))
     flat.add_nodes_from((printable(node), _flat(attributes)) for node, attributes in tree.nodes(data=True))

@@ -12,20 +12,21 @@ from dtviz.diagram.drawing import Drawing
 from dtviz.errors import LimitError, OutputError
 from dtviz.export import dot
 from dtviz.graphics.backends.png import check_pixels
-
-_NOT_FOUND = (
-    "--engine graphviz needs Graphviz's dot program, which is not on the PATH. Install it (apt install graphviz, "
-    "brew install graphviz or winget install graphviz), or leave out --engine to draw without it."
-)
+from dtviz.options import option_text
 
 
 def render(drawing: Drawing, format: str) -> bytes:
     if not (program := shutil.which("dot")):
-        raise OutputError(_NOT_FOUND)
+        raise OutputError(
+            f"{option_text('engine', 'graphviz')} needs Graphviz's dot program, which is not on the PATH. "
+            "Install it (apt install graphviz, "
+            f"brew install graphviz or winget install graphviz), or leave out {option_text('engine')} to draw "
+            "without it."
+        )
     if len(drawing.diagram.boxes) > limits.GRAPHVIZ_NODES:
         raise LimitError(
             f"dot would take minutes over more than {limits.GRAPHVIZ_NODES:,} nodes. "
-            "Fold the tree with --levels, or leave out --engine."
+            f"Fold the tree with {option_text('levels')}, or leave out {option_text('engine')}."
         )
     scene = drawing.scene  # measuring finds every font that the text needs, or says which character has none
     command = [program, f"-T{format}"]
@@ -42,7 +43,9 @@ def render(drawing: Drawing, format: str) -> bytes:
         done = subprocess.run(command, input=dot.write(drawing).encode(), capture_output=True, env=environment)
     if done.returncode or not done.stdout:
         said = " ".join(done.stderr.decode("utf-8", "replace").split())[:200]
-        raise OutputError(f"dot failed: {said or done.returncode}. Leave out --engine to draw without it.")
+        raise OutputError(
+            f"dot failed: {said or done.returncode}. Leave out {option_text('engine')} to draw without it."
+        )
     return done.stdout
 
 

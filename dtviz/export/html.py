@@ -1,20 +1,22 @@
 """One HTML file that works offline: the SVG, and the data that its script needs to explain nodes and trace rows."""
 
 from math import isinf
-from typing import Any
+from typing import Any, cast
 
 from markupsafe import Markup
 
 from dtviz.bundled import template_path
 from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.labels import shown_counts
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.templating import fill
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.table.values import Label
 from dtviz.tree.predict import TOLERANCE, Answers, questions_of
-from dtviz.tree.route import branch_shares, edge_values, has_answer
+from dtviz.tree.route import branch_shares, has_answer
 from dtviz.tree.rules import conditions_of_nodes
-from dtviz.tree.schema import THRESHOLD_OPS
+from dtviz.tree.splits import BranchTest, branches_of, feature_of, split_of
+from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, parent_of
 
 
@@ -48,9 +50,9 @@ class _ViewerData:
         self._values: dict[Any, dict[Label, int]] = {}
         for box in self._diagram.boxes:
             if box.content.kind == "split":
-                values = self._values.setdefault(self._tree.nodes[box.key]["feature"], {})
-                for edge in self._tree.succ[box.key].values():
-                    for value in () if edge.get("op") in THRESHOLD_OPS else edge_values(edge):
+                values = self._values.setdefault(feature_of(self._tree, box.key), {})
+                for test in branches_of(self._tree, box.key).values():
+                    for value in test.categories:
                         values.setdefault(value, len(values))
         self._field_of = {feature: index for index, feature in enumerate(self._values)}
 
@@ -66,7 +68,7 @@ class _ViewerData:
 
     def plain(self) -> dict[str, Any]:
         conditions = {
-            node: self._phrases.condition(asked[self._tree.nodes[parent]["feature"]])
+            node: self._phrases.condition(asked[feature_of(self._tree, parent)])
             for node, asked in conditions_of_nodes(self._tree)
             if node in self._index and (parent := parent_of(self._tree, node)) is not None
         }
@@ -83,15 +85,15 @@ class _ViewerData:
 
     def _box(self, index: int, conditions: dict[Node, str]) -> dict[str, Any]:
         box = self._diagram.boxes[index]
-        samples, counts = self._describer.labeller.totals(box.nodes)
+        value = self._describer.labeller.value(box.nodes)
+        samples, counts = value.samples, shown_counts(value)
         facts = [] if samples is None else [self._describer.words("figure.total", count=weight_text(samples))]
         if len(box.nodes) == 1 and samples != 0:
-            attributes = self._tree.nodes[box.key]
-            facts += [self._describer.labeller.figure(name, attributes.get(name)) for name in ("entropy", "gain")]
+            facts += self._describer.labeller.split_figures(split_of(self._tree, box.key), value, ("entropy", "gain"))
         return {
             "key": str(box.key),
             "parent": box.parent,
-            "title": self._phrases.prediction(self._tree.nodes[box.key]["prediction"])
+            "title": self._phrases.prediction(cast(Label, value.prediction))
             if box.content.kind == "leaf"
             else box.content.title,
             "condition": self._phrases.join([conditions.get(node, "") for node in box.nodes], "or"),
@@ -104,25 +106,26 @@ class _ViewerData:
         }
 
     def _node(self, node: Node) -> dict[str, Any]:
-        attributes, kind = self._tree.nodes[node], self._diagram.boxes[self._box_of[node]].content.kind
+        kind = self._diagram.boxes[self._box_of[node]].content.kind
         record: dict[str, Any] = {"box": self._box_of[node], "kind": kind}
-        if has_answer(attributes):
+        if has_answer(value_of(self._tree, node)):
             choice, shares = self._answers.at(node)
             record |= {"choice": choice, "shares": [pair for pair in enumerate(shares.tolist()) if pair[1]]}
         if kind == "split":
-            feature, branches = attributes["feature"], self._tree.succ[node]
+            feature, branches = feature_of(self._tree, node), branches_of(self._tree, node)
             record["field"] = self._field_of[feature]
             record["branches"] = [
-                {"to": self._index[child], "share": share, **self._test(feature, edge)}
-                for (child, edge), share in zip(branches.items(), branch_shares(self._tree, node), strict=True)
+                {"to": self._index[child], "share": share, **self._test(feature, test)}
+                for (child, test), share in zip(branches.items(), branch_shares(self._tree, node), strict=True)
             ]
         return record
 
-    def _test(self, feature: Any, edge: dict[str, Any]) -> dict[str, Any]:
-        op = edge.get("op", "=")
-        value: Any = edge_values(edge)
-        if op in THRESHOLD_OPS:
-            value = "Infinity" if isinf(edge["value"]) else float(edge["value"])  # JSON has no such number
+    def _test(self, feature: Any, test: BranchTest) -> dict[str, Any]:
+        op = test.op
+        value: Any = list(test.categories)
+        if test.is_threshold:
+            op = "<=" if test.is_upper_bound else ">"
+            value = "Infinity" if isinf(test.boundary) else test.boundary  # JSON has no such number
         elif self._kinds[feature] == "category":
             value = [self._values[feature][each] for each in value]
-        return {"op": op, "value": value, **({"missing": True} if edge.get("missing") else {})}
+        return {"op": op, "value": value, **({"missing": True} if test.missing else {})}

@@ -14,7 +14,7 @@ def with_block(path: Path, marker: str, block: str) -> tuple[bytes, bytes]:
         current = path.read_bytes()
         current.decode("utf-8")
     except OSError as error:
-        raise OutputError(f"Cannot read {path}: {error.strerror}. Give --into a Markdown file that exists.") from None
+        raise OutputError(f"Cannot read {path}: {error.strerror}. Name a Markdown file that exists.") from None
     except UnicodeError:
         raise OutputError(f"{path} is not UTF-8, so the tree's text would not match it. Save it as UTF-8.") from None
     lines = current.splitlines(keepends=True)

@@ -7,6 +7,7 @@ from dtviz import limits
 from dtviz.diagram.content.fold import folded_to
 from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint
 from dtviz.diagram.drawing import Drawing
+from dtviz.options import option_text
 
 _THICKEST = 12
 _FONTS = "Noto Sans, Segoe UI, Arial, Noto Sans CJK SC, PingFang SC, Microsoft YaHei"
@@ -30,7 +31,7 @@ def write(drawing: Drawing) -> str:
     if len(diagram.boxes) < count:
         logging.getLogger("dtviz").warning(
             f"Mermaid cannot draw all {count:,} nodes, so the chart is folded to {len(diagram.boxes):,}. "
-            "Choose the part with --levels or --subtree."
+            f"Choose the part with {option_text('levels')} or {option_text('subtree')}."
         )
     return text
 
@@ -64,15 +65,12 @@ def chart(diagram: Diagram) -> str:
     ]
     paints: dict[Paint, list[str]] = {}
     strokes: dict[str, list[str]] = {}
-    total = sum(box.branch.flow or 0 for box in diagram.boxes if box.branch and box.parent == 0)
     for index, box in enumerate(diagram.boxes):
         node = f"n{index}{_shape(box.content, diagram)}"
         paints.setdefault(box.content.paint, []).append(f"n{index}")
         if box.branch:
             node = f'n{box.parent} {"-.-" if box.branch.dashed else "---"}|"{_text(box.branch.label)}"| {node}'
-            strokes.setdefault(_stroke(box.branch, total if theme.branches == "ribbon" else 0), []).append(
-                str(index - 1)
-            )
+            strokes.setdefault(_stroke(box.branch, diagram.ribbon_share(box.branch)), []).append(str(index - 1))
         lines.append(f"    {node}")
     heading = [f"<b>{_text(diagram.heading)}</b>"] if diagram.heading else []
     if heading := heading + [_text(line) for line in diagram.subheadings]:
@@ -97,10 +95,10 @@ def _shape(content: NodeContent, diagram: Diagram) -> str:
     return f'("{label}")'
 
 
-def _stroke(branch: BranchContent, total: float) -> str:
+def _stroke(branch: BranchContent, share: float | None) -> str:
     color, width = branch.color, 3 if branch.highlighted else 1
-    if total and branch.flow and branch.bands:
-        color, width = max(branch.bands, key=lambda band: band[1])[0], max(round(branch.flow / total * _THICKEST), 2)
+    if share:
+        color, width = branch.line_color, max(round(share * _THICKEST), 2)
     return f"stroke:{color},stroke-width:{width}px"
 
 

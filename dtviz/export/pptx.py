@@ -9,6 +9,7 @@ from dtviz.graphics.backends.drawingml import Canvas
 from dtviz.graphics.backends.office import package_bytes, typefaces
 from dtviz.graphics.backends.presentation import blank_deck, paint_background
 from dtviz.graphics.scene import Group, Scene, flatten
+from dtviz.options import option_text
 
 _SHORTEST_SIDE, _LONGEST_SIDE = 72, 4_032  # PowerPoint's slides run from 1 to 56 inches
 _BLANK_LAYOUT = 6
@@ -35,6 +36,9 @@ def _scenes(drawing: Drawing) -> list[Scene]:
         return drawing.pages(_LONGEST_SIDE)
     scenes = drawing.on_paper(paper_named("slide")._replace(smallest=SMALL))
     if len(scenes) > 1:
-        message = f"The tree is too large for one slide, so it is on {len(scenes):,}. See --page and --levels."
+        message = (
+            f"The tree is too large for one slide, so it is on {len(scenes):,}. "
+            f"See {option_text('page')} and {option_text('levels')}."
+        )
         logging.getLogger("dtviz").warning(message)
     return scenes

@@ -3,6 +3,7 @@
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.text import one_line
 from dtviz.tree.rules import rules_of
+from dtviz.tree.values import value_of
 from dtviz.tree.walk import preorder
 
 
@@ -14,4 +15,6 @@ def write(drawing: Drawing) -> str:
         if rule.leaf in shown:
             support = phrases.support(rule)
             lines.append(one_line(phrases.rule(rule) + (f"  [{support}]" if support else "")) + "\n")
+    if any((value_of(drawing.tree, node).samples or 0) % 1 for node in shown):  # training rows were shared out
+        lines.append(phrases.words("rule.blended") + "\n")
     return "".join(lines)

@@ -25,6 +25,6 @@ def fill(source: str, values: dict[str, Any], escape: Callable[[Any], Any] | Non
     try:
         return environment.from_string(source).render(values)
     except TemplateSyntaxError as error:
-        raise OutputError(f"The template has a mistake at line {error.lineno}: {error.message}. Mend it.") from None
+        raise OutputError(f"The template has a mistake at line {error.lineno}: {error.message}. Fix it.") from None
     except Exception as error:  # a template's expressions can raise anything
-        raise OutputError(f"The template cannot be filled in: {error}. Mend it.") from None
+        raise OutputError(f"The template cannot be filled in: {error}. Fix it.") from None

@@ -3,24 +3,25 @@
 import re
 from functools import lru_cache
 
+import webcolors
+
 from dtviz.errors import OptionError, quoted
 
-NAMED = {
-    "black": "#000000", "white": "#FFFFFF", "grey": "#808080", "gray": "#808080", "silver": "#C0C0C0",
+# These names give a chart's softer shade, where CSS has a glaring one. Every other name is CSS's.
+_CHART_SHADES = {
     "red": "#D62728", "green": "#2CA02C", "blue": "#0072B2", "orange": "#E69F00", "yellow": "#F0E442",
-    "purple": "#7B3FA0", "pink": "#E377C2", "brown": "#8C564B", "teal": "#008080", "navy": "#000080",
-    "cyan": "#17BECF", "magenta": "#CC33AA", "gold": "#FFD700", "olive": "#808000", "maroon": "#800000",
-    "crimson": "#DC143C", "tomato": "#FF6347", "steelblue": "#4682B4", "skyblue": "#87CEEB", "seagreen": "#2E8B57",
+    "purple": "#7B3FA0", "pink": "#E377C2", "brown": "#8C564B", "cyan": "#17BECF", "magenta": "#CC33AA",
 }  # fmt: skip
 
 
 def parse_color(text: object) -> str:
     name = str(text).strip().lower()
-    if name in NAMED:
-        return NAMED[name]
-    if digits := re.fullmatch(r"#?([0-9a-f]{6})|#([0-9a-f]{3})", name):
-        return "#" + (digits[1] or "".join(digit * 2 for digit in digits[2])).upper()
-    raise OptionError(f"{quoted(text)} is not a colour. Give #RRGGBB or one of: {', '.join(NAMED)}.")
+    try:
+        if re.fullmatch(r"#.*|[0-9a-f]{6}", name):
+            return webcolors.normalize_hex("#" + name.removeprefix("#")).upper()
+        return _CHART_SHADES.get(name) or webcolors.name_to_hex(name.replace(" ", "")).upper()
+    except ValueError:
+        raise OptionError(f"{quoted(text)} is not a colour. Give #RRGGBB, or a CSS name such as lightblue.") from None
 
 
 @lru_cache(maxsize=4096)

@@ -11,6 +11,7 @@ import uharfbuzz as harfbuzz
 
 from dtviz.bundled import template_path
 from dtviz.errors import FontError, quoted, unknown
+from dtviz.options import option_text
 
 BUNDLED_FOLDER = template_path("fonts")
 _NO_LIGATURES = {"liga": False, "clig": False}
@@ -24,7 +25,7 @@ class FontFile:
     @cached_property
     def font(self) -> harfbuzz.Font:
         # HarfBuzz opens a path by the system's code page; bytes work with any name.
-        return harfbuzz.Font(harfbuzz.FontFile(self.path.read_bytes(), self.index))
+        return harfbuzz.Font(harfbuzz.Face(self.path.read_bytes(), self.index))
 
     def covers(self, character: str) -> bool:
         return bool(self.font.get_nominal_glyph(ord(character)))
@@ -98,12 +99,15 @@ class Fonts:
             return self.families[0]
         taken = {family.name for family in self.families}
         for family in _installed():
-            # A throwaway Face, so that the fonts which do not help are not kept in memory.
+            # A throwaway FontFile, so that the fonts which do not help are not kept in memory.
             if family.name not in taken and FontFile(family.face(bold).path, family.face(bold).index).covers(character):
                 self.families.append(family)
                 return family
         name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
-        raise FontError(f"No font has {quoted(character)} ({name}) in {quoted(text)}. Give one that does with --font.")
+        raise FontError(
+            f"No font has {quoted(character)} ({name}) in {quoted(text)}. "
+            f"Give one that does with {option_text('font')}."
+        )
 
 
 def _requested(font: str) -> Family:
@@ -111,7 +115,9 @@ def _requested(font: str) -> Family:
     if path.suffix.lower() in (".ttf", ".otf", ".ttc", ".otc") or path.is_file():
         face = FontFile(path)
         if not path.is_file() or not face.font.face.glyph_count:
-            raise FontError(f"{font} is not a font file. Give --font a .ttf, .otf or .ttc file, or a family's name.")
+            raise FontError(
+                f"{font} is not a font file. Give {option_text('font')} a .ttf, .otf or .ttc file, or a family's name."
+            )
         names = (harfbuzz.OTNameIdPredefined.TYPOGRAPHIC_FAMILY, harfbuzz.OTNameIdPredefined.FONT_FAMILY)
         return Family(next(filter(None, map(face.font.face.get_name, names)), path.stem), face, face)
     families = {family.name.casefold(): family for family in (*_installed(), *BUNDLED)}

@@ -72,7 +72,7 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
-        raise OptionError(f"Theme {path} is not valid TOML: {error}. Mend that line.") from None
+        raise OptionError(f"Theme {path} is not valid TOML: {error}. Fix that line.") from None
 
 
 def _checked(key: str, value: Any, defaults: dict[str, Any]) -> Any:

@@ -1,4 +1,4 @@
-"""Entropy, Gini impurity, and the figures of a split. Classes lie along the last axis of `counts`."""
+"""Entropy, Gini impurity, and the measures of a split. Classes lie along the last axis of `counts`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,9 +22,10 @@ def n_log_n(weights: Array) -> Array:
 
 @dataclass(frozen=True)
 class Impurity:
-    """A set's weight times its impurity is `weighted(weight, the sum of term(w) over its classes' weights w)`.
+    """An impurity in two steps: `term` of each class's weight, then `weighted(total weight, sum of the terms)`.
 
-    In this form the classes can be summed in any order, and those that are absent can be skipped.
+    The result is the set's weight times its impurity. In this form the classes can be added in any order, and those
+    that are absent can be skipped.
     """
 
     term: Callable[[Array], Array]
@@ -43,7 +44,7 @@ GINI = Impurity(np.square, lambda weight, terms: weight - terms / np.maximum(wei
 
 @dataclass(frozen=True)
 class SplitMeasures:
-    """One number for each split. Gain and the fall in Gini are those of the known rows, times their share."""
+    """One number for each split. Gain and the decrease in Gini are those of the known rows, times their share."""
 
     gain: Array
     split_information: Array
@@ -51,14 +52,16 @@ class SplitMeasures:
 
 
 def measure(known: Array, starts: Array, counts: Array) -> SplitMeasures:
-    """`known` has a row for each branch, split after split from `starts`; `counts` has the rows with gaps too."""
-    weight = counts.sum(axis=1)
+    """`known` has a line for each branch, and each split's branches begin at `starts`.
+
+    `counts` has a line for each split, and includes the rows whose value is missing.
+    """
+    weight = np.maximum(counts.sum(axis=1), TINY)
     all_known = np.add.reduceat(known, starts)
 
     def decrease(impurity: Impurity) -> Array:
-        return _without_noise(
-            (impurity.weighted_of(all_known) - np.add.reduceat(impurity.weighted_of(known), starts)) / weight
-        )
+        after = np.add.reduceat(impurity.weighted_of(known), starts)
+        return _without_noise((impurity.weighted_of(all_known) - after) / weight)
 
     branch_terms = np.add.reduceat(n_log_n(known.sum(axis=1)), starts)
     information = split_information(weight, all_known.sum(axis=1), branch_terms)
@@ -66,13 +69,21 @@ def measure(known: Array, starts: Array, counts: Array) -> SplitMeasures:
 
 
 def split_information(weight: Array, known_weight: Array, branch_terms: Array) -> Array:
-    """The entropy of the branch sizes, given their sum of n·log n. Rows with a gap count as one more branch."""
+    """The entropy of the branch sizes, given their sum of n·log n. Missing values count as one more branch."""
     unknown = np.maximum(weight - known_weight, 0)
     return _without_noise((n_log_n(weight) - branch_terms - n_log_n(unknown)) / weight)
 
 
 def gain_ratio(gain: Array, information: Array) -> Array:
     return np.where(information > 0, gain / np.maximum(information, TINY), 0)
+
+
+def plain_numbers(weights: Array) -> list:
+    """Weights as Python numbers: ints where they are whole, or miss it only by rounding."""
+    nearest = np.rint(weights)
+    whole = (np.abs(weights - nearest) <= 1e-12 * nearest) & (nearest < 2**53)
+    integers = np.where(whole, nearest, 0).astype(int)
+    return (integers if whole.all() else np.where(whole, integers.astype(object), weights.astype(object))).tolist()
 
 
 def _without_noise(figures: Array) -> Array:

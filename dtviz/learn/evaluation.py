@@ -1,7 +1,7 @@
 """How well a tree does on rows that it has not seen."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import sqrt
 
 import networkx as nx
@@ -9,9 +9,8 @@ import numpy as np
 
 from dtviz import progress
 from dtviz.learn.criteria import Array
-from dtviz.learn.options import LearnOptions
 from dtviz.learn.sampling import stratified_folds
-from dtviz.learn.training import learn
+from dtviz.learn.training import Learner
 from dtviz.table.model import Table
 from dtviz.table.values import Label
 from dtviz.tree.predict import Answers, likeliest, predict_table
@@ -77,22 +76,20 @@ class Evaluation:
 def on_test_table(tree: nx.DiGraph, training: Table, test: Table) -> Evaluation:
     by_depth = [right / len(test) for right in right_by_depth(tree, test)]
     predicted = predict_table(tree, test).codes
-    return Evaluation(test.target.values, test.target.codes, predicted, _majority(training), None, by_depth)
+    return Evaluation(test.classes.values, test.classes.codes, predicted, _majority(training), None, by_depth)
 
 
-def by_cross_validation(table: Table, options: LearnOptions, validation: Table | None) -> Evaluation:
-    """Each fold grows and prunes a tree of its own. `validation` is the table that `options` names, already read."""
+def by_cross_validation(table: Table, learner: Learner) -> Evaluation:
+    """Each fold grows and prunes a tree of its own."""
     count = min(len(table), _FOLDS if len(table) <= _MANY_ROWS else _FOLDS_OF_MANY_ROWS)
-    if options.validation is not None:
-        options = replace(options, validation=validation)  # type: ignore[arg-type]
     predicted, right = np.empty(len(table), np.intp), np.zeros(DEEPEST_PLOTTED + 1)
-    for done, (training, test) in enumerate(stratified_folds(table, count, options.seed)):
+    for done, (training, test) in enumerate(stratified_folds(table, count, learner.options.seed)):
         with progress.stage("Cross-validating", done / count):
-            tree, unseen = learn(table.take(training), options), table.take(test)
-            predicted[test] = predict_table(tree, unseen).codes
+            tree, unseen = learner.train(training.of(table)).tree, test.of(table)
+            predicted[test.rows] = predict_table(tree, unseen).codes
             right += list(right_by_depth(tree, unseen))
     by_depth = (right / len(table)).tolist()
-    return Evaluation(table.target.values, table.target.codes, predicted, _majority(table), count, by_depth)
+    return Evaluation(table.classes.values, table.classes.codes, predicted, _majority(table), count, by_depth)
 
 
 def right_by_depth(tree: nx.DiGraph, table: Table) -> Iterator[int]:
@@ -107,7 +104,7 @@ def right_by_depth(tree: nx.DiGraph, table: Table) -> Iterator[int]:
             votes[rows] += weights[:, np.newaxis] * shares
             settled[fork.stopped[0]] += fork.stopped[1][:, np.newaxis] * shares
             level += fork.children.items()
-        yield int((likeliest(votes) == table.target.codes).sum())
+        yield int((likeliest(votes) == table.classes.codes).sum())
 
 
 def importances(tree: nx.DiGraph) -> dict[str, float]:
@@ -123,4 +120,4 @@ def importances(tree: nx.DiGraph) -> dict[str, float]:
 
 
 def _majority(table: Table) -> int:
-    return int(np.bincount(table.target.codes).argmax())
+    return int(np.bincount(table.classes.codes).argmax())

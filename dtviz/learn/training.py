@@ -1,93 +1,170 @@
-"""From a Table and options to a finished tree: hold rows out, grow, prune."""
+"""From a Table and options to a finished tree: choose the algorithm, hold rows out, grow, prune."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from typing import Any
 
 import networkx as nx
 
 from dtviz.errors import OptionError
+from dtviz.learn.algorithms import Algorithm, algorithm_named, is_textbook_example
+from dtviz.learn.default import Default, default_algorithm, default_note, nothing_predicts_note
 from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.grower.graph import preorder, to_graph
+from dtviz.learn.grower.graph import GrownTree
 from dtviz.learn.grower.grow import grow
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.policy import policy_for
-from dtviz.learn.pruning import holdout
 from dtviz.learn.pruning.decisions import Decision
-from dtviz.learn.pruning.pessimistic import Pruner, collapse
+from dtviz.learn.pruning.pruner import Pruned
+from dtviz.learn.recount import recounted
 from dtviz.learn.sampling import hold_out
+from dtviz.learn.significance import leaves_differ
 from dtviz.memory import allocating_in_bulk
-from dtviz.options import pick, reject_unknown
+from dtviz.options import option_text
 from dtviz.table.match import read_matching
 from dtviz.table.model import Table
-from dtviz.table.options import ReadOptions
-from dtviz.table.read import read_table
+from dtviz.table.notes import log
+from dtviz.tree.builder import set_info
+from dtviz.tree.info import TreeInfo, cross_validation_found_nothing, info_of
 
 # What says how cells are written holds for a validation table too. A sheet or a column's role does not.
 _SHARED_READ_OPTIONS = ("missing", "keep_case", "encoding", "separator", "decimal", "date_order")
 
 
-@allocating_in_bulk()
-def learn(table: Table, options: LearnOptions, **read_options: Any) -> nx.DiGraph:
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """An algorithm with all its settings fixed, so that each fold of a table is learnt in the same way."""
+
+    algorithm: Algorithm
+    options: LearnOptions
+    validation: Table | None = None
+
+    @allocating_in_bulk()
+    def train(self, table: Table, encoded: EncodedTable | None = None) -> "Training":
+        """`encoded` is the table already encoded, where the caller has it."""
+        algorithm, options, validation = self.algorithm, self.options, self.validation
+        info = _info(table, algorithm)
+        if options.holdout is not None:
+            held = {"fraction": options.holdout, "seed": options.seed or 0, "samples": table.samples}
+            info = replace(info, holdout=held)
+            table, validation = (sample.of(table) for sample in hold_out(table, options.holdout, options.seed))
+        if encoded is None or encoded.table is not table:
+            encoded = EncodedTable(table, options.prefer)
+        grown = GrownTree(grow(encoded, algorithm.growth), encoded, algorithm.growth, info)
+        if algorithm.simplify:
+            algorithm.simplify(grown.root)
+        pruned = algorithm.pruner.prune(grown, validation)
+        return Training(
+            self, table, validation, grown, _in_table_units(with_decisions(pruned), table), pruned.decisions
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """A finished tree and how it came about. `table` holds the rows that it was grown on."""
+
+    learner: Learner
+    table: Table
+    validation: Table | None
+    grown: GrownTree
+    tree: nx.DiGraph
+    decisions: Sequence[Decision]
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return self.learner.algorithm
+
+    @cached_property
+    def unpruned(self) -> nx.DiGraph:
+        """The tree whose node ids the decisions use."""
+        return _in_table_units(self.grown.graph(), self.table)
+
+
+def train(table: Table, options: LearnOptions, read_options: Mapping[str, Any] | None = None) -> Training:
     """`read_options` are those that `table` was read with, so that a validation table is read alike."""
-    return Fit(table, options, read_options).finish()[0]
+    encoded, default = None, None
+    if (name := options.selected_algorithm) is None:
+        encoded = EncodedTable(table, options.prefer)
+        name = (default := default_algorithm(encoded)).algorithm
+    algorithm = algorithm_named(name, options, table)
+    validation = None if options.validation is None else read_alike(options.validation, table, read_options or {})
+    training = Learner(algorithm, options, validation).train(table, encoded)
+    _add_notes(training, default)
+    return training
 
 
-def read_and_learn(algorithm: str, data: Any, keywords: dict[str, Any]) -> nx.DiGraph:
-    """What `id3` and `c45` do with their keywords."""
-    columns = keywords.pop("columns", None)
-    reject_unknown(keywords, LearnOptions, ReadOptions)
-    options = LearnOptions(**{"algorithm": algorithm, **pick(LearnOptions, keywords)})
-    if options.algorithm != algorithm:
-        raise OptionError(f"dtviz.{algorithm} grows no other kind of tree. Call dtviz.{options.algorithm} instead.")
-    options.reject_idle_seed()
-    read_options = {"columns": columns, **pick(ReadOptions, keywords)}
-    return learn(read_table(data, **read_options), options, **read_options)
+def learn(table: Table, options: LearnOptions, read_options: Mapping[str, Any] | None = None) -> nx.DiGraph:
+    """As `train`, for a caller that wants only the tree."""
+    training = train(table, options, read_options)
+    reject_idle_seed(training)
+    return training.tree
 
 
-class Fit:
-    """A tree that is grown and not yet pruned."""
-
-    def __init__(self, table: Table, options: LearnOptions, read_options: dict[str, Any]) -> None:
-        self.options, self.policy = options, policy_for(options)
-        self.training, self.validation = _training_and_validation(table, options, read_options)
-        self.encoded = EncodedTable(self.training, options.prefer)
-        self._root = grow(self.encoded, self.policy)
-        if self.policy.c45:
-            collapse(self._root)
-
-    def graph(self) -> nx.DiGraph:
-        return to_graph(self._root, self.encoded, self.training, self.options)
-
-    def finish(self) -> tuple[nx.DiGraph, Sequence[Decision]]:
-        """Prune as the options say. Call it once, and after any call of `graph` for the unpruned tree."""
-        if self.validation is not None:
-            features = {column.name: column for column in self.validation.features}
-            unpruned = self.graph()
-            decisions = holdout.decide(unpruned, features, self.validation.target, str(self.options.prune))
-            return holdout.apply(unpruned, decisions), decisions
-        return self._prune_by_errors() if self.options.pruning else (self.graph(), ())
-
-    def _prune_by_errors(self) -> tuple[nx.DiGraph, Sequence[Decision]]:
-        nodes = enumerate(preorder(self._root, self.encoded, self.options.empty_branches))
-        ids = {node.split: number for number, (node, *_) in nodes if node.split}
-        decisions = Pruner(self.encoded, self.policy, self.options.confidence, ids).prune(self._root)
-        tree = self.graph()
-        tree.graph["pruning"] = [decision.as_plain() for decision in decisions]
-        return tree, decisions
+def reject_idle_seed(training: Training) -> None:
+    """For callers that draw no folds of their own, and so have no other use for a seed."""
+    options, seed = training.learner.options, option_text("seed")
+    if options.seed is None or options.holdout is not None or training.algorithm.cross_validates:
+        return
+    if options.selected_algorithm in ("id3", "c45"):
+        raise OptionError(
+            f"{seed} picks the rows for {option_text('holdout')}, and nothing else is random. Leave it out."
+        )
+    log.warning(f"{seed} has no effect, since nothing in this tree is random.")
 
 
-def _training_and_validation(
-    table: Table, options: LearnOptions, read_options: dict[str, Any]
-) -> tuple[Table, Table | None]:
-    if options.holdout is not None:
-        training, held_out = hold_out(table, options.holdout, options.seed)
-        return table.take(training), table.take(held_out)
-    return table, None if options.validation is None else read_alike(options.validation, table, read_options)
-
-
-def read_alike(source: Any, table: Table, read_options: dict[str, Any]) -> Table:
+def read_alike(source: Any, table: Table, read_options: Mapping[str, Any]) -> Table:
     """A validation or test table, read as the training table was."""
     shared = {name: read_options[name] for name in _SHARED_READ_OPTIONS if name in read_options}
     columns = read_options.get("columns") if not isinstance(source, str | PathLike) else None
     return read_matching(source, table, columns=columns, **shared)
+
+
+def training_rows(tree: nx.DiGraph, table: Table) -> Table:
+    """Of the table that a tree was learnt from, the rows that its nodes count: those that were not held out."""
+    held = info_of(tree).holdout
+    if held.get("samples") != table.samples:
+        return table
+    return hold_out(table, held["fraction"], held["seed"])[0].of(table)
+
+
+def with_decisions(pruned: Pruned) -> nx.DiGraph:
+    """The pruned tree, with its decisions written into it."""
+    set_info(pruned.tree, replace(info_of(pruned.tree), pruning=[each.as_plain() for each in pruned.decisions]))
+    return pruned.tree
+
+
+def _info(table: Table, algorithm: Algorithm) -> TreeInfo:
+    return TreeInfo(
+        target=table.target.name,
+        task="regression" if table.is_regression else "classification",
+        features=list(table.columns),
+        classes=[] if table.is_regression else list(table.classes.values),
+        algorithm=algorithm.name,
+        criterion=algorithm.criterion,
+        kinds={column.name: column.kind for column in table.features},
+        target_kind=table.target.kind if table.is_regression else None,
+        reading=dict(table.reading),
+    )
+
+
+def _in_table_units(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
+    """The grower knows only scaled weights. The graph states each node's rows, and its weight as the table has it."""
+    return tree if table.weights is None else recounted(tree, table)
+
+
+def _add_notes(training: Training, default: Default | None) -> None:
+    table, tree = training.table, training.tree
+    if default and default.reason:
+        log.info(default_note(default, tree, table.is_regression))
+    if training.algorithm.cross_validates:
+        by_chance = cross_validation_found_nothing(info_of(tree))
+    else:
+        by_chance = (
+            default is not None
+            and not is_textbook_example(table)
+            and len(tree) > 1
+            and not leaves_differ(training.grown)
+        )
+    if by_chance:
+        log.warning(nothing_predicts_note(table.target.name))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from dtviz import limits
 from dtviz.errors import LimitError, TableError, quoted, unknown
+from dtviz.options import option_text
 from dtviz.table.spelling import clean_text
 from dtviz.table.values import Label
 
@@ -52,7 +53,7 @@ class Cells:
             if len(name) > limits.LABEL_CHARACTERS:
                 raise LimitError(
                     f"The column name {quoted(name)} is over {limits.LABEL_CHARACTERS:,} characters long. "
-                    "Shorten it, or check --separator."
+                    f"Shorten it, or check {option_text('separator')}."
                 )
 
     def __len__(self) -> int:
@@ -84,5 +85,5 @@ def check_width(columns: int) -> None:
     if columns > limits.COLUMNS:
         raise LimitError(
             f"The table has {columns:,} columns, and the limit is {limits.COLUMNS:,}. "
-            "Save only the columns that you need, or check --separator."
+            f"Save only the columns that you need, or check {option_text('separator')}."
         )

@@ -7,9 +7,10 @@ from decimal import Decimal
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dtviz.errors import TableError, quoted, unknown
-from dtviz.options import reject_unknown
+from dtviz.options import option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.inference.categories import is_missing, label, small_codes
 from dtviz.table.inference.column_types import ColumnTypes
@@ -27,13 +28,28 @@ from dtviz.table.values import Kind, Label
 _DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+|,[0-9]{1,2})?([eE][-+]?[0-9]{1,3})?")
 
 
+@dataclass(frozen=True)
+class ExpectedColumns:
+    """What a tree or a training table knows of its columns. `values` are the categories of each feature."""
+
+    kinds: Mapping[str, Kind]
+    values: Mapping[str, Sequence[Label]]
+    target: str | None = None
+    target_kind: Kind = "category"
+    classes: Sequence[Label] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, eq=False)
 class MatchedRows:
     """`target` is None where the source has no such column. `cells` is the source as typed, for writing back."""
 
     features: dict[str, Column]
-    target: Categorical | None
+    target: Column | None
     cells: Cells = field(repr=False)
+    # As in a Table.
+    counts: NDArray[np.int64] | None = None
+    weights: NDArray[np.float64] | None = None
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -41,20 +57,16 @@ class MatchedRows:
 
 def read_rows(
     source: Any,
-    *,
-    kinds: Mapping[str, Kind],
-    values: Mapping[str, Sequence[Label]],
-    target: str | None = None,
-    classes: Sequence[Label] = (),
-    columns: Sequence[object] | None = None,
+    expected: ExpectedColumns,
     **options: Any,
 ) -> MatchedRows:
-    """Every row of a source, with the columns in `kinds` found by name and their categories coded as in `values`."""
+    """Every row of a source, with the expected columns found by name, and their categories coded as expected."""
+    kinds, values, target = expected.kinds, expected.values, expected.target
     reject_unknown(options, ReadOptions)
     chosen = ReadOptions(**options)
     if _is_one_row(source):
         source = [dict(source.items())]
-    cells = table_cells(source) if isinstance(source, Table) else load_cells(source, columns, chosen)
+    cells = table_cells(source) if isinstance(source, Table) else load_cells(source, chosen)
     types = ColumnTypes(cells, chosen)
     features: dict[str, Column] = {}
     for name, kind in kinds.items():
@@ -69,20 +81,23 @@ def read_rows(
             features[name] = _match_numbers(name, column, kind, types)
     if target is None or (column := _find(cells, target, kinds)) is None:
         return MatchedRows(features, None, cells)
-    return MatchedRows(features, _match_categories(target, column, classes, types, extend=True), cells)
+    if expected.target_kind != "category":
+        return MatchedRows(features, _match_numbers(target, column, expected.target_kind, types), cells)
+    return MatchedRows(features, _match_categories(target, column, expected.classes, types, extend=True), cells)
 
 
 def read_matching(source: Any, table: Table, **options: Any) -> Table:
     """A validation or test table with the features of `table`, in its order and coding."""
     options.pop("target", None)  # the training table has settled it
-    rows = read_rows(
-        source,
+    expected = ExpectedColumns(
         kinds={column.name: column.kind for column in table.features},
         values={column.name: column.values for column in table.features if isinstance(column, Categorical)},
         target=table.target.name,
-        classes=table.target.values,
-        **options,
+        target_kind=table.target.kind,
+        classes=() if table.is_regression else table.classes.values,
+        reading=table.reading,
     )
+    rows = read_rows(source, expected, **options)
     if rows.target is None:
         raise TableError(
             f"The rows to test on need classes. {unknown('column', table.target.name, rows.cells.by_name)}"
@@ -114,7 +129,7 @@ def _find(cells: Cells, name: str, taken: Collection[str]) -> RawColumn | None:
 
 
 def _match_numbers(name: str, column: RawColumn, kind: Kind, types: ColumnTypes) -> Numeric:
-    read = types.numeric(column, "Mend it, or list it with --missing.")
+    read = types.numeric(column, f"Fix it, or list it with {option_text('missing')}.")
     dates = ("date", "datetime")
     if not read.missing.all():
         if (read.kind in dates) != (kind in dates) or (read.kind, kind) == ("percent", "number"):

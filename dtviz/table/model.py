@@ -1,8 +1,8 @@
 """A table ready to learn from: a target and features, encoded for numpy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +15,15 @@ UNSEEN = -2
 
 @dataclass(frozen=True, eq=False)
 class Categorical:
-    """`codes` index `values`, or are MISSING. UNSEEN occurs only in rows read to match a tree."""
+    """`codes` index `values`, or are MISSING. UNSEEN occurs only in rows read to match a tree.
+
+    The values of an `ordered` column run from low to high.
+    """
 
     name: str
     values: tuple[Label, ...]
     codes: NDArray[np.signedinteger]
+    ordered: bool = False
 
     @property
     def kind(self) -> Kind:
@@ -61,24 +65,69 @@ class LeftOut:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Every row has a class. `row_ids` is the identifier column as typed; without one, rows count from 1."""
+    """Every row has a target. `row_ids` is the identifier column as typed; without one, rows count from 1.
 
-    target: Categorical
+    A row stands for `counts` equal rows, each of which has the weight `weights`. Both are above 0, or None where all
+    are 1. `reading` says how the source was written, in plain values, so that a tree can read new rows alike.
+    """
+
+    target: Column
     features: tuple[Column, ...]
     name: str = "table"
     id_column: str | None = None
     row_ids: Sequence[str] | NDArray[np.generic] | None = field(default=None, repr=False)
     left_out: tuple[LeftOut, ...] = ()
     rows_without_class: int = 0
+    counts: NDArray[np.int64] | None = field(default=None, repr=False)
+    weights: NDArray[np.float64] | None = field(default=None, repr=False)
+    reading: Mapping[str, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.target.codes)
+        """The rows that are stored. `samples` is how many they stand for."""
+        return len(self.target.codes if isinstance(self.target, Categorical) else self.target.numbers)
+
+    @property
+    def samples(self) -> int:
+        return len(self) if self.counts is None else int(self.counts.sum())
+
+    @property
+    def sizes(self) -> NDArray[np.float64] | None:
+        """Each stored row's count times its weight, or None where all are 1."""
+        if self.counts is None:
+            return self.weights
+        return self.counts.astype(np.float64) if self.weights is None else self.counts * self.weights
+
+    @property
+    def is_regression(self) -> bool:
+        return isinstance(self.target, Numeric)
+
+    @property
+    def classes(self) -> Categorical:
+        """The target, for code that handles only classes."""
+        assert isinstance(self.target, Categorical), "the target is a number"
+        return self.target
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        """The features by name."""
+        return {column.name: column for column in self.features}
 
     def row_id(self, row: int) -> str:
         return str(row + 1 if self.row_ids is None else self.row_ids[row])
 
     def take(self, rows: NDArray[np.intp]) -> "Table":
         """Some of the rows. They keep their ids, and each column keeps all its values."""
-        ids = rows + 1 if self.row_ids is None else np.asarray(self.row_ids)[rows]
-        features = tuple(column.take(rows) for column in self.features)
-        return replace(self, target=self.target.take(rows), features=features, row_ids=ids)
+        return replace(
+            self,
+            target=self.target.take(rows),
+            features=tuple(column.take(rows) for column in self.features),
+            row_ids=rows + 1 if self.row_ids is None else np.asarray(self.row_ids)[rows],
+            counts=None if self.counts is None else self.counts[rows],
+            weights=None if self.weights is None else self.weights[rows],
+        )
+
+    def repeated(self) -> "Table":
+        """The table with each counted row written out that many times, and numbered afresh."""
+        if self.counts is None:
+            return self
+        return replace(self.take(np.repeat(np.arange(len(self)), self.counts)), counts=None, row_ids=None)

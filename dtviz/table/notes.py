@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from dtviz.errors import quoted
+from dtviz.options import option_text
 from dtviz.table.model import Table
 
 log = logging.getLogger("dtviz")
@@ -24,13 +25,11 @@ def summary(table: Table) -> str:
     note = f"Read {counted(len(table), 'row')}"
     if table.rows_without_class:
         note += f" (and left out {table.rows_without_class:,} with no class)"
+    classes = "a number" if table.is_regression else counted(len(table.classes.values), "class")
     features = listed([quoted(column.name) for column in table.features])
-    note += (
-        f". Target: {quoted(table.target.name)} ({counted(len(table.target.values), 'class')}). "
-        f"{counted(len(table.features), 'feature')}: {features}."
-    )
+    note += f". Target: {quoted(table.target.name)} ({classes}). {counted(len(table.features), 'feature')}: {features}."
     if table.left_out:
         note += f" Left out: {listed([f'{quoted(each.name)} ({_REASONS[each.reason]})' for each in table.left_out])}."
     if guessed := [each.name for each in table.left_out if each.reason in ("identifier", "mostly-unique")]:
-        note += f" To use {'it' if len(table.left_out) == 1 else 'one'}: --keep {quoted(guessed[0])}."
+        note += f" To use {'it' if len(table.left_out) == 1 else 'one'}: {option_text('keep', guessed[0])}."
     return note

@@ -1,25 +1,25 @@
 """A source to a Table."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dtviz.errors import OptionError, TableError, quoted
-from dtviz.options import reject_unknown
+from dtviz.options import option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.inference.categories import is_missing
 from dtviz.table.inference.column_types import ColumnTypes, default_markers
 from dtviz.table.inference.distinct import distinct_texts
 from dtviz.table.inference.roles import Roles, read_feature, read_target
-from dtviz.table.model import Column, LeftOut, Table
+from dtviz.table.model import Categorical, Column, LeftOut, Table
 from dtviz.table.notes import counted, listed, log, summary
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.sources import load_cells
 
 
-def read_table(source: Any, *, columns: Sequence[object] | None = None, **options: Any) -> Table:
+def read_table(source: Any, **options: Any) -> Table:
     """Read a file, a bundled data set, a DataFrame, dicts, or rows whose `columns` you name.
 
     The options are the fields of `ReadOptions`. Notes on what was read go to the `dtviz` logger.
@@ -27,13 +27,13 @@ def read_table(source: Any, *, columns: Sequence[object] | None = None, **option
     reject_unknown(options, ReadOptions)
     chosen = ReadOptions(**options)
     if isinstance(source, Table):
-        _reject_options(source, chosen, columns)
+        _reject_options(source, chosen)
         return source
-    cells = load_cells(source, columns, chosen)
+    cells = load_cells(source, chosen)
     if len(cells.columns) == 1:
         raise TableError(
             f"The table has one column, {quoted(cells.columns[0].name)}, and needs a target and a feature. "
-            "If its cells were not told apart, give --separator."
+            f"If its cells were not told apart, give {option_text('separator')}."
         )
     roles = Roles.of(cells, chosen)
     types, rows = _types_of_rows_with_class(cells, roles.target, chosen)
@@ -44,7 +44,7 @@ def read_table(source: Any, *, columns: Sequence[object] | None = None, **option
     table = Table(target, features, cells.name, id_column, ids, left_out, len(cells) - len(rows))
     log.info(summary(table))
     warn_of_rows_without_class(cells, rows, target.name)
-    if cells.unit == "line" and target.name in target.values:
+    if cells.unit == "line" and isinstance(target, Categorical) and target.name in target.values:
         log.warning(f"The target's name, {quoted(target.name)}, is also a class. If the file has no header, add one.")
     return table
 
@@ -61,15 +61,14 @@ def warn_of_rows_without_class(cells: Cells, kept: NDArray[np.intp], target: str
         log.warning(f"Left out {counted(len(lines), 'row')} with no class in {quoted(target)}: {places}.")
 
 
-def _reject_options(table: Table, options: ReadOptions, columns: object) -> None:
+def _reject_options(table: Table, options: ReadOptions) -> None:
     unset = vars(ReadOptions())
     given = [name for name, value in vars(options).items() if value != unset[name]]
     if options.target == table.target.name:
         given.remove("target")
-    if given or columns is not None:
+    if given:
         raise OptionError(
-            f"This Table has already been read, so {given[0] if given else 'columns'}= cannot apply. "
-            "Give it to read_table or load_dataset."
+            f"This Table has already been read, so {given[0]}= cannot apply. Give it to read_table or load_dataset."
         )
 
 
@@ -82,7 +81,9 @@ def _types_of_rows_with_class(cells: Cells, target: str, options: ReadOptions) -
         markers = {""} if column.values and options.missing is None else markers
         rows = np.flatnonzero(np.array([not is_missing(text, markers) for text in found.texts])[found.index])
         if not len(rows):
-            raise TableError(f"No row has a class in column {quoted(target)}. Name the target with --target.")
+            raise TableError(
+                f"No row has a class in column {quoted(target)}. Name the target with {option_text('target')}."
+            )
         return rows
 
     rows = rows_with_class(default_markers(options))
@@ -104,5 +105,7 @@ def _read_features(
     left_out = tuple(each for each in read if isinstance(each, LeftOut))
     if not features:
         reasons = listed([f"{quoted(each.name)} ({each.reason})" for each in left_out])
-        raise TableError(f"No feature is left to learn from. Left out: {reasons}. Add a column, or --keep one.")
+        raise TableError(
+            f"No feature is left to learn from. Left out: {reasons}. Add a column, or {option_text('keep')} one."
+        )
     return features, left_out

@@ -5,15 +5,29 @@ from typing import Literal
 
 # A file gives text. A frame or a list keeps its own ints, floats and bools, so predictions compare equal to it.
 Label = str | int | float | bool
-Kind = Literal["category", "number", "percent", "date", "datetime"]
+Kind = Literal["category", "number", "percent", "date", "datetime", "time", "duration"]
 
+# These are held in days: dates since EPOCH, and times of day since midnight.
+TIME_KINDS = ("date", "datetime", "time", "duration")
 EPOCH = datetime(1970, 1, 1)
+DAY_MILLISECONDS = 86_400_000
 
 
-def number_text(number: float, kind: Kind = "number", decimals: int | None = None) -> str:
-    """A cell or a threshold as text. A date rounds down, which keeps `≤` and `>` true of whole days and seconds."""
-    if kind in ("date", "datetime"):
-        moment = EPOCH + timedelta(milliseconds=round(number * 86_400_000))
-        return moment.date().isoformat() if kind == "date" else moment.isoformat(" ", "seconds")
-    number = float(number if decimals is None else round(number, decimals)) + 0.0  # adding 0.0 turns -0.0 into 0.0
-    return repr(number).removesuffix(".0") + ("%" if kind == "percent" else "")
+def number_text(number: float, kind: Kind = "number") -> str:
+    """A cell or a threshold as text. A date rounds down, which keeps `≤` and `>` true of whole days."""
+    if kind not in TIME_KINDS:
+        text = repr(float(number) + 0.0).removesuffix(".0")  # adding 0.0 turns -0.0 into 0.0
+        return text + ("%" if kind == "percent" else "")
+    milliseconds = round(number * DAY_MILLISECONDS)
+    if kind in ("time", "duration"):
+        return _clock_text(milliseconds, hour_digits=2 if kind == "time" else 1)
+    moment = EPOCH + timedelta(milliseconds=milliseconds)
+    if kind == "date":
+        return moment.date().isoformat()
+    return moment.isoformat(" ", "milliseconds" if moment.microsecond else "seconds")
+
+
+def _clock_text(milliseconds: int, hour_digits: int) -> str:
+    minutes, rest = divmod(abs(milliseconds), 60_000)
+    seconds = f":{rest / 1000:06.3f}".removesuffix(".000") if rest else ""
+    return f"{'-' if milliseconds < 0 else ''}{minutes // 60:0{hour_digits}}:{minutes % 60:02}{seconds}"

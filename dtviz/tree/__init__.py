@@ -1,1 +1,1 @@
-"""The DiGraph's schema, and walking, predicting and rules on it."""
+"""The only owner of the graph's schema: typed views of it, a builder, routing, rules and predicting."""

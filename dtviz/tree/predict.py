@@ -1,8 +1,9 @@
-"""Predicting classes and probabilities from the graph alone."""
+"""Predicting classes or numbers from the graph alone."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import sqrt
 from typing import Any
 
 import networkx as nx
@@ -10,11 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtviz import progress
-from dtviz.table.match import MatchedRows, read_rows
+from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Table
 from dtviz.table.values import Kind, Label
-from dtviz.tree.route import Router, edge_values
-from dtviz.tree.schema import THRESHOLD_OPS, check_tree, classes_of
+from dtviz.tree.info import Task, classes_of, info_of
+from dtviz.tree.route import Router
+from dtviz.tree.schema import check_tree
+from dtviz.tree.splits import branches_of, feature_of
+from dtviz.tree.values import ClassValue, class_value_of, value_of
 from dtviz.tree.walk import Node, parent_of
 
 # Probabilities this close are equal, and the first class wins.
@@ -25,77 +29,127 @@ NEAR_TIE = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """`probabilities` is rows × classes, in the order of `labels`, and `codes` index `labels`.
+    """What a tree says about each row.
 
-    `accuracy` counts the rows that have a class, and is None when none has.
+    A tree of classes gives `classes`, and `probabilities` as rows × classes in the order of `labels`, which `codes`
+    index. A tree with a numeric target gives `values`. `accuracy`, or else `rmse` and `r2`, are measured on the
+    `scored` rows whose target is known, and are None where there are none.
     """
 
+    task: Task
     labels: tuple[Label, ...]
-    codes: NDArray[np.intp]
-    probabilities: NDArray[np.float64]
-    accuracy: float | None
+    # Rows × classes, or a single column of numbers.
+    outputs: NDArray[np.float64] = field(repr=False)
+    codes: NDArray[np.intp] = field(repr=False)
+    _ends: NDArray[np.object_] = field(repr=False)
+    scored: float = 0
+    accuracy: float | None = None
+    rmse: float | None = None
+    r2: float | None = None
 
     @cached_property
     def classes(self) -> list[Label]:
         """The predicted class of each row."""
+        self._require("classification", "values")
         return [self.labels[code] for code in self.codes.tolist()]
 
+    @property
+    def probabilities(self) -> NDArray[np.float64]:
+        self._require("classification", "values")
+        return self.outputs
 
-def predict(tree: nx.DiGraph, data: Any, **read_options: Any) -> Prediction:
-    """Predict each row of a file, frame or list. Columns match by name, and only those the tree asks about count."""
-    rows = read_for(tree, data, **read_options)
-    return predict_rows(tree, rows.features, len(rows), rows.target)
+    @property
+    def values(self) -> NDArray[np.float64]:
+        """The predicted number of each row."""
+        self._require("regression", "classes")
+        return self.outputs[:, 0]
+
+    @cached_property
+    def leaves(self) -> list[Node | None]:
+        """The node where each row ends. None for a row that a missing value has shared among branches."""
+        return self._ends.tolist()
+
+    def _require(self, task: Task, instead: str) -> None:
+        if self.task != task:
+            raise AttributeError(f"This is the prediction of a {self.task} tree. Use its .{instead}.")
 
 
 def predict_table(tree: nx.DiGraph, table: Table) -> Prediction:
     """Predict rows that were read along with the training rows, such as a fold."""
-    return predict_rows(tree, {column.name: column for column in table.features}, len(table), table.target)
+    return scored(predict_rows(tree, table.columns, len(table)), table.target, table.counts, table.weights)
 
 
-def predict_rows(
-    tree: nx.DiGraph, features: Mapping[str, Column], length: int, target: Categorical | None = None
-) -> Prediction:
+def predict_rows(tree: nx.DiGraph, features: Mapping[str, Column], length: int) -> Prediction:
     answers = Answers(tree)
-    probabilities = np.zeros((length, len(answers.labels)))
-    outright = np.full(length, -1)
+    outputs = np.zeros((length, answers.width))
+    outright, ends = np.full(length, -1), np.full(length, None)
     for visited, (node, _, _, fork) in enumerate(Router(tree, features, length).walk()):
         progress.report("Predicting", visited / len(tree))
         rows, weights = fork.stopped
         if len(rows):
-            choice, shares = answers.at(node)
-            probabilities[rows] += weights[:, np.newaxis] * shares
-            outright[rows[weights == 1]] = choice
-    codes = np.where(outright >= 0, outright, likeliest(probabilities))
-    accuracy = None
-    if target is not None and not target.missing.all():
-        accuracy = float(np.mean((codes == answers.codes_of(target))[~target.missing]))
-    return Prediction(answers.labels, codes, probabilities, accuracy)
+            choice, output = answers.at(node)
+            outputs[rows] += weights[:, np.newaxis] * output
+            whole = rows[weights == 1]
+            outright[whole], ends[whole] = choice, node
+    codes = np.where(outright >= 0, outright, likeliest(outputs))
+    return Prediction(info_of(tree).task, answers.labels, outputs, codes, ends)
+
+
+def scored(
+    predicted: Prediction,
+    target: Column | None,
+    counts: NDArray[np.int64] | None = None,
+    weights: NDArray[np.float64] | None = None,
+) -> Prediction:
+    """The prediction with its accuracy, or its RMSE and R², on the rows whose target is known."""
+    if target is None or target.missing.all():
+        return predicted
+    known = ~target.missing
+    repeats = np.ones(known.sum(), np.int64) if counts is None else counts[known]
+    sizes = repeats if weights is None else repeats * weights[known]
+    predicted = replace(predicted, scored=int(repeats.sum()))
+    if isinstance(target, Categorical):
+        right = predicted.codes == recoded(target, predicted.labels)
+        return replace(predicted, accuracy=float(np.average(right[known], weights=sizes)))
+    actual = target.numbers[known]
+    error = float(np.average((actual - predicted.values[known]) ** 2, weights=sizes))
+    variance = float(np.average((actual - np.average(actual, weights=sizes)) ** 2, weights=sizes))
+    return replace(predicted, rmse=sqrt(error), r2=1 - error / variance if np.ptp(actual) else None)
+
+
+def recoded(target: Categorical, labels: Sequence[Label]) -> NDArray[np.intp]:
+    """Each row's class as an index into `labels`."""
+    codes = {label: code for code, label in enumerate(labels)}
+    return np.array([*(codes.get(label, UNSEEN) for label in target.values), UNSEEN, MISSING])[target.codes]
 
 
 def read_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> MatchedRows:
     """Read the columns that the tree asks about, and its target if that is there, in the tree's own terms."""
     check_tree(tree)
+    info = info_of(tree)
     kinds, values = questions_of(tree)
-    target = read_options.pop("target", None) or tree.graph.get("target")
-    return read_rows(data, kinds=kinds, values=values, target=target, classes=tuple(classes_of(tree)), **read_options)
+    target = read_options.pop("target", None) or info.target
+    classes = tuple(classes_of(tree))
+    # A booster's tree is a regression tree whatever the model predicts.
+    target_kind = (info.target_kind or "number") if info.is_regression and not classes else "category"
+    expected = ExpectedColumns(kinds, values, target, target_kind, classes, info.reading)
+    return read_rows(data, expected, **read_options)
 
 
 def questions_of(tree: nx.DiGraph) -> tuple[dict[str, Kind], dict[str, tuple[Label, ...]]]:
     """The kind of each feature that the tree asks about, and the categories that it knows."""
+    info = info_of(tree)
     named: dict[str, dict[Label, None]] = {}
     numeric = set()
-    for parent, _, edge in tree.edges(data=True):
-        feature = tree.nodes[parent]["feature"]
-        values = named.setdefault(feature, {})
-        if edge.get("op") in THRESHOLD_OPS:
-            numeric.add(feature)
-        else:
-            values.update(dict.fromkeys(edge_values(edge)))
-    for feature, categories in (tree.graph.get("categories") or {}).items():
-        named.get(feature, {}).update(dict.fromkeys(categories))
-    declared = {name: kind for name, kind in (tree.graph.get("kinds") or {}).items() if kind != "category"}
-    kinds: dict[str, Kind] = {name: declared.get(name, "number") if name in numeric else "category" for name in named}
-    return kinds, {name: tuple(values) for name, values in named.items() if name not in numeric}
+    for node in tree:
+        for test in branches_of(tree, node).values():
+            feature = feature_of(tree, node)
+            named.setdefault(feature, {}).update(dict.fromkeys(test.categories))
+            if test.is_threshold:
+                numeric.add(feature)
+    kinds: dict[str, Kind] = {name: info.kind(name) if name in numeric else "category" for name in named}
+    known = {name: tuple(values | dict.fromkeys(info.categories.get(name, ()))) for name, values in named.items()}
+    return kinds, {name: values for name, values in known.items() if name not in numeric}
 
 
 def likeliest(probabilities: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -103,32 +157,30 @@ def likeliest(probabilities: NDArray[np.float64]) -> NDArray[np.intp]:
 
 
 class Answers:
-    """What each node says about a row that ends there."""
+    """What each node says about a row that ends there: `width` class probabilities, or one number."""
 
     def __init__(self, tree: nx.DiGraph) -> None:
         self._tree = tree
-        self.labels = tuple(classes_of(tree))
+        self.labels = () if info_of(tree).is_regression else tuple(classes_of(tree))
+        self.width = len(self.labels) or 1
         self._codes = {label: code for code, label in enumerate(self.labels)}
 
-    def codes_of(self, target: Categorical) -> NDArray[np.intp]:
-        recoded = [self._codes.get(label, UNSEEN) for label in target.values]
-        return np.array([*recoded, UNSEEN, MISSING])[target.codes]
-
     def at(self, node: Node) -> tuple[int, NDArray[np.float64]]:
-        """The class and the probabilities. A `prediction` that was edited against the counts wins outright."""
-        attributes = self._tree.nodes[node]
-        shares = self._shares(node)
-        if attributes.get("prediction") is None:
+        """The class's index and the outputs. A `prediction` that was edited against the counts wins outright."""
+        value = value_of(self._tree, node)
+        if not isinstance(value, ClassValue):
+            return 0, np.array([value.prediction or 0.0])
+        shares = self._shares(node, value.counts)
+        if value.prediction is None:
             return int(likeliest(shares)), shares
-        choice = self._codes[attributes["prediction"]]
+        choice = self._codes[value.prediction]
         if not shares[choice] or shares[choice] < shares.max() - NEAR_TIE:
             shares = (np.arange(len(shares)) == choice).astype(float)
         return choice, shares
 
-    def _shares(self, node: Node) -> NDArray[np.float64]:
+    def _shares(self, node: Node, counts: Mapping[Label, float]) -> NDArray[np.float64]:
         """An empty branch has its parent's shares, and a node without counts has all zeros."""
-        counts = self._tree.nodes[node].get("counts") or {}
         if counts and not any(counts.values()) and (parent := parent_of(self._tree, node)) is not None:
-            counts = self._tree.nodes[parent].get("counts") or {}
+            counts = class_value_of(self._tree, parent).counts
         weights = np.array([counts.get(label, 0) for label in self.labels], dtype=float)
         return weights / (weights.sum() or 1)

@@ -1,4 +1,4 @@
-"""Which rows reach which node. A row with a gap is shared among the branches, so each row has a weight."""
+"""Which rows reach which node. A missing value may share a row among the branches, so each row has a weight."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtviz.errors import TableError, quoted, unknown
+from dtviz.options import option_text
 from dtviz.table.model import Categorical, Column, Numeric
-from dtviz.tree.schema import LIST_OPS, THRESHOLD_OPS
+from dtviz.tree.splits import BranchTest, branches_of, feature_of
+from dtviz.tree.values import ClassValue, NodeValue, value_of
 from dtviz.tree.walk import Node, path_to, root_of
 
 RowIndexes = NDArray[np.intp]
@@ -55,11 +57,11 @@ class Router:
         return rows, weights
 
     def fork(self, node: Node, rows: RowIndexes, weights: Weights) -> Fork:
-        branches = self._tree.succ[node]
+        branches = branches_of(self._tree, node)
         if not branches:
             return Fork({}, (rows, weights))
-        children, edges = list(branches), list(branches.values())
-        places = self._places(node, edges, rows)
+        children = list(branches)
+        places = self._places(node, list(branches.values()), rows)
         order = np.argsort(places, kind="stable")
         bounds = np.searchsorted(places[order], np.arange(_EVERY_BRANCH, len(children) + 1)).tolist()
         stopped, missing, *taken = (order[start:end] for start, end in pairwise([0, *bounds]))
@@ -74,62 +76,53 @@ class Router:
                 reached[child] = rows[own], weights[own]
         return Fork(reached, (rows[stopped], weights[stopped]))
 
-    def _places(self, node: Node, edges: list[dict[str, Any]], rows: RowIndexes) -> RowIndexes:
-        """For each row, the first branch that takes it."""
-        attributes = self._tree.nodes[node]
-        column = self._column(attributes["feature"], edges).take(rows)
-        places = _by_number(column, edges) if isinstance(column, Numeric) else self._by_category(column, edges)
-        if not has_answer(attributes):
+    def _places(self, node: Node, tests: list[BranchTest], rows: RowIndexes) -> RowIndexes:
+        """For each row, the branch that takes it."""
+        column = self._column(feature_of(self._tree, node), tests).take(rows)
+        places = _by_number(column, tests) if isinstance(column, Numeric) else self._by_category(column, tests)
+        if not has_answer(value_of(self._tree, node)):
             places[places == _NO_BRANCH] = _EVERY_BRANCH
-        places[column.missing] = next((place for place, edge in enumerate(edges) if edge.get("missing")), _EVERY_BRANCH)
+        places[column.missing] = next((place for place, test in enumerate(tests) if test.missing), _EVERY_BRANCH)
         return places
 
-    def _column(self, name: str, edges: list[dict[str, Any]]) -> Column:
+    def _column(self, name: str, tests: list[BranchTest]) -> Column:
         if name not in self._features:
             raise TableError(unknown("column", name, self._features))
         column = self._features[name]
-        if isinstance(column, Categorical) and any(edge.get("op") in THRESHOLD_OPS for edge in edges):
-            raise TableError(f"The tree compares {quoted(name)} with a number. Read that column with --numeric.")
+        if isinstance(column, Categorical) and tests[0].is_threshold:
+            raise TableError(
+                f"The tree compares {quoted(name)} with a number. Read that column with {option_text('numeric')}."
+            )
         return column
 
-    def _by_category(self, column: Categorical, edges: list[dict[str, Any]]) -> RowIndexes:
+    def _by_category(self, column: Categorical, tests: list[BranchTest]) -> RowIndexes:
         if column.name not in self._codes:
             self._codes[column.name] = {value: code for code, value in enumerate(column.values)}
         codes = self._codes[column.name]
-        # The last two items serve the negative codes, of a gap and of an unseen value.
+        # The last two items serve the negative codes, of a missing value and of an unseen value.
         by_code = np.full(len(column.values) + 2, _NO_BRANCH)
-        for place, edge in reversed(list(enumerate(edges))):
-            named = [codes[value] for value in edge_values(edge) if value in codes]
-            by_code[np.delete(np.arange(len(by_code)), named) if _negates(edge) else named] = place
+        for place, test in enumerate(tests):
+            named = [codes[value] for value in test.categories if value in codes]
+            by_code[np.delete(np.arange(len(by_code)), named) if test.negated else named] = place
         return by_code[column.codes]
 
 
 def branch_shares(tree: nx.DiGraph, node: Node) -> list[float]:
-    """Each branch's share of the training rows; equal shares in a tree that does not say."""
-    sizes = [tree.nodes[child].get("samples") for child in tree.succ[node]]
-    total = 0 if None in sizes else sum(sizes)
-    return [size / total if total else 1 / len(sizes) for size in sizes]
+    """Each branch's share of the training rows' weight; equal shares in a tree that does not say."""
+    sizes = [value_of(tree, child).size for child in tree.successors(node)]
+    known = [size for size in sizes if size is not None]
+    if len(known) < len(sizes) or not (total := sum(known)):
+        return [1 / len(sizes)] * len(sizes)
+    return [size / total for size in known]
 
 
-def edge_values(edge: Mapping[str, Any]) -> list[Any]:
-    return list(edge["value"]) if edge.get("op") in LIST_OPS else [edge["value"]]
+def has_answer(value: NodeValue) -> bool:
+    """Whether a row can end at this node. The splits of a bare dict predict nothing of their own."""
+    return value.prediction is not None or (isinstance(value, ClassValue) and any(value.counts.values()))
 
 
-def has_answer(attributes: Mapping[str, Any]) -> bool:
-    """Whether a row can end at this node. The splits of a bare dict have no class of their own."""
-    return attributes.get("prediction") is not None or any((attributes.get("counts") or {}).values())
-
-
-def _negates(edge: Mapping[str, Any]) -> bool:
-    return edge.get("op") in ("!=", "not in")
-
-
-def _by_number(column: Numeric, edges: list[dict[str, Any]]) -> RowIndexes:
+def _by_number(column: Numeric, tests: list[BranchTest]) -> RowIndexes:
     places = np.full(len(column.numbers), _NO_BRANCH)
-    for place, edge in reversed(list(enumerate(edges))):
-        if edge.get("op") in THRESHOLD_OPS:
-            takes = column.numbers <= edge["value"] if edge["op"] == "<=" else column.numbers > edge["value"]
-        else:
-            takes = np.isin(column.numbers, edge_values(edge), invert=_negates(edge))
-        places[takes] = place
+    for place, test in enumerate(tests):
+        places[test.passes(column.numbers)] = place
     return places

@@ -1,6 +1,6 @@
 """Checks that a graph is a decision tree as docs/graph.md describes it, since users edit graphs and saved files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import inf
 from numbers import Real
 from typing import Any, get_args
@@ -10,12 +10,14 @@ import numpy as np
 
 from dtviz import limits
 from dtviz.errors import LimitError, TreeError, quoted
-from dtviz.table.values import Kind, Label, number_text
+from dtviz.options import option_text
+from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
+from dtviz.tree.info import Task
+from dtviz.tree.splits import LIST_OPS, OPS, THRESHOLD_OPS, BranchTest, branches_of
 from dtviz.tree.walk import Node, preorder
 
-THRESHOLD_OPS = ("<=", ">")
-LIST_OPS = ("in", "not in")
-OPS = ("=", "!=", *THRESHOLD_OPS, *LIST_OPS)
+_SIZES = frozenset({"samples", "weight", "effective_samples", "sd", "cover"})
+_FIGURES = frozenset({"entropy", "gain", "score", "mean"})
 _NUMBERS: Any = (int, float, Real)  # the first two are only quicker to test
 
 
@@ -25,14 +27,23 @@ def check_is_graph(tree: object) -> None:
 
 
 def check_tree(tree: nx.DiGraph) -> None:
+    check_attributes(tree)
+    for node, children in tree.adjacency():
+        if children:
+            _check_siblings(node, list(branches_of(tree, node).values()))
+
+
+def check_attributes(tree: nx.DiGraph) -> None:
+    """All of `check_tree` except whether each node's branches fit together."""
     check_is_graph(tree)
     _check_shape(tree)
     _check_graph_attributes(tree.graph)
     classes = set(tree.graph.get("classes") or ())
     kinds = tree.graph.get("kinds") or {}
+    regression = tree.graph.get("task") == "regression"
     for node, branches in tree.adjacency():
         attributes = tree.nodes[node]
-        _check_node(node, attributes, bool(branches), classes)
+        _check_node(node, attributes, bool(branches), classes, regression)
         for child, edge in branches.items():
             _check_edge(node, child, edge, kinds.get(attributes["feature"], "number"))
 
@@ -42,20 +53,11 @@ def plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def classes_of(tree: nx.DiGraph) -> list[Label]:
-    """The declared classes, then any that only an edit or a bare dict mentions."""
-    classes = dict.fromkeys(tree.graph.get("classes") or ())
-    for attributes in tree.nodes.values():
-        if not classes.keys() >= (counts := attributes.get("counts") or {}).keys():
-            classes.update(dict.fromkeys(counts))
-        if attributes.get("prediction") is not None:
-            classes.setdefault(attributes["prediction"])
-    return list(classes)
-
-
 def _check_shape(tree: nx.DiGraph) -> None:
     if len(tree) > limits.NODES:
-        raise LimitError(f"The tree has over {limits.NODES:,} nodes. Grow a smaller one with --max-depth.")
+        raise LimitError(
+            f"The tree has over {limits.NODES:,} nodes. Grow a smaller one with {option_text('max_depth')}."
+        )
     roots = []
     for node, parents in tree.in_degree():
         if parents > 1:
@@ -70,53 +72,88 @@ def _check_shape(tree: nx.DiGraph) -> None:
     if len(depths) < len(tree):
         raise TreeError("The graph is not a tree: it has a cycle. Remove the edge that leads back.")
     if max(depths) > limits.DEPTH:
-        raise LimitError(f"The tree is over {limits.DEPTH:,} levels deep. Grow a smaller one with --max-depth.")
+        raise LimitError(
+            f"The tree is over {limits.DEPTH:,} levels deep. Grow a smaller one with {option_text('max_depth')}."
+        )
 
 
 def _check_graph_attributes(graph: Mapping[str, Any]) -> None:
-    for name in ("classes", "features"):
-        labels = graph.get(name) or []
-        _expect(isinstance(labels, list | tuple) and all(map(_is_label, labels)), "The graph", name, "a list of names")
+    def expect(name: str, holds: Callable[[Any], bool], expected: str) -> None:
+        if graph.get(name) is not None and not holds(graph[name]):
+            raise _wrong("The graph", name, expected)
+
+    kinds = get_args(Kind)
+    for name in ("classes", "features", "whole_numbers"):
+        expect(name, _is_list_of_labels, "a list of names")
     for name in ("target", "algorithm", "criterion"):
-        _expect(graph.get(name) is None or _is_label(graph[name]), "The graph", name, "a name")
-    kinds = graph.get("kinds") or {}
-    known = isinstance(kinds, Mapping) and all(kind in get_args(Kind) for kind in kinds.values())
-    _expect(known, "The graph", "kinds", "a dict from features to " + ", ".join(get_args(Kind)))
+        expect(name, _is_label, "a name")
+    for name in ("reading", "holdout", "model"):
+        expect(name, lambda value: isinstance(value, Mapping), "a dict")
+    expect("task", get_args(Task).__contains__, " or ".join(get_args(Task)))
+    expect("target_kind", kinds.__contains__, "one of " + ", ".join(kinds))
+    expect("kinds", _is_dict_of(kinds.__contains__), "a dict from features to " + ", ".join(kinds))
+    expect("categories", _is_dict_of(_is_list_of_labels), "a dict from features to lists of categories")
+    expect("pruning", lambda steps: isinstance(steps, list) and all(isinstance(s, Mapping) for s in steps), "dicts")
 
 
-def _check_node(node: Node, attributes: Mapping[str, Any], splits: bool, classes: set[Label]) -> None:
-    where = f"Node {node!r}"
+def _check_node(node: Node, attributes: Mapping[str, Any], splits: bool, classes: set[Label], regression: bool) -> None:
     needed = "feature" if splits else "prediction"
-    _expect(_is_label(attributes.get(needed)), where, needed, "text or a number")
-    prediction = attributes.get("prediction")
-    _expect(prediction is None or _is_label(prediction), where, "prediction", "text or a number")
-    for name, least in (("samples", 0), ("entropy", -inf), ("gain", -inf), ("score", -inf)):
-        if (figure := attributes.get(name)) is not None:
-            _expect(_is_number(figure) and figure >= least, where, name, "a count" if least == 0 else "a number")
-    if (counts := attributes.get("counts")) is not None:
-        weighed = isinstance(counts, Mapping) and all(_is_number(weight) and weight >= 0 for weight in counts.values())
-        _expect(weighed and all(map(_is_label, counts.keys() - classes)), where, "counts", "a dict of class weights")
-    if ties := attributes.get("ties"):
-        _expect(isinstance(ties, list | tuple) and all(map(_is_label, ties)), where, "ties", "a list of features")
+    if not _is_label(attributes.get(needed)):
+        raise _wrong(f"Node {node!r}", needed, "text or a number")
+    for name, value in attributes.items():
+        if value is None:
+            continue
+        if name in _SIZES:
+            expected = "" if _is_size(value) else "a number, 0 or more"
+        elif name in _FIGURES or (name == "prediction" and regression):
+            expected = "" if _is_number(value) else "a number"
+        elif name == "prediction":
+            expected = "" if _is_label(value) else "text or a number"
+        elif name in ("counts", "row_counts"):
+            weighed = isinstance(value, Mapping) and all(map(_is_size, value.values()))
+            expected = "" if weighed and all(map(_is_label, value.keys() - classes)) else "a dict of class weights"
+        else:
+            expected = "a list of features" if name == "ties" and not _is_list_of_labels(value) else ""
+        if expected:
+            raise _wrong(f"Node {node!r}", name, expected)
 
 
 def _check_edge(node: Node, child: Node, edge: Mapping[str, Any], kind: Kind) -> None:
-    where = f"The edge from {node!r} to {child!r}"
     op, value = edge.get("op", "="), edge.get("value")
-    _expect(op in OPS, where, "op", "one of " + ", ".join(OPS))
+    if op not in OPS:
+        raise _wrong(f"The edge from {node!r} to {child!r}", "op", "one of " + ", ".join(OPS))
     if op in THRESHOLD_OPS:
-        _expect(_is_threshold(value, kind), where, "value", "a number")
-        decimals = edge.get("decimals")
-        _expect(decimals is None or (isinstance(decimals, int) and 0 <= decimals < 400), where, "decimals", "a count")
+        holds, expected = _is_threshold(value, kind), "a number"
     elif op in LIST_OPS:
-        _expect(isinstance(value, list | tuple) and all(map(_is_label, value)), where, "value", "a list of categories")
+        holds, expected = _is_list_of_labels(value), "a list of categories"
     else:
-        _expect(_is_label(value), where, "value", "text or a number")
+        holds, expected = _is_label(value), "text or a number"
+    if not holds:
+        raise _wrong(f"The edge from {node!r} to {child!r}", "value", expected)
+
+
+def _check_siblings(node: Node, tests: list[BranchTest]) -> None:
+    """A row must have one way to go. Only a category may have no branch, and then the row stops at the node."""
+    if sum(test.missing for test in tests) > 1:
+        raise TreeError(f"Two branches of node {node!r} both take the missing values. Keep 'missing' on one.")
+    if any(test.is_threshold for test in tests):
+        sides = {test.is_upper_bound for test in tests if test.is_threshold}
+        if len(tests) != 2 or len(sides) != 2 or tests[0].boundary != tests[1].boundary:
+            listed = " and ".join(f"{test.op} {test.value!r}" for test in tests[:3])
+            raise TreeError(
+                f"The branches of node {node!r} ({listed}) overlap or leave a hole. "
+                "Give it two branches with the same threshold: <= and >, or < and >=."
+            )
+        return
+    named = [category for test in tests if not test.negated for category in set(test.categories)]
+    negated = [set(test.categories) for test in tests if test.negated]
+    if len(set(named)) < len(named) or len(negated) > 1 or (negated and not negated[0].issuperset(named)):
+        raise TreeError(f"The branches of node {node!r} overlap: two take the same category. Give it to one.")
 
 
 def _is_threshold(value: Any, kind: Kind) -> bool:
-    if kind not in ("date", "datetime"):
-        # scikit-learn parts known values from gaps with an infinite threshold.
+    if kind not in TIME_KINDS:
+        # An infinite threshold separates the known values from the missing ones.
         return _is_number(value) or value == inf
     try:
         return _is_number(value) and bool(number_text(value, kind))
@@ -136,6 +173,17 @@ def _is_label(value: Any) -> bool:
     return _is_number(value)
 
 
-def _expect(holds: bool, where: str, name: str, expected: str) -> None:
-    if not holds:
-        raise TreeError(f"{where} needs its {name!r} to be {expected}. Mend that attribute.")
+def _is_size(value: Any) -> bool:
+    return isinstance(value, _NUMBERS) and 0 <= value < 1e308
+
+
+def _is_list_of_labels(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(map(_is_label, value))
+
+
+def _is_dict_of(holds: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, Mapping) and all(map(holds, value.values()))
+
+
+def _wrong(where: str, name: str, expected: str) -> TreeError:
+    return TreeError(f"{where} needs its {name!r} to be {expected}. Fix that attribute.")

@@ -31,3 +31,16 @@ def path_to(tree: nx.DiGraph, node: Node) -> list[Node]:
     while (parent := parent_of(tree, path[-1])) is not None:
         path.append(parent)
     return path[::-1]
+
+
+def is_leaf(tree: nx.DiGraph, node: Node) -> bool:
+    return not tree.succ[node]
+
+
+def leaves_of(tree: nx.DiGraph) -> list[Node]:
+    """From left to right."""
+    return [node for node, _ in preorder(tree) if is_leaf(tree, node)]
+
+
+def depth_of(tree: nx.DiGraph) -> int:
+    return max(depth for _, depth in preorder(tree))

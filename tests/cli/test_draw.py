@@ -64,7 +64,7 @@ def test_help_loads_nothing_heavy():
         ("weather --subtree 99", "There is no node"),
         ("penguins --dpi 2400 -o t.png", "--levels"),
         ("weather --engine graphviz", "install graphviz"),
-        ("iris --target sepallength", "dtviz classifies"),
+        ("iris --target sepallength --algorithm id3", "--algorithm cart"),
     ],
 )
 def test_bad_input_gets_one_line_and_changes_no_file(cli, monkeypatch, arguments, message):

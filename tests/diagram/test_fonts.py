@@ -9,7 +9,7 @@ from dtviz.graphics.fonts import BUNDLED, Fonts
 
 
 def test_a_character_with_no_font_is_named():
-    with pytest.raises(dtviz.FontError, match=r"U\+10FFFD.*--font"):
+    with pytest.raises(dtviz.FontError, match=r"U\+10FFFD.*with font"):
         dtviz.draw(dtviz.from_dict({"a": {"\U0010fffd": "b"}})).render("pdf")
 
 

@@ -53,15 +53,15 @@ def test_the_metrics_are_scikit_learns(table):
 def test_each_row_is_predicted_by_a_pruned_tree_that_never_saw_it(options):
     table = dtviz.load_dataset("penguins")
     predicted = dtviz.report(table, **options).evaluation.predicted
-    for training, test in stratified_folds(table, 10):
-        tree = getattr(dtviz, options.get("algorithm", "id3"))(table.take(training), **options)
+    for (training, _), (test, _) in stratified_folds(table, 10):
+        tree = dtviz.fit(table.take(training), **options)
         assert predicted[test].tolist() == dtviz.predict(tree, table.take(test)).codes.tolist()
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_random_labels_are_no_better_than_the_baseline(seed):
     cells = np.random.default_rng(seed).choice(list("abc"), (300, 7))
-    text = summary(dtviz.report(cells, columns=list("ABCDEFG")))
+    text = summary(dtviz.report(cells, columns=list("ABCDEFG"), algorithm="id3"))
     assert "no better than that baseline" in text and "overfits" in text
 
 

@@ -51,7 +51,7 @@ def test_a_version_1_file_opens_whole():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda saved: saved.update(version=2), "newer dtviz"),
+        (lambda saved: saved.update(version=3), "newer dtviz"),
         (lambda saved: saved["nodes"].pop(), "not in 'nodes'"),
         (lambda saved: saved["edges"].pop(), "both roots"),
         (lambda saved: saved["edges"].append({"from": 2, "to": 0, "op": "=", "value": "x"}), "not a tree"),

@@ -1,6 +1,7 @@
 """An imported tree is checked against the model's own predictions."""
 
 import json
+import re
 
 import networkx as nx
 import numpy as np
@@ -49,11 +50,11 @@ def test_iris_reads_as_a_person_would_write_it():
     model = cart(criterion="entropy").fit(IRIS.data.iloc[:, :3], IRIS.target)
     tree = dtviz.from_sklearn(model, target="species", class_names=IRIS.target_names)
     root, edge = tree.nodes[0], tree.edges[0, 1]
-    assert (root["feature"], edge["op"], round(edge["value"], edge["decimals"])) == ("petal length (cm)", "<=", 2.45)
+    assert (root["feature"], edge["op"], edge["value"]) == ("petal length (cm)", "<=", pytest.approx(2.45))
     assert root["counts"] == {"setosa": 50, "versicolor": 50, "virginica": 50}
     assert (root["entropy"], root["gain"]) == pytest.approx((1.584963, 0.918296), abs=1e-6)
     assert [each for _, each in tree.nodes(data="entropy")] == pytest.approx(model.tree_.impurity)
-    assert max(decimals for *_, decimals in tree.edges(data="decimals")) == 2
+    assert max(map(len, re.findall(r"[≤<≥>] \d+\.(\d+)", dtviz.to_text(tree)))) == 2
 
 
 @pytest.mark.parametrize("trained_gaps", [0, 0.2])

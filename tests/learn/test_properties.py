@@ -1,7 +1,7 @@
 """What holds of every tree, tried on seeded random tables."""
 
-import copy
 import json
+import re
 from collections import Counter
 from itertools import pairwise
 from math import log2
@@ -129,18 +129,10 @@ def test_counts_add_up_and_are_those_of_the_rows_that_arrive(seed):
 
 
 @pytest.mark.parametrize("seed", range(42))
-def test_a_threshold_as_shown_sends_the_training_rows_the_same_way(seed):
-    explanation = explained(seed)
-    shown, table = copy.deepcopy(explanation.tree), explanation.training
-    for *_, edge in shown.edges(data=True):
-        if edge["op"] != "=":
-            edge["value"] = round(edge["value"], edge["decimals"])
-    features = {each.name: each for each in table.features}
-    exact, rounded = (
-        {node: rows.tolist() for node, rows, _ in route(tree, features, len(table))}
-        for tree in (explanation.tree, shown)
-    )
-    assert rounded == exact
+def test_the_threshold_shown_is_the_one_held(seed):
+    tree = explained(seed).tree
+    held = [tree.edges[edge]["value"] for edge in nx.dfs_edges(tree, 0) if tree.edges[edge]["op"] != "="]
+    assert [float(text) for text in re.findall(r"── [≤>] (\S+)", dtviz.to_text(tree))] == held
 
 
 @pytest.mark.parametrize("seed", range(28))

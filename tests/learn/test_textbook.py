@@ -179,7 +179,7 @@ def test_watermelon_with_numbers():
     explanation = lesson("watermelon3")
     tree = explanation.tree
     assert outline(tree) == "纹理(清晰 密度(<=0.3815 否, >0.3815 是), 稍糊 触感(硬滑 否, 软粘 是), 模糊 否)"
-    assert tree.edges[1, 2]["decimals"] == 4
+    assert "≤ 0.3815" in dtviz.to_text(tree)
     assert winners(tree, "稍糊")[0] == ["触感", "密度"]
     for path, feature, threshold, gain in [
         ([], "密度", 0.3815, 0.262439),

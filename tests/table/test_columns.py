@@ -62,7 +62,7 @@ def test_dates_split_in_time_order_and_show_as_dates(read):
 def test_an_ambiguous_date_is_named(column, caplog):
     assert np.diff(column("01/02/2024|01/03/2024|01/04/2024", date_order="mdy").numbers[:3]).tolist() == [1, 1]
     column("01/02/2024|01/03/2024|01/04/2024")
-    assert "ambiguous" in caplog.text and "--date-order" in caplog.text
+    assert "ambiguous" in caplog.text and "date_order='mdy'" in caplog.text
 
 
 def test_identifiers(read):
@@ -79,7 +79,6 @@ def test_identifiers(read):
         ("a,b\n1,x\n2,y,z\n3,x\n", "Line 3 has too many cells"),
         ("a,a,b\n1,2,x\n", "both named 'a'"),
         ("a,b\n" + "".join(f"{n * n},x\n" for n in range(20)) + "ten,y\n", "line 22 has 'ten'"),
-        ("a,b\nx,1.5\ny,2.25\nz,3.1\n", "dtviz classifies"),
         ('a,b\n"x,1\ny,2\n', 'Line 2 has a " that is never closed'),
     ],
 )

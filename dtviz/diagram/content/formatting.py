@@ -2,6 +2,9 @@
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
+from math import floor, log10
+
+from dtviz.table.values import TIME_KINDS, Kind, number_text
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -24,7 +27,7 @@ def fixed(number: float, decimals: int) -> str:
 
 
 def weight_text(weight: float) -> str:
-    """A count of rows, which gaps can make fractional."""
+    """A count of rows, which missing values can make fractional."""
     if isinstance(weight, int) or weight >= 1000:
         return f"{weight:,.0f}"
     if 0 < weight < 0.005:
@@ -40,3 +43,15 @@ def percent_text(share: float, decimals: int = 0) -> str:
     if 100 - least / 2 <= share * 100 < 100 - 1e-9:
         return f">{100 - least:g}%"
     return fixed(share * 100, decimals).removesuffix(".0") + "%"
+
+
+def decimals_for(spread: float) -> int:
+    """The decimals that show three significant digits of a spread, and so enough of the means beside it."""
+    return max(0, 2 - floor(log10(spread))) if spread > 0 else 3
+
+
+def mean_text(number: float, decimals: int, kind: Kind = "number") -> str:
+    """A mean or a spread of the target, in its own unit."""
+    if kind in TIME_KINDS:
+        return number_text(round(number * 86_400) / 86_400, kind)
+    return f"{float(fixed(number, decimals)):z,.{decimals}f}" + ("%" if kind == "percent" else "")

@@ -11,12 +11,14 @@ import numpy as np
 from dtviz.diagram.content.formatting import percent_text, printable
 from dtviz.diagram.content.phrases import Phrases, split_pair
 from dtviz.errors import OptionError, quoted
+from dtviz.options import option_text
 from dtviz.table.model import Column, Table
 from dtviz.table.values import Label
 from dtviz.tree.predict import predict_rows, questions_of, read_for
 from dtviz.tree.route import Router
 from dtviz.tree.rules import Condition
-from dtviz.tree.walk import Node
+from dtviz.tree.splits import branch_to, feature_of
+from dtviz.tree.walk import Node, is_leaf
 
 
 def highlighted_path(
@@ -42,26 +44,29 @@ def path_of_row(
     reasons: dict[Label, Condition | str] = {}
     for node, _, _, fork in Router(tree, row, 1).walk():
         highlighted.append(node)
-        if not tree.succ[node]:
+        if is_leaf(tree, node):
             continue
-        feature = tree.nodes[node]["feature"]
+        feature = feature_of(tree, node)
         if len(fork.children) == 1 and not row[feature].missing[0]:
             known = reasons.get(feature, Condition(feature))
             if isinstance(known, Condition):
-                reasons[feature] = replace(known.narrowed(tree.edges[node, *fork.children]), or_missing=False)
+                reasons[feature] = replace(known.narrowed(branch_to(tree, *fork.children)), or_missing=False)
         elif row[feature].missing[0]:
-            key = "rule.is_missing" if len(fork.children) == 1 else "figure.is_gap"
+            key = "rule.is_missing" if len(fork.children) == 1 else "figure.is_blended"
             reasons[feature] = words(key, feature=phrases.name(feature))
         else:
             reasons[feature] = words("figure.is_unseen", feature=phrases.name(feature))
 
     predicted = predict_rows(tree, row, 1)
-    outcome, chance = phrases.prediction(predicted.classes[0]), predicted.probabilities[0, predicted.codes[0]]
-    if chance < 1 - 1e-9:
+    outcome = phrases.prediction(predicted.values[0] if phrases.info.is_regression else predicted.classes[0])
+    if not phrases.info.is_regression and (chance := predicted.probabilities[0, predicted.codes[0]]) < 1 - 1e-9:
         outcome = words("figure.chance", outcome=outcome, share=percent_text(chance))
     if not reasons:
         return frozenset(highlighted), words("figure.verdict", row=name, outcome=outcome)
-    texts = [each if isinstance(each, str) else phrases.condition(each) for each in reasons.values()]
+    texts = [
+        each if isinstance(each, str) else phrases.condition(each, bracket=len(reasons) > 1)
+        for each in reasons.values()
+    ]
     because = phrases.all_of(texts, 12)
     return frozenset(highlighted), words("figure.verdict_because", row=name, outcome=outcome, reasons=because)
 
@@ -70,34 +75,42 @@ def _rows_with_id(table: Table, wanted: str) -> list[int]:
     ids = np.arange(1, len(table) + 1) if table.row_ids is None else np.asarray(table.row_ids)
     found = np.flatnonzero(ids.astype(np.dtypes.StringDType()) == wanted).tolist()
     if len(found) > 1:
-        raise OptionError(f"--highlight: {len(found)} rows have the id {quoted(wanted)}. Give FEATURE=VALUE pairs.")
+        raise OptionError(
+            f"{option_text('highlight')}: {len(found)} rows have the id {quoted(wanted)}. Give FEATURE=VALUE pairs."
+        )
     return found
 
 
 def _no_such_row(wanted: object, table: Table | None) -> str:
     if table is None:
-        return f"--highlight {quoted(wanted)} needs the rows. Give --data, or FEATURE=VALUE pairs."
+        return (
+            f"{option_text('highlight')} {quoted(wanted)} needs the rows. "
+            f"Give {option_text('data')}, or FEATURE=VALUE pairs."
+        )
     first, last = quoted(table.row_id(0)), quoted(table.row_id(len(table) - 1))
-    return f"--highlight: there is no row {quoted(wanted)}. Give an id from {first} to {last}, or FEATURE=VALUE pairs."
+    return (
+        f"{option_text('highlight')}: there is no row {quoted(wanted)}. "
+        f"Give an id from {first} to {last}, or FEATURE=VALUE pairs."
+    )
 
 
 def _typed_row(tree: nx.DiGraph, highlight: Sequence[Any], phrases: Phrases) -> Mapping[str, Column]:
-    """A feature answers to its own name and to its new one. One that is not given is a gap."""
+    """A feature answers to its own name and to its new one. One that is not given is missing."""
     _, categories = asked = questions_of(tree)
-    features = [*(tree.graph.get("features") or ()), *asked[0]]
+    features = [*phrases.info.features, *asked[0]]
     names = {name(feature): feature for name in (phrases.name, str) for feature in features}
-    # A comma parts two pairs only before a feature's name, since a value may hold one.
+    # A comma separates two pairs only before a feature's name, since a value may hold one.
     between = re.compile(rf"[,，;；]\s*(?=(?:{'|'.join(map(re.escape, names))})\s*=)")
     pairs = [pair for each in highlight for pair in (between.split(each) if isinstance(each, str) else [each])]
     cells: dict[Any, Any] = dict.fromkeys(asked[0])
     for pair in pairs:
         if not isinstance(pair, str | tuple | list):
-            raise OptionError("--highlight takes one row id, or FEATURE=VALUE pairs.")
-        name, value = split_pair(pair, names, "feature", "--highlight")
+            raise OptionError(f"{option_text('highlight')} takes one row id, or FEATURE=VALUE pairs.")
+        name, value = split_pair(pair, names, "feature", "highlight")
         feature = names[name]
         if isinstance(value, str) and value not in (known := categories.get(feature, ())):
             if re.search("[,，;；].*=", value):
-                split_pair(re.split("[,，;；]", value)[-1], names, "feature", "--highlight")
+                split_pair(re.split("[,，;；]", value)[-1], names, "feature", "highlight")
             value = next((each for each in known if phrases.value(feature, each) == value), value)
         cells[feature] = value
     return read_for(tree, [cells]).features if asked[0] else {}

@@ -1,8 +1,7 @@
 """What each node and branch says, and in which colours."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from math import log2
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import networkx as nx
@@ -15,8 +14,12 @@ from dtviz.diagram.style import SHOWABLE, Style
 from dtviz.errors import OptionError, quoted, unknown
 from dtviz.graphics.colors import mix, parse_color
 from dtviz.graphics.theme import Theme, load_theme
+from dtviz.options import option_text
 from dtviz.table.model import Table
 from dtviz.table.values import Label
+from dtviz.tree.rules import conditions_to
+from dtviz.tree.splits import Split, branch_to, feature_of, split_of
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, pooled, value_of
 from dtviz.tree.walk import Node
 
 LONGEST_LABEL = 240
@@ -24,31 +27,31 @@ _DIMMED = 0.3
 
 
 class Labeller:
-    """Words and colours for one tree in one style. With `highlighted` nodes, all others are dimmed."""
+    """Words and colours for one tree in one style. Where some nodes are `highlighted`, all others are dimmed."""
 
-    def __init__(self, tree: nx.DiGraph, style: Style, table: Table | None = None) -> None:
-        self.tree = tree
+    def __init__(
+        self, tree: nx.DiGraph, style: Style, phrases: Phrases, table: Table | None, highlighted: frozenset[Node]
+    ) -> None:
+        self.tree, self.phrases, self.words, self.highlighted = tree, phrases, phrases.words, highlighted
         self.theme = load_theme(str(style.theme))
-        self.phrases = Phrases(tree, style, table)
-        self.words = self.phrases.words
         self.colors = _class_colors(self.theme, self.phrases, style)
         self.show = _shown(self.theme, style)
-        self.highlighted: frozenset[Node] = frozenset()
         self._rows = None
         if needs_table := self.show & {"rows", "histogram"}:
             if table is None:
-                raise OptionError(f"--show {min(needs_table)} needs the rows. Draw from the table, or give --data.")
+                raise OptionError(
+                    f"{option_text('show', min(needs_table))} needs the rows. "
+                    f"Give the table with {option_text('data')}."
+                )
             self._rows = NodeRows(tree, table)
         self._shortened = False
         self._shares: dict[tuple[Any, ...], tuple[Share, ...]] = {}
 
     def split(self, node: Node) -> NodeContent:
-        attributes = self.tree.nodes[node]
-        figures = [self.figure(name, attributes.get(name)) for name in ("entropy", "gain") if name in self.show]
-        if "gain" in self.show and self.tree.graph.get("criterion") in ("gain-ratio", "gini"):
-            figures.append(self.figure(self.tree.graph["criterion"], attributes.get("score")))
+        split, value = split_of(self.tree, node), value_of(self.tree, node)
+        figures = self.split_figures(split, value, self.show)
         notes = self._notes([node])
-        if "ties" in self.show and (ties := attributes.get("ties")):
+        if "ties" in self.show and (ties := split.ties):
             features = self.phrases.some([self.phrases.name(each) for each in ties], 5)
             notes += (self.short(self.words("figure.ties", features=features)),)
         histogram = None
@@ -57,55 +60,77 @@ class Labeller:
             histogram = self._rows.histogram(node, dict(zip(self.colors, colors, strict=True)))
         content = NodeContent(
             "split",
-            self.short(self.phrases.name(attributes["feature"])),
+            self.short(self.phrases.name(split.feature)),
             self._paint([node], self.theme.card, self.theme.border),
             tuple(filter(None, figures)),
             notes=notes,
             histogram=histogram,
         )
-        return self._with_counts(content, [node], self.show)
+        return self._with_counts(content, [node], value, self.show)
+
+    def split_figures(self, split: Split, value: NodeValue, show: Collection[str]) -> list[str]:
+        if isinstance(value, MeanValue):
+            return [] if value.mean is None else [self.words("figure.mean", value=self.phrases.number(value.mean))]
+        if isinstance(value, ScoreValue):
+            return []
+        figures = [self.figure("entropy", value.entropy)] if "entropy" in show else []
+        if "gain" in show:
+            figures.append(self.figure("gain", split.gain))
+            if (criterion := self.phrases.info.criterion) in ("gain-ratio", "gini"):
+                figures.append(self.figure(str(criterion), split.score))
+        return figures
 
     def leaf(self, nodes: Sequence[Node]) -> NodeContent:
         """One leaf, or sibling leaves of one class as one."""
-        prediction = self.tree.nodes[nodes[0]]["prediction"]
-        samples, counts = self.totals(nodes)
-        color = self.colors[prediction] if self.theme.leaf_tint else self.theme.border
-        fill = self.theme.card if samples == 0 else mix(color, self.theme.card, self.theme.leaf_tint)
-        paint = self._paint(nodes, fill, color, 1.0)._replace(dashed=samples == 0)
-        content = NodeContent("leaf", self.short(self.phrases.outcome(prediction)), paint, notes=self._notes(nodes))
-        if not samples or counts.keys() <= {prediction}:
-            return self._with_counts(content, nodes, self.show & {"samples", "counts"} and {"samples"})
-        entropy = self.tree.nodes[nodes[0]].get("entropy") if len(nodes) == 1 else _entropy(counts)
-        if "entropy" in self.show and entropy is not None:
-            content = content._replace(figures=(self.figure("entropy", entropy),))
-        return self._with_counts(content, nodes, self.show)
+        value = self.value(nodes)
+        prediction, empty = value.prediction, value.samples == 0
+        assert prediction is not None
+        color = self.colors[prediction] if isinstance(value, ClassValue) and self.theme.leaf_tint else self.theme.border
+        fill = self.theme.card if empty else mix(color, self.theme.card, self.theme.leaf_tint)
+        paint = self._paint(nodes, fill, color, 1.0)._replace(dashed=empty)
+        content = NodeContent("leaf", self.short(self.phrases.answer(prediction)), paint, notes=self._notes(nodes))
+        if isinstance(value, MeanValue) and value.sd is not None and "counts" in self.show:
+            content = content._replace(figures=(self.words("figure.sd", value=self.phrases.number(value.sd)),))
+        if empty or shown_counts(value).keys() <= {prediction}:
+            return self._with_counts(content, nodes, value, self.show & {"samples", "counts"} and {"samples"})
+        if "entropy" in self.show and isinstance(value, ClassValue) and value.entropy is not None:
+            content = content._replace(figures=(self.figure("entropy", value.entropy),))
+        return self._with_counts(content, nodes, value, self.show)
 
     def folded(self, nodes: Sequence[Node], hidden: int) -> NodeContent:
         """Stands for `hidden` nodes, with the class mix of `nodes`."""
         paint = self._paint(nodes, self.theme.card, self.theme.border)
         content = NodeContent("folded", self.words("figure.hidden", count=hidden), paint, notes=self._notes(nodes[:1]))
-        return self._with_counts(content, nodes, self.show if "percent" in self.show else self.show | {"counts"})
+        return self._with_counts(
+            content, nodes, self.value(nodes), self.show if "percent" in self.show else self.show | {"counts"}
+        )
 
     def branch(self, parent: Node, nodes: Sequence[Node], label: str | None = None) -> BranchContent:
         theme, highlighted = self.theme, not self.highlighted.isdisjoint(nodes)
         if label is None:
             label = self.phrases.join([self.branch_label(parent, node) for node in nodes])
-        samples, counts = self.totals(nodes)
+        value = self.value(nodes)
+        samples, counts = value.size if shows_weights(value) else value.samples, shown_counts(value)
         bands = tuple([(share.ribbon, share.fraction) for share in self._shares_of(counts, nodes, self.show)])
         paint = self._paint(nodes, theme.background, theme.label_border, 0.6)
         color = theme.ink if highlighted else self._dim(theme.border, nodes)
         return BranchContent(self.short(label), paint, color, samples, bands, samples == 0, highlighted)
 
     def branch_label(self, parent: Node, node: Node) -> str:
-        return self.phrases.branch(self.tree.nodes[parent]["feature"], self.tree.succ[parent][node])
+        feature, test, on_path = feature_of(self.tree, parent), branch_to(self.tree, node), None
+        if test.op == "not in":
+            on_path = next(each for each in conditions_to(self.tree, node) if each.feature == feature)
+        return self.phrases.branch(feature, test, on_path)
 
     def short(self, label: str) -> str:
         if len(label) <= LONGEST_LABEL:
             return label
         if not self._shortened:
             self._shortened = True
-            message = "Labels such as %s are cut to %d characters in pictures. --rename gives them a shorter name."
-            logging.getLogger("dtviz").warning(message, quoted(label), LONGEST_LABEL)
+            logging.getLogger("dtviz").warning(
+                f"Labels such as {quoted(label)} are cut to {LONGEST_LABEL} characters in pictures. "
+                f"{option_text('rename')} gives them a shorter name."
+            )
         # The middle goes, since long labels that begin alike often differ at the end.
         return label[: LONGEST_LABEL - 41] + "…" + label[-40:]
 
@@ -121,24 +146,19 @@ class Labeller:
             notes.append(self.short(self.words("figure.rows", ids=listed, count=ids.total)))
         return tuple(notes)
 
-    def totals(self, nodes: Sequence[Node]) -> tuple[float | None, dict[Label, float]]:
-        samples: float | None = 0
-        counts: dict[Label, float] = {}
-        for node in nodes:
-            attributes = self.tree.nodes[node]
-            more = attributes.get("samples")
-            samples = None if samples is None or more is None else samples + more
-            for label, weight in (attributes.get("counts") or {}).items():
-                if weight:
-                    counts[label] = counts.get(label, 0) + weight
-        return samples, counts
+    def value(self, nodes: Sequence[Node]) -> NodeValue:
+        return pooled([value_of(self.tree, node) for node in nodes])
 
-    def _with_counts(self, content: NodeContent, nodes: Sequence[Node], show: frozenset[str] | set[str]) -> NodeContent:
-        samples, counts = self.totals(nodes)
+    def _with_counts(
+        self, content: NodeContent, nodes: Sequence[Node], value: NodeValue, show: frozenset[str] | set[str]
+    ) -> NodeContent:
+        samples, counts = value.samples, shown_counts(value)
         if "samples" in show and samples is not None:
             content = content._replace(samples=self.words("figure.samples", count=weight_text(samples)))
         if "counts" not in show and "percent" not in show:
             return content
+        if shows_weights(value):
+            show = (show - {"counts"}) | {"percent"}
         shares = listed = self._shares_of(counts, nodes, show)
         name_classes = len(self.colors) > self.theme.distinct
         most = 3 if name_classes else 8
@@ -153,7 +173,7 @@ class Labeller:
         self, counts: Mapping[Label, float], nodes: Sequence[Node], show: frozenset[str] | set[str]
     ) -> tuple[Share, ...]:
         highlighted = self.highlighted and not self.highlighted.isdisjoint(nodes)
-        key = (highlighted, "counts" in show, *counts.items())
+        key = (highlighted, "counts" in show, "percent" in show, *counts.items())
         if key not in self._shares:
             total = sum(counts.values())
             in_order = (label for label in self.colors if label in counts)
@@ -189,9 +209,17 @@ class Labeller:
         )
 
 
-def _entropy(counts: Mapping[Label, float]) -> float:
-    total = sum(counts.values())
-    return sum(weight / total * log2(total / weight) for weight in counts.values())
+def shown_counts(value: NodeValue) -> dict[Label, float]:
+    """The classes that a node has rows of: by true rows where those are known, and otherwise by weight."""
+    mix = value.observed if isinstance(value, ScoreValue) else value
+    if not isinstance(mix, ClassValue):
+        return {}
+    return {label: weight for label, weight in (mix.row_counts or mix.counts).items() if weight}
+
+
+def shows_weights(value: NodeValue) -> bool:
+    """Whether a node's shares and mean are weighted, so that they must not be given as numbers of rows."""
+    return value.weight is not None and not (isinstance(value, ClassValue) and value.row_counts)
 
 
 def _class_colors(theme: Theme, phrases: Phrases, style: Style) -> dict[Label, str]:
@@ -199,7 +227,7 @@ def _class_colors(theme: Theme, phrases: Phrases, style: Style) -> dict[Label, s
     assigned = theme.class_colors(phrases.classes)
     colors = {label: assigned[label] for label in phrases.classes}
     names = {name(label): label for name in (phrases.outcome, str) for label in colors}
-    chosen = dict(split_pair(pair, names, "class", "--color") for pair in style.color)
+    chosen = dict(split_pair(pair, names, "class", "color") for pair in style.color)
     for name, text in chosen.items():
         label, color = names[name], parse_color(text)
         # The class that had this colour takes the freed one, or the two would look the same.
@@ -214,5 +242,5 @@ def _shown(theme: Theme, style: Style) -> frozenset[str]:
     names = [*(theme.show if adds else ()), *style.named]
     for name in names:
         if name not in SHOWABLE:
-            raise OptionError(unknown("--show choice", name, SHOWABLE))
+            raise OptionError(unknown(f"{option_text('show')} choice", name, SHOWABLE))
     return frozenset(names)

@@ -1,6 +1,8 @@
 """A Diagram: a tree's final wording, rounding and colours, unescaped and with no geometry."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from dtviz.graphics.theme import Theme
@@ -37,7 +39,7 @@ class Histogram(NamedTuple):
 
 
 class NodeContent(NamedTuple):
-    """What a node shows. Equal faces are laid out once.
+    """What a node shows. Equal contents are laid out once.
 
     `figures` are short and may share a line; each of `notes` starts its own. `shares` is what the bar shows, and is
     empty if there is none. `listed` are the shares to spell out, and `unlisted` stands for the rest.
@@ -67,6 +69,11 @@ class BranchContent(NamedTuple):
     dashed: bool = False
     highlighted: bool = False
 
+    @property
+    def line_color(self) -> str:
+        """For a format that draws a ribbon as one line: the colour of its broadest band."""
+        return max(self.bands, key=lambda band: band[1])[0] if self.bands else self.color
+
 
 class Box(NamedTuple):
     """`parent` indexes Diagram.boxes. `nodes` are the graph's nodes that it stands for: several, for merged leaves."""
@@ -80,6 +87,11 @@ class Box(NamedTuple):
     @property
     def key(self) -> Node:
         return self.nodes[0]
+
+
+def total_flow(boxes: Sequence[Box]) -> float:
+    """The weight of the rows that leave the top box."""
+    return sum(box.branch.flow or 0 for box in boxes if box.branch and box.parent == 0)
 
 
 class LegendEntry(NamedTuple):
@@ -103,6 +115,16 @@ class Diagram:
     name: str = ""
     description: str = ""
     joint: str = " · "
+
+    @cached_property
+    def total_flow(self) -> float:
+        return total_flow(self.boxes)
+
+    def ribbon_share(self, branch: BranchContent) -> float | None:
+        """A branch's width as a share of all the rows. None where it is drawn as a plain line."""
+        if self.theme.branches != "ribbon" or not branch.flow or not self.total_flow:
+            return None
+        return branch.flow / self.total_flow
 
     def lines(self, content: NodeContent) -> list[str]:
         """All that a node says under its title, for formats that draw no bar."""

@@ -1,55 +1,64 @@
 """How a tree's names, figures and conditions read, in one language and style. Every format gets its words here."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import inf
 from typing import Any
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import fixed, percent_text, printable, weight_text
+from dtviz.diagram.content.formatting import decimals_for, fixed, mean_text, percent_text, printable, weight_text
 from dtviz.diagram.content.words import Words, language_of
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, quoted, unknown
+from dtviz.options import option_text
 from dtviz.table.model import Categorical, Table
 from dtviz.table.values import Label, number_text
-from dtviz.tree.rules import Bound, Condition, Rule
-from dtviz.tree.schema import LIST_OPS, THRESHOLD_OPS, classes_of
+from dtviz.tree.info import classes_of, info_of
+from dtviz.tree.predict import questions_of
+from dtviz.tree.rules import Condition, Rule
+from dtviz.tree.splits import LIST_OPS, BranchTest, features_asked
+from dtviz.tree.thresholds import shortest_form
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, value_of
+from dtviz.tree.walk import leaves_of, root_of
+
+_SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
+# A list of up to this many categories is always spelt out.
+_SHORT_LIST = 3
 
 
-def split_pair(pair: Any, names: Collection[str], kind: str, flag: str) -> tuple[str, Any]:
+def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tuple[str, Any]:
     """`NAME=VALUE` cut at whichever `=` leaves a known name, since names such as `<=50K` hold one too."""
     if isinstance(pair, str):
         cuts = [(pair[: found.start()].strip(), pair[found.end() :].strip()) for found in re.finditer("=", pair)]
     else:
         cuts = [(str(pair[0]), pair[1])]
     if not cuts:
-        raise OptionError(f"{flag} takes NAME=VALUE, not {quoted(pair)}.")
+        raise OptionError(f"{option_text(option)} takes NAME=VALUE, not {quoted(pair)}.")
     for name, value in reversed(cuts):
         if name in names:
             return name, value
-    raise OptionError(f"{flag}: {unknown(kind, cuts[-1][0], names)}")
+    raise OptionError(f"{option_text(option)}: {unknown(kind, cuts[-1][0], names)}")
 
 
 class Phrases:
     def __init__(self, tree: nx.DiGraph, style: Style, table: Table | None = None) -> None:
+        self.info = info_of(tree)
         self.classes = classes_of(tree)
-        self._target = tree.graph.get("target")
-        self._kinds = tree.graph.get("kinds") or {}
-        self._digits = style.digits
+        self._target, self._digits = self.info.target, style.digits
+        self._decimals = _target_decimals(tree) if self.info.is_regression else 0
         self._renamed: dict[str, str] = {}
         if style.rename:
             names = _renamable(tree, self.classes, table)
-            self._renamed = dict(
-                split_pair(pair, names, "feature, value or class", "--rename") for pair in style.rename
-            )
-        asked = {feature for _, feature in tree.nodes(data="feature", default="")}
-        shown = [*map(self.name, [self._target or "", *(tree.graph.get("features") or asked)])]
+            self._renamed = dict(split_pair(pair, names, "feature, value or class", "rename") for pair in style.rename)
+        shown = [*map(self.name, [self._target or "", *(self.info.features or features_asked(tree))])]
         self.words = Words(style.lang or language_of([*shown, *map(self.outcome, self.classes)]))
 
     @property
     def target(self) -> str:
-        return self.words("rule.target") if self._target is None else self.name(self._target)
+        if self._target is None:
+            return self.words("rule.value" if self.info.is_regression else "rule.target")
+        return self.name(self._target)
 
     def name(self, column: Label) -> str:
         return printable(self._renamed.get(str(column), column))
@@ -65,10 +74,25 @@ class Phrases:
         """An entropy, gain or score."""
         return fixed(number, self._digits)
 
-    def threshold(self, feature: Label, bound: Bound) -> str:
-        kind = self._kinds.get(feature, "number")
-        value = bound.value if bound.decimals is not None else float(f"{bound.value:.15g}")
-        return number_text(value, kind, None if kind in ("date", "datetime") else bound.decimals)
+    def number(self, number: float) -> str:
+        """A mean or a spread of a numeric target, or a booster's score."""
+        return mean_text(number, self._decimals, self.info.target_kind or "number")
+
+    def answer(self, prediction: Label) -> str:
+        """What a node predicts: a class's name, or a number."""
+        return self.number(float(prediction)) if self.info.is_regression else self.outcome(prediction)
+
+    def threshold(self, feature: Label, test: BranchTest) -> tuple[str, str]:
+        """The sign and the number, such as `≤` and `2.45`."""
+        shown = shortest_form(test, self.info)
+        return _SIGNS[shown.op], number_text(shown.value, self.info.kind(feature))
+
+    def remaining(self, condition: Condition) -> list[Label] | None:
+        """The known categories that meet a condition. None if it rules some out, and the others are not known."""
+        if condition.one_of is not None:
+            return list(condition.one_of)
+        known = self.info.categories.get(condition.feature)
+        return None if known is None else [each for each in known if each not in condition.none_of]
 
     def join(self, parts: Iterable[str], joint: str = "list") -> str:
         return self.words(f"join.{joint}").join(parts)
@@ -86,54 +110,84 @@ class Phrases:
     def sentences(self, *sentences: str) -> str:
         return self.join(filter(None, sentences), "sentences")
 
-    def branch(self, feature: Label, edge: Mapping[str, Any]) -> str:
-        """What stands on a branch, under the node that names the feature."""
-        op, value = edge.get("op", "="), edge["value"]
-        if op in THRESHOLD_OPS and value == inf:
-            return self.words("rule.known" if op == "<=" else "rule.missing")
-        if op in THRESHOLD_OPS:
-            text = f"{'≤' if op == '<=' else '>'} {self.threshold(feature, Bound(value, edge.get('decimals')))}"
-        elif op in LIST_OPS:
-            text = self.join(self.value(feature, each) for each in value)
-            text = text if op == "in" else self.words("rule.not_any", values=text)
-        else:
-            text = ("≠ " if op == "!=" else "") + self.value(feature, value)
-        return text
+    def branch(self, feature: Label, test: BranchTest, on_path: Condition | None = None) -> str:
+        """What stands on a branch, under the node that names the feature.
 
-    def condition(self, condition: Condition) -> str:
-        feature, name = condition.feature, self.name(condition.feature)
-        above, at_most = condition.above, condition.at_most
-        if (above and above.value == inf) or condition.one_of == ():
-            return self.words("rule.is_missing", feature=name)
-        if at_most and at_most.value == inf:
-            if not above:
-                return self.words("rule.is_known", feature=name)
-            at_most = None
-        if above and at_most:
-            text = f"{self.threshold(feature, above)} < {name} ≤ {self.threshold(feature, at_most)}"
-        elif bound := above or at_most:
-            text = f"{name} {'>' if above else '≤'} {self.threshold(feature, bound)}"
-        else:
-            values = [self.value(feature, each) for each in condition.one_of or condition.none_of]
-            if len(values) == 1:
-                text = f"{name} {'=' if condition.one_of else '≠'} {values[0]}"
-            elif condition.one_of:
-                text = self.words("rule.is_any", feature=name, values=self.join(values, "or"))
+        `on_path` is all that the path down to here asks of the feature. It lets `not in` name what it leaves.
+        """
+        if test.value == inf or (test.op in LIST_OPS and not test.value):
+            return self.words("rule.known" if test.is_upper_bound or test.negated else "rule.missing")
+        if test.is_threshold:
+            text = " ".join(self.threshold(feature, test))
+        elif test.op == "not in":
+            remaining = self.remaining(on_path or Condition(feature).narrowed(test))
+            if remaining is None:
+                text = self.words("rule.not_any", values=self._values(feature, test.categories))
+            elif not remaining and test.missing and test.missing_seen:
+                return self.words("rule.missing")
+            elif 0 < len(remaining) <= max(_SHORT_LIST, len(test.categories)):
+                text = self._values(feature, remaining)
             else:
-                text = self.words("rule.is_none", feature=name, values=self.join(values))
-        return self.words("rule.or_missing", condition=text) if condition.or_missing else text
+                text = self.words("rule.other")
+        else:
+            text = ("≠ " if test.negated else "") + self._values(feature, test.categories)
+        return self.words("rule.or_missing", condition=text) if test.missing and test.missing_seen else text
 
-    def conditions(self, conditions: Iterable[Condition]) -> str:
-        return self.join(map(self.condition, conditions), "and")
+    def condition(self, condition: Condition, exact: bool = False, bracket: bool = False) -> str:
+        """`exact` also covers the values that training never saw. `bracket` encloses a text that has alternatives."""
+        name, lower, upper = self.name(condition.feature), condition.lower, condition.upper
+        if (lower and lower.value == inf) or condition.one_of == ():
+            return self.words("rule.is_missing", feature=name)
+        upper = None if upper and upper.value == inf else upper
+        or_missing = condition.or_missing and (exact or condition.missing_seen)
+        alternatives = False
+        if lower and upper:
+            (low_sign, low), high = self.threshold(condition.feature, lower), self.threshold(condition.feature, upper)
+            text = f"{low} {'<' if low_sign == '>' else '≤'} {name} {' '.join(high)}"
+        elif bound := lower or upper:
+            text = f"{name} {' '.join(self.threshold(condition.feature, bound))}"
+        elif condition.one_of or condition.none_of:
+            text, alternatives = self._category_condition(condition, exact)
+        else:
+            return self.words("rule.is_known", feature=name)
+        text = self.words("rule.or_missing", condition=text) if or_missing else text
+        return self.words("rule.bracketed", condition=text) if bracket and (or_missing or alternatives) else text
 
-    def prediction(self, label: Label) -> str:
-        return f"{self.target} = {self.outcome(label)}"
+    def _category_condition(self, condition: Condition, exact: bool) -> tuple[str, bool]:
+        """The text, and whether it lists several values."""
+        feature, name = condition.feature, self.name(condition.feature)
+        allowed = condition.one_of if exact else self.remaining(condition)
+        if condition.one_of is None and allowed and len(allowed) > max(2, len(condition.none_of)):
+            allowed = None
+        values = allowed or condition.none_of
+        if len(values) == 1:
+            return f"{name} {'=' if allowed else '≠'} {self.value(feature, values[0])}", False
+        if allowed:
+            return self.words("rule.is_any", feature=name, values=self._values(feature, values, "or")), True
+        return self.words("rule.is_none", feature=name, values=self._values(feature, values)), True
+
+    def _values(self, feature: Label, values: Iterable[Label], joint: str = "list") -> str:
+        return self.join((self.value(feature, each) for each in values), joint)
+
+    def condition_texts(self, conditions: Sequence[Condition], exact: bool = False) -> list[str]:
+        """Ready to be joined by "and"."""
+        return [self.condition(each, exact, bracket=len(conditions) > 1) for each in conditions]
+
+    def conditions(self, conditions: Sequence[Condition], exact: bool = False) -> str:
+        return self.join(self.condition_texts(conditions, exact), "and")
+
+    def prediction(self, prediction: Label) -> str:
+        if self.info.boosted:
+            return self.words("figure.score", value=self.answer(prediction))
+        return f"{self.target} = {self.answer(prediction)}"
 
     def rule(self, rule: Rule) -> str:
         if not rule.conditions:
             return self.words("rule.always", outcome=self.prediction(rule.prediction))
         return self.words(
-            "rule.rule", conditions=self.conditions(rule.conditions), outcome=self.prediction(rule.prediction)
+            "rule.rule",
+            conditions=self.conditions(rule.conditions, exact=True),
+            outcome=self.prediction(rule.prediction),
         )
 
     def support(self, rule: Rule) -> str:
@@ -143,19 +197,38 @@ class Phrases:
         facts = []
         if rule.coverage is not None and rule.samples is not None:
             share = percent_text(rule.coverage, 1)
-            facts.append(self.words("rule.coverage", share=share, samples=weight_text(rule.samples)))
+            key = (
+                "rule.coverage"
+                if rule.value.weight is None or _has_row_counts(rule.value)
+                else "rule.weighted_coverage"
+            )
+            facts.append(self.words(key, share=share, samples=weight_text(rule.samples)))
         if rule.accuracy is not None:
             facts.append(self.words("rule.accuracy", share=percent_text(rule.accuracy, 1)))
+        if isinstance(rule.value, MeanValue) and rule.value.sd is not None:
+            facts.append(self.words("rule.sd", value=self.number(rule.value.sd)))
         return self.join(facts, "facts")
+
+
+def _has_row_counts(value: NodeValue) -> bool:
+    return isinstance(value, ClassValue) and bool(value.row_counts)
+
+
+def _target_decimals(tree: nx.DiGraph) -> int:
+    root = value_of(tree, root_of(tree))
+    if isinstance(root, MeanValue) and root.sd:
+        return decimals_for(root.sd)
+    predictions = [float(value_of(tree, leaf).prediction or 0) for leaf in leaves_of(tree)]
+    return decimals_for(max(predictions) - min(predictions) or abs(predictions[0]))
 
 
 def _renamable(tree: nx.DiGraph, classes: Sequence[Label], table: Table | None) -> dict[str, None]:
     """Each column and each value; a value also as `COLUMN:VALUE`, to rename it in that column only."""
-    values: dict[Any, list[Label]] = {feature: [] for feature in tree.graph.get("features") or ()}
-    values[tree.graph.get("target")] = list(classes)
-    for parent, _, edge in tree.edges(data=True):
-        known, op = values.setdefault(tree.nodes[parent]["feature"], []), edge.get("op", "=")
-        known += [] if op in THRESHOLD_OPS else edge["value"] if op in LIST_OPS else [edge["value"]]
+    info, (kinds, categories) = info_of(tree), questions_of(tree)
+    values: dict[Any, list[Label]] = {
+        feature: list(categories.get(feature, ())) for feature in (*info.features, *kinds)
+    }
+    values[info.target] = list(classes)
     for column in table.features if table else ():
         values.setdefault(column.name, []).extend(column.values if isinstance(column, Categorical) else ())
     pairs = [(column, value) for column, known in values.items() for value in known]

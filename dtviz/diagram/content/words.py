@@ -1,4 +1,4 @@
-"""dtviz's own words, from one file per language in templates/wording/."""
+"""dtviz's own words, from a folder for each language in templates/wording/."""
 
 import re
 import tomllib
@@ -36,11 +36,11 @@ def language_of(names: Iterable[object]) -> str:
 
 @cache
 def _phrases(lang: str) -> dict[str, str]:
-    languages = {path.stem: path for path in sorted(template_path("wording").glob("*.toml"))}
+    languages = {path.name: path for path in sorted(template_path("wording").iterdir())}
     if lang not in languages:
         raise OptionError(unknown("language", lang, languages))
     phrases = {}
-    tables = [("", tomllib.loads(languages[lang].read_text("utf-8")))]
+    tables = [("", tomllib.loads(path.read_text("utf-8"))) for path in sorted(languages[lang].glob("*.toml"))]
     for prefix, table in tables:
         for key, entry in table.items():
             if isinstance(entry, dict):

@@ -29,8 +29,8 @@ def data(findings: Findings) -> Iterator[Block]:
             say("data.held_out", count=held_out) if held_out else "",
         )
     )
-    counts = np.bincount(table.target.codes, minlength=len(table.target.values)).tolist()
-    ranked = sorted(zip(table.target.values, counts, strict=True), key=lambda each: -each[1])
+    counts = np.bincount(table.classes.codes, minlength=len(table.classes.values)).tolist()
+    ranked = sorted(zip(table.classes.values, counts, strict=True), key=lambda each: -each[1])
     rows = [(findings.outcome(label), f"{count:,}", percent(count / len(table))) for label, count in ranked]
     header: Cells = (findings.target, say("rows"), say("share"))
     yield Grid(say("data.classes"), header, capped(findings, rows, MOST_CLASSES), "lrr")

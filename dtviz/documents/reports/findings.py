@@ -11,7 +11,7 @@ from dtviz.documents.request import Request
 from dtviz.graphics.scene import Block, Scene
 from dtviz.graphics.theme import load_theme
 from dtviz.learn import evaluation
-from dtviz.learn.training import Fit, read_alike
+from dtviz.learn.training import read_alike, reject_idle_seed, train
 from dtviz.table.values import Label
 from dtviz.tree.predict import predict_table
 from dtviz.tree.rules import rules_of
@@ -26,10 +26,10 @@ class Findings:
     def __init__(self, asked: Request[ReportOptions]) -> None:
         self.asked, self.table = asked, asked.table
         test = None if asked.own.test is None else read_alike(asked.own.test, asked.table, asked.reading)
+        fit = train(asked.table, asked.learning, asked.reading)
         if test is not None:
-            asked.learning.reject_idle_seed()
-        fit = Fit(asked.table, asked.learning, asked.reading)
-        self.tree, self.training = fit.finish()[0], fit.training
+            reject_idle_seed(fit)
+        self.tree, self.training, self.algorithm = fit.tree, fit.table, fit.algorithm
         # A reader of a report need not know what entropy is.
         plain = tuple(name for name in load_theme(str(asked.style.theme)).show if name not in ("entropy", "gain"))
         style = replace(asked.style, title=None, show=plain if asked.style.show is None else asked.style.show)
@@ -47,7 +47,7 @@ class Findings:
         if test is not None:
             self.unseen = evaluation.on_test_table(self.tree, self.training, test)
         elif len(self.table) > 1:
-            self.unseen = evaluation.by_cross_validation(self.table, asked.learning, fit.validation)
+            self.unseen = evaluation.by_cross_validation(self.table, fit.learner)
 
     def say(self, key: str, /, **values: Any) -> str:
         return self.words(f"report.{key}", **values)

@@ -6,7 +6,7 @@ from pathlib import Path
 from dtviz.bundled import template_path
 from dtviz.errors import OptionError
 from dtviz.files import read_text
-from dtviz.options import normalise, option
+from dtviz.options import normalise, option, option_text
 
 REPORT_SUFFIXES = {".html": "html", ".htm": "html", ".pdf": "pdf", ".md": "markdown", ".docx": "docx"}
 TEMPLATE_SUFFIXES = {".html": "html", ".typ": "pdf", ".md": "markdown", ".docx": "docx"}
@@ -21,7 +21,9 @@ class ReportOptions:
     def __post_init__(self) -> None:
         normalise(self)
         if self.template is not None and Path(self.template).suffix.lower() not in TEMPLATE_SUFFIXES:
-            raise OptionError(f"--template takes a file that ends in one of {', '.join(TEMPLATE_SUFFIXES)}.")
+            raise OptionError(
+                f"{option_text('template')} takes a file that ends in one of {', '.join(TEMPLATE_SUFFIXES)}."
+            )
 
 
 def template_text(own: str | None, bundled: str) -> str:

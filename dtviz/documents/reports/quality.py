@@ -18,7 +18,7 @@ def quality(findings: Findings) -> Iterator[Block]:
     if not (unseen := findings.unseen):
         return
     say, method = findings.say, "test" if unseen.folds is None else "folds"
-    pruned = say("quality.pruned") if unseen.folds and findings.asked.learning.pruning else ""
+    pruned = say("quality.pruned") if unseen.folds and findings.algorithm.pruning else ""
     yield Paragraph(findings.sentences(say(f"quality.{method}", folds=unseen.folds, count=len(unseen.actual)), pruned))
     guess = findings.outcome(unseen.labels[unseen.majority])
     rows = (

@@ -5,10 +5,8 @@ from collections import Counter
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.style import Style
 from dtviz.documents.reports import description
 from dtviz.documents.reports.blocks import Block, Content, Grid, Picture, Section
 from dtviz.documents.reports.findings import Findings
@@ -16,7 +14,7 @@ from dtviz.documents.reports.options import REPORT_SUFFIXES, TEMPLATE_SUFFIXES, 
 from dtviz.documents.reports.quality import quality
 from dtviz.documents.reports.settings import settings
 from dtviz.documents.reports.summary import summary
-from dtviz.documents.request import Request, request
+from dtviz.documents.request import Request
 from dtviz.export.output import Output
 
 _SECTIONS = {
@@ -27,14 +25,6 @@ _SECTIONS = {
     "importance": description.importance,
     "quality": quality,
 }
-
-
-def report(data: Any, target: str | None = None, *, style: Style | None = None, **options: Any) -> "Report":
-    """Learn a tree, test it on unseen rows, and describe both.
-
-    `options` are those of `read_table`, `id3` and `Style`, and `algorithm`, `test`, `page` and `template`.
-    """
-    return Report(request(data, target, style, ReportOptions, options))
 
 
 class Report(Output):

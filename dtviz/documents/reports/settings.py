@@ -19,11 +19,13 @@ from dtviz.table.options import ReadOptions
 
 def settings(findings: Findings, suffix: str) -> Iterator[Block]:
     say, options = findings.say, findings.asked.learning
-    pruning = say(f"settings.{options.pruning or 'none'}", confidence=options.confidence or DEFAULT_CONFIDENCE)
+    pruning = say(
+        f"settings.{findings.algorithm.pruning or 'none'}", confidence=options.confidence or DEFAULT_CONFIDENCE
+    )
     limits = {name: getattr(options, name) for name in ("max_depth", "min_samples", "min_gain")}
     rows = (
-        (say("settings.algorithm"), findings.words(f"algorithm.{options.algorithm}")),
-        (say("settings.criterion"), say(f"settings.{options.effective_criterion}")),
+        (say("settings.algorithm"), findings.words(f"algorithm.{findings.algorithm.name}")),
+        (say("settings.criterion"), say(f"settings.{findings.algorithm.criterion}")),
         (say("settings.pruning"), pruning),
         *((say(f"settings.{name}"), str(limit)) for name, limit in limits.items() if limit is not None),
         (say("settings.seed"), str(options.seed or 0)),
@@ -46,7 +48,7 @@ def _command(findings: Findings, output: str) -> str:
                 chosen[each.name] = value
     source = _file_name(asked.source) if input_files({}, asked.source) else _Variable("data")
     if any(isinstance(each, _Variable) for each in (source, *chosen.values())):
-        chosen |= {"columns": _Variable("columns")} if asked.reading["columns"] is not None else {}
+        chosen |= {"columns": _Variable("columns")} if "columns" in chosen else {}
         arguments = [repr(source), *(f"{name}={value!r}" for name, value in chosen.items())]
         return f"dtviz.report({', '.join(arguments)}).save({output!r})"
     words = [word for name, value in chosen.items() for word in _flags(name, value)]

@@ -15,7 +15,7 @@ _WORTH_A_CHANGE = 0.01
 
 def summary(findings: Findings) -> Iterator[Block]:
     say, table = findings.say, findings.table
-    classes = findings.phrases.some([findings.outcome(each) for each in table.target.values], 5)
+    classes = findings.phrases.some([findings.outcome(each) for each in table.classes.values], 5)
     points = [say("summary.what", target=findings.target, classes=classes, count=len(findings.training))]
     if ranked := list(findings.importances.items()):
         others = findings.phrases.join(findings.name(feature) for feature, _ in ranked[1:3])

@@ -13,6 +13,7 @@ from dtviz.diagram.style import PAGE_POINTS
 from dtviz.documents.reports.findings import TEXT_WIDTH, Findings
 from dtviz.errors import OptionError
 from dtviz.graphics.backends.office import LANGUAGE_TAGS, typefaces
+from dtviz.options import option_text
 
 TABLE, CELL, COMMAND = "Report Table", "Table Text", "Command"
 _INK, _MUTED = "1B2430", "55606E"
@@ -45,7 +46,9 @@ def open_document(template: str | None, findings: Findings) -> Any:
     try:
         document: Any = Document(str(template))
     except Exception:  # a damaged package can fail in the zip, the XML or python-docx
-        raise OptionError(f"Cannot open {template} as a document. Give --template a file saved as .docx.") from None
+        raise OptionError(
+            f"Cannot open {template} as a document. Give {option_text('template')} a file saved as .docx."
+        ) from None
     document.element.body.clear_content()
     for name in (*_LOOKS, TABLE):
         if name not in document.styles:  # Word saves only the styles that a document has used

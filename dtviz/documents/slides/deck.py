@@ -2,10 +2,8 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from dtviz.diagram.style import Style
-from dtviz.documents.request import Request, request
+from dtviz.documents.request import Request
 from dtviz.documents.slides import to_beamer, to_pdf
 from dtviz.documents.slides.elements import Page
 from dtviz.documents.slides.layout import HEIGHT, MARGIN, Frame, Layout
@@ -23,14 +21,6 @@ from dtviz.graphics.scene import Scene
 
 _FRAME_FORMATS = ("svg", "png")
 _FRAME_DPI = 144
-
-
-def slides(data: Any, target: str | None = None, *, style: Style | None = None, **options: Any) -> "Deck":
-    """A deck that teaches how the tree of this table is grown.
-
-    `options` are those of `read_table`, `id3` and `Style`, and `algorithm`, `notation`, `steps`, `detail`, `template`.
-    """
-    return Deck(request(data, target, style, SlideOptions, options))
 
 
 class Deck(Output):

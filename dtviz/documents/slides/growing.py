@@ -54,7 +54,7 @@ def threshold_slide(split: Split, candidate: Candidate) -> Slide:
     if "date" not in kind:
         parts.append(teacher.formulas.midpoint(sides[0], sides[1], middle))
     parts.append(Prose(say("threshold.score", score=score_name, value=teacher.phrases.figure(scores[best])), "strong"))
-    if teacher.options.algorithm == "c45":
+    if teacher.explanation.algorithm.name == "c45":
         parts.append(
             Prose(say("threshold.c45", value=shown, charge=teacher.phrases.figure(candidate.mdl_correction)), "aside")
         )

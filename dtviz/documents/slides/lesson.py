@@ -48,7 +48,7 @@ def lesson_of(teacher: Teacher, detail: str | None, steps: int | None, ems: floa
     slides += pruning_slides(teacher, shown_decisions(teacher, pace.decisions if small else pace.decisions // 2), ems)
     slides += [closing.finished_slide(teacher), closing.rules_slide(teacher), closing.trace_slide(teacher)]
     footer = teacher.facts(
-        teacher.words(f"algorithm.{teacher.options.algorithm}"),
+        teacher.words(f"algorithm.{teacher.explanation.algorithm.name}"),
         teacher.short(printable(teacher.table.name)),
     )
     legend = tuple(LegendEntry(color, teacher.outcome(label)) for label, color in teacher.colors.items())

@@ -10,6 +10,7 @@ from dtviz.errors import OptionError
 from dtviz.files import PathLike
 from dtviz.graphics.backends.drawingml import emu
 from dtviz.graphics.backends.presentation import blank_deck, paint_background
+from dtviz.options import option_text
 
 _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 _LOWEST_TITLE = 150
@@ -34,7 +35,9 @@ def open_master(template: PathLike | None, background: str) -> Master:
     try:
         deck = Presentation(str(template))
     except Exception:  # a damaged package can fail in the zip, the XML or python-pptx
-        raise OptionError(f"Cannot open {template} as a presentation. Give --template a file saved as .pptx.") from None
+        raise OptionError(
+            f"Cannot open {template} as a presentation. Give {option_text('template')} a file saved as .pptx."
+        ) from None
     slides = deck.slides._sldIdLst
     for slide in list(slides):
         deck.part.drop_rel(slide.rId)
@@ -45,7 +48,7 @@ def open_master(template: PathLike | None, background: str) -> Master:
     title = _title_of(layout)
     bottom = min((title.top + title.height) / unit, _LOWEST_TITLE)
     if deck.slide_width < deck.slide_height * 1.3:
-        raise OptionError(f"The slides of {template} are narrower than 4:3. Give --template wider ones.")
+        raise OptionError(f"The slides of {template} are narrower than 4:3. Give {option_text('template')} wider ones.")
     return Master(deck, layout, Frame(deck.slide_width / unit, bottom, bottom + 30), unit / emu(1), True)
 
 

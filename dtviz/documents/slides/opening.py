@@ -18,7 +18,7 @@ _CLASSES_SHOWN = 4
 
 
 def cover(teacher: Teacher) -> Slide:
-    algorithm = teacher.words(f"algorithm.{teacher.options.algorithm}")
+    algorithm = teacher.words(f"algorithm.{teacher.explanation.algorithm.name}")
     title = printable(teacher.style.title or "") or teacher.say(
         "cover.title", target=teacher.short(teacher.phrases.target, 26)
     )
@@ -31,7 +31,7 @@ def cover(teacher: Teacher) -> Slide:
 def table_slide(teacher: Teacher, ems: float) -> Slide:
     table = teacher.table
     grid, excerpt = table_grid(teacher, table, ems)
-    size = teacher.say("table.size", features=len(table.features), classes=len(table.target.values))
+    size = teacher.say("table.size", features=len(table.features), classes=len(table.classes.values))
     kicker = teacher.facts(teacher.rows_text(len(table)), size, excerpt)
     title = teacher.say("table.title", target=teacher.target)
     return Slide(kicker, title, (grid,), notes=teacher.say("table.notes", target=teacher.target))
@@ -67,7 +67,9 @@ def measures(teacher: Teacher, brief: bool) -> Iterator[Slide]:
     parts = (formulas.gain_defined(), *_lines(say("gain.text")), Prose(say("gain.rounding"), "aside"))
     yield Slide(kicker, say("gain.title"), parts, notes=say("gain.notes"))
     if teacher.criterion == "gain-ratio":
-        text = _lines(say("ratio.text")) + (_lines(say("ratio.c45")) if teacher.options.algorithm == "c45" else ())
+        text = _lines(say("ratio.text")) + (
+            _lines(say("ratio.c45")) if teacher.explanation.algorithm.name == "c45" else ()
+        )
         yield Slide(kicker, say("ratio.title"), (*formulas.ratio_defined(), *text), notes=say("ratio.notes"))
     if teacher.criterion == "gini":
         yield Slide(
@@ -89,7 +91,7 @@ def _excerpt(table: Table) -> list[int]:
 
 
 def _root_entropy(teacher: Teacher) -> Slide:
-    study, target = teacher.study(0), teacher.table.target
+    study, target = teacher.study(0), teacher.table.classes
     largest = sorted(np.argsort(-np.array(study.counts), kind="stable")[:_CLASSES_SHOWN])
     heaps = []
     for code in largest:

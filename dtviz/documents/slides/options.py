@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dtviz import limits
 from dtviz.errors import OptionError
-from dtviz.options import normalise, option
+from dtviz.options import normalise, option, option_text
 
 DECK_SUFFIXES = {".pdf": "pdf", ".pptx": "pptx", ".tex": "beamer", ".svg": "svg", ".png": "png"}
 WORKSHEET_SUFFIXES = {".pdf": "pdf"}
@@ -18,7 +18,7 @@ class LessonOptions:
     def __post_init__(self) -> None:
         normalise(self)
         if self.steps is not None and (not isinstance(self.steps, int) or not 1 <= self.steps <= limits.STEPS):
-            raise OptionError(f"--steps takes a whole number from 1 to {limits.STEPS}.")
+            raise OptionError(f"{option_text('steps')} takes a whole number from 1 to {limits.STEPS}.")
 
 
 @dataclass(frozen=True)

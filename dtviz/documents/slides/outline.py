@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.describe import Describer, OtherBranches
 from dtviz.diagram.content.model import Box, NodeContent
 from dtviz.diagram.layout.cards.arrange import Arrangement, arrange
 from dtviz.diagram.layout.cards.cards import SMALL, Cards
@@ -44,13 +44,14 @@ class Outliner:
     ) -> None:
         self._teacher, self._tree, self._prunes, self._counts = teacher, tree, prunes, counts
         self._room = (room[0] - 4 * HALO, room[1] - 4 * HALO)
-        self._describer = Describer(tree, replace(teacher.style, show=("counts", "samples")), View(), teacher.table)
-        self._describer.labeller.highlighted = highlighted
-        diagram = self._describer.diagram([self._describer.box((0,), None, None)])
+        self._describer = Describer(
+            tree, replace(teacher.style, show=("counts", "samples")), View(), teacher.table, highlighted
+        )
+        diagram = self._describer.diagram(list(self._describer.unfolded(0, lambda *_: ())))
         directions = [teacher.style.direction] if teacher.style.direction else ["down", "right"]
-        self._cards = [Cards(replace(diagram, direction=each), teacher.fonts, narrow=True) for each in directions]
-        for cards in self._cards:
-            cards.title_size, cards.label_size = _TITLE, _LABEL
+        self._cards = [
+            Cards(replace(diagram, direction=each), teacher.fonts, True, (_TITLE, _LABEL)) for each in directions
+        ]
         self._least = _SMALLEST_TEXT / (SMALL if counts else _LABEL)
 
     def fit(self, top: Node, opened: Collection[Node], most: int = MOST_BOXES, ems: float = 14) -> Outline | None:
@@ -88,21 +89,13 @@ class Outliner:
         return Outline(boxes, cards, places, min(self._room[0] / places.width, self._room[1] / places.height, _LARGEST))
 
     def _boxes(self, top: Node, opened: Collection[Node], most: int, ems: float) -> Iterator[Box]:
-        describer, count = self._describer, 0
-        stack: list[tuple[tuple[Node, ...], int | None, Node | None, bool]] = [((top,), None, None, False)]
-        while stack:
-            nodes, parent, parent_node, lumped = stack.pop()
-            if lumped:
-                box = describer.rest_box(nodes, parent, parent_node)
-            else:
-                box = describer.box(nodes, parent, parent_node, nodes[0] not in opened)
+        def unfold(node: Node, depth: int) -> list[tuple[Node, ...]]:
+            kept, rest = self._fullest(self._describer.branches(node), opened, most) if node in opened else ((), ())
+            return [*kept, OtherBranches(rest)] if rest else list(kept)
+
+        for box in self._describer.unfolded(top, unfold):
             branch = box.branch and box.branch._replace(label=self._teacher.short(box.branch.label, ems))
             yield box._replace(content=self._bare(box.content, ems), branch=branch)
-            if box.content.kind == "split":
-                kept, rest = self._fullest(describer.branches(box.key), opened, most)
-                stack += [(rest, count, box.key, True)] if rest else []
-                stack += [(each, count, box.key, False) for each in reversed(kept)]
-            count += 1
 
     def _fullest(
         self, branches: Sequence[tuple[Node, ...]], opened: Collection[Node], most: int

@@ -76,9 +76,9 @@ def _right_rows(teacher: Teacher, label: str, right: Array) -> Heap:
         return Heap(
             label, bar=tuple(Segment(f"{n:,}", color, n / len(right)) for n, color in sides if n), remark=remark
         )
-    colors = [teacher.colors.get(each, theme.border) for each in table.target.values]
+    colors = [teacher.colors.get(each, theme.border) for each in table.classes.values]
     chips = (
-        Chip(teacher.row_id(table, row), colors[table.target.codes[row]], not right[row]) for row in range(len(table))
+        Chip(teacher.row_id(table, row), colors[table.classes.codes[row]], not right[row]) for row in range(len(table))
     )
     return Heap(label, tuple(chips), remark=remark)
 

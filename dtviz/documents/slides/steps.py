@@ -11,7 +11,7 @@ from dtviz.documents.slides.parts import Formula, Grid, Heap, Row, Step
 from dtviz.documents.slides.teacher import Teacher
 from dtviz.graphics.colors import mix
 from dtviz.learn.working.model import Candidate, CandidateBranch
-from dtviz.tree.rules import Bound
+from dtviz.tree.splits import BranchTest
 
 MOST_BRANCHES = 5
 _MOST_COMPARED = 8
@@ -50,7 +50,7 @@ class Split:
 
     def threshold(self, candidate: Candidate) -> str:
         assert candidate.threshold is not None
-        return self.teacher.phrases.threshold(candidate.feature, Bound(candidate.threshold, candidate.decimals))
+        return self.teacher.phrases.threshold(candidate.feature, BranchTest("<=", candidate.threshold))[1]
 
     def question(self, candidate: Candidate) -> str:
         name = self.teacher.name(candidate.feature)
@@ -106,8 +106,8 @@ class Split:
         return [each for each in branches if each in fullest], len(branches) - len(fullest)
 
     def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
-        edge = {"op": branch.op, "value": branch.value, "decimals": candidate.decimals}
-        return self.teacher.short(self.teacher.phrases.branch(candidate.feature, edge))
+        test = BranchTest(branch.op, branch.value)
+        return self.teacher.short(self.teacher.phrases.branch(candidate.feature, test))
 
     def heap(self, candidate: Candidate, branch: CandidateBranch, worked: bool = False) -> Heap:
         longest = max(self.study.samples - sum(candidate.known_counts), *(each.samples for each in candidate.branches))

@@ -33,7 +33,7 @@ class Teacher:
     def __init__(self, explanation: Explanation, style: Style, notation: str | None) -> None:
         self.explanation, self.table, self.tree = explanation, explanation.training, explanation.unpruned
         self.options, self.style = explanation.options, style
-        self.criterion = self.options.effective_criterion
+        self.criterion = explanation.algorithm.criterion
         self.describer = Describer(self.tree, style, View(), self.table)
         self.phrases, self.words = self.describer.phrases, self.describer.words
         self.theme, self.colors = self.describer.labeller.theme, self.describer.labeller.colors
@@ -96,13 +96,13 @@ class Teacher:
         listed = []
         for row in rows:
             cells = (self.row_id(table, row), *(self.short(self.cell(column, row)) for column in columns))
-            listed.append(Row(cells, self.tint(table.target.values[table.target.codes[row]])))
+            listed.append(Row(cells, self.tint(table.classes.values[table.classes.codes[row]])))
         header = (self.say("row"), *(self.name(column.name) for column in columns))
         return Grid(header, tuple(listed), "l" * len(header))
 
     def heap(self, label: str, rows: Array, weights: Array, longest: float) -> Heap:
         """Chips sorted by class, so that a mix shows at a glance; in a long table, a bar."""
-        classes, codes = self.table.target.values, self.table.target.codes[rows]
+        classes, codes = self.table.classes.values, self.table.classes.codes[rows]
         if len(self.table) <= MOST_CHIPS:
             chips = (
                 Chip(self.row_id(self.table, rows[at]), self.colors[classes[codes[at]]], bool(weights[at] < 1 - 1e-9))
@@ -119,5 +119,4 @@ class Teacher:
 
 
 def teacher_for(asked: Request[Any]) -> Teacher:
-    asked.learning.reject_idle_seed()
     return Teacher(explain(asked.table, asked.learning, **asked.reading), asked.style, asked.own.notation)

@@ -6,9 +6,9 @@ from dtviz.bundled import template_path
 from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
-from dtviz.diagram.style import Style, View
+from dtviz.diagram.style import View
 from dtviz.documents.paper import measure_texts, tree_within
-from dtviz.documents.request import Request, request
+from dtviz.documents.request import Request
 from dtviz.documents.slides.lesson import lesson_of
 from dtviz.documents.slides.opening import table_grid
 from dtviz.documents.slides.options import WORKSHEET_SUFFIXES, WorksheetOptions
@@ -21,14 +21,6 @@ from dtviz.table.model import Numeric
 _TABLE_EMS = 50
 _COUNTABLE_ROWS = 40
 _TREE_PAPER = Paper(490, 480, 0, 8, 9.9, plain=True)
-
-
-def worksheet(data: Any, target: str | None = None, *, style: Style | None = None, **options: Any) -> "Worksheet":
-    """An exercise in growing the tree of this table by hand.
-
-    `options` are those of `read_table`, `id3` and `Style`, and `algorithm`, `notation`, `steps` and `answers`.
-    """
-    return Worksheet(request(data, target, style, WorksheetOptions, options))
 
 
 class Worksheet(Output):
@@ -89,7 +81,7 @@ class Worksheet(Output):
             "depth": options.max_depth is not None,
             "fewest": options.min_samples,
             "least_gain": options.min_gain,
-            "unpruned": options.pruning,
+            "unpruned": teacher.explanation.algorithm.pruning,
             "excerpt": self._excerpt,
         }
         return teacher.sentences(*(teacher.words(f"worksheet.{key}", **values) for key in applies if applies[key]))

@@ -4,6 +4,7 @@ from dtviz import limits
 from dtviz.errors import LimitError
 from dtviz.graphics.backends.typst import typeset_scenes
 from dtviz.graphics.scene import Scene
+from dtviz.options import option_text
 
 
 def png_bytes(scene: Scene, dpi: float) -> bytes:
@@ -16,5 +17,6 @@ def check_pixels(scene: Scene, dpi: float) -> None:
     if width * height > limits.PNG_PIXELS or max(width, height) > limits.PNG_SIDE:
         raise LimitError(
             f"The PNG would be {width:,} × {height:,} pixels, and the limit is {limits.PNG_PIXELS:,} in all and "
-            f"{limits.PNG_SIDE:,} a side. Fold the tree with --levels, lower --dpi, or write a PDF."
+            f"{limits.PNG_SIDE:,} a side. "
+            f"Fold the tree with {option_text('levels')}, lower {option_text('dpi')}, or write a PDF."
         )

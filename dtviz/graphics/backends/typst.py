@@ -48,7 +48,7 @@ def typeset(
             compiler = typst.Compiler(project, font_paths=book, sys_inputs=inputs)
             made = compiler.compile(format=format, ppi=dpi, timestamp=_MADE, pdf_tags=tagged)
         except typst.TypstError as error:
-            raise OutputError(f"The template does not compile: {error.message}. Mend it, and try again.") from None
+            raise OutputError(f"The template does not compile: {error.message}. Fix it, and try again.") from None
     return made if isinstance(made, list) else [made or b""]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from copy import copy
-from itertools import count
 from math import inf, isnan, nextafter
 from typing import Any
 
@@ -11,9 +10,12 @@ import numpy as np
 
 from dtviz.errors import OptionError, TreeError
 from dtviz.importers.sklearn.pipeline import Source, undo_steps
-from dtviz.learn.criteria import ENTROPY, measure
-from dtviz.learn.grower.nodes import plain
+from dtviz.learn.criteria import ENTROPY, measure, plain_numbers
 from dtviz.table.values import Label
+from dtviz.tree.builder import TreeBuilder
+from dtviz.tree.info import TreeInfo
+from dtviz.tree.splits import BranchTest, Split
+from dtviz.tree.values import ClassValue
 
 Edge = dict[str, Any]
 
@@ -38,20 +40,21 @@ def from_sklearn(
     encoded = {source.name: list(source.categories) for source in sources if source.categories is not None}
     if both := encoded.keys() & {source.name for source in sources if source.categories is None}:
         raise TreeError(f"The pipeline uses {min(both)!r} both as a number and as a category. Keep one of the two.")
-    tree = nx.DiGraph(
+    classes, gini = _class_names(classifier, class_names), estimator.criterion == "gini"
+    builder = _built(estimator.tree_, sources, classes, gini)
+    asked = {sources[feature].name for feature in estimator.tree_.feature if feature >= 0}
+    info = TreeInfo(
         target=target_name(target, names),
         features=names,
-        classes=_class_names(classifier, class_names),
+        classes=classes,
         algorithm="cart",
-        criterion="gini" if estimator.criterion == "gini" else "gain",
+        criterion="gini" if gini else "gain",
         kinds={name: "category" if name in encoded else "number" for name in names},
+        # A `!=` branch does not name its categories, and one may look like a missing value, or like another.
+        categories={name: known for name, known in encoded.items() if name in asked},
+        precision="float32",
     )
-    _add_nodes(tree, estimator.tree_, sources)
-    # A `!=` branch does not name its categories, and one of them may look like a gap, or like another in lower case.
-    asked = {feature for _, feature in tree.nodes(data="feature")}
-    if categories := {name: known for name, known in encoded.items() if name in asked}:
-        tree.graph["categories"] = categories
-    return tree
+    return builder.build(info)
 
 
 def target_name(wanted: object, features: Collection[str]) -> str:
@@ -103,37 +106,31 @@ def _checked(option: str, names: Sequence[Any], wanted: int) -> Sequence[Any]:
     return names
 
 
-def _add_nodes(tree: nx.DiGraph, fitted: Any, sources: list[Source]) -> None:
-    classes, shares = tree.graph["classes"], fitted.value[:, 0]
+def _built(fitted: Any, sources: list[Source], classes: list[Label], gini: bool) -> TreeBuilder:
+    builder, shares = TreeBuilder(), fitted.value[:, 0]
     counts = shares * fitted.weighted_n_node_samples[:, np.newaxis]
-    samples, weights, entropies = plain(fitted.weighted_n_node_samples), plain(counts), ENTROPY.of(counts).tolist()
+    samples, weights = plain_numbers(fitted.weighted_n_node_samples), plain_numbers(counts)
+    entropies = ENTROPY.of(counts).tolist()
     sides = np.column_stack([fitted.children_left, fitted.children_right])
-    # A leaf's children are -1, so its figures mean nothing and go unused.
-    figures = measure(counts[sides.ravel()], np.arange(len(sides)) * 2, counts)
-
+    # A leaf's children are -1, so its measures mean nothing and go unused.
+    measures = measure(counts[sides.ravel()], np.arange(len(sides)) * 2, counts)
     # Each node comes with the categories that the branches above it have ruled out.
     stack: list[tuple[int, int | None, Edge, frozenset]] = [(0, None, {}, frozenset())]
     while stack:
         node, parent, edge, ruled_out = stack.pop()
-        tree.add_node(
-            number := len(tree),
-            samples=samples[node],
-            counts=dict(zip(classes, weights[node], strict=True)),
-            entropy=entropies[node],
-            prediction=classes[shares[node].argmax()],
-        )
-        if parent is not None:
-            tree.add_edge(parent, number, **edge)
+        by_class = dict(zip(classes, weights[node], strict=True))
+        value = ClassValue(samples[node], by_class, entropies[node], classes[shares[node].argmax()])
+        branch = BranchTest(**edge, missing_seen=False) if edge else None
         if sides[node, 0] < 0:
-            tree.nodes[number]["reason"] = "imported"
+            builder.add(value, "imported", parent, branch)
             continue
         source = sources[fitted.feature[node]]
-        tree.nodes[number].update(feature=source.name, gain=figures.gain[node].item(), ties=[])
-        if tree.graph["criterion"] == "gini":
-            tree.nodes[number]["score"] = figures.gini_index[node].item()
+        score = measures.gini_index[node].item() if gini else None
+        number = builder.add(value, Split(source.name, measures.gain[node].item(), score, []), parent, branch)
         test = _Test(float(fitted.threshold[node]), bool(fitted.missing_go_to_left[node]))
         branches = test.branches(source, ruled_out)
         stack += [(sides[node, side], number, edge, ruled_out | out) for side, edge, out in reversed(branches)]
+    return builder
 
 
 class _Test:
@@ -156,8 +153,6 @@ class _Test:
 
     def _by_number(self, source: Source) -> list[tuple[int, Edge, frozenset]]:
         edge: Edge = {"value": source.original(self._boundary)}
-        if self._threshold < inf:
-            edge["decimals"] = _decimals(source, self._threshold)
         return [(side, {"op": op, **edge}, frozenset()) for side, op in enumerate(("<=", ">"))]
 
     def _by_category(self, source: Source, ruled_out: frozenset) -> list[tuple[int, Edge, frozenset]]:
@@ -184,12 +179,3 @@ def _float32_boundary(threshold: float) -> float:
         below = np.nextafter(below, np.float32(-inf))
     halfway = (float(below) + float(np.nextafter(below, np.float32(inf)))) / 2
     return halfway if np.float32(halfway) == below else nextafter(halfway, -inf)
-
-
-def _decimals(source: Source, threshold: float) -> int:
-    """The training rows are gone, so drop only the digits that rounding them to 32 bits has left behind."""
-    size = abs(threshold)
-    # A threshold near 0 carries the noise of the larger numbers on either side of it.
-    noise = source.slope * max(float(np.spacing(np.float32(size))), min(size * 1e-5, 1e-7)) * 1.5
-    boundary = source.original(_float32_boundary(threshold))
-    return next(places for places in count() if abs(round(boundary, places) - boundary) <= noise)

@@ -1,14 +1,14 @@
 """A Table as one matrix of small integers, which is all that the grower counts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from dtviz.errors import OptionError, unknown
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.runs import run_starts
 from dtviz.table.model import Categorical, Column, Numeric, Table
 
 MISSING_CODE = 0
@@ -16,67 +16,72 @@ MISSING_CODE = 0
 
 @dataclass(frozen=True)
 class FeatureGroup:
-    """Neighbouring features of one kind and size, which are counted in one pass."""
+    """Neighbouring features of one kind, whose codes need the same number of bits. They are counted in one pass."""
 
     features: slice
     numeric: bool
+    ordered: bool
     code_bits: int
 
     def __len__(self) -> int:
         return self.features.stop - self.features.start
 
+    def parts(self, most: int) -> Iterator["FeatureGroup"]:
+        start, stop = self.features.start, self.features.stop
+        for first in range(start, stop, most):
+            yield replace(self, features=slice(first, min(first + most, stop)))
+
+
+class _Codes(NamedTuple):
+    """One column's code for each row, and the distinct numbers that the codes stand for."""
+
+    codes: Array
+    numbers: Array
+    size: int
+
 
 class EncodedTable:
-    """A code is GAP, or counts from 1 through a column's categories or its distinct numbers in rising order.
+    """Each value becomes a code: 0 if it is missing, or else its place, from 1, among the column's values.
 
-    `cells[feature, row]` holds the code above the row's class. A feature is an index into `columns`, which are sorted
-    into blocks; `by_priority` lists the features in the order that breaks ties.
+    Numbers are in rising order, so comparing codes compares the numbers. `cells[feature, row]` packs the value's code
+    and the row's class into one integer, with the class in the low `class_bits`, so one pass counts both. A numeric
+    target counts as a single class, and its values are in `targets`.
+
+    A feature is an index into `columns`, which are sorted so that like ones are neighbours. `by_priority` lists the
+    features in the order that breaks ties. `weights` are the table's, scaled to average 1.
     """
 
     def __init__(self, table: Table, prefer: Sequence[str] = ()) -> None:
-        self.classes = table.target.codes
-        self.class_count = len(table.target.values)
+        self.table = table
+        self.targets = table.target.numbers if isinstance(table.target, Numeric) else None
+        self.classes = np.zeros(len(table), np.int8) if table.is_regression else table.classes.codes
+        self.class_count = 1 if table.is_regression else len(table.classes.values)
         self.class_bits = (self.class_count - 1).bit_length()
+        self.weights = None if table.weights is None else table.weights / np.average(table.weights, None, table.counts)
 
         preferred = _preferred_first(table.features, prefer)
-        numbers = [_distinct_numbers(column) for column in preferred]
-        sizes = [
-            len(c.values) if isinstance(c, Categorical) else len(n) for c, n in zip(preferred, numbers, strict=True)
-        ]
-        shapes = [(isinstance(c, Numeric), size.bit_length()) for c, size in zip(preferred, sizes, strict=True)]
+        encoded = [_encode(column) for column in preferred]
+        shapes = [_shape(column, each.size) for column, each in zip(preferred, encoded, strict=True)]
         order = sorted(range(len(preferred)), key=shapes.__getitem__)
-
+        encoded = [encoded[index] for index in order]
         self.by_priority = np.argsort(order)
         self.columns = [preferred[index] for index in order]
-        self.numeric = np.array([shapes[index][0] for index in order], dtype=bool)
-        self.widths = np.where(self.numeric, 2, np.array([max(sizes[index], 1) for index in order], dtype=np.intp))
-        self._shapes = [(shape, len(list(run))) for shape, run in groupby(shapes[index] for index in order)]
-        self._numbers = np.concatenate([[], *(numbers[index] for index in order)])
-        self._number_starts = np.cumsum([0, *(len(numbers[index]) for index in order)])
+        self.numeric = np.array([isinstance(column, Numeric) for column in self.columns], dtype=bool)
         self.has_missing = np.array([column.missing.any() for column in self.columns], dtype=bool)
-        self.cells = self._pack(max(sizes, default=0), len(table))
+        # The branches of a split that gives each category its own.
+        self.widths = np.where(self.numeric, 2, np.array([max(each.size, 1) for each in encoded], dtype=np.intp))
+        self.cells = self._pack(encoded)
 
-    def _pack(self, top_code: int, length: int) -> Array:
-        top_cell = ((top_code + 1) << self.class_bits) - 1
-        cells = np.empty((len(self.columns), length), np.min_scalar_type(top_cell) if top_cell < 2**32 else np.int64)
-        classes = self.classes.astype(cells.dtype)
-        for line, column in zip(cells, self.columns, strict=True):
-            if isinstance(column, Categorical):
-                line[:] = column.codes
-                line += 1  # MISSING is -1, which wraps round to GAP
-            else:
-                line[:] = _ranks(column.numbers)
-            line <<= self.class_bits
-            line |= classes
-        return cells
+        self._shapes = [(shape, len(list(run))) for shape, run in groupby(shapes[index] for index in order)]
+        self._numbers = np.concatenate([[], *(each.numbers for each in encoded)])
+        self._number_starts = np.cumsum([0, *(len(each.numbers) for each in encoded)])
 
     def feature_groups(self, most: int) -> Iterator[FeatureGroup]:
         """All the features, at most `most` at a time."""
         stop = 0
-        for (numeric, code_bits), length in self._shapes:
+        for shape, length in self._shapes:
             start, stop = stop, stop + length
-            for first in range(start, stop, most):
-                yield FeatureGroup(slice(first, min(first + most, stop)), numeric, code_bits)
+            yield from FeatureGroup(slice(start, stop), *shape).parts(most)
 
     def codes(self, features: Array | int, rows: Array) -> Array:
         return self.cells.take(features * self.cells.shape[1] + rows) >> self.class_bits
@@ -88,6 +93,17 @@ class EncodedTable:
     def distinct_numbers(self, feature: int) -> Array:
         return self._numbers[self._number_starts[feature] : self._number_starts[feature + 1]]
 
+    def _pack(self, encoded: Sequence[_Codes]) -> Array:
+        top_cell = ((max((each.size for each in encoded), default=0) + 1) << self.class_bits) - 1
+        dtype = np.min_scalar_type(top_cell) if top_cell < 2**32 else np.dtype(np.int64)
+        cells, classes = np.empty((len(encoded), len(self.classes)), dtype), self.classes.astype(dtype)
+        for line, column in zip(cells, encoded, strict=True):
+            line[:] = column.codes
+            line += 1  # a missing value is -1, which wraps round to MISSING_CODE
+            line <<= self.class_bits
+            line |= classes
+        return cells
+
 
 def _preferred_first(columns: Sequence[Column], prefer: Sequence[str]) -> list[Column]:
     named = {column.name: column for column in columns}
@@ -97,15 +113,21 @@ def _preferred_first(columns: Sequence[Column], prefer: Sequence[str]) -> list[C
     return [named[name] for name in dict.fromkeys([*prefer, *named])]
 
 
-def _distinct_numbers(column: Column) -> Array:
+def _shape(column: Column, size: int) -> tuple[bool, bool, int]:
+    """What the features of a FeatureGroup have in common."""
+    if isinstance(column, Numeric):
+        return True, True, size.bit_length()
+    return False, column.ordered, size.bit_length()
+
+
+def _encode(column: Column) -> _Codes:
+    """Here codes count from 0, and -1 is missing, as in a Categorical."""
     if isinstance(column, Categorical):
-        return np.empty(0)
-    ordered = np.sort(column.numbers[~column.missing])
-    return ordered[run_starts(ordered)]
-
-
-def _ranks(numbers: Array) -> Array:
-    known = np.flatnonzero(~np.isnan(numbers))
-    ranks = np.full(len(numbers), MISSING_CODE)
-    ranks[known] = np.unique(numbers[known], return_inverse=True)[1] + 1
-    return ranks
+        return _Codes(column.codes, np.empty(0), len(column.values))
+    missing = column.missing
+    # Sorting is several times slower where there is a NaN.
+    known = np.flatnonzero(~missing) if missing.any() else slice(None)
+    numbers, ranks = np.unique(column.numbers[known], return_inverse=True)
+    codes = np.full(len(missing), -1, np.int32)
+    codes[known] = ranks
+    return _Codes(codes, numbers, len(numbers))

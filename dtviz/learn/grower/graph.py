@@ -1,61 +1,85 @@
 """From the grown nodes to the DiGraph that docs/graph.md describes."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass, replace
+from math import sqrt
 
 import networkx as nx
+import numpy as np
 
 from dtviz.learn.grower.encoding import EncodedTable
+from dtviz.learn.grower.grow import Growth
 from dtviz.learn.grower.nodes import GrownNode, GrownSplit
-from dtviz.learn.options import LearnOptions
-from dtviz.table.model import Categorical, Table
+from dtviz.learn.grower.split_rules import EACH_CATEGORY
+from dtviz.table.model import Categorical, Numeric
+from dtviz.table.values import Label
+from dtviz.tree.builder import TreeBuilder
+from dtviz.tree.info import TreeInfo
+from dtviz.tree.splits import BranchTest, Split
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue
 
 
-def preorder(
-    root: GrownNode, encoded: EncodedTable, empty_branches: bool
-) -> Iterator[tuple[GrownNode, int, GrownSplit | None, int]]:
-    """Each node in the order of its id, with its parent's id and split, and its place among the branches."""
-    widths = encoded.widths.tolist()
-    nothing: list[float] = [0] * encoded.class_count
-    stack: list[tuple[GrownNode, int, GrownSplit | None, int]] = [(root, -1, None, 0)]
-    number = 0
-    while stack:
-        yield (visit := stack.pop())
-        if split := visit[0].split:
-            empty = GrownNode(nothing, 0, 0.0, visit[0].prediction, "empty")
-            places = range(widths[split.feature]) if empty_branches else split.children
-            stack += [(split.children.get(place, empty), number, split, place) for place in reversed(places)]
-        number += 1
+@dataclass(frozen=True, eq=False)
+class GrownTree:
+    """A tree that is grown and not yet pruned, with what it was grown from."""
 
+    root: GrownNode
+    encoded: EncodedTable
+    growth: Growth
+    info: TreeInfo
 
-def to_graph(root: GrownNode, encoded: EncodedTable, table: Table, options: LearnOptions) -> nx.DiGraph:
-    classes = table.target.values
-    tree = nx.DiGraph(
-        target=table.target.name,
-        features=[column.name for column in table.features],
-        classes=list(classes),
-        algorithm=options.algorithm,
-        criterion=options.effective_criterion,
-        kinds={column.name: column.kind for column in table.features},
-    )
-    names = [column.name for column in encoded.columns]
-    values = [column.values if isinstance(column, Categorical) else () for column in encoded.columns]
-    for number, (node, parent, split, place) in enumerate(preorder(root, encoded, options.empty_branches)):
-        tree.add_node(
-            number,
-            samples=node.samples,
-            counts=dict(zip(classes, node.counts, strict=True)),
-            entropy=node.entropy,
-            prediction=classes[node.prediction],
-            **(_question(node.split, names) if node.split else {"reason": node.reason}),
-        )
-        if split and (threshold := split.threshold):
-            tree.add_edge(parent, number, op=">" if place else "<=", value=threshold.value, decimals=threshold.decimals)
-        elif split:
-            tree.add_edge(parent, number, op="=", value=values[split.feature][place])
-    return tree
+    def preorder(self) -> Iterator[tuple[GrownNode, int | None, BranchTest | None]]:
+        """Each node in the order of its id, with its parent's id and the test on the branch between them."""
+        columns = self.encoded.columns
+        nothing: list[float] = [0] * self.encoded.class_count
+        category_tests: dict[int, list[BranchTest]] = {}
+        stack: list[tuple[GrownNode, int | None, BranchTest | None]] = [(self.root, None, None)]
+        number = 0
+        while stack:
+            yield (visit := stack.pop())
+            if split := visit[0].split:
+                if split.rule is not EACH_CATEGORY:
+                    tests = split.rule.tests(columns[split.feature])
+                elif (tests := category_tests.get(split.feature, [])) == []:
+                    tests = category_tests[split.feature] = split.rule.tests(columns[split.feature])
+                children = split.children
+                if self.growth.empty_branches and len(children) < len(tests):
+                    empty = GrownNode(nothing, 0, 0.0, visit[0].prediction, "empty")
+                    children = dict.fromkeys(range(len(tests)), empty) | children
+                stack += [(child, number, tests[place]) for place, child in reversed(children.items())]
+            number += 1
 
+    def split_ids(self) -> dict[GrownSplit, int]:
+        return {node.split: number for number, (node, _, _) in enumerate(self.preorder()) if node.split}
 
-def _question(split: GrownSplit, names: list[str]) -> dict[str, Any]:
-    question = {"feature": names[split.feature], "gain": split.gain, "ties": [names[each] for each in split.ties]}
-    return question if split.score is None else question | {"score": split.score}
+    def graph(self) -> nx.DiGraph:
+        names = [column.name for column in self.encoded.columns]
+        builder, asked = TreeBuilder(), set()
+        value_of = self._mean_value if self.info.is_regression else self._class_value
+        for node, parent, test in self.preorder():
+            if split := node.split:
+                asked.add(split.feature)
+                ties = [names[each] for each in split.ties]
+                builder.add(value_of(node), Split(names[split.feature], split.gain, split.score, ties), parent, test)
+            else:
+                builder.add(value_of(node), node.reason, parent, test)
+        return builder.build(self._with_columns(sorted(asked, key=self.encoded.by_priority.tolist().index)))
+
+    def _class_value(self, node: GrownNode) -> NodeValue:
+        classes = self.info.classes
+        return ClassValue(node.weight, dict(zip(classes, node.counts)), node.entropy, classes[node.prediction])  # noqa: B905
+
+    def _mean_value(self, node: GrownNode) -> NodeValue:
+        return MeanValue(node.weight, node.mean, sqrt(node.squared_error / node.weight), node.mean)
+
+    def _with_columns(self, asked: list[int]) -> TreeInfo:
+        """Adds what the branches do not say about the features that the tree asks about."""
+        categories: dict[Label, list[Label]] = {}
+        whole_numbers = []
+        for feature in asked:
+            column, numbers = self.encoded.columns[feature], self.encoded.distinct_numbers(feature)
+            if isinstance(column, Categorical) and not self.growth.empty_branches:
+                categories[column.name] = list(column.values)
+            elif isinstance(column, Numeric) and column.kind == "number" and (numbers == np.rint(numbers)).all():
+                whole_numbers.append(column.name)
+        return replace(self.info, categories=categories, whole_numbers=whole_numbers)

@@ -1,26 +1,57 @@
 """The grower. It splits a whole level of nodes at once, so that numpy does the work and depth is no limit."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
+from math import inf
 
 import numpy as np
 
 from dtviz import limits, progress
 from dtviz.errors import LimitError, quoted
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.choice import Choice, choose
+from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.choice import Choice, Chooser
 from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.grower.histogram import Batch
-from dtviz.learn.grower.nodes import GrownNode, GrownSplit, criterion_scores, make_leaves
-from dtviz.learn.grower.partition import CATEGORY_CUT, Partition
+from dtviz.learn.grower.nodes import GrownNode, GrownSplit, Stopping, make_leaves
+from dtviz.learn.grower.partition import Partition
 from dtviz.learn.grower.runs import run_starts
-from dtviz.learn.grower.scores import Scores, score
-from dtviz.learn.grower.thresholds import Threshold, place_threshold
-from dtviz.learn.policy import Policy
+from dtviz.learn.grower.scores import PASS_CELLS, Splitter
+from dtviz.learn.grower.squared_error import means_and_errors
+from dtviz.learn.sampling import Sample
+from dtviz.options import option_text
 
 # A level is grown in parts when its arrays would hold more items than this.
 BATCH_CELLS = 1 << 21
 # Every node counts every class, so past this many classes the limit on nodes falls in proportion.
 CLASSES_AT_NODE_LIMIT = 20
+
+
+@dataclass(frozen=True)
+class Growth:
+    """How an algorithm grows a tree: its candidate splits, its rule for choosing one, and when it stops."""
+
+    splitter: Splitter
+    chooser: Chooser
+    stopping: Stopping
+    empty_branches: bool = True
+
+
+class TooManyLeaves(Exception):
+    """The tree has passed the `most_leaves` that the caller can use."""
+
+
+def grow(encoded: EncodedTable, growth: Growth, most_leaves: float = inf) -> GrownNode:
+    """`most_leaves` counts only the leaves that have rows."""
+    return _Grower(encoded, growth, Batch.root(encoded), most_leaves).grow()[0]
+
+
+def grow_on_samples(encoded: EncodedTable, growth: Growth, samples: Sequence[Sample]) -> Iterator[GrownNode]:
+    """A tree for each sample of the table. Small ones are grown side by side, which shares numpy's overhead."""
+    together = max(1, PASS_CELLS // len(encoded.table))
+    for first in range(0, len(samples), together):
+        roots = Batch.joined([Batch.root(encoded, sample) for sample in samples[first : first + together]])
+        yield from _Grower(encoded, growth, roots, inf).grow()
 
 
 @dataclass(frozen=True)
@@ -33,64 +64,58 @@ class _Waiting:
     branches: Array
 
 
-def grow(encoded: EncodedTable, policy: Policy) -> GrownNode:
-    return _Grower(encoded, policy).grow()
-
-
 class _Grower:
-    def __init__(self, encoded: EncodedTable, policy: Policy) -> None:
-        self.encoded, self.policy = encoded, policy
+    def __init__(self, encoded: EncodedTable, growth: Growth, roots: Batch, most_leaves: float) -> None:
+        self.encoded, self.growth, self.roots, self.most_leaves = encoded, growth, roots, most_leaves
         self.waiting: list[_Waiting] = []
-        self.size, self.empty_leaves = 1, 0
-        self.growing_weight = float(len(encoded.classes))
+        self.nodes = self.leaves = 1
+        self.empty_leaves = 0
+        self.total_weight = self.growing_weight = float(roots.counts.sum())
 
-    def grow(self) -> GrownNode:
-        batch = Batch.of_one_node(self.encoded, np.arange(len(self.encoded.classes)))
-        (root,), may_grow = make_leaves(batch.counts, 0, self.policy)
-        if may_grow[0] and self.encoded.columns:
-            self._split([root], batch, 0)
+    def grow(self) -> list[GrownNode]:
+        batch = self.roots
+        moments = self._moments(batch, batch.owners, batch.counts)
+        roots, may_grow = make_leaves(batch.counts, 0, self.growth.stopping, moments)
+        if may_grow.any() and self.encoded.columns:
+            self._split(list(compress(roots, may_grow)), batch.select(may_grow), 0)
         while self.waiting:
             turn = self.waiting.pop()
             self._split(turn.nodes, turn.partition.follow(turn.branches), turn.depth)
-        return root
+        return roots
 
     def _split(self, nodes: list[GrownNode], batch: Batch, depth: int) -> None:
-        encoded, policy = self.encoded, self.policy
-        progress.report("Growing the tree", max(0, 1 - float(self.growing_weight) / len(encoded.classes)))
+        encoded, splitter, chooser = self.encoded, self.growth.splitter, self.growth.chooser
+        progress.report("Growing the tree", max(0, 1 - self.growing_weight / self.total_weight))
         weights = batch.counts.sum(axis=1)
-        self.growing_weight -= weights.sum()
-        scores = score(encoded, batch, policy)
-        choice = choose(encoded, scores, weights, policy)
+        self.growing_weight -= float(weights.sum())
+        scores = splitter.score(encoded, batch)
+        choice = chooser.choose(encoded, scores, weights)
         found = np.flatnonzero(choice.found)
         if not len(found):
             return
 
-        features = choice.feature[found]
-        thresholds = self._thresholds(scores, features, found)
-        codes = np.array([threshold.code if threshold else CATEGORY_CUT for threshold in thresholds])
-        partition = Partition(encoded, batch.select(choice.found), features, codes)
-        figures, cuts = partition.figures(), scores.cuts[features, found]
-        shown = criterion_scores(figures, cuts, weights[found], policy)
-        columns = features.tolist(), figures.gain.tolist(), shown, self._ties(choice, found), thresholds, cuts.tolist()
-        splits = list(map(GrownSplit, *columns, ({} for _ in found)))
+        features, batch = choice.feature[found], batch.select(choice.found)
+        nodes = [nodes[index] for index in found.tolist()]
+        rules = splitter.rules(encoded, batch, scores, features, found)
+        partition = splitter.partition(encoded, batch, features, rules)
+        measures, cuts = partition.measures(), scores.cuts[features, found]
+        gains = measures.gain
+        if encoded.targets is not None:
+            gains = scores.decrease[features, found] * [node.squared_error / node.weight for node in nodes]
+        stated, ties = chooser.stated_scores(measures, cuts, weights[found]), self._ties(choice, found)
+        children: list[dict[int, GrownNode]] = [{} for _ in nodes]
+        splits = list(map(GrownSplit, features.tolist(), rules, gains.tolist(), stated, ties, cuts.tolist(), children))
 
-        worthwhile = figures.gain >= policy.min_gain - policy.tolerance
-        for index, split, kept in zip(found.tolist(), splits, worthwhile.tolist(), strict=True):
+        worthwhile = gains >= self.growth.stopping.min_gain - chooser.tolerance
+        for node, split, kept in zip(nodes, splits, worthwhile.tolist(), strict=True):
             if kept:
-                nodes[index].split = split
+                node.split = split
             else:
-                nodes[index].reason = "min-gain"
+                node.reason = "min-gain"
         branches = np.flatnonzero(worthwhile[partition.parents] & (partition.known_weights > 0))
         if len(branches):
-            self._check_limits(features[worthwhile], len(branches), depth + 1)
+            self._check_limits(features[worthwhile], partition.widths[worthwhile], len(branches), depth + 1)
             self._add_children(splits, partition, branches, depth + 1)
-
-    def _thresholds(self, scores: Scores, features: Array, nodes: Array) -> list[Threshold | None]:
-        sides = features.tolist(), scores.lower[features, nodes].tolist(), scores.upper[features, nodes].tolist()
-        return [
-            place_threshold(self.encoded, feature, lower, upper, self.policy) if upper else None
-            for feature, lower, upper in zip(*sides, strict=True)
-        ]
 
     def _ties(self, choice: Choice, nodes: Array) -> list[list[int]]:
         order = self.encoded.by_priority
@@ -98,40 +123,51 @@ class _Grower:
         features, ends = order[tied.nonzero()[1]].tolist(), np.cumsum(tied.sum(axis=1)).tolist()
         return [features[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
+    def _moments(self, batch: Batch, owners: Array, counts: Array) -> tuple[Array, Array] | None:
+        if self.encoded.targets is None:
+            return None
+        return means_and_errors(self.encoded.targets[batch.rows], batch.weights, owners, counts[:, 0])
+
     def _add_children(self, splits: list[GrownSplit], partition: Partition, branches: Array, depth: int) -> None:
-        children, may_grow = make_leaves(partition.counts[branches], depth, self.policy)
+        moments = self._moments(partition.batch, partition.branch_of_entries, partition.counts)
+        moments = moments and (moments[0][branches], moments[1][branches])
+        children, may_grow = make_leaves(partition.counts[branches], depth, self.growth.stopping, moments)
         parents = partition.parents[branches]
         places = branches - partition.starts[parents]
         for parent, place, child in zip(parents.tolist(), places.tolist(), children, strict=True):
             splits[parent].children[place] = child
         growing = np.flatnonzero(may_grow)
-        self.growing_weight += partition.counts[branches[growing]].sum()
+        self.growing_weight += float(partition.counts[branches[growing]].sum())
         for part in np.split(growing, self._part_starts(partition, branches[growing]))[1:]:
-            self.waiting.append(
-                _Waiting([children[index] for index in part.tolist()], depth, partition, branches[part])
-            )
+            nodes = [children[index] for index in part.tolist()]
+            self.waiting.append(_Waiting(nodes, depth, partition, branches[part]))
 
     def _part_starts(self, partition: Partition, branches: Array) -> Array:
-        """Bound a batch's nodes, and its rows, which multiply where they have gaps."""
+        """Bound a batch's nodes, and its entries, which multiply where missing values are shared out."""
         encoded = self.encoded
         most_nodes = max(1, BATCH_CELLS // max(len(encoded.columns), encoded.class_count * encoded.widths.max()))
+        # A node, a code and a row's index must fit in one 64-bit sorting key.
+        most_nodes = min(most_nodes, 1 << (63 - 2 * len(encoded.table).bit_length()))
         parts = np.arange(len(branches)) // most_nodes
         if encoded.has_missing.any():
             parts += np.cumsum(partition.entries(branches)) // BATCH_CELLS
         return run_starts(parts)
 
-    def _check_limits(self, features: Array, occupied_branches: int, depth: int) -> None:
-        widths = self.encoded.widths[features]
+    def _check_limits(self, features: Array, widths: Array, occupied_branches: int, depth: int) -> None:
+        self.nodes += occupied_branches
+        self.leaves += occupied_branches - len(features)
+        self.empty_leaves += (int(widths.sum()) - occupied_branches) * self.growth.empty_branches
+        if self.leaves > self.most_leaves:
+            raise TooManyLeaves
         if widths.max() > limits.BRANCHES:
             name = quoted(self.encoded.columns[features[widths.argmax()]].name)
-            raise LimitError(f"A split on {name} would have over {limits.BRANCHES:,} branches. Drop it with --ignore.")
+            advice = f"Leave it out with {option_text('ignore')}."
+            raise LimitError(f"A split on {name} would have over {limits.BRANCHES:,} branches. {advice}")
+        advice = f"Stop it sooner with {option_text('max_depth')}"
         if depth > limits.DEPTH:
-            raise LimitError(f"The tree is over {limits.DEPTH:,} levels deep. Stop it sooner with --max-depth.")
-        self.size += occupied_branches
-        self.empty_leaves += (int(widths.sum()) - occupied_branches) * self.policy.empty_branches
+            raise LimitError(f"The tree is over {limits.DEPTH:,} levels deep. {advice}.")
         most = limits.NODES * CLASSES_AT_NODE_LIMIT // max(self.encoded.class_count, CLASSES_AT_NODE_LIMIT)
-        if self.size + self.empty_leaves > most:
-            advice = "Stop it sooner with --max-depth"
-            if self.empty_leaves > self.size:
-                advice += ", or leave out its many empty leaves with --no-empty-branches"
+        if self.nodes + self.empty_leaves > most:
+            if self.empty_leaves > self.nodes:
+                advice += f", or leave out its many empty leaves with {option_text('empty_branches', False)}"
             raise LimitError(f"The tree has over {most:,} nodes by depth {depth}. {advice}.")

@@ -1,43 +1,34 @@
-"""Where a threshold lies between two neighbouring numbers, and how many digits it shows."""
+"""Where a threshold lies between two neighbouring numbers. The number that is held is the number that is shown."""
 
-from dataclasses import dataclass
-from math import floor, log10
+from math import floor
 
-from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.policy import Policy
+from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Kind
 
-SIGNIFICANT_DIGITS = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Threshold:
-    value: float
-    decimals: int
-    code: int  # rows with a code up to this one go left
+# A midpoint of up to this many significant digits stays as it is, as in the textbooks. A longer one is rounded.
+_EXACT_DIGITS = 7
+_ROUNDED_DIGITS = 4
 
 
-def place_threshold(encoded: EncodedTable, feature: int, lower_code: int, upper_code: int, policy: Policy) -> Threshold:
-    """The midpoint; C4.5 moves it down to a number that occurs somewhere in the column."""
-    numbers = encoded.distinct_numbers(feature)
-    lower, upper = float(numbers[lower_code - 1]), float(numbers[upper_code - 1])
-    value, code = midpoint(lower, upper), lower_code
-    if policy.c45:
-        code = min(int(numbers.searchsorted(value + policy.tolerance, side="right")), upper_code - 1)
-        value = float(numbers[code - 1])
-    return Threshold(value, decimals_between(value, lower, upper), code)
+def threshold_between(lower: float, upper: float, kind: Kind = "number") -> float:
+    """The midpoint, or a shorter number near it. Always `lower ≤ threshold < upper`."""
+    middle = midpoint(lower, upper)
+    if kind in TIME_KINDS:
+        milliseconds = round(middle * DAY_MILLISECONDS)
+        units = (DAY_MILLISECONDS,) if kind == "date" else (1000, 1)
+        shorter = (milliseconds // unit * unit / DAY_MILLISECONDS for unit in units)
+    elif _rounded(middle, _EXACT_DIGITS) == middle or middle % 0.5 == 0:
+        return middle
+    else:
+        whole_digits = len(str(floor(abs(middle))))
+        shorter = (_rounded(middle, digits) for digits in range(max(_ROUNDED_DIGITS, whole_digits), 17))
+    return next((each for each in shorter if lower <= each < upper), middle)
 
 
 def midpoint(lower: float, upper: float) -> float:
     """The midpoint as a person works it out: 0.15 from 0.1 and 0.2, where floats give 0.15000000000000002."""
     middle = lower / 2 + upper / 2
-    return next((value for value in (float(f"{middle:.15g}"), middle) if lower <= value < upper), lower)
+    return next((value for value in (_rounded(middle, 15), middle) if lower <= value < upper), lower)
 
 
-def decimals_between(threshold: float, lower: float, upper: float) -> int:
-    """The decimals of four significant digits, or as many more as keep `lower ≤ shown < upper`."""
-    decimals = max(0, SIGNIFICANT_DIGITS - 1 - floor(log10(abs(threshold)))) if threshold else 0
-    while not lower <= (shown := round(threshold, decimals)) < upper:
-        decimals += 1
-    while decimals and round(shown, decimals - 1) == shown:
-        decimals -= 1
-    return decimals
+def _rounded(number: float, digits: int) -> float:
+    return float(f"{number:.{digits}g}")

@@ -25,7 +25,7 @@ class HoldOutDecision:
     broken: Array
 
     def as_plain(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("mended", "broken")}
+        return {name: value for name, value in vars(self).items() if name not in ("fixed", "broken")}
 
 
 @dataclass(frozen=True)
@@ -46,4 +46,25 @@ class ErrorDecision:
         return dict(vars(self))
 
 
-Decision = HoldOutDecision | ErrorDecision
+@dataclass(frozen=True)
+class PruningStep:
+    """One subtree of the cost-complexity sequence: the best for every cost from `alpha` up to the next step's.
+
+    `nodes` are the splits that this step turns into leaves. Errors are means of the squared error, which for classes
+    is the Gini impurity of the leaves. Only the subtrees that cross-validation compared have a `cv_error`.
+    """
+
+    alpha: float
+    leaves: int
+    error: float
+    nodes: tuple[int, ...]
+    cv_error: float | None = None
+    cv_standard_error: float | None = None
+    chosen: bool = False
+    method: Literal["cost-complexity"] = "cost-complexity"
+
+    def as_plain(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None} | {"nodes": list(self.nodes)}
+
+
+Decision = HoldOutDecision | ErrorDecision | PruningStep

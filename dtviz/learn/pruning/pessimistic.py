@@ -1,6 +1,6 @@
 """C4.5's pruning, by pessimistic estimates of the errors (Quinlan, C4.5: Programs for Machine Learning, chapter 4)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import NormalDist
@@ -10,13 +10,13 @@ import numpy as np
 
 from dtviz import progress
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.grower.histogram import Batch
-from dtviz.learn.grower.nodes import GrownNode, GrownSplit, criterion_scores, make_leaves, splits_of
-from dtviz.learn.grower.partition import CATEGORY_CUT, Partition
-from dtviz.learn.grower.thresholds import decimals_between
-from dtviz.learn.policy import Policy
+from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.graph import GrownTree
+from dtviz.learn.grower.nodes import GrownNode, GrownSplit, copy_tree, make_leaves, splits_of
+from dtviz.learn.grower.partition import Partition
 from dtviz.learn.pruning.decisions import ErrorDecision
+from dtviz.learn.pruning.pruner import Pruned
+from dtviz.table.model import Table
 
 DEFAULT_CONFIDENCE = 0.25
 COLLAPSE_SLACK = 1e-3
@@ -69,22 +69,32 @@ class _Visit:
     children_done: bool = False
 
 
-class Pruner:
-    """Prunes children first, in place. `ids` gives each split's id in the unpruned tree."""
+@dataclass(frozen=True)
+class PessimisticPruner:
+    confidence: float = DEFAULT_CONFIDENCE
 
-    def __init__(
-        self, encoded: EncodedTable, policy: Policy, confidence: float | None, ids: Mapping[GrownSplit, int]
-    ) -> None:
-        self._coded, self._policy, self._ids = encoded, policy, ids
-        self._estimate = ErrorEstimate(confidence or DEFAULT_CONFIDENCE)
+    def prune(self, grown: GrownTree, validation: Table | None) -> Pruned:
+        pruned = replace(grown, root=copy_tree(grown.root))
+        decisions = _Pruning(pruned, self.confidence).run(pruned.root)
+        return Pruned(pruned.graph(), decisions)
+
+
+class _Pruning:
+    """Prunes children first, in place."""
+
+    def __init__(self, grown: GrownTree, confidence: float) -> None:
+        self._encoded, self._growth, self._ids = grown.encoded, grown.growth, grown.split_ids()
+        self._tolerance = grown.growth.stopping.weight_tolerance
+        self._estimate = ErrorEstimate(confidence)
         self._subtree_estimates: dict[GrownSplit, float] = {}
-        self._has_missing = np.zeros(len(encoded.classes), dtype=bool)
-        for feature in {split.feature for split in ids}:
-            self._has_missing |= encoded.columns[feature].missing
+        self._has_missing = np.zeros(len(self._encoded.table), dtype=bool)
+        for feature in {split.feature for split in self._ids}:
+            self._has_missing |= self._encoded.columns[feature].missing
 
-    def prune(self, root: GrownNode) -> list[ErrorDecision]:
+    def run(self, root: GrownNode) -> list[ErrorDecision]:
         decisions = []
-        stack = [_Visit(root, np.arange(len(self._coded.classes)), None)]
+        everything = Batch.root(self._encoded)
+        stack = [_Visit(root, everything.rows, everything.weights)]
         while stack:
             visit = stack.pop()
             if not (split := visit.node.split):
@@ -106,11 +116,11 @@ class Pruner:
         return [_Visit(child, batch.rows, batch.weights, visit.recount) for child, _, batch in below]
 
     def _decide(self, visit: _Visit, split: GrownSplit) -> ErrorDecision:
-        node, slack = visit.node, PRUNE_SLACK + self._policy.weight_tolerance
+        node, slack = visit.node, PRUNE_SLACK + self._tolerance
         leaf = self._estimate(node.counts)
         subtree = self._subtree_estimates[split] = sum(map(self._estimate_below, split.children.values()))
-        most = max(child.samples for child in split.children.values()) - self._policy.weight_tolerance
-        place, heaviest = [(place, child) for place, child in split.children.items() if child.samples >= most][-1]
+        most = max(child.weight for child in split.children.values()) - self._tolerance
+        place, heaviest = [(place, child) for place, child in split.children.items() if child.weight >= most][-1]
         branch = self._estimate_raised(visit, split, place, heaviest.split) if heaviest.split else leaf
 
         outcome: Literal["kept", "pruned", "raised"] = "kept"
@@ -118,8 +128,8 @@ class Pruner:
             node.split, node.reason, outcome = None, "pruned", "pruned"
         elif branch < subtree + slack:
             node.split, outcome = heaviest.split, "raised"
-        feature, errors = self._coded.columns[split.feature].name, _errors(node.counts)
-        return ErrorDecision(self._ids[split], feature, node.samples, errors, leaf, subtree, branch, outcome)
+        feature, errors = self._encoded.columns[split.feature].name, _errors(node.counts)
+        return ErrorDecision(self._ids[split], feature, node.weight, errors, leaf, subtree, branch, outcome)
 
     def _estimate_below(self, node: GrownNode) -> float:
         return self._subtree_estimates[node.split] if node.split else self._estimate(node.counts)
@@ -128,7 +138,7 @@ class Pruner:
         """The estimate for the subtree of branch `place`, were it given all the node's rows."""
         if visit.weights is not None or self._has_missing[visit.rows].any():
             return sum(self._estimate(counts.tolist()) for _, counts in self._leaves(raised, visit.rows, visit.weights))
-        # With no gaps to share out afresh the branch's own rows stay put, which spares a deep tree most of the work.
+        # With no missing values to share out afresh, the branch's own rows stay put. That saves most of the work.
         others = visit.rows[self._partition(split, visit.rows, None).branch_of_entries != place]
         estimate = self._subtree_estimates[raised]
         for leaf, added in self._leaves(raised, others, None):
@@ -148,22 +158,16 @@ class Pruner:
                     yield child, partition.counts[place]
 
     def _partition(self, split: GrownSplit, rows: Array, weights: Array | None) -> Partition:
-        cut = split.threshold.code if split.threshold else CATEGORY_CUT
-        batch = Batch.of_one_node(self._coded, rows, weights)
-        return Partition(self._coded, batch, np.array([split.feature]), np.array([cut]))
+        batch = Batch.of_one_node(self._encoded, rows, weights)
+        return self._growth.splitter.partition(self._encoded, batch, np.array([split.feature]), [split.rule])
 
     def _recount(self, visit: _Visit, split: GrownSplit, partition: Partition) -> None:
         """Bring a split's figures and children into line with the rows that it has gained."""
-        figures = partition.figures()
-        split.gain, split.ties = figures.gain.item(), []
-        (split.score,) = criterion_scores(figures, np.array([split.cuts]), np.array([visit.node.samples]), self._policy)
-        if threshold := split.threshold:
-            codes = self._coded.codes(split.feature, visit.rows)
-            sides = [codes[codes <= threshold.code].max(), codes[codes > threshold.code].min()]
-            lower, upper = self._coded.numbers(split.feature, np.array(sides)).tolist()
-            split.threshold = replace(threshold, decimals=decimals_between(threshold.value, lower, upper))
+        measures, cuts, weights = partition.measures(), np.array([split.cuts]), np.array([visit.node.weight])
+        split.gain, split.ties = measures.gain.item(), []
+        (split.score,) = self._growth.chooser.stated_scores(measures, cuts, weights)
         places = np.flatnonzero(partition.known_weights)
-        leaves, _ = make_leaves(partition.counts[places], 0, self._policy)
+        leaves, _ = make_leaves(partition.counts[places], 0, self._growth.stopping)
         children = dict(zip(places.tolist(), leaves, strict=True))
         for place, child in children.items():
             grown = split.children.get(place)

@@ -8,7 +8,7 @@ from dtviz.table.values import Label
 
 @dataclass(frozen=True, eq=False)
 class CandidateBranch:
-    """The rows whose value is known and passes the test. A row with a gap joins them, its weight times `share`."""
+    """The rows whose value is known and passes the test. A row that lacks it joins them, with `share` of its weight."""
 
     op: str
     value: Label
@@ -53,7 +53,6 @@ class Candidate:
     gain_ratio: float
     gini_index: float
     threshold: float | None
-    decimals: int | None
     curve: Curve | None
     mdl_correction: float  # 0 but for a numeric feature under C4.5
     reaches_average: bool | None  # C4.5's test of the corrected gain against the node's `average_gain`

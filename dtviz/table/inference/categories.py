@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from dtviz import limits
 from dtviz.errors import LimitError, quoted
+from dtviz.options import option_text
 from dtviz.table.cells import RawColumn
 from dtviz.table.inference.distinct import Texts
 from dtviz.table.model import MISSING, Categorical
@@ -29,7 +30,8 @@ def encode(column: RawColumn, found: Texts, markers: Collection[str], keep_case:
         if len(group[0]) > limits.LABEL_CHARACTERS:
             raise LimitError(
                 f"Column {quoted(column.name)} has a value of {len(group[0]):,} characters, and the limit is "
-                f"{limits.LABEL_CHARACTERS:,}. Shorten it, or leave the column out with --ignore {quoted(column.name)}."
+                f"{limits.LABEL_CHARACTERS:,}. "
+                f"Shorten it, or leave the column out with {option_text('ignore', column.name)}."
             )
     code_of = {text: code for code, group in enumerate(groups) for text in group}
     codes = small_codes([code_of.get(text, MISSING) for text in texts], len(groups))
@@ -63,7 +65,7 @@ def _spellings(name: str, texts: list[str], keep_case: bool) -> list[list[str]]:
         )
         return apart
     if len(groups) < len(texts):
-        advice = " --keep-case keeps them apart." if len(_grouped(texts, True)) > len(groups) else ""
+        advice = f" {option_text('keep_case')} keeps them apart." if len(_grouped(texts, True)) > len(groups) else ""
         log.warning(f"In column {quoted(name)}, merged the spellings {_examples(groups)}.{advice}")
     return groups
 

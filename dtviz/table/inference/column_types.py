@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from dtviz import progress
 from dtviz.errors import TableError, quoted
+from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.inference.dates import native_dates, parse_dates
 from dtviz.table.inference.distinct import texts_to_parse
@@ -107,13 +108,13 @@ class ColumnTypes:
                 return chosen  # nothing suggests that 1.234 is anything else
             if "," in typed and european:
                 chosen, rival = readings["comma"], "point"
-        problem, flag = (
-            ("The decimal mark", "--decimal") if style == "point" else ("The order of day and month", "--date-order")
+        problem, option = (
+            ("The decimal mark", "decimal") if style == "point" else ("The order of day and month", "date_order")
         )
         log.warning(
             f"{problem} is ambiguous in column {quoted(column.name)}: read {quoted(typed)} as "
             f"{number_text(chosen.numbers[row], chosen.kind)}. "
-            f"For {number_text(readings[rival].numbers[row], chosen.kind)}, give {flag} {rival}."
+            f"For {number_text(readings[rival].numbers[row], chosen.kind)}, give {option_text(option, rival)}."
         )
         return chosen
 

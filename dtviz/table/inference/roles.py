@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtviz import limits
-from dtviz.errors import LimitError, OptionError, TableError, quoted
+from dtviz.errors import LimitError, OptionError, quoted
+from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.inference.categories import encode
 from dtviz.table.inference.column_types import ColumnTypes, NumberReadings
@@ -35,13 +36,16 @@ class Roles:
         )
         target = cells.columns[-1].name if options.target is None else cells.column(options.target).name
         for both, problem in (
-            (ignore & keep, "both --ignore and --keep"),
-            (categorical & numeric, "both --categorical and --numeric"),
-            (ignore & {target}, "the target and also in --ignore"),
-            (numeric & {target}, "the target, which holds classes, and also in --numeric"),
+            (ignore & keep, f"both {option_text('ignore')} and {option_text('keep')}"),
+            (categorical & numeric, f"both {option_text('categorical')} and {option_text('numeric')}"),
+            (ignore & {target}, f"the target and also in {option_text('ignore')}"),
         ):
             if both:
-                advice = "Name another --target, or drop that option." if "target" in problem else "Choose one."
+                advice = (
+                    f"Name another {option_text('target')}, or drop that option."
+                    if "target" in problem
+                    else "Choose one."
+                )
                 raise OptionError(f"Column {quoted(min(both))} is {problem}. {advice}")
         return cls(target, ignore, keep, categorical, numeric)
 
@@ -54,19 +58,22 @@ def _named(cells: Cells, names: tuple[str, ...]) -> frozenset[str]:
     return frozenset(cells.column(name).name for part in parts for name in part)
 
 
-def read_target(column: RawColumn, types: ColumnTypes, roles: Roles) -> Categorical:
+def read_target(column: RawColumn, types: ColumnTypes, roles: Roles) -> Column:
     name = quoted(column.name)
     measures = types.measures.get(column.name)
-    if measures and not column.categorical and column.name not in roles.categorical and _is_continuous(measures):
-        raise TableError(
-            f"The target {name} is a continuous number, and dtviz classifies. Name a column of classes with --target, "
-            f"group the numbers into ranges, or give --categorical {name} if each number is a class."
-        )
+    free = not column.categorical and column.name not in roles.categorical
+    if column.name in roles.numeric or (measures and free and _is_continuous(measures)):
+        return types.numeric(column, f"Fix it, or give {option_text('categorical', column.name)}.")
     target = _categories(column, distinct_texts(column.cells), types, limits.CLASSES)
     if target is None:
-        raise LimitError(f"The target {name} has over {limits.CLASSES:,} classes. Name another column with --target.")
+        raise LimitError(
+            f"The target {name} has over {limits.CLASSES:,} classes. Name another column with {option_text('target')}."
+        )
     if len(target.values) == len(target.codes) >= 10:
-        log.warning(f"Every row has a class of its own in {name}. If that is not the target, name it with --target.")
+        log.warning(
+            f"Every row has a class of its own in {name}. "
+            f"If that is not the target, name it with {option_text('target')}."
+        )
     return target
 
 
@@ -85,7 +92,7 @@ def read_feature(
 
     free = name not in roles.categorical and not column.categorical
     if name in roles.numeric or (free and (column.numeric or (measures and _is_numeric(measures)))):
-        advice = f"Mend it, list it with --missing, or give --categorical {quoted(name)}."
+        advice = f"Fix it, list it with {option_text('missing')}, or give {option_text('categorical', name)}."
         numeric = types.numeric(column, advice)
         return LeftOut(name, "empty", len(rows)) if numeric.missing.all() and not wanted else numeric
 
@@ -97,12 +104,15 @@ def read_feature(
     if judged and (verdict := judge_texts(name, found.texts.filter(known), known_rows, first)):
         return LeftOut(name, verdict, len(rows) - known_rows)
     if free and measures and 0 < 5 * len(measures.stray_rows) <= known_rows:
-        log.warning(f"{types.describe_strays(name, measures)} Read the column as categories; --missing marks a gap.")
+        log.warning(
+            f"{types.describe_strays(name, measures)} Read the column as categories; {option_text('missing')} "
+            "marks a missing value."
+        )
     if feature := _categories(column, found, types, limits.BRANCHES):
         return feature
     raise LimitError(
         f"Column {quoted(name)} has over {limits.BRANCHES:,} values, the most branches that a split can have. "
-        f"Leave it out with --ignore {quoted(name)}."
+        f"Leave it out with {option_text('ignore', name)}."
     )
 
 
@@ -126,7 +136,7 @@ def _all_numbers(measures: NumberReadings) -> bool:
 
 
 def _is_numeric(measures: NumberReadings) -> bool:
-    """Also true of numbers with a few stray words, which must be mended and not turn the column into categories."""
+    """Also true of numbers with a few stray words, which must be fixed and not turn the column into categories."""
     numbers = measures.first.numbers
     known = numbers[~np.isnan(numbers)]
     strays = len(measures.stray_rows)

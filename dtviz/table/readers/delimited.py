@@ -13,6 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dtviz.errors import OptionError, TableError, quoted
+from dtviz.options import option_text
 from dtviz.table.cells import Cells, check_width
 from dtviz.table.notes import counted, log
 from dtviz.table.readers.header import cells_under_header
@@ -62,7 +63,9 @@ def delimited_cells(text: TextIO, separator: str | None) -> Cells:
 def _named_separator(separator: str, sample: list[str]) -> str:
     mark = _NAMES.get(separator, separator)
     if len(mark) != 1 or mark in '"\r\n':
-        raise OptionError(f"--separator cannot be {quoted(separator)}. Give one character, or tab or space.")
+        raise OptionError(
+            f"{option_text('separator')} cannot be {quoted(separator)}. Give one character, or tab or space."
+        )
     return _find_spacing(sample) if mark == SPACE else mark
 
 
@@ -142,7 +145,7 @@ def _split_quoted(lines: list[str], rest: TextIO, mark: str, first_line: int) ->
     except (csv.Error, StopIteration):
         closed = False
     if not closed:
-        raise TableError(f'Line {starts[-1]} has a " that is never closed, or a very long cell. Mend that line.')
+        raise TableError(f'Line {starts[-1]} has a " that is never closed, or a very long cell. Fix that line.')
     widths = np.fromiter(map(len, rows), np.uint32)
     check_width(widths.max())
     columns = [pl.Series(column, dtype=pl.String) for column in zip_longest(*rows)]
@@ -155,6 +158,9 @@ def _check_short_rows(cells: Cells, widths: NDArray[np.integer]) -> None:
         return
     problem = f"Line {cells.lines[short[0]]} has {counted(widths[short[0]], 'cell')} for {len(cells.columns)} columns"
     if cells.separator in (SPACE, WIDE_SPACE):
-        raise TableError(f"{problem}, and spaces do not show which is empty. Write ? in each gap, or give --separator.")
+        raise TableError(
+            f"{problem}, and spaces do not show which is empty. Write ? "
+            f"in each empty cell, or give {option_text('separator')}."
+        )
     others = f" ({counted(len(short), 'line')} are short)" if len(short) > 1 else ""
     log.warning(f"{problem}{others}. The last cells count as missing.")

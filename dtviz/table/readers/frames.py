@@ -72,7 +72,8 @@ def _columns_of_rows(source: Any, names: Sequence[object] | None) -> tuple[list[
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise TableError(
-                f"Row {number} has {counted(len(row), 'cell')}, and row 1 has {len(rows[0])}. Write None in each gap."
+                f"Row {number} has {counted(len(row), 'cell')}, and row 1 has {len(rows[0])}. "
+                "Write None in each empty cell."
             )
     return _header(names, len(rows[0])), list(zip(*rows, strict=True))
 

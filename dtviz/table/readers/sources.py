@@ -2,15 +2,16 @@
 
 import os
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from dtviz import limits, progress
 from dtviz.bundled import DATASETS
 from dtviz.errors import LimitError, OptionError, TableError, quoted
+from dtviz.options import option_text
 from dtviz.table.cells import Cells
 from dtviz.table.datasets import list_datasets
 from dtviz.table.options import ReadOptions
@@ -25,7 +26,8 @@ _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1"
 
 
-def load_cells(source: Any, columns: Sequence[object] | None, options: ReadOptions) -> Cells:
+def load_cells(source: Any, options: ReadOptions) -> Cells:
+    columns = options.columns
     progress.report("Reading")
     if not isinstance(source, str | os.PathLike):
         cells = memory_cells(source, columns)
@@ -34,7 +36,7 @@ def load_cells(source: Any, columns: Sequence[object] | None, options: ReadOptio
     else:
         path = os.fsdecode(source)
         name = "table" if path == "-" else Path(path).stem
-        cells = replace(_file_cells(_content(path), options), name=name)
+        cells = replace(_file_cells(source_bytes(path), options), name=name)
     if not len(cells):
         raise TableError("The table has no rows. It needs a header with the column names, and data below it.")
     return cells
@@ -44,17 +46,17 @@ def _file_cells(content: bytes, options: ReadOptions) -> Cells:
     if content.startswith(_WORKBOOK):
         return workbook_cells(content, options.sheet)
     if options.sheet is not None:
-        raise OptionError("--sheet is for workbooks, and this file is not one. Leave it out.")
+        raise OptionError(f"{option_text('sheet')} is for workbooks, and this file is not one. Leave it out.")
     if content.startswith(_PARQUET) and b"\0" in content[:1000]:
         return parquet_cells(content)
     with open_text(content, options.encoding) as text:
         return arff_cells(text) if is_arff(text) else delimited_cells(text, options.separator)
 
 
-def _content(path: str) -> bytes:
+def source_bytes(path: str) -> bytes:
     try:
         if path == "-":
-            content = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+            content = _all_of(sys.stdin)
         elif (dataset := list_datasets().get(path)) and not Path(path).is_file():
             return (DATASETS / dataset.file).read_bytes()
         else:
@@ -70,6 +72,12 @@ def _content(path: str) -> bytes:
         raise TableError(f"Cannot read {quoted(path)}: {error.strerror}. Check the path and its permissions.") from None
     _check_size(len(content))
     return content
+
+
+@lru_cache(maxsize=1)
+def _all_of(stream: TextIO) -> bytes:
+    """Kept, since standard input is looked at to tell a tree from a table before it is read as one."""
+    return stream.buffer.read(limits.FILE_BYTES + 1)
 
 
 def _check_size(size: int) -> None:

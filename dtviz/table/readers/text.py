@@ -6,6 +6,7 @@ from io import BytesIO, TextIOWrapper
 from typing import TextIO
 
 from dtviz.errors import OptionError, TableError, quoted
+from dtviz.options import option_text
 
 # What spreadsheets and editors write. Among all encodings, a short table fits some rare one by chance.
 _SAVED_AS = (
@@ -26,12 +27,18 @@ def open_text(content: bytes, encoding: str | None) -> Iterator[TextIO]:
         ]
     )
     if encoding is None:
-        raise TableError("The file is not a table. Save it as CSV, Excel, Parquet or ARFF, or give its --encoding.")
+        raise TableError(
+            f"The file is not a table. Save it as CSV, Excel, Parquet or ARFF, or give its {option_text('encoding')}."
+        )
     try:
         stream = TextIOWrapper(BytesIO(content), encoding)
     except LookupError:
-        raise OptionError(f"There is no --encoding {quoted(encoding)}. Try utf-8, gbk, big5 or cp1252.") from None
+        raise OptionError(
+            f"There is no {option_text('encoding')} {quoted(encoding)}. Try utf-8, gbk, big5 or cp1252."
+        ) from None
     try:
         yield stream
     except UnicodeError:
-        raise TableError(f"The file is not {encoding} text. Give its --encoding, or save it as UTF-8.") from None
+        raise TableError(
+            f"The file is not {encoding} text. Give its {option_text('encoding')}, or save it as UTF-8."
+        ) from None

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from dtviz.errors import TableError, quoted, unknown
+from dtviz.options import option_text
 from dtviz.table.cells import Cells, check_width
 from dtviz.table.notes import listed, log
 from dtviz.table.readers.header import cells_under_header
@@ -30,7 +31,7 @@ def workbook_cells(content: bytes, sheet: str | None) -> Cells:
             "Save it again as .xlsx or CSV."
         ) from None
     if texts.is_empty():
-        raise TableError(f"The sheet {quoted(name)} is empty. Choose another with --sheet.")
+        raise TableError(f"The sheet {quoted(name)} is empty. Choose another with {option_text('sheet')}.")
     check_width(texts.width)
     grid = [_as_shown(text, number) for text, number in zip(texts, numbers, strict=True)]
     return cells_under_header(grid, np.arange(texts.height) + 1, "row")
@@ -51,9 +52,9 @@ def _first_sheet(book: "ExcelReader") -> str:
     sheets = (book.load_sheet(name, header_row=None, dtypes="string") for name in names)
     name = next((each.name for each in sheets if each.visible == "visible" and min(each.width, each.height) > 1), None)
     if name is None:
-        raise TableError("No visible sheet of the workbook holds a table. Name one with --sheet.")
+        raise TableError(f"No visible sheet of the workbook holds a table. Name one with {option_text('sheet')}.")
     others = listed([quoted(other) for other in names if other != name])
-    log.warning(f"Read the sheet {quoted(name)}. --sheet chooses another: {others}.")
+    log.warning(f"Read the sheet {quoted(name)}. {option_text('sheet')} chooses another: {others}.")
     return name
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import hypot
 
-from dtviz.diagram.content.model import Box, BranchContent
+from dtviz.diagram.content.model import Box, BranchContent, total_flow
 from dtviz.diagram.layout.cards.arrange import Arrangement, Level
 from dtviz.graphics.scene import Block, Group, Path, Point, polyline
 
@@ -18,7 +18,7 @@ def ribbons(boxes: Sequence[Box], cards: Sequence[Block], places: Arrangement) -
     for index, box in enumerate(boxes):
         if box.parent is not None and box.branch:
             families.setdefault(box.parent, []).append((index, box.branch))
-    total = sum(branch.flow or 0 for _, branch in families.get(0, ()))
+    total = total_flow(boxes)
     scale = _trunk(boxes, cards, places, total) / total if total else 0
     groups = []
     for parent, children in families.items():
@@ -91,8 +91,7 @@ def _stroke(
     point, middle = places.point, (level.bend_start + level.bend_end) / 2
     curve = (point(source, middle), point(target, middle), point(target, level.bend_end))
     steps = ((point(source, level.bend_start),), curve, (point(target, level.cards),))
-    color = max(branch.bands, key=lambda band: band[1])[0] if branch.bands else branch.color
-    return Path(point(source, start), steps, None, color, 0.8 if branch.dashed else width, branch.dashed)
+    return Path(point(source, start), steps, None, branch.line_color, 0.8 if branch.dashed else width, branch.dashed)
 
 
 def _bands(

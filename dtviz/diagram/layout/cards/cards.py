@@ -18,13 +18,15 @@ _BAR_HEIGHT = 12.0
 class Cards:
     """`narrow` cards give each figure its own line, which suits a column or a tree that grows to the right."""
 
-    def __init__(self, diagram: Diagram, fonts: Fonts, narrow: bool = False) -> None:
+    def __init__(
+        self, diagram: Diagram, fonts: Fonts, narrow: bool = False, sizes: tuple[float, float] | None = None
+    ) -> None:
+        """`sizes` are those of a node's title and of a branch's label."""
         self.fonts, self.theme = fonts, diagram.theme
         self.sideways = diagram.direction == "right"
         self.narrow = narrow
         self._joint = diagram.joint
-        self.title_size = 11.0 if narrow else 13.0
-        self.label_size = 9.5 if narrow else 10.5
+        self.title_size, self.label_size = sizes or ((11.0, 9.5) if narrow else (13.0, 10.5))
         self._cards: dict[NodeContent, Block] = {}
         self._labels: dict[tuple[str, Paint], Block] = {}
 

@@ -15,6 +15,7 @@ from dtviz.errors import LimitError
 from dtviz.graphics.blocks import text_block
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Scene, beside, line_of_text, polyline, stacked
+from dtviz.options import option_text
 
 _GAP = 12.0
 _TRIAL_BOXES = 700
@@ -59,7 +60,10 @@ def paginate(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper)
         if len(diagram.boxes) > _TRIAL_BOXES:
             break
     if not planned:
-        raise LimitError("A node is too large for the page. Shorten its labels with --rename, or --show less.")
+        raise LimitError(
+            "A node is too large for the page. "
+            f"Shorten its labels with {option_text('rename')}, or show less with {option_text('show')}."
+        )
     return min(planned, key=lambda pagination: (len(pagination.sheets), len(pagination.parts))).pages()
 
 

@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from dtviz import progress
-from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.describe import Describer, Siblings
 from dtviz.diagram.content.model import Box
 from dtviz.diagram.layout.cards.cards import Cards
 from dtviz.diagram.layout.cards.compose import place
+from dtviz.tree.walk import Node
 
 
 class DoesNotFit(Exception):
@@ -46,7 +47,7 @@ class PartFinder:
         # Wider than any real reference, so that filling one in never makes a part outgrow its page.
         widest = int("8" * len(str(len(boxes) // 8)))
         self._reference = describer.words("page.go", part=widest, page=widest)
-        self._folded: dict[int, Box] = {}
+        self._index_of = {box.key: index for index, box in enumerate(boxes)}
         self._whole: dict[int, bool] = {}
 
     def parts(self) -> list[TreePart]:
@@ -66,18 +67,17 @@ class PartFinder:
 
     def boxes_of(self, part: TreePart, references: Mapping[int, tuple[str, str]] | None = None) -> list[Box]:
         """A part as a tree of its own. `references` gives the words and the link for each box that is folded."""
-        places = {part.top: 0}
-        boxes = [Box(*self._boxes[part.top][:2])]
-        for index in self._shown(part):
-            box = self._boxes[index]
-            assert box.parent is not None
-            parent, link = places[box.parent], None
-            if self._folds(part, index):
+
+        def unfold(node: Node, depth: int) -> list[Siblings]:
+            index = self._index_of[node]
+            branches = part.branches if not depth else self.children[index] if index in part.opened else ()
+            return [self._boxes[each].nodes for each in branches]
+
+        boxes = list(self._describer.unfolded(self._boxes[part.top].key, unfold))
+        for at, box in enumerate(boxes):
+            if box.content.kind == "folded" and self.children[index := self._index_of[box.key]]:
                 words, link = references[index] if references else (self._reference, None)
-                box = self._fold(index)
-                box = box._replace(content=box.content._replace(notes=(*box.content.notes, words)))
-            places[index] = len(boxes)
-            boxes.append(Box(box.nodes, box.content, parent, box.branch, link))
+                boxes[at] = box._replace(content=box.content._replace(notes=(*box.content.notes, words)), link=link)
         return boxes
 
     def _fill(self, part: TreePart) -> Sequence[int]:
@@ -130,13 +130,6 @@ class PartFinder:
 
     def _folds(self, part: TreePart, index: int) -> bool:
         return bool(self.children[index]) and index not in part.opened
-
-    def _fold(self, index: int) -> Box:
-        if index not in self._folded:
-            box = self._boxes[index]
-            content = self._describer.labeller.folded(box.nodes, self._describer.sizes[box.key] - 1)
-            self._folded[index] = box._replace(content=content)
-        return self._folded[index]
 
     def _shown(self, part: TreePart) -> list[int]:
         shown, stack = [], list(part.branches)[::-1]

@@ -1,0 +1,366 @@
+"""Drawing a tree."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import networkx as nx
+
+from dtviz.api.keywords import given, public
+from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.style import Style, View, restyled
+from dtviz.export.figure import Figure
+from dtviz.files import PathLike, input_files
+from dtviz.importers.any_tree import as_tree
+from dtviz.learn.tree_data import with_data
+from dtviz.options import pick
+from dtviz.tree.builder import copy_of
+
+
+@public
+def draw(
+    tree: Any,
+    style: Style | None = None,
+    *,
+    data: Any = None,
+    index: int | None = None,
+    theme: PathLike | None = None,
+    layout: Literal["cards", "table", "outline"] | None = None,
+    positive: str | float | None = None,
+    show: str | Sequence[str] | None = None,
+    digits: int | None = None,
+    title: str | None = None,
+    color: str | Sequence[str] | Mapping[Any, str] | None = None,
+    rename: str | Sequence[str] | Mapping[Any, str] | None = None,
+    lang: str | None = None,
+    direction: Literal["down", "right"] | None = None,
+    font: PathLike | None = None,
+    highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
+    levels: int | None = None,
+    subtree: int | None = None,
+    merge: bool | None = None,
+    page: Literal["a4", "letter", "slide"] | None = None,
+    width: str | None = None,
+    dpi: int = 200,
+    engine: Literal["builtin", "graphviz"] = "builtin",
+    bare: bool = False,
+    table: str = "data",
+    dialect: str = "standard",
+) -> Figure:
+    """A Figure of the tree as it is now, to `save`, `render`, `plot` or show in a notebook.
+
+    Args:
+        tree: A tree from any learner or importer, or a fitted model.
+        style: A look to start from. The options override it.
+        data: The table that the tree was learnt from. Row ids and histograms need it, and it fills in the counts
+            that a tree lacks.
+        index: Which tree of a forest or a booster.
+
+    Options:
+        theme: default, textbook, print, dark, or your own TOML file. Default: default.
+        layout: How the tree is arranged. Default: table for CART, otherwise cards.
+        positive: The class of interest. Default: the yes-like class, else the rarer.
+        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
+            +NAME adds to the theme's choice.
+        digits: Decimals of entropy and gain. Default: 3.
+        title: A heading.
+        color: A class's colour, by name or as #RRGGBB.
+        rename: Show a feature, value or class by another name.
+        lang: The language of dtviz's own words: en or zh. Default: the table's.
+        direction: Which way the tree grows. Default: down, or right if it is broad.
+        font: A font to try first: a file or an installed family.
+        highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
+        levels: Draw this many levels of questions and fold the rest.
+        subtree: Draw only the part under this node. Showing ids numbers the nodes.
+        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        page: Fit PDF, TikZ and PowerPoint to pages.
+        width: Fit the figure to a column, such as 85mm or 3.3in.
+        dpi: Resolution of PNG. Default: 200.
+        engine: What draws PDF, SVG and PNG. Default: builtin.
+        bare: TikZ: only the picture, for \\input.
+        table: SQL: the table to select from. Default: data.
+        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+
+    Example:
+        >>> dtviz.draw(dtviz.id3("watermelon"), theme="textbook").save("tree.pdf", "tree.svg")
+    """
+    options = given(locals(), Style, View)
+    style, view = restyled(style, pick(Style, options)), View(**pick(View, options))
+    graph, rows = copy_of(as_tree(tree, index, data)), None
+    if data is not None:
+        graph, rows = with_data(graph, data)
+    return Figure(Drawing(graph, style, view, rows), input_files(vars(style), data))
+
+
+@public
+def to_dot(
+    tree: nx.DiGraph,
+    style: Style | None = None,
+    *,
+    data: Any = None,
+    theme: PathLike | None = None,
+    layout: Literal["cards", "table", "outline"] | None = None,
+    positive: str | float | None = None,
+    show: str | Sequence[str] | None = None,
+    digits: int | None = None,
+    title: str | None = None,
+    color: str | Sequence[str] | Mapping[Any, str] | None = None,
+    rename: str | Sequence[str] | Mapping[Any, str] | None = None,
+    lang: str | None = None,
+    direction: Literal["down", "right"] | None = None,
+    font: PathLike | None = None,
+    highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
+    levels: int | None = None,
+    subtree: int | None = None,
+    merge: bool | None = None,
+    page: Literal["a4", "letter", "slide"] | None = None,
+    width: str | None = None,
+    dpi: int = 200,
+    engine: Literal["builtin", "graphviz"] = "builtin",
+    bare: bool = False,
+    table: str = "data",
+    dialect: str = "standard",
+) -> str:
+    """The tree as Graphviz source.
+
+    Args:
+        tree: A tree from any learner or importer.
+        style: A look to start from. The options override it.
+        data: The table that the tree was learnt from, which row ids and histograms need.
+
+    Options:
+        theme: default, textbook, print, dark, or your own TOML file. Default: default.
+        layout: How the tree is arranged. Default: table for CART, otherwise cards.
+        positive: The class of interest. Default: the yes-like class, else the rarer.
+        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
+            +NAME adds to the theme's choice.
+        digits: Decimals of entropy and gain. Default: 3.
+        title: A heading.
+        color: A class's colour, by name or as #RRGGBB.
+        rename: Show a feature, value or class by another name.
+        lang: The language of dtviz's own words: en or zh. Default: the table's.
+        direction: Which way the tree grows. Default: down, or right if it is broad.
+        font: A font to try first: a file or an installed family.
+        highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
+        levels: Draw this many levels of questions and fold the rest.
+        subtree: Draw only the part under this node. Showing ids numbers the nodes.
+        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        page: Fit PDF, TikZ and PowerPoint to pages.
+        width: Fit the figure to a column, such as 85mm or 3.3in.
+        dpi: Resolution of PNG. Default: 200.
+        engine: What draws PDF, SVG and PNG. Default: builtin.
+        bare: TikZ: only the picture, for \\input.
+        table: SQL: the table to select from. Default: data.
+        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+
+    Example:
+        >>> dtviz.to_dot(dtviz.id3("weather")).startswith("digraph")
+        True
+    """
+    return draw(tree, style, data=data, **given(locals(), Style, View)).render("dot").decode()
+
+
+@public
+def to_mermaid(
+    tree: nx.DiGraph,
+    style: Style | None = None,
+    *,
+    data: Any = None,
+    theme: PathLike | None = None,
+    layout: Literal["cards", "table", "outline"] | None = None,
+    positive: str | float | None = None,
+    show: str | Sequence[str] | None = None,
+    digits: int | None = None,
+    title: str | None = None,
+    color: str | Sequence[str] | Mapping[Any, str] | None = None,
+    rename: str | Sequence[str] | Mapping[Any, str] | None = None,
+    lang: str | None = None,
+    direction: Literal["down", "right"] | None = None,
+    font: PathLike | None = None,
+    highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
+    levels: int | None = None,
+    subtree: int | None = None,
+    merge: bool | None = None,
+    page: Literal["a4", "letter", "slide"] | None = None,
+    width: str | None = None,
+    dpi: int = 200,
+    engine: Literal["builtin", "graphviz"] = "builtin",
+    bare: bool = False,
+    table: str = "data",
+    dialect: str = "standard",
+) -> str:
+    """The tree as a Mermaid flowchart.
+
+    Args:
+        tree: A tree from any learner or importer.
+        style: A look to start from. The options override it.
+        data: The table that the tree was learnt from, which row ids and histograms need.
+
+    Options:
+        theme: default, textbook, print, dark, or your own TOML file. Default: default.
+        layout: How the tree is arranged. Default: table for CART, otherwise cards.
+        positive: The class of interest. Default: the yes-like class, else the rarer.
+        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
+            +NAME adds to the theme's choice.
+        digits: Decimals of entropy and gain. Default: 3.
+        title: A heading.
+        color: A class's colour, by name or as #RRGGBB.
+        rename: Show a feature, value or class by another name.
+        lang: The language of dtviz's own words: en or zh. Default: the table's.
+        direction: Which way the tree grows. Default: down, or right if it is broad.
+        font: A font to try first: a file or an installed family.
+        highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
+        levels: Draw this many levels of questions and fold the rest.
+        subtree: Draw only the part under this node. Showing ids numbers the nodes.
+        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        page: Fit PDF, TikZ and PowerPoint to pages.
+        width: Fit the figure to a column, such as 85mm or 3.3in.
+        dpi: Resolution of PNG. Default: 200.
+        engine: What draws PDF, SVG and PNG. Default: builtin.
+        bare: TikZ: only the picture, for \\input.
+        table: SQL: the table to select from. Default: data.
+        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+
+    Example:
+        >>> "flowchart TD" in dtviz.to_mermaid(dtviz.id3("weather"))
+        True
+    """
+    return draw(tree, style, data=data, **given(locals(), Style, View)).render("mermaid").decode()
+
+
+@public
+def to_text(
+    tree: nx.DiGraph,
+    style: Style | None = None,
+    *,
+    data: Any = None,
+    theme: PathLike | None = None,
+    layout: Literal["cards", "table", "outline"] | None = None,
+    positive: str | float | None = None,
+    show: str | Sequence[str] | None = None,
+    digits: int | None = None,
+    title: str | None = None,
+    color: str | Sequence[str] | Mapping[Any, str] | None = None,
+    rename: str | Sequence[str] | Mapping[Any, str] | None = None,
+    lang: str | None = None,
+    direction: Literal["down", "right"] | None = None,
+    font: PathLike | None = None,
+    highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
+    levels: int | None = None,
+    subtree: int | None = None,
+    merge: bool | None = None,
+    page: Literal["a4", "letter", "slide"] | None = None,
+    width: str | None = None,
+    dpi: int = 200,
+    engine: Literal["builtin", "graphviz"] = "builtin",
+    bare: bool = False,
+    table: str = "data",
+    dialect: str = "standard",
+) -> str:
+    """The tree as indented text.
+
+    Args:
+        tree: A tree from any learner or importer.
+        style: A look to start from. The options override it.
+        data: The table that the tree was learnt from, which row ids and histograms need.
+
+    Options:
+        theme: default, textbook, print, dark, or your own TOML file. Default: default.
+        layout: How the tree is arranged. Default: table for CART, otherwise cards.
+        positive: The class of interest. Default: the yes-like class, else the rarer.
+        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
+            +NAME adds to the theme's choice.
+        digits: Decimals of entropy and gain. Default: 3.
+        title: A heading.
+        color: A class's colour, by name or as #RRGGBB.
+        rename: Show a feature, value or class by another name.
+        lang: The language of dtviz's own words: en or zh. Default: the table's.
+        direction: Which way the tree grows. Default: down, or right if it is broad.
+        font: A font to try first: a file or an installed family.
+        highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
+        levels: Draw this many levels of questions and fold the rest.
+        subtree: Draw only the part under this node. Showing ids numbers the nodes.
+        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        page: Fit PDF, TikZ and PowerPoint to pages.
+        width: Fit the figure to a column, such as 85mm or 3.3in.
+        dpi: Resolution of PNG. Default: 200.
+        engine: What draws PDF, SVG and PNG. Default: builtin.
+        bare: TikZ: only the picture, for \\input.
+        table: SQL: the table to select from. Default: data.
+        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+
+    Example:
+        >>> print(dtviz.to_text(dtviz.id3("weather", max_depth=1), show="none"), end="")
+        outlook?
+        ├── sunny → no
+        ├── overcast → yes
+        └── rainy → yes
+    """
+    return draw(tree, style, data=data, **given(locals(), Style, View)).render("text").decode()
+
+
+@public
+def to_rules(
+    tree: nx.DiGraph,
+    style: Style | None = None,
+    *,
+    data: Any = None,
+    theme: PathLike | None = None,
+    layout: Literal["cards", "table", "outline"] | None = None,
+    positive: str | float | None = None,
+    show: str | Sequence[str] | None = None,
+    digits: int | None = None,
+    title: str | None = None,
+    color: str | Sequence[str] | Mapping[Any, str] | None = None,
+    rename: str | Sequence[str] | Mapping[Any, str] | None = None,
+    lang: str | None = None,
+    direction: Literal["down", "right"] | None = None,
+    font: PathLike | None = None,
+    highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
+    levels: int | None = None,
+    subtree: int | None = None,
+    merge: bool | None = None,
+    page: Literal["a4", "letter", "slide"] | None = None,
+    width: str | None = None,
+    dpi: int = 200,
+    engine: Literal["builtin", "graphviz"] = "builtin",
+    bare: bool = False,
+    table: str = "data",
+    dialect: str = "standard",
+) -> str:
+    """One if-then rule for each leaf, a line each.
+
+    Args:
+        tree: A tree from any learner or importer.
+        style: A look to start from. The options override it.
+        data: The table that the tree was learnt from, which row ids and histograms need.
+
+    Options:
+        theme: default, textbook, print, dark, or your own TOML file. Default: default.
+        layout: How the tree is arranged. Default: table for CART, otherwise cards.
+        positive: The class of interest. Default: the yes-like class, else the rarer.
+        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
+            +NAME adds to the theme's choice.
+        digits: Decimals of entropy and gain. Default: 3.
+        title: A heading.
+        color: A class's colour, by name or as #RRGGBB.
+        rename: Show a feature, value or class by another name.
+        lang: The language of dtviz's own words: en or zh. Default: the table's.
+        direction: Which way the tree grows. Default: down, or right if it is broad.
+        font: A font to try first: a file or an installed family.
+        highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
+        levels: Draw this many levels of questions and fold the rest.
+        subtree: Draw only the part under this node. Showing ids numbers the nodes.
+        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        page: Fit PDF, TikZ and PowerPoint to pages.
+        width: Fit the figure to a column, such as 85mm or 3.3in.
+        dpi: Resolution of PNG. Default: 200.
+        engine: What draws PDF, SVG and PNG. Default: builtin.
+        bare: TikZ: only the picture, for \\input.
+        table: SQL: the table to select from. Default: data.
+        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+
+    Example:
+        >>> dtviz.to_rules(dtviz.id3("weather")).splitlines()[2]
+        'If outlook = overcast, then play = yes  [covers 28.6% (n = 4) · accuracy 100%]'
+    """
+    return draw(tree, style, data=data, **given(locals(), Style, View)).render("rules").decode()

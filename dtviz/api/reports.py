@@ -1,0 +1,127 @@
+"""Reports."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from dtviz.api.keywords import given, public
+from dtviz.diagram.style import Style
+from dtviz.documents.reports.options import ReportOptions
+from dtviz.documents.reports.report import Report
+from dtviz.documents.request import request
+from dtviz.files import PathLike
+from dtviz.learn.options import LearnOptions
+from dtviz.table.options import ReadOptions
+
+
+@public
+def report(
+    data: Any,
+    target: str | ArrayLike | None = None,
+    *,
+    style: Style | None = None,
+    test: PathLike | None = None,
+    page: Literal["a4", "letter"] = "a4",
+    template: PathLike | None = None,
+    ignore: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    categorical: str | Sequence[str] = (),
+    numeric: str | Sequence[str] = (),
+    missing: str | float | Sequence[str | float] | None = None,
+    keep_case: bool = False,
+    count: str | ArrayLike | None = None,
+    weight: str | ArrayLike | None = None,
+    header: bool | None = None,
+    columns: Iterable[object] | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    algorithm: Literal["auto", "id3", "c45", "cart"] = "auto",
+    criterion: Literal["gain", "gain-ratio", "gini"] | None = None,
+    prefer: str | Sequence[str] = (),
+    max_depth: int | None = None,
+    min_samples: int | None = None,
+    min_gain: float | None = None,
+    empty_branches: bool = True,
+    confidence: float | None = None,
+    max_leaves: int | None = None,
+    min_leaf: int | None = None,
+    alpha: float | None = None,
+    prune: bool | Literal["pre", "post"] | None = None,
+    validation: Any = None,
+    holdout: float | None = None,
+    seed: int | None = None,
+    theme: PathLike | None = None,
+    layout: Literal["cards", "table", "outline"] | None = None,
+    positive: str | float | None = None,
+    show: str | Sequence[str] | None = None,
+    digits: int | None = None,
+    title: str | None = None,
+    color: str | Sequence[str] | Mapping[Any, str] | None = None,
+    rename: str | Sequence[str] | Mapping[Any, str] | None = None,
+    lang: str | None = None,
+    direction: Literal["down", "right"] | None = None,
+    font: PathLike | None = None,
+) -> Report:
+    """Learn a tree, test it on unseen rows, and describe both in plain words.
+
+    Args:
+        data: A file's path, a bundled table's name, a DataFrame, a list of dicts, a dict of columns, or a Table.
+        target: The column to predict, by default the last. Or its values, where `data` holds only the features.
+        style: A look to start from. The options override it.
+
+    Options:
+        test: A table of unseen rows to measure on. Default: cross-validation.
+        page: The paper of PDF and DOCX. Default: a4.
+        template: Your own template: .html, .typ (for PDF), .md or .docx.
+        ignore: Leave this column out.
+        keep: Use this column although it looks like an identifier.
+        categorical: Read this column as categories.
+        numeric: Read this column as numbers.
+        missing: Text that marks a missing value, in place of ?, NA and the like.
+        keep_case: Keep Yes, yes and YES apart.
+        count: A column that says how many rows each row stands for.
+        weight: A column that weights the rows, as surveys do.
+        header: Whether a file's first row names the columns. Default: detected.
+        columns: The names of the columns, where the table has none.
+        sheet: The sheet of a workbook, by name or number. Default: the first.
+        encoding: The text encoding, such as gbk. Default: detected.
+        separator: The character between cells, or tab or space. Default: detected.
+        decimal: The decimal mark. Default: detected.
+        date_order: How to read 01/02/03. Default: detected.
+        algorithm: How the tree is grown. auto is ID3 where its tree is small, and otherwise pruned CART. Default: auto.
+        criterion: How ID3 scores a split. Default: gain.
+        prefer: A column that wins ties.
+        max_depth: The most questions on the way to a leaf.
+        min_samples: The fewest rows that a node needs to be split.
+        min_gain: The least information gain that an ID3 or C4.5 split needs.
+        empty_branches: Keep the ID3 or C4.5 branches that no training row takes.
+        confidence: C4.5's pruning confidence; less prunes more. Default: 0.25.
+        max_leaves: The most leaves of a CART tree. Default: 16, or more for many classes.
+        min_leaf: The fewest rows in a CART leaf. Default: 5, or 0.5% of a large table.
+        alpha: The cost of a CART leaf, as scikit-learn's ccp_alpha. Default: cross-validated.
+        prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
+        validation: The table of held-out rows to prune against.
+        holdout: The share of the rows to hold out and prune against.
+        seed: Picks the held-out rows, and the folds of cross-validation. Default: 0.
+        theme: default, textbook, print, dark, or your own TOML file. Default: default.
+        layout: How the tree is arranged. Default: table for CART, otherwise cards.
+        positive: The class of interest. Default: the yes-like class, else the rarer.
+        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
+            +NAME adds to the theme's choice.
+        digits: Decimals of entropy and gain. Default: 3.
+        title: A heading.
+        color: A class's colour, by name or as #RRGGBB.
+        rename: Show a feature, value or class by another name.
+        lang: The language of dtviz's own words: en or zh. Default: the table's.
+        direction: Which way the tree grows. Default: down, or right if it is broad.
+        font: A font to try first: a file or an installed family.
+
+    Example:
+        >>> dtviz.report("penguins").save("report.html")
+    """
+    options = given(locals(), ReportOptions, ReadOptions, LearnOptions, Style)
+    return Report(request(data, style, ReportOptions, options))

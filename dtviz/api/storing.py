@@ -1,0 +1,75 @@
+"""Trees as nested dicts and as saved files."""
+
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from dtviz.api.keywords import public
+from dtviz.export import json
+from dtviz.export.nested import to_dict as dict_of_tree
+from dtviz.files import PathLike, write_files
+from dtviz.importers.nested import from_dict as tree_of_dict
+from dtviz.importers.tree_file import open_tree
+from dtviz.tree.schema import check_tree
+
+
+@public
+def to_dict(tree: nx.DiGraph, stats: bool = False) -> Any:
+    """The tree as `{feature: {value: subtree or class}}`.
+
+    Args:
+        tree: A tree from any learner or importer.
+        stats: Make each node a dict of its attributes and its `branches` instead.
+
+    Example:
+        >>> dtviz.to_dict(dtviz.id3("weather", max_depth=1))
+        {'outlook': {'sunny': 'no', 'overcast': 'yes', 'rainy': 'yes'}}
+    """
+    return dict_of_tree(tree, stats)
+
+
+@public
+def from_dict(nested: Any, target: str | None = None) -> nx.DiGraph:
+    """A tree from either form that `to_dict` gives, or from the dict that your own ID3 printed.
+
+    Args:
+        nested: The dict.
+        target: The name of what the tree predicts.
+
+    Example:
+        >>> len(dtviz.from_dict({"纹理": {"清晰": "是", "模糊": "否"}}, target="好瓜"))
+        3
+    """
+    return tree_of_dict(nested, target)
+
+
+@public
+def save_tree(tree: nx.DiGraph, path: PathLike) -> None:
+    """Write the tree as JSON, with nothing lost. Every later release will open it.
+
+    Args:
+        tree: A tree from any learner or importer.
+        path: The file to write.
+
+    Example:
+        >>> dtviz.save_tree(dtviz.id3("weather"), "tree.json")
+    """
+    check_tree(tree)
+    # A lone surrogate becomes its own JSON escape.
+    write_files({Path(path): json.write(tree).encode("utf-8", "backslashreplace")})
+
+
+@public
+def load_tree(path: PathLike) -> nx.DiGraph:
+    """Read what `save_tree` wrote, or a file that holds a printed dict. Loading runs no code.
+
+    Args:
+        path: The file to read.
+
+    Example:
+        >>> dtviz.save_tree(dtviz.id3("weather"), "tree.json")
+        >>> dtviz.load_tree("tree.json").nodes[0]["feature"]
+        'outlook'
+    """
+    return open_tree(path)

@@ -1,0 +1,21 @@
+"""dtviz worksheet"""
+
+from typing import Any
+
+import dtviz
+from dtviz.cli.delivery import deliver
+from dtviz.cli.options import COMMON, Format, Outputs, Source, with_options
+from dtviz.documents.slides.options import WORKSHEET_SUFFIXES, WorksheetOptions
+from dtviz.files import input_files
+
+
+@with_options({"The worksheet": WorksheetOptions, **COMMON})
+def worksheet(source: Source, options: dict[str, Any], outputs: Outputs = None, format: Format = None) -> None:
+    """Make an exercise, or its worked answers, as a .pdf."""
+    deliver(
+        lambda: dtviz.worksheet(source, **options),
+        WORKSHEET_SUFFIXES,
+        outputs or [],
+        format,
+        input_files(options, source),
+    )

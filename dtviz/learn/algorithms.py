@@ -1,0 +1,129 @@
+"""ID3, C4.5 and CART as values: how each grows a tree, and how it prunes one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import ceil, inf
+
+import numpy as np
+
+from dtviz.errors import OptionError, TableError, quoted
+from dtviz.learn.criteria import ENTROPY, GINI
+from dtviz.learn.grower.choice import C45Chooser, Chooser
+from dtviz.learn.grower.grow import Growth
+from dtviz.learn.grower.multiway import C45_TOLERANCE, C45Splitter, MultiwaySplitter
+from dtviz.learn.grower.nodes import GrownNode, Stopping
+from dtviz.learn.grower.squared_error import CART_TOLERANCE
+from dtviz.learn.grower.two_way import TwoWaySplitter
+from dtviz.learn.options import C45_MIN_SAMPLES, HOLD_OUT_METHODS, LearnOptions
+from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
+from dtviz.learn.pruning.holdout import HoldOutPruner
+from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PessimisticPruner, collapse
+from dtviz.learn.pruning.pruner import NoPruner, Pruner
+from dtviz.options import option_text
+from dtviz.table.model import Table
+
+# A table of classes with no more rows than this is a textbook example, and is grown in full.
+TEXTBOOK_ROWS = 50
+DEFAULT_MAX_LEAVES = 16
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """`pruning` names the method: pre, post, error, cost-complexity, or None. `simplify` ends the growing."""
+
+    name: str
+    growth: Growth
+    pruner: Pruner
+    pruning: str | None = None
+    simplify: Callable[[GrownNode], None] | None = None
+
+    @property
+    def criterion(self) -> str:
+        return self.growth.chooser.criterion
+
+    @property
+    def cross_validates(self) -> bool:
+        return isinstance(self.pruner, CostComplexityPruner) and self.pruner.alpha is None
+
+
+def algorithm_named(name: str, options: LearnOptions, table: Table) -> Algorithm:
+    """The table sets the defaults that depend on its size."""
+    if table.is_regression:
+        _check_suits_numbers(name, options, table)
+    algorithm = {"id3": _id3, "c45": _c45, "cart": _cart}[name](options, table)
+    if options.prune in HOLD_OUT_METHODS:
+        return replace(algorithm, pruner=HoldOutPruner(str(options.prune)), pruning=str(options.prune))
+    return algorithm
+
+
+def is_textbook_example(table: Table) -> bool:
+    return not table.is_regression and table.samples <= TEXTBOOK_ROWS
+
+
+def _id3(options: LearnOptions, table: Table) -> Algorithm:
+    criterion = options.criterion or "gain"
+    splitter = MultiwaySplitter(GINI if criterion == "gini" else ENTROPY, criterion == "gain-ratio")
+    # Without a floor of one row, ID3 would go on splitting tiny fractions of the rows that have missing values.
+    one_row = 1 if table.weights is None else table.weights.min() / np.average(table.weights, weights=table.counts)
+    growth = Growth(splitter, Chooser(criterion), _stopping(options, one_row), options.empty_branches)
+    return Algorithm("id3", growth, NoPruner())
+
+
+def _c45(options: LearnOptions, table: Table) -> Algorithm:
+    stopping = replace(_stopping(options, C45_MIN_SAMPLES), weight_tolerance=C45_TOLERANCE)
+    growth = Growth(C45Splitter(), C45Chooser(), stopping, options.empty_branches)
+    if options.prune is False:
+        return Algorithm("c45", growth, NoPruner(), None, collapse)
+    return Algorithm("c45", growth, PessimisticPruner(options.confidence or DEFAULT_CONFIDENCE), "error", collapse)
+
+
+def _cart(options: LearnOptions, table: Table) -> Algorithm:
+    stopping = _stopping(options, 0)
+    wanted = options.prune is True or (options.prune is None and not is_textbook_example(table))
+    if wanted and options.alpha is None:
+        classes = 1 if table.is_regression else len(table.classes.values)
+        max_leaves = options.max_leaves or max(DEFAULT_MAX_LEAVES, ceil(1.5 * classes))
+        pruner = CostComplexityPruner(None, max_leaves, options.seed)
+        if options.max_depth is None:  # a tree of so few leaves seldom goes deeper, and reads badly if it does
+            stopping = replace(stopping, max_depth=max(DEFAULT_MAX_LEAVES, max_leaves) // 2)
+    else:
+        pruner = CostComplexityPruner(options.alpha or 0, options.max_leaves or inf)
+    chooser = Chooser("squared-error" if table.is_regression else "gini", CART_TOLERANCE)
+    growth = Growth(TwoWaySplitter(options.min_leaf or _default_min_leaf(table)), chooser, stopping, False)
+    prunes = pruner.alpha != 0 or pruner.max_leaves < inf
+    return Algorithm("cart", growth, pruner, "cost-complexity" if prunes else None)
+
+
+def _default_min_leaf(table: Table) -> int:
+    """Five rows or 0.5% of the table, but less in a tiny table, and few enough for a rare class to have leaves."""
+    if is_textbook_example(table):
+        return 1
+    share = table.samples / 200
+    if not table.is_regression:
+        sizes = np.bincount(table.classes.codes, table.counts)
+        # A class of a handful of rows could not earn a leaf anyway.
+        share = min(share, sizes[sizes >= 20].min(initial=table.samples) / 4)
+    return max(min(5, max(table.samples // 10, 1)), int(share))
+
+
+def _stopping(options: LearnOptions, min_samples: float) -> Stopping:
+    return Stopping(
+        max_depth=inf if options.max_depth is None else options.max_depth,
+        min_samples=min_samples if options.min_samples is None else options.min_samples,
+        min_gain=options.min_gain or 0,
+    )
+
+
+def _check_suits_numbers(name: str, options: LearnOptions, table: Table) -> None:
+    target = quoted(table.target.name)
+    as_classes = f"or give {option_text('categorical', table.target.name)} if each number is a class"
+    if options.algorithm in ("id3", "c45"):
+        raise TableError(
+            f"The target {target} is a number, and {'ID3' if name == 'id3' else 'C4.5'} predicts only classes. "
+            f"Use cart ({option_text('algorithm', 'cart')}), {as_classes}."
+        )
+    if for_classes := options.given_for_classes:
+        raise OptionError(
+            f"The target {target} is a number, and {option_text(for_classes[0])} is for classes. "
+            f"Leave it out to use cart, {as_classes}."
+        )

@@ -1,0 +1,141 @@
+"""CART's best split on features with few values, from each value's totals."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dtviz.learn.criteria import TINY, Array
+from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.encoding import EncodedTable, FeatureGroup
+from dtviz.learn.grower.scores import Scores
+from dtviz.learn.grower.squared_error import CART_TOLERANCE, Residuals, worth_factor
+
+# With three or more classes, every subset of up to this many categories is tried.
+MOST_FOR_SUBSETS = 12
+_SUBSET_CELLS = 1 << 20
+
+
+class Bins(NamedTuple):
+    """Totals by candidate (a feature at a node) and code. `sums` has a last axis for the residuals' dimensions."""
+
+    rows: Array
+    weights: Array
+    sums: Array
+
+    def of(self, candidates: Array) -> "Bins":
+        return Bins(*(each[candidates] for each in self))
+
+    def in_order(self, order: Array) -> "Bins":
+        candidates = np.arange(len(order))[:, np.newaxis]
+        return Bins(*(each[candidates, order] for each in self))
+
+
+def bins_of(encoded: EncodedTable, group: FeatureGroup, batch: Batch, residuals: Residuals) -> Bins:
+    keys = batch.keys(encoded, group)
+    shape = (len(group) * len(batch), 1 << group.code_bits, 1 << encoded.class_bits)
+
+    def totals(weights: Array | None) -> Array:
+        repeated = weights if weights is None or len(group) == 1 else np.tile(weights, len(group))
+        return np.bincount(keys, repeated, shape[0] * shape[1] * shape[2]).reshape(shape)
+
+    counts = totals(batch.weights)
+    weights = np.einsum("ijk->ij", counts)
+    rows = weights if encoded.weights is None else totals(residuals.copies).sum(axis=2)
+    if encoded.targets is not None:
+        return Bins(rows, weights, totals(next(residuals.of_entries())))
+    nodes = np.tile(np.arange(len(batch)), len(group))
+    expected = weights[:, :, np.newaxis] * residuals.means[nodes, np.newaxis]
+    scales = residuals.scales[nodes, np.newaxis, np.newaxis]
+    return Bins(rows, weights, (counts[:, :, residuals.classes] - expected) * scales)
+
+
+def search_numbers(bins: Bins, min_leaf: int, scores: Scores) -> None:
+    scores.decrease[:], scores.lower[:], scores.missing_left[:] = _best_prefix(bins, min_leaf)
+    above = (bins.rows > 0) & (np.arange(bins.rows.shape[1]) > scores.lower[:, np.newaxis])
+    scores.upper[:] = above.argmax(axis=1)
+
+
+def search_categories(bins: Bins, ordered: bool, min_leaf: int, scores: Scores) -> Array:
+    """Returns candidates × codes, true for the codes that go left."""
+    present = np.count_nonzero(bins.rows[:, 1:], axis=1)
+    by_subsets = (present <= MOST_FOR_SUBSETS) & (bins.sums.shape[2] > 1 and not ordered)
+    goes_left = np.zeros(bins.rows.shape, bool)
+    if len(sortable := np.flatnonzero(~by_subsets)):
+        own = bins.of(sortable)
+        order = _category_order(own, ordered)
+        scores.decrease[sortable], last, scores.missing_left[sortable] = _best_prefix(own.in_order(order), min_leaf)
+        goes_left[sortable[:, np.newaxis], order] = np.arange(order.shape[1]) <= last[:, np.newaxis]
+    sizes = np.count_nonzero(bins.rows, axis=1)  # here the missing values are one more category
+    for size in np.unique(sizes[by_subsets & (sizes > 1)]).tolist():
+        alike = np.flatnonzero(by_subsets & (sizes == size))
+        step = max(1, _SUBSET_CELLS // (bins.sums.shape[2] << size))
+        for part in np.split(alike, range(step, len(alike), step)):
+            scores.decrease[part], goes_left[part] = _best_subset(bins.of(part), size, min_leaf)
+            scores.missing_left[part] = goes_left[part, 0]
+    return goes_left
+
+
+def _best_prefix(bins: Bins, min_leaf: int) -> tuple[Array, Array, Array]:
+    """Tries each run of the first known bins as the left side, with the missing values on the right and on the left.
+
+    Returns the best worth, the last bin on the left, and whether the missing values go left.
+    """
+    known = Bins(*(np.cumsum(each[:, 1:], axis=1) for each in bins))
+    sides = [known]
+    if bins.rows[:, 0].any():
+        sides.append(Bins(*(left + each[:, :1] for left, each in zip(known, bins, strict=True))))
+    worth = np.stack([_worth(left, bins, min_leaf) * (bins.rows[:, 1:] > 0) for left in sides], axis=2)
+    worth = worth.reshape(len(worth), -1)
+    best = _first_best(worth)
+    return worth[np.arange(len(best)), best], best // len(sides) + 1, best % len(sides) == 1
+
+
+def _best_subset(bins: Bins, size: int, min_leaf: int) -> tuple[Array, Array]:
+    """Of candidates that all have `size` bins with rows. Returns the best worth, and the codes that go left."""
+    codes = np.nonzero(bins.rows)[1].reshape(-1, size)
+    present, subsets = bins.in_order(codes), _subsets(size)
+    left = Bins(present.rows @ subsets.T, present.weights @ subsets.T, subsets @ present.sums)
+    worth = _worth(left, present, min_leaf)
+    best = _first_best(worth)
+    goes_left = np.zeros(bins.rows.shape, bool)
+    np.put_along_axis(goes_left, codes, subsets[best] > 0, axis=1)
+    return worth[np.arange(len(best)), best], goes_left
+
+
+@cache
+def _subsets(size: int) -> Array:
+    """A line of 0s and 1s for each way to make two groups. The last item is always on the right."""
+    return (np.arange(1, 1 << (size - 1))[:, np.newaxis] >> np.arange(size) & 1).astype(float)
+
+
+def _category_order(bins: Bins, ordered: bool) -> Array:
+    """For each candidate, its codes in the order whose prefixes are tried. The missing code stays first."""
+    if ordered:
+        return np.broadcast_to(np.arange(bins.rows.shape[1]), bins.rows.shape)
+    means = bins.sums / np.maximum(bins.weights, TINY)[:, :, np.newaxis]
+    if means.shape[2] == 1:
+        keys = means[:, :, 0]
+    else:
+        keys = np.array([_along_first_component(*each) for each in zip(means, bins.weights, strict=True)])
+    # Rounded, so that equal means keep the categories' own order on every machine.
+    keys = np.where(bins.rows > 0, keys.astype(np.float32), np.inf)
+    keys[:, 0] = -np.inf
+    return keys.argsort(axis=1, kind="stable")
+
+
+def _along_first_component(means: Array, weights: Array) -> Array:
+    """Each category's class shares, projected on their first principal component (Coppersmith et al., 1999)."""
+    direction = np.linalg.eigh((means.T * weights) @ means)[1][:, -1]
+    return means @ (direction * np.sign(direction[np.abs(direction).argmax()]))
+
+
+def _worth(left: Bins, whole: Bins, min_leaf: int) -> Array:
+    weight, rows = whole.weights.sum(axis=1, keepdims=True), whole.rows.sum(axis=1, keepdims=True)
+    return np.einsum("ijk,ijk->ij", left.sums, left.sums) * worth_factor(
+        left.weights, left.rows, weight, rows, min_leaf
+    )
+
+
+def _first_best(worth: Array) -> Array:
+    return (worth >= worth.max(axis=1, keepdims=True) - CART_TOLERANCE).argmax(axis=1)

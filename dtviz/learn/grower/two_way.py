@@ -1,0 +1,126 @@
+"""The candidate splits of CART: a threshold, or two groups of categories. Every row goes one way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+
+from dtviz.learn.criteria import Array
+from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.binned_search import bins_of, search_categories, search_numbers
+from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
+from dtviz.learn.grower.partition import Partition
+from dtviz.learn.grower.scores import PASS_CELLS, Scores, features_per_pass
+from dtviz.learn.grower.sorted_search import SortedSearch
+from dtviz.learn.grower.split_rules import CategoryGroups, Threshold, TwoWay
+from dtviz.learn.grower.squared_error import CART_TOLERANCE, Residuals
+from dtviz.learn.grower.thresholds import threshold_between
+
+
+@dataclass(frozen=True)
+class TwoWaySplitter:
+    """A score's `decrease` is the share of the node's squared error that the split removes."""
+
+    min_leaf: int = 1
+
+    def score(self, encoded: EncodedTable, batch: Batch) -> Scores:
+        scores, residuals = Scores.blank(len(encoded.columns), len(batch)), Residuals(encoded, batch)
+        sorted_search = None
+        for group in encoded.feature_groups(features_per_pass(batch)):
+            bin_cells = len(batch) << (group.code_bits + encoded.class_bits)
+            if not group.code_bits:  # every value is missing
+                continue
+            if group.numeric and bin_cells > len(batch.rows):
+                sorted_search = sorted_search or SortedSearch(encoded, batch, residuals, self.min_leaf)
+                sorted_search.search(group, scores.part(group.features))
+                continue
+            for part in group.parts(max(1, 4 * PASS_CELLS // bin_cells)):
+                self._search_bins(encoded, part, batch, residuals, scores)
+        np.greater(scores.decrease, CART_TOLERANCE, out=scores.separates)
+        return scores
+
+    def rules(self, encoded: EncodedTable, batch: Batch, scores: Scores, features: Array, nodes: Array) -> list[TwoWay]:
+        """Where a node has no missing value, and for the categories that it lacks, the heavier side takes them."""
+        owners, codes = batch.owners, encoded.codes(features[batch.owners], batch.rows)
+        masks = [
+            scores.goes_left[f][n] if f in scores.goes_left else None for f, n in zip(features, nodes, strict=True)
+        ]
+        missing_left, lower = scores.missing_left[features, nodes], scores.lower[features, nodes]
+        left = _goes_left(owners, codes, lower, masks, missing_left)
+        heavier_left = 2 * np.bincount(owners, left if batch.weights is None else left * batch.weights)
+        heavier_left = heavier_left >= batch.counts.sum(axis=1)
+        missing_seen = np.bincount(owners[codes == MISSING_CODE], minlength=len(batch)) > 0
+        missing_left = np.where(missing_seen, missing_left, heavier_left)
+
+        present = _codes_present(owners, codes, masks)
+        rules = []
+        for index, (feature, node, mask) in enumerate(zip(features.tolist(), nodes.tolist(), masks, strict=True)):
+            known: Threshold | CategoryGroups
+            missing_goes_left = bool(missing_left[index])
+            if mask is None:
+                known = _threshold(encoded, feature, int(lower[index]), int(scores.upper[feature, node]))
+            else:
+                known, swapped = _groups(encoded, feature, mask, present[index], bool(heavier_left[index]))
+                missing_goes_left ^= swapped
+            rules.append(TwoWay(known, missing_goes_left, bool(missing_seen[index])))
+        return rules
+
+    def partition(self, encoded: EncodedTable, batch: Batch, features: Array, rules: Sequence[TwoWay]) -> Partition:
+        codes = encoded.codes(features[batch.owners], batch.rows)
+        cuts = np.array([rule.known.code if isinstance(rule.known, Threshold) else 0 for rule in rules])
+        masks = [rule.known.goes_left if isinstance(rule.known, CategoryGroups) else None for rule in rules]
+        left = _goes_left(batch.owners, codes, cuts, masks, np.array([rule.missing_left for rule in rules]))
+        return Partition(encoded, batch, np.full(len(batch), 2), ~left, np.empty(0, np.intp))
+
+    def _search_bins(
+        self, encoded: EncodedTable, group: FeatureGroup, batch: Batch, residuals: Residuals, scores: Scores
+    ) -> None:
+        bins, part = bins_of(encoded, group, batch, residuals), scores.part(group.features)
+        if group.numeric:
+            search_numbers(bins, self.min_leaf, part)
+        else:
+            goes_left = search_categories(bins, group.ordered, self.min_leaf, part).reshape(len(group), len(batch), -1)
+            scores.goes_left.update(enumerate(goes_left, group.features.start))
+
+
+def _goes_left(owners: Array, codes: Array, cuts: Array, masks: Sequence[Array | None], missing_left: Array) -> Array:
+    """For each entry. A node has a mask of codes if it splits categories, and otherwise a cut."""
+    left = codes <= cuts[owners]
+    if groups := [mask for mask in masks if mask is not None]:
+        sizes = np.array([0 if mask is None else len(mask) for mask in masks])
+        in_groups = np.concatenate(groups).take((np.cumsum(sizes) - sizes)[owners] + codes, mode="clip")
+        left = np.where((sizes > 0)[owners], in_groups, left)
+    missing = np.flatnonzero(codes == MISSING_CODE)
+    left[missing] = missing_left[owners[missing]]
+    return left
+
+
+def _codes_present(owners: Array, codes: Array, masks: Sequence[Array | None]) -> Array:
+    """Nodes × codes. It means something only for the nodes that split categories."""
+    width = max((len(mask) for mask in masks if mask is not None), default=0)
+    present = np.zeros((len(masks), width), bool)
+    if width:
+        present.ravel()[owners * width + np.minimum(codes.astype(np.intp), width - 1)] = True
+    return present
+
+
+def _threshold(encoded: EncodedTable, feature: int, lower_code: int, upper_code: int) -> Threshold:
+    """Its code also places the numbers that lie between the two in other nodes, as a held-out row's may."""
+    numbers = encoded.distinct_numbers(feature)
+    if not upper_code:  # the split only separates the known values from the missing ones
+        return Threshold(inf, len(numbers))
+    lower, upper = float(numbers[lower_code - 1]), float(numbers[upper_code - 1])
+    value = threshold_between(lower, upper, encoded.columns[feature].kind)
+    return Threshold(value, int(numbers.searchsorted(value, side="right")))
+
+
+def _groups(
+    encoded: EncodedTable, feature: int, goes_left: Array, present: Array, left_is_heavier: bool
+) -> tuple[CategoryGroups, bool]:
+    """The first category's side becomes the left. Also says whether that swapped the sides."""
+    present = present[: len(goes_left)]
+    if not getattr(encoded.columns[feature], "ordered", False):
+        goes_left = np.where(present, goes_left, left_is_heavier)
+    swapped = not goes_left[1 + present[1:].argmax()]
+    return CategoryGroups(goes_left ^ swapped, left_is_heavier ^ swapped), swapped

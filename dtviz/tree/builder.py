@@ -1,0 +1,94 @@
+"""The one way that learners and importers make a graph, and the changes that are made to one afterwards."""
+
+from collections.abc import Collection, Mapping
+from copy import copy, deepcopy
+from typing import Any
+
+import networkx as nx
+
+from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo
+from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split
+from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue
+from dtviz.tree.walk import Node, root_of
+
+
+class TreeBuilder:
+    """Nodes are numbered as they are added. Add them depth first, and a node's branches in order."""
+
+    def __init__(self) -> None:
+        self._tree = nx.DiGraph()
+        self._count = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def add(
+        self, value: NodeValue, question: Split | str, parent: int | None = None, test: BranchTest | None = None
+    ) -> int:
+        """`question` is the node's split, or for a leaf the reason that it has none. Returns the node's number."""
+        node = self._count
+        self._count += 1
+        own = {"reason": question} if isinstance(question, str) else question.attributes()
+        self._tree.add_node(node, **value.attributes(), **own)
+        if test is not None:
+            self._tree.add_edge(parent, node, **test.attributes())
+        return node
+
+    def build(self, info: TreeInfo) -> nx.DiGraph:
+        set_info(self._tree, info)
+        return self._tree
+
+
+def set_info(tree: nx.DiGraph, info: TreeInfo) -> None:
+    _replace(tree.graph, GRAPH_ATTRIBUTES, info.attributes())
+
+
+def set_value(tree: nx.DiGraph, node: Node, value: NodeValue) -> None:
+    _replace(tree.nodes[node], VALUE_ATTRIBUTES, value.attributes())
+
+
+def set_split(tree: nx.DiGraph, node: Node, split: Split) -> None:
+    _replace(tree.nodes[node], SPLIT_ATTRIBUTES, split.attributes())
+
+
+def set_branch(tree: nx.DiGraph, parent: Node, child: Node, test: BranchTest) -> None:
+    _replace(tree.edges[parent, child], test._fields, test.attributes())
+
+
+def copy_of(tree: nx.DiGraph) -> nx.DiGraph:
+    """Unlike `tree.copy()`, it shares no counts or lists with the original."""
+    copied = tree.copy()
+    copied.graph.update(deepcopy(tree.graph))
+    for attributes in (*copied.nodes.values(), *(edge for _, _, edge in copied.edges(data=True))):
+        for name, value in attributes.items():
+            if isinstance(value, dict | list):
+                attributes[name] = value.copy()
+    return copied
+
+
+def cut_back(tree: nx.DiGraph, cut: Collection[Node]) -> nx.DiGraph:
+    """A copy in which these nodes are pruned to leaves, with its nodes numbered afresh."""
+    pruned = nx.DiGraph()
+    pruned.graph.update(deepcopy(tree.graph))
+    stack: list[tuple[Node, int | None, Mapping[str, Any]]] = [(root_of(tree), None, {})]
+    while stack:
+        node, parent, edge = stack.pop()
+        number, attributes = len(pruned), _copied(tree.nodes[node])
+        if node in cut:
+            _replace(attributes, SPLIT_ATTRIBUTES, {"reason": "pruned"})
+        else:
+            stack += reversed([(child, number, branch) for child, branch in tree.succ[node].items()])
+        pruned.add_nodes_from([(number, attributes)])
+        if parent is not None:
+            pruned.add_edges_from([(parent, number, _copied(edge))])
+    return pruned
+
+
+def _replace(attributes: dict[str, Any], names: Collection[str], new: Mapping[str, Any]) -> None:
+    for name in names:
+        attributes.pop(name, None)
+    attributes.update(new)
+
+
+def _copied(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: copy(value) for name, value in attributes.items()}

@@ -1,0 +1,72 @@
+"""What the graph says about the tree as a whole."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+import networkx as nx
+
+from dtviz.table.values import Kind, Label
+
+Task = Literal["classification", "regression"]
+
+
+@dataclass(frozen=True)
+class TreeInfo:
+    """The graph's own attributes, which docs/graph.md explains. A tree from a bare dict lacks most of them."""
+
+    target: str | None = None
+    task: Task = "classification"
+    features: Sequence[str] = ()
+    classes: Sequence[Label] = ()
+    algorithm: str | None = None
+    criterion: str | None = None
+    kinds: Mapping[Label, Kind] = field(default_factory=dict)
+    target_kind: Kind | None = None
+    categories: Mapping[Label, Sequence[Label]] = field(default_factory=dict)
+    whole_numbers: Sequence[str] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    holdout: Mapping[str, Any] = field(default_factory=dict)
+    pruning: Sequence[Mapping[str, Any]] = ()
+    precision: Literal["float32"] | None = None
+    boosted: bool = False
+    model: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_regression(self) -> bool:
+        return self.task == "regression"
+
+    def kind(self, feature: Label) -> Kind:
+        """How the thresholds on a feature read."""
+        kind = self.kinds.get(feature, "number")
+        return "number" if kind == "category" else kind
+
+    def attributes(self) -> dict[str, Any]:
+        stated = {name: value for name, value in vars(self).items() if value}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in stated.items()}
+
+
+GRAPH_ATTRIBUTES = tuple(each.name for each in fields(TreeInfo))
+
+
+def info_of(tree: nx.DiGraph) -> TreeInfo:
+    return TreeInfo(**{name: tree.graph[name] for name in GRAPH_ATTRIBUTES if tree.graph.get(name) is not None})
+
+
+def classes_of(tree: nx.DiGraph) -> list[Label]:
+    """The declared classes, then any that only an edit or a bare dict mentions."""
+    classes = dict.fromkeys(tree.graph.get("classes") or ())
+    if tree.graph.get("task") == "regression":
+        return list(classes)
+    for _, attributes in tree.nodes(data=True):
+        counts = attributes.get("counts") or {}
+        if not classes.keys() >= counts.keys():
+            classes.update(dict.fromkeys(counts))
+        if attributes.get("prediction") is not None:
+            classes.setdefault(attributes["prediction"])
+    return list(classes)
+
+
+def cross_validation_found_nothing(info: TreeInfo) -> bool:
+    """Whether the root alone did as well on held-out rows as any larger tree."""
+    return any(step.get("chosen") and step.get("leaves") == 1 and "cv_error" in step for step in info.pruning)

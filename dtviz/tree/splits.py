@@ -1,0 +1,125 @@
+"""The question that a node asks, and the test on each of its branches."""
+
+from collections.abc import Mapping, Sequence
+from math import inf, nextafter
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from dtviz.table.values import Label
+from dtviz.tree.walk import Node, parent_of
+
+UPPER_BOUND_OPS = ("<=", "<")
+THRESHOLD_OPS = (*UPPER_BOUND_OPS, ">", ">=")
+LIST_OPS = ("in", "not in")
+OPS = ("=", "!=", *THRESHOLD_OPS, *LIST_OPS)
+SPLIT_ATTRIBUTES = ("feature", "gain", "score", "ties")
+
+
+class Split(NamedTuple):
+    """`gain` is in bits for classes, and is the drop in mean squared error for a number.
+
+    `score` is the gain ratio or Gini index, where that is the criterion. `ties` are features that scored the same.
+    """
+
+    feature: Any
+    gain: float | None = None
+    score: float | None = None
+    ties: Sequence[str] | None = None
+
+    def attributes(self) -> dict[str, Any]:
+        attributes = {"feature": self.feature}
+        if self.gain is not None:
+            attributes["gain"] = self.gain
+        if self.ties is not None:
+            attributes["ties"] = self.ties
+        if self.score is not None:
+            attributes["score"] = self.score
+        return attributes
+
+
+class BranchTest(NamedTuple):
+    """What a row must meet to take a branch.
+
+    A branch with `missing` takes every missing value. `missing_seen` is false if no training row had one there.
+    """
+
+    op: str
+    value: Any
+    missing: bool = False
+    missing_seen: bool = True
+
+    @property
+    def is_threshold(self) -> bool:
+        return self.op in THRESHOLD_OPS
+
+    @property
+    def is_upper_bound(self) -> bool:
+        return self.op in UPPER_BOUND_OPS
+
+    @property
+    def boundary(self) -> float:
+        """The largest number on the lower side of a threshold, whichever side this branch is."""
+        return float(self.value) if self.op in ("<=", ">") else nextafter(self.value, -inf)
+
+    @property
+    def negated(self) -> bool:
+        """Whether the branch takes all but its `categories`, those never seen included."""
+        return self.op in ("!=", "not in")
+
+    @property
+    def categories(self) -> tuple[Label, ...]:
+        if self.op in THRESHOLD_OPS:
+            return ()
+        return tuple(self.value) if self.op in LIST_OPS else (self.value,)
+
+    def passes(self, numbers: Any) -> Any:
+        """Of a known number, or of an array of them."""
+        if not self.is_threshold:
+            return np.isin(numbers, self.categories, invert=self.negated)
+        return numbers <= self.boundary if self.is_upper_bound else numbers > self.boundary
+
+    def attributes(self) -> dict[str, Any]:
+        attributes = {"op": self.op, "value": list(self.value) if self.op in LIST_OPS else self.value}
+        if self.missing:
+            attributes["missing"] = True
+            if not self.missing_seen:
+                attributes["missing_seen"] = False
+        return attributes
+
+
+EDGE_ATTRIBUTES = BranchTest._fields
+
+
+def split_of(tree: nx.DiGraph, node: Node) -> Split:
+    """Of a node that has branches."""
+    get = tree.nodes[node].get
+    return Split(get("feature"), get("gain"), get("score"), get("ties"))
+
+
+def feature_of(tree: nx.DiGraph, node: Node) -> Any:
+    """The column that a node with branches asks about."""
+    return tree.nodes[node]["feature"]
+
+
+def reason_of(tree: nx.DiGraph, leaf: Node) -> str | None:
+    """Why a leaf was not split."""
+    return tree.nodes[leaf].get("reason")
+
+
+def branches_of(tree: nx.DiGraph, node: Node) -> dict[Node, BranchTest]:
+    """Each child, in order, with the test that leads to it."""
+    return {child: _branch_test(edge) for child, edge in tree.succ[node].items()}
+
+
+def branch_to(tree: nx.DiGraph, child: Node) -> BranchTest:
+    return _branch_test(tree.succ[parent_of(tree, child)][child])
+
+
+def features_asked(tree: nx.DiGraph) -> list[Any]:
+    return list(dict.fromkeys(feature_of(tree, node) for node, children in tree.adjacency() if children))
+
+
+def _branch_test(edge: Mapping[str, Any]) -> BranchTest:
+    return BranchTest(edge.get("op", "="), edge["value"], bool(edge.get("missing")), edge.get("missing_seen", True))
