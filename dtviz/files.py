@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
 import shutil
+import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from secrets import token_hex
+from weakref import WeakKeyDictionary
 
 from dtviz import limits
 from dtviz.errors import DtvizError, LimitError, OutputError
@@ -13,13 +16,19 @@ from dtviz.errors import DtvizError, LimitError, OutputError
 PathLike = str | os.PathLike[str]
 FILE_OPTIONS = ("validation", "theme", "font", "template", "test")
 
+_OPEN_FILE = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
+
+# The files that each table or tree came from. It is kept beside them, so that no path gets into a saved tree.
+_SOURCES: "WeakKeyDictionary[object, list[PathLike]]" = WeakKeyDictionary()
+
 
 def read_text(path: PathLike) -> str:
     """A theme, template or saved tree. JSON's own rule tells UTF-8 from the UTF-16 that PowerShell's `>` writes."""
+    path = Path(path).expanduser()
     try:
-        if Path(path).stat().st_size > limits.FILE_BYTES:
+        if path.stat().st_size > limits.FILE_BYTES:
             raise LimitError(f"{path} is over {limits.FILE_BYTES:,} bytes. Check that it is the right file.")
-        content = Path(path).read_bytes()
+        content = path.read_bytes()
         return content.decode(json.detect_encoding(content))
     except OSError as error:
         raise DtvizError(f"Cannot read {path}: {error.strerror}. Check the name and the folder.") from None
@@ -28,19 +37,30 @@ def read_text(path: PathLike) -> str:
 
 
 def input_files(options: Mapping[str, object], *sources: object) -> list[PathLike]:
-    """Those of the sources and options that may name a file."""
-    return [each for each in (*sources, *map(options.get, FILE_OPTIONS)) if isinstance(each, str | os.PathLike)]
+    """Those of the sources and options that may name a file, and the files that a table or a tree came from."""
+    files: list[PathLike] = []
+    for each in (*sources, *map(options.get, FILE_OPTIONS)):
+        if isinstance(each, str | os.PathLike):
+            files.append(each)
+        elif type(each).__hash__ is object.__hash__:  # a data frame has no hash
+            files += _SOURCES[each] if each in _SOURCES else []  # noqa: SIM401 (`get` fails on None)
+    return files
+
+
+def remember_sources(made: object, files: Iterable[PathLike]) -> None:
+    """So that saving a picture of a table or a tree does not overwrite the files that it came from."""
+    _SOURCES[made] = [each if each == "-" else Path(each).expanduser().absolute() for each in files]
 
 
 def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse a path that cannot take a file, or that is one of the `inputs`."""
-    path = Path(path)
+    path = Path(path).expanduser()
     try:
         if path.is_dir():
             raise OutputError(f"Cannot write {path}: it is a folder. Give a file name.")
         if not path.resolve().parent.is_dir():
             raise OutputError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
-        if path.exists() and any(os.path.exists(each) and path.samefile(each) for each in inputs):  # noqa: PTH110
+        if path.is_file() and any(_is_same_file(path, each) for each in inputs):
             raise OutputError(f"Will not write {path}: it is also an input. Choose another name.")
         if path.exists() and not os.access(path, os.W_OK):
             raise OutputError(f"Cannot write {path}: it is read-only. Choose another name.")
@@ -48,27 +68,85 @@ def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
         raise _unwritable(path, error) from None
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Write every file beside its place first, and move them in only when all are whole."""
-    drafts: dict[Path, Path] = {}
+def write_files(contents: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
+    """Write all the files and remove those named, or else change nothing.
+
+    Each is written beside its place first, and moved in when all are whole. If a move fails, as it does on Windows
+    for a file that is open, the earlier ones are undone.
+    """
+    drafts: dict[Path, Path | None] = {}
+    streams, backups, changed = {}, {}, []
     try:
         for path, content in contents.items():
-            check_writable(path)
-            if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-                path.write_bytes(content)
+            check_writable(path := path.expanduser())
+            if _is_stream(path):
+                streams[path] = content
                 continue
-            drafts[path] = path.resolve().with_name(f".dtviz-{token_hex(6)}.tmp")
-            drafts[path].write_bytes(content)
+            path = path.resolve()
+            draft = drafts[path] = drafts.get(path) or _temporary_beside(path)
+            draft.write_bytes(content)
             if path.exists():
-                shutil.copymode(path, drafts[path])
-        for path, draft in drafts.items():
-            draft.replace(path.resolve())
-    except OSError as error:
-        raise _unwritable(path, error) from None
+                shutil.copymode(path, draft)
+        drafts |= dict.fromkeys(remove)
+        for path in list(drafts)[: None if streams else -1]:  # nothing can fail after the last
+            if path.exists():
+                backups[path] = _temporary_beside(path)
+                shutil.copy2(path, backups[path])
+        for path, ready in drafts.items():
+            ready.replace(path) if ready else path.unlink()
+            changed.append(path)
+        for path, content in streams.items():
+            with path.open("ab") as stream:  # the shell has already emptied a file that it should
+                stream.write(content)
+    except BaseException as error:
+        for each in changed if streams or len(changed) < len(drafts) else ():
+            backups.pop(each).replace(each) if each in backups else each.unlink()
+        if isinstance(error, OSError):
+            raise _unwritable(path, error) from None
+        raise
     finally:
-        for draft in drafts.values():
-            if os.path.lexists(draft):
-                draft.unlink()
+        for temporary in filter(None, (*drafts.values(), *backups.values())):
+            if os.path.lexists(temporary):
+                temporary.unlink()
+
+
+def left_from_longer_series(path: Path, series: Iterable[Path]) -> list[Path]:
+    """`series` is tree-01.svg, tree-02.svg and so on for `path` tree.svg. These would mix with it.
+
+    Only an unbroken run from the first number counts as an earlier series, so a file such as tree-2024.svg is safe.
+    """
+    new, stale = set(series), []
+    for digits in (1, 2, 3):
+        number = 1
+        while (old := path.with_stem(f"{path.stem}-{number:0{digits}}")).is_file():
+            if number == 1 and old not in new and digits == 1:
+                break  # people number their own files so
+            stale += [] if old in new else [old]
+            number += 1
+    return list(dict.fromkeys(stale))
+
+
+def _is_same_file(path: Path, source: PathLike) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()) if source == "-" else _stat(source))
+    except (OSError, ValueError):  # the source is a data set's name, or standard input is no file
+        return False
+
+
+def _stat(source: PathLike) -> os.stat_result:
+    return Path(source).expanduser().stat()
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe, a device, or a name for an open file such as /dev/stdout. None of them may be replaced."""
+    link = path.absolute()
+    while not _OPEN_FILE.fullmatch(str(link)) and link.is_symlink() and path.exists():
+        link = link.parent / link.readlink()
+    return bool(_OPEN_FILE.fullmatch(str(link))) or (path.exists() and not path.is_file())
+
+
+def _temporary_beside(path: Path) -> Path:
+    return path.with_name(f".dtviz-{token_hex(6)}.tmp")
 
 
 def _unwritable(path: Path, error: OSError) -> OutputError:

@@ -88,7 +88,7 @@ def draw(
     graph, rows = copy_of(as_tree(tree, index, data)), None
     if data is not None:
         graph, rows = with_data(graph, data)
-    return Figure(Drawing(graph, style, view, rows), input_files(vars(style), data))
+    return Figure(Drawing(graph, style, view, rows), input_files(vars(style), tree, data))
 
 
 @public

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.errors import OptionError, TableError, TreeError, quoted
+from dtviz.files import input_files, remember_sources
 from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import learn, with_decisions
@@ -386,9 +387,13 @@ def prune(
     if rows.target is None or rows.target.missing.all():
         raise TableError(f"The validation table needs the classes, in a column {quoted(info.target)}.")
     table = Table(rows.target, tuple(rows.features.values()), counts=rows.counts, weights=rows.weights)
-    return with_decisions(HoldOutPruner(method).prune_graph(tree, table.take(np.flatnonzero(~rows.target.missing))))
+    pruned = with_decisions(HoldOutPruner(method).prune_graph(tree, table.take(np.flatnonzero(~rows.target.missing))))
+    remember_sources(pruned, input_files({}, tree, validation))
+    return pruned
 
 
 def _learn(data: Any, options: dict[str, Any]) -> nx.DiGraph:
     learning, reading = LearnOptions(**pick(LearnOptions, options)), pick(ReadOptions, options)
-    return learn(read_table(data, **reading), learning, reading)
+    tree = learn(read_table(data, **reading), learning, reading)
+    remember_sources(tree, input_files(options, data))
+    return tree

@@ -1,6 +1,7 @@
 """Results go to standard output. Notes, errors and the progress bar go to standard error."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +18,15 @@ def emit(content: bytes) -> None:
     """UTF-8 whatever the locale. Python's Windows console takes UTF-8 bytes too."""
     if sys.stdout.isatty() and b"\0" in content:
         raise OutputError("That format is binary, and would garble the terminal. Write a file with -o.")
-    sys.stdout.buffer.write(content)
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # the reader has seen enough, and typer exits quietly
+        raise
+    except OSError as error:
+        # Or Python would try the same bytes again at exit, and print its own complaint.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise OutputError(f"Cannot write to standard output: {error.strerror}. Write to another place.") from None
 
 
 def say(message: str) -> None:

@@ -51,29 +51,31 @@ def draw(
 ) -> None:
     """Learn a tree and draw it. With no -o or --format, print it as text."""
     inputs = input_files(options, source, data)
+    formats = [format] if format else [SUFFIXES.get(path.suffix.lower(), "") for path in outputs or ()]
     if into is None:
-        if check:
-            raise OptionError("--check tests the block that --into writes. Add --into FILE.")
+        if check or marker != "tree":
+            raise OptionError("--check and --marker are for the block that --into writes. Add --into FILE.")
         format = format or (None if outputs else "text")
-        deliver(lambda: _figure(source, data, tree, options), SUFFIXES, outputs or [], format, inputs)
+        deliver(lambda: _figure(source, data, tree, options, formats), SUFFIXES, outputs or [], format, inputs)
         return
     if format or (check and outputs):
         raise OptionError("--into writes Mermaid, and --check writes nothing. Leave out --format and -o.")
     with working():
-        figure = _figure(source, data, tree, options)
+        figure = _figure(source, data, tree, options, formats)
         figure.inputs = inputs
         changed = figure.insert_into(into, marker, check, also=outputs or [])
     say(f"Updated the tree in {into}." if changed else f"The tree in {into} is up to date.")
 
 
-def _figure(source: str, data: str | None, index: int | None, options: dict[str, Any]) -> "Figure":
+def _figure(source: str, data: str | None, index: int | None, options: dict[str, Any], formats: list[str]) -> "Figure":
+    from dtviz.export.size_guard import size_guard
     from dtviz.importers.tree_file import holds_tree, open_tree
     from dtviz.learn.training import learn
     from dtviz.learn.tree_data import table_for
 
     style, view = Style(**pick(Style, options)), pick(View, options)
     reading, learning = pick(ReadOptions, options), pick(LearnOptions, options)
-    View(**view)  # refuses a bad option before the long work
+    part = View(**view)  # refuses a bad option before the long work
     if holds_tree(source, reading.get("encoding")):
         if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
             raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Draw from the table.")
@@ -83,4 +85,5 @@ def _figure(source: str, data: str | None, index: int | None, options: dict[str,
         given = "--data" if data else "--tree"
         raise OptionError(f"{given} goes with a saved tree or a model. SOURCE is a table: leave it out.")
     chosen, table = LearnOptions(**learning), dtviz.read_table(source, **reading)
-    return dtviz.draw(learn(table, chosen, reading), style, data=table, **view)
+    tree = learn(table, chosen, reading, size_guard(formats, part, chosen.empty_branches))
+    return dtviz.draw(tree, style, data=table, **view)

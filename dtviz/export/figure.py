@@ -8,7 +8,8 @@ from dtviz.diagram.drawing import Drawing
 from dtviz.errors import LimitError, OutputError
 from dtviz.export.formats import FORMATS, GRAPHVIZ_FORMATS, SUFFIXES
 from dtviz.export.into import with_block
-from dtviz.export.output import Output
+from dtviz.export.option_use import unused_options
+from dtviz.export.output import Output, format_of
 from dtviz.files import PathLike, check_writable, write_files
 from dtviz.options import option_text
 
@@ -39,7 +40,7 @@ class Figure(Output):
         `also` are files to save in the same step: if one cannot be written, none is.
         """
         path = Path(path).expanduser()
-        current, wanted = with_block(path, marker, self.render("markdown").decode())
+        current, wanted = with_block(path, marker, self._bytes("markdown").decode())
         changed = {path: wanted} if wanted != current else {}
         if changed and check:
             raise OutputError(f"The tree in {path} is stale. Run the same again without {option_text('check')}.")
@@ -48,7 +49,11 @@ class Figure(Output):
         if changed:
             check_writable(path, self.inputs)
         write_files(self.files(also) | changed)
+        self._note_unused_options(["markdown", *(format_of(each, self.suffixes) for each in also)])
         return bool(changed)
+
+    def _unused_options(self, format: str) -> list[str]:
+        return unused_options(self.drawing.style, self.drawing.view, format)
 
     def _write(self, format: str) -> str | bytes:
         if self.drawing.view.engine == "graphviz" and format in GRAPHVIZ_FORMATS:
@@ -61,7 +66,7 @@ class Figure(Output):
         from dtviz.export.notebook import bundle
 
         try:
-            return bundle(self.render("svg").decode(), self.drawing.scene)
+            return bundle(self._bytes("svg").decode(), self.drawing.scene)
         except LimitError as error:
             return {"text/plain": str(error)}, {}
 

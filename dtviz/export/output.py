@@ -1,14 +1,16 @@
 """What figures, decks and reports share: a file's suffix picks its format, and saving is all or nothing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
 from dtviz import progress
 from dtviz.errors import OptionError, OutputError, quoted, unknown
-from dtviz.files import PathLike, check_writable, write_files
+from dtviz.files import PathLike, check_writable, left_from_longer_series, write_files
 from dtviz.memory import allocating_in_bulk
+from dtviz.options import option_text
+from dtviz.table.notes import listed, log
 
 
 def format_of(path: PathLike, suffixes: Mapping[str, str]) -> str:
@@ -27,22 +29,27 @@ class Output(ABC):
 
     def render(self, format: str) -> bytes:
         """The content of a file in this format. Text is UTF-8."""
-        if format not in self.suffixes.values():
-            raise OptionError(unknown("format", format, dict.fromkeys(self.suffixes.values())))
-        progress.report(f"Writing {format}")
-        with allocating_in_bulk():
-            content = self._write(format)
-        return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+        content = self._bytes(format)
+        self._note_unused_options([format])
+        return content
 
     def save(self, *paths: PathLike, format: str | None = None) -> None:
         """Write each file in the format of its suffix, or in `format`. If one fails, none is written."""
         if not paths:
             raise OutputError("Give save a file name, such as 'tree.pdf'.")
-        write_files(self.files(paths, format))
+        contents = self.files(paths, format)
+        series = [path for each in paths if (path := Path(each).expanduser()) not in contents]
+        stale = [old for path in series for old in left_from_longer_series(path, contents)]
+        for path in stale:
+            check_writable(path, self.inputs)
+        write_files(contents, stale)
+        self._note_unused_options([format or format_of(path, self.suffixes) for path in paths])
+        if stale:
+            log.info(f"Removed {listed([path.name for path in stale], 3)}, left from a longer run.")
 
     def files(self, paths: Iterable[PathLike], format: str | None = None) -> dict[Path, bytes]:
         """What `save` would write."""
-        formats = {Path(path): format or format_of(path, self.suffixes) for path in paths}
+        formats = {Path(path).expanduser(): format or format_of(path, self.suffixes) for path in paths}
         contents: dict[Path, bytes] = {}
         for path, name in formats.items():
             check_writable(path, self.inputs)
@@ -53,7 +60,25 @@ class Output(ABC):
 
     def _files(self, path: Path, format: str) -> dict[Path, bytes]:
         """One file, unless a subclass has a format of several."""
-        return {path: self.render(format)}
+        return {path: self._bytes(format)}
+
+    def _bytes(self, format: str) -> bytes:
+        if format not in self.suffixes.values():
+            raise OptionError(unknown("format", format, dict.fromkeys(self.suffixes.values())))
+        progress.report(f"Writing {format}")
+        with allocating_in_bulk():
+            content = self._write(format)
+        return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+
+    def _unused_options(self, format: str) -> Collection[str]:
+        """The options that were given and cannot affect this format."""
+        return ()
+
+    def _note_unused_options(self, formats: Sequence[str]) -> None:
+        first, *others = map(self._unused_options, formats)
+        if unused := [option_text(name) for name in first if all(name in each for each in others)]:
+            written = " or ".join(dict.fromkeys(formats))
+            log.warning(f"{listed(unused)} {'has' if len(unused) == 1 else 'have'} no effect on {written} output.")
 
     @abstractmethod
     def _write(self, format: str) -> str | bytes: ...

@@ -6,8 +6,9 @@ import networkx as nx
 
 from dtviz.errors import quoted
 from dtviz.learn.algorithms import algorithm_named, is_textbook_example
+from dtviz.learn.criteria import Array
 from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.grower.grow import TooManyLeaves, grow
+from dtviz.learn.grower.grow import grow
 from dtviz.learn.options import LearnOptions
 from dtviz.options import option_text
 from dtviz.tree.walk import leaves_of
@@ -24,6 +25,10 @@ class Default(NamedTuple):
     reason: str = ""
 
 
+class _TooManyLeaves(Exception):
+    pass
+
+
 def default_algorithm(encoded: EncodedTable) -> Default:
     """It goes by the table alone, so that limiting the depth never changes the kind of tree."""
     table = encoded.table
@@ -32,9 +37,17 @@ def default_algorithm(encoded: EncodedTable) -> Default:
     if is_textbook_example(table):
         return Default("id3")
     most = min(MOST_ID3_LEAVES, table.samples // FEWEST_ROWS_PER_LEAF)
+    leaves = 1
+
+    def count_leaves(widths: Array, occupied_branches: int) -> None:
+        nonlocal leaves
+        leaves += occupied_branches - len(widths)
+        if leaves > most:
+            raise _TooManyLeaves
+
     try:
-        grow(encoded, algorithm_named("id3", LearnOptions(), table).growth, most_leaves=most)
-    except TooManyLeaves:
+        grow(encoded, algorithm_named("id3", LearnOptions(), table).growth, count_leaves)
+    except _TooManyLeaves:
         if most == MOST_ID3_LEAVES:
             return Default("cart", f"ID3's tree has over {most} leaves, too many to read")
         return Default("cart", f"ID3's leaves average under {FEWEST_ROWS_PER_LEAF} rows, too few to trust")

@@ -13,7 +13,7 @@ from dtviz.learn.algorithms import Algorithm, algorithm_named, is_textbook_examp
 from dtviz.learn.default import Default, default_algorithm, default_note, nothing_predicts_note
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.graph import GrownTree
-from dtviz.learn.grower.grow import grow
+from dtviz.learn.grower.grow import Watcher, grow
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.decisions import Decision
 from dtviz.learn.pruning.pruner import Pruned
@@ -41,8 +41,8 @@ class Learner:
     validation: Table | None = None
 
     @allocating_in_bulk()
-    def train(self, table: Table, encoded: EncodedTable | None = None) -> "Training":
-        """`encoded` is the table already encoded, where the caller has it."""
+    def train(self, table: Table, encoded: EncodedTable | None = None, watcher: Watcher | None = None) -> "Training":
+        """`encoded` is the table already encoded. `watcher` sees the tree grow, unless it may yet be cut back."""
         algorithm, options, validation = self.algorithm, self.options, self.validation
         info = _info(table, algorithm)
         if options.holdout is not None:
@@ -51,7 +51,8 @@ class Learner:
             table, validation = (sample.of(table) for sample in hold_out(table, options.holdout, options.seed))
         if encoded is None or encoded.table is not table:
             encoded = EncodedTable(table, options.prefer)
-        grown = GrownTree(grow(encoded, algorithm.growth), encoded, algorithm.growth, info)
+        watcher = None if algorithm.pruning or algorithm.simplify else watcher
+        grown = GrownTree(grow(encoded, algorithm.growth, watcher), encoded, algorithm.growth, info)
         if algorithm.simplify:
             algorithm.simplify(grown.root)
         pruned = algorithm.pruner.prune(grown, validation)
@@ -81,7 +82,9 @@ class Training:
         return _in_table_units(self.grown.graph(), self.table)
 
 
-def train(table: Table, options: LearnOptions, read_options: Mapping[str, Any] | None = None) -> Training:
+def train(
+    table: Table, options: LearnOptions, read_options: Mapping[str, Any] | None = None, watcher: Watcher | None = None
+) -> Training:
     """`read_options` are those that `table` was read with, so that a validation table is read alike."""
     encoded, default = None, None
     if (name := options.selected_algorithm) is None:
@@ -89,14 +92,16 @@ def train(table: Table, options: LearnOptions, read_options: Mapping[str, Any] |
         name = (default := default_algorithm(encoded)).algorithm
     algorithm = algorithm_named(name, options, table)
     validation = None if options.validation is None else read_alike(options.validation, table, read_options or {})
-    training = Learner(algorithm, options, validation).train(table, encoded)
+    training = Learner(algorithm, options, validation).train(table, encoded, watcher)
     _add_notes(training, default)
     return training
 
 
-def learn(table: Table, options: LearnOptions, read_options: Mapping[str, Any] | None = None) -> nx.DiGraph:
+def learn(
+    table: Table, options: LearnOptions, read_options: Mapping[str, Any] | None = None, watcher: Watcher | None = None
+) -> nx.DiGraph:
     """As `train`, for a caller that wants only the tree."""
-    training = train(table, options, read_options)
+    training = train(table, options, read_options, watcher)
     reject_idle_seed(training)
     return training.tree
 

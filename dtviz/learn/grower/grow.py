@@ -1,9 +1,8 @@
 """The grower. It splits a whole level of nodes at once, so that numpy does the work and depth is no limit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from math import inf
 
 import numpy as np
 
@@ -37,13 +36,12 @@ class Growth:
     empty_branches: bool = True
 
 
-class TooManyLeaves(Exception):
-    """The tree has passed the `most_leaves` that the caller can use."""
+# Is told of each batch of new splits: how many branches each has, and how many of them all have rows. It may raise.
+Watcher = Callable[[Array, int], None]
 
 
-def grow(encoded: EncodedTable, growth: Growth, most_leaves: float = inf) -> GrownNode:
-    """`most_leaves` counts only the leaves that have rows."""
-    return _Grower(encoded, growth, Batch.root(encoded), most_leaves).grow()[0]
+def grow(encoded: EncodedTable, growth: Growth, watcher: Watcher | None = None) -> GrownNode:
+    return _Grower(encoded, growth, Batch.root(encoded), watcher).grow()[0]
 
 
 def grow_on_samples(encoded: EncodedTable, growth: Growth, samples: Sequence[Sample]) -> Iterator[GrownNode]:
@@ -51,7 +49,7 @@ def grow_on_samples(encoded: EncodedTable, growth: Growth, samples: Sequence[Sam
     together = max(1, PASS_CELLS // len(encoded.table))
     for first in range(0, len(samples), together):
         roots = Batch.joined([Batch.root(encoded, sample) for sample in samples[first : first + together]])
-        yield from _Grower(encoded, growth, roots, inf).grow()
+        yield from _Grower(encoded, growth, roots, None).grow()
 
 
 @dataclass(frozen=True)
@@ -65,10 +63,10 @@ class _Waiting:
 
 
 class _Grower:
-    def __init__(self, encoded: EncodedTable, growth: Growth, roots: Batch, most_leaves: float) -> None:
-        self.encoded, self.growth, self.roots, self.most_leaves = encoded, growth, roots, most_leaves
+    def __init__(self, encoded: EncodedTable, growth: Growth, roots: Batch, watcher: Watcher | None) -> None:
+        self.encoded, self.growth, self.roots, self.watcher = encoded, growth, roots, watcher
         self.waiting: list[_Waiting] = []
-        self.nodes = self.leaves = 1
+        self.nodes = 1
         self.empty_leaves = 0
         self.total_weight = self.growing_weight = float(roots.counts.sum())
 
@@ -155,10 +153,9 @@ class _Grower:
 
     def _check_limits(self, features: Array, widths: Array, occupied_branches: int, depth: int) -> None:
         self.nodes += occupied_branches
-        self.leaves += occupied_branches - len(features)
         self.empty_leaves += (int(widths.sum()) - occupied_branches) * self.growth.empty_branches
-        if self.leaves > self.most_leaves:
-            raise TooManyLeaves
+        if self.watcher:
+            self.watcher(widths, occupied_branches)
         if widths.max() > limits.BRANCHES:
             name = quoted(self.encoded.columns[features[widths.argmax()]].name)
             advice = f"Leave it out with {option_text('ignore')}."

@@ -1,0 +1,26 @@
+"""Which formats each option of a figure can affect."""
+
+from dtviz.diagram.style import Style, View
+from dtviz.options import given_options
+
+DRAWN_FORMATS = {"pdf", "svg", "png", "html", "pptx", "tikz"}
+_PICTURES = {*DRAWN_FORMATS, "dot", "mermaid", "markdown"}
+_TREES = {*_PICTURES, "text"}
+_WORDED = {*_TREES, "rules", "csv", "xlsx"}
+
+FORMATS_OF_OPTION = {
+    **dict.fromkeys(["layout", "width"], DRAWN_FORMATS),
+    **dict.fromkeys(["color", "direction"], _PICTURES),
+    **dict.fromkeys(["theme", "show", "digits", "title", "highlight", "levels", "merge"], _TREES),
+    **dict.fromkeys(["rename", "lang", "subtree", "positive"], _WORDED),
+    **dict.fromkeys(["table", "dialect"], frozenset({"sql"})),
+    "font": {*DRAWN_FORMATS, "dot"},
+    "page": {"pdf", "tikz", "pptx"},
+    "dpi": {"png"},
+    "engine": {"pdf", "svg", "png"},
+    "bare": {"tikz"},
+}
+
+
+def unused_options(style: Style, view: View, format: str) -> list[str]:
+    return [name for name in (*given_options(style), *given_options(view)) if format not in FORMATS_OF_OPTION[name]]
