@@ -1,5 +1,6 @@
 """What figures, decks and reports share: a file's suffix picks its format, and saving is all or nothing."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,7 +11,8 @@ from dtviz.errors import OptionError, OutputError, quoted, unknown
 from dtviz.files import PathLike, check_writable, left_from_longer_series, write_files
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
-from dtviz.table.notes import listed, log
+
+log = logging.getLogger("dtviz")
 
 
 def format_of(path: PathLike, suffixes: Mapping[str, str]) -> str:
@@ -45,7 +47,8 @@ class Output(ABC):
         write_files(contents, stale)
         self._note_unused_options([format or format_of(path, self.suffixes) for path in paths])
         if stale:
-            log.info(f"Removed {listed([path.name for path in stale], 3)}, left from a longer run.")
+            more = f" and {len(stale) - 1} more" if stale[1:] else ""
+            log.info(f"Removed {stale[0].name}{more}, left from a longer run.")
 
     def files(self, paths: Iterable[PathLike], format: str | None = None) -> dict[Path, bytes]:
         """What `save` would write."""
@@ -78,7 +81,7 @@ class Output(ABC):
         first, *others = map(self._unused_options, formats)
         if unused := [option_text(name) for name in first if all(name in each for each in others)]:
             written = " or ".join(dict.fromkeys(formats))
-            log.warning(f"{listed(unused)} {'has' if len(unused) == 1 else 'have'} no effect on {written} output.")
+            log.warning(f"{', '.join(unused)} {'has' if len(unused) == 1 else 'have'} no effect on {written} output.")
 
     @abstractmethod
     def _write(self, format: str) -> str | bytes: ...
