@@ -8,6 +8,7 @@ import networkx as nx
 
 from dtviz import limits, progress
 from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.fold import folded_to
 from dtviz.diagram.content.model import Diagram
 from dtviz.diagram.layout.cards.cards import SMALL
 from dtviz.diagram.layout.cards.compose import compose
@@ -24,15 +25,29 @@ _COMFORTABLE, _READABLE = 8.0, 7.0
 
 
 class Drawing:
-    def __init__(self, tree: nx.DiGraph, style: Style, view: View, table: Table | None = None) -> None:
-        self.tree, self.style, self.view = tree, style, view
+    """`fonts` are a document's own, where it shares them. With `most_boxes`, the view is folded to that many."""
+
+    def __init__(
+        self,
+        tree: nx.DiGraph,
+        style: Style,
+        view: View,
+        table: Table | None = None,
+        fonts: Fonts | None = None,
+        most_boxes: int | None = None,
+    ) -> None:
+        self.tree, self.style, self.view, self.table = tree, style, view, table
         self.describer = Describer(tree, style, view, table)
-        self.fonts = Fonts(style.font)
+        self.fonts = fonts or Fonts(style.font)
+        self._most_boxes = most_boxes
+
+    def folded(self, most_boxes: int) -> "Drawing":
+        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes)
 
     @cached_property
     def diagram(self) -> Diagram:
         progress.report("Describing the tree")
-        return self.describer.diagram()
+        return self.describer.diagram() if self._most_boxes is None else folded_to(self.describer, self._most_boxes)
 
     @cached_property
     def scene(self) -> Scene:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 import webcolors
 
@@ -12,6 +13,20 @@ _CHART_SHADES = {
     "red": "#D62728", "green": "#2CA02C", "blue": "#0072B2", "orange": "#E69F00", "yellow": "#F0E442",
     "purple": "#7B3FA0", "pink": "#E377C2", "brown": "#8C564B", "cyan": "#17BECF", "magenta": "#CC33AA",
 }  # fmt: skip
+
+
+class ColorScale(NamedTuple):
+    """A colour for each number from `low` to `high`, blended between evenly spaced `stops`."""
+
+    stops: tuple[str, ...]
+    low: float
+    high: float
+
+    def color(self, number: float) -> str:
+        span, last = self.high - self.low, len(self.stops) - 1
+        place = min(max((number - self.low) / span, 0), 1) * last if span > 0 else last / 4
+        below = int(place)
+        return mix(self.stops[min(below + 1, last)], self.stops[below], round(place - below, 2))
 
 
 def parse_color(text: object) -> str:

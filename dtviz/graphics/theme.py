@@ -13,6 +13,7 @@ from dtviz.graphics.colors import mix, parse_color
 from dtviz.table.values import Label
 
 _CHOICES = {"questions": ("card", "oval"), "branches": ("ribbon", "line")}
+_COLOR_LISTS = ("palette", "scale")
 _NEGATIVE = {"no", "n", "false", "0", "bad", "negative", "否", "不是", "坏瓜"}
 
 
@@ -27,6 +28,7 @@ class Theme:
     card: str
     label_border: str
     palette: tuple[str, ...]
+    scale: tuple[str, ...]
     distinct: int
     leaf_tint: float
     ribbon_tint: float
@@ -39,6 +41,13 @@ class Theme:
     def rule(self) -> str:
         """For the hairlines of tables and charts."""
         return mix(self.ink, self.background, 0.18)
+
+    def scale_between(self, low: str | None, high: str | None) -> tuple[str, ...]:
+        """The theme's scale, with either end in a colour of the user's. The low end stays faint."""
+        faint = mix(low, self.background, 0.25) if low else None
+        if high:
+            return faint or mix(high, self.background, 0.16), high
+        return (faint, *self.scale[1:]) if faint else self.scale
 
     def class_colors(self, classes: Sequence[Label]) -> dict[Label, str]:
         """Past the end of the palette its colours come round again, paler each time."""
@@ -87,8 +96,8 @@ def _checked(key: str, value: Any, defaults: dict[str, Any]) -> Any:
         if not isinstance(value, int | float) or not 0 <= value <= 1:
             raise OptionError(f"{key} takes a number from 0 to 1.")
         return value
-    if type(value) is not type(default) or (key == "palette" and not value):
+    if type(value) is not type(default) or (key in _COLOR_LISTS and not value):
         raise OptionError(f"{key} takes a value such as {default[:2] if isinstance(default, list) else default!r}.")
     if isinstance(value, list):
-        return tuple(map(parse_color if key == "palette" else str, value))
+        return tuple(map(parse_color if key in _COLOR_LISTS else str, value))
     return parse_color(value) if isinstance(value, str) else value

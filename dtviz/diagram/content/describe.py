@@ -8,7 +8,8 @@ import networkx as nx
 
 from dtviz.diagram.content.formatting import percent_text, printable, weight_text
 from dtviz.diagram.content.highlight import highlighted_path
-from dtviz.diagram.content.labels import Labeller, shown_counts, shows_weights
+from dtviz.diagram.content.labels import Labeller
+from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.diagram.content.model import Box, BranchContent, Diagram, LegendEntry, NodeContent
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.provenance import model_notes
@@ -60,6 +61,7 @@ class Describer:
         if view.highlight:
             highlighted, self.verdict = highlighted_path(tree, view.highlight, self.phrases, table)
         self.labeller = Labeller(tree, style, self.phrases, table, highlighted)
+        self.measure = self.labeller.measure
         self.sizes = dict.fromkeys(tree, 1)
         for node, _ in reversed(list(preorder(tree, self.top))):
             for child in tree.successors(node):

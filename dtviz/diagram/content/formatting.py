@@ -3,9 +3,11 @@
 import re
 from decimal import ROUND_HALF_UP, Decimal
 from math import floor, log10
+from unicodedata import bidirectional
 
 from dtviz.table.values import TIME_KINDS, Kind, number_text
 
+LEFT_TO_RIGHT_MARK = "\u200e"
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
@@ -16,6 +18,16 @@ def printable(text: object) -> str:
         return text
     text = re.sub("\r\n?|[\u2028\u2029]", "\n", text).replace("\t", " ")
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def isolated(name: str) -> str:
+    """An Arabic or Hebrew name between two invisible left-to-right marks, so that it cannot reorder its sentence.
+
+    Unicode's newer isolate characters would do the same, but older fonts and office programs draw them as boxes.
+    """
+    if name.isascii() or not any(bidirectional(character) in ("R", "AL") for character in name):
+        return name
+    return f"{LEFT_TO_RIGHT_MARK}{name}{LEFT_TO_RIGHT_MARK}"
 
 
 def fixed(number: float, decimals: int) -> str:

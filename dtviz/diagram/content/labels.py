@@ -7,9 +7,10 @@ from typing import Any
 import networkx as nx
 
 from dtviz.diagram.content.formatting import percent_text, printable, weight_text
+from dtviz.diagram.content.measure import measure_of, shown_counts, shows_weights
 from dtviz.diagram.content.model import BranchContent, NodeContent, Paint, Share
 from dtviz.diagram.content.node_rows import NodeRows
-from dtviz.diagram.content.phrases import Phrases, split_pair
+from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.style import SHOWABLE, Style
 from dtviz.errors import OptionError, quoted, unknown
 from dtviz.graphics.colors import mix, parse_color
@@ -34,7 +35,8 @@ class Labeller:
     ) -> None:
         self.tree, self.phrases, self.words, self.highlighted = tree, phrases, phrases.words, highlighted
         self.theme = load_theme(str(style.theme))
-        self.colors = _class_colors(self.theme, self.phrases, style)
+        self.colors = _class_colors(self.theme, self.phrases)
+        self.measure = measure_of(tree, phrases, self.theme)
         self.show = _shown(self.theme, style)
         self._rows = None
         if needs_table := self.show & {"rows", "histogram"}:
@@ -209,29 +211,14 @@ class Labeller:
         )
 
 
-def shown_counts(value: NodeValue) -> dict[Label, float]:
-    """The classes that a node has rows of: by true rows where those are known, and otherwise by weight."""
-    mix = value.observed if isinstance(value, ScoreValue) else value
-    if not isinstance(mix, ClassValue):
-        return {}
-    return {label: weight for label, weight in (mix.row_counts or mix.counts).items() if weight}
-
-
-def shows_weights(value: NodeValue) -> bool:
-    """Whether a node's shares and mean are weighted, so that they must not be given as numbers of rows."""
-    return value.weight is not None and not (isinstance(value, ClassValue) and value.row_counts)
-
-
-def _class_colors(theme: Theme, phrases: Phrases, style: Style) -> dict[Label, str]:
-    """In class order. A class answers to its own name and to its new one."""
-    assigned = theme.class_colors(phrases.classes)
+def _class_colors(theme: Theme, phrases: Phrases) -> dict[Label, str]:
+    """In class order."""
+    assigned, chosen = theme.class_colors(phrases.classes), phrases.chosen_colors
     colors = {label: assigned[label] for label in phrases.classes}
-    names = {name(label): label for name in (phrases.outcome, str) for label in colors}
-    chosen = dict(split_pair(pair, names, "class", "color") for pair in style.color)
-    for name, text in chosen.items():
-        label, color = names[name], parse_color(text)
+    for label, text in chosen.items():
+        color = parse_color(text)
         # The class that had this colour takes the freed one, or the two would look the same.
-        rival = next((each for each in colors if colors[each] == color and str(each) not in chosen), label)
+        rival = next((each for each in colors if colors[each] == color and each not in chosen), label)
         colors[rival] = colors[label]
         colors[label] = color
     return colors

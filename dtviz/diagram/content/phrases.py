@@ -1,13 +1,22 @@
 """How a tree's names, figures and conditions read, in one language and style. Every format gets its words here."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import inf
 from typing import Any
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import decimals_for, fixed, mean_text, percent_text, printable, weight_text
+from dtviz.diagram.content.formatting import (
+    decimals_for,
+    fixed,
+    isolated,
+    mean_text,
+    percent_text,
+    printable,
+    weight_text,
+)
+from dtviz.diagram.content.positive import default_positive, needs_target
 from dtviz.diagram.content.words import Words, language_of
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, quoted, unknown
@@ -19,7 +28,7 @@ from dtviz.tree.predict import questions_of
 from dtviz.tree.rules import Condition, Rule
 from dtviz.tree.splits import LIST_OPS, BranchTest, features_asked
 from dtviz.tree.thresholds import shortest_form
-from dtviz.tree.values import ClassValue, MeanValue, NodeValue, value_of
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, class_value_of, value_of
 from dtviz.tree.walk import leaves_of, root_of
 
 _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
@@ -53,6 +62,11 @@ class Phrases:
             self._renamed = dict(split_pair(pair, names, "feature, value or class", "rename") for pair in style.rename)
         shown = [*map(self.name, [self._target or "", *(self.info.features or features_asked(tree))])]
         self.words = Words(style.lang or language_of([*shown, *map(self.outcome, self.classes)]))
+        # A class answers to its own name and to its new one.
+        class_named = {str(name(label)): label for name in (self._plain_outcome, str) for label in self.classes}
+        pairs = (split_pair(pair, class_named, "class", "color") for pair in style.color)
+        self.chosen_colors: dict[Label, str] = {class_named[name]: color for name, color in pairs}
+        self.positive = _positive(tree, class_named, style.positive)
 
     @property
     def target(self) -> str:
@@ -61,14 +75,29 @@ class Phrases:
         return self.name(self._target)
 
     def name(self, column: Label) -> str:
-        return printable(self._renamed.get(str(column), column))
+        return isolated(printable(self._renamed.get(str(column), column)))
 
     def value(self, column: Label | None, value: Label) -> str:
-        return printable(self._renamed.get(f"{column}:{value}", self._renamed.get(str(value), value)))
+        return isolated(printable(self._new_name(column, value)))
+
+    def _new_name(self, column: Label | None, value: Label) -> Label:
+        return self._renamed.get(f"{column}:{value}", self._renamed.get(str(value), value))
+
+    def _plain_outcome(self, label: Label) -> Label:
+        return self._new_name(self._target, label)
 
     def outcome(self, label: Label) -> str:
         """A class's name."""
         return self.value(self._target, label)
+
+    def equation(self, label: Label) -> str:
+        """A class with its target: `Churn = Yes`."""
+        return f"{self.target} = {self.outcome(label)}"
+
+    def class_name(self, label: Label) -> str:
+        """A class as it can stand alone: `Adelie`, but `Churn = Yes` and never a bare `1`."""
+        name = self.outcome(label)
+        return self.equation(label) if needs_target(name) else name
 
     def figure(self, number: float) -> str:
         """An entropy, gain or score."""
@@ -208,6 +237,20 @@ class Phrases:
         if isinstance(rule.value, MeanValue) and rule.value.sd is not None:
             facts.append(self.words("rule.sd", value=self.number(rule.value.sd)))
         return self.join(facts, "facts")
+
+
+def _positive(tree: nx.DiGraph, class_named: Mapping[str, Label], wanted: Label | None) -> Label | None:
+    classes = list(dict.fromkeys(class_named.values()))
+    if wanted is None:
+        root = class_value_of(tree, root_of(tree))
+        return default_positive(classes, root.row_counts or root.counts)
+    if not classes:
+        raise OptionError(f"{option_text('positive')} names a class, and this tree predicts a number. Leave it out.")
+    if str(wanted) in class_named:
+        return class_named[str(wanted)]
+    if wanted in classes:  # 1 for a class that is 1.0 or True
+        return classes[classes.index(wanted)]
+    raise OptionError(f"{option_text('positive')}: {unknown('class', wanted, class_named)}")
 
 
 def _has_row_counts(value: NodeValue) -> bool:
