@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.diagram.style import Style
+from dtviz.documents.reports.findings import learn_and_measure
 from dtviz.documents.reports.options import ReportOptions
-from dtviz.documents.reports.report import Report
+from dtviz.documents.reports.report import Report, report_on
 from dtviz.documents.request import request
 from dtviz.files import PathLike
 from dtviz.learn.options import LearnOptions
@@ -124,4 +125,4 @@ def report(
         >>> dtviz.report("penguins").save("report.html")
     """
     options = given(locals(), ReportOptions, ReadOptions, LearnOptions, Style)
-    return Report(request(data, style, ReportOptions, options))
+    return report_on(learn_and_measure(request(data, style, ReportOptions, options)))

@@ -15,6 +15,8 @@ from dtviz.table.model import Table
 from dtviz.table.values import Label
 from dtviz.tree.predict import Answers, likeliest, predict_table
 from dtviz.tree.route import Router
+from dtviz.tree.splits import split_of
+from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node
 
 DEEPEST_PLOTTED = 15
@@ -110,11 +112,9 @@ def right_by_depth(tree: nx.DiGraph, table: Table) -> Iterator[int]:
 def importances(tree: nx.DiGraph) -> dict[str, float]:
     """Each feature's share of the gain of all splits, weighted by their rows; the largest first."""
     gains: dict[str, float] = {}
-    for attributes in tree.nodes.values():
-        if attributes.get("gain"):
-            gains[attributes["feature"]] = (
-                gains.get(attributes["feature"], 0) + attributes["gain"] * attributes["samples"]
-            )
+    for node in tree:
+        if (split := split_of(tree, node)).gain:
+            gains[split.feature] = gains.get(split.feature, 0) + split.gain * (value_of(tree, node).size or 0)
     total = sum(gains.values())
     return {feature: gain / total for feature, gain in sorted(gains.items(), key=lambda each: -round(each[1], 9))}
 

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from sklearn import metrics
 
 import dtviz
-from dtviz.documents.reports.to_markdown import _escape
+from dtviz.documents.reports.writers.markdown import _escape
 from dtviz.learn import evaluation
 from dtviz.learn.sampling import stratified_folds
 from samples import awkward_rows

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dtviz.bundled import template_path
 from dtviz.errors import OptionError
-from dtviz.files import read_text
 from dtviz.options import normalise, option, option_text
 
 REPORT_SUFFIXES = {".html": "html", ".htm": "html", ".pdf": "pdf", ".md": "markdown", ".docx": "docx"}
@@ -24,7 +22,3 @@ class ReportOptions:
             raise OptionError(
                 f"{option_text('template')} takes a file that ends in one of {', '.join(TEMPLATE_SUFFIXES)}."
             )
-
-
-def template_text(own: str | None, bundled: str) -> str:
-    return read_text(template_path("report", bundled) if own is None else own)

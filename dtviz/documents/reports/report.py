@@ -7,16 +7,24 @@ from importlib import import_module
 from pathlib import Path
 
 from dtviz.diagram.content.formatting import printable
-from dtviz.documents.reports import description
-from dtviz.documents.reports.blocks import Block, Content, Grid, Picture, Section
+from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.style import View
+from dtviz.documents.reports.content import ReportContent, ReportFigure, ReportSection, ReportTable, SectionItem
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.options import REPORT_SUFFIXES, TEMPLATE_SUFFIXES, ReportOptions
-from dtviz.documents.reports.quality import quality
-from dtviz.documents.reports.settings import settings
-from dtviz.documents.reports.summary import summary
-from dtviz.documents.request import Request
+from dtviz.documents.reports.options import REPORT_SUFFIXES, TEMPLATE_SUFFIXES
+from dtviz.documents.reports.sections import description
+from dtviz.documents.reports.sections.quality import quality
+from dtviz.documents.reports.sections.settings import settings
+from dtviz.documents.reports.sections.summary import summary
+from dtviz.documents.reports.wording import ReportWording
+from dtviz.documents.reports.writers import html
+from dtviz.documents.reports.writers.setup import PageSetup
+from dtviz.export.html import viewer_values
 from dtviz.export.output import Output
+from dtviz.graphics.theme import load_theme
+from dtviz.tree.walk import preorder
 
+_MOST_EXPLORED = 1_500
 _SECTIONS = {
     "summary": summary,
     "data": description.data,
@@ -27,39 +35,57 @@ _SECTIONS = {
 }
 
 
+def report_on(findings: Findings) -> "Report":
+    style = findings.asked.style
+    # A reader of a report need not know what entropy is.
+    plain = tuple(name for name in load_theme(str(style.theme)).show if name not in ("entropy", "gain"))
+    style = replace(style, title=None, show=plain if style.show is None else style.show)
+    wording = ReportWording(Drawing(findings.tree, style, View(), findings.training))
+    return Report(findings, wording, {name: tuple(write(findings, wording)) for name, write in _SECTIONS.items()})
+
+
 class Report(Output):
     """`tree` is the graph, and `evaluation` holds the predictions for the unseen rows."""
 
     suffixes = REPORT_SUFFIXES
 
-    def __init__(self, asked: Request[ReportOptions]) -> None:
-        self.inputs, self._findings = asked.inputs, Findings(asked)
-        self.tree, self.evaluation = self._findings.tree, self._findings.unseen
-        self._blocks = {name: tuple(write(self._findings)) for name, write in _SECTIONS.items()}
+    def __init__(self, findings: Findings, wording: ReportWording, blocks: dict[str, tuple[SectionItem, ...]]) -> None:
+        self.inputs, self.tree, self.evaluation = findings.asked.inputs, findings.tree, findings.unseen
+        self._findings, self._wording, self._blocks = findings, wording, blocks
 
-    def content(self, suffix: str = ".html") -> Content:
+    def content(self, suffix: str = ".html") -> ReportContent:
         """What every format says. Only the command that makes it again depends on the suffix."""
-        findings, numbers = self._findings, Counter[str]()
+        findings, wording, numbers = self._findings, self._wording, Counter[str]()
 
-        def numbered(block: Block) -> Block:
-            if not isinstance(block, Grid | Picture):
+        def numbered(block: SectionItem) -> SectionItem:
+            if not isinstance(block, ReportTable | ReportFigure):
                 return block
             numbers[block.kind] += 1
-            return replace(block, label=findings.say(block.kind, number=numbers[block.kind]))
+            return replace(block, label=wording.say(block.kind, number=numbers[block.kind]))
 
         sections = tuple(
-            Section(name, findings.say(f"{name}.heading"), tuple(map(numbered, blocks)))
-            for name, blocks in (self._blocks | {"settings": tuple(settings(findings, suffix))}).items()
+            ReportSection(name, wording.say(f"{name}.heading"), tuple(map(numbered, blocks)))
+            for name, blocks in (self._blocks | {"settings": tuple(settings(findings, wording, suffix))}).items()
             if blocks
         )
-        title = printable(findings.asked.style.title or findings.say("title", target=findings.target))
-        subtitle = findings.say("subtitle", table=printable(findings.table.name), count=len(findings.table))
-        return Content(title, subtitle, findings.words.lang, sections)
+        title = printable(findings.asked.style.title or wording.say("title", target=wording.target))
+        subtitle = wording.say("subtitle", table=printable(findings.table.name), count=len(findings.table))
+        return ReportContent(title, subtitle, wording.words.lang, sections)
 
     def _write(self, format: str) -> str | bytes:
-        template = self._findings.asked.own.template
+        options, drawing = self._findings.asked.own, self._wording.drawing
+        template = options.template
         if template is not None and TEMPLATE_SUFFIXES[Path(template).suffix.lower()] != format:
             logging.getLogger("dtviz").warning(f"{template} is no template for {format}, so that has dtviz's own look.")
             template = None
         content = self.content(next(suffix for suffix in self.suffixes if self.suffixes[suffix] == format))
-        return import_module(f"dtviz.documents.reports.to_{format}").write(content, self._findings, template)
+        setup = PageSetup(options.page, drawing.fonts, template)
+        if format == "html":
+            return html.write(content, setup, viewer_values(self._explorable(drawing)))
+        return import_module(f"dtviz.documents.reports.writers.{format}").write(content, setup)
+
+    def _explorable(self, drawing: Drawing) -> Drawing:
+        if len(self.tree) <= _MOST_EXPLORED:
+            return drawing
+        levels = max(sorted(depth for _, depth in preorder(self.tree))[_MOST_EXPLORED] - 1, 1)
+        return Drawing(self.tree, drawing.style, View(levels=levels), self._findings.training)

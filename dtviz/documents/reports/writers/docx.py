@@ -7,9 +7,16 @@ from typing import Any
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
-from dtviz.documents.reports.blocks import Command, Content, Grid, Paragraph, Picture, Points
-from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.word_styles import CELL, COMMAND, TABLE, element, open_document
+from dtviz.documents.reports.content import (
+    ReportCommand,
+    ReportContent,
+    ReportFigure,
+    ReportParagraph,
+    ReportPoints,
+    ReportTable,
+)
+from dtviz.documents.reports.writers.setup import PageSetup
+from dtviz.documents.reports.writers.word_styles import CELL, COMMAND, TABLE, element, open_document
 from dtviz.graphics.backends.office import package_bytes
 from dtviz.graphics.backends.png import png_bytes
 from dtviz.graphics.wrap import TerminalRuler
@@ -19,8 +26,8 @@ _GAP = Pt(12)
 _ROWS_KEPT_TOGETHER = 12
 
 
-def write(content: Content, findings: Findings, template: str | None) -> bytes:
-    document = open_document(template, findings)
+def write(content: ReportContent, setup: PageSetup) -> bytes:
+    document = open_document(setup, content.lang)
     page = document.sections[-1]
     width = (page.page_width - page.left_margin - page.right_margin) / Pt(1)
     document.add_paragraph(content.title, "Title")
@@ -29,24 +36,24 @@ def write(content: Content, findings: Findings, template: str | None) -> bytes:
         document.add_paragraph(section.heading, "Heading 1")
         for before, block in pairwise([None, *section.blocks]):
             match block:
-                case Paragraph():
+                case ReportParagraph():
                     look = document.add_paragraph(block.text).paragraph_format
-                    look.keep_with_next, look.space_before = True, _GAP if isinstance(before, Grid) else None
-                case Command():
+                    look.keep_with_next, look.space_before = True, _GAP if isinstance(before, ReportTable) else None
+                case ReportCommand():
                     document.add_paragraph(block.text, COMMAND)
-                case Points():
+                case ReportPoints():
                     for text in block.texts:
                         document.add_paragraph(text, "List Bullet")
-                case Grid():
+                case ReportTable():
                     _caption(document, block).paragraph_format.keep_with_next = True
                     _table(document, block, width)
-                case Picture():
+                case ReportFigure():
                     _picture(document, block, width)
                     _caption(document, block)
     return package_bytes(document, content.title)
 
 
-def _caption(document: Any, block: Grid | Picture) -> Any:
+def _caption(document: Any, block: ReportTable | ReportFigure) -> Any:
     """Its number is a field, so that Word renumbers it and lists it."""
     number = "".join(filter(str.isdigit, block.label))
     before, _, after = block.label.partition(number)
@@ -61,7 +68,7 @@ def _caption(document: Any, block: Grid | Picture) -> Any:
     return paragraph
 
 
-def _picture(document: Any, picture: Picture, width: float) -> None:
+def _picture(document: Any, picture: ReportFigure, width: float) -> None:
     paragraph = document.add_paragraph()
     paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
     paragraph.paragraph_format.space_before = _GAP
@@ -71,7 +78,7 @@ def _picture(document: Any, picture: Picture, width: float) -> None:
     shape._inline.docPr.set("descr", picture.scene.description or picture.caption)
 
 
-def _table(document: Any, grid: Grid, width: float) -> None:
+def _table(document: Any, grid: ReportTable, width: float) -> None:
     rows = [grid.header, *grid.rows]
     table = document.add_table(len(rows), len(grid.header), TABLE)
     table.autofit = False
@@ -92,7 +99,7 @@ def _table(document: Any, grid: Grid, width: float) -> None:
             run.font.size = Pt(8) if len(grid.header) > 10 else None
 
 
-def _widths(grid: Grid, width: float) -> list[float]:
+def _widths(grid: ReportTable, width: float) -> list[float]:
     """Columns of figures take what they need, and columns of text share the rest."""
     character = 4.4 if len(grid.header) > 10 else 5.4
     needs = [

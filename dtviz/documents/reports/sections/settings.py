@@ -9,31 +9,32 @@ from pathlib import PurePath
 from typing import Any
 
 from dtviz.diagram.content.formatting import printable
-from dtviz.documents.reports.blocks import Block, Command, Grid, Paragraph
+from dtviz.documents.reports.content import ReportCommand, ReportParagraph, ReportTable, SectionItem
 from dtviz.documents.reports.findings import Findings
+from dtviz.documents.reports.wording import ReportWording
 from dtviz.files import FILE_OPTIONS, input_files
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE
 from dtviz.options import flag, pick
 from dtviz.table.options import ReadOptions
 
 
-def settings(findings: Findings, suffix: str) -> Iterator[Block]:
-    say, options = findings.say, findings.asked.learning
+def settings(findings: Findings, wording: ReportWording, suffix: str) -> Iterator[SectionItem]:
+    say, options = wording.say, findings.asked.learning
     pruning = say(
         f"settings.{findings.algorithm.pruning or 'none'}", confidence=options.confidence or DEFAULT_CONFIDENCE
     )
     limits = {name: getattr(options, name) for name in ("max_depth", "min_samples", "min_gain")}
     rows = (
-        (say("settings.algorithm"), findings.words(f"algorithm.{findings.algorithm.name}")),
+        (say("settings.algorithm"), wording.words(f"algorithm.{findings.algorithm.name}")),
         (say("settings.criterion"), say(f"settings.{findings.algorithm.criterion}")),
         (say("settings.pruning"), pruning),
         *((say(f"settings.{name}"), str(limit)) for name, limit in limits.items() if limit is not None),
         (say("settings.seed"), str(options.seed or 0)),
         ("dtviz", version("dtviz")),
     )
-    yield Grid(say("settings.caption"), (say("settings.setting"), say("settings.value")), rows, "ll")
-    yield Paragraph(say("settings.again"))
-    yield Command(printable(_command(findings, f"report{suffix}")))
+    yield ReportTable(say("settings.caption"), (say("settings.setting"), say("settings.value")), rows, "ll")
+    yield ReportParagraph(say("settings.again"))
+    yield ReportCommand(printable(_command(findings, f"report{suffix}")))
 
 
 def _command(findings: Findings, output: str) -> str:

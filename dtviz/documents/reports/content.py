@@ -4,29 +4,32 @@ from dataclasses import dataclass, field
 
 from dtviz.graphics.scene import Scene
 
+# The width of the text on A4, in points. Letter can take it too.
+TEXT_WIDTH = 480.0
+
 Cells = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class ReportParagraph:
     text: str
     kind: str = "paragraph"
 
 
 @dataclass(frozen=True)
-class Command:
+class ReportCommand:
     text: str
     kind: str = "command"
 
 
 @dataclass(frozen=True)
-class Points:
+class ReportPoints:
     texts: tuple[str, ...]
     kind: str = "points"
 
 
 @dataclass(frozen=True)
-class Grid:
+class ReportTable:
     """`aligns` has l or r for each column. `marked` cells, as (row, column), stand out."""
 
     caption: str
@@ -39,31 +42,31 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Picture:
+class ReportFigure:
     """`mermaid` and `figures` stand in for the scene where a format has no pictures."""
 
     caption: str
     scene: Scene = field(repr=False)
     mermaid: str = ""
-    figures: Grid | None = None
+    figures: ReportTable | None = None
     is_tree: bool = False
     label: str = ""
     kind: str = "figure"
 
 
-Block = Paragraph | Command | Points | Grid | Picture
+SectionItem = ReportParagraph | ReportCommand | ReportPoints | ReportTable | ReportFigure
 
 
 @dataclass(frozen=True)
-class Section:
+class ReportSection:
     name: str
     heading: str
-    blocks: tuple[Block, ...]
+    blocks: tuple[SectionItem, ...]
 
 
 @dataclass(frozen=True)
-class Content:
+class ReportContent:
     title: str
     subtitle: str
     lang: str
-    sections: tuple[Section, ...]
+    sections: tuple[ReportSection, ...]

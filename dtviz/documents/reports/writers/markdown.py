@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from dtviz.documents.reports.blocks import Content
-from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.options import template_text
+from dtviz.documents.reports.content import ReportContent
+from dtviz.documents.reports.writers.setup import PageSetup
 from dtviz.export.templating import fill
 
 # Every Markdown takes these after a backslash. The rest, which only some do, become entities.
@@ -18,8 +17,8 @@ class _Verbatim(str):
     pass
 
 
-def write(content: Content, findings: Findings, template: str | None) -> str:
-    return fill(template_text(template, "report.md"), {"report": content, "fenced": _fenced}, _escape)
+def write(content: ReportContent, setup: PageSetup) -> str:
+    return fill(setup.template_text("report.md"), {"report": content, "fenced": _fenced}, _escape)
 
 
 def _escape(value: Any) -> str:

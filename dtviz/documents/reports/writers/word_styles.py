@@ -10,7 +10,8 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import Pt, RGBColor
 
 from dtviz.diagram.style import PAGE_POINTS
-from dtviz.documents.reports.findings import TEXT_WIDTH, Findings
+from dtviz.documents.reports.content import TEXT_WIDTH
+from dtviz.documents.reports.writers.setup import PageSetup
 from dtviz.errors import OptionError
 from dtviz.graphics.backends.office import LANGUAGE_TAGS, typefaces
 from dtviz.options import option_text
@@ -39,8 +40,8 @@ def element(tag: str, **attributes: str) -> Any:
     return OxmlElement(f"w:{tag}", {qn(f"w:{name}"): value for name, value in attributes.items()})
 
 
-def open_document(template: str | None, findings: Findings) -> Any:
-    ours = _own_document(findings)
+def open_document(setup: PageSetup, lang: str) -> Any:
+    ours, template = _own_document(setup, lang), setup.template
     if template is None:
         return ours
     try:
@@ -62,15 +63,15 @@ def open_document(template: str | None, findings: Findings) -> Any:
     return document
 
 
-def _own_document(findings: Findings) -> Any:
+def _own_document(setup: PageSetup, lang: str) -> Any:
     document: Any = Document()
-    page, (width, height) = document.sections[0], PAGE_POINTS[findings.asked.own.page]
+    page, (width, height) = document.sections[0], PAGE_POINTS[setup.page]
     page.page_width, page.page_height, page.top_margin, page.bottom_margin = Pt(width), Pt(height), Pt(56), Pt(60)
     page.left_margin = page.right_margin = Pt((width - TEXT_WIDTH) / 2)
     footer = page.footer.paragraphs[0]
     footer.alignment = 1
     footer._p.append(element("fldSimple", instr="PAGE"))
-    faces = typefaces(findings.drawing.fonts)
+    faces = typefaces(setup.fonts)
     for name, (size, color, bold, before, after) in _LOOKS.items():
         style = (
             document.styles[name]
@@ -85,7 +86,7 @@ def _own_document(findings: Findings) -> Any:
         style.element.rPr.rFonts.set(qn("w:eastAsia"), faces.east_asian)
         style.font.size, style.font.color.rgb, style.font.bold = Pt(size), RGBColor.from_string(color), bold
         style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
-    language = LANGUAGE_TAGS.get(findings.words.lang, findings.words.lang)
+    language = LANGUAGE_TAGS.get(lang, lang)
     document.styles["Normal"].element.rPr.append(
         element("lang", **{"eastAsia" if language == "zh-CN" else "val": language})
     )
