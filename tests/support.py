@@ -3,6 +3,8 @@
 import os
 import shutil
 import subprocess
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -33,6 +35,11 @@ def reference(name):
 
 def program(name):
     return shutil.which(name) or unavailable(f"{name} is not installed")
+
+
+def module(name):
+    """A library that only CI installs."""
+    return import_module(name) if find_spec(name) else unavailable(f"{name} is not installed")
 
 
 def mermaid_script():

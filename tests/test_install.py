@@ -1,6 +1,7 @@
 """The package as a user gets it: built, and run from another folder with no dot and no system font."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import PROJECT, pdf_text, run, unavailable
+from support import PROJECT, module, pdf_text, run, unavailable
 
 PACKAGED = ["pyproject.toml", "README.md", "LICENSE", "dtviz", "templates", "datasets"]
 
@@ -20,8 +21,8 @@ def pip(*arguments):
     )
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_draws_the_watermelon(route, tmp_path):
+def install(route, tmp_path):
+    """From a copy of the checkout in `source`, into `site`."""
     if not find_spec("pip"):
         unavailable("this environment has no pip")
     (source := tmp_path / "source").mkdir()
@@ -35,8 +36,13 @@ def test_an_installed_copy_draws_the_watermelon(route, tmp_path):
         for command in (["init"], ["add", "."], [*author, "commit", "-m", "Test"]):
             run("git", *command, cwd=source)
         requirement = f"git+{source.as_uri()}"
-    pip("install", requirement, "--target", site := tmp_path / "site")
+    pip("install", requirement, "--target", tmp_path / "site")
 
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_copy_draws_the_watermelon(route, tmp_path):
+    install(route, tmp_path)
+    source, site = tmp_path / "source", tmp_path / "site"
     for folder, installed in (("dtviz", "dtviz"), ("templates", "dtviz/templates"), ("datasets", "dtviz/datasets")):
         files = [path for path in (source / folder).rglob("*.*") if path.suffix != ".pyc"]
         assert [path for path in files if not (site / installed / path.relative_to(source / folder)).exists()] == []
@@ -48,6 +54,22 @@ def test_an_installed_copy_draws_the_watermelon(route, tmp_path):
     )
     assert done.returncode == 0 and done.stdout.startswith(str(site)), done.stderr
     assert {"纹理", "根蒂", "浅白"} <= set(pdf_text(tmp_path / "tree.pdf").split())
+
+
+def test_a_type_checker_sees_the_installed_api(tmp_path):
+    module("mypy")
+    install("wheel", tmp_path)
+    (example,) = re.findall(r"```python\n(.*?)```", (PROJECT / "README.md").read_text("utf-8"), re.S)
+    mistakes = ["dtviz.no_such_function()", "dtviz.id3('x', no_such_keyword=1)", "dtviz.id3('x', max_depth='two')"]
+    (tmp_path / "script.py").write_text(example + "\n".join(mistakes), "utf-8")
+    # Only our own package is followed, as the libraries' types take a minute to load.
+    (tmp_path / "mypy.ini").write_text("[mypy]\nfollow_imports = skip\n[mypy-dtviz.*]\nfollow_imports = silent\n")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    command = [sys.executable, "-m", "mypy", "script.py"]
+    said = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+    first = example.count("\n") + 1
+    expected = [(str(first + n), code) for n, code in enumerate(["attr-defined", "call-arg", "arg-type"])]
+    assert re.findall(r"^script.py:(\d+): error.*\[(.+)\]$", said, re.M) == expected, said
 
 
 def test_python_started_in_the_checkout_finds_the_bundled_files():

@@ -11,7 +11,7 @@ from support import PROJECT
 ODD_TABLES = {
     "one row": [{"x": "a", "y": "b"}],
     "one class": [{"x": n % 3, "y": "same"} for n in range(9)],
-    "all gaps": [{"gap": None, "x": n % 2, "y": n % 2} for n in range(9)],
+    "all missing": [{"empty": None, "x": n % 2, "y": n % 2} for n in range(9)],
     "long labels": [{"q" * 5000: f"{n % 3} word" * 833, "问" * 5000: "长文"[n % 3 % 2] * 5000} for n in range(9)],
 }
 
@@ -22,7 +22,12 @@ def test_odd_tables_make_every_document(name):
     tree = dtviz.id3(rows)
     assert dtviz.predict(tree, rows).accuracy == 1
     for output in (dtviz.draw(tree), dtviz.slides(rows), dtviz.worksheet(rows, answers=True), dtviz.report(rows)):
-        assert output.render("pdf").startswith(b"%PDF")
+        with pdfplumber.open(BytesIO(output.render("pdf"))) as document:
+            pages = document.pages[:3]
+            letters = [(letter, page) for page in pages for letter in page.chars if letter["text"].strip()]
+            assert str(tree.nodes[len(tree) - 1]["prediction"])[0] in {letter["text"] for letter, _ in letters}
+            assert all(-1 < letter["x0"] < letter["x1"] < page.width + 1 for letter, page in letters)
+            assert all(-1 < letter["top"] < letter["bottom"] < page.height + 1 for letter, page in letters)
 
 
 def test_depth_needs_no_recursion():
@@ -51,3 +56,11 @@ def test_past_a_limit_one_line_says_what_helps(limit, value, advice, cli, monkey
     status, _, err = cli("draw", PROJECT / "datasets" / "weather.csv", "-o", "t.png")
     assert (status, err.count("\n"), list(tmp_path.iterdir())) == (1, 1, [])
     assert advice in err
+
+
+def test_a_tree_too_large_to_draw_is_refused_while_it_grows(cli, monkeypatch):
+    monkeypatch.setattr(limits, "DRAWN_NODES", 50)
+    # Growing it in full would meet this limit first.
+    monkeypatch.setattr(limits, "NODES", 1000)
+    assert "--levels" in cli("draw", "bank", "--algorithm", "id3", "-o", "t.svg").err
+    assert "over 1,000 nodes" in cli("draw", "bank", "--algorithm", "id3", "--levels", "1", "-o", "t.svg").err

@@ -103,7 +103,9 @@ def _default_min_leaf(table: Table) -> int:
         sizes = np.bincount(table.classes.codes, table.counts)
         # A class of a handful of rows could not earn a leaf anyway.
         share = min(share, sizes[sizes >= 20].min(initial=table.samples) / 4)
-    return max(min(5, max(table.samples // 10, 1)), int(share))
+    # The mean and the spread of one or two rows would give their values away.
+    least = 3 if table.is_regression and table.samples >= 12 else 1
+    return max(least, min(5, table.samples // 10), int(share))
 
 
 def _stopping(options: LearnOptions, min_samples: float) -> Stopping:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from dtviz.learn.criteria import Array, Impurity
-from dtviz.learn.grower.histogram import Histogram
+from dtviz.learn.grower.histogram import ClassHistogram
 from dtviz.learn.grower.runs import run_lengths, run_starts
 
 
-def every_cut(histogram: Histogram) -> Array:
+def every_cut(histogram: ClassHistogram) -> Array:
     """Cut i lies between the histogram's entries i and i + 1, if they are different numbers of one candidate."""
     return np.flatnonzero(_between_numbers(histogram))
 
 
-def class_boundary_cuts(histogram: Histogram) -> Array:
+def class_boundary_cuts(histogram: ClassHistogram) -> Array:
     """Leaves out each cut whose numbers on both sides are all of one class. It cannot be the best.
 
     Fayyad and Irani (1992) prove it.
@@ -27,7 +27,7 @@ def class_boundary_cuts(histogram: Histogram) -> Array:
     return np.flatnonzero(_between_numbers(histogram) & boundaries)
 
 
-def _between_numbers(histogram: Histogram) -> Array:
+def _between_numbers(histogram: ClassHistogram) -> Array:
     candidates = histogram.candidates
     return (histogram.values[1:] != histogram.values[:-1]) & (candidates[1:] == candidates[:-1])
 
@@ -46,7 +46,7 @@ class Cuts:
     light nodes after it, and break their ties.
     """
 
-    def __init__(self, histogram: Histogram, places: Array) -> None:
+    def __init__(self, histogram: ClassHistogram, places: Array) -> None:
         self.places, self._histogram = places, histogram
         of_entries = histogram.candidates
         of_cuts = of_entries[places]

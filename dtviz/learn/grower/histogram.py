@@ -11,7 +11,7 @@ from dtviz.learn.grower.runs import run_lengths, run_starts
 
 
 @dataclass(frozen=True)
-class Histogram:
+class ClassHistogram:
     """The weight of each (candidate, code, class) that occurs, sorted in that order, without the missing values.
 
     A candidate is one feature of a group at one node of a batch. `values` packs the candidate and the code into one
@@ -37,7 +37,7 @@ class Histogram:
         return self.values[places] & ((1 << self.code_bits) - 1)
 
 
-def histogram(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> Histogram:
+def histogram(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> ClassHistogram:
     candidates = len(group) * len(batch)
     keys, weights = _sum_by_key(encoded, group, batch)
     values, classes = keys >> encoded.class_bits, keys & ((1 << encoded.class_bits) - 1)
@@ -48,7 +48,9 @@ def histogram(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> Histo
         known = np.bincount(places, weights, candidates * encoded.class_count).reshape(candidates, -1).astype(float)
     else:
         known = np.tile(batch.counts, (len(group), 1))
-    return Histogram(values, classes, weights, group.code_bits, known, np.tile(batch.counts.sum(axis=1), len(group)))
+    return ClassHistogram(
+        values, classes, weights, group.code_bits, known, np.tile(batch.counts.sum(axis=1), len(group))
+    )
 
 
 def _sum_by_key(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> tuple[Array, Array]:

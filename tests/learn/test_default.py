@@ -1,0 +1,81 @@
+"""Which tree a table gets when no algorithm is named."""
+
+import numpy as np
+import pytest
+
+import dtviz
+from dtviz.table.model import Categorical, Numeric, Table
+
+
+def table_with_leaves(leaves, rows):
+    codes = np.arange(rows) % leaves
+    return Table(Categorical("y", ("a", "b"), codes % 2), (Categorical("x", tuple(range(leaves)), codes),))
+
+
+@pytest.mark.parametrize(
+    ("leaves", "rows", "algorithm"),
+    [(50, 50, "id3"), (24, 240, "id3"), (24, 239, "cart"), (25, 1000, "cart"), (5, 51, "id3"), (6, 51, "cart")],
+)
+def test_id3_where_its_tree_is_small_enough_to_read_and_to_trust(leaves, rows, algorithm):
+    table = table_with_leaves(leaves, rows)
+    assert dtviz.fit(table).graph["algorithm"] == dtviz.fit(table, max_depth=0).graph["algorithm"] == algorithm
+
+
+def test_the_note_says_why_and_how_to_get_the_full_tree(cli):
+    assert "CART" not in cli("draw", "watermelon").err
+    note = cli("draw", "bank").err
+    assert "over 24 leaves" in note and "--algorithm id3 gives the full tree" in note
+
+
+@pytest.mark.parametrize(
+    ("options", "algorithm"),
+    [
+        ({"criterion": "gini"}, "id3"), ({"prune": "pre", "holdout": 0.3}, "id3"), ({"min_gain": 0.1}, "id3"),
+        ({"confidence": 0.1}, "c45"), ({"confidence": 0.1, "min_gain": 0.1}, "c45"),
+        ({"alpha": 0.01}, "cart"), ({"max_leaves": 3}, "cart"), ({"min_leaf": 2}, "cart"), ({"prune": False}, "cart"),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("table", ["weather", "penguins"])
+def test_an_option_of_one_algorithm_selects_it(table, options, algorithm):
+    assert dtviz.fit(table, **options).graph["algorithm"] == algorithm
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"alpha": 0.1, "confidence": 0.1}, {"algorithm": "id3", "max_leaves": 4}, {"alpha": 0.1, "prune": False}],
+)
+def test_options_that_cannot_go_together(options):
+    with pytest.raises(dtviz.OptionError, match=list(options)[-1]):
+        dtviz.fit("weather", **options)
+
+
+def test_a_textbook_table_is_grown_in_full_by_cart():
+    assert dtviz.predict(dtviz.cart("watermelon"), "watermelon").accuracy == 1
+
+
+@pytest.mark.parametrize("target", ["classes", "number"])
+def test_random_labels_give_a_root_and_a_note(target, caplog):
+    sizes = []
+    for seed in range(5):
+        dice = np.random.default_rng(seed)
+        y = Numeric("y", dice.normal(size=400))
+        y = y if target == "number" else Categorical("y", ("a", "b"), dice.integers(2, size=400))
+        features = (Numeric("x", dice.normal(size=400)), Categorical("c", tuple("abcde"), dice.integers(5, size=400)))
+        sizes.append(len(dtviz.fit(Table(y, features))))
+    assert sizes.count(1) == caplog.text.count("Nothing in the table predicts 'y'") >= 4
+
+
+def test_a_small_id3_tree_of_random_labels_has_the_note_too(caplog):
+    dice = np.random.default_rng(0)
+    y, x = (Categorical(name, ("a", "b"), dice.integers(2, size=200)) for name in "yx")
+    assert dtviz.fit(Table(y, (x,))).graph["algorithm"] == "id3" and "Nothing in the table predicts" in caplog.text
+    caplog.clear()
+    dtviz.fit("iris")
+    assert "Nothing" not in caplog.text
+
+
+def test_a_pattern_that_no_single_column_shows_is_found():
+    dice = np.random.default_rng(0)
+    a, b = dice.integers(2, size=(2, 600))
+    y = Categorical("y", (0, 1), a ^ b ^ (dice.random(600) < 0.1))
+    assert len(dtviz.cart(Table(y, (Categorical("a", (0, 1), a), Categorical("b", (0, 1), b))))) == 7
