@@ -22,7 +22,6 @@ from dtviz.documents.reports.writers.setup import PageSetup
 from dtviz.export.html import viewer_values
 from dtviz.export.output import Output
 from dtviz.graphics.theme import load_theme
-from dtviz.tree.walk import preorder
 
 _MOST_EXPLORED = 1_500
 _SECTIONS = {
@@ -81,11 +80,5 @@ class Report(Output):
         content = self.content(next(suffix for suffix in self.suffixes if self.suffixes[suffix] == format))
         setup = PageSetup(options.page, drawing.fonts, template)
         if format == "html":
-            return html.write(content, setup, viewer_values(self._explorable(drawing)))
+            return html.write(content, setup, viewer_values(drawing.folded(_MOST_EXPLORED)))
         return import_module(f"dtviz.documents.reports.writers.{format}").write(content, setup)
-
-    def _explorable(self, drawing: Drawing) -> Drawing:
-        if len(self.tree) <= _MOST_EXPLORED:
-            return drawing
-        levels = max(sorted(depth for _, depth in preorder(self.tree))[_MOST_EXPLORED] - 1, 1)
-        return Drawing(self.tree, drawing.style, View(levels=levels), self._findings.training)

@@ -1,0 +1,1 @@
+"""What Word documents share: styles, templates, tables and pictures."""
