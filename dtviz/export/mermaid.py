@@ -1,4 +1,4 @@
-"""A Mermaid flowchart."""
+"""A Mermaid flowchart. Its labels use only <b>, <i> and <br/>, since Mermaid 13 prints most other tags as text."""
 
 import logging
 import re
@@ -11,11 +11,11 @@ from dtviz.options import option_text
 
 _THICKEST = 12
 _FONTS = "Noto Sans, Segoe UI, Arial, Noto Sans CJK SC, PingFang SC, Microsoft YaHei"
-# All ASCII punctuation, but for the marks that mean nothing to Mermaid, Markdown or HTML where they stand.
+# All ASCII punctuation, except the marks that mean nothing to Mermaid, Markdown or HTML where they stand.
 _SPECIAL = re.compile(
     r"""[!"#$&*;<>@\[\\\]^_`{|}~]|^[-+=]|:(?! )|(?<!\d)\.|\.(?!\d)|(?<=\d)\)|%(?=%)|(?<=direction)\s|(?<=-)-""", re.M
 )
-# After decoding, Mermaid looks once more for line breaks, formulas and icons. An empty tag parts their marks.
+# After decoding, Mermaid looks once more for line breaks, formulas and icons. An empty tag breaks them up.
 _READ_AGAIN = re.compile("(?<=#92;)(?=n)|(?<=#36;)(?=#36;)|(?<=#58;)(?=fa-)")
 _COLLAPSING = re.compile("^ | $|(?<= ) ", re.M)
 
@@ -85,9 +85,7 @@ def chart(diagram: Diagram) -> str:
 
 
 def _shape(content: NodeContent, diagram: Diagram) -> str:
-    label = f"<b>{_text(content.title)}</b>"
-    if details := diagram.lines(content):
-        label += f"<br/><small>{'<br/>'.join(map(_text, details))}</small>"
+    label = "<br/>".join([f"<b>{_text(content.title)}</b>", *map(_text, diagram.lines(content))])
     if content.kind == "folded":
         return f'[["{label}"]]'
     if diagram.theme.questions == "oval":
@@ -104,4 +102,4 @@ def _stroke(branch: BranchContent, share: float | None) -> str:
 
 def _text(text: str) -> str:
     text = _SPECIAL.sub(lambda mark: f"#{ord(mark[0])};", text)
-    return _COLLAPSING.sub("#160;", _READ_AGAIN.sub("<wbr/>", text)).replace("\n", "<br/>") or " "
+    return _COLLAPSING.sub("#160;", _READ_AGAIN.sub("<i></i>", text)).replace("\n", "<br/>") or " "
