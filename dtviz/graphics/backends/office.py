@@ -1,4 +1,4 @@
-"""What PowerPoint and Word files share: their fonts, and bytes that are the same on every run."""
+"""What PowerPoint and Word files share: their fonts, and a valid package whose bytes are the same on every run."""
 
 from datetime import datetime
 from io import BytesIO
@@ -8,6 +8,9 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from dtviz.graphics.fonts import BUNDLED, Fonts
 
 LANGUAGE_TAGS = {"en": "en-US", "zh": "zh-CN"}
+# Parts that describe the file that a document was started from, and would be false of the new one.
+_STALE_RELATIONSHIPS = ("/thumbnail", "/extended-properties", "/printerSettings", "/stylesWithEffects")
+_WORD_2013 = "15"
 
 
 class Typefaces(NamedTuple):
@@ -22,13 +25,45 @@ def typefaces(fonts: Fonts) -> Typefaces:
 
 
 def package_bytes(document: Any, title: str) -> bytes:
-    """Saves a python-pptx or python-docx document, without the library's own name and dates."""
+    """Saves a python-pptx or python-docx document, without the name, dates and leftovers of its template."""
     about = document.core_properties
     about.title, about.author, about.last_modified_by, about.comments = title[:255], "", "", ""
     about.created = about.modified = datetime(2000, 1, 1)
+    _drop_stale_parts(document.part.package)
+    _drop_stale_parts(document.part)
+    if hasattr(document, "slides"):
+        _list_notes_master(document)
+    else:
+        _leave_compatibility_mode(document.settings.element)
     saved, dated = BytesIO(), BytesIO()
     document.save(saved)
     with ZipFile(saved) as source, ZipFile(dated, "w") as target:
         for name in source.namelist():
             target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
     return dated.getvalue()
+
+
+def _drop_stale_parts(owner: Any) -> None:
+    """`owner` is a package or a part. Both libraries save only the parts that a relationship leads to."""
+    relationships = owner.rels if hasattr(owner, "rels") else owner._rels  # python-pptx's package has no public name
+    for key in [key for key, each in relationships.items() if each.reltype.endswith(_STALE_RELATIONSHIPS)]:
+        relationships.pop(key)
+
+
+def _list_notes_master(deck: Any) -> None:
+    """python-pptx adds a notes master without listing it, and Keynote is reported to refuse such a file."""
+    from pptx.oxml import parse_xml
+    from pptx.oxml.ns import nsdecls
+
+    keys = [key for key, each in deck.part.rels.items() if each.reltype.endswith("/notesMaster")]
+    if keys and not deck.element.xpath("p:notesMasterIdLst"):
+        listed = f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{keys[0]}"/></p:notesMasterIdLst>'
+        deck.element.sldMasterIdLst.addnext(parse_xml(listed))
+
+
+def _leave_compatibility_mode(settings: Any) -> None:
+    """python-docx starts from a Word 2010 file, which today's Word opens with some features turned off."""
+    from docx.oxml.ns import qn
+
+    for each in settings.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']"):
+        each.set(qn("w:val"), _WORD_2013)
