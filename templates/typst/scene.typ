@@ -1,9 +1,9 @@
-// Draws a Scene, as `scene_data` in dtviz/export/typeset.py lays it out. All lengths are points.
+// Draws a Scene, as `scene_data` in dtviz/graphics/backends/typst.py lays it out. All lengths are points.
 
 #let paint(color) = if color != none { rgb(color) }
 #let point(xy) = (xy.at(0) * 1pt, xy.at(1) * 1pt)
 
-#let scene(data, fonts) = {
+#let drawn(data, fonts) = {
   let dash = data.dash.map(length => length * 1pt)
   let pen(color, width, dashed) = if color != none {
     (paint: rgb(color), thickness: width * 1pt, dash: if dashed { dash })
@@ -41,4 +41,10 @@
       })
     }
   })
+}
+
+// In a tagged PDF, a scene with a title or a description is a figure, and those are its alternative text.
+#let scene(data, fonts) = if data.alt == "" { drawn(data, fonts) } else {
+  show figure: it => it.body
+  figure(drawn(data, fonts), alt: data.alt, kind: "scene", supplement: none, numbering: none, outlined: false)
 }

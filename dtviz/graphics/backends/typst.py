@@ -53,10 +53,11 @@ def typeset(
 
 
 def typeset_scenes(scenes: Sequence[Scene], format: Literal["pdf", "png"], dpi: float = 144) -> list[bytes]:
-    """A page for each scene."""
+    """A page for each scene. A PDF is tagged, so that a screen reader finds each scene's alternative text."""
     first = scenes[0]
     data = {"pages": [scene_data(scene) for scene in scenes], "title": first.title, "lang": first.lang}
-    return typeset(template_path("typst", "pages.typ").read_text("utf-8"), data, first.fonts, format, dpi)
+    source = template_path("typst", "pages.typ").read_text("utf-8")
+    return typeset(source, data, first.fonts, format, dpi, tagged=format == "pdf")
 
 
 def scene_data(scene: Scene) -> dict[str, Any]:
@@ -68,7 +69,14 @@ def scene_data(scene: Scene) -> dict[str, Any]:
         marks += _marks(item)
         if isinstance(item, Group):
             pending += item.items[::-1]
-    return {"width": scene.width, "height": scene.height, "background": scene.background, "marks": marks, "dash": DASH}
+    return {
+        "width": scene.width,
+        "height": scene.height,
+        "background": scene.background,
+        "alt": "\n".join(filter(None, [scene.title, scene.description])),
+        "marks": marks,
+        "dash": DASH,
+    }
 
 
 def _marks(item: Item) -> list[list[Any]]:
