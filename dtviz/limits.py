@@ -10,6 +10,7 @@ LABEL_CHARACTERS = 10_000
 # Python's own parser stops at 200 brackets, and a level of the classic dict takes two.
 NESTED_DICT_DEPTH = 90
 DRAWN_NODES = 20_000
+REGION_CELLS = 40_000
 STEPS = 100
 GRAPHVIZ_NODES = 3_000
 PNG_PIXELS = 100_000_000

@@ -9,13 +9,12 @@ import dtviz
 from dtviz.cli.console import say, working
 from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, NO_VALUE, Outputs, with_options
+from dtviz.cli.tree_source import TreeData, TreeIndex, TreeSource, tree_and_table
 from dtviz.diagram.style import Style, View
 from dtviz.errors import OptionError
 from dtviz.export.formats import FORMATS, SUFFIXES
 from dtviz.files import input_files
-from dtviz.learn.options import LearnOptions
-from dtviz.options import flag, pick
-from dtviz.table.options import ReadOptions
+from dtviz.options import pick
 
 if TYPE_CHECKING:
     from dtviz.export.figure import Figure
@@ -25,19 +24,12 @@ _INTO = "In your own Markdown"
 
 @with_options({**COMMON, "The part and the paper": View})
 def draw(
-    source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A table's file, -, a data set's name, or a tree (.json, .dict).")
-    ],
+    source: TreeSource,
     options: dict[str, Any],
     outputs: Outputs = None,
     format: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(FORMATS)}.")] = None,
-    data: Annotated[
-        str | None,
-        typer.Option(
-            metavar="TABLE", help="A saved tree's table, for row ids, histograms and any counts that it lacks."
-        ),
-    ] = None,
-    tree: Annotated[int | None, typer.Option(metavar="N", help="Which tree of a model, from 0.")] = None,
+    data: TreeData = None,
+    tree: TreeIndex = None,
     into: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Put the Mermaid tree between two markers.", rich_help_panel=_INTO),
@@ -69,21 +61,9 @@ def draw(
 
 def _figure(source: str, data: str | None, index: int | None, options: dict[str, Any], formats: list[str]) -> "Figure":
     from dtviz.export.size_guard import size_guard
-    from dtviz.importers.tree_file import holds_tree, open_tree
-    from dtviz.learn.training import learn
-    from dtviz.learn.tree_data import table_for
 
-    style, view = Style(**pick(Style, options)), pick(View, options)
-    reading, learning = pick(ReadOptions, options), pick(LearnOptions, options)
-    part = View(**view)  # refuses a bad option before the long work
-    if holds_tree(source, reading.get("encoding")):
-        if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
-            raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Draw from the table.")
-        tree = open_tree(source, index, reading.get("encoding"))
-        return dtviz.draw(tree, style, data=table_for(tree, data, **reading) if data else None, **view)
-    if data or index is not None:
-        given = "--data" if data else "--tree"
-        raise OptionError(f"{given} goes with a saved tree or a model. SOURCE is a table: leave it out.")
-    chosen, table = LearnOptions(**learning), dtviz.read_table(source, **reading)
-    tree = learn(table, chosen, reading, size_guard(formats, part, chosen.empty_branches))
-    return dtviz.draw(tree, style, data=table, **view)
+    # Made first, so that a bad option is refused before the long work.
+    style, view = Style(**pick(Style, options)), View(**pick(View, options))
+    guard = size_guard(formats, view, options.get("empty_branches", True))
+    tree, table = tree_and_table(source, data, index, options, guard)
+    return dtviz.draw(tree, style, data=table, **pick(View, options))

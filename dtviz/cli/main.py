@@ -11,6 +11,7 @@ from dtviz.cli.console import say
 from dtviz.cli.datasets import datasets
 from dtviz.cli.draw import draw
 from dtviz.cli.predict import predict
+from dtviz.cli.regions import regions
 from dtviz.cli.report import report
 from dtviz.cli.slides import slides
 from dtviz.cli.worksheet import worksheet
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (draw, slides, worksheet, report, predict, datasets):
+for command in (draw, regions, slides, worksheet, report, predict, datasets):
     app.command()(command)
 
 

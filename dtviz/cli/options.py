@@ -1,7 +1,7 @@
 """Turns the option dataclasses into a command's flags, so that each option is declared once."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import Field, fields
 from functools import wraps
 from pathlib import Path
@@ -27,12 +27,15 @@ NO_VALUE = " "  # or the help would show <bool> after a flag that takes nothing
 COMMON = {"Reading the table": ReadOptions, "Learning": LearnOptions, "The look": Style}
 
 
-def with_options(groups: dict[str, type]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def with_options(
+    groups: dict[str, type], without: Collection[str] = ()
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """The command's `options` parameter becomes a flag per field, and receives those that were given."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         own = [each for each in inspect.signature(command).parameters.values() if each.name != "options"]
-        added = [flag for panel, group in groups.items() for each in fields(group) for flag in _flags(each, panel)]
+        taken = [(each, panel) for panel, group in groups.items() for each in fields(group) if each.name not in without]
+        added = [flag for each, panel in taken for flag in _flags(each, panel)]
 
         @wraps(command)
         def run(**given: Any) -> None:

@@ -1,0 +1,65 @@
+"""Plotting a tree's regions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dtviz.api.keywords import given, public
+from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.regions.describe import plane_of
+from dtviz.diagram.regions.layout import plane_scene
+from dtviz.diagram.regions.options import STYLE_NOT_OF_REGIONS
+from dtviz.diagram.style import Style, View, restyled
+from dtviz.export.region_plot import RegionPlot
+from dtviz.files import PathLike, input_files
+from dtviz.graphics.fonts import Fonts
+from dtviz.importers.any_tree import as_tree
+from dtviz.learn.tree_data import with_data
+
+
+@public
+def regions(
+    tree: Any,
+    data: Any,
+    x: str | None = None,
+    y: str | None = None,
+    *,
+    style: Style | None = None,
+    index: int | None = None,
+    theme: PathLike | None = None,
+    positive: str | float | None = None,
+    title: str | None = None,
+    color: str | Sequence[str] | Mapping[Any, str] | None = None,
+    rename: str | Sequence[str] | Mapping[Any, str] | None = None,
+    lang: str | None = None,
+    font: PathLike | None = None,
+) -> RegionPlot:
+    """Plot the rows on two features, over the regions that the tree cuts them into.
+
+    For one feature and a numeric target, it plots the tree's step function.
+
+    Args:
+        tree: A tree from any learner or importer, or a fitted model.
+        data: The rows to plot, with their target.
+        x: The feature that runs across. Default: the most important.
+        y: The feature that runs up. Default: the next, or the target if it is a number and `x` is given.
+        style: A look to start from. The options override it.
+        index: Which tree of a forest.
+
+    Options:
+        theme: default, textbook, print, dark, or your own TOML file. Default: default.
+        positive: The class of interest. Default: the yes-like class, else the rarer.
+        title: A heading.
+        color: A class's colour, by name or as #RRGGBB.
+        rename: Show a feature, value or class by another name.
+        lang: The language of dtviz's own words: en or zh. Default: the table's.
+        font: A font to try first: a file or an installed family.
+
+    Example:
+        >>> dtviz.regions(dtviz.id3("iris", max_depth=2), "iris").save("regions.pdf")
+    """
+    style = restyled(style, given(locals(), Style, without=STYLE_NOT_OF_REGIONS))
+    graph, table = with_data(as_tree(tree, index, data), data)
+    describer = Describer(graph, style, View(), table)
+    plane = plane_of(describer, table, x, y)
+    scene = plane_scene(plane, Fonts(style.font), describer.labeller.theme, describer.words.lang)
+    return RegionPlot(plane, scene, input_files(vars(style), tree, data))

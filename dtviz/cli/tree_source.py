@@ -1,0 +1,43 @@
+"""The tree that a command's SOURCE gives: one that is learnt from a table, or opened from a file."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import dtviz
+from dtviz.errors import OptionError
+from dtviz.learn.options import LearnOptions
+from dtviz.options import flag, pick
+from dtviz.table.options import ReadOptions
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from dtviz.learn.grower.grow import Watcher
+    from dtviz.table.model import Table
+
+TreeSource = Annotated[
+    str, typer.Argument(metavar="SOURCE", help="A table's file, -, a data set's name, or a tree's or a model's file.")
+]
+TreeData = Annotated[str | None, typer.Option(metavar="TABLE", help="The table of a tree that SOURCE holds.")]
+TreeIndex = Annotated[int | None, typer.Option(metavar="N", help="Which tree of a model, from 0.")]
+
+
+def tree_and_table(
+    source: str, data: str | None, index: int | None, options: dict[str, Any], watcher: "Watcher | None" = None
+) -> "tuple[nx.DiGraph, Table | None]":
+    from dtviz.importers.tree_file import holds_tree, open_tree
+    from dtviz.learn.training import learn
+    from dtviz.learn.tree_data import table_for
+
+    reading, learning = pick(ReadOptions, options), pick(LearnOptions, options)
+    if holds_tree(source, reading.get("encoding")):
+        if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
+            raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Start from the table.")
+        tree = open_tree(source, index, reading.get("encoding"))
+        return tree, table_for(tree, data, **reading) if data else None
+    if data or index is not None:
+        given = "--data" if data else "--tree"
+        raise OptionError(f"{given} goes with a saved tree or a model. SOURCE is a table: leave it out.")
+    chosen, table = LearnOptions(**learning), dtviz.read_table(source, **reading)
+    return learn(table, chosen, reading, watcher), table

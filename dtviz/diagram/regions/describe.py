@@ -1,0 +1,137 @@
+"""From a tree and its rows to a Plane."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.provenance import model_notes
+from dtviz.diagram.regions.cells import CellGrid, Intervals, borders, cell_blocks, cell_grid, intervals_of, padded_range
+from dtviz.diagram.regions.coloring import Coloring, coloring_for
+from dtviz.diagram.regions.features import by_importance, chosen_features
+from dtviz.diagram.regions.model import Dot, Patch, Plane, Step
+from dtviz.errors import TreeError
+from dtviz.graphics.axes import Axis, AxisLabel
+from dtviz.graphics.charts import round_steps
+from dtviz.graphics.colors import mix
+from dtviz.table.model import Categorical, Column, Numeric, Table
+from dtviz.table.values import TIME_KINDS, number_text
+
+MOST_DOTS = 1_500
+_MOST_THRESHOLD_LABELS = 10
+
+
+def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | None = None) -> Plane:
+    tree, phrases = describer.tree, describer.phrases
+    if phrases.info.boosted:
+        raise TreeError("One tree of a booster predicts nothing alone. Plot the tree that dtviz.summarize gives.")
+    across, up = chosen_features(tree, table, x, y)
+    x_cuts, y_cuts = intervals_of(tree, across), intervals_of(tree, up) if up else None
+    grid = cell_grid(tree, table, x_cuts, y_cuts)
+    known = np.flatnonzero(~across.missing & ~(up or table.target).missing)
+    rows = _rows_to_plot(table, known)
+    places = list(zip(*_places([across, up or table.target], rows), strict=True))
+    names = {"target": phrases.target, "x": phrases.name(across.name), "y": up and phrases.name(up.name)}
+    heading = printable(describer.style.title or phrases.words(f"regions.title_{'two' if up else 'one'}", **names))
+    plotted = [across.name, *([up.name] if up else [])]
+    notes = (*model_notes(phrases), *_notes(describer, table, plotted, known, len(rows)))
+
+    if y_cuts is None:
+        assert isinstance(table.target, Numeric)
+        y_axis = _number_axis(phrases.target, table.target, *padded_range(table.target))
+        theme = describer.labeller.theme
+        dots = tuple(Dot(place, mix(theme.palette[0], theme.background, 0.6), theme.background) for place in places)
+        notes = (phrases.words("regions.steps", target=phrases.target), *notes)
+        steps = tuple(_steps(x_cuts, grid, phrases))
+        return Plane(_axis(x_cuts, phrases), y_axis, dots, steps=steps, heading=heading, notes=notes)
+
+    coloring = coloring_for(describer, table, grid.outputs)
+    xs, ys = x_cuts.edges.tolist(), y_cuts.edges.tolist()
+    upright = [((xs[at], ys[first]), (xs[at], ys[end])) for at, first, end in borders(grid.region)]
+    level = [((xs[first], ys[at]), (xs[end], ys[at])) for at, first, end in borders(grid.region.T)]
+    legend = tuple(coloring.legend())
+    return Plane(
+        _axis(x_cuts, phrases),
+        _axis(y_cuts, phrases),
+        tuple(Dot(place, *coloring.dot(row)) for place, row in zip(places, rows.tolist(), strict=True)),
+        tuple(_patches(xs, ys, grid, coloring)),
+        (*upright, *level),
+        heading=heading,
+        notes=(coloring.explanation(), *notes),
+        legend_title=phrases.target if legend else "",
+        legend=legend,
+    )
+
+
+def _rows_to_plot(table: Table, known: NDArray[np.intp]) -> NDArray[np.intp]:
+    """All of them, or a fair sample in a shuffled order, so that no class is drawn on top of the others."""
+    counts = np.ones(len(known), np.int64) if table.counts is None else table.counts[known]
+    total = int(counts.sum())
+    if total <= MOST_DOTS:
+        return np.repeat(known, counts)
+    copies = np.random.default_rng(0).choice(total, MOST_DOTS, replace=False)
+    return known[np.cumsum(counts).searchsorted(copies, side="right")]
+
+
+def _places(columns: list[Column], rows: NDArray[np.intp]) -> Iterator[list[float]]:
+    """The rows of a category are scattered within its band, or they would hide each other."""
+    for column, step in zip(columns, (0.7548776662, 0.5698402910), strict=True):  # steps of an even 2D sequence
+        if isinstance(column, Numeric):
+            yield column.numbers[rows].tolist()
+        else:
+            yield (column.codes[rows] + 0.15 + 0.7 * ((0.5 + np.arange(len(rows)) * step) % 1)).tolist()
+
+
+def _axis(cuts: Intervals, phrases: Phrases) -> Axis:
+    column, low, high = cuts.examples, float(cuts.edges[0]), float(cuts.edges[-1])
+    title = phrases.name(column.name)
+    if isinstance(column, Categorical):
+        labels = (AxisLabel(code + 0.5, phrases.value(column.name, value)) for code, value in enumerate(column.values))
+        return Axis(title, low, high, tuple(labels), bands=True)
+    named = cuts.thresholds if len(cuts.thresholds) <= _MOST_THRESHOLD_LABELS else ()
+    strong = [AxisLabel(test.boundary, phrases.threshold(column.name, test)[1], True) for test in named]
+    return _number_axis(title, column, low, high, *strong)
+
+
+def _number_axis(title: str, column: Numeric, low: float, high: float, *strong: AxisLabel) -> Axis:
+    # Times are held in days, and read best at round days, hours or minutes.
+    unit = next((each for each in (1, 24) if (high - low) * each >= 4), 1440) if column.kind in TIME_KINDS else 1
+    unit = 1 if column.kind == "date" else unit
+    values = [each / unit for each in round_steps(low * unit, high * unit, 8)]
+    values = [each for each in values if low <= each <= high and not (column.kind == "date" and each % 1)]
+    return Axis(title, low, high, (*strong, *(AxisLabel(each, number_text(each, column.kind)) for each in values)))
+
+
+def _patches(xs: list[float], ys: list[float], grid: CellGrid, coloring: Coloring) -> Iterator[Patch]:
+    blocks = sorted(
+        cell_blocks(grid.region),
+        key=lambda block: -(xs[block.right] - xs[block.left]) * (ys[block.top] - ys[block.bottom]),
+    )
+    labelled = set()
+    for left, right, bottom, top in blocks:
+        color, label = coloring.region(grid.outputs[left, bottom])
+        region = grid.region[left, bottom]
+        yield Patch((xs[left], ys[bottom]), (xs[right], ys[top]), color, "" if region in labelled else label)
+        labelled.add(region)
+
+
+def _steps(cuts: Intervals, grid: CellGrid, phrases: Phrases) -> Iterator[Step]:
+    for block in cell_blocks(grid.region):
+        level = float(grid.outputs[block.left, 0, 0])
+        yield Step(float(cuts.edges[block.left]), float(cuts.edges[block.right]), level, phrases.number(level))
+
+
+def _notes(describer: Describer, table: Table, plotted: list[str], known: NDArray[np.intp], dots: int) -> Iterator[str]:
+    phrases, words = describer.phrases, describer.words
+    if others := [phrases.name(name) for name in by_importance(describer.tree) if name not in plotted]:
+        yield words("regions.others", count=len(others), features=phrases.some(others, 6))
+    complete = len(known) if table.counts is None else int(table.counts[known].sum())
+    if dots < complete:
+        yield words("regions.sample", shown=dots, count=complete)
+    if complete < table.samples:
+        yield words("regions.missing", count=table.samples - complete)
+    if table.weights is not None:
+        yield words("regions.weighted")

@@ -1,0 +1,74 @@
+"""The regions that are plotted are those that the tree predicts."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.inspection import partial_dependence
+from sklearn.tree import DecisionTreeRegressor
+
+import dtviz
+from dtviz.graphics.scene import Text, shapes
+from support import PROJECT, overlap, pdf_text
+
+
+def label_at(plane, x, y):
+    (patch,) = [each for each in plane.patches if each.low[0] < x <= each.high[0] and each.low[1] < y <= each.high[1]]
+    return patch
+
+
+@pytest.mark.parametrize("learner", [dtviz.id3, dtviz.c45, dtviz.cart])
+def test_every_point_of_the_plane_has_the_colour_of_its_prediction(learner):
+    table = dtviz.read_table("iris", ignore=["petallength", "petalwidth"])
+    tree = learner(table)
+    plane = dtviz.regions(tree, table, "sepallength", "sepalwidth").plane
+    dice = np.random.default_rng(0)
+    xs, ys = (dice.uniform(axis.low, axis.high, 300) for axis in (plane.x, plane.y))
+    predicted = dtviz.predict(tree, {"sepallength": xs, "sepalwidth": ys}).classes
+    pairs = {(label_at(plane, x, y).color, label) for x, y, label in zip(xs, ys, predicted, strict=True)}
+    assert len(pairs) == len({color for color, _ in pairs}) == 3
+    assert len(plane.dots) == 150 and not any("also asks" in note for note in plane.notes)
+
+
+def test_other_features_are_averaged_out_as_scikit_learn_does_and_the_plot_says_so():
+    frame = pd.read_csv(PROJECT / "datasets" / "iris.csv").drop(columns="class")
+    x, y = frame.drop(columns="sepallength"), frame["sepallength"]
+    model = DecisionTreeRegressor(max_depth=4, min_samples_leaf=8, random_state=0).fit(x, y)
+    tree = dtviz.cart(frame, "sepallength", max_depth=4, min_leaf=8, prune=False)
+    plane = dtviz.regions(tree, frame, "petallength").plane
+    middles = [(step.left + step.right) / 2 for step in plane.steps]
+    theirs = partial_dependence(model, x, ["petallength"], method="brute", custom_values={"petallength": middles})
+    assert [step.level for step in plane.steps] == pytest.approx(theirs["average"][0])
+    assert any("also asks about sepalwidth" in note for note in plane.notes)
+
+
+def test_the_most_important_features_are_the_default():
+    plane = dtviz.regions(dtviz.id3("watermelon", max_depth=2), "watermelon").plane
+    assert plane.x.title == "纹理" and [label.text for label in plane.x.labels] == ["清晰", "稍糊", "模糊"]
+
+
+def test_a_rate_is_the_leafs_own():
+    tree = dtviz.cart("bank", max_leaves=2)
+    plane = dtviz.regions(tree, "bank").plane
+    assert sorted(patch.label for patch in plane.patches if patch.label) == ["10%", "64%"]
+    assert "The dots are 1,500 rows picked at random from 4,521." in plane.notes
+
+
+@pytest.mark.parametrize("arguments", [("iris",), ("bank", None, "job", "month"), ("penguins", "body_mass_g", "year")])
+def test_no_text_overlaps_or_leaves_the_picture(arguments):
+    table = dtviz.read_table(arguments[0], target=(*arguments, None)[1])
+    scene = dtviz.regions(dtviz.fit(table), table, *arguments[2:]).scene
+    boxes = [
+        (each.x, each.y - each.size * 0.7, each.width, each.size * 0.8)
+        for each in shapes(scene.items)
+        if isinstance(each, Text)
+    ]
+    assert all(x >= 0 and x + width <= scene.width and 0 <= y <= scene.height for x, y, width, _ in boxes)
+    assert not any(overlap(box, other) for index, box in enumerate(boxes) for other in boxes[:index])
+
+
+def test_the_command(cli, tmp_path):
+    assert cli("draw", "iris", "-o", "t.json").status == 0
+    assert "--data" in cli("regions", "t.json", "-o", "r.pdf").err
+    assert "Did you mean 'petalwidth'" in cli("regions", "iris", "--x", "petal width", "-o", "r.pdf").err
+    assert cli("regions", "t.json", "--data", "iris", "--title", "Irises", "-o", "r.pdf").status == 0
+    assert {"Irises", "2.45", "Iris-setosa"} <= set(pdf_text(tmp_path / "r.pdf").split())
