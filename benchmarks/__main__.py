@@ -17,7 +17,7 @@ def row(contest: Contest, repeats: int) -> str:
     ours, peer = zip(*[(run(contest.ours), run(contest.peer)) for _ in range(repeats)], strict=True)
     ratio = median(each.seconds for each in peer) / median(each.seconds for each in ours)
     goal = f"{contest.goal}×" + ("" if ratio >= contest.goal else ", missed")
-    return f"| {contest.work} | {contest.peer_name} | {summary(ours)} | {summary(peer)} | {ratio:.1f}× | {goal} |"
+    return f"| {contest.work} | {contest.peer_name} | {summary(ours)} | {summary(peer)} | {ratio:.{1 if ratio >= 1 else 2}f}× | {goal} |"
 
 
 def summary(runs: tuple[Run, ...]) -> str:
@@ -27,13 +27,15 @@ def summary(runs: tuple[Run, ...]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", help="clean, noisy, numeric, c45, svg or process (default: all)")
+    parser.add_argument("names", nargs="*", help="the contests to run, such as adult or svg (default: all)")
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--adult", type=Path, default=HERE / "../../shared/reference/data/adult.csv")
+    parser.add_argument(
+        "--data", type=Path, default=HERE / "../../shared/reference/data", help="the public tables' folder"
+    )
     parser.add_argument("--weka", type=Path, default=Path("/usr/share/java/weka.jar"))
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        named = {each.name: each for each in contests(Path(folder), options.adult.resolve(), options.weka.resolve())}
+        named = {each.name: each for each in contests(Path(folder), options.data.resolve(), options.weka.resolve())}
         if options.repeats < 1 or not named.keys() >= set(options.names):
             parser.error(f"name any of {', '.join(named)}, with at least one repeat")
         print("| Work | Peer | dtviz | The peer | Ratio | Goal |\n|---|---|---|---|---|---|")

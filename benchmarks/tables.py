@@ -20,10 +20,21 @@ def categorical(rows: int, noise: float = 0) -> Table:
 
 def numeric(rows: int) -> Table:
     """10 normal columns. The label is the sign of a noisy, curved function of five of them."""
+    features, signal = _curved(rows)
+    return Table(_target(signal > 0), features)
+
+
+def regression(rows: int) -> Table:
+    """The same columns, with the noisy function itself as the target."""
+    features, signal = _curved(rows)
+    return Table(Numeric("value", signal), features)
+
+
+def _curved(rows: int) -> tuple[tuple[Numeric, ...], NDArray[np.float64]]:
     random = np.random.default_rng(0)
     x = random.normal(size=(10, rows))
-    label = x[0] + x[1] * x[2] + np.sin(2 * x[3]) + x[4] / 2 + random.normal(size=rows) / 2 > 0
-    return Table(_target(label), tuple(Numeric(f"x{n}", numbers) for n, numbers in enumerate(x)))
+    signal = x[0] + x[1] * x[2] + np.sin(2 * x[3]) + x[4] / 2 + random.normal(size=rows) / 2
+    return tuple(Numeric(f"x{n}", numbers) for n, numbers in enumerate(x)), signal
 
 
 def decimal(digits: int) -> Table:

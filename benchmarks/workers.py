@@ -12,11 +12,19 @@ from typing import Any
 import dtviz
 from benchmarks import tables
 
-TABLES: dict[str, tuple[Callable[[], Any], int | None]] = {
-    "clean": (lambda: tables.categorical(1_000_000), None),
-    "noisy": (lambda: tables.categorical(100_000, noise=0.1), None),
-    "numeric": (lambda: tables.numeric(200_000), 8),
+TABLES: dict[str, Callable[[], Any]] = {
+    "clean": lambda: tables.categorical(1_000_000),
+    "noisy": lambda: tables.categorical(100_000, noise=0.1),
+    "numeric": lambda: tables.numeric(200_000),
+    "regression": lambda: tables.regression(200_000),
+    "4000 nodes": lambda: tables.numeric(18_500),
 }
+DEPTHS = {"numeric": 8, "regression": 8}
+
+
+def table_named(name: str) -> Any:
+    """One of TABLES, or a file."""
+    return TABLES[name]() if name in TABLES else dtviz.read_table(name)
 
 
 def timed(work: Callable[[], Any], count_nodes: Callable[[Any], int] = len) -> None:
@@ -25,29 +33,34 @@ def timed(work: Callable[[], Any], count_nodes: Callable[[Any], int] = len) -> N
     print(process_time() - start, count_nodes(result))
 
 
-def id3(name: str) -> None:
-    make, depth = TABLES[name]
-    table, learn = make(), dtviz.id3
-    timed(lambda: learn(table, max_depth=depth))
+def learn(function: str, name: str) -> None:
+    table, learner = table_named(name), getattr(dtviz, function)
+    # `fit` runs with its defaults. The others grow as their peers do.
+    options = {} if function == "fit" else {"max_depth": DEPTHS.get(name)}
+    options |= {"prune": False, "min_leaf": 1} if function == "cart" else {}
+    timed(lambda: learner(table, **options))
 
 
 def scikit_learn(name: str) -> None:
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-    make, depth = TABLES[name]
-    table = make()
-    model = DecisionTreeClassifier(criterion="entropy", max_depth=depth, random_state=0)
+    table, options = table_named(name), {"max_depth": DEPTHS.get(name), "random_state": 0}
+    if table.is_regression:
+        model, target = DecisionTreeRegressor(**options), table.target.numbers
+    else:
+        model, target = DecisionTreeClassifier(criterion="entropy", **options), table.target.codes
     features = tables.matrix(table)
-    timed(lambda: model.fit(features, table.target.codes), lambda fitted: fitted.tree_.node_count)
+    timed(lambda: model.fit(features, target), lambda fitted: fitted.tree_.node_count)
 
 
-def c45(path: str) -> None:
-    table, learn = dtviz.read_table(path, keep="fnlwgt"), dtviz.c45
-    timed(lambda: learn(table))
+def report(name: str) -> None:
+    table, make = table_named(name), dtviz.report
+    make("weather").render("html")  # loads the writer and the fonts
+    timed(lambda: (made := make(table), made.render("html"))[0], lambda made: len(made.tree))
 
 
-def svg() -> None:
-    tree, draw = _thousand_nodes(), dtviz.draw
+def svg(name: str) -> None:
+    tree, draw = dtviz.id3(table_named(name)), dtviz.draw
     draw(dtviz.id3("weather")).render("svg")  # loads the writer and the fonts
     timed(lambda: draw(tree).render("svg"), lambda _: len(tree))
 
@@ -60,29 +73,32 @@ def export(format: str, depth: str) -> None:
     timed(lambda: draw(tree, merge=False, **paper).render(format), lambda _: len(tree))
 
 
-def read_and_learn(path: str) -> None:
-    learn = dtviz.id3
-    timed(lambda: learn(path), lambda tree: tree.nodes[0]["samples"])
+def read_and_fit(path: str) -> None:
+    fit = dtviz.fit
+    timed(lambda: fit(path), lambda tree: tree.nodes[0]["samples"])
 
 
-def write_csv(rows: str, path: str) -> None:
+def write_csv(kind: str, rows: str, path: str) -> None:
     import polars as pl
 
-    table = tables.categorical(int(rows))
-    columns = [*table.features, table.target]
-    pl.DataFrame({each.name: pl.Series(each.values).gather(each.codes) for each in columns}).write_csv(path)
+    table = getattr(tables, kind)(int(rows))
+    columns = {
+        each.name: pl.Series(each.values).gather(each.codes) if each.kind == "category" else each.numbers.round(5)
+        for each in (*table.features, table.target)
+    }
+    pl.DataFrame(columns).write_csv(path)
 
 
-def write_arff(source: str, path: str) -> None:
-    Path(path).write_text(tables.as_arff(dtviz.read_table(source, keep="fnlwgt")), "utf-8")
+def write_arff(name: str, path: str) -> None:
+    Path(path).write_text(tables.as_arff(table_named(name)), "utf-8")
 
 
-def write_dot(path: str) -> None:
-    Path(path).write_text(dtviz.to_dot(_thousand_nodes()), "utf-8")
+def write_for_r(name: str, path: str) -> None:
+    tables.write_for_r(table_named(name), Path(path))
 
 
-def _thousand_nodes() -> Any:
-    return dtviz.id3(tables.numeric(4_250))
+def write_dot(name: str, path: str) -> None:
+    Path(path).write_text(dtviz.to_dot(dtviz.id3(table_named(name))), "utf-8")
 
 
 if __name__ == "__main__":

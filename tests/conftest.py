@@ -23,16 +23,20 @@ def text_snapshot(snapshot):
     return snapshot.use_extension(TextFile)
 
 
-@pytest.fixture
-def page():
-    """A page in real Chromium."""
+@pytest.fixture(scope="module")
+def browser():
+    """Real Chromium. It closes after each module, since Playwright holds the thread's event loop."""
     executable = program("chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable)
-        yield browser.new_page()
-        browser.close()
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
 
 
 class Outcome(NamedTuple):

@@ -42,10 +42,10 @@ def module(name):
     return import_module(name) if find_spec(name) else unavailable(f"{name} is not installed")
 
 
-def mermaid_script():
-    """Mermaid's browser build, from `npm install --prefix .ci mermaid@11`."""
-    script = PROJECT / ".ci/node_modules/mermaid/dist/mermaid.min.js"
-    return script if script.is_file() else unavailable("mermaid is not installed (npm install --prefix .ci mermaid@11)")
+def mermaid_script(package="mermaid"):
+    """The browser build of `mermaid`, the current release, or of `mermaid11`. .ci/run shows how to install them."""
+    script = PROJECT / ".ci/node_modules" / package / "dist/mermaid.min.js"
+    return script if script.is_file() else unavailable(f"{package} is not installed (see .ci/run)")
 
 
 def run(name, *arguments, **keywords):

@@ -57,11 +57,8 @@ def test_a_rate_is_the_leafs_own():
 def test_no_text_overlaps_or_leaves_the_picture(arguments):
     table = dtviz.read_table(arguments[0], target=(*arguments, None)[1])
     scene = dtviz.regions(dtviz.fit(table), table, *arguments[2:]).scene
-    boxes = [
-        (each.x, each.y - each.size * 0.7, each.width, each.size * 0.8)
-        for each in shapes(scene.items)
-        if isinstance(each, Text)
-    ]
+    texts = [each for each in shapes(scene.items) if isinstance(each, Text)]
+    boxes = [(each.x, each.y - each.size * 0.7, each.width, each.size * 0.8) for each in texts]
     assert all(x >= 0 and x + width <= scene.width and 0 <= y <= scene.height for x, y, width, _ in boxes)
     assert not any(overlap(box, other) for index, box in enumerate(boxes) for other in boxes[:index])
 
