@@ -8,7 +8,7 @@ import networkx as nx
 from dtviz.api.keywords import public
 from dtviz.export import json
 from dtviz.export.nested import to_dict as dict_of_tree
-from dtviz.files import PathLike, write_files
+from dtviz.files import PathLike, check_writable, input_files, write_files
 from dtviz.importers.nested import from_dict as tree_of_dict
 from dtviz.importers.tree_file import open_tree
 from dtviz.tree.schema import check_tree
@@ -20,7 +20,8 @@ def to_dict(tree: nx.DiGraph, stats: bool = False) -> Any:
 
     Args:
         tree: A tree from any learner or importer.
-        stats: Make each node a dict of its attributes and its `branches` instead.
+        stats: Make each node a dict of its attributes and its `branches` instead. Only this form keeps the counts
+            that decide a row with an unseen category, or with a missing value under ID3 and C4.5.
 
     Example:
         >>> dtviz.to_dict(dtviz.id3("weather", max_depth=1))
@@ -56,20 +57,22 @@ def save_tree(tree: nx.DiGraph, path: PathLike) -> None:
         >>> dtviz.save_tree(dtviz.id3("weather"), "tree.json")
     """
     check_tree(tree)
+    check_writable(path, input_files({}, tree))
     # A lone surrogate becomes its own JSON escape.
     write_files({Path(path): json.write(tree).encode("utf-8", "backslashreplace")})
 
 
 @public
-def load_tree(path: PathLike) -> nx.DiGraph:
+def load_tree(path: PathLike, encoding: str | None = None) -> nx.DiGraph:
     """Read what `save_tree` wrote, or a file that holds a printed dict. Loading runs no code.
 
     Args:
         path: The file to read.
+        encoding: The text encoding of a printed dict, such as gbk. Default: detected.
 
     Example:
         >>> dtviz.save_tree(dtviz.id3("weather"), "tree.json")
         >>> dtviz.load_tree("tree.json").nodes[0]["feature"]
         'outlook'
     """
-    return open_tree(path)
+    return open_tree(path, encoding=encoding)

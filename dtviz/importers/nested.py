@@ -1,111 +1,220 @@
 """Reading the nested dicts of textbook code, with or without the tree's figures."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import deepcopy
-from datetime import datetime, timedelta
-from typing import Any
+from dataclasses import replace
+from numbers import Real
+from typing import Any, NamedTuple
 
 import networkx as nx
 
 from dtviz import limits
 from dtviz.errors import LimitError, TreeError, quoted
-from dtviz.table.values import EPOCH, Kind
-from dtviz.tree.info import GRAPH_ATTRIBUTES, classes_of
+from dtviz.importers.branch_keys import Reading, read_categories, read_keys, read_question
+from dtviz.table.values import Kind, Label
+from dtviz.tree.builder import TreeBuilder, set_info
+from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo, classes_of, info_of
+from dtviz.tree.saved_format import upgrade
 from dtviz.tree.schema import check_tree, plain
-from dtviz.tree.splits import EDGE_ATTRIBUTES
+from dtviz.tree.splits import EDGE_ATTRIBUTES, Split, features_asked
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
 
-_BOUND = re.compile(r"\s*(<=|≤|>)\s*(\S.*?)\s*")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?%?|inf")
-_OR_MISSING = " or missing"
+# A leaf may be a dict that names its answer by one of these. The last two make the tree a regression tree.
+_ANSWER_KEYS = ("label", "class", "prediction", "mean", "score")
+_VERSION_1_GRAPH_ATTRIBUTES = ("target", "features", "classes", "algorithm", "criterion", "kinds")
+_VERSION_1_EDGE_ATTRIBUTES = ("op", "value", "decimals", "missing")
 
 
-def from_dict(nested: Any, target: str | None = None) -> nx.DiGraph:
-    """A tree from either form that `to_dict` gives, or from the dict that your own ID3 printed."""
-    tree = nx.DiGraph()
-    if _has_stats(nested):
-        tree.graph.update(deepcopy({key: nested[key] for key in GRAPH_ATTRIBUTES if key in nested}))
-    kinds = {}
-    stack: list[tuple[Any, int | None, dict[str, Any], int]] = [(nested, None, {}, 0)]
+def from_dict(nested: Any, target: str | None = None, columns: Collection[str] = ()) -> nx.DiGraph:
+    """A tree from either form that `to_dict` gives, or from the dict that your own ID3 printed.
+
+    A key such as `age>30` over yes and no is a question about `age`, unless it is one of the known `columns`.
+    """
+    tree = _from_stats(nested) if _has_stats(nested) else _from_classic(nested, columns)
+    check_tree(tree)
+    info = info_of(tree)
+    features = info.features or features_asked(tree)
+    target = info.target if target is None else target
+    set_info(tree, replace(info, target=target, features=features, classes=classes_of(tree)))
+    return tree
+
+
+def is_tree_shaped(part: Any) -> bool:
+    """Whether the outermost dict is that of a tree, and not a dict of gains or counts."""
+    return _has_stats(part) or _is_split(part)
+
+
+def are_means(answers: Collection[Any]) -> bool:
+    """Bare leaves are classes, unless all are numbers and some have a fraction."""
+    numbers = all(isinstance(answer, Real) and not isinstance(answer, bool) for answer in answers)
+    return numbers and any(answer % 1 for answer in answers)
+
+
+class _Part(NamedTuple):
+    """A node of the dict. It is branch number `place` of the part numbered `parent`."""
+
+    content: Any
+    parent: int | None
+    place: int
+
+
+def _parts(nested: Any, children_of: Callable[[Any], Sequence[Any]]) -> Iterator[_Part]:
+    """Parents first, and branches in order."""
+    stack, count = [(_Part(nested, None, 0), 0)], 0
     while stack:
-        part, parent, edge, depth = stack.pop()
-        if depth > limits.DEPTH or len(tree) >= limits.NODES:
+        part, depth = stack.pop()
+        if depth > limits.DEPTH or count >= limits.NODES:
             raise LimitError(
                 f"The dict is over {limits.DEPTH:,} levels deep or {limits.NODES:,} nodes large. "
                 "Check that it does not contain itself."
             )
-        node, (attributes, branches) = len(tree), _node(part)
-        tree.add_nodes_from([(node, attributes)])
-        if parent is not None:
-            stated = {key: plain(part[key]) for key in EDGE_ATTRIBUTES if key in part} if _has_stats(part) else {}
-            tree.add_edges_from([(parent, node, stated if "value" in stated else edge)])
-        edges, kind = _edges([plain(key) for key in branches])
-        if branches and isinstance(attributes.get("feature"), str):
-            kinds[attributes["feature"]] = kind
-        stack += [(child, node, each, depth + 1) for child, each in zip(branches.values(), edges, strict=True)][::-1]
-    tree.graph.setdefault("kinds", kinds)
-    tree.graph.setdefault("task", "classification")
-    if target is not None:
-        tree.graph["target"] = target
-    check_tree(tree)
-    asked = dict.fromkeys(tree.nodes[node]["feature"] for node in tree if tree.succ[node])
-    tree.graph.setdefault("features", list(asked))
-    tree.graph["classes"] = classes_of(tree)
-    return tree
+        yield part
+        children = [_Part(child, count, place) for place, child in enumerate(children_of(part.content))]
+        stack += [(child, depth + 1) for child in reversed(children)]
+        count += 1
 
 
-def _has_stats(part: Any) -> bool:
-    """In the classic form, the one key is a feature and its value is a dict."""
-    if not isinstance(part, Mapping) or (len(part) == 1 and isinstance(next(iter(part.values())), Mapping)):
+def _from_classic(nested: Any, columns: Collection[str]) -> nx.DiGraph:
+    parts = list(_parts(nested, lambda part: list(_branches(part).values()) if _is_split(part) else []))
+    splits = {node: part.content for node, part in enumerate(parts) if _is_split(part.content)}
+    answers = {node: _answer(part.content) for node, part in enumerate(parts) if node not in splits}
+    readings = _readings(splits, columns)
+    names = {name for name, _ in answers.values()}
+    boosted = "score" in names
+    regression = boosted or "mean" in names or (names == {None} and are_means([each for _, each in answers.values()]))
+
+    def value(answer: Any) -> NodeValue:
+        if boosted:
+            return ScoreValue(prediction=answer)
+        return MeanValue(mean=answer, prediction=answer) if regression else ClassValue(prediction=answer)
+
+    builder = TreeBuilder()
+    for node, (_, parent, place) in enumerate(parts):
+        test = None if parent is None else readings[parent].tests[place]
+        if node in splits:
+            builder.add(value(None), Split(readings[node].feature), parent, test)
+        else:
+            builder.add(value(answers[node][1]), "imported", parent, test)
+    task = "regression" if regression else "classification"
+    return builder.build(TreeInfo(task=task, kinds=_kinds(readings.values()), boosted=boosted))  # type: ignore[arg-type]
+
+
+def _is_split(part: Any) -> bool:
+    """`{feature: {value: subtree}}`, or `{question: [if yes, if no]}`."""
+    if not isinstance(part, Mapping) or len(part) != 1:
         return False
-    return "prediction" in part or "branches" in part
+    (branches,) = part.values()
+    return isinstance(branches, Mapping) or (isinstance(branches, list | tuple) and len(branches) == 2)
 
 
-def _node(part: Any) -> tuple[dict[str, Any], Mapping[Any, Any]]:
-    """A node's attributes and branches."""
-    if _has_stats(part):
-        own = {
-            key: value for key, value in part.items() if key not in ("branches", *GRAPH_ATTRIBUTES, *EDGE_ATTRIBUTES)
-        }
-        attributes, branches = deepcopy(own), part.get("branches", {})
-        if isinstance(branches, Mapping):
-            return attributes, branches
-    elif isinstance(plain(part), str | int | float):
-        return {"prediction": plain(part), "reason": "imported"}, {}
-    elif isinstance(part, Mapping) and len(part) == 1:
-        ((feature, branches),) = part.items()
-        if isinstance(branches, Mapping) and branches:
-            return {"feature": plain(feature)}, branches
-    found = f"a dict with the keys {quoted(list(part))}" if isinstance(part, Mapping) else f"a {type(part).__name__}"
+def _branches(split: Mapping[Any, Any]) -> dict[Any, Any]:
+    """Programs leave None or {} where a branch has no rows. Such a branch is dropped."""
+    ((feature, branches),) = split.items()
+    pairs = branches.items() if isinstance(branches, Mapping) else zip(("yes", "no"), branches, strict=True)
+    kept = {_plain(key): child for key, child in pairs if child is not None and not _is_empty_dict(child)}
+    if not kept:
+        raise TreeError(f"The dict is not a tree: {quoted(feature)} has no branches. Put a class in its place.")
+    return kept
+
+
+def _is_empty_dict(part: Any) -> bool:
+    return isinstance(part, Mapping) and not part
+
+
+def _plain(value: Any) -> Any:
+    """scipy reads ARFF's text as bytes."""
+    if isinstance(value, tuple):
+        return tuple(map(plain, value))
+    return value.decode(errors="replace") if isinstance(value, bytes) else plain(value)
+
+
+def _answer(leaf: Any) -> tuple[str | None, Label]:
+    """The key that names the leaf's answer, if it has one, and the answer."""
+    name = next((key for key in _ANSWER_KEYS if key in leaf), None) if isinstance(leaf, Mapping) else None
+    answer = _plain(leaf if name is None else leaf[name])
+    is_flat = name is None or not any(isinstance(each, Mapping) and key != "counts" for key, each in leaf.items())
+    if isinstance(answer, str | int | float) and is_flat:
+        return name, answer
+    found = f"a dict with the keys {quoted(list(leaf))}" if isinstance(leaf, Mapping) else f"a {type(leaf).__name__}"
     raise TreeError(f"The dict is not a tree: it holds {found} where a class or {{feature: {{value: …}}}} belongs.")
 
 
-def _edges(keys: list[Any]) -> tuple[list[dict[str, Any]], Kind]:
-    """Keys are categories, unless two of them are plainly the two sides of one test."""
-    if len(keys) == 2 and (sides := _sides_of_threshold(keys)):
-        return sides
-    edges = [{"op": "in", "value": list(key)} if isinstance(key, tuple) else {"op": "=", "value": key} for key in keys]
-    for place, other in ((0, 1), (1, 0)) if len(keys) == 2 else ():
-        if keys[place] == f"!= {keys[other]}":
-            edges[place] = {"op": "!=" if edges[other]["op"] == "=" else "not in", "value": edges[other]["value"]}
-    return edges, "category"
+def _readings(splits: Mapping[int, Any], columns: Collection[str]) -> dict[int, Reading]:
+    """If `<=30` is one of a feature's categories at one split, it is no threshold at another."""
+    readings = {node: _reading(split, columns) for node, split in splits.items()}
+    named = {(each.feature, category) for each in readings.values() for category in _text_categories(each)}
+    for node, split in splits.items():
+        feature, keys = readings[node].feature, list(_branches(split))
+        if feature in split and readings[node].kind != "category" and any((feature, key) in named for key in keys):
+            readings[node] = read_categories(feature, keys)
+    return readings
 
 
-def _sides_of_threshold(keys: list[Any]) -> tuple[list[dict[str, Any]], Kind] | None:
-    first, second = (_BOUND.fullmatch(str(key).removesuffix(_OR_MISSING)) for key in keys)
-    if not first or not second or first[2] != second[2] or (first[1] == ">") == (second[1] == ">"):
-        return None
-    text = first[2]
-    kind: Kind = "percent" if text.endswith("%") else "number"
-    if _NUMBER.fullmatch(text):
-        value = float(text.removesuffix("%"))
-    else:
-        try:
-            value = (datetime.fromisoformat(text) - EPOCH) / timedelta(days=1)
-        except (ValueError, TypeError):
-            return None
-        kind = "datetime" if ":" in text else "date"
-    edges = [{"op": ">" if side[1] == ">" else "<=", "value": value} for side in (first, second)]
-    return [
-        edge | ({"missing": True} if key.endswith(_OR_MISSING) else {}) for edge, key in zip(edges, keys, strict=True)
-    ], kind
+def _text_categories(reading: Reading) -> list[str]:
+    return [category for test in reading.tests for category in test.categories if isinstance(category, str)]
+
+
+def _reading(split: Mapping[Any, Any], columns: Collection[str]) -> Reading:
+    ((feature, branches),) = split.items()
+    feature, keys = _plain(feature), list(_branches(split))
+    if not isinstance(feature, str | int | float):
+        raise TreeError(f"The dict is not a tree: {quoted(feature)} stands where a feature's name belongs.")
+    if isinstance(branches, Mapping):
+        reading = read_keys(feature, keys)
+        return read_categories(feature, keys) if feature in columns and reading.feature != feature else reading
+    if len(keys) == 2 and (question := read_question(feature)):
+        return question
+    raise TreeError(
+        f"The dict is not a tree: {quoted(feature)} has a list under it. "
+        "A list holds the answers for yes and no, under a question such as 'size <= 2.5'."
+    )
+
+
+def _kinds(readings: Collection[Reading]) -> dict[Label, Kind]:
+    """One threshold of a feature may show more than the others do, such as a time of day, or hours past 24."""
+    kinds: dict[Label, Kind] = {}
+    for feature, _, kind in readings:
+        if kinds.get(feature, "category") == "category" or kind in ("percent", "datetime", "duration"):
+            kinds[feature] = kind
+    return kinds
+
+
+def _has_stats(part: Any) -> bool:
+    return isinstance(part, Mapping) and not _is_split(part) and ("prediction" in part or "branches" in part)
+
+
+def _from_stats(nested: Mapping[str, Any]) -> nx.DiGraph:
+    """The attributes are copied whole, a user's own among them. Only version 1 wrote no `task`."""
+    is_current = "task" in nested
+    on_graph = GRAPH_ATTRIBUTES if is_current else _VERSION_1_GRAPH_ATTRIBUTES
+    on_edge = EDGE_ATTRIBUTES if is_current else _VERSION_1_EDGE_ATTRIBUTES
+    tree = nx.DiGraph()
+    readings: dict[int, Reading] = {}
+    for node, (content, parent, place) in enumerate(_parts(nested, lambda part: list(_stats_branches(part).values()))):
+        own = content if _has_stats(content) else {"prediction": _answer(content)[1], "reason": "imported"}
+        attributes = _copied({name: value for name, value in own.items() if name != "branches"})
+        inherited = {name: attributes.pop(name) for name in (on_edge if node else on_graph) if name in attributes}
+        tree.add_nodes_from([(node, attributes)])
+        if parent is None:
+            tree.graph.update(inherited)
+        else:
+            edge = inherited if "value" in inherited else readings[parent].tests[place].attributes()
+            tree.add_edges_from([(parent, node, edge)])
+        if branches := _stats_branches(content):
+            readings[node] = read_keys("", [_plain(key) for key in branches])
+    upgrade(tree, 2 if is_current else 1)
+    return tree
+
+
+def _stats_branches(part: Any) -> Mapping[Any, Any]:
+    branches = part.get("branches", {}) if _has_stats(part) else {}
+    if not isinstance(branches, Mapping):
+        raise TreeError("The dict is not a tree: a node's 'branches' must be a dict. Fix that node.")
+    return branches
+
+
+def _copied(attributes: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return deepcopy({name: plain(value) for name, value in attributes.items()})
+    except RecursionError:
+        raise TreeError("The dict is not a tree: one of a node's attributes nests too deeply. Remove it.") from None

@@ -1,37 +1,26 @@
 """Reading a saved tree: flat JSON with a format version, as docs/graph.md describes it."""
 
 import json
+import re
 from math import inf
 from typing import Any
 
 import networkx as nx
 
 from dtviz.errors import DtvizError, TreeError
-from dtviz.files import PathLike, read_text
 from dtviz.tree.saved_format import COUNT_ATTRIBUTES, FORMAT, VERSION, upgrade
 from dtviz.tree.schema import check_attributes, check_tree
 from dtviz.tree.splits import THRESHOLD_OPS
 
-
-def read_json(path: PathLike) -> Any:
-    text = read_text(path)
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        if not text.strip():
-            raise TreeError(f"{path} is empty. Save the tree again.") from None
-        if (
-            text.lstrip().startswith("{")
-            and "\n" not in text[error.pos :].strip()
-            and not text.rstrip().endswith("\n}")
-        ):
-            raise TreeError(f"{path} is cut short or broken at line {error.lineno}. Save the tree again.") from None
-        raise TreeError(f"{path} is not valid JSON: {error.msg} at line {error.lineno}. Fix that line.") from None
-    except (RecursionError, ValueError):
-        raise TreeError(f"{path} nests too deeply or holds too long a number. Save the tree with save_tree.") from None
+_OWN_KEYS = re.compile(rf'"format"\s*:\s*"{FORMAT}"|"edges"\s*:\s*\[')
 
 
-def tree_from(saved: Any, path: PathLike) -> nx.DiGraph:
+def is_saved_tree(text: str) -> bool:
+    return bool(_OWN_KEYS.search(text))
+
+
+def saved_tree(text: str, path: str) -> nx.DiGraph:
+    saved = _parsed(text, path)
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise TreeError(f"{path} is not a saved tree: its 'format' is not {FORMAT!r}. Save one with -o tree.json.")
     version = saved.get("version")
@@ -47,6 +36,17 @@ def tree_from(saved: Any, path: PathLike) -> nx.DiGraph:
     except DtvizError as error:
         raise type(error)(f"{path}: {error}") from None
     return tree
+
+
+def _parsed(text: str, path: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        if "\n" not in text[error.pos :].strip() and not text.rstrip().endswith("\n}"):
+            raise TreeError(f"{path} is cut short or broken at line {error.lineno}. Save the tree again.") from None
+        raise TreeError(f"{path} is not valid JSON: {error.msg} at line {error.lineno}. Fix that line.") from None
+    except (RecursionError, ValueError):
+        raise TreeError(f"{path} nests too deeply or holds too long a number. Save the tree with save_tree.") from None
 
 
 def _built(saved: dict[str, Any], version: int) -> nx.DiGraph:
