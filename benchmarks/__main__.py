@@ -16,8 +16,9 @@ def row(contest: Contest, repeats: int) -> str:
         run(contest.setup)
     ours, peer = zip(*[(run(contest.ours), run(contest.peer)) for _ in range(repeats)], strict=True)
     ratio = median(each.seconds for each in peer) / median(each.seconds for each in ours)
+    shown = f"{ratio:.1f}×" if ratio >= 1 else f"{ratio:.2f}×"
     goal = f"{contest.goal}×" + ("" if ratio >= contest.goal else ", missed")
-    return f"| {contest.work} | {contest.peer_name} | {summary(ours)} | {summary(peer)} | {ratio:.{1 if ratio >= 1 else 2}f}× | {goal} |"
+    return f"| {contest.work} | {contest.peer_name} | {summary(ours)} | {summary(peer)} | {shown} | {goal} |"
 
 
 def summary(runs: tuple[Run, ...]) -> str:
@@ -29,9 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", help="the contests to run, such as adult or svg (default: all)")
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument(
-        "--data", type=Path, default=HERE / "../../shared/reference/data", help="the public tables' folder"
-    )
+    parser.add_argument("--data", type=Path, default=HERE / "../../shared/reference/data", help="the tables' folder")
     parser.add_argument("--weka", type=Path, default=Path("/usr/share/java/weka.jar"))
     options = parser.parse_args()
     with TemporaryDirectory() as folder:

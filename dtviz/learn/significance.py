@@ -34,7 +34,10 @@ def _is_significant(grown: GrownTree, gain: float, extra_leaves: int, level: flo
     table, weights = grown.encoded.table, grown.encoded.weights
     rows = table.samples if weights is None else table.samples / np.average(weights**2, weights=table.counts)
     degrees = extra_leaves * (np.count_nonzero(grown.root.counts) - 1)
-    # Wilson and Hilferty's approximation of the chi-squared distribution.
+    return bool(2 * log(2) * rows * gain > chi_squared_limit(degrees, level))
+
+
+def chi_squared_limit(degrees: float, level: float) -> float:
+    """What chance exceeds with probability `level`, by Wilson and Hilferty's approximation."""
     variance = 2 / (9 * degrees)
-    critical = degrees * (1 - variance - NormalDist().inv_cdf(level) * sqrt(variance)) ** 3
-    return bool(2 * log(2) * rows * gain > critical)
+    return degrees * (1 - variance - NormalDist().inv_cdf(level) * sqrt(variance)) ** 3
