@@ -1,7 +1,7 @@
 """The one way that learners and importers make a graph, and the changes that are made to one afterwards."""
 
-from collections.abc import Collection, Mapping
-from copy import copy, deepcopy
+from collections.abc import Collection, Iterable, Mapping
+from copy import deepcopy
 from typing import Any
 
 import networkx as nx
@@ -11,32 +11,37 @@ from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split
 from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue
 from dtviz.tree.walk import Node, root_of
 
+_CONTAINERS = (dict, list, set)
+
 
 class TreeBuilder:
     """Nodes are numbered as they are added. Add them depth first, and a node's branches in order."""
 
     def __init__(self) -> None:
-        self._tree = nx.DiGraph()
-        self._count = 0
+        self._nodes: list[dict[str, Any]] = []
+        self._edges: list[tuple[int | None, int, dict[str, Any]]] = []
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._nodes)
 
     def add(
         self, value: NodeValue, question: Split | str, parent: int | None = None, test: BranchTest | None = None
     ) -> int:
         """`question` is the node's split, or for a leaf the reason that it has none. Returns the node's number."""
-        node = self._count
-        self._count += 1
-        own = {"reason": question} if isinstance(question, str) else question.attributes()
-        self._tree.add_node(node, **value.attributes(), **own)
+        node, attributes = len(self._nodes), value.attributes()
+        if isinstance(question, str):
+            attributes["reason"] = question
+        else:
+            attributes |= question.attributes()
+        self._nodes.append(attributes)
         if test is not None:
-            self._tree.add_edge(parent, node, **test.attributes())
+            self._edges.append((parent, node, test.attributes()))
         return node
 
     def build(self, info: TreeInfo) -> nx.DiGraph:
-        set_info(self._tree, info)
-        return self._tree
+        tree = _graph_of(range(len(self._nodes)), self._nodes, self._edges)
+        set_info(tree, info)
+        return tree
 
 
 def set_info(tree: nx.DiGraph, info: TreeInfo) -> None:
@@ -57,12 +62,10 @@ def set_branch(tree: nx.DiGraph, parent: Node, child: Node, test: BranchTest) ->
 
 def copy_of(tree: nx.DiGraph) -> nx.DiGraph:
     """Unlike `tree.copy()`, it shares no counts or lists with the original."""
-    copied = tree.copy()
+    nodes = (_copied(attributes) for _, attributes in tree.nodes(data=True))
+    edges = ((parent, child, _copied(edge)) for parent, child, edge in tree.edges(data=True))
+    copied = _graph_of(tree, nodes, edges)
     copied.graph.update(deepcopy(tree.graph))
-    for attributes in (*copied.nodes.values(), *(edge for _, _, edge in copied.edges(data=True))):
-        for name, value in attributes.items():
-            if isinstance(value, dict | list):
-                attributes[name] = value.copy()
     return copied
 
 
@@ -90,5 +93,19 @@ def _replace(attributes: dict[str, Any], names: Collection[str], new: Mapping[st
     attributes.update(new)
 
 
+def _graph_of(
+    nodes: Iterable[Node],
+    attributes: Iterable[Mapping[str, Any]],
+    edges: Iterable[tuple[Node, Node, Mapping[str, Any]]],
+) -> nx.DiGraph:
+    """networkx adds bare nodes, and edges in bulk, several times as fast as one by one."""
+    graph = nx.DiGraph()
+    graph.add_nodes_from(nodes)
+    for (_, own), given in zip(graph.nodes(data=True), attributes, strict=True):
+        own.update(given)
+    graph.add_edges_from(edges)
+    return graph
+
+
 def _copied(attributes: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: copy(value) for name, value in attributes.items()}
+    return {name: value.copy() if isinstance(value, _CONTAINERS) else value for name, value in attributes.items()}

@@ -67,7 +67,8 @@ class GrownTree:
 
     def _class_value(self, node: GrownNode) -> NodeValue:
         classes = self.info.classes
-        return ClassValue(node.weight, dict(zip(classes, node.counts)), node.entropy, classes[node.prediction])  # noqa: B905
+        counts = dict(zip(classes, node.counts))  # noqa: B905 (`strict` is slow, and this runs for every node)
+        return ClassValue(node.weight, counts, node.entropy, classes[node.prediction])
 
     def _mean_value(self, node: GrownNode) -> NodeValue:
         return MeanValue(node.weight, node.mean, sqrt(node.squared_error / node.weight), node.mean)

@@ -23,6 +23,7 @@ class SortedSearch:
         self._encoded, self._batch, self._residuals, self._min_leaf = encoded, batch, residuals, min_leaf
         self._lengths = np.bincount(batch.owners, minlength=len(batch))
         self._starts = np.cumsum(self._lengths) - self._lengths
+        self._next_starts = np.roll(self._starts, -1)
         self._entry_bits = len(batch.rows).bit_length()
         self._node_weights = np.repeat(residuals.node_weights, self._lengths)
         self._node_rows = np.repeat(residuals.node_rows, self._lengths)
@@ -45,7 +46,7 @@ class SortedSearch:
         else:
             worth, best = self._best(entries, last_of_value)
         lower, upper = values.take(best), values.take(best + 1, mode="clip")
-        ends_node = (best + 1) % values.shape[1] == np.tile(np.roll(self._starts, -1), len(group))
+        ends_node = (best + 1) % values.shape[1] == np.tile(self._next_starts, len(group))
         scores.decrease[:], scores.lower[:] = worth, lower & code_mask
         scores.upper[:] = np.where(ends_node, 0, upper & code_mask)
 

@@ -33,7 +33,9 @@ class ErrorsBySize(NamedTuple):
 
 def scheme_for(rows: int) -> Scheme:
     """Ten folds are usual. A small table is dealt three times, so that the seed matters less. A large one needs few."""
-    return Scheme(min(rows, 10), 3) if rows <= 2_000 else Scheme(10 if rows <= 10_000 else 5, 1)
+    if rows <= 2_000:
+        return Scheme(min(rows, 10), 3)
+    return Scheme(10 if rows <= 10_000 else 5 if rows <= 20_000 else 3, 1)
 
 
 def errors_by_size(grown: GrownTree, sizes: Sequence[int], seed: int | None) -> ErrorsBySize:
