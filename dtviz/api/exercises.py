@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.diagram.style import Style
+from dtviz.documents.exercises.options import WorksheetOptions
+from dtviz.documents.exercises.worksheet import Worksheet
 from dtviz.documents.request import request
-from dtviz.documents.slides.options import WorksheetOptions
-from dtviz.documents.slides.worksheet import Worksheet
 from dtviz.files import PathLike
 from dtviz.learn.options import LearnOptions
 from dtviz.table.options import ReadOptions
@@ -21,7 +21,7 @@ def worksheet(
     target: str | ArrayLike | None = None,
     *,
     style: Style | None = None,
-    notation: Literal["H", "Ent"] | None = None,
+    notation: Literal["H", "Ent", "g"] | None = None,
     steps: int | None = None,
     answers: bool = False,
     ignore: str | Sequence[str] = (),
@@ -74,7 +74,8 @@ def worksheet(
         style: A look to start from. The options override it.
 
     Options:
-        notation: H(S) or Ent(D). Default: Ent in Chinese, else H.
+        notation: H for H(S), Ent for Zhou's Ent(D), or g for Li Hang's H(D) and g(D, A). Default: Ent in Chinese, else
+            H.
         steps: How many splits are taught before the rest is summed up.
         answers: Give the worked key.
         ignore: Leave this column out.

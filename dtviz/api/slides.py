@@ -21,7 +21,7 @@ def slides(
     target: str | ArrayLike | None = None,
     *,
     style: Style | None = None,
-    notation: Literal["H", "Ent"] | None = None,
+    notation: Literal["H", "Ent", "g"] | None = None,
     steps: int | None = None,
     detail: Literal["brief", "full"] | None = None,
     template: PathLike | None = None,
@@ -75,7 +75,8 @@ def slides(
         style: A look to start from. The options override it.
 
     Options:
-        notation: H(S) or Ent(D). Default: Ent in Chinese, else H.
+        notation: H for H(S), Ent for Zhou's Ent(D), or g for Li Hang's H(D) and g(D, A). Default: Ent in Chinese, else
+            H.
         steps: How many splits are taught before the rest is summed up.
         detail: The pace.
         template: Your own PowerPoint master.

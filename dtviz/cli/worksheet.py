@@ -5,7 +5,7 @@ from typing import Any
 import dtviz
 from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, Format, Outputs, Source, with_options
-from dtviz.documents.slides.options import WORKSHEET_SUFFIXES, WorksheetOptions
+from dtviz.documents.exercises.options import WORKSHEET_SUFFIXES, WorksheetOptions
 from dtviz.files import input_files
 
 

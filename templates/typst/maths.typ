@@ -1,11 +1,12 @@
-// Sets a formula, as dtviz/documents/slides/maths.py holds it.
+// Sets a formula, as dtviz/documents/math/terms.py holds it.
 
-#let classes = ("=": "relation", "|": "relation", ",": "punctuation", "⋯": "normal")
+#let classes = ("=": "relation", "≈": "relation", "|": "relation", ",": "punctuation", "⋯": "normal")
 
 #let terms(formula, fonts) = for (kind, string, first, second) in formula {
   let (first, second) = (terms(first, fonts), terms(second, fonts))
   if kind == "fraction" { math.frac(first, second) }
   else if kind == "index" { math.attach(first, b: second) }
+  else if kind == "power" { math.attach(first, t: second) }
   else if kind == "sum" { math.attach(sym.sum, b: first) }
   else if kind == "()" { $(#first)$.body }
   else if kind == "||" { math.abs(first) }

@@ -1,4 +1,4 @@
-// The worksheet and its answers, as dtviz/documents/slides/worksheet.py hands them over.
+// The worksheet and its answers, as dtviz/documents/exercises/worksheet.py hands them over.
 #import "scene.typ": scene
 #import "maths.typ": formula
 

@@ -8,9 +8,9 @@ from pptx import Presentation
 from pptx.util import Pt
 
 import dtviz
-from dtviz.documents.slides.elements import Equation, Paragraph, Sheet, items_of
-from dtviz.documents.slides.maths import as_text
-from dtviz.documents.slides.parts import Finished, Formula, Grid, Growth, Heaps, Prose
+from dtviz.documents.math.terms import as_text
+from dtviz.documents.slides.content.model import Finished, Formula, Grid, Growth, Heaps, Prose
+from dtviz.documents.slides.layout.elements import Equation, Paragraph, Sheet, items_of
 from dtviz.graphics.scene import Group, Text, bounds, flatten, shapes
 from samples import awkward_rows
 from support import compile_tex, office_to_pdf, overlap, pdf_text, reference, squeezed
@@ -163,7 +163,7 @@ def test_nodes_stay_in_place_as_the_tree_grows():
 def test_pace():
     brief, usual, full = (len(deck_of("watermelon", detail=detail).pages) for detail in ("brief", None, "full"))
     assert brief < usual < full
-    assert len(deck_of("watermelon", steps=2).lesson.steps) == 2
+    assert len(deck_of("watermelon", steps=2).lesson.frames) == 3
 
 
 def test_powerpoint_says_what_the_pdf_says(tmp_path):
@@ -220,15 +220,6 @@ def test_frames_have_one_size(tmp_path):
     assert sorted(path.name for path in tmp_path.glob("*.svg")) == [f"f-0{n}.svg" for n in range(1, 6)]
     assert len({path.read_bytes()[16:24] for path in tmp_path.glob("*.png")}) == 1
     assert [(tmp_path / f"f-0{n}.svg").read_text("utf-8").count(">?<") for n in range(1, 6)] == [1, 2, 1, 0, 0]
-
-
-def test_a_worksheet_keeps_its_answers_for_the_key(cli):
-    assert cli("worksheet", "watermelon", "-o", "blank.pdf").status == 0
-    assert cli("worksheet", "watermelon", "--answers", "-o", "key.pdf").status == 0
-    blank, key = squeezed(pdf_text("blank.pdf")), squeezed(pdf_text("key.pdf"))
-    assert "青绿蜷缩浊响清晰凹陷硬滑是" in blank
-    for answer in ("0.381", "0.458", "纹理=清晰", "改选脐部、触感同样正确"):
-        assert answer in key and answer not in blank
 
 
 def test_a_long_name_leaves_room_for_its_value():

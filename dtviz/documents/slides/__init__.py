@@ -1,1 +1,1 @@
-"""The lesson, and the slides and worksheets made from it."""
+"""Lecture slides."""

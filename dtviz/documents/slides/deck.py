@@ -4,15 +4,15 @@ from functools import cached_property
 from pathlib import Path
 
 from dtviz.documents.request import Request
-from dtviz.documents.slides import to_beamer, to_pdf
-from dtviz.documents.slides.elements import Page
-from dtviz.documents.slides.layout import HEIGHT, MARGIN, Frame, Layout
-from dtviz.documents.slides.lesson import lesson_of
+from dtviz.documents.slides.content.lesson import lesson_of
+from dtviz.documents.slides.content.model import Growth, Lesson
+from dtviz.documents.slides.content.teacher import Teacher, teacher_for
+from dtviz.documents.slides.layout.column import BODY
+from dtviz.documents.slides.layout.elements import Page
+from dtviz.documents.slides.layout.pages import HEIGHT, MARGIN, Frame, Layout
+from dtviz.documents.slides.layout.stage import Stage
 from dtviz.documents.slides.options import DECK_SUFFIXES, SlideOptions
-from dtviz.documents.slides.parts import Growth, Lesson
-from dtviz.documents.slides.setting import BODY
-from dtviz.documents.slides.stage import Stage
-from dtviz.documents.slides.teacher import Teacher, teacher_for
+from dtviz.documents.slides.writers import to_beamer, to_pdf
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
 from dtviz.graphics.backends.svg import svg_text
@@ -45,8 +45,8 @@ class Deck(Output):
             raise OutputError(f"Frames are several files. Name them with -o, such as -o tree.{format}.")
         if format != "pptx":
             return (to_pdf if format == "pdf" else to_beamer).write(self.pages, self._teacher)
-        from dtviz.documents.slides import to_pptx
-        from dtviz.documents.slides.master import open_master
+        from dtviz.documents.slides.writers import to_pptx
+        from dtviz.documents.slides.writers.master import open_master
 
         master = open_master(self._options.template, self._teacher.theme.background)
         pages = Layout(self._teacher, self._lesson(master.frame), master.frame).pages() if master.own else self.pages

@@ -2,28 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf
 from typing import Any
 
-import networkx as nx
 import numpy as np
 
 from dtviz.errors import TreeError
-from dtviz.learn.criteria import ENTROPY, GINI, Array, Impurity, gain_ratio, plain_numbers
-from dtviz.learn.grower.batch import Batch
-from dtviz.learn.grower.choice import Choice
-from dtviz.learn.grower.encoding import FeatureGroup
-from dtviz.learn.grower.histogram import histogram
-from dtviz.learn.grower.partition import Partition
-from dtviz.learn.grower.scores import Scores
-from dtviz.learn.grower.split_rules import EACH_CATEGORY, Threshold
+from dtviz.learn.criteria import Array
+from dtviz.learn.grower.multiway import MultiwaySplitter
+from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision
+from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision, PruningStep
 from dtviz.learn.training import Training, reject_idle_seed, train
-from dtviz.learn.working.model import Candidate, CandidateBranch, Curve, NodeWorking
-from dtviz.table.model import Categorical, Table
+from dtviz.learn.working.model import Candidate, NodeWorking, RowSet
+from dtviz.learn.working.multiway import multiway_candidate
+from dtviz.learn.working.row_sets import row_set
+from dtviz.learn.working.scored_node import ScoredNode, score_node
+from dtviz.learn.working.two_way import two_way_candidate
+from dtviz.table.model import Table
 from dtviz.tree.predict import predict_table
 from dtviz.tree.route import Router
+from dtviz.tree.rules import conditions_to
 
 
 def explain(table: Table, options: LearnOptions, **read_options: Any) -> "Explanation":
@@ -36,46 +34,54 @@ def explain(table: Table, options: LearnOptions, **read_options: Any) -> "Explan
 
 
 class Explanation:
-    """Rows are indexes into `training` or `validation`. Node ids are those of `unpruned`."""
+    """Rows are indexes into `training` or `validation`. Node ids are those of `unpruned`.
 
-    training: Table
-    validation: Table | None
-    unpruned: nx.DiGraph
-    tree: nx.DiGraph
-    decisions: Sequence[HoldOutDecision | ErrorDecision]
+    `decisions` are those of hold-out or C4.5's pruning, and `sequence` is CART's, from the whole tree to its root.
+    """
 
     def __init__(self, training: Training) -> None:
-        self.options, self.algorithm = training.learner.options, training.algorithm
+        self.learner, self.options, self.algorithm = training.learner, training.learner.options, training.algorithm
         self.training, self.validation = training.table, training.validation
         self.unpruned, self.tree = training.unpruned, training.tree
         self.decisions = [each for each in training.decisions if isinstance(each, HoldOutDecision | ErrorDecision)]
+        self.sequence = [each for each in training.decisions if isinstance(each, PruningStep)]
         self._encoded = training.grown.encoded
-        self._splitter: Any = self.algorithm.growth.splitter
-        self._chooser = self.algorithm.growth.chooser
-        self._features = {column.name: index for index, column in enumerate(self._encoded.columns)}
         self._router = Router(self.unpruned, self.training.columns, len(self.training))
+
+    def rows_at(self, node: int) -> RowSet:
+        """The rows of a node, without the cost of scoring its candidates."""
+        return self._row_set(*self._reach(node))
 
     def node(self, node: int) -> NodeWorking:
         """The rows of a node, and every feature as a candidate to split them."""
-        if node not in self.unpruned:
-            raise TreeError(f"The unpruned tree has no node {node}.")
-        rows, weights = self._router.reach(node)
-        if (sizes := Batch.root(self._encoded).weights) is not None:
-            weights = weights * sizes[rows]
-        batch = Batch.of_one_node(self._encoded, rows, None if (weights == 1).all() else weights)
-        counts, candidates, winner, average = batch.counts[0], [], None, None
-        if len(rows) and self._features:
-            scores = self._splitter.score(self._encoded, batch)
-            choice = self._chooser.choose(self._encoded, scores, batch.counts.sum(axis=1))
-            candidates = [self._candidate(column.name, batch, scores, choice) for column in self.training.features]
-            winner = self._encoded.columns[choice.feature[0]].name if choice.found[0] else None
-            if choice.average_gain is not None and not np.isnan(choice.average_gain[0]):
-                average = choice.average_gain.item()
-        return NodeWorking(node, rows, weights, *_mix(counts), tuple(candidates), winner, average)
+        working = self.of_rows(*self._reach(node))
+        asked = {condition.feature for condition in conditions_to(self.unpruned, node)}
+        candidates = (
+            replace(each, exclusion="asked") if each.exclusion == "constant" and each.feature in asked else each
+            for each in working.candidates
+        )
+        return replace(working, node=node, candidates=tuple(candidates))
+
+    def of_rows(self, rows: Array, shares: Array) -> NodeWorking:
+        """As `node`, for any rows. `shares` is the part of each row that is here. The node's id is -1."""
+        whole = self._row_set(rows, shares)
+        if not len(rows) or not self.training.features:
+            return NodeWorking(**vars(whole), node=-1, candidates=(), winner=None, average_gain=None)
+        scored = score_node(self._encoded, self.algorithm.growth, whole)
+        choice, columns = scored.choice, self._encoded.columns
+        features = {column.name: index for index, column in enumerate(columns)}
+        average = np.nan if choice.average_gain is None else choice.average_gain.item()
+        return NodeWorking(
+            **vars(whole),
+            node=-1,
+            candidates=tuple(_candidate(scored, features[column.name]) for column in self.training.features),
+            winner=columns[choice.feature[0]].name if choice.found[0] else None,
+            average_gain=None if np.isnan(average) else average,
+        )
 
     def right_rows(self, step: int) -> tuple[Array, Array]:
         """Masks of the validation rows that are right before hold-out decision `step`, and with its change made."""
-        decisions = [each for each in self.decisions if isinstance(each, HoldOutDecision)]
+        decisions: Sequence[HoldOutDecision] = [each for each in self.decisions if isinstance(each, HoldOutDecision)]
         assert self.validation is not None, "only hold-out pruning has validation rows"
         start = self.unpruned.subgraph([0]) if self.options.prune == "pre" else self.unpruned
         before = predict_table(start, self.validation).codes == self.validation.classes.codes
@@ -84,76 +90,22 @@ class Explanation:
                 before = _changed(before, earlier)
         return before, _changed(before, decisions[step])
 
-    def _candidate(self, name: str, batch: Batch, scores: Scores, choice: Choice) -> Candidate:
-        encoded, feature = self._encoded, self._features[name]
-        lower, upper = scores.lower[feature].item(), scores.upper[feature].item()
-        threshold = self._splitter.threshold(encoded, feature, lower, upper) if upper else None
-        # A numeric feature with no cut keeps its known rows together, and so scores nothing.
-        rule = threshold or (Threshold(inf, len(encoded.table)) if encoded.numeric[feature] else EACH_CATEGORY)
-        partition = self._splitter.partition(encoded, batch, np.array([feature]), [rule])
-        figures, known = partition.measures(), partition.known.sum(axis=0)
-        correction = self._chooser.cut_penalty(scores.cuts[feature], batch.counts.sum())
-        return Candidate(
-            feature=name,
-            valid=choice.valid[feature].item(),
-            branches=self._branches(feature, threshold, batch, partition),
-            missing_rows=batch.rows[encoded.columns[feature].take(batch.rows).missing],
-            known_counts=tuple(plain_numbers(known)),
-            known_share=float(known.sum() / batch.counts.sum()),
-            known_entropy=ENTROPY.of(known[np.newaxis]).item(),
-            remainder=float(ENTROPY.weighted_of(partition.known).sum() / (known.sum() or 1)),
-            gain=figures.gain.item(),
-            split_information=figures.split_information.item(),
-            gain_ratio=gain_ratio(figures.gain - correction, figures.split_information).item(),
-            gini_index=figures.gini_index.item(),
-            threshold=threshold.value if threshold else None,
-            curve=self._curve(feature, batch) if threshold else None,
-            mdl_correction=correction.item(),
-            reaches_average=None if choice.reaches_average is None else choice.reaches_average[feature].item(),
-        )
+    def _reach(self, node: int) -> tuple[Array, Array]:
+        if node not in self.unpruned:
+            raise TreeError(f"The unpruned tree has no node {node}.")
+        return self._router.reach(node)
 
-    def _branches(
-        self, feature: int, threshold: Threshold | None, batch: Batch, partition: Partition
-    ) -> tuple[CandidateBranch, ...]:
-        column = self._encoded.columns[feature]
-        if isinstance(column, Categorical):
-            tests = [("=", value) for value in column.values]
-        else:
-            tests = [("<=", threshold.value), (">", threshold.value)] if threshold else []
-        weights = np.ones(len(batch.rows)) if batch.weights is None else batch.weights
-        sizes = np.bincount(partition.branch_of_entries, minlength=len(tests))
-        entries = np.split(np.argsort(partition.branch_of_entries, kind="stable"), np.cumsum(sizes))
-        shares = (partition.known_weights / (partition.known_weights.sum() or 1)).tolist()
-        return tuple(
-            CandidateBranch(op, value, batch.rows[own], weights[own], *_mix(counts), share)
-            for (op, value), own, counts, share in zip(tests, entries, partition.known, shares, strict=False)
-        )
-
-    def _curve(self, feature: int, batch: Batch) -> Curve:
-        encoded = self._encoded
-        code_bits = len(encoded.distinct_numbers(feature)).bit_length()
-        group = FeatureGroup(slice(feature, feature + 1), numeric=True, ordered=True, code_bits=code_bits)
-        counted = histogram(encoded, group, batch)
-        cuts = self._splitter.allowed_cuts(encoded, group, counted)
-
-        def decrease(impurity: Impurity) -> Array:
-            before, after = impurity.weighted_of(counted.known), cuts.scored(impurity).remainder
-            return np.maximum(before - after, 0) / batch.counts.sum()
-
-        lower, upper = (encoded.numbers(feature, counted.codes(cuts.places + step)) for step in (0, 1))
-        gini_indexes = np.maximum(GINI.of(batch.counts) - decrease(GINI), 0)
-        return Curve(lower / 2 + upper / 2, decrease(ENTROPY), gini_indexes, lower, upper)
+    def _row_set(self, rows: Array, shares: Array) -> RowSet:
+        sizes = self.training.sizes
+        return row_set(self.training, rows, shares if sizes is None else shares * sizes[rows])
 
 
-def _mix(counts: Array) -> tuple[tuple[float, ...], float, float, float]:
-    """Class weights, their sum, entropy and Gini impurity."""
-    line = counts[np.newaxis]
-    return (
-        tuple(plain_numbers(counts)),
-        plain_numbers(line.sum(axis=1))[0],
-        ENTROPY.of(line).item(),
-        GINI.of(line).item(),
-    )
+def _candidate(node: ScoredNode, feature: int) -> Candidate:
+    splitter = node.growth.splitter
+    if isinstance(splitter, TwoWaySplitter):
+        return two_way_candidate(node, splitter, feature)
+    assert isinstance(splitter, MultiwaySplitter)
+    return multiway_candidate(node, splitter, feature)
 
 
 def _changed(right: Array, decision: HoldOutDecision) -> Array:

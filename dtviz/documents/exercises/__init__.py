@@ -1,0 +1,1 @@
+"""Worksheets, exams and marking."""

@@ -1,0 +1,170 @@
+"""Each measure with a node's numbers put in. Every line is true as printed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import log2
+
+from dtviz.diagram.content.formatting import fixed
+from dtviz.documents.math.arithmetic import true_as_printed
+from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation
+from dtviz.documents.math.terms import LOG2, Formula, Maths, atom, bracketed, formula, fraction, maths, number
+from dtviz.learn.working.model import Candidate, NodeWorking
+
+_MOST_TERMS = 5
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """`criterion` is gain, gain-ratio, gini or squared-error. A figure has `digits` decimals, or more if need be."""
+
+    notation: Notation
+    criterion: str
+    digits: int
+
+    @property
+    def measure(self) -> Maths:
+        """The name of the impurity that the criterion lowers."""
+        return {"gini": GINI, "squared-error": SQUARED_ERROR}.get(self.criterion, self.notation.entropy)
+
+    def figure(self, value: float) -> str:
+        """An impurity or a score, as text and tables show it."""
+        return figure_text(value, self.digits)
+
+    def impurity_worked(self, counts: Sequence[float], impurity: float, head: Maths = ()) -> Formula:
+        """The entropy or Gini impurity of some class weights. `head` replaces the Ent(D) or Gini(D) in front."""
+        head, present = head or self.notation.of_rows(self.measure), [count for count in counts if count]
+        if len(present) < 2:
+            return formula(maths(head, "=", atom("result", "0")))
+        terms = _gini_terms if self.criterion == "gini" else _entropy_terms
+        return self._line(lambda d: formula(maths(head, "="), *terms(present, d), _result(impurity, d)))
+
+    def score_worked(self, node: NodeWorking, candidate: Candidate, name: str) -> list[Formula]:
+        """From the branches' impurities to the candidate's score. `name` stands for the candidate."""
+        lines = {"gini": self._gini_index, "squared-error": self._split_error}.get(self.criterion, self._gain)
+        return true_as_printed(lambda decimals: lines(node, candidate, name, decimals), self.digits)
+
+    def information_worked(self, node: NodeWorking, candidate: Candidate, name: str) -> Formula:
+        """The gain ratio's denominator. Rows with a missing value count as one more branch."""
+        sizes = [branch.samples for branch in candidate.branches if branch.samples]
+        sizes += [node.samples - sum(sizes)] if len(candidate.missing_rows) else []
+        head = maths(self.notation.information(name), "=")
+        return self._line(lambda d: formula(head, *_entropy_terms(sizes, d), _result(candidate.split_information, d)))
+
+    def ratio_worked(self, candidate: Candidate, name: str) -> Formula:
+        def line(decimals: int) -> Formula:
+            gain = _figure(candidate.gain, decimals)
+            if candidate.mdl_correction:
+                gain = maths(gain, "−", _figure(candidate.mdl_correction, decimals))
+            quotient = fraction(gain, _figure(candidate.split_information, decimals))
+            head = maths(self.notation.of_feature(self.notation.gain_ratio, name), "=")
+            return formula(head, maths(quotient, _result(candidate.gain_ratio, decimals)))
+
+        return self._line(line)
+
+    def penalty_worked(self, node: NodeWorking, candidate: Candidate) -> Formula:
+        """What C4.5 takes off a number's gain: log₂ of the cuts that it tried, over the rows."""
+        assert candidate.curve is not None, "only a number has a penalty"
+        cuts, penalty = len(candidate.curve.cuts), candidate.mdl_correction
+        # Weights count in proportion, as if they averaged one row each.
+        bits, rows = maths(LOG2, number(str(cuts))), log2(cuts) / penalty if penalty else node.samples
+        return self._line(lambda d: formula(maths(fraction(bits, _weight(rows, d)), _result(penalty, d))))
+
+    def midpoint_worked(self, lower: str, upper: str, cut: str) -> Formula:
+        """Of numbers as the table shows them."""
+        half = fraction(maths(number(lower), "+", _bracket_negative(upper)), number("2"))
+        return self._line(lambda _: formula(maths(atom("variable", "t"), "=", half), maths("=", atom("result", cut))))
+
+    def share_worked(self, letter: str, part: float, whole: float) -> Formula:
+        head = atom("variable", letter)
+        return self._line(lambda d: formula(maths(head, "=", _ratio(part, whole, d), "=", _figure(part / whole, d))))
+
+    def _line(self, line: Callable[[int], Formula]) -> Formula:
+        return true_as_printed(lambda decimals: [line(decimals)], self.digits)[0]
+
+    def _gain(self, node: NodeWorking, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
+        notation, remainder = self.notation, _figure(candidate.remainder, decimals)
+        terms = _weighted_terms([(each.samples, each.entropy) for each in candidate.branches], decimals)
+        drop = maths(_figure(candidate.known_entropy, decimals), "−", remainder)
+        if len(candidate.missing_rows):
+            drop = maths(_ratio(sum(candidate.known_counts), node.samples, decimals), "×", bracketed(drop))
+        return [
+            formula(maths(notation.conditional_entropy(name), "="), *terms, maths("=", remainder)),
+            formula(
+                maths(notation.of_feature(notation.gain, name), "="), maths(drop, _result(candidate.gain, decimals))
+            ),
+        ]
+
+    def _gini_index(self, node: NodeWorking, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
+        head = maths(self.notation.of_feature(self.notation.gini_index, name), "=")
+        result = _result(candidate.gini_index, decimals)
+        if not len(candidate.missing_rows):
+            terms = _weighted_terms([(each.samples, each.gini) for each in candidate.branches], decimals)
+            return [formula(head, *terms, result)]
+        known = sum(candidate.known_counts)
+        before = 1 - sum((count / known) ** 2 for count in candidate.known_counts)
+        after = sum(each.samples * each.gini for each in candidate.branches) / known
+        drop = bracketed(_figure(before, decimals), "−", _figure(after, decimals))
+        share = _ratio(known, node.samples, decimals)
+        return [formula(head, maths(_figure(node.gini, decimals), "−", share, "×", drop), result)]
+
+    def _split_error(self, node: NodeWorking, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
+        left, right = (_figure(branch.squared_error, decimals) for branch in candidate.branches)
+        head = maths(self.notation.of_feature(SQUARED_ERROR, name), "=")
+        return [formula(head, maths(left, "+", right), _result(candidate.squared_error, decimals))]
+
+
+def figure_text(value: float, decimals: int) -> str:
+    whole, point, rest = fixed(value, decimals).partition(".")
+    return (f"{int(whole):,}" if abs(value) >= 1000 else whole).replace("-", "−") + point + rest
+
+
+def _figure(value: float, decimals: int) -> Maths:
+    return number(figure_text(value, decimals) if abs(value) > 1e-12 else "0")
+
+
+def _result(value: float, decimals: int) -> Maths:
+    return maths("=", atom("result", figure_text(value, decimals) if abs(value) > 1e-12 else "0"))
+
+
+def _weight(weight: float, decimals: int) -> Maths:
+    """A count of rows, or a weight with the calculation's own decimals."""
+    text = figure_text(weight, max(decimals, 2)).rstrip("0").rstrip(".")
+    return number(text if text != "0" else f"{weight:.12f}".rstrip("0"))
+
+
+def _ratio(part: float, whole: float, decimals: int) -> Maths:
+    return fraction(_weight(part, decimals), _weight(whole, decimals))
+
+
+def _bracket_negative(text: str) -> Maths:
+    return bracketed(number(text)) if text[0] in "-−" else number(text)
+
+
+def _entropy_terms(counts: Sequence[float], decimals: int) -> list[Maths]:
+    shares = [_ratio(count, sum(counts), decimals) for count in counts]
+    return [maths("−", term) for term in _shortened([maths(share, LOG2, share) for share in shares])]
+
+
+def _gini_terms(counts: Sequence[float], decimals: int) -> list[Maths]:
+    """Σ p(1 − p), which for two classes is 2 p q."""
+    total = sum(counts)
+    if len(counts) == 2:
+        return [maths(number("2"), *(maths("×", _ratio(count, total, decimals)) for count in counts))]
+    return _added([maths(_ratio(n, total, decimals), "×", _ratio(total - n, total, decimals)) for n in counts])
+
+
+def _weighted_terms(branches: Sequence[tuple[float, float]], decimals: int) -> list[Maths]:
+    """Each branch is its weight and its impurity."""
+    total = sum(size for size, _ in branches)
+    return _added(
+        [maths(_ratio(size, total, decimals), "×", _figure(each, decimals)) for size, each in branches if size]
+    )
+
+
+def _added(terms: list[Maths]) -> list[Maths]:
+    first, *others = _shortened(terms)
+    return [first, *(maths("+", term) for term in others)]
+
+
+def _shortened(terms: list[Maths]) -> list[Maths]:
+    return terms if len(terms) <= _MOST_TERMS else [*terms[:2], maths("⋯"), terms[-1]]

@@ -1,0 +1,114 @@
+"""The symbols of the three textbook notations, and each measure's definition in them."""
+
+from dataclasses import dataclass
+
+from dtviz.documents.math.terms import (
+    LOG2,
+    Formula,
+    Maths,
+    atom,
+    bracketed,
+    formula,
+    fraction,
+    indexed,
+    maths,
+    number,
+    squared,
+    summed,
+)
+
+_CLASS, _VALUE, _ROW = (atom("variable", letter) for letter in "kvi")
+_SHARE = indexed(atom("variable", "p"), _CLASS)
+_H = atom("variable", "H")
+GINI, SQUARED_ERROR, KNOWN_SHARE = atom("name", "Gini"), atom("name", "SSE"), atom("variable", "ρ")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """`rows` and `feature` are the letters of a set of rows and of a feature. A method takes a feature's name."""
+
+    rows: str
+    feature: str
+    entropy: Maths
+    gain: Maths
+    gain_ratio: Maths
+    gini_index: Maths
+    split_information: Maths | None  # None where it is written as an entropy, H_A(D)
+
+    def of_rows(self, measure: Maths) -> Maths:
+        """Such as Ent(D)."""
+        return maths(measure, bracketed(self._rows))
+
+    def of_feature(self, measure: Maths, name: str = "") -> Maths:
+        """Such as Gain(D, a)."""
+        return maths(measure, bracketed(self._rows, ",", self._feature(name)))
+
+    def conditional_entropy(self, name: str = "") -> Maths:
+        return maths(self.entropy, bracketed(self._rows, "|", self._feature(name)))
+
+    def information(self, name: str = "") -> Maths:
+        if self.split_information:
+            return maths(self.split_information, bracketed(self._feature(name)))
+        return self.of_rows(indexed(self.entropy, self._feature("")))
+
+    def entropy_defined(self) -> Formula:
+        return formula(maths(self.of_rows(self.entropy), "=", "−", summed(_CLASS), _SHARE, LOG2, _SHARE))
+
+    def conditional_entropy_defined(self) -> Formula:
+        return formula(maths(self.conditional_entropy(), "=", self._weighted_mean(self.entropy)))
+
+    def gain_defined(self) -> Formula:
+        difference = maths("=", self.of_rows(self.entropy), "−", self.conditional_entropy())
+        return formula(self.of_feature(self.gain), difference)
+
+    def information_defined(self) -> Formula:
+        return formula(maths(self.information(), "=", "−", summed(_VALUE), self._share, LOG2, self._share))
+
+    def gain_ratio_defined(self) -> Formula:
+        quotient = fraction(self.of_feature(self.gain), self.information())
+        return formula(maths(self.of_feature(self.gain_ratio), "=", quotient))
+
+    def gini_defined(self) -> Formula:
+        terms = maths(summed(_CLASS), _SHARE, bracketed(number("1"), "−", _SHARE))
+        return formula(maths(self.of_rows(GINI), "=", terms))
+
+    def gini_index_defined(self) -> Formula:
+        return formula(maths(self.of_feature(self.gini_index), "=", self._weighted_mean(GINI)))
+
+    def squared_error_defined(self, weighted: bool = False) -> Formula:
+        residual = squared(bracketed(indexed(atom("variable", "y"), _ROW), "−", atom("variable", "c")))
+        weight = indexed(atom("variable", "w"), _ROW) if weighted else ()
+        return formula(maths(self.of_rows(SQUARED_ERROR), "=", summed(_ROW), weight, residual))
+
+    def split_error_defined(self) -> Formula:
+        left, right = (maths(SQUARED_ERROR, bracketed(indexed(self._rows, number(side)))) for side in "12")
+        return formula(self.of_feature(SQUARED_ERROR), maths("=", left, "+", right))
+
+    def gain_with_missing_defined(self, known: str) -> Formula:
+        """`known` is the word that marks the rows which have a value."""
+        on_known = bracketed(indexed(self._rows, atom("words", known)), ",", self._feature(""))
+        return formula(maths(self.of_feature(self.gain), "=", KNOWN_SHARE, "×", self.gain, on_known))
+
+    @property
+    def _rows(self) -> Maths:
+        return atom("variable", self.rows)
+
+    @property
+    def _share(self) -> Maths:
+        return fraction(bracketed(indexed(self._rows, _VALUE), kind="||"), bracketed(self._rows, kind="||"))
+
+    def _feature(self, name: str) -> Maths:
+        return atom("words", name) if name else atom("variable", self.feature)
+
+    def _weighted_mean(self, measure: Maths) -> Maths:
+        return maths(summed(_VALUE), self._share, measure, bracketed(indexed(self._rows, _VALUE)))
+
+
+_NAMED = atom("name", "Gain"), atom("name", "GainRatio"), atom("name", "GiniIndex")
+_G = atom("variable", "g")
+# Those of Mitchell, of Zhou Zhihua and of Li Hang.
+NOTATIONS = {
+    "H": Notation("S", "A", _H, *_NAMED, atom("name", "SplitInfo")),
+    "Ent": Notation("D", "a", atom("name", "Ent"), *_NAMED, atom("name", "IV")),
+    "g": Notation("D", "A", _H, _G, indexed(_G, atom("variable", "R")), GINI, None),
+}

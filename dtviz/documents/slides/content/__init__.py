@@ -1,0 +1,1 @@
+"""What each slide says, with no geometry."""

@@ -1,0 +1,1 @@
+"""Laid-out slides as PDF, PowerPoint and Beamer."""

@@ -1,0 +1,197 @@
+"""One split, worked: its candidates ranked and compared, the verdict, and what becomes of each branch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import networkx as nx
+
+from dtviz.diagram.content.formatting import weight_text
+from dtviz.documents.math.terms import Formula
+from dtviz.documents.worked.names import Names
+from dtviz.documents.worked.solution import Solution
+from dtviz.learn.working.model import Candidate, CandidateBranch, NodeWorking
+from dtviz.tree.rules import Condition, conditions_to
+from dtviz.tree.splits import branches_of, feature_of, reason_of, split_of
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import Node, is_leaf
+
+_LOWEST_WINS = ("gini", "squared-error")
+
+
+class Comparison(NamedTuple):
+    """Candidates side by side. Each line of `cells` is a candidate's question, then its figures; the score is last."""
+
+    header: tuple[str, ...]
+    candidates: tuple[Candidate, ...]
+    cells: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedSplit:
+    """`candidates` are in the table's order. `ties` are the features that scored the same as the winner."""
+
+    solution: Solution
+    working: NodeWorking
+    candidates: tuple[Candidate, ...]
+    winner: Candidate
+    ties: tuple[str, ...]
+
+    @property
+    def node(self) -> int:
+        return self.working.node
+
+    @property
+    def where(self) -> str:
+        return self._names.where(self._tree, self.node)
+
+    def score(self, candidate: Candidate) -> float:
+        return candidate.score(self._criterion)
+
+    def best(self, count: int) -> list[Candidate]:
+        """In the table's order."""
+        ranked = sorted(self.candidates, key=self._rank)[:count]
+        return [each for each in self.candidates if each in ranked]
+
+    def question(self, candidate: Candidate) -> str:
+        """A feature's name, or the first branch's condition where the split is a yes-or-no question."""
+        if not candidate.branches or candidate.branches[0].op == "=":
+            return self._names.feature(candidate.feature)
+        tests = [branch.test._replace(missing=False) for branch in candidate.branches]
+        asked = next((test for test in tests if test.op == "in"), tests[0])
+        return self._names.condition(Condition(candidate.feature).narrowed(asked))
+
+    def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
+        """What stands on a branch."""
+        above = (each for each in conditions_to(self._tree, self.node) if each.feature == candidate.feature)
+        on_path = next(above, Condition(candidate.feature)).narrowed(branch.test)
+        return self._names.short(self._names.phrases.branch(candidate.feature, branch.test, on_path))
+
+    def comparison(self, most: int) -> Comparison:
+        """Under gain ratio, each figure that goes into it has a column."""
+        words, shown = self._names.words, self.best(most)
+        columns = {}
+        if self._criterion == "gain-ratio":
+            columns[words("working.score.gain")] = [each.gain for each in shown]
+            if any(each.mdl_correction for each in shown):
+                columns[words("working.net_gain")] = [each.gain - each.mdl_correction for each in shown]
+            columns[words("working.split_information")] = [each.split_information for each in shown]
+        columns[self.solution.score_name] = [self.score(each) for each in shown]
+        cells = tuple(
+            (self.question(each) + " *" * (each.reaches_average is False), *map(self.solution.formulas.figure, figures))
+            for each, figures in zip(shown, zip(*columns.values(), strict=True), strict=True)
+        )
+        return Comparison((words("working.feature"), *columns), tuple(shown), cells)
+
+    def finding(self) -> str:
+        """Who wins, with no full stop."""
+        key = "lowest" if self._criterion in _LOWEST_WINS else "highest"
+        if self.ties or len(self.candidates) == 1:
+            key = "tie" if self.ties else "only"
+        excluded = [each for each in self.candidates if each.reaches_average is False]
+        if any(self.score(each) > self.score(self.winner) for each in excluded):
+            key = "qualified"
+        feature = self._quoted(self.winner.feature)
+        return self._names.words(f"working.compare.{key}", feature=feature, score=self.solution.score_name)
+
+    def tie(self) -> tuple[str, ...]:
+        """Two sentences, if there is a tie: who tied, and the rule that broke it."""
+        if not self.ties:
+            return ()
+        words, feature = self._names.words, self.winner.feature
+        order = [each.feature for each in self.candidates]
+        rule = "leftmost" if order.index(feature) < min(map(order.index, self.ties)) else "preferred"
+        value = self.solution.formulas.figure(self.score(self.winner))
+        return (
+            words("working.compare.tied", features=self._listed([feature, *self.ties]), value=value),
+            words(f"working.compare.{rule}", feature=self._quoted(feature)),
+        )
+
+    def footnote(self, most: int) -> str:
+        """Explains the stars of the comparison, and accounts for the candidates that it has no room for."""
+        words, rest = self._names.words, len(self.candidates) - most
+        sentences = [words("working.compare.rest", count=rest)] if rest > 0 else []
+        if self.working.average_gain is not None and not all(each.reaches_average for each in self.best(most)):
+            key = "below_net_average" if any(each.mdl_correction for each in self.best(most)) else "below_average"
+            average = self.solution.formulas.figure(self.working.average_gain)
+            sentences.insert(0, words(f"working.compare.{key}", value=average))
+        return self._names.phrases.sentences(*sentences)
+
+    def left_out(self) -> list[str]:
+        """A sentence for each reason why some features are no candidates here."""
+        by_reason: dict[str, list[str]] = {}
+        for candidate in self.working.candidates:
+            if candidate.exclusion:
+                by_reason.setdefault(candidate.exclusion, []).append(candidate.feature)
+        return [
+            self._names.words(f"working.left_out.{reason}", features=self._listed(features), count=len(features))
+            for reason, features in by_reason.items()
+        ]
+
+    def calculation(self, candidate: Candidate) -> list[Formula]:
+        """From the branches' impurities to the candidate's score."""
+        formulas, name = self.solution.formulas, self._names.short(self._names.feature(candidate.feature), 9)
+        lines = formulas.score_worked(self.working, candidate, name)
+        if self._criterion == "gain-ratio":
+            lines += [
+                formulas.information_worked(self.working, candidate, name),
+                formulas.ratio_worked(candidate, name),
+            ]
+        return lines
+
+    def counts(self, candidate: Candidate, most: int = 12) -> str:
+        """Each branch with its class weights, in the order of the table's classes: `sunny (3 / 2), …`."""
+        branches, rest = fullest_branches(candidate, most)
+        texts = [f"{self.label(candidate, each)} ({' / '.join(map(weight_text, each.counts))})" for each in branches]
+        return self._names.phrases.join(texts + [self._names.words("figure.more", count=rest)] * bool(rest))
+
+    def child(self, branch: CandidateBranch) -> Node:
+        """The node that a branch of the winner leads to."""
+        tests = branches_of(self._tree, self.node)
+        return next(child for child, test in tests.items() if test[:2] == branch.test[:2])
+
+    def outcome(self, branch: CandidateBranch) -> str:
+        """What becomes of a branch of the winner: it is split again, or is a leaf for a reason."""
+        child, names = self.child(branch), self._names
+        if not is_leaf(self._tree, child):
+            return names.words("working.outcome.open")
+        prediction = value_of(self._tree, child).prediction
+        assert prediction is not None
+        return names.words(f"working.outcome.{reason_of(self._tree, child)}", label=names.answer(prediction))
+
+    @property
+    def _names(self) -> Names:
+        return self.solution.names
+
+    @property
+    def _tree(self) -> nx.DiGraph:
+        return self.solution.explanation.unpruned
+
+    @property
+    def _criterion(self) -> str:
+        return self.solution.formulas.criterion
+
+    def _quoted(self, feature: str) -> str:
+        return self._names.quoted(self._names.feature(feature))
+
+    def _listed(self, features: Sequence[str]) -> str:
+        return self._names.phrases.some([self._quoted(each) for each in features], 5)
+
+    def _rank(self, candidate: Candidate) -> tuple[bool, bool, float]:
+        shortfall = self.score(candidate) * (1 if self._criterion in _LOWEST_WINS else -1)
+        return candidate is not self.winner, candidate.feature not in self.ties, shortfall
+
+
+def work_split(solution: Solution, node: int) -> WorkedSplit:
+    """`node` is a split of the unpruned tree."""
+    tree, working = solution.explanation.unpruned, solution.explanation.node(node)
+    candidates = tuple(each for each in working.candidates if each.valid)
+    ties = tuple(split_of(tree, node).ties or ())
+    return WorkedSplit(solution, working, candidates, working.candidate(feature_of(tree, node)), ties)
+
+
+def fullest_branches(candidate: Candidate, most: int, empty: bool = False) -> tuple[list[CandidateBranch], int]:
+    """In order, and how many are left out. `empty` keeps the branches that no row takes."""
+    branches = [each for each in candidate.branches if each.samples or empty]
+    fullest = sorted(branches, key=lambda each: -each.samples)[: most if len(branches) <= most else most - 1]
+    return [each for each in branches if each in fullest], len(branches) - len(fullest)
