@@ -15,14 +15,16 @@ _EQUALS, _ABOUT = Term("sign", "="), Term("sign", "≈")
 def true_as_printed(calculation: Callable[[int], Sequence[Formula]], digits: int) -> list[Formula]:
     """`calculation` writes some lines with a given number of decimals.
 
-    Returns them with the fewest decimals, from `digits` up, at which every = holds and each result still rounds to
-    what it is at `digits`. If there is no such number, a false = becomes ≈.
+    Returns them with the fewest decimals, from `digits` up, at which every = holds. A result has as many decimals as
+    the numbers before it or, failing that, `digits`. If nothing helps, a false = becomes ≈.
     """
     plain = calculation(digits)
     for decimals in range(digits, digits + EXTRA_DIGITS + 1):
-        lines = calculation(decimals)
-        if not any(_false_signs(line.whole) for line in lines) and _results(lines, digits) == _results(plain, digits):
-            return list(lines)
+        longer = list(calculation(decimals))
+        for lines in (longer, _with_results_of(plain, longer)):
+            holds = not any(_false_signs(line.whole) for line in lines)
+            if holds and _results(lines, digits) == _results(plain, digits):
+                return lines
     return [_with_about(line) for line in plain]
 
 
@@ -61,6 +63,15 @@ def _with_about(line: Formula) -> Formula:
         pieces.append(tuple(_ABOUT if place in false else term for place, term in enumerate(piece, start)))
         start += len(piece)
     return Formula(tuple(pieces))
+
+
+def _with_results_of(source: Sequence[Formula], lines: Sequence[Formula]) -> list[Formula]:
+    results = (term for line in source for term in line.whole if term.kind == "result")
+
+    def replaced(piece: Maths) -> Maths:
+        return tuple(next(results) if term.kind == "result" else term for term in piece)
+
+    return [Formula(tuple(map(replaced, line.pieces))) for line in lines]
 
 
 def _results(lines: Sequence[Formula], digits: int) -> list[str]:

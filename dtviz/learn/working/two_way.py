@@ -9,7 +9,7 @@ from dtviz.learn.criteria import GINI, TINY, Array, gain_ratio
 from dtviz.learn.grower.encoding import MISSING_CODE
 from dtviz.learn.grower.split_rules import Threshold
 from dtviz.learn.grower.two_way import TwoWaySplitter
-from dtviz.learn.working.model import Candidate, Curve, Exclusion, Grouping
+from dtviz.learn.working.model import Candidate, CandidateBranch, Curve, Exclusion, Grouping
 from dtviz.learn.working.row_sets import divided, split_figures
 from dtviz.learn.working.scored_node import ScoredNode
 from dtviz.table.model import Categorical
@@ -21,7 +21,9 @@ _MOST_GROUPED = 4
 def two_way_candidate(node: ScoredNode, splitter: TwoWaySplitter, feature: int) -> Candidate:
     encoded, whole = node.encoded, node.whole
     column, codes = encoded.columns[feature], encoded.codes(feature, whole.rows).astype(np.intp)
-    branches, threshold, curve, groupings = (), None, None, ()
+    branches: tuple[CandidateBranch, ...] = ()
+    groupings: tuple[Grouping, ...] = ()
+    threshold = curve = None
     exclusion: Exclusion | None = None
     if node.choice.valid[feature].item():
         (rule,) = splitter.rules(encoded, node.batch, node.scores, np.array([feature]), np.zeros(1, np.intp))
