@@ -149,7 +149,10 @@ def test_the_working_agrees_with_the_tree(seed):
             winner = study.candidate(study.winner)
             assert (winner.feature, winner.gain) == (found["feature"], pytest.approx(found["gain"]))
             assert {edge["value"] for edge in tree[node].values()} <= {branch.value for branch in winner.branches}
-            assert winner.curve is None or winner.curve.gains.max() >= winner.gain - 1e-9
+            if winner.curve is not None and explanation.algorithm.criterion == "gini":
+                assert winner.curve.scores.min() == pytest.approx(winner.gini_index, abs=1e-6)
+            elif winner.curve is not None:
+                assert winner.curve.scores.max() == pytest.approx(winner.gain, abs=1e-6)
 
 
 @pytest.mark.parametrize("method", ["pre", "post"])
