@@ -1,0 +1,1 @@
+"""Marking a tree that a student has grown from a table."""

@@ -1,0 +1,63 @@
+"""Reading what students hand in, and finding their files."""
+
+import os
+from collections.abc import Iterable
+from glob import glob
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from dtviz.documents.exercises.marking.names import Names
+from dtviz.errors import OptionError, quoted
+from dtviz.files import PathLike
+from dtviz.importers.any_tree import as_tree
+from dtviz.importers.nested import from_dict
+from dtviz.importers.tree_file import open_tree, tree_from_text
+from dtviz.table.notes import log
+from dtviz.table.write import SUFFIXES as TABLE_SUFFIXES
+from dtviz.tree.schema import check_tree, plain
+
+
+def read_answer(source: Any, names: Names) -> nx.DiGraph:
+    """Text is a file's name, a printed dict, or the class of a tree that is a single leaf."""
+    columns = names.table.columns
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):  # noqa: PTH113
+        return open_tree(source)
+    if isinstance(source, str):
+        if not names.table.is_regression and names.value(names.table.classes, source) is not None:
+            return from_dict(source)
+        return tree_from_text(source, columns=columns) if "{" in source or "｛" in source else open_tree(source)
+    tree = from_dict(source, columns=columns) if isinstance(plain(source), dict | int | float) else as_tree(source)
+    check_tree(tree)
+    return tree
+
+
+def answer_files(patterns: Iterable[str], tables: Iterable[PathLike]) -> list[Path]:
+    """Expands folders, and the wildcards that Windows shells leave alone. The `tables` are not answers."""
+    paths = [path for pattern in patterns for path in _expanded(pattern)]
+    skipped = {Path(table).expanduser().resolve() for table in tables}
+    for path in paths:
+        if path.resolve() in skipped:
+            log.info(f"Skipped {path}, which is the table.")
+    answers = [path for path in dict.fromkeys(paths) if path.resolve() not in skipped]
+    if not any(path.exists() for path in answers):
+        named = f"There is no file {quoted(answers[0])}" if answers else "No answer is left to mark"
+        raise OptionError(f"{named}. Name the students' files, or their folder.")
+    return answers
+
+
+def _expanded(pattern: str) -> list[Path]:
+    path = Path(pattern).expanduser()
+    if path.is_dir():
+        found = [
+            each for each in path.rglob("*") if not any(part.startswith(".") for part in each.relative_to(path).parts)
+        ]
+    elif not path.exists() and any(mark in pattern for mark in "*?["):
+        found = [Path(each) for each in glob(str(path), recursive=True)]  # noqa: PTH207
+    else:
+        return [path]
+    # A table among them is the marks of an earlier run.
+    if files := sorted(each for each in found if each.is_file() and each.suffix.lower() not in TABLE_SUFFIXES):
+        return files
+    raise OptionError(f"{quoted(pattern)} holds no answers. Check the name and the folder.")

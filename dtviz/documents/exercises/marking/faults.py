@@ -1,0 +1,147 @@
+"""What is wrong with a node, in words and true figures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dtviz.diagram.content.formatting import fixed, printable, weight_text
+from dtviz.diagram.content.phrases import Phrases
+from dtviz.documents.exercises.subsets import ScoredSplit, Subset
+from dtviz.errors import quoted
+from dtviz.learn.training import Training
+from dtviz.options import option_text
+from dtviz.table.model import Categorical, Column, Numeric
+from dtviz.table.values import Label
+from dtviz.tree.rules import Condition
+from dtviz.tree.splits import BranchTest
+
+_MOST_NAMES = 8
+_DIGITS = 3
+
+
+class Fault(Exception):
+    """Its text finishes a sentence that begins by naming the node."""
+
+
+class Faults:
+    def __init__(self, training: Training, phrases: Phrases) -> None:
+        self._training, self._table, self._phrases = training, training.table, phrases
+
+    def at(self, path: Sequence[tuple[str, BranchTest]], fault: str) -> str:
+        asked: dict[str, Condition] = {}
+        for feature, test in path:
+            asked[feature] = asked.get(feature, Condition(feature)).narrowed(test)
+        conditions = self._phrases.conditions(list(asked.values()))
+        return self._say("under" if path else "at_root", conditions=conditions, fault=fault)
+
+    def fault(self, key: str, **values: Any) -> Fault:
+        """`feature` is a column. `name` and `value` are as the answer writes them."""
+        if "feature" in values:
+            values["feature"] = self._phrases.name(values["feature"].name)
+        values |= {each: self._written(values[each]) for each in ("name", "value") if each in values}
+        algorithm = self._phrases.words(f"algorithm.{self._training.algorithm.name}")
+        return Fault(self._say(key, algorithm=algorithm, **values))
+
+    def unknown(self, kind: str, written: Label, features: Sequence[Column]) -> Fault:
+        known = self._phrases.some([self._phrases.name(each.name) for each in features], _MOST_NAMES)
+        return self.fault(f"unknown_{kind}", name=written, known=known)
+
+    def unknown_class(self, written: Label) -> Fault:
+        known = self._phrases.some(list(map(self._phrases.outcome, self._table.classes.values)), _MOST_NAMES)
+        return self.fault("unknown_class", name=written, known=known)
+
+    def no_branch(self, column: Categorical, code: int, strays: Sequence[Label]) -> Fault:
+        condition = self._phrases.condition(Condition(column.name).narrowed(BranchTest("=", column.values[code])))
+        if strays:
+            return self.fault("stray_branch", condition=condition, feature=column, value=strays[0])
+        return self.fault("no_branch", condition=condition)
+
+    def not_cut(self, column: Numeric) -> Fault:
+        return self.fault("not_cut", feature=column, option=option_text("categorical", column.name))
+
+    def wrong_class(self, key: str, subset: Subset, written: Label) -> Fault:
+        right = [self._phrases.outcome(self._table.classes.values[each]) for each in subset.majorities]
+        return self.fault(key, counts=self._counts(subset), right=self._phrases.join(right, "or"), name=written)
+
+    def wrong_mean(self, subset: Subset, written: Label) -> Fault:
+        return self.fault("mean", mean=f"{subset.mean:.6g}", name=written)
+
+    def splits_needlessly(self, reason: str, subset: Subset) -> Fault:
+        stopping = self._training.algorithm.growth.stopping
+        limits = {"depth": stopping.max_depth, "least": weight_text(stopping.min_samples)}
+        return self.fault(reason, counts=self._counts(subset), **limits)
+
+    def stops_early(self, subset: Subset) -> Fault:
+        assert subset.winner is not None, "a node that no feature can split may stop"
+        key = self._training.algorithm.pruning or ("zero" if subset.winner.gain <= subset.tolerance else "plain")
+        best = self._scored(subset.winner, _DIGITS)
+        return self.fault(f"early.{key}", counts=self._counts(subset), best=best, split=self._split(subset.winner))
+
+    def gains_too_little(self, subset: Subset, split: ScoredSplit) -> Fault:
+        least = self._training.algorithm.growth.stopping.min_gain
+        gain = fixed(split.gain, _digits_to_tell(split.gain, least))
+        return self.fault("min_gain", split=self._split(split), gain=gain, least=f"{least:g}")
+
+    def not_pruned(self, method: str, as_split: float, as_leaf: float) -> Fault:
+        return self.fault(f"unpruned.{method}", split=weight_text(as_split), leaf=weight_text(as_leaf))
+
+    def wrong_split(self, subset: Subset, split: ScoredSplit) -> Fault:
+        if (best := subset.winner) is None:
+            return self.fault("no_split", counts=self._counts(subset))
+        own = subset.candidates.get(split.column.name)
+        if own and own.decrease - split.decrease > subset.tolerance and split.merit >= best.merit - subset.tolerance:
+            # The cut has the better gain ratio, but gain is what picks a cut.
+            digits = _digits_to_tell(split.gain, own.gain)
+            gains = [
+                self._say("score.gain", split=self._split(each), score=fixed(each.gain, digits))
+                for each in (split, own)
+            ]
+            return self.fault("cut_by_gain", chosen=gains[0], best=gains[1])
+        digits = _digits_to_tell(split.score, best.score)
+        scores = {"chosen": self._scored(split, digits), "best": self._scored(best, digits)}
+        if self._is_penalised(split) and split.decrease <= 0:
+            figures = {"gain": fixed(split.gain, _DIGITS), "penalty": fixed(split.gain - split.decrease, _DIGITS)}
+            return self.fault("penalty", split=self._split(split), best=scores["best"], **figures)
+        if split.merit < best.merit - subset.tolerance:
+            return self.fault("beaten", **scores)
+        if own and (average := subset.average_gain_missed_by(split.column)) is not None:
+            digits = _digits_to_tell(split.decrease, average)
+            figures = {"gain": fixed(split.decrease, digits), "average": fixed(average, digits)}
+            key = "below_average_cut" if self._is_penalised(split) else "below_average"
+            return self.fault(key, split=self._split(split), best=scores["best"], **figures)
+        divides = sum(len(each.rows) > 0 for each in split.branches) > 1
+        return self.fault("small_branches" if divides else "undivided", split=self._split(split), best=scores["best"])
+
+    def _scored(self, split: ScoredSplit, digits: int) -> str:
+        key = "penalised" if self._is_penalised(split) else self._training.algorithm.criterion
+        return self._say(f"score.{key}", split=self._split(split), score=fixed(split.score, digits))
+
+    def _is_penalised(self, split: ScoredSplit) -> bool:
+        return self._training.algorithm.name == "c45" and split.decrease < split.gain
+
+    def _split(self, split: ScoredSplit) -> str:
+        """A feature's name, with its cut or its group where the feature alone does not say how it splits."""
+        if split.tests[0].op == "=":
+            return self._phrases.name(split.column.name)
+        test = next(each for each in split.tests if each.is_upper_bound or each.op == "in")
+        return self._phrases.condition(Condition(split.column.name).narrowed(test), bracket=True)
+
+    def _counts(self, subset: Subset) -> str:
+        if self._table.is_regression:
+            return self._say("rows", count=weight_text(subset.counts.sum()))
+        counts = zip(self._table.classes.values, subset.counts.tolist(), strict=True)
+        parts = [
+            self._say("count", count=weight_text(n), label=self._phrases.outcome(label)) for label, n in counts if n
+        ]
+        text = self._phrases.some(parts, _MOST_NAMES)
+        return text if self._table.weights is None else self._say("weighted", counts=text)
+
+    def _written(self, written: Label) -> str:
+        return self._say("written", text=printable(quoted(written)[1:-1]))
+
+    def _say(self, key: str, /, **values: Any) -> str:
+        return self._phrases.words(f"marking.{key}", **values)
+
+
+def _digits_to_tell(first: float, second: float) -> int:
+    """Enough decimals that two different figures do not read alike."""
+    return next((digits for digits in range(_DIGITS, 10) if fixed(first, digits) != fixed(second, digits)), _DIGITS)

@@ -1,0 +1,133 @@
+"""Finding what an answer's names stand for in the table, however they are spelt or coded."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from dtviz.diagram.content.phrases import Phrases
+from dtviz.table.model import Categorical, Column, Table
+from dtviz.table.spelling import clean_text, fold
+from dtviz.table.values import Label
+
+_YES = {"yes", "y", "true", "t", "good", "positive", "p", "+", "1", "是", "有", "好", "好瓜"}
+_NO = {"no", "n", "false", "f", "bad", "negative", "-", "0", "-1", "否", "不是", "无", "没有", "坏", "坏瓜"}
+_NEGATIONS = ("not", "no", "dont", "不", "不是", "非")
+_COLUMN_NUMBER = re.compile(r"(?:x|a|f|col|column|feat|feature|attr|attribute|特征|属性)?\[?([0-9]{1,5})\]?")
+_CODE = re.compile(r"-?[0-9]{1,5}")
+
+
+class Names:
+    """Matches by name. A value is found as its index among its column's values."""
+
+    def __init__(self, table: Table, phrases: Phrases) -> None:
+        self.table, self._phrases = table, phrases
+
+    def feature(self, written: Label) -> Column | None:
+        features = self.table.features
+        asked = re.sub(r"\s*=?\s*[?？]$", "", str(written))  # as in the textbook's figures: 纹理=?
+        spellings = [(each.name, self._phrases.name(each.name)) for each in features]
+        found = _find(written, spellings)
+        found = _find(asked, spellings) if found is None else found
+        return None if found is None else features[found]
+
+    def value(self, column: Categorical, written: Label) -> int | None:
+        found = _find(written, [(each, self._phrases.value(column.name, each)) for each in column.values])
+        if found is not None or not (no_and_yes := no_and_yes_of(column)):
+            return found
+        if code_of(written) is not None:
+            return None
+        # The class "play" or "not play" answers the question that the column's name asks.
+        text, name = _plain(written), _plain(column.name)
+        if text in _YES or text == name:
+            return no_and_yes[1]
+        return no_and_yes[0] if text in _NO or text in [each + name for each in _NEGATIONS] else None
+
+    def is_left_out(self, written: Label) -> bool:
+        return _find(written, [(each.name,) for each in self.table.left_out]) is not None
+
+
+class UnknownCode(Exception):
+    """An answer uses a number for a value, and nothing says yet which. Each of `codings` settles it one way."""
+
+    def __init__(self, codings: Sequence["Coding"]) -> None:
+        self.codings = codings
+
+
+@dataclass(frozen=True)
+class Coding:
+    """One reading of an answer's numbers. `first_column` is 0 or 1, and `codes` maps (column, number) to a value."""
+
+    names: Names
+    first_column: int = 0
+    codes: Mapping[tuple[str, int], int] = field(default_factory=dict)
+
+    def feature(self, written: Label) -> Column | None:
+        if (named := self.names.feature(written)) or (number := column_number_of(written)) is None:
+            return named
+        features = self.names.table.features
+        return features[number - self.first_column] if 0 <= number - self.first_column < len(features) else None
+
+    def value(self, column: Categorical, written: Label, siblings: Collection[Label]) -> int | None:
+        """`siblings` are all that the answer writes for this column. Raises UnknownCode for a number not yet met."""
+        if (named := self.names.value(column, written)) is not None or (code := code_of(written)) is None:
+            return named
+        if (column.name, code) in self.codes:
+            return self.codes[column.name, code]
+        taken = {value for (name, _), value in self.codes.items() if name == column.name}
+        taken |= {found for each in siblings if (found := self.names.value(column, each)) is not None}
+        guesses = _likely_values(column, code, {code_of(each) for each in siblings})
+        if free := [each for each in dict.fromkeys(guesses) if each not in taken]:
+            raise UnknownCode([replace(self, codes={**self.codes, (column.name, code): each}) for each in free])
+        return None
+
+
+def code_of(written: Label) -> int | None:
+    text = fold(clean_text(str(written)), False)
+    return int(text) if _CODE.fullmatch(text) else None
+
+
+def column_number_of(written: Label) -> int | None:
+    """Of 3, x3, X[3], A3 or feature_3."""
+    found = _COLUMN_NUMBER.fullmatch(_plain(written))
+    return int(found[1]) if found else None
+
+
+def no_and_yes_of(column: Categorical) -> tuple[int, int] | None:
+    """The indexes of a column's two values, if they mean no and yes."""
+    texts = [_plain(each) for each in column.values]
+    orders = ((0, 1), (1, 0)) if len(texts) == 2 else ()
+    return next(((no, yes) for no, yes in orders if texts[no] in _NO and texts[yes] in _YES), None)
+
+
+def _likely_values(column: Categorical, code: int, used: Collection[int | None]) -> Iterator[int]:
+    """The values that a number may stand for, the usual codings first."""
+    size, no_and_yes = len(column.values), no_and_yes_of(column)
+    if any(code_of(each) is not None for each in column.values) and not no_and_yes:
+        return  # the column has numbers of its own, and this is not one
+    place = code - 1 if size in used and 0 not in used else code
+    if no_and_yes and set(used) <= {-1, 0, 1}:
+        # 0 means yes only where values were numbered as they appear. Otherwise an inverted tree would pass.
+        yield no_and_yes[code == 1]
+        if -1 not in used and code_of(column.values[0]) is None:
+            yield code
+        return
+    if 0 <= place < size:
+        yield place
+        yield sorted(range(size), key=lambda index: str(column.values[index]))[place]
+    yield from range(size)
+
+
+def _find(written: Label, spellings: Sequence[Sequence[Label]]) -> int | None:
+    """An exact match comes first, since the case may be all that tells two values apart."""
+    for spell in (lambda name: clean_text(str(name)), _plain):
+        text = spell(written)
+        found = [index for index, names in enumerate(spellings) if text in map(spell, names)]
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
+def _plain(name: Label) -> str:
+    """Without case, spaces, or the marks that only join words."""
+    text = fold(clean_text(str(name)), False).replace("≤", "<=").replace("≥", ">=")
+    return re.sub(r"[\s_'’]|(?<=[^\W\d])-(?=[^\W\d])", "", text)

@@ -1,0 +1,1 @@
+"""Different small tables for an exam, each with one right tree."""
