@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 # that `dtviz --help` imports none of the heavy libraries. A test holds the three lists in step.
 if TYPE_CHECKING:
     from dtviz.api.code import to_python, to_sql
-    from dtviz.api.exercises import check, worksheet
+    from dtviz.api.exercises import worksheet
     from dtviz.api.figures import draw, to_dot, to_mermaid, to_rules, to_text
     from dtviz.api.learning import c45, cart, fit, id3, prune
+    from dtviz.api.marking import check
     from dtviz.api.models import from_lightgbm, from_sklearn, from_xgboost, summarize
     from dtviz.api.predicting import predict
     from dtviz.api.regions import regions
@@ -67,9 +68,10 @@ __all__ = [
 
 _HOMES = {
     "api.code": ("to_sql", "to_python"),
-    "api.exercises": ("worksheet", "check"),
+    "api.exercises": ("worksheet",),
     "api.figures": ("draw", "to_dot", "to_mermaid", "to_text", "to_rules"),
     "api.learning": ("fit", "id3", "c45", "cart", "prune"),
+    "api.marking": ("check",),
     "api.models": ("from_sklearn", "from_xgboost", "from_lightgbm", "summarize"),
     "api.predicting": ("predict",),
     "api.regions": ("regions",),

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from dtviz.cli.check import check
 from dtviz.cli.console import say
 from dtviz.cli.datasets import datasets
 from dtviz.cli.draw import draw
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (draw, regions, slides, worksheet, report, predict, datasets):
+for command in (draw, regions, slides, worksheet, check, report, predict, datasets):
     app.command()(command)
 
 
