@@ -1,12 +1,21 @@
 """Trees that other libraries have fitted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any
 
 import networkx as nx
+from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import public
-from dtviz.importers.sklearn import trees
+from dtviz.diagram.content.words import Words, language_of
+from dtviz.errors import OptionError
+from dtviz.files import input_files, remember_sources
+from dtviz.importers import summary
+from dtviz.importers.any_model import Naming, import_model
+from dtviz.importers.model_file import import_model_dict, is_model_dict, open_model
+from dtviz.learn.options import LearnOptions
+from dtviz.learn.tree_data import with_data
 from dtviz.table.values import Label
 
 
@@ -15,18 +24,20 @@ def from_sklearn(
     model: Any,
     index: int | None = None,
     *,
-    target: str | None = None,
+    data: Any = None,
+    target: str | ArrayLike | None = None,
     feature_names: Sequence[str] | None = None,
-    class_names: Sequence[Label] | None = None,
+    class_names: Sequence[Label] | Mapping[Any, Label] | None = None,
 ) -> nx.DiGraph:
     """Import a fitted scikit-learn tree. Splits on encoded, imputed or scaled columns read in the original terms.
 
     Args:
-        model: A DecisionTreeClassifier, a forest, or a Pipeline that ends in either.
-        index: Which tree of a forest.
-        target: The name of what the model predicts.
+        model: A tree, a forest, bagging, AdaBoost or gradient boosting, or a Pipeline or a search that ends in one.
+        index: Which tree of an ensemble. Default: the first, 0.
+        data: A table, frame or array of the features, with or without the target. The nodes then count its rows.
+        target: The name of what the model predicts, or its values for the rows of `data`.
         feature_names: For a model that was fitted on a bare array.
-        class_names: For a model that was fitted on class numbers, in the order of its `classes_`.
+        class_names: A name for each class, as a dict, or as a list in the model's order.
 
     Example:
         >>> from sklearn.tree import DecisionTreeClassifier
@@ -34,4 +45,115 @@ def from_sklearn(
         >>> dtviz.predict(dtviz.from_sklearn(model, feature_names=["size"]), {"size": 5}).classes
         ['big']
     """
-    return trees.from_sklearn(model, index, target=target, feature_names=feature_names, class_names=class_names)
+    return _imported(model, index, data, target, feature_names, class_names)
+
+
+@public
+def from_xgboost(
+    model: Any,
+    index: int | None = None,
+    *,
+    data: Any = None,
+    target: str | ArrayLike | None = None,
+    feature_names: Sequence[str] | None = None,
+    class_names: Sequence[Label] | Mapping[Any, Label] | None = None,
+) -> nx.DiGraph:
+    """Import one tree of an XGBoost model. Its leaves are scores, which the model adds up over all its trees.
+
+    Args:
+        model: A Booster, an estimator such as XGBClassifier, a Pipeline that ends in one, or a saved JSON file.
+        index: Which tree, counted round by round and within a round by class. Default: the first, 0.
+        data: A table, frame or array of the features, with or without the target. The nodes then count its rows.
+        target: The name of what the model predicts, or its values for the rows of `data`.
+        feature_names: For a model that was fitted on a bare array.
+        class_names: A name for each class, as a dict, or as a list in the model's order.
+
+    Example:
+        >>> tree = dtviz.from_xgboost("model.json", 3, data="customers.csv")  # doctest: +SKIP
+    """
+    return _imported(model, index, data, target, feature_names, class_names)
+
+
+@public
+def from_lightgbm(
+    model: Any,
+    index: int | None = None,
+    *,
+    data: Any = None,
+    target: str | ArrayLike | None = None,
+    feature_names: Sequence[str] | None = None,
+    class_names: Sequence[Label] | Mapping[Any, Label] | None = None,
+) -> nx.DiGraph:
+    """Import one tree of a LightGBM model. Its leaves are scores, which the model adds up over all its trees.
+
+    Args:
+        model: A Booster, an estimator such as LGBMClassifier, a Pipeline that ends in one, or a saved file.
+        index: Which tree, counted round by round and within a round by class. Default: the first, 0.
+        data: A table, frame or array of the features, with or without the target. The nodes then count its rows.
+        target: The name of what the model predicts, or its values for the rows of `data`.
+        feature_names: For a model that was fitted on a bare array.
+        class_names: A name for each class, as a dict, or as a list in the model's order.
+
+    Example:
+        >>> tree = dtviz.from_lightgbm("model.txt", 3, data="customers.csv")  # doctest: +SKIP
+    """
+    return _imported(model, index, data, target, feature_names, class_names)
+
+
+@public
+def summarize(
+    model: Any,
+    data: Any,
+    *,
+    target: str | None = None,
+    max_leaves: int | None = None,
+    max_depth: int | None = None,
+    min_leaf: int | None = None,
+    holdout: float = 0.25,
+    seed: int | None = None,
+) -> nx.DiGraph:
+    """Fit a small CART tree to a model's predictions. Its pictures state how faithful it is on held-out rows.
+
+    Args:
+        model: Anything with a `predict` method.
+        data: Rows to ask the model about: a frame or an array as the model takes it, or a table's file.
+        target: The name of the true outcome. If `data` has that column, neither the model nor the tree sees it.
+        max_leaves: The most leaves. Default: 16, or more for many classes.
+        max_depth: The most questions on the way to a leaf.
+        min_leaf: The fewest rows in a leaf. Default: 5, or 0.5% of a large table.
+        holdout: The share of the rows that is kept back to compare the tree with the model.
+        seed: Picks the held-out rows, and the folds of cross-validation. Default: 0.
+
+    Example:
+        >>> from sklearn.datasets import load_iris
+        >>> from sklearn.svm import SVC
+        >>> X, y = load_iris(return_X_y=True, as_frame=True)
+        >>> dtviz.summarize(SVC().fit(X, y), X).graph["model"]["agreement"] > 0.9
+        True
+    """
+    options = LearnOptions("cart", max_depth=max_depth, max_leaves=max_leaves, min_leaf=min_leaf, prune=True, seed=seed)
+    tree = summary.summarize(model, data, target, options, holdout, _name_of_predictions)
+    remember_sources(tree, input_files({}, data))
+    return tree
+
+
+def _imported(model: Any, index: Any, data: Any, target: Any, feature_names: Any, class_names: Any) -> nx.DiGraph:
+    """Any of the three functions takes any library's model, since a pipeline may join two libraries."""
+    if target is not None and not isinstance(target, str):
+        if data is None:
+            raise OptionError("target gives the outcomes of the rows in data. Add data, or give the target's name.")
+        data, target = (data, target), getattr(target, "name", None)
+    naming = Naming(data, target, feature_names, class_names)
+    if isinstance(model, str | PathLike):
+        tree = open_model(model, index, naming)
+    else:
+        tree = (import_model_dict if is_model_dict(model) else import_model)(model, index, naming)
+    if data is not None:
+        tree, _ = with_data(tree, data)
+    remember_sources(tree, input_files({}, model, data))
+    return tree
+
+
+def _name_of_predictions(target: str | None, features: Sequence[str]) -> str:
+    words = Words(language_of([target or "", *features]))
+    return words("model.predicted", target=target) if target else words("model.prediction")

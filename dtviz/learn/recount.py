@@ -89,4 +89,9 @@ def _gain(value: ClassValue | MeanValue, branches: list) -> float:
     if isinstance(value, ClassValue):
         known = np.array([list(branch.counts.values()) for branch in branches], float)
         return measure(known, np.array([0]), np.array([list(value.counts.values())], float)).gain.item()
+    return drop_in_squared_error(value, branches)
+
+
+def drop_in_squared_error(value: MeanValue, branches: list) -> float:
+    """How much a split lowers the mean squared error of a node's rows."""
     return sum(each.size * (each.mean - value.mean) ** 2 for each in branches if each.size) / (value.size or 1)

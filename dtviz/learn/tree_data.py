@@ -1,40 +1,146 @@
 """The table that goes with a finished tree."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
+from dtviz.errors import TableError, quoted
+from dtviz.learn.given_data import GivenColumns, is_array, is_pair
+from dtviz.learn.model_counts import with_rows, with_table
 from dtviz.learn.recount import recounted
+from dtviz.learn.target_column import find_target, holds_classes, predicted_classes
 from dtviz.learn.training import training_rows
-from dtviz.table.model import Table
-from dtviz.table.read import read_table
+from dtviz.options import option_text
+from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
+from dtviz.table.model import Categorical, Column, Table
+from dtviz.table.notes import listed, log
+from dtviz.table.read import read_table, warn_of_rows_without_class
+from dtviz.table.values import Label
+from dtviz.tree.builder import set_info
 from dtviz.tree.info import classes_of, info_of
+from dtviz.tree.origin import origin_of
 from dtviz.tree.predict import questions_of
 from dtviz.tree.schema import check_tree
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import root_of
 
 
-def with_data(tree: nx.DiGraph, data: Any, **read_options: Any) -> tuple[nx.DiGraph, Table]:
-    """The tree, with its figures filled in if it has none, and the rows that its nodes count."""
+def with_data(tree: nx.DiGraph, data: Any, **read_options: Any) -> tuple[nx.DiGraph, Table | None]:
+    """The tree, with the figures that `data` can add to it, and the rows that its nodes count.
+
+    A tree from a model is always counted afresh, and any other only if it has no counts. The data of a model need not
+    have the target, and then there is no Table.
+    """
+    check_tree(tree)
+    if origin := origin_of(info_of(tree)):
+        if origin.kind == "summary":
+            log.warning(f"A summary counts the model's predictions, so {option_text('data')} has no effect.")
+            return tree, None
+        rows = _model_rows(tree, data, read_options)
+        return (with_table(tree, rows), rows) if isinstance(rows, Table) else (with_rows(tree, rows), None)
     table = table_for(tree, data, **read_options)
-    if value_of(tree, root_of(tree)).samples is None:
-        return recounted(tree, table), table
-    return tree, training_rows(tree, table)
+    if value_of(tree, root_of(tree)).samples is not None:
+        return tree, training_rows(tree, table)
+    counted = recounted(tree, table)
+    set_info(counted, replace(info_of(counted), target=info_of(tree).target or table.target.name))
+    return counted, table
 
 
 def table_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> Table:
-    """Reads the columns in the roles that they had when the tree was learnt."""
+    """Reads the columns in the roles that they have in the tree, and spells their values as it does."""
     check_tree(tree)
-    if isinstance(data, Table):
-        return data
     info, (kinds, _) = info_of(tree), questions_of(tree)
+    if info.model:
+        if isinstance(rows := _model_rows(tree, data, read_options), Table):
+            return rows
+        raise _no_target(tree)
+    if isinstance(data, Table):
+        return _in_terms_of(tree, data)
+    target = read_options.get("target") or info.target
+    if target is None or is_pair(data) or is_array(data):
+        given = GivenColumns.of(data, info.features, read_options)
+        data, target = given.source, find_target(tree, given)
+        if target is None:
+            raise _no_target(tree)
     roles: dict[str, Any] = {
-        "target": info.target,
         "keep": list(kinds),
         "categorical": [name for name, kind in kinds.items() if kind == "category"],
         "numeric": [name for name, kind in kinds.items() if kind == "number"],
     }
-    if info.target is not None:
-        roles["categorical" if classes_of(tree) else "numeric"].append(info.target)
-    return read_table(data, **roles | read_options)
+    roles["categorical" if classes_of(tree) else "numeric"].append(target)
+    return _in_terms_of(tree, read_table(data, **roles | read_options | {"target": target}))
+
+
+def _model_rows(tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any]) -> Table | MatchedRows:
+    """The model has settled what each cell means, so the rows are matched to it as for a prediction."""
+    if isinstance(data, Table):
+        return _in_terms_of(tree, data)
+    info = info_of(tree)
+    given = GivenColumns.of(data, info.features, read_options)
+    target, classes = find_target(tree, given), predicted_classes(tree)
+    target_kind = "category" if classes else "number"
+    if target is None and set(given.names) - set(info.features):
+        log.warning(str(_no_target(tree)))
+    elif target is not None and classes and not holds_classes(tree, given, target):
+        if not info.boosted:
+            raise _other_classes(target, given.categories(target), classes)
+        log.info(f"The model knows its classes only as {_quoted_list(classes)}. class_names names them.")
+        classes = []
+    expected = ExpectedColumns(*questions_of(tree), target, target_kind, classes, info.reading)  # type: ignore[arg-type]
+    rows = read_rows(given.source, expected, **{name: each for name, each in read_options.items() if name != "target"})
+    if rows.target is None or rows.target.missing.all():
+        return rows
+    table = Table(rows.target, tuple(rows.features.values()), rows.cells.name, counts=rows.counts, weights=rows.weights)
+    kept = np.flatnonzero(~rows.target.missing)
+    warn_of_rows_without_class(rows.cells, kept, rows.target.name)
+    return table if len(kept) == len(rows) else table.take(kept)
+
+
+def _in_terms_of(tree: nx.DiGraph, table: Table) -> Table:
+    """A tree's categories and classes may be the numbers 0 and 1, say, where the table was read as text."""
+    (kinds, categories), classes = questions_of(tree), classes_of(tree)
+    columns = table.columns
+    unlike = {
+        name: kind
+        for name, kind in kinds.items()
+        if name not in columns or not _is_coded_alike(columns[name], categories.get(name))
+    }
+    target_unlike = bool(classes) and not _is_coded_alike(table.target, classes)
+    if not unlike and not target_unlike:
+        return table
+    rows = read_rows(
+        table, ExpectedColumns(unlike, categories, table.target.name if target_unlike else None, classes=classes)
+    )
+    return replace(table, target=rows.target or table.target, features=tuple((columns | rows.features).values()))
+
+
+def _is_coded_alike(column: Column, known: Any) -> bool:
+    """`known` is None for a feature that the tree compares with numbers."""
+    if not isinstance(column, Categorical):
+        return known is None
+    return known is not None and (set(known) <= set(column.values) or set(column.values) <= set(known))
+
+
+def _no_target(tree: nx.DiGraph) -> TableError:
+    if (origin := origin_of(info_of(tree))) and origin.kind == "summary":
+        return TableError("This tree summarises a model's predictions, which the table lacks. Leave the table out.")
+    classes = predicted_classes(tree)
+    wanted = f"the tree's classes ({_quoted_list(classes)})" if classes else "the numbers that the tree predicts"
+    advice = " If the table has other names for them, import the model with class_names." if origin and classes else ""
+    return TableError(
+        f"No column of the table holds {wanted}, so the outcomes cannot be counted.{advice or ' Add it.'}"
+    )
+
+
+def _other_classes(target: str, held: list[Label], classes: list[Label]) -> TableError:
+    return TableError(
+        f"Column {quoted(target)} holds {_quoted_list(held)}, and the model's classes are {_quoted_list(classes)}. "
+        "Import the model with class_names that match the table."
+    )
+
+
+def _quoted_list(labels: list[Label]) -> str:
+    return listed(list(map(quoted, labels)), 5)

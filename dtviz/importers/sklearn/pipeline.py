@@ -1,94 +1,111 @@
-"""Tracing the columns that reach a scikit-learn model back through its Pipeline to the user's own."""
+"""Tracing the columns that reach a model back through its scikit-learn Pipeline to the user's own."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import nan
 from typing import Any
 
 import numpy as np
 
-from dtviz.errors import TreeError
+from dtviz.errors import TreeError, quoted
+from dtviz.importers.fitted.columns import ModelColumn, Scaling, as_label, is_missing
 from dtviz.learn.criteria import Array
-from dtviz.table.values import Label
 
 _UNSEEN_CATEGORY = "\0unseen"
+_INSTEAD = "Import the last step alone, as model[-1], or use dtviz.summarize."
 
 
-@dataclass(frozen=True)
-class Source:
-    """What a column of a pipeline holds for each cell of the original column `name`.
-
-    `missing` and `unseen` are None where the pipeline refuses such a cell.
-    """
-
-    name: str
-    categories: Mapping[Label, float] | None = None
-    missing: Any = nan
-    unseen: float | None = None
-    slope: float = 1.0
-    offset: float = 0.0
-
-    def original(self, number: float) -> float:
-        return number * self.slope + self.offset
-
-    def mapped(self, change: Callable[[Any], Any]) -> "Source":
-        categories = self.categories and {category: change(number) for category, number in self.categories.items()}
-        missing, unseen = (None if number is None else change(number) for number in (self.missing, self.unseen))
-        return replace(self, categories=categories, missing=missing, unseen=unseen)
+def unwrap(model: Any) -> tuple[list[Any], Any]:
+    """The steps that change the columns, and the model that gets them, from inside any searches and pipelines."""
+    steps: list[Any] = []
+    while True:
+        if hasattr(model, "best_estimator_"):
+            model = model.best_estimator_
+        elif hasattr(model, "steps"):
+            *before, model = (step for _, step in model.steps)
+            steps += [step for step in before if not _changes_nothing(step)]
+        elif type(model).__name__.endswith("SearchCV"):
+            raise TreeError(f"The {type(model).__name__} has no best estimator. Fit it with refit=True.")
+        else:
+            return steps, model
 
 
-def undo_steps(steps: Sequence[Any], sources: list[Source]) -> list[Source]:
+def undo_steps(steps: Sequence[Any], columns: list[ModelColumn]) -> list[ModelColumn]:
     for step in steps:
-        kind = type(step).__name__
-        if step in (None, "passthrough") or (kind == "FunctionTransformer" and step.func is None):
+        if _changes_nothing(step):
             continue
-        if kind not in _UNDO:
-            raise TreeError(f"dtviz cannot undo the pipeline's {kind}. Import the last step alone: model[-1].")
+        undo = _selector if hasattr(step, "get_support") else _UNDO.get(type(step).__name__)
+        if undo is None:
+            raise TreeError(f"dtviz cannot undo the pipeline's {type(step).__name__}. {_INSTEAD}")
         with warnings.catch_warnings():
             # Probes are bare arrays and hold an unseen category, and scikit-learn warns of both.
             warnings.simplefilter("ignore", UserWarning)
-            sources = _UNDO[kind](step, sources)
-    return sources
+            columns = undo(step, columns)
+    return columns
 
 
-def _column_transformer(step: Any, sources: list[Source]) -> list[Source]:
+def gives_sparse_matrix(steps: Sequence[Any]) -> bool:
+    """Only encoders and ColumnTransformers start or end sparseness. The other steps pass it on."""
+    for step in reversed(steps):
+        if hasattr(step, "steps"):
+            return gives_sparse_matrix([*steps[: steps.index(step)], *(inner for _, inner in step.steps)])
+        if (sparse := getattr(step, "sparse_output_", getattr(step, "sparse_output", None))) is not None:
+            return bool(sparse)
+    return False
+
+
+def _changes_nothing(step: Any) -> bool:
+    return step in (None, "passthrough") or (type(step).__name__ == "FunctionTransformer" and step.func is None)
+
+
+def _selector(step: Any, columns: list[ModelColumn]) -> list[ModelColumn]:
+    return [columns[place] for place in step.get_support(indices=True)]
+
+
+def _column_transformer(step: Any, columns: list[ModelColumn]) -> list[ModelColumn]:
     if step.transformer_weights:
-        raise TreeError("dtviz cannot undo a ColumnTransformer's weights. Import the last step alone: model[-1].")
+        raise TreeError(f"dtviz cannot undo a ColumnTransformer's weights. {_INSTEAD}")
     traced = []
-    for name, transformer, columns in step.transformers_:
+    for name, transformer, picked in step.transformers_:
         if (outputs := step.output_indices_[name]).stop > outputs.start:
-            traced += undo_steps([transformer], [sources[place] for place in _places(step, columns)])
+            traced += undo_steps([transformer], [columns[place] for place in _places(step, picked)])
     return traced
 
 
-def _places(step: Any, columns: Any) -> list[int]:
+def _places(step: Any, picked: Any) -> list[int]:
     """A ColumnTransformer picks its columns by name, number, mask or slice."""
     places = {name: place for place, name in enumerate(getattr(step, "feature_names_in_", ()))}
-    if isinstance(columns, slice):
-        stop = places[columns.stop] + 1 if columns.stop in places else columns.stop
-        return list(range(step.n_features_in_))[places.get(columns.start, columns.start) : stop : columns.step]
-    return np.arange(step.n_features_in_)[[places.get(column, column) for column in columns]].tolist()
+    if isinstance(picked, slice):
+        stop = places[picked.stop] + 1 if picked.stop in places else picked.stop
+        return list(range(step.n_features_in_))[places.get(picked.start, picked.start) : stop : picked.step]
+    return np.arange(step.n_features_in_)[[places.get(column, column) for column in picked]].tolist()
 
 
-def _encoder(step: Any, sources: list[Source]) -> list[Source]:
+def _encoder(step: Any, columns: list[ModelColumn]) -> list[ModelColumn]:
     """Ask the encoder itself about each category, so that dropped and infrequent ones need no rules here."""
-    outputs = [Source("")] * len(step.get_feature_names_out())  # a column that never varies is never split on
-    for place, source in enumerate(sources):
-        if source.categories is not None or (source.slope, source.offset) != (1, 0):
-            raise TreeError(f"The pipeline encodes {source.name!r} after recoding it. Put the encoder first.")
+    outputs = [ModelColumn("")] * len(step.get_feature_names_out())  # a column that never varies is never split on
+    takes_unseen = getattr(step, "handle_unknown", "ignore") != "error"
+    for place, column in enumerate(columns):
+        if column.categories is not None or column.scalings:
+            raise TreeError(f"The pipeline encodes {quoted(column.name)} after recoding it. Put the encoder first.")
         known = step.categories_[place].tolist()
-        categories = [category for category in known if not _is_missing(category)]
-        missing = next(filter(_is_missing, reversed(known)), nan) if _is_missing(source.missing) else source.missing
-        lenient = step.handle_unknown != "error"
-        takes_missing = lenient or any(map(_is_missing, known)) or missing in categories
-        probes = [*categories, missing if takes_missing else known[0], _UNSEEN_CATEGORY if lenient else known[0]]
-        encoded = _probe(step, place, probes)
-        for output in np.flatnonzero(~np.isclose(encoded, encoded[0], rtol=0, equal_nan=True).all(axis=0)):
+        categories = [category for category in known if not is_missing(category)]
+        saw_missing = len(categories) < len(known)
+        missing = next(filter(is_missing, reversed(known)), nan) if is_missing(column.missing) else column.missing
+        takes_missing = takes_unseen or saw_missing or missing in categories
+        unseen = _UNSEEN_CATEGORY if step.categories_[place].dtype.kind in "OU" else max(categories, default=0) + 1.5
+        encoded = _probe(
+            step, place, [*categories, missing if takes_missing else known[0], unseen if takes_unseen else known[0]]
+        )
+        for output in np.flatnonzero(~np.isclose(encoded, encoded[0], rtol=0, atol=0, equal_nan=True).all(axis=0)):
             *numbers, for_missing, for_unseen = encoded[:, output].tolist()
-            by_category = dict(zip(categories, numbers, strict=True))
-            outputs[output] = Source(
-                source.name, by_category, for_missing if takes_missing else None, for_unseen if lenient else None
+            outputs[output] = ModelColumn(
+                column.name,
+                dict(zip(map(as_label, categories), numbers, strict=True)),
+                for_missing if takes_missing else None,
+                for_unseen if takes_unseen else None,
+                missing_seen=saw_missing or column.missing_seen,
             )
     return outputs
 
@@ -100,40 +117,45 @@ def _probe(encoder: Any, place: int, cells: list[Any]) -> Array:
     return np.asarray(encoded.toarray() if hasattr(encoded, "toarray") else encoded, dtype=float)
 
 
-def _imputer(step: Any, sources: list[Source]) -> list[Source]:
-    if step.add_indicator or not _is_missing(step.missing_values):
-        raise TreeError("dtviz undoes only a SimpleImputer that fills NaN and adds no indicator. Import model[-1].")
-    fills = zip(sources, step.statistics_.tolist(), strict=True)
+def _imputer(step: Any, columns: list[ModelColumn]) -> list[ModelColumn]:
+    if step.add_indicator or not is_missing(step.missing_values):
+        raise TreeError(f"dtviz undoes only a SimpleImputer that fills NaN and adds no indicator. {_INSTEAD}")
+    fills = zip(columns, step.statistics_.tolist(), strict=True)
     # The imputer drops a column that it has nothing to fill with.
-    return [_filled(source, fill) for source, fill in fills if not _is_missing(fill)]
+    return [_filled(column, fill) for column, fill in fills if not is_missing(fill)]
 
 
-def _filled(source: Source, fill: Any) -> Source:
-    return source.mapped(lambda cell: fill if _is_missing(cell) else cell)
+def _filled(column: ModelColumn, fill: Any) -> ModelColumn:
+    filled = column.mapped(lambda cell: fill if is_missing(cell) else cell)
+    return replace(filled, missing_seen=column.missing_seen or is_missing(column.missing))
 
 
-def _scaler(step: Any, sources: list[Source]) -> list[Source]:
-    far = 2.0**20  # a long step keeps the slope precise beside a large offset
-    offsets, ends = np.asarray(step.inverse_transform(np.outer([0, far], np.ones(len(sources))))).tolist()
-    return [
-        _scaled(each, (end - offset) / far, offset) for each, offset, end in zip(sources, offsets, ends, strict=True)
-    ]
+def _standardizer(step: Any, columns: list[ModelColumn]) -> list[ModelColumn]:
+    """StandardScaler, RobustScaler and MaxAbsScaler all subtract and then divide, and may skip either."""
+    centers = step.mean_ if getattr(step, "with_mean", False) else getattr(step, "center_", None)
+    centers = np.zeros(len(columns)) if centers is None else centers
+    scales = np.ones(len(columns)) if step.scale_ is None else step.scale_
+
+    def scaling(center: float, scale: float) -> Scaling:
+        return lambda number: (number - center) / scale
+
+    return list(map(ModelColumn.scaled, columns, map(scaling, centers.tolist(), scales.tolist())))
 
 
-def _scaled(source: Source, slope: float, offset: float) -> Source:
-    scaled = source.mapped(lambda number: (number - offset) / slope)
-    return replace(scaled, slope=source.slope * slope, offset=source.original(offset))
+def _min_max_scaler(step: Any, columns: list[ModelColumn]) -> list[ModelColumn]:
+    """Its `clip` moves no number across a threshold, since thresholds lie within the training range."""
+
+    def scaling(scale: float, shift: float) -> Scaling:
+        return lambda number: number * scale + shift
+
+    return list(map(ModelColumn.scaled, columns, map(scaling, step.scale_.tolist(), step.min_.tolist())))
 
 
-def _is_missing(cell: Any) -> bool:
-    return cell is None or cell != cell
-
-
-_UNDO: dict[str, Callable[[Any, list[Source]], list[Source]]] = {
-    "Pipeline": lambda step, sources: undo_steps([inner for _, inner in step.steps], sources),
+_UNDO: dict[str, Callable[[Any, list[ModelColumn]], list[ModelColumn]]] = {
+    "Pipeline": lambda step, columns: undo_steps([inner for _, inner in step.steps], columns),
     "ColumnTransformer": _column_transformer,
-    "OneHotEncoder": _encoder,
-    "OrdinalEncoder": _encoder,
     "SimpleImputer": _imputer,
-    **dict.fromkeys(["StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler"], _scaler),
+    "MinMaxScaler": _min_max_scaler,
+    **dict.fromkeys(["OneHotEncoder", "OrdinalEncoder", "TargetEncoder"], _encoder),
+    **dict.fromkeys(["StandardScaler", "MaxAbsScaler", "RobustScaler"], _standardizer),
 }

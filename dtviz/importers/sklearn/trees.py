@@ -1,181 +1,134 @@
-"""A fitted scikit-learn tree as a dtviz graph that sends every row the way the model does."""
+"""scikit-learn's trees, alone or in a forest, bagging or AdaBoost. Each predicts a class or a number by itself."""
 
 from collections.abc import Collection, Sequence
-from copy import copy
-from math import inf, isnan, nextafter
+from dataclasses import replace
 from typing import Any
 
-import networkx as nx
 import numpy as np
 
-from dtviz.errors import OptionError, TreeError
-from dtviz.importers.sklearn.pipeline import Source, undo_steps
-from dtviz.learn.criteria import ENTROPY, measure, plain_numbers
+from dtviz.errors import TreeError
+from dtviz.importers.fitted.columns import ModelColumn
+from dtviz.importers.fitted.tree import FittedNode, FittedSplit, FittedTree
+from dtviz.importers.sklearn.estimator import LIBRARY, Estimator, is_a
+from dtviz.importers.sklearn.splits import AllSplits, split_arrays, splits_of
+from dtviz.importers.sklearn.values import class_values, has_equal_weights, mean_values
+from dtviz.learn.criteria import Array, measure
+from dtviz.learn.given_data import GivenColumns, unused_name
+from dtviz.learn.recount import drop_in_squared_error
 from dtviz.table.values import Label
-from dtviz.tree.builder import TreeBuilder
 from dtviz.tree.info import TreeInfo
-from dtviz.tree.splits import BranchTest, Split
-from dtviz.tree.values import ClassValue
-
-Edge = dict[str, Any]
-
-
-def from_sklearn(
-    model: Any,
-    index: int | None = None,
-    *,
-    target: str | None = None,
-    feature_names: Sequence[str] | None = None,
-    class_names: Sequence[Label] | None = None,
-) -> nx.DiGraph:
-    """Import a DecisionTreeClassifier, tree `index` of a forest, or a Pipeline that ends in either.
-
-    Splits on encoded, imputed or scaled columns read in the original columns' terms. `feature_names` is for a model
-    fitted on a bare array, and `class_names`, in the order of `classes_`, for one fitted on class numbers.
-    """
-    *steps, classifier = [step for _, step in model.steps] if hasattr(model, "steps") else [model]
-    estimator = _pick_tree(classifier, index)
-    names = _feature_names(next((step for step in steps if hasattr(step, "n_features_in_")), classifier), feature_names)
-    sources = undo_steps(steps, [Source(name) for name in names])
-    encoded = {source.name: list(source.categories) for source in sources if source.categories is not None}
-    if both := encoded.keys() & {source.name for source in sources if source.categories is None}:
-        raise TreeError(f"The pipeline uses {min(both)!r} both as a number and as a category. Keep one of the two.")
-    classes, gini = _class_names(classifier, class_names), estimator.criterion == "gini"
-    builder = _built(estimator.tree_, sources, classes, gini)
-    asked = {sources[feature].name for feature in estimator.tree_.feature if feature >= 0}
-    info = TreeInfo(
-        target=target_name(target, names),
-        features=names,
-        classes=classes,
-        algorithm="cart",
-        criterion="gini" if gini else "gain",
-        kinds={name: "category" if name in encoded else "number" for name in names},
-        # A `!=` branch does not name its categories, and one may look like a missing value, or like another.
-        categories={name: known for name, known in encoded.items() if name in asked},
-        precision="float32",
-    )
-    return builder.build(info)
+from dtviz.tree.origin import Origin
+from dtviz.tree.values import ClassValue, MeanValue
 
 
 def target_name(wanted: object, features: Collection[str]) -> str:
     """scikit-learn keeps no name for the target. It needs one that no feature has."""
-    name = str(wanted or "class")
-    while name in features:
-        name += "_"
-    return name
+    return unused_name(wanted or "class", features)
 
 
-def _pick_tree(classifier: Any, index: int | None) -> Any:
-    kind = type(classifier).__name__
-    # By name, so that dtviz imports scikit-learn only in its estimator.
-    bases = {base.__name__ for base in type(classifier).__mro__}
-    if not bases & {"DecisionTreeClassifier", "ForestClassifier"}:
-        raise TreeError(f"from_sklearn cannot import a {kind}. Pass a tree or forest classifier, or a Pipeline of one.")
-    if not hasattr(classifier, "classes_"):
-        raise TreeError(f"The {kind} is not fitted. Call its fit method first.")
-    if classifier.n_outputs_ > 1:
-        raise TreeError(f"The {kind} predicts {classifier.n_outputs_} columns. Fit it to one target.")
-    if "ForestClassifier" not in bases:
-        if index is not None:
-            raise OptionError(f"index picks a tree of a forest, and a {kind} is one tree. Leave it out.")
-        return classifier
-    if index is None or index not in range(len(classifier.estimators_)):
-        raise OptionError(f"Pick one tree of the forest with index=, from 0 to {len(classifier.estimators_) - 1}.")
-    return classifier.estimators_[index]
+class TreeModel(Estimator):
+    @property
+    def count(self) -> int:
+        return len(self._members)
+
+    @property
+    def _members(self) -> list[Any]:
+        return getattr(self.model, "estimators_", [self.model])
+
+    def _places(self, index: int) -> Array:
+        """Bagging gives each tree some of the columns."""
+        chosen = getattr(self.model, "estimators_features_", None)
+        return np.arange(self.width) if chosen is None else chosen[index]
+
+    def tree(
+        self, index: int, inputs: Sequence[ModelColumn], classes: list[Label] | None, data: GivenColumns | None
+    ) -> FittedTree:
+        member = self._members[index]
+        if not is_a(member, "BaseDecisionTree"):
+            raise TreeError(
+                f"The {type(self.model).__name__} is made of {type(member).__name__} models, not of trees. "
+                "dtviz.summarize fits a tree to any model."
+            )
+        all_splits = AllSplits(
+            split_arrays(each.tree_, self._places(place)) for place, each in enumerate(self._members)
+        )
+        splits = splits_of(member.tree_, self._places(index).tolist(), all_splits)
+        origin = self._origin(index, member)
+        values: Sequence[ClassValue | MeanValue]
+        if classes is None:
+            values = self._mean_values(member, origin)
+            splits = [
+                split and _with_drop_in_error(split, value, values) for split, value in zip(splits, values, strict=True)
+            ]
+            info = TreeInfo(task="regression", criterion="squared-error" if values[0].sd is not None else None)
+        else:
+            by_class = getattr(self.model, "class_weight", None) is not None and not origin.sample
+            values = class_values(member.tree_, classes, _holds_weights(origin), by_class)
+            origin = replace(origin, true_counts=values[0].row_counts is not None)
+            splits = _with_class_measures(splits, values, member.criterion == "gini")
+            info = TreeInfo(classes=classes, criterion="gini" if member.criterion == "gini" else "gain")
+        return FittedTree(
+            dict(enumerate(map(FittedNode, values, splits))),
+            inputs,
+            replace(info, algorithm="cart", precision="float32"),
+            origin,
+            lambda place: all_splits.could_be_indicator(place, inputs[place]),
+        )
+
+    def _origin(self, index: int, member: Any) -> Origin:
+        model, boosts = self.model, is_a(self.model, "BaseWeightBoosting")
+        redraws = boosts and self.classes is None
+        if getattr(model, "bootstrap", redraws):
+            sample = "bootstrap"
+            # The weights have steered the draws, so the tree's own arrays do not show them.
+            given = (getattr(model, name, None) for name in ("class_weight", "_sample_weight"))
+            weighted = any(each is not None for each in given) or (redraws and index > 0)
+        else:
+            sample = None
+            weighted = getattr(member, "class_weight", None) is not None or not has_equal_weights(member.tree_)
+            weighted |= getattr(model, "class_weight", None) is not None
+            if is_a(model, "BaseBagging") and member.tree_.n_node_samples[0] < model._n_samples:
+                sample = "subsample"
+        leaf_value = "median" if member.criterion == "absolute_error" else None
+        return Origin(
+            "tree" if member is model else "vote" if boosts else "forest",
+            LIBRARY,
+            type(model).__name__,
+            index,
+            self.count,
+            sample=sample,
+            weighted=weighted,
+            leaf_value="constrained" if np.any(member.monotonic_cst) else leaf_value,
+            missing_by_size=not boosts,  # AdaBoost refuses missing values
+        )
+
+    def _mean_values(self, member: Any, origin: Origin) -> list[MeanValue]:
+        values = mean_values(member.tree_, member.criterion, _holds_weights(origin), origin.leaf_value is None)
+        if origin.kind != "vote":
+            return values
+        # AdaBoostRegressor fits each tree to the drawn rows themselves, so its counts are draws and not rows.
+        return [replace(value, samples=None) for value in values]
 
 
-def _feature_names(first_step: Any, given: Sequence[str] | None) -> list[str]:
-    if hasattr(first_step, "feature_names_in_"):
-        if given is not None and list(given) != list(first_step.feature_names_in_):
-            raise OptionError("The model has other feature names of its own. Leave out feature_names.")
-        given = first_step.feature_names_in_
-    if given is None:
-        return [f"x{number}" for number in range(first_step.n_features_in_)]
-    return [str(name) for name in _checked("feature_names", given, first_step.n_features_in_)]
+def _with_drop_in_error(split: FittedSplit, value: Any, values: Sequence[Any]) -> FittedSplit:
+    if value.mean is None:
+        return split
+    return replace(split, gain=drop_in_squared_error(value, [values[child] for child in split.children]))
 
 
-def _class_names(classifier: Any, given: Sequence[Label] | None) -> list[Label]:
-    if given is None:
-        return classifier.classes_.tolist()
-    return np.asarray(_checked("class_names", given, len(classifier.classes_))).tolist()
+def _with_class_measures(
+    splits: list[FittedSplit | None], values: Sequence[ClassValue], gini: bool
+) -> list[FittedSplit | None]:
+    counts = np.array([list(value.counts.values()) for value in values], float)
+    # A leaf stands in for its own children, and its measures go unused.
+    children = [split.children if split else (node, node) for node, split in enumerate(splits)]
+    measures = measure(counts[np.ravel(children)], np.arange(len(splits)) * 2, counts)
+    return [
+        split and replace(split, gain=gain, score=score if gini else None)
+        for split, gain, score in zip(splits, measures.gain.tolist(), measures.gini_index.tolist(), strict=True)
+    ]
 
 
-def _checked(option: str, names: Sequence[Any], wanted: int) -> Sequence[Any]:
-    if not len(names) == len(set(names)) == wanted:
-        raise OptionError(f"{option} must hold {wanted} different names, in the model's order.")
-    return names
-
-
-def _built(fitted: Any, sources: list[Source], classes: list[Label], gini: bool) -> TreeBuilder:
-    builder, shares = TreeBuilder(), fitted.value[:, 0]
-    counts = shares * fitted.weighted_n_node_samples[:, np.newaxis]
-    samples, weights = plain_numbers(fitted.weighted_n_node_samples), plain_numbers(counts)
-    entropies = ENTROPY.of(counts).tolist()
-    sides = np.column_stack([fitted.children_left, fitted.children_right])
-    # A leaf's children are -1, so its measures mean nothing and go unused.
-    measures = measure(counts[sides.ravel()], np.arange(len(sides)) * 2, counts)
-    # Each node comes with the categories that the branches above it have ruled out.
-    stack: list[tuple[int, int | None, Edge, frozenset]] = [(0, None, {}, frozenset())]
-    while stack:
-        node, parent, edge, ruled_out = stack.pop()
-        by_class = dict(zip(classes, weights[node], strict=True))
-        value = ClassValue(samples[node], by_class, entropies[node], classes[shares[node].argmax()])
-        branch = BranchTest(**edge, missing_seen=False) if edge else None
-        if sides[node, 0] < 0:
-            builder.add(value, "imported", parent, branch)
-            continue
-        source = sources[fitted.feature[node]]
-        score = measures.gini_index[node].item() if gini else None
-        number = builder.add(value, Split(source.name, measures.gain[node].item(), score, []), parent, branch)
-        test = _Test(float(fitted.threshold[node]), bool(fitted.missing_go_to_left[node]))
-        branches = test.branches(source, ruled_out)
-        stack += [(sides[node, side], number, edge, ruled_out | out) for side, edge, out in reversed(branches)]
-    return builder
-
-
-class _Test:
-    """One split of the model. Side 0 is its left and side 1 its right."""
-
-    def __init__(self, threshold: float, missing_goes_left: bool) -> None:
-        self._threshold, self._missing_goes_left = threshold, missing_goes_left
-        self._boundary = _float32_boundary(threshold)
-
-    def branches(self, source: Source, ruled_out: frozenset) -> list[tuple[int, Edge, frozenset]]:
-        """Each branch's side, its edge, and the (feature, category) pairs that it rules out."""
-        branches = self._by_number(source) if source.categories is None else self._by_category(source, ruled_out)
-        for side, edge, _ in branches:
-            if source.missing is not None and side == self._side(source.missing):
-                edge["missing"] = True
-        return branches
-
-    def _side(self, number: float) -> int:
-        return int(not self._missing_goes_left if isnan(number) else number > self._boundary)
-
-    def _by_number(self, source: Source) -> list[tuple[int, Edge, frozenset]]:
-        edge: Edge = {"value": source.original(self._boundary)}
-        return [(side, {"op": op, **edge}, frozenset()) for side, op in enumerate(("<=", ">"))]
-
-    def _by_category(self, source: Source, ruled_out: frozenset) -> list[tuple[int, Edge, frozenset]]:
-        """One branch names its categories. The other takes the rest, and is where the model sends an unseen one."""
-        sides: tuple[list[Label], list[Label]] = [], []
-        for category, number in (source.categories or {}).items():
-            if (source.name, category) not in ruled_out:
-                sides[self._side(number)].append(category)
-        rest = int(len(sides[1]) > len(sides[0])) if source.unseen is None else self._side(source.unseen)
-        named = sides[1 - rest]
-        ops, value = (("=", "!="), named[0]) if len(named) == 1 else (("in", "not in"), named)
-        return [
-            (side, {"op": op, "value": copy(value)}, frozenset((source.name, each) for each in sides[1 - side]))
-            for side, op in zip((1 - rest, rest), ops, strict=True)
-        ]
-
-
-def _float32_boundary(threshold: float) -> float:
-    """The largest float that is still at most `threshold` once scikit-learn has rounded it to 32 bits."""
-    if threshold == inf:
-        return inf
-    below = np.float32(threshold)
-    if float(below) > threshold:
-        below = np.nextafter(below, np.float32(-inf))
-    halfway = (float(below) + float(np.nextafter(below, np.float32(inf)))) / 2
-    return halfway if np.float32(halfway) == below else nextafter(halfway, -inf)
+def _holds_weights(origin: Origin) -> bool:
+    """Whether the tree's class shares or means are not simply those of its rows."""
+    return origin.weighted or origin.sample == "bootstrap" or origin.leaf_value == "constrained"

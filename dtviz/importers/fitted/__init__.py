@@ -1,0 +1,1 @@
+"""What the importers of scikit-learn, XGBoost and LightGBM share."""

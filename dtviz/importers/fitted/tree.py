@@ -1,0 +1,115 @@
+"""One tree of a fitted model as its library holds it, in a form that is the same for every library."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf, isinf, isnan, nextafter
+from typing import ClassVar, Literal, NamedTuple, Protocol
+
+import numpy as np
+
+from dtviz.importers.fitted.columns import ModelColumn
+from dtviz.learn.given_data import GivenColumns
+from dtviz.table.values import Label
+from dtviz.tree.info import TreeInfo
+from dtviz.tree.origin import Origin
+from dtviz.tree.values import NodeValue
+
+LEFT, RIGHT = 0, 1
+
+
+@dataclass(frozen=True)
+class FittedSplit:
+    """Numbers up to `boundary` go left. Or else the category `codes` go to `codes_side`, and all others opposite.
+
+    `missing_number` is one that the model treats as a missing value. `missing_seen` says that training rows had
+    missing values in this column. It is None where the model gives no sign, and no rule tells a reader their way.
+    """
+
+    column: int
+    children: tuple[int, int]
+    missing_side: int
+    missing_seen: bool | None
+    boundary: float = inf
+    codes: frozenset[int] | None = None
+    codes_side: int = LEFT
+    missing_number: float | None = None
+    gain: float | None = None
+    score: float | None = None
+
+    def side(self, number: float) -> int:
+        if isnan(number) or number == self.missing_number:
+            return self.missing_side
+        if self.codes is not None:
+            return self.codes_side if number in self.codes else 1 - self.codes_side
+        return LEFT if number <= self.boundary else RIGHT
+
+
+class FittedNode(NamedTuple):
+    value: NodeValue
+    split: FittedSplit | None = None
+
+
+@dataclass(frozen=True)
+class FittedTree:
+    """`nodes` are by the library's own numbers, and 0 is the root. `info` lacks all that concerns the features.
+
+    `could_be_indicator` says, of a place in `columns`, that the whole model treats it as it would a column of 0 and 1.
+    """
+
+    nodes: Mapping[int, FittedNode]
+    columns: Sequence[ModelColumn]
+    info: TreeInfo
+    origin: Origin
+    could_be_indicator: Callable[[int], bool]
+
+
+class FittedModel(Protocol):
+    """A model of one library. `names` and `classes` are None where it keeps none; `width` counts its input columns."""
+
+    # The library calls a column without a name by this and its place.
+    name_prefix: ClassVar[str]
+
+    @property
+    def names(self) -> list[str] | None: ...
+
+    @property
+    def width(self) -> int: ...
+
+    @property
+    def classes(self) -> list[Label] | None: ...
+
+    @property
+    def count(self) -> int:
+        """The trees that it predicts with."""
+
+    def tree(
+        self, index: int, inputs: Sequence[ModelColumn], classes: list[Label] | None, data: GivenColumns | None
+    ) -> FittedTree:
+        """`classes` are the names to use. `data` may supply the names of categories that the model has lost."""
+
+
+def booster_info(precision: Literal["float32"] | None) -> TreeInfo:
+    """A booster's tree gives a number, whatever the whole model predicts."""
+    return TreeInfo(task="regression", boosted=True, precision=precision)
+
+
+def float32_boundary(threshold: float) -> float:
+    """The largest float that is still at most `threshold` once it has been rounded to 32 bits."""
+    if isinf(threshold):
+        return threshold
+    with np.errstate(over="ignore"):
+        below = np.float32(threshold)
+        if float(below) > threshold:
+            below = np.nextafter(below, np.float32(-inf))
+        halfway = (float(below) + float(np.nextafter(below, np.float32(inf)))) / 2
+        return halfway if np.float32(halfway) == below else nextafter(halfway, -inf)
+
+
+def only_cut_at(number: float, thresholds: Collection[float], column: ModelColumn) -> bool:
+    """Whether all of a column's thresholds stand at one of the user's numbers, give or take 32-bit rounding."""
+    return bool(np.allclose(list(thresholds), column.model_number(number), rtol=1e-6, atol=1e-6))
+
+
+def codes_in_bitset(words: Sequence[int]) -> frozenset[int]:
+    """The places of the set bits in a row of 32-bit words."""
+    return frozenset(32 * place + bit for place, word in enumerate(words) for bit in range(32) if word >> bit & 1)

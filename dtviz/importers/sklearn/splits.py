@@ -1,0 +1,72 @@
+"""The splits in the arrays of scikit-learn's trees, which its forests and most of its boosters are made of."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from dtviz.importers.fitted.columns import ModelColumn
+from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedSplit, float32_boundary, only_cut_at
+from dtviz.learn.criteria import Array
+
+
+class AllSplits:
+    """The column, threshold and way for missing values of every split of a model, and what they tell of its columns."""
+
+    def __init__(self, parts: Iterable[tuple[Array, Array, Array]]) -> None:
+        """Each tree gives its splits' columns, their thresholds, and whether each `proves_missing_values`."""
+        self._parts = parts
+
+    @cached_property
+    def _arrays(self) -> list[Array]:
+        return [np.concatenate(each) for each in zip(*self._parts, strict=True)]
+
+    @cached_property
+    def columns_with_missing_values(self) -> frozenset[int]:
+        columns, _, proofs = self._arrays
+        return frozenset(columns[proofs].tolist())
+
+    def could_be_indicator(self, place: int, column: ModelColumn) -> bool:
+        columns, thresholds, _ = self._arrays
+        return only_cut_at(0.5, thresholds[columns == place], column)
+
+
+def proves_missing_values(thresholds: Array, missing_left: Array, left_rows: Array, right_rows: Array) -> Array:
+    """A split that has met no missing values sends them to its larger branch, so any other choice was learnt."""
+    return np.isinf(thresholds) | (missing_left.astype(bool) != (left_rows > right_rows))
+
+
+def split_arrays(arrays: Any, places: Array) -> tuple[Array, Array, Array]:
+    """One tree's part of AllSplits. `places` gives the model's column for each of the tree's."""
+    inner, rows = arrays.children_left >= 0, arrays.n_node_samples
+    thresholds = arrays.threshold[inner]
+    sizes = rows[arrays.children_left[inner]], rows[arrays.children_right[inner]]
+    return (
+        places[arrays.feature[inner]],
+        thresholds,
+        proves_missing_values(thresholds, arrays.missing_go_to_left[inner], *sizes),
+    )
+
+
+def splits_of(arrays: Any, places: Sequence[int], all_splits: AllSplits) -> list[FittedSplit | None]:
+    """For each node. A row goes left if its number, rounded to 32 bits, is at most the threshold."""
+    return [
+        FittedSplit(
+            places[feature],
+            (left, right),
+            LEFT if missing_left else RIGHT,
+            places[feature] in all_splits.columns_with_missing_values,
+            float32_boundary(threshold),
+        )
+        if left >= 0
+        else None
+        for feature, left, right, missing_left, threshold in zip(
+            arrays.feature.tolist(),
+            arrays.children_left.tolist(),
+            arrays.children_right.tolist(),
+            arrays.missing_go_to_left.tolist(),
+            arrays.threshold.tolist(),
+            strict=True,
+        )
+    ]

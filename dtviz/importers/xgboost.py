@@ -1,0 +1,222 @@
+"""XGBoost's trees, read from the JSON that it saves, so that a file needs no XGBoost."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import inf, isnan, log
+from typing import Any, ClassVar
+
+import numpy as np
+
+from dtviz.errors import TreeError, quoted
+from dtviz.importers.fitted.columns import ModelColumn, as_label, numbered
+from dtviz.importers.fitted.tree import (
+    LEFT,
+    RIGHT,
+    FittedNode,
+    FittedSplit,
+    FittedTree,
+    booster_info,
+    float32_boundary,
+    only_cut_at,
+)
+from dtviz.learn.given_data import GivenColumns
+from dtviz.options import option_text
+from dtviz.table.values import Label
+from dtviz.tree.origin import Origin
+from dtviz.tree.values import ScoreValue
+
+LIBRARY = "XGBoost"
+
+_LINKS = {
+    **dict.fromkeys(["binary:logistic", "binary:logitraw", "reg:logistic"], "logit"),
+    **dict.fromkeys(["multi:softmax", "multi:softprob"], "softmax"),
+    **dict.fromkeys(["count:poisson", "reg:gamma", "reg:tweedie", "survival:cox", "survival:aft"], "log"),
+    **dict.fromkeys(["reg:squarederror", "reg:linear", "reg:squaredlogerror", "reg:pseudohubererror"], "identity"),
+    **dict.fromkeys(["reg:absoluteerror", "reg:quantileerror"], "identity"),
+}
+
+
+@dataclass(frozen=True)
+class XGBoostModel:
+    """`learner` is that part of the saved JSON. `missing_number` is one that the model was told to take as missing."""
+
+    learner: Mapping[str, Any]
+    missing_number: float | None = None
+    name_prefix: ClassVar[str] = "f"
+
+    @classmethod
+    def of(cls, model: Any, sparse_input: bool) -> "XGBoostModel":
+        """Of a Booster, or an estimator such as XGBClassifier. XGBoost takes a sparse matrix's zeros as missing."""
+        booster = model.get_booster() if hasattr(model, "get_booster") else model
+        missing = getattr(model, "missing", None)
+        missing_number = 0.0 if sparse_input else None if missing is None or isnan(missing) else float(missing)
+        return cls(json.loads(bytes(booster.save_raw("json")))["learner"], missing_number)
+
+    @property
+    def names(self) -> list[str] | None:
+        return [str(name) for name in self.learner.get("feature_names", ())] or None
+
+    @property
+    def width(self) -> int:
+        return int(self.learner["learner_model_param"]["num_feature"])
+
+    @property
+    def classes(self) -> list[Label] | None:
+        parameters = self.learner["learner_model_param"]
+        if self._objective.startswith("multi:"):
+            return list(range(int(parameters["num_class"])))
+        return [0, 1] if self._objective.startswith("binary:") and self._outputs == 1 else None
+
+    @property
+    def count(self) -> int:
+        """The trees that were grown after the best round are saved too, but early stopping has discarded them."""
+        trees, best = self._forest["trees"], self.learner.get("attributes", {}).get("best_iteration")
+        if best is None:
+            return len(trees)
+        per_round = int(self._forest["gbtree_model_param"].get("num_parallel_tree", 1)) * self._outputs
+        return min(len(trees), (int(best) + 1) * per_round)
+
+    @property
+    def _objective(self) -> str:
+        return self.learner["objective"]["name"]
+
+    @property
+    def _outputs(self) -> int:
+        parameters = self.learner["learner_model_param"]
+        return max(int(parameters["num_class"]), int(parameters.get("num_target", 1)), 1)
+
+    @property
+    def _forest(self) -> Mapping[str, Any]:
+        booster = self.learner["gradient_booster"]
+        if booster["name"] == "gblinear":
+            raise TreeError("This XGBoost model is linear, and has no trees. dtviz.summarize fits a tree to any model.")
+        return booster.get("gbtree", booster)["model"]
+
+    def tree(
+        self, index: int, inputs: Sequence[ModelColumn], classes: list[Label] | None, data: GivenColumns | None
+    ) -> FittedTree:
+        saved = self._forest["trees"][index]
+        if int(saved["tree_param"].get("size_leaf_vector", 1)) > 1:
+            raise TreeError(
+                "Each leaf of this XGBoost model holds several scores, and a dtviz leaf holds one. "
+                "Fit it with multi_strategy='one_output_per_tree', or use dtviz.summarize."
+            )
+        drop_weights = self.learner["gradient_booster"].get("weight_drop")  # of the dart booster
+        nodes = self._nodes(saved, drop_weights[index] if drop_weights else 1)
+        splits = [split for _, split in nodes.values() if split]
+        columns, coded = list(inputs), []
+        for place in sorted({split.column for split in splits if split.codes is not None}):
+            if (categories := self._categories(place, inputs[place], data)) is not None:
+                columns[place] = inputs[place].encoded(numbered(categories), None)
+                continue
+            codes = sorted({code for split in splits if split.column == place for code in split.codes or ()})
+            columns[place] = inputs[place].encoded(dict(zip(codes, codes, strict=True)), -1)
+            coded += [inputs[place].name] * (inputs[place].categories is None)
+        for place, kind in enumerate(self.learner.get("feature_types", ())):
+            if kind == "c" and columns[place].categories is None:
+                columns[place] = replace(columns[place], categories={})  # this tree does not ask about it
+        origin = replace(self._origin(index, classes), coded=coded)
+        return FittedTree(
+            nodes, columns, booster_info("float32"), origin, lambda place: self._is_flag(place, columns[place])
+        )
+
+    def _nodes(self, saved: Mapping[str, Any], factor: float) -> dict[int, FittedNode]:
+        """Those that the root leads to. The arrays also hold the nodes that pruning has deleted."""
+        starts, sizes = saved.get("categories_segments", ()), saved.get("categories_sizes", ())
+        codes = {
+            node: frozenset(saved["categories"][start : start + size])
+            for node, start, size in zip(saved.get("categories_nodes", ()), starts, sizes, strict=True)
+        }
+        nodes: dict[int, FittedNode] = {}
+        stack = [0]
+        while stack:
+            if (node := stack.pop()) in nodes:
+                continue
+            cover, number = float(saved["sum_hessian"][node]), float(saved["split_conditions"][node])
+            children = saved["left_children"][node], saved["right_children"][node]
+            if children[0] == -1:
+                nodes[node] = FittedNode(ScoreValue(None, number * factor, cover))
+                continue
+            split = FittedSplit(
+                range(self.width).index(saved["split_indices"][node]),
+                children,
+                LEFT if saved["default_left"][node] else RIGHT,
+                missing_seen=None,
+                boundary=inf if node in codes else _boundary_below(number),
+                codes=codes.get(node),
+                codes_side=RIGHT,
+                missing_number=self.missing_number,
+            )
+            nodes[node] = FittedNode(ScoreValue(None, None, cover), split)
+            stack += children
+        return nodes
+
+    def _categories(self, place: int, column: ModelColumn, data: GivenColumns | None) -> list[Label] | None:
+        """In the order of their codes. None if the model was given bare codes, and `data` has no better."""
+        encodings = self._forest.get("cats", {}).get("enc")
+        saved = encodings[place] if encodings else {}
+        given = data.categories(column.name) if data and column.name in data else None
+        if not saved.get("values"):
+            return (
+                given if data and given and column.categories is None and data.holds_categories(column.name) else None
+            )
+        if "offsets" not in saved:
+            return [as_label(number) for number in saved["values"]]
+        text = bytes(byte % 256 for byte in saved["values"])
+        if text.isascii():
+            return [text[start:end].decode() for start, end in pairwise(saved["offsets"])]
+        # XGBoost measures the names in characters but cuts them in bytes, so only their lengths and start are left.
+        lengths, names = np.diff(saved["offsets"]).tolist(), [str(name) for name in given or ()]
+        if [len(name) for name in names] == lengths and "".join(names).encode().startswith(text):
+            return given
+        if [len(name.encode()) for name in names] == lengths and "".join(names).encode() == text:
+            return given
+        raise TreeError(
+            f"XGBoost has not kept the whole names of the {len(lengths)} categories of {quoted(column.name)}, as they "
+            f"are not ASCII. Give the training table, with all of them, as {option_text('data')}."
+        )
+
+    def _is_flag(self, place: int, column: ModelColumn) -> bool:
+        """XGBoost cuts a column of 0 and 1 below 1, or with the exact method halfway."""
+        kinds = self.learner.get("feature_types")
+        if kinds and kinds[place] == "i":  # it was boolean
+            return True
+        thresholds = [
+            threshold
+            for tree in self._forest["trees"]
+            for threshold, feature, left in zip(
+                tree["split_conditions"], tree["split_indices"], tree["left_children"], strict=True
+            )
+            if feature == place and left != -1
+        ]
+        return only_cut_at(1, thresholds, column) or only_cut_at(0.5, thresholds, column)
+
+    def _origin(self, index: int, classes: list[Label] | None) -> Origin:
+        link, output = _LINKS.get(self._objective), int(self._forest["tree_info"][index])
+        starts = self.learner["learner_model_param"]["base_score"].strip("[]").split(",")
+        start = float(starts[output if len(starts) > 1 else 0])
+        # The start is saved as a prediction, except where the model predicts the sum itself.
+        if link == "logit" and self._objective != "binary:logitraw":
+            start = log(start / (1 - start))
+        elif link == "log":
+            start = log(start)
+        return Origin(
+            "boosted",
+            LIBRARY,
+            LIBRARY,
+            index,
+            self.count,
+            link=link,
+            base_score=start,
+            classes=classes or [],
+            output=output if self._outputs > 1 else 1 if classes else None,
+        )
+
+
+def _boundary_below(threshold: float) -> float:
+    """A row goes left if its number is less than the threshold, with both rounded to 32 bits."""
+    with np.errstate(over="ignore"):
+        rounded = np.float32(threshold)
+        return inf if rounded == inf else float32_boundary(float(np.nextafter(rounded, np.float32(-inf))))
