@@ -1,8 +1,8 @@
 """One tree in one style, with each stage on its way to a picture built when a format first needs it."""
 
 import logging
-from dataclasses import replace
 from functools import cached_property
+from math import inf
 
 import networkx as nx
 
@@ -10,18 +10,22 @@ from dtviz import limits, progress
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.fold import folded_to
 from dtviz.diagram.content.model import Diagram
-from dtviz.diagram.layout.cards.cards import SMALL
-from dtviz.diagram.layout.cards.compose import compose
+from dtviz.diagram.layout.cards.compose import CardsLayout
+from dtviz.diagram.layout.fitting import READABLE, fitted, on_one_sheet, scaled, unbounded
+from dtviz.diagram.layout.frame import NARROW_MARGIN, SMALL, framed
 from dtviz.diagram.layout.pages.paginate import Paper, paginate, paper_named
-from dtviz.diagram.style import Style, View
+from dtviz.diagram.style import PAGE_POINTS, Style, View
 from dtviz.errors import LimitError
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Group, Scene
+from dtviz.graphics.scene import Scene
 from dtviz.options import option_text
 from dtviz.table.model import Table
+from dtviz.tree.schema import check_tree
 
 log = logging.getLogger("dtviz")
-_COMFORTABLE, _READABLE = 8.0, 7.0
+# A picture gets a note if its text would be smaller than this on A4.
+_TOO_SMALL_TO_PRINT = 4.0
+_POINTS_PER_CM = 72 / 2.54
 
 
 class Drawing:
@@ -35,26 +39,45 @@ class Drawing:
         table: Table | None = None,
         fonts: Fonts | None = None,
         most_boxes: int | None = None,
+        dims: bool = True,
     ) -> None:
+        check_tree(tree)
         self.tree, self.style, self.view, self.table = tree, style, view, table
-        self.describer = Describer(tree, style, view, table)
+        self.describer = Describer(tree, style, view, table, dims=dims)
         self.fonts = fonts or Fonts(style.font)
-        self._most_boxes = most_boxes
+        self._most_boxes, self._dims = most_boxes, dims
 
     def folded(self, most_boxes: int) -> "Drawing":
-        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes)
+        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes, self._dims)
+
+    def without_highlight(self) -> "Drawing":
+        """The same boxes, with nothing dimmed and no verdict, for a reader that marks paths itself."""
+        if not self.view.highlight:
+            return self
+        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, self._most_boxes, dims=False)
 
     @cached_property
     def diagram(self) -> Diagram:
         progress.report("Describing the tree")
         return self.describer.diagram() if self._most_boxes is None else folded_to(self.describer, self._most_boxes)
 
+    @property
+    def diagram_as_held(self) -> Diagram:
+        """With every threshold as the tree holds it, also on a column of whole numbers."""
+        if not (self.describer.info.whole_numbers and self.describer.labeller.branch_words.whole_numbers):
+            return self.diagram
+        return Describer(self.tree, self.style, self.view, self.table, whole_numbers=False).diagram()
+
     @cached_property
     def scene(self) -> Scene:
         """The whole view as one picture."""
         diagram, width = self.drawable(), self.view.width_points
         progress.report("Laying out")
-        return compose(diagram, self.fonts) if width is None else self._fitted(diagram, width)
+        if width is not None:
+            return self._in_column(diagram, width)
+        if diagram.layout == "cards":
+            return framed(CardsLayout(diagram, self.fonts))
+        return self._on_one_sheet or unbounded(diagram, self.fonts)
 
     def drawable(self) -> Diagram:
         """The diagram, unless it is too large for any picture."""
@@ -65,6 +88,18 @@ class Drawing:
             )
         return self.diagram
 
+    def picture(self) -> Scene:
+        """The scene for a file of its own, with a note if it is far too large to print."""
+        scene = self.scene
+        sides = zip(PAGE_POINTS["a4"], sorted((scene.width, scene.height)), strict=True)
+        if not self.view.width and SMALL * min(paper / side for paper, side in sides) < _TOO_SMALL_TO_PRINT:
+            log.warning(
+                f"The picture is {scene.width / _POINTS_PER_CM:,.0f} cm wide and {scene.height / _POINTS_PER_CM:,.0f} "
+                f"cm high, too large to read on one page. For a PDF on several, give {option_text('page', 'a4')}. "
+                f"To fold the tree, give {option_text('levels')}."
+            )
+        return scene
+
     def on_paper(self, paper: Paper) -> list[Scene]:
         return paginate(self.describer, self.drawable(), self.fonts, paper)
 
@@ -72,29 +107,28 @@ class Drawing:
         """For a format with pages: those that --page asks for, or one picture, or A4 if that is too large."""
         if self.view.page:
             return self.on_paper(paper_named(self.view.page))
-        if max(self.scene.width, self.scene.height) <= longest_side:
-            return [self.scene]
+        # A table promises to fit A4. Cards, and a figure of a given width, take the size that they need.
+        outgrows_a4 = self.diagram.layout != "cards" and not self.view.width and not self._on_one_sheet
+        if not outgrows_a4 and max(self.scene.width, self.scene.height) <= longest_side:
+            return [self.picture()]
         pages = self.on_paper(paper_named("a4"))
-        log.warning(
-            f"The tree is too large for one page, so it is cut to fit A4 (pages: {len(pages):,}). "
-            f"See {option_text('levels')}."
-        )
+        if len(pages) > 1:
+            log.warning(
+                f"The tree is too large for one page, so it is cut to fit A4 (pages: {len(pages):,}). "
+                f"See {option_text('levels')}."
+            )
         return pages
 
-    def _fitted(self, diagram: Diagram, width: float) -> Scene:
-        """The roomiest layout that keeps its text readable at this width, or else the narrowest."""
-        directions = [self.style.direction] if self.style.direction else ["down", "right"]
-        scenes = []
-        for direction, narrow in ((direction, narrow) for direction in directions for narrow in (False, True)):
-            scenes.append(compose(replace(diagram, direction=direction), self.fonts, narrow))
-            if SMALL * width / scenes[-1].width >= _COMFORTABLE:
-                break
-        scene = min(scenes, key=lambda each: each.width)
-        scale = min(width / scene.width, 1.0)
-        if SMALL * scale < _READABLE:
+    @cached_property
+    def _on_one_sheet(self) -> Scene | None:
+        return on_one_sheet(self.drawable(), self.fonts, self.style)
+
+    def _in_column(self, diagram: Diagram, width: float) -> Scene:
+        scene, scale = fitted(diagram, self.fonts, self.style, (width, inf), NARROW_MARGIN, READABLE)
+        if SMALL * scale < READABLE:
+            advice = option_text("layout", "outline") if self.style.layout != "outline" else option_text("show")
             log.warning(
                 f"At {self.view.width} the smallest text is {SMALL * scale:.1f} pt. "
-                f"For larger text, use {option_text('levels')}, {option_text('show')}, or {option_text('page')}."
+                f"For larger text, try {advice}, {option_text('levels')} or {option_text('page')}."
             )
-        scaled = Group(scene.items, (width - scene.width * scale) / 2, 0, scale)
-        return replace(scene, width=width, height=scene.height * scale, items=[scaled])
+        return scaled(scene, scale, width)

@@ -7,7 +7,20 @@ from typing import Any
 from dtviz.errors import OptionError, quoted
 from dtviz.options import normalise, option, option_text
 
-SHOWABLE = ("entropy", "gain", "samples", "counts", "percent", "rows", "ids", "ties", "histogram", "none")
+SHOWABLE = (
+    "rate",
+    "entropy",
+    "gini",
+    "gain",
+    "samples",
+    "counts",
+    "percent",
+    "rows",
+    "ids",
+    "ties",
+    "histogram",
+    "none",
+)
 PAGE_POINTS = {"a4": (595.276, 841.89), "letter": (612.0, 792.0), "slide": (960.0, 540.0)}
 _PAIRS = "str | Sequence[str] | Mapping[Any, str]"
 _POINTS_IN = {"pt": 1, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72}
@@ -33,7 +46,7 @@ class Style:
         None, "What nodes say, with commas: " + ", ".join(SHOWABLE) + ". +NAME adds to the theme's choice.", "LIST"
     )
     digits: int = option(3, "Decimals of entropy and gain.", "N")
-    title: str | None = option(None, "A heading.", "TEXT")
+    title: str | None = option(None, "A heading. Default: a table's or an outline's finding.", "TEXT")
     color: tuple[str, ...] = option(
         (), "A class's colour, by name or as #RRGGBB. Repeats.", "CLASS=COLOR", annotation=_PAIRS
     )
@@ -42,7 +55,7 @@ class Style:
     )
     lang: str | None = option(None, "The language of dtviz's own words: en or zh. Default: the table's.", "CODE")
     direction: str | None = option(
-        None, "Which way the tree grows. Default: down, or right if it is broad.", choices=("down", "right")
+        None, "Which way cards grow. Default: down, or right if it is broad.", choices=("down", "right")
     )
     font: str | None = option(None, "A font to try first: a file or an installed family.", "FILE|NAME")
 
@@ -50,6 +63,11 @@ class Style:
         normalise(self)
         if not isinstance(self.digits, int) or not 0 <= self.digits <= 12:
             raise OptionError(f"{option_text('digits')} takes a whole number from 0 to 12.")
+        if self.direction == "down" and self.layout in ("table", "outline"):
+            raise OptionError(
+                f"{option_text('layout', self.layout)} grows to the right. "
+                f"Leave out {option_text('direction')}, or give {option_text('layout', 'cards')}."
+            )
 
     @property
     def named(self) -> list[str]:
@@ -76,7 +94,9 @@ class View:
     )
     levels: int | None = option(None, "Draw this many levels of questions and fold the rest.", "N")
     subtree: int | None = option(None, "Draw only the part under this node. Showing ids numbers the nodes.", "NODE")
-    merge: bool | None = option(None, "Merge sibling leaves of one class. Default: at splits of over 6 branches.")
+    merge: bool | None = option(
+        None, "Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches."
+    )
     page: str | None = option(None, "Fit PDF, TikZ and PowerPoint to pages.", choices=PAGE_POINTS)
     width: str | None = option(None, "Fit the figure to a column, such as 85mm or 3.3in.", "LENGTH")
     dpi: int = option(200, "Resolution of PNG.", "N")

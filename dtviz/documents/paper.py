@@ -7,28 +7,22 @@ from typing import Any
 from dtviz.diagram.content.fold import folded_to
 from dtviz.diagram.content.model import Diagram
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.layout.pages.paginate import Paper, single_page
-from dtviz.errors import LimitError
+from dtviz.diagram.layout.pages.paginate import Paper, single_page, too_large_for_the_page
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Scene
-from dtviz.options import option_text
 
 _MOST_BOXES = 60
 
 
 def tree_within(drawing: Drawing, paper: Paper) -> tuple[Diagram, Scene]:
-    """The tree in one readable picture, folded as little as that takes."""
+    """The tree in one readable picture, folded as little as that takes. The document gives it its heading."""
     most = min(len(drawing.tree), _MOST_BOXES)
     while True:
-        diagram = folded_to(drawing.describer, max(most, 3))
-        diagram = replace(diagram, heading="")
-        if scene := single_page(drawing.describer, diagram, drawing.fonts, paper):
-            return diagram, scene
+        diagram = replace(folded_to(drawing.describer, max(most, 3)), heading="", finding="", basis="")
+        if page := single_page(drawing.describer, diagram, drawing.fonts, paper):
+            return page
         if most <= 3:
-            raise LimitError(
-                "A node is too large for the page. "
-                f"Shorten its labels with {option_text('rename')}, or show less with {option_text('show')}."
-            )
+            raise too_large_for_the_page()
         most = min(most, len(diagram.boxes)) * 7 // 8
 
 

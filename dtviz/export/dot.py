@@ -92,4 +92,5 @@ def _legend(diagram: Diagram) -> dict[str, str]:
     for color, text in diagram.legend:
         cells.append((_patch(color, 9, 9) if color else "") + f"<TD>{_text(text)}</TD>")
     rows += [_row(cells[start : start + 5], 3) for start in range(0, len(cells), 5)]
+    rows += [_text(line, 90) for line in diagram.footnotes]
     return {"label": f"<{_table(rows, 3)}>", "labelloc": place} if rows else {}

@@ -5,4 +5,4 @@ from dtviz.graphics.backends.png import png_bytes
 
 
 def write(drawing: Drawing) -> bytes:
-    return png_bytes(drawing.scene, drawing.view.dpi)
+    return png_bytes(drawing.picture(), drawing.view.dpi)

@@ -3,7 +3,7 @@
 import logging
 
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.layout.cards.cards import SMALL
+from dtviz.diagram.layout.frame import SMALL
 from dtviz.diagram.layout.pages.paginate import paper_named
 from dtviz.graphics.backends.drawingml import Canvas
 from dtviz.graphics.backends.office import package_bytes, typefaces

@@ -5,4 +5,4 @@ from dtviz.graphics.backends.svg import svg_text
 
 
 def write(drawing: Drawing) -> str:
-    return svg_text(drawing.scene)
+    return svg_text(drawing.picture())

@@ -45,6 +45,11 @@ def wrap(text: str, width: float, fonts: Ruler, size: float, bold: bool = False,
     return lines
 
 
+def longest_word(text: str, fonts: Ruler, size: float, bold: bool = False) -> float:
+    """The least width at which `wrap` cuts no word."""
+    return max(fonts.width(word.rstrip(" "), size, bold) for line in text.split("\n") for word in _BREAK.split(line))
+
+
 def clip(text: str, width: float, fonts: Ruler, size: float, bold: bool = False) -> str:
     """One line, ending in an ellipsis if it would not fit."""
     text = text.replace("\n", " ")

@@ -59,7 +59,7 @@ def test_leaves_of_one_class_merge_at_a_wide_split():
 
 def test_a_histogram_is_cut_at_the_threshold():
     figure = dtviz.draw(dtviz.id3("iris", max_depth=1), data="iris", show="histogram")
-    histogram = figure.drawing.diagram.boxes[0].content.histogram
+    histogram = figure.drawing.diagram.boxes[0].content.plot
     setosa = figure.drawing.describer.labeller.colors["Iris-setosa"]
     cut = round(histogram.cut * len(histogram.bins))
     assert {color for stack in histogram.bins[:cut] for color, _ in stack} == {setosa}

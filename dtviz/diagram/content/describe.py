@@ -6,27 +6,26 @@ from dataclasses import replace
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import percent_text, printable, weight_text
+from dtviz.diagram.content.branch_words import BranchWords
+from dtviz.diagram.content.captions import Captions
+from dtviz.diagram.content.choices import is_textbook_tree, layout_for
+from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.highlight import highlighted_path
 from dtviz.diagram.content.labels import Labeller
-from dtviz.diagram.content.measure import shown_counts, shows_weights
-from dtviz.diagram.content.model import Box, BranchContent, Diagram, LegendEntry, NodeContent
+from dtviz.diagram.content.merging import merged
+from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.style import Style, View
 from dtviz.errors import OptionError, quoted
 from dtviz.options import option_text
 from dtviz.table.model import Table
-from dtviz.tree.rules import conditions_to
-from dtviz.tree.schema import check_tree
-from dtviz.tree.splits import branches_of, feature_of
+from dtviz.tree.splits import branches_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, preorder, root_of
 
 MANY_BRANCHES = 6
-_LONGEST_MERGED_LABEL = 200
 _WIDEST_LEVEL = 16
-_LEGEND_ENTRIES = 20
 _CONDITIONS_SHOWN = 12
 
 
@@ -39,6 +38,12 @@ class OtherBranches(tuple[Node, ...]):
 
 
 class Describer:
+    """`highlighted` nodes stand out, unless the view names a row whose path does.
+
+    Without `dims`, that path is unfolded as usual, but is neither marked nor explained. Without `whole_numbers`,
+    every threshold reads as it is held.
+    """
+
     def __init__(
         self,
         tree: nx.DiGraph,
@@ -46,56 +51,73 @@ class Describer:
         view: View,
         table: Table | None = None,
         highlighted: frozenset[Node] = frozenset(),
+        *,
+        dims: bool = True,
+        whole_numbers: bool = True,
     ) -> None:
-        """`highlighted` nodes stand out, unless the view names a row whose path does."""
-        check_tree(tree)
         self.tree, self.style, self.view = tree, style, view
         self.phrases = Phrases(tree, style, table)
         self.words, self.info = self.phrases.words, self.phrases.info
+        self.layout = layout_for(tree, style, view)
         self.top = root_of(tree) if view.subtree is None else view.subtree
         if self.top not in tree:
             raise OptionError(
                 f"There is no node {quoted(self.top)}. See the numbers with {option_text('show', '+ids')}."
             )
-        self.verdict = ""
+        branch_words, verdict = BranchWords(tree, self.phrases, whole_numbers), ""
         if view.highlight:
-            highlighted, self.verdict = highlighted_path(tree, view.highlight, self.phrases, table)
-        self.labeller = Labeller(tree, style, self.phrases, table, highlighted)
+            highlighted, verdict = highlighted_path(
+                tree, view.highlight, self.phrases, table, branch_words.whole_numbers
+            )
+        self.path, self.verdict = highlighted, verdict if dims else ""
+        marked = highlighted if dims else frozenset()
+        self.labeller = Labeller(tree, style, branch_words, table, marked, in_rows=self.layout != "cards")
         self.measure = self.labeller.measure
-        self.sizes = dict.fromkeys(tree, 1)
-        for node, _ in reversed(list(preorder(tree, self.top))):
-            for child in tree.successors(node):
-                self.sizes[node] += self.sizes[child]
+        self.sizes = _subtree_sizes(tree, self.top)
         self._contents: dict[tuple[Siblings, bool], NodeContent] = {}
         self._branches: dict[Siblings, BranchContent] = {}
 
     def diagram(self, boxes: Sequence[Box] | None = None) -> Diagram:
         """The whole view, or else its title, legend and caption around the given boxes."""
         boxes = self.boxes() if boxes is None else boxes
-        target = self.info.target
-        name = (
-            self.words("figure.name") if target is None else self.words("figure.name_for", target=self.phrases.target)
-        )
-        heading = printable(self.style.title or "")
+        labeller, captions = self.labeller, Captions(self.labeller, boxes)
+        theme, summariser, heading = labeller.theme, labeller.summariser, printable(self.style.title or "")
+        subheadings = [captions.nothing_found, *model_notes(self.phrases), self.where(self.top), self.verdict]
+        legend_title, legend = captions.legend() if theme.legend or summariser else ("", ())
+        leaves = sum(1 for size in self.sizes.values() if size == 1)
         diagram = Diagram(
             tuple(boxes),
-            self.labeller.theme,
+            theme,
             self.style.direction or _direction(boxes),
             self.words.lang,
             heading,
-            tuple(filter(None, [*model_notes(self.phrases), self.where(self.top), self.verdict])),
-            name=heading or name,
-            description=self._description(),
+            tuple(filter(None, subheadings)),
+            legend_title,
+            legend,
+            captions.caption() if theme.legend else "",
+            name=heading or captions.name,
+            description=self.phrases.sentences(*captions.description(self.sizes[self.top], leaves), self.verdict),
             joint=self.words("join.facts"),
+            sentence_joint=self.words("join.sentences"),
         )
-        if not self.labeller.theme.legend:
+        if not summariser and is_textbook_tree(self.info):
             return diagram
-        title = "" if target is None else self.phrases.target
-        return replace(diagram, legend_title=title, legend=self._legend(), caption=self._caption(boxes))
+        footnotes = labeller.branch_words.notes(box.key for box in boxes if box.content.kind == "split")
+        if not summariser:
+            return replace(diagram, footnotes=tuple(footnotes))
+        return replace(
+            diagram,
+            direction="right",
+            layout=self.layout,
+            footnotes=tuple(filter(None, [captions.empty_note(), *footnotes])),
+            summaries=summariser.table([box.content.summary for box in boxes if box.content.summary]),
+            finding="" if self.style.title == "" else captions.finding() or ("" if heading else captions.name),
+            basis=captions.basis(),
+        )
 
     def boxes(self) -> list[Box]:
         """The whole view."""
-        levels, highlighted = self.view.levels, self.labeller.highlighted
+        levels, highlighted = self.view.levels, self.path
 
         def unfold(node: Node, depth: int) -> Sequence[Siblings]:
             return self.branches(node) if levels is None or depth < levels or node in highlighted else ()
@@ -140,72 +162,32 @@ class Describer:
 
     def branches(self, node: Node) -> list[Siblings]:
         """The children of a node, with leaves that merge in one tuple."""
-        tests = branches_of(self.tree, node)
-        merges = len(tests) > MANY_BRANCHES if self.view.merge is None else self.view.merge
+        children = list(self.tree.successors(node))
+        merges = len(children) > MANY_BRANCHES if self.view.merge is None else self.view.merge
         if not merges:
-            return [(child,) for child in tests]
-        groups: list[list[Node]] = []
-        filling: dict[object, tuple[list[Node], int]] = {}
-        for child, test in tests.items():
-            value = value_of(self.tree, child)
-            if self.sizes[child] > 1 or test.op != "=" or child in self.labeller.highlighted:
-                groups.append([child])
-                continue
-            # Empty branches merge only with each other: their class is a guess, and they are drawn so.
-            kind = (value.prediction, value.samples == 0)
-            length = len(self.labeller.branch_label(node, child)) + 2
-            group, taken = filling.get(kind, ([], 0))
-            if not group or taken + length > _LONGEST_MERGED_LABEL:
-                group, taken = [], 0
-                groups.append(group)
-            group.append(child)
-            filling[kind] = (group, taken + length)
-        return [tuple(group) for group in groups]
+            return [(child,) for child in children]
+        tests = branches_of(self.tree, node)
+        leaves = {
+            child: (value_of(self.tree, child), self.labeller.branch_words.label(node, child))
+            for child in children
+            if self.sizes[child] == 1 and tests[child].op == "=" and child not in self.path
+        }
+        return merged(children, leaves)
 
     def where(self, node: Node) -> str:
         """The conditions that lead to a node; of a long path, the nearest."""
-        conditions = self.phrases.condition_texts(conditions_to(self.tree, node))
+        conditions = self.labeller.branch_words.where(node)
         if len(conditions) > _CONDITIONS_SHOWN:
             conditions = ["…", *conditions[1 - _CONDITIONS_SHOWN :]]
         text = self.phrases.join(map(self.labeller.short, conditions), "and")
         return self.words("figure.where", conditions=text) if conditions else ""
 
-    def _legend(self) -> tuple[LegendEntry, ...]:
-        value = value_of(self.tree, self.top)
-        counts = shown_counts(value)
-        entries = []
-        for label, color in self.labeller.colors.items():
-            text = self.phrases.outcome(label)
-            if counts:
-                weight = counts.get(label, 0)
-                amount = percent_text(weight / sum(counts.values())) if shows_weights(value) else weight_text(weight)
-                text = self.words("figure.share", label=text, amount=amount)
-            entries.append(LegendEntry(color, text))
-        if len(entries) > _LEGEND_ENTRIES:
-            more = self.words("figure.more", count=len(entries) - _LEGEND_ENTRIES)
-            entries[_LEGEND_ENTRIES:] = [LegendEntry(None, more)]
-        return tuple(entries)
 
-    def _caption(self, boxes: Sequence[Box]) -> str:
-        facts = []
-        if (algorithm := f"algorithm.{self.info.algorithm}") in self.words:
-            facts.append(self.words(algorithm))
-        if (value := value_of(self.tree, self.top)).samples is not None:
-            facts.append(self.words("figure.total", count=weight_text(value.samples)))
-            facts += [self.words("figure.weighted")] if shows_weights(value) else []
-            if self.labeller.theme.branches == "ribbon" and len(boxes) > 1:
-                facts.append(self.words("figure.weighted_ribbons" if shows_weights(value) else "figure.ribbons"))
-        if any(box.content.paint.dashed for box in boxes):
-            facts.append(self.words("figure.empty"))
-        return self.phrases.join(facts, "facts")
-
-    def _description(self) -> str:
-        leaves = sum(1 for node, _ in preorder(self.tree, self.top) if self.sizes[node] == 1)
-        sentences = [self.words("figure.description", nodes=self.sizes[self.top], leaves=leaves)]
-        if self.sizes[self.top] > 1:
-            feature = self.phrases.name(feature_of(self.tree, self.top))
-            sentences.append(self.words("figure.first_question", feature=feature))
-        return self.phrases.sentences(*sentences, self.verdict)
+def _subtree_sizes(tree: nx.DiGraph, top: Node) -> dict[Node, int]:
+    sizes: dict[Node, int] = {}
+    for node, _ in reversed(list(preorder(tree, top))):
+        sizes[node] = 1 + sum([sizes[child] for child in tree.successors(node)])
+    return sizes
 
 
 def _direction(boxes: Sequence[Box]) -> str:

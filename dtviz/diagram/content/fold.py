@@ -15,7 +15,7 @@ def folded_to(describer: Describer, most: int) -> Diagram:
     shown: dict[Node, list[Siblings]] = {}
     waiting: list[tuple[bool, float, int, int, Node]] = [(False, 0, 0, 0, top)]
     count = arrivals = 1
-    while waiting:
+    while waiting and describer.sizes[top] > 1:
         *_, depth, _, node = heappop(waiting)
         branches = describer.branches(node)
         if count + len(branches) > most and shown:
@@ -23,7 +23,7 @@ def folded_to(describer: Describer, most: int) -> Diagram:
         shown[node] = branches
         count += len(branches)
         for child, *_ in branches:
-            highlighted = child in describer.labeller.highlighted
+            highlighted = child in describer.path
             if describer.sizes[child] > 1 and (highlighted or levels is None or depth + 1 < levels):
                 arrivals += 1
                 worth = (value_of(tree, child).size or 0) * (split_of(tree, child).gain or 0)

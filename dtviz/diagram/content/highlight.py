@@ -12,7 +12,7 @@ from dtviz.diagram.content.formatting import percent_text, printable
 from dtviz.diagram.content.phrases import Phrases, split_pair
 from dtviz.errors import OptionError, quoted
 from dtviz.options import option_text
-from dtviz.table.model import Column, Table
+from dtviz.table.model import Column, Numeric, Table
 from dtviz.table.values import Label
 from dtviz.tree.predict import predict_rows, questions_of, read_for
 from dtviz.tree.route import Router
@@ -22,7 +22,7 @@ from dtviz.tree.walk import Node, is_leaf
 
 
 def highlighted_path(
-    tree: nx.DiGraph, highlight: Sequence[Any], phrases: Phrases, table: Table | None
+    tree: nx.DiGraph, highlight: Sequence[Any], phrases: Phrases, table: Table | None, whole_numbers: bool
 ) -> tuple[frozenset[Node], str]:
     """The nodes that the row reaches, and the verdict on it. `highlight` is a row id or FEATURE=VALUE pairs."""
     wanted = highlight[0]
@@ -30,16 +30,18 @@ def highlighted_path(
         if table and (found := _rows_with_id(table, str(wanted).strip())):
             row = {column.name: column.take(np.array(found)) for column in table.features}
             name = phrases.words("figure.row", id=printable(table.row_id(found[0])))
-            return path_of_row(tree, row, name, phrases)
+            return path_of_row(tree, row, name, phrases, whole_numbers)
         if "=" not in str(wanted):
             raise OptionError(_no_such_row(wanted, table))
-    return path_of_row(tree, _typed_row(tree, highlight, phrases), phrases.words("figure.this_row"), phrases)
+    return path_of_row(
+        tree, _typed_row(tree, highlight, phrases), phrases.words("figure.this_row"), phrases, whole_numbers
+    )
 
 
 def path_of_row(
-    tree: nx.DiGraph, row: Mapping[str, Column], name: str, phrases: Phrases
+    tree: nx.DiGraph, row: Mapping[str, Column], name: str, phrases: Phrases, whole_numbers: bool = False
 ) -> tuple[frozenset[Node], str]:
-    """`row` holds columns of one cell each."""
+    """`row` holds columns of one cell each. With `whole_numbers`, the reasons read as a picture's branches do."""
     words, highlighted = phrases.words, []
     reasons: dict[Label, Condition | str] = {}
     for node, _, _, fork in Router(tree, row, 1).walk():
@@ -50,7 +52,9 @@ def path_of_row(
         if len(fork.children) == 1 and not row[feature].missing[0]:
             known = reasons.get(feature, Condition(feature))
             if isinstance(known, Condition):
-                reasons[feature] = replace(known.narrowed(branch_to(tree, *fork.children)), or_missing=False)
+                reason = replace(known.narrowed(branch_to(tree, *fork.children)), or_missing=False)
+                is_whole = whole_numbers and isinstance(cell := row[feature], Numeric) and not cell.numbers[0] % 1
+                reasons[feature] = phrases.in_whole_numbers(reason) if is_whole else reason
         elif row[feature].missing[0]:
             key = "rule.is_missing" if len(fork.children) == 1 else "figure.is_blended"
             reasons[feature] = words(key, feature=phrases.name(feature))

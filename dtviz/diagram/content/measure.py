@@ -1,11 +1,13 @@
 """The one number that a tree's nodes are compared by, with its wording and its colour."""
 
 from dataclasses import dataclass
+from decimal import Decimal
+from math import isclose
 from typing import Literal
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import percent_text
+from dtviz.diagram.content.formatting import mean_text, percent_text
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.graphics.colors import ColorScale, parse_color
 from dtviz.graphics.theme import Theme
@@ -20,7 +22,8 @@ MeasureKind = Literal["rate", "mean", "score"]
 class Measure:
     """The rate of the class of interest, the mean of a numeric target, or a booster's score.
 
-    `title` names it, as in `Churn = Yes`. `decimals` are those of a rate's percentage.
+    `title` names it, as in `Churn = Yes`. `decimals` are those of a rate under 10%. `is_mean` is false
+    for a model whose leaves predict something other than the mean of the rows shown.
     """
 
     kind: MeasureKind
@@ -28,6 +31,7 @@ class Measure:
     scale: ColorScale
     phrases: Phrases
     decimals: int = 0
+    is_mean: bool = False
 
     def of(self, value: NodeValue) -> float | None:
         """None for a node with no rows, or no figures."""
@@ -39,12 +43,24 @@ class Measure:
         if number is None or isinstance(value, ScoreValue):
             return None
         if isinstance(value, MeanValue):
-            return None if value.sd is None else (number - value.sd, number + value.sd)
+            return None if value.sd is None or value.mean is None else (value.mean - value.sd, value.mean + value.sd)
         rows = value.effective_samples if shows_weights(value) else value.samples
         return wilson_interval(number, rows) if rows else None
 
     def text(self, number: float) -> str:
-        return percent_text(number, self.decimals) if self.kind == "rate" else self.phrases.number(number)
+        if self.kind != "rate":
+            return self.phrases.number(number)
+        # A rate near a half decides the class, so it must not be rounded to one.
+        decimals = 1 if 0 < abs(number - 0.5) <= 0.005 else self.decimals if 0 < number < 0.0995 else 0
+        text = percent_text(number, decimals)
+        return text.replace("%", ".0%") if decimals == 1 and "." not in text else text
+
+    def tick_text(self, number: float) -> str:
+        """A round number on the axis."""
+        if self.kind == "rate":
+            return f"{number * 100:g}%"
+        kind = self.phrases.info.target_kind or "number"
+        return mean_text(number, max(0, -int(Decimal(repr(number)).normalize().as_tuple().exponent)), kind)
 
     def color(self, number: float) -> str:
         return self.scale.color(number)
@@ -55,14 +71,17 @@ def measure_of(tree: nx.DiGraph, phrases: Phrases, theme: Theme) -> Measure | No
     info, positive = phrases.info, phrases.positive
     if not info.is_regression and positive is None:
         return None
-    numbers = [each for leaf in leaves_of(tree) if (each := _number(value_of(tree, leaf), positive)) is not None]
+    leaves = [value_of(tree, leaf) for leaf in leaves_of(tree)]
+    numbers = [number for leaf in leaves if (number := _number(leaf, positive)) is not None]
     if not numbers:
         return None
     if info.is_regression:
         scale = ColorScale(theme.scale, min(numbers), max(numbers))
         if info.boosted:
             return Measure("score", phrases.words("column.score"), scale, phrases)
-        return Measure("mean", phrases.words("column.mean", target=phrases.target), scale, phrases)
+        is_mean = all(map(_predicts_its_mean, leaves))
+        title = phrases.words("column.mean" if is_mean else "column.predicted", target=phrases.target)
+        return Measure("mean", title, scale, phrases, is_mean=is_mean)
     assert positive is not None
     chosen = {label == positive: parse_color(color) for label, color in phrases.chosen_colors.items()}
     scale = ColorScale(theme.scale_between(chosen.get(False), chosen.get(True)), 0, max(numbers))
@@ -79,15 +98,26 @@ def shown_counts(value: NodeValue) -> dict[Label, float]:
     return {label: weight for label, weight in (mix.row_counts or mix.counts).items() if weight}
 
 
+def rate_of(value: NodeValue, label: Label | None) -> float | None:
+    """A class's share of the counts that are shown. None if there are none."""
+    counts = shown_counts(value)
+    return counts.get(label, 0) / sum(counts.values()) if counts and label is not None else None
+
+
 def shows_weights(value: NodeValue) -> bool:
     """Whether a node's shares and mean are weighted, so that they must not be given as numbers of rows."""
     return value.weight is not None and not (isinstance(value, ClassValue) and value.row_counts)
 
 
+def _predicts_its_mean(value: NodeValue) -> bool:
+    if not isinstance(value, MeanValue) or value.mean is None or value.prediction is None:
+        return value.samples == 0
+    return isclose(value.mean, value.prediction, rel_tol=1e-6, abs_tol=1e-12)
+
+
 def _number(value: NodeValue, positive: Label | None) -> float | None:
     if isinstance(value, ClassValue):
-        counts = shown_counts(value)
-        return counts.get(positive, 0) / sum(counts.values()) if counts and positive is not None else None
+        return rate_of(value, positive)
     if isinstance(value, MeanValue) and value.prediction is None:
         return value.mean
     return value.prediction

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -38,11 +39,94 @@ class Histogram(NamedTuple):
     high: str
 
 
+class Scatter(NamedTuple):
+    """A numeric target against a split's feature. Every place runs from 0 to 1, rightwards or upwards.
+
+    `means` are the target's on each side of the `cut`. `low` and `high` label the ends of the feature's axis, and
+    `bottom` and `top` those of the target's.
+    """
+
+    points: tuple[tuple[float, float], ...]
+    color: str
+    cut: float
+    means: tuple[float, float]
+    low: str
+    high: str
+    bottom: str
+    top: str
+
+
+class NodeSummary(NamedTuple):
+    """A node as a row of the table or the outline.
+
+    `figure` is its rate or mean as text, and `number` and `spread` place that on the axis. A tree that has neither
+    gives an `answer` and the `shares` of its classes. `brief` is the figure with the node's size. `cells` follow
+    SummaryTable.columns, and `details` are the other figures that were asked for. `ink` is for its words.
+    """
+
+    figure: str
+    brief: str
+    color: str
+    number: float | None
+    spread: tuple[float, float] | None
+    cells: tuple[str, ...]
+    is_root: bool = False
+    ink: str = ""
+    answer: str = ""
+    shares: tuple[Share, ...] = ()
+    details: tuple[str, ...] = ()
+
+
+class Axis(NamedTuple):
+    """The first and last ticks are its ends. `overall` is the figure of all the rows."""
+
+    ticks: tuple[tuple[float, str], ...]
+    overall: float | None
+    overall_label: str
+
+
+class Need(IntEnum):
+    EXTRA = 0
+    USEFUL = 1
+    ESSENTIAL = 2
+
+
+class SummaryColumn(NamedTuple):
+    """Where room is short, the `extra` columns are left out first, and then the `useful` ones."""
+
+    heading: str
+    need: Need = Need.ESSENTIAL
+    is_text: bool = False
+
+
+class SummaryTable(NamedTuple):
+    """What the rows share. `marks` is what a row draws: a `bar`, a `dot`, the `mix` of its classes, or `none`.
+
+    The rest are words, of which a layout uses those that are true of it. `key` explains the marks. `short_note`
+    stands in for the extra columns.
+    """
+
+    title: str
+    marks: str
+    axis: Axis | None
+    columns: tuple[SummaryColumn, ...]
+    key: str
+    note: str
+    short_note: str
+    all_rows: str
+    these_rows: str
+    yes: str
+    no: str
+    yes_goes_up: str
+    ribbons: str
+
+
 class NodeContent(NamedTuple):
     """What a node shows. Equal contents are laid out once.
 
-    `figures` are short and may share a line; each of `notes` starts its own. `shares` is what the bar shows, and is
-    empty if there is none. `listed` are the shares to spell out, and `unlisted` stands for the rest.
+    `lead` is its rate or mean, and comes first. `figures` are short and may share a line; each of `notes` starts its
+    own. `shares` is what the bar shows, and is empty if there is none. `listed` are the shares to spell out, and
+    `unlisted` stands for the rest.
     """
 
     kind: Literal["split", "leaf", "folded"]
@@ -55,11 +139,17 @@ class NodeContent(NamedTuple):
     unlisted: str = ""
     name_classes: bool = False
     notes: tuple[str, ...] = ()
-    histogram: Histogram | None = None
+    plot: Histogram | Scatter | None = None
+    lead: str = ""
+    summary: NodeSummary | None = None
 
 
 class BranchContent(NamedTuple):
-    """`flow` is the weight of its rows, or None if unknown. `bands` are (colour, fraction) by class."""
+    """`flow` is the weight of its rows, or None if unknown. `bands` are (colour, fraction) by class.
+
+    Only the table and the outline have `condition`, the label with its feature, and `question`, which is empty
+    unless a yes to it leads here and a no leads to the other branch.
+    """
 
     label: str
     paint: Paint
@@ -68,6 +158,8 @@ class BranchContent(NamedTuple):
     bands: tuple[tuple[str, float], ...] = ()
     dashed: bool = False
     highlighted: bool = False
+    condition: str = ""
+    question: str = ""
 
     @property
     def line_color(self) -> str:
@@ -101,7 +193,11 @@ class LegendEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagram:
-    """`boxes` are depth-first. `name` and `description` are for screen readers; `heading` is drawn."""
+    """`boxes` are depth-first. `name` and `description` are for screen readers; `heading` is drawn.
+
+    `footnotes` are sentences that a reader needs to follow every row. The table and the outline have `summaries`,
+    and open with the `finding` and its `basis`.
+    """
 
     boxes: tuple[Box, ...]
     theme: Theme
@@ -115,6 +211,12 @@ class Diagram:
     name: str = ""
     description: str = ""
     joint: str = " · "
+    sentence_joint: str = " "
+    layout: str = "cards"
+    footnotes: tuple[str, ...] = ()
+    summaries: SummaryTable | None = None
+    finding: str = ""
+    basis: str = ""
 
     @cached_property
     def total_flow(self) -> float:
@@ -129,5 +231,5 @@ class Diagram:
     def lines(self, content: NodeContent) -> list[str]:
         """All that a node says under its title, for formats that draw no bar."""
         counts = [*(share.named for share in content.listed), content.unlisted]
-        rows = [content.figures, [content.samples, *counts], *([note] for note in content.notes)]
+        rows = [[content.lead], content.figures, [content.samples, *counts], *([note] for note in content.notes)]
         return [line for row in rows if (line := self.joint.join(filter(None, row)))]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from math import inf
+from dataclasses import replace
+from math import floor, inf
 from typing import Any
 
 import networkx as nx
@@ -32,8 +33,8 @@ from dtviz.tree.values import ClassValue, MeanValue, NodeValue, class_value_of, 
 from dtviz.tree.walk import leaves_of, root_of
 
 _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
-# A list of up to this many categories is always spelt out.
-_SHORT_LIST = 3
+# A list of categories is spelt out if it is within both of these, or no longer than the other branch's.
+_SHORT_LIST, _SHORT_TEXT = 3, 28
 
 
 def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tuple[str, Any]:
@@ -56,6 +57,8 @@ class Phrases:
         self.classes = classes_of(tree)
         self._target, self._digits = self.info.target, style.digits
         self._decimals = _target_decimals(tree) if self.info.is_regression else 0
+        observed = getattr(value_of(tree, root_of(tree)), "observed", None)
+        self._observed_decimals = decimals_for(observed.sd or 0) if isinstance(observed, MeanValue) else self._decimals
         self._renamed: dict[str, str] = {}
         if style.rename:
             names = _renamable(tree, self.classes, table)
@@ -107,14 +110,38 @@ class Phrases:
         """A mean or a spread of a numeric target, or a booster's score."""
         return mean_text(number, self._decimals, self.info.target_kind or "number")
 
+    def spread(self, number: float) -> str:
+        """A standard deviation. That of a date or a time is a length of time."""
+        kind = self.info.target_kind or "number"
+        if kind in ("date", "datetime"):
+            return self.words("figure.days", count=mean_text(number, self._decimals))
+        return mean_text(number, self._decimals, "duration" if kind == "time" else kind)
+
+    def observed_mean(self, number: float) -> str:
+        """The mean of a node's true target, whose unit is not that of a booster's scores."""
+        return mean_text(number, self._observed_decimals, self.info.target_kind or "number")
+
     def answer(self, prediction: Label) -> str:
         """What a node predicts: a class's name, or a number."""
         return self.number(float(prediction)) if self.info.is_regression else self.outcome(prediction)
 
     def threshold(self, feature: Label, test: BranchTest) -> tuple[str, str]:
         """The sign and the number, such as `≤` and `2.45`."""
-        shown = shortest_form(test, self.info)
+        shown = test if isinstance(test.value, int) else shortest_form(test, self.info)
         return _SIGNS[shown.op], number_text(shown.value, self.info.kind(feature))
+
+    def whole_number_test(self, feature: Label, test: BranchTest) -> BranchTest:
+        """On a column of whole numbers, `≤ 15` or `≥ 16` for a threshold of 15.5. Any other test is unchanged."""
+        if feature not in self.info.whole_numbers or not abs(test.value) < 1e7:
+            return test
+        below = floor(test.boundary)
+        return test._replace(op="<=", value=below) if test.is_upper_bound else test._replace(op=">=", value=below + 1)
+
+    def in_whole_numbers(self, condition: Condition) -> Condition:
+        lower, upper = (
+            test and self.whole_number_test(condition.feature, test) for test in (condition.lower, condition.upper)
+        )
+        return replace(condition, lower=lower, upper=upper)
 
     def remaining(self, condition: Condition) -> list[Label] | None:
         """The known categories that meet a condition. None if it rules some out, and the others are not known."""
@@ -149,18 +176,27 @@ class Phrases:
         if test.is_threshold:
             text = " ".join(self.threshold(feature, test))
         elif test.op == "not in":
-            remaining = self.remaining(on_path or Condition(feature).narrowed(test))
+            on_path = on_path or Condition(feature).narrowed(test)
+            remaining = self.remaining(on_path)
             if remaining is None:
                 text = self.words("rule.not_any", values=self._values(feature, test.categories))
             elif not remaining and test.missing and test.missing_seen:
                 return self.words("rule.missing")
-            elif 0 < len(remaining) <= max(_SHORT_LIST, len(test.categories)):
+            elif self.lists_its_values(test, on_path):
                 text = self._values(feature, remaining)
             else:
                 text = self.words("rule.other")
         else:
             text = ("≠ " if test.negated else "") + self._values(feature, test.categories)
         return self.words("rule.or_missing", condition=text) if test.missing and test.missing_seen else text
+
+    def lists_its_values(self, test: BranchTest, on_path: Condition) -> bool:
+        """Whether a `not in` branch names the known values that it takes. If not, it reads "any other"."""
+        remaining, feature = self.remaining(on_path), on_path.feature
+        if not remaining or len(remaining) > max(_SHORT_LIST, len(test.categories)):
+            return False
+        length = len(self._values(feature, remaining))
+        return len(remaining) == 1 or length <= max(_SHORT_TEXT, len(self._values(feature, test.categories)))
 
     def condition(self, condition: Condition, exact: bool = False, bracket: bool = False) -> str:
         """`exact` also covers the values that training never saw. `bracket` encloses a text that has alternatives."""
@@ -170,7 +206,9 @@ class Phrases:
         upper = None if upper and upper.value == inf else upper
         or_missing = condition.or_missing and (exact or condition.missing_seen)
         alternatives = False
-        if lower and upper:
+        if lower and upper and (lower.op, upper.op) == (">=", "<=") and lower.value == upper.value:
+            text = f"{name} = {self.threshold(condition.feature, upper)[1]}"
+        elif lower and upper:
             (low_sign, low), high = self.threshold(condition.feature, lower), self.threshold(condition.feature, upper)
             text = f"{low} {'<' if low_sign == '>' else '≤'} {name} {' '.join(high)}"
         elif bound := lower or upper:
@@ -235,7 +273,7 @@ class Phrases:
         if rule.accuracy is not None:
             facts.append(self.words("rule.accuracy", share=percent_text(rule.accuracy, 1)))
         if isinstance(rule.value, MeanValue) and rule.value.sd is not None:
-            facts.append(self.words("rule.sd", value=self.number(rule.value.sd)))
+            facts.append(self.words("rule.sd", value=self.spread(rule.value.sd)))
         return self.join(facts, "facts")
 
 

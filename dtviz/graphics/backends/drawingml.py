@@ -172,7 +172,7 @@ class Canvas:
 
 
 def _is_branch(item: Item) -> bool:
-    return isinstance(item, Group) and item.role == "branch"
+    return isinstance(item, Group) and item.role == "branch" and item.line is not None
 
 
 def _texts_within(rect: Rect, items: Sequence[Item], start: int) -> list[Text]:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from math import sqrt
 
-from dtviz.diagram.content.model import BranchContent, Diagram, Histogram, NodeContent, Paint, Share
+from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, Share
+from dtviz.diagram.layout.frame import SMALL
+from dtviz.diagram.layout.plots import plot_block
 from dtviz.graphics.blocks import flowed, swatch, text_block
 from dtviz.graphics.colors import ink_on
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, beside, line_of_text, polyline, stacked
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, beside, line_of_text, stacked
 from dtviz.graphics.wrap import clip
 
-SMALL = 9.0  # no text in a figure is smaller
 FOLD_OFFSET = 2.5
 _BAR_HEIGHT = 12.0
 
@@ -58,14 +59,15 @@ class Cards:
 
     def _content(self, content: NodeContent) -> Block:
         paint = content.paint
-        size = self.label_size if content.kind == "folded" else self.title_size
+        size = self.label_size if content.kind == "folded" and not content.figures else self.title_size
         in_line = self.sideways and content.kind == "leaf"
         widest = 150 if in_line else (84 if self.narrow else 116) + (0 if content.kind == "leaf" else 16)
         title = self._text(content.title, size, paint.ink, widest, bold=True)
         samples = self._small(content.samples, paint.muted)
         one_line = len(content.figures) <= 2 and not self.narrow
         figures = [self._joint.join(content.figures)] if one_line else content.figures
-        rows = [title, *(self._small(figure, paint.muted) for figure in figures)]
+        lead = [self._text(content.lead, SMALL, paint.ink, widest)] if content.lead else []
+        rows = [title, *lead, *(self._small(figure, paint.muted) for figure in figures)]
         if in_line:  # here height is what costs, so a leaf spreads along its line
             joined = 1 if self.narrow else len(rows)
             rows, samples = [beside([title, samples, *rows[1:joined]], 6), *rows[joined:]], Block(0, 0, [])
@@ -74,9 +76,9 @@ class Cards:
         if content.shares and not content.listed:
             least = 26
         width = max(least, *(row.width for row in (*rows, *notes, samples)))
-        if content.histogram:
-            width = max(width, 104)
-            rows.append(self._histogram(content.histogram, width, paint))
+        if content.plot:
+            rows.append(plot_block(content.plot, width, self.fonts, paint))
+            width = rows[-1].width
         return stacked([*rows, *self._counts(content, samples, width), *notes], 0.5, 0.5)
 
     def _counts(self, content: NodeContent, samples: Block, width: float) -> list[Block]:
@@ -128,21 +130,6 @@ class Cards:
                 items.append(line_of_text(share.amount, x + drawn / 2, top + 0.2, self.fonts, SMALL, ink, True, 0.5))
             x += length
         return Block(width, height + 2 * top, items)
-
-    def _histogram(self, histogram: Histogram, width: float, paint: Paint) -> Block:
-        low, high = (self._small(text, paint.muted) for text in (histogram.low, histogram.high))
-        width = max(width, low.width + high.width + 8)
-        floor, tallest, step = 32.0, 27.0, width / len(histogram.bins)
-        items: list[Item] = []
-        for index, stack in enumerate(histogram.bins):
-            y = floor
-            for color, height in stack:
-                y -= height * tallest
-                items.append(Rect(index * step + 0.25, y, step - 0.5, height * tallest, color))
-        items.append(polyline([(0, floor), (width, floor)], paint.muted, 0.5))
-        items.append(polyline([(histogram.cut * width, 2), (histogram.cut * width, floor + 2)], paint.ink, 1, True))
-        items += [low.at(0, floor + 1), high.at(width - high.width, floor + 1)]
-        return Block(width, floor + 1 + low.height, items)
 
     def _framed(self, content: NodeContent, inside: Block) -> Block:
         paint, plain = content.paint, self.theme.questions == "oval"

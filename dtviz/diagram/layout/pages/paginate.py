@@ -1,14 +1,14 @@
 """A tree on pages of one size: an overview first, then its parts, linked both ways."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache
+from contextlib import suppress
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.model import Diagram
-from dtviz.diagram.layout.cards.cards import SMALL, Cards
-from dtviz.diagram.layout.cards.compose import footer_block, header_block, place, scene_of, tree_block
+from dtviz.diagram.layout.fitting import cards_layouts, outline_layouts, table_layouts
+from dtviz.diagram.layout.frame import SMALL, Layout, footer_block, header_block, scene_of
 from dtviz.diagram.layout.pages.parts import DoesNotFit, PartFinder, TreePart
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.errors import LimitError
@@ -33,6 +33,16 @@ class Paper(NamedTuple):
     may_turn: bool = False
     plain: bool = False
 
+    @property
+    def scale(self) -> float:
+        """From a figure's own points to the page's: a hair over, so that no format's rounding goes under."""
+        return self.smallest * 1.002 / SMALL
+
+    @property
+    def room(self) -> float:
+        """The width between the margins, in a figure's own points."""
+        return (self.width - 2 * self.margin) / self.scale
+
 
 def paper_named(name: str) -> Paper:
     return (
@@ -43,126 +53,147 @@ def paper_named(name: str) -> Paper:
 
 
 def paginate(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> list[Scene]:
-    """Tries each direction on the paper both ways round, and keeps the one that needs the fewest pages."""
-    paginations = _paginations(describer, diagram, fonts, paper)
-    if len(diagram.boxes) <= _TRIAL_BOXES:
-        if page := _single_page(paginations):
-            return [page]
-    else:  # too slow to try them all, and a large tree packs best growing right on an upright page
+    """One page if the tree fits it. Otherwise, of the ways to cut it into parts, the one with the fewest pages."""
+    is_small = len(diagram.boxes) <= _TRIAL_BOXES
+    if is_small and (page := single_page(describer, diagram, fonts, paper)):
+        return [page[1]]
+    paginations = _choices(describer, diagram, fonts, paper)[-1]
+    if not is_small:  # too slow to try them all, and a large tree packs best growing right on an upright page
         paginations.sort(key=lambda pagination: pagination.diagram.direction != "right")
-    planned = []
+    plans = []
     for pagination in paginations:
-        try:
-            pagination.plan()
-        except DoesNotFit:
-            continue
-        planned.append(pagination)
-        if len(diagram.boxes) > _TRIAL_BOXES:
+        with suppress(DoesNotFit):
+            plans.append((pagination, pagination.plan()))
+        if plans and not is_small:
             break
-    if not planned:
-        raise LimitError(
-            "A node is too large for the page. "
-            f"Shorten its labels with {option_text('rename')}, or show less with {option_text('show')}."
-        )
-    return min(planned, key=lambda pagination: (len(pagination.sheets), len(pagination.parts))).pages()
+    if not plans:
+        raise too_large_for_the_page()
+    pagination, plan = min(plans, key=lambda each: (len(each[1].sheets), len(each[1].parts)))
+    return pagination.pages(plan)
 
 
-def single_page(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> Scene | None:
-    """None if the text would be too small."""
-    return _single_page(_paginations(describer, diagram, fonts, paper))
-
-
-def _paginations(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> list["_Pagination"]:
-    directions = [describer.style.direction] if describer.style.direction else ["down", "right"]
-    turned = [paper._replace(width=paper.height, height=paper.width)] if paper.may_turn else []
-    return [
-        _Pagination(describer, replace(diagram, direction=direction), fonts, each)
-        for direction in directions
-        for each in (paper, *turned)
-    ]
-
-
-def _single_page(paginations: Sequence["_Pagination"]) -> Scene | None:
-    for narrow in (False, True):
-        best = max(paginations, key=lambda pagination: pagination.single_scale(narrow))
-        if best.single_scale(narrow) >= best.scale:
-            return best.single_page(narrow)
+def single_page(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> tuple[Diagram, Scene] | None:
+    """The diagram as it is drawn, and its page. None if the text would be too small."""
+    for paginations in _choices(describer, diagram, fonts, paper):
+        best = max(paginations, key=lambda pagination: pagination.zoom)
+        if best.zoom >= 1 - 1e-6:
+            return best.diagram, best.single_page()
     return None
 
 
+def too_large_for_the_page() -> LimitError:
+    return LimitError(
+        "A node is too large for the page. "
+        f"Shorten its labels with {option_text('rename')}, or show less with {option_text('show')}."
+    )
+
+
+def _choices(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> list[list["_Pagination"]]:
+    """The ways to set the diagram, from the roomiest to the tightest. Those in one list are equally good."""
+    style = describer.style
+    if diagram.layout != "cards":
+        layouts = table_layouts(diagram, fonts, paper.room) + outline_layouts(diagram, fonts, paper.room, style)
+        return [[_Pagination(describer, layout, paper)] for layout in layouts]
+    papers = [paper, paper._replace(width=paper.height, height=paper.width)] if paper.may_turn else [paper]
+    return [
+        [
+            _Pagination(describer, layout, each)
+            for layout in cards_layouts(diagram, fonts, style, narrow)
+            for each in papers
+        ]
+        for narrow in (False, True)
+    ]
+
+
+class _Plan(NamedTuple):
+    """`sheets` lists the parts on each page, and `sheet_of` gives each part's page."""
+
+    finder: PartFinder
+    parts: list[TreePart]
+    sheets: list[list[int]]
+    sheet_of: list[int]
+
+
 class _Pagination:
-    """One direction on one paper. Lengths are in the figure's own points, which `scale` takes to the page's."""
+    """One layout on one paper. Lengths are in the figure's own points, which `paper.scale` takes to the page's."""
 
-    def __init__(self, describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> None:
-        self.describer, self.diagram, self.fonts, self.paper = describer, diagram, fonts, paper
-        self.scale = paper.smallest * 1.002 / SMALL  # a hair over, so that no format's rounding goes under
-        self.width = (paper.width - 2 * paper.margin) / self.scale
-        self.header = header_block(diagram, fonts, self.width)
-        self.footer = footer_block(diagram, fonts, self.width)
-        self.number_height = 0 if paper.plain else SMALL * LINE_HEIGHT + 2
-        self.height = (paper.height - 2 * paper.margin) / self.scale - self.footer.height - self.number_height - _GAP
-        self.cards = Cards(diagram, fonts, narrow=True)
-        self.parts: list[TreePart] = []
-        self.sheets: list[list[int]] = []
+    def __init__(self, describer: Describer, layout: Layout, paper: Paper) -> None:
+        self.describer, self.layout, self.paper = describer, layout, paper
+        self.diagram, self.fonts, self.width = layout.diagram, layout.fonts, paper.room
         self._where = cache(self._where_block)
-        self.single_scale = cache(self._single_scale)
 
-    def _single_scale(self, narrow: bool) -> float:
-        places = place(self.diagram.boxes, Cards(self.diagram, self.fonts, narrow))
-        room = self.height - self._header_height
-        return min(
-            self.scale * min(self.width / places.width, room / places.height),
-            self.paper.largest / SMALL,
-        )
+    @cached_property
+    def header(self) -> Block:
+        return header_block(self.diagram, self.fonts, self.width)
 
-    def single_page(self, narrow: bool) -> Scene:
-        tree = tree_block(self.diagram.boxes, Cards(self.diagram, self.fonts, narrow))
-        zoom = self.single_scale(narrow) / self.scale
+    @cached_property
+    def footer(self) -> Block:
+        return footer_block(self.diagram, self.fonts, self.width)
+
+    @cached_property
+    def height(self) -> float:
+        """Of the room above the footer."""
+        paper = self.paper
+        page_number = 0 if paper.plain else SMALL * LINE_HEIGHT + 2
+        return (paper.height - 2 * paper.margin) / paper.scale - self.footer.height - page_number - _GAP
+
+    @cached_property
+    def zoom(self) -> float:
+        """How much larger than the smallest text the whole tree can be on one page. Under 1, it does not fit."""
+        width, height = self.layout.size(self.diagram.boxes)
+        largest = max(self.paper.largest / SMALL / self.paper.scale, 1)
+        return min(self.width / width, (self.height - self._header_height) / height, largest)
+
+    def single_page(self) -> Scene:
+        tree, zoom = self.layout.block(self.diagram.boxes), self.zoom
+        is_cards = self.diagram.layout == "cards"
         spare = self.height - self._header_height - tree.height * zoom
-        top = self._header_height + (0 if self.paper.plain else spare / 2)
+        top = self._header_height + (spare / 2 if is_cards and not self.paper.plain else 0)
         items: list[Item] = [self.header.at(0, 0), tree.at((self.width - tree.width * zoom) / 2, top, zoom)]
-        return self._page(items, top + tree.height * zoom)
+        return self._page(items, self.height if is_cards and not self.paper.plain else top + tree.height * zoom)
 
-    def plan(self) -> None:
-        self.finder = PartFinder(self.describer, self.diagram.boxes, self.cards, self._room)
-        self.parts = self.finder.parts()
+    def plan(self) -> _Plan:
+        finder = PartFinder(self.describer, self.diagram.boxes, self.layout, self._room)
+        plan = _Plan(finder, finder.parts(), [], [])
         free: list[float] = []
-        self.sheet_of: list[int] = []
-        for index, part in enumerate(self.parts):
-            height = place(self.finder.boxes_of(part), self.cards).height + self._top_height(part.top) + _GAP
-            first = max(len(free) - _LOOK_BACK, 0 if part.source is None else self.sheet_of[part.source])
+        for index, part in enumerate(plan.parts):
+            height = self.layout.size(finder.boxes_of(part))[1] + self._top_height(part.top) + _GAP
+            first = max(len(free) - _LOOK_BACK, 0 if part.source is None else plan.sheet_of[part.source])
             sheet = next((each for each in range(first, len(free)) if free[each] >= height), len(free))
             if sheet == len(free):
                 free.append(self.height + _GAP)
-                self.sheets.append([])
+                plan.sheets.append([])
             free[sheet] -= height
-            self.sheets[sheet].append(index)
-            self.sheet_of.append(sheet)
+            plan.sheets[sheet].append(index)
+            plan.sheet_of.append(sheet)
+        return plan
 
-    def pages(self) -> list[Scene]:
-        numbers = {index: number for number, index in enumerate((each for sheet in self.sheets for each in sheet), 1)}
+    def pages(self, plan: _Plan) -> list[Scene]:
+        words = self.describer.words
+        numbers = {index: number for number, index in enumerate((each for sheet in plan.sheets for each in sheet), 1)}
 
         def reference(key: str, index: int) -> tuple[str, str]:
-            words = self.describer.words(f"page.{key}", part=numbers[index], page=self.sheet_of[index] + 1)
-            return words, f"part-{numbers[index]}"
+            return words(f"page.{key}", part=numbers[index], page=plan.sheet_of[index] + 1), f"part-{numbers[index]}"
 
-        onward = {part.top: reference("go", index) for index, part in reversed(list(enumerate(self.parts)))}
+        onward = {part.top: reference("go", index) for index, part in reversed(list(enumerate(plan.parts)))}
         pages = []
-        for page, sheet in enumerate(self.sheets, 1):
+        for page, sheet in enumerate(plan.sheets, 1):
             items: list[Item] = [self.header.at(0, 0)] if page == 1 else []
             y = self._header_height if page == 1 else 0.0
             for index in sheet:
-                part = self.parts[index]
+                part = plan.parts[index]
                 links = [reference("back", part.source)] if part.source is not None else []
                 links += [reference("continues", index + 1)] if part.continues else []
                 title = self._title(numbers[index], links, self._where(part.top))
-                tree = tree_block(self.finder.boxes_of(part, onward), self.cards)
-                items.append(Group(title.items, 0, y, anchor=f"part-{numbers[index]}"))
-                items.append(tree.at(0 if self.cards.sideways else (self.width - tree.width) / 2, y + title.height + 4))
+                tree = self.layout.block(plan.finder.boxes_of(part, onward))
+                left = 0 if self.diagram.direction == "right" else (self.width - tree.width) / 2
+                items += [
+                    Group(title.items, 0, y, anchor=f"part-{numbers[index]}"),
+                    tree.at(left, y + title.height + 4),
+                ]
                 y += title.height + 4 + tree.height + _GAP
-            pages.append(
-                self._page(items, y - _GAP, self.describer.words("page.number", page=page, pages=len(self.sheets)))
-            )
+            number = words("page.number", page=page, pages=len(plan.sheets))
+            pages.append(self._page(items, y - _GAP if self.paper.plain else self.height, number))
         return pages
 
     @property
@@ -196,14 +227,14 @@ class _Pagination:
         return stacked([rule, beside(row, 10), where])
 
     def _page(self, items: list[Item], used: float, number: str = "") -> Scene:
-        """A plain page ends with its content."""
+        """The footer follows what is `used`. A plain page ends there."""
         paper = self.paper
-        bottom = (used if paper.plain else self.height) + _GAP + self.footer.height
+        bottom = used + _GAP + self.footer.height
         items.append(self.footer.at(0, bottom - self.footer.height))
         if number:
             items.append(
                 line_of_text(number, self.width, bottom + 2, self.fonts, SMALL, self.diagram.theme.muted, align=1)
             )
-        height = bottom * self.scale + 2 * paper.margin if paper.plain else paper.height
-        scaled = Group(items, paper.margin, paper.margin, self.scale)
+        height = bottom * paper.scale + 2 * paper.margin if paper.plain else paper.height
+        scaled = Group(items, paper.margin, paper.margin, paper.scale)
         return scene_of(self.diagram, self.fonts, paper.width, height, [scaled])

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from dtviz import progress
 from dtviz.diagram.content.describe import Describer, Siblings
 from dtviz.diagram.content.model import Box
-from dtviz.diagram.layout.cards.cards import Cards
-from dtviz.diagram.layout.cards.compose import place
+from dtviz.diagram.layout.frame import Layout
 from dtviz.tree.walk import Node
 
 
@@ -34,9 +33,9 @@ class PartFinder:
     """`room` gives the width and height that a part may take, by its top box."""
 
     def __init__(
-        self, describer: Describer, boxes: Sequence[Box], cards: Cards, room: Callable[[int], tuple[float, float]]
+        self, describer: Describer, boxes: Sequence[Box], layout: Layout, room: Callable[[int], tuple[float, float]]
     ) -> None:
-        self._describer, self._boxes, self._cards, self._room = describer, boxes, cards, room
+        self._describer, self._boxes, self._layout, self._room = describer, boxes, layout, room
         self.children: list[list[int]] = [[] for _ in boxes]
         self._sizes = [1] * len(boxes)
         for index, box in reversed(list(enumerate(boxes))):
@@ -115,15 +114,15 @@ class PartFinder:
     def _fits_whole(self, top: int) -> bool:
         if top not in self._whole:
             width, height = self._room(top)
-            hopeless = self._sizes[top] * 900 > width * height  # no card and label take less paper than this
+            hopeless = self._sizes[top] * 900 > width * height  # no node takes less paper than this
             self._whole[top] = not hopeless and self._fits(
                 TreePart(top, self.children[top], None, set(self._subtree(top)))
             )
         return self._whole[top]
 
     def _fits(self, part: TreePart) -> bool:
-        places, (width, height) = place(self.boxes_of(part), self._cards), self._room(part.top)
-        return places.width <= width and places.height <= height
+        (width, height), (most_width, most_height) = self._layout.size(self.boxes_of(part)), self._room(part.top)
+        return width <= most_width + 0.01 and height <= most_height
 
     def _subtree(self, top: int) -> range:
         return range(top, top + self._sizes[top])

@@ -1,0 +1,136 @@
+"""The words around a tree: its finding, its legend, its caption, and its description for screen readers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.labels import Labeller
+from dtviz.diagram.content.measure import shown_counts, shows_weights
+from dtviz.diagram.content.model import Box, LegendEntry
+from dtviz.tree.info import cross_validation_found_nothing
+from dtviz.tree.splits import feature_of
+from dtviz.tree.values import NodeValue
+
+_LEGEND_ENTRIES = 20
+_SCALE_STEPS = 4
+
+
+@dataclass(frozen=True)
+class Captions:
+    """For the `boxes` of one picture."""
+
+    labeller: Labeller
+    boxes: Sequence[Box]
+
+    @property
+    def name(self) -> str:
+        phrases = self.labeller.phrases
+        if phrases.info.target is None:
+            return phrases.words("figure.name")
+        return phrases.words("figure.name_for", target=phrases.target)
+
+    @property
+    def nothing_found(self) -> str:
+        phrases = self.labeller.phrases
+        if len(self.labeller.tree) == 1 and cross_validation_found_nothing(phrases.info):
+            return phrases.words("finding.nothing", target=phrases.target)
+        return ""
+
+    def finding(self) -> str:
+        """How far the groups differ, in a few words. Empty if there is no such thing to say."""
+        measure, words = self.labeller.measure, self.labeller.words
+        numbers = [number for value in self._ends() if measure and (number := measure.of(value)) is not None]
+        if not measure or not numbers or measure.text(min(numbers)) == measure.text(max(numbers)):
+            return ""
+        low, high = measure.text(min(numbers)), measure.text(max(numbers))
+        return words(f"finding.{measure.kind}", title=measure.title, low=low, high=high)
+
+    def basis(self) -> str:
+        """The rows that the finding rests on."""
+        labeller, words, ends = self.labeller, self.labeller.words, self._ends()
+        top, measure = self._top, labeller.measure
+        if top.samples is None:
+            return ""
+        rows = words("finding.rows", count=weight_text(top.samples))
+        sentences = [words("finding.groups", rows=rows, count=len(ends))]
+        if not measure and (counts := shown_counts(top)) and ends[1:]:
+            right = sum(shown_counts(value).get(value.prediction, 0) for value in ends if value.prediction is not None)
+            sentences.append(words("finding.correct", share=percent_text(right / sum(counts.values()))))
+        if shows_weights(top):
+            sentences.append(words("finding.weighted"))
+        return labeller.phrases.sentences(*sentences)
+
+    def legend(self) -> tuple[str, tuple[LegendEntry, ...]]:
+        """Its title and its entries."""
+        labeller, scale = self.labeller, self.labeller.shading
+        title = "" if labeller.phrases.info.target is None else labeller.phrases.target
+        if not scale:
+            return title, self._class_entries()
+        low, high = scale.scale.low, scale.scale.high
+        steps = [low + (high - low) * step / _SCALE_STEPS for step in range(_SCALE_STEPS + 1)]
+        colors = {scale.text(number): scale.color(number) for number in steps}
+        return scale.title, tuple(LegendEntry(color, text) for text, color in colors.items())
+
+    def caption(self) -> str:
+        labeller, words, top = self.labeller, self.labeller.words, self._top
+        facts = []
+        if (algorithm := f"algorithm.{labeller.phrases.info.algorithm}") in words:
+            facts.append(words(algorithm))
+        if top.samples is not None:
+            facts.append(words("figure.total", count=weight_text(top.samples)))
+        if shows_weights(top):
+            facts.append(words("figure.weighted"))
+        if top.size is not None and labeller.theme.branches == "ribbon" and len(self.boxes) > 1:
+            facts.append(words("figure.weighted_ribbons" if shows_weights(top) else "figure.ribbons"))
+        if any(box.content.paint.dashed for box in self.boxes):
+            facts.append(words("figure.unreached" if labeller.phrases.info.model else "figure.empty"))
+        return labeller.phrases.join(facts, "facts")
+
+    def empty_note(self) -> str:
+        if not any(box.content.paint.dashed for box in self.boxes):
+            return ""
+        return self.labeller.words("note.unreached" if self.labeller.phrases.info.model else "note.empty")
+
+    def description(self, nodes: int, leaves: int) -> list[str]:
+        """Sentences that give the tree's size, its first question, and its highest and lowest group."""
+        labeller, words, phrases = self.labeller, self.labeller.words, self.labeller.phrases
+        if nodes == 1:
+            return [words("figure.only_leaf", outcome=self.boxes[0].content.title), self.nothing_found]
+        feature = phrases.name(feature_of(labeller.tree, self.boxes[0].key))
+        sentences = [
+            words("figure.description", nodes=nodes, leaves=leaves),
+            words("figure.first_question", feature=feature),
+        ]
+        if not (measure := labeller.shading):
+            return sentences
+        ends = [box for box in self.boxes if box.content.kind != "split"]
+        numbers = {box.key: each for box in ends if (each := measure.of(labeller.value(box.nodes))) is not None}
+        if len(set(numbers.values())) > 1:
+            for key, pick in (("highest", max), ("lowest", min)):
+                node = pick(numbers, key=numbers.__getitem__)
+                conditions = labeller.short(phrases.all_of(labeller.branch_words.where(node), 8))
+                value = measure.text(numbers[node])
+                sentences.append(words(f"figure.{key}", title=measure.title, value=value, conditions=conditions))
+        return sentences
+
+    @property
+    def _top(self) -> NodeValue:
+        return self.labeller.value(self.boxes[0].nodes)
+
+    def _ends(self) -> list[NodeValue]:
+        return [self.labeller.value(box.nodes) for box in self.boxes if box.content.kind != "split"]
+
+    def _class_entries(self) -> tuple[LegendEntry, ...]:
+        labeller, words, top = self.labeller, self.labeller.words, self._top
+        counts = shown_counts(top)
+        entries = []
+        for label, color in labeller.colors.items():
+            text = labeller.phrases.outcome(label)
+            if counts:
+                weight = counts.get(label, 0)
+                amount = percent_text(weight / sum(counts.values())) if shows_weights(top) else weight_text(weight)
+                text = words("figure.share", label=text, amount=amount)
+            entries.append(LegendEntry(color, text))
+        if len(entries) > _LEGEND_ENTRIES:
+            entries[_LEGEND_ENTRIES:] = [LegendEntry(None, words("figure.more", count=len(entries) - _LEGEND_ENTRIES))]
+        return tuple(entries)

@@ -1,0 +1,177 @@
+"""A node as one row of the table or the outline, and the columns and axis that all the rows share."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights
+from dtviz.diagram.content.model import Axis, Need, NodeSummary, SummaryColumn, SummaryTable
+from dtviz.diagram.content.phrases import Phrases
+from dtviz.graphics.charts import round_steps
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
+
+
+class _Cells(NamedTuple):
+    """A column, and how a node's cell in it is worded."""
+
+    column: SummaryColumn
+    of: Callable[[NodeValue], str]
+
+
+class Summariser:
+    """`root` and `leaves` are the values of the whole tree, so that every part of it has the same columns."""
+
+    def __init__(
+        self,
+        phrases: Phrases,
+        measure: Measure | None,
+        show: frozenset[str],
+        root: NodeValue,
+        leaves: Sequence[NodeValue],
+    ) -> None:
+        self._phrases, self._words, self._measure = phrases, phrases.words, measure
+        self._show, self._root, self._leaves = show, root, leaves
+
+    def summary(self, value: NodeValue, color: str) -> NodeSummary:
+        measure = self._measure
+        number = measure.of(value) if measure else None
+        figure = measure.text(number) if measure and number is not None else ""
+        return NodeSummary(
+            figure,
+            self._brief(value, figure),
+            color,
+            number,
+            measure.spread(value) if measure else None,
+            tuple(cells.of(value) for cells in self._cells),
+        )
+
+    def table(self, summaries: Sequence[NodeSummary]) -> SummaryTable:
+        words, measure = self._words, self._measure
+        has_spread = any(each.spread for each in summaries)
+        if measure:
+            marks, title = "dot" if measure.kind == "mean" else "bar", measure.title
+            key = words(f"note.{measure.kind}") if has_spread else ""
+        else:
+            marks, title, key = "mix" if shown_counts(self._root) else "none", self._phrases.target, ""
+        return SummaryTable(
+            title,
+            marks,
+            self._axis(summaries),
+            tuple(cells.column for cells in self._cells),
+            key,
+            *self._prediction_notes(),
+            all_rows=words("column.all_rows"),
+            these_rows=words("column.these_rows"),
+            yes=words("figure.yes"),
+            no=words("figure.no"),
+            yes_goes_up=words("note.yes_goes_up"),
+            ribbons=words("note.weighted_ribbons" if shows_weights(self._root) else "note.ribbons"),
+        )
+
+    def _brief(self, value: NodeValue, figure: str) -> str:
+        if "samples" not in self._show or value.samples is None:
+            return figure
+        count = weight_text(value.samples)
+        if figure and isinstance(value, ClassValue) and not shows_weights(value):
+            return self._words("figure.rate_of", rate=figure, count=count)
+        return self._phrases.join(filter(None, [figure, self._words("figure.samples", count=count)]), "facts")
+
+    def _axis(self, summaries: Sequence[NodeSummary]) -> Axis | None:
+        measure = self._measure
+        if not measure:
+            return None
+        overall = None if measure.kind == "score" else measure.of(self._root)
+        numbers = [end for each in summaries for end in (each.number, *(each.spread or ())) if end is not None]
+        numbers += [] if overall is None else [overall]
+        numbers += [] if measure.kind == "mean" and numbers else [0]
+        if measure.kind == "rate" and max(numbers) > 0.8:
+            ticks = [0, 0.25, 0.5, 0.75, 1]
+        else:
+            ticks = round_steps(min(numbers), max(numbers))
+        label = "" if overall is None else self._words("column.overall", value=measure.text(overall))
+        return Axis(tuple((tick, measure.tick_text(tick)) for tick in ticks), overall, label)
+
+    @cached_property
+    def _cells(self) -> list[_Cells]:
+        words, root, phrases = self._words, self._root, self._phrases
+        cells = []
+
+        def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL, is_text: bool = False) -> None:
+            cells.append(_Cells(SummaryColumn(words(f"column.{key}", target=phrases.target), need, is_text), of))
+
+        if isinstance(root, MeanValue) and root.sd is not None:
+            add("sd", self._sd, Need.EXTRA)
+        if isinstance(root, ClassValue) and not self._measure and root.counts:
+            add("correct", _correct)
+        if isinstance(root, ScoreValue) and root.observed:
+            if isinstance(root.observed, MeanValue):
+                add("mean", self._observed)
+            elif phrases.positive is not None:
+                cells.append(_Cells(SummaryColumn(phrases.equation(phrases.positive)), self._observed))
+        if "samples" in self._show:
+            if root.samples is not None:
+                add("rows", lambda value: _amount(value.samples))
+            elif isinstance(root, ScoreValue) and root.cover is not None:
+                add("cover", lambda value: _amount(value.cover if isinstance(value, ScoreValue) else None))
+            if _size(root):
+                add("weight" if shows_weights(root) else "share", self._share, Need.USEFUL)
+        if isinstance(root, ClassValue) and self._measure and len(self._predictions) > 1:
+            add("predicts", self._predicted, Need.EXTRA if self._rate_decides else Need.ESSENTIAL, is_text=True)
+        return cells
+
+    @cached_property
+    def _predictions(self) -> set[object]:
+        return {leaf.prediction for leaf in self._leaves}
+
+    @cached_property
+    def _rate_decides(self) -> bool:
+        """Whether a reader can tell each leaf's class from its rate alone."""
+        measure, positive = self._measure, self._phrases.positive
+        rates = [(measure.of(leaf) if measure else None, leaf.prediction) for leaf in self._leaves]
+        return len(self._phrases.classes) == 2 and all(
+            rate is not None and rate != 0.5 and (rate > 0.5) == (prediction == positive) for rate, prediction in rates
+        )
+
+    def _prediction_notes(self) -> tuple[str, str]:
+        """What the caption always says of the predicted classes, and what it adds if their column is left out."""
+        phrases, first = self._phrases, self._leaves[0].prediction
+        if not self._measure or phrases.positive is None or first is None or phrases.info.is_regression:
+            return "", ""
+        if len(self._predictions) == 1:
+            key = "note.all_predict" if self._leaves[1:] else "note.predicts"
+            return self._words(key, outcome=phrases.equation(first)), ""
+        return "", self._words("note.over_half", outcome=phrases.equation(phrases.positive)) * self._rate_decides
+
+    def _sd(self, value: NodeValue) -> str:
+        return self._phrases.spread(value.sd) if isinstance(value, MeanValue) and value.sd is not None else ""
+
+    def _share(self, value: NodeValue) -> str:
+        size = _size(value)
+        return "" if size is None else percent_text(size / (_size(self._root) or 1))
+
+    def _predicted(self, value: NodeValue) -> str:
+        return "" if value.prediction is None else self._phrases.class_name(value.prediction)
+
+    def _observed(self, value: NodeValue) -> str:
+        """The true target of the rows in a booster's node."""
+        observed = value.observed if isinstance(value, ScoreValue) else None
+        if isinstance(observed, MeanValue):
+            return "" if observed.mean is None else self._phrases.observed_mean(observed.mean)
+        rate = rate_of(value, self._phrases.positive)
+        return "" if rate is None else percent_text(rate)
+
+
+def _size(value: NodeValue) -> float | None:
+    return value.size if shows_weights(value) else value.samples
+
+
+def _amount(number: float | None) -> str:
+    return "" if number is None else weight_text(number)
+
+
+def _correct(value: NodeValue) -> str:
+    counts = shown_counts(value)
+    if not counts or value.prediction is None:
+        return ""
+    return percent_text(counts.get(value.prediction, 0) / sum(counts.values()))

@@ -1,0 +1,229 @@
+"""The columns beside the tree: each row's badge, its mark on the shared axis, and its figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from dtviz.diagram.content.model import Axis, Diagram, Need, NodeContent, NodeSummary, SummaryTable
+from dtviz.diagram.layout.frame import SMALL
+from dtviz.graphics.blocks import text_block
+from dtviz.graphics.colors import contrast, mix
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, line_of_text, polyline
+
+LINE = SMALL * LINE_HEIGHT
+_WIDEST_ANSWER = 150.0
+
+
+@dataclass(frozen=True)
+class SummaryColumns:
+    """Places run from the badges' left edge, and a row is centred on y = 0. `axis_width` is the room for its mark.
+
+    Columns of less `need` than the one given are left out. `compact` ones are closer together, and `slim` rows are
+    one line of text high.
+    """
+
+    diagram: Diagram
+    fonts: Fonts
+    need: Need
+    compact: bool
+    slim: bool
+
+    @property
+    def table(self) -> SummaryTable:
+        assert self.diagram.summaries, "a diagram for the table or the outline has them"
+        return self.diagram.summaries
+
+    @property
+    def notes(self) -> list[str]:
+        """The sentences that explain these columns."""
+        return [self.table.key, self.table.note, self.table.short_note if self.need > Need.EXTRA else ""]
+
+    def axis_width(self, room: float) -> float:
+        """As much of the room as an axis can use, but never less than it needs."""
+        if self.table.marks == "none":
+            return 0
+        least, most = (36, 100) if self.need == Need.ESSENTIAL else (60 if self.compact else 84, 160)
+        return min(max(room - self.width(0), least), most if self.table.axis else most * 0.6)
+
+    def width(self, axis_width: float) -> float:
+        return self._axis_start + axis_width + sum(width + self._gap for width in self._cell_widths.values())
+
+    def row_height(self, content: NodeContent) -> float:
+        return self._badge_text(content).height + self._badge_padding
+
+    def heading(self, axis_width: float) -> Block:
+        """The columns' names and the axis's ticks, standing on one line."""
+        theme, axis = self.diagram.theme, self.table.axis
+        title = text_block(self.table.title, self._axis_start + axis_width, self.fonts, SMALL, theme.ink, True, 0)
+        height = title.height + (LINE if axis else 0)
+        items: list[Item] = [title.at(0, 0)]
+        headings = [column.heading for column in self.table.columns]
+        items += self._cells(headings, axis_width, title.height - LINE, theme.ink, bold=True)
+        for x, text in self._ticks(axis, axis_width) if axis else ():
+            items.append(line_of_text(text, x, height - LINE, self.fonts, SMALL, theme.muted))
+        return Block(self.width(axis_width), height + 2, items)
+
+    def grid(self, axis_width: float, top: float, bottom: float) -> list[Item]:
+        """Faint lines at the ticks, to go behind the rows."""
+        if not (axis := self.table.axis):
+            return []
+        color = mix(self.diagram.theme.ink, self.diagram.theme.background, 0.11)
+        places = [self._place(tick, axis_width) for tick, _ in axis.ticks]
+        return [polyline([(x, top), (x, bottom)], color, 0.5) for x in places]
+
+    @property
+    def foot_height(self) -> float:
+        return LINE + 1 if self._overall is not None else 0
+
+    def overall_line(self, axis_width: float, top: float, bottom: float) -> list[Item]:
+        """The figure of all the rows as a dashed line across them, named underneath."""
+        if self._overall is None or not self.table.axis:
+            return []
+        x, color, label = (
+            self._place(self._overall, axis_width),
+            self.diagram.theme.muted,
+            self.table.axis.overall_label,
+        )
+        width = self.fonts.width(label, SMALL)
+        left = min(x - width / 2, self.width(axis_width) - width)
+        line = polyline([(x, top), (x, bottom + 1)], color, 0.7, dashed=True)
+        return [line, line_of_text(label, left, bottom + 1, self.fonts, SMALL, color)]
+
+    def row(self, content: NodeContent, axis_width: float) -> list[Item]:
+        """A leaf or a folded node. Its badge comes first."""
+        summary, paint, text = _summary(content), content.paint, self._badge_text(content)
+        height, width = self.row_height(content), self._badge_width
+        badge = Rect(0, -height / 2, width, height, paint.fill, paint.stroke, paint.stroke_width, 3, paint.dashed)
+        items: list[Item] = [badge, text.at((width - text.width) / 2, -text.height / 2)]
+        items += self._mark(summary, axis_width, 7.5 if self.slim else 10.5, summary.ink)
+        return items + self._cells(summary.cells, axis_width, -LINE / 2, summary.ink)
+
+    def split_row(self, content: NodeContent, axis_width: float) -> list[Item]:
+        """A node that is split further, drawn more quietly than the leaves that add up to it."""
+        summary, muted = _summary(content), content.paint.muted
+        cells = [cell * (not column.is_text) for cell, column in zip(summary.cells, self.table.columns, strict=True)]
+        if summary.number is not None:
+            summary = summary._replace(color=mix(muted, self.diagram.theme.background, 0.4), spread=None)
+        figure = line_of_text(summary.figure, self._badge_width / 2, -LINE / 2, self.fonts, SMALL, muted, align=0.5)
+        mark = self._mark(summary, axis_width, 3, summary.color)
+        return [*([figure] if figure.text else []), *mark, *self._cells(cells, axis_width, -LINE / 2, muted)]
+
+    def _mark(self, summary: NodeSummary, axis_width: float, thickness: float, ink: str) -> list[Item]:
+        if self.table.marks == "mix":
+            return self._mix(summary, axis_width, thickness)
+        if summary.number is None:
+            return []
+        x, color = self._place(summary.number, axis_width), summary.color
+        low, high = (self._place(end, axis_width) for end in summary.spread or (summary.number, summary.number))
+        edge = mix(ink, color, 0.14)
+        if self.table.marks == "dot":
+            radius = thickness * 0.3 + 0.4
+            band = Rect(low, -thickness / 2, high - low, thickness, color, edge, 0.5, min(thickness, high - low) / 2)
+            dot = Rect(x - radius, -radius, 2 * radius, 2 * radius, ink, self.diagram.theme.background, 0.8, oval=True)
+            return [band, dot] if high > low else [dot]
+        zero = self._place(0, axis_width)
+        bar = Rect(min(x, zero), -thickness / 2, max(abs(x - zero), 0.5), thickness, color, edge, 0.5)
+        if high <= low:
+            return [bar]
+        on_bar = ink if contrast(ink, color) >= 3 or ink != self.diagram.theme.ink else self.diagram.theme.background
+        return [bar, polyline([(low, 0), (x, 0)], on_bar, 1.1), polyline([(x, 0), (high, 0)], ink, 1.1)]
+
+    def _mix(self, summary: NodeSummary, axis_width: float, thickness: float) -> list[Item]:
+        items: list[Item] = []
+        x = self._axis_start
+        for share in sorted(summary.shares, key=lambda each: -each.fraction):
+            length = share.fraction * axis_width
+            items.append(Rect(x, -thickness / 2, length - 0.5 if length > 2 else length, thickness, share.color))
+            x += length
+        return items
+
+    def _cells(self, texts: Sequence[str], axis_width: float, top: float, color: str, bold: bool = False) -> list[Item]:
+        items: list[Item] = []
+        x = self._axis_start + axis_width
+        for index, width in self._cell_widths.items():
+            x += self._gap + width
+            place, align = (x - width, 0) if self.table.columns[index].is_text else (x, 1)
+            if texts[index]:
+                items.append(line_of_text(texts[index], place, top, self.fonts, SMALL, color, bold, align))
+        return items
+
+    def _ticks(self, axis: Axis, axis_width: float) -> list[tuple[float, str]]:
+        """The left end and the text of as many ticks as have room, evenly spaced."""
+        last = self._axis_start + axis_width + (self._gap + 10 if self._cell_widths else 0)
+        spans = []
+        for tick, text in axis.ticks:
+            width = self.fonts.width(text, SMALL)
+            spans.append((min(self._place(tick, axis_width) - width / 2, last - width), width, text))
+        for step in range(1, len(spans)):
+            shown = spans[::step]
+            if all(x + width + 4 <= after for (x, width, _), (after, _, _) in pairwise(shown)):
+                return [(x, text) for x, _, text in shown]
+        return [(spans[-1][0], spans[-1][2])]
+
+    def _place(self, number: float, axis_width: float) -> float:
+        assert self.table.axis
+        low, high = self.table.axis.ticks[0][0], self.table.axis.ticks[-1][0]
+        return self._axis_start + min(max((number - low) / (high - low), 0), 1) * axis_width
+
+    def _badge_text(self, content: NodeContent) -> Block:
+        summary, size = _summary(content), SMALL if self.slim else 10
+        widest = _WIDEST_ANSWER * (0.66 if self.compact and self.diagram.layout == "outline" else 1)
+        return text_block(summary.figure or summary.answer or "–", widest, self.fonts, size, content.paint.ink, True)
+
+    @property
+    def _badge_padding(self) -> float:
+        return 0 if self.slim else 3.5
+
+    @property
+    def _gap(self) -> float:
+        return 6 if self.compact else 11
+
+    @property
+    def _overall(self) -> float | None:
+        return self.table.axis.overall if self.table.axis and len(self.diagram.boxes) > 1 else None
+
+    @cached_property
+    def _axis_start(self) -> float:
+        return self._badge_width + (0 if self.table.marks == "none" else self._gap * 0.8)
+
+    @cached_property
+    def _badge_width(self) -> float:
+        texts = {
+            (_summary(box.content).figure, _summary(box.content).answer): box.content for box in self.diagram.boxes
+        }
+        widths = [self._badge_text(content).width for content in texts.values()]
+        title = min(self.fonts.width(self.table.title, SMALL, True), 90) if self.table.marks == "none" else 0
+        return max(max(widths) + (6 if self.slim else 10), title)
+
+    @cached_property
+    def _cell_widths(self) -> dict[int, float]:
+        """By the index of each column that is shown."""
+        widths = {}
+        for index, column in enumerate(self.table.columns):
+            if column.need >= self.need:
+                cells = {_summary(box.content).cells[index] for box in self.diagram.boxes}
+                widest = max(self.fonts.width(cell, SMALL) for cell in cells)
+                widths[index] = max(widest, self.fonts.width(column.heading, SMALL, True))
+        return widths
+
+
+def worded_for_rows(diagram: Diagram, layout: str, notes: Sequence[str]) -> Diagram:
+    """The diagram with its finding as its heading, and with `notes` on how to read this layout."""
+    assert diagram.summaries
+    has_legend = diagram.summaries.marks == "mix"
+    return replace(
+        diagram,
+        layout=layout,
+        heading=diagram.heading or diagram.finding,
+        legend=diagram.legend if has_legend else (),
+        legend_title="",
+        caption="",
+        footnotes=tuple(filter(None, [*notes, *diagram.footnotes])),
+    )
+
+
+def _summary(content: NodeContent) -> NodeSummary:
+    assert content.summary, "a diagram for the table or the outline has them"
+    return content.summary

@@ -1,0 +1,126 @@
+"""The outline layout: every node is an indented row on a shared axis. It suits a narrow column or a deep tree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from dtviz.diagram.content.model import Box, Diagram, Need
+from dtviz.diagram.layout.rows.columns import LINE, SummaryColumns, worded_for_rows
+from dtviz.diagram.layout.rows.order import ranked_children, top_down
+from dtviz.diagram.layout.rows.texts import details, side_by_side, wrapped
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import Block, Group, polyline
+
+_LEAST_TEXT_ROOM = 64.0
+_WIDEST_TEXT = 300.0
+
+
+class _Line(NamedTuple):
+    """A box's text, with its corner at (`x`, `top`). Its row is `height` high."""
+
+    text: Block
+    x: float
+    top: float
+    height: float
+
+    @property
+    def middle(self) -> float:
+        return self.top + self.height / 2
+
+    @property
+    def text_top(self) -> float:
+        return self.middle - self.text.height / 2
+
+
+class _Plan(NamedTuple):
+    lines: dict[int, _Line]
+    columns_x: float
+    axis_width: float
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class OutlineLayout:
+    """It wraps its text to fit into `room`, if it can."""
+
+    source: Diagram
+    fonts: Fonts
+    need: Need
+    room: float
+
+    @property
+    def compact(self) -> bool:
+        return self.need > Need.EXTRA
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        return worded_for_rows(self.source, "outline", self._columns.notes)
+
+    def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
+        return self._size(self._plan(boxes))
+
+    def block(self, boxes: Sequence[Box]) -> Block:
+        plan, columns = self._plan(boxes), self._columns
+        x, axis_width, (width, height) = plan.columns_x, plan.axis_width, self._size(plan)
+        branches, nodes = [], []
+        for index, line in plan.lines.items():
+            box = boxes[index]
+            row = columns.split_row if box.content.kind == "split" else columns.row
+            items = [line.text.at(line.x, line.text_top), Group(row(box.content, axis_width), x, line.middle)]
+            nodes.append(Group(items, role="node", key=box.key, link=box.link))
+            if box.parent is not None and box.branch:
+                parent, y = plan.lines[box.parent], line.text_top + LINE / 2
+                rail = parent.x + self._indent * 0.3
+                points = [(rail, parent.text_top + parent.text.height), (rail, y), (line.x - 2, y)]
+                elbow = polyline(points, box.branch.color, 1.5 if box.branch.highlighted else 0.6, box.branch.dashed)
+                branches.append(
+                    (box.branch.highlighted, Group([elbow], role="branch", key=box.key, parent=boxes[box.parent].key))
+                )
+        behind = [columns.heading(axis_width).at(x, 0), Group(columns.grid(axis_width, plan.top, plan.bottom), x)]
+        rule = polyline([(0, plan.top), (width, plan.top)], self.source.theme.border, 0.6)
+        overall = Group(columns.overall_line(axis_width, plan.top, plan.bottom), x)
+        rails = [branch for _, branch in sorted(branches, key=lambda each: each[0])]
+        return Block(width, height, [*rails, *behind, rule, *nodes, overall])
+
+    @cached_property
+    def _columns(self) -> SummaryColumns:
+        return SummaryColumns(self.source, self.fonts, self.need, self.compact, slim=True)
+
+    @property
+    def _indent(self) -> float:
+        return 7.5 if self.compact else 12
+
+    def _size(self, plan: _Plan) -> tuple[float, float]:
+        return plan.columns_x + self._columns.width(plan.axis_width), plan.bottom + self._columns.foot_height
+
+    def _plan(self, boxes: Sequence[Box]) -> _Plan:
+        columns, gap = self._columns, 5 if self.compact else 14
+        room = self.room - columns.width(columns.axis_width(0)) - gap
+        texts: dict[int, tuple[float, Block]] = {}
+        for index in top_down(ranked_children(boxes), parents_first=True):
+            parent = boxes[index].parent
+            x = 0 if parent is None else texts[parent][0] + self._indent
+            texts[index] = x, self._text(boxes[index], min(max(room - x, _LEAST_TEXT_ROOM), _WIDEST_TEXT))
+        columns_x = max(x + text.width for x, text in texts.values()) + gap
+        axis_width = columns.axis_width(self.room - columns_x)
+        top = columns.heading(axis_width).height
+        lines, y = {}, top + 1.5
+        for index, (x, text) in texts.items():
+            height = max(text.height, columns.row_height(boxes[index].content)) + (1.5 if self.compact else 4)
+            lines[index] = _Line(text, x, y, height)
+            y += height
+        return _Plan(lines, columns_x, axis_width, top, y + 1)
+
+    def _text(self, box: Box, room: float) -> Block:
+        theme, table = self.source.theme, self._columns.table
+        if box.branch:
+            text, paint = box.branch.condition, box.branch.paint
+        else:
+            text = table.all_rows if box.content.summary and box.content.summary.is_root else table.these_rows
+            paint = box.content.paint._replace(ink=theme.ink, muted=theme.muted)
+        is_highlighted = bool(box.branch and box.branch.highlighted)
+        color = paint.muted if box.content.kind == "split" and not is_highlighted else paint.ink
+        condition = wrapped(text, room, self.fonts, color, bold=is_highlighted)
+        return side_by_side(condition, details(box.content, self.source, self.fonts, room, paint.muted), room, 8)

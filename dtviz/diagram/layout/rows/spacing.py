@@ -1,0 +1,69 @@
+"""How far down the page each node of the table stands, so that nothing touches and the leaves are evenly spaced."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+_CLEARANCE = 2.0
+
+
+class Footprint(NamedTuple):
+    """A rectangle that a node needs. `top` and `bottom` are measured from the node's own line."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+
+def spaced(
+    footprints: Sequence[Sequence[Footprint]], is_leaf: Sequence[bool], pitch: tuple[float, float]
+) -> list[float]:
+    """The y of each node, given from the top down. Nothing reaches above 0.
+
+    Leaves are as far apart as the two that need the most room, within the range of `pitch`. A split stands midway
+    between the leaves beside it, or as near to that as it can.
+    """
+    distances = _least_distances(footprints)
+    leaves = [index for index, leaf in enumerate(is_leaf) if leaf]
+    places = _highest(footprints, distances, is_leaf, 0)
+    needed = max((places[below] - places[above] for above, below in pairwise(leaves)), default=0)
+    places = _highest(footprints, distances, is_leaf, min(max(needed, pitch[0]), pitch[1]))
+
+    lowest = [float("inf")] * len(places)
+    for index in reversed(range(len(places))):
+        if not is_leaf[index] and index:
+            middle = (places[index - 1] + places[index + 1]) / 2
+            places[index] = max(places[index], min(middle, lowest[index]))
+        for above, distance in distances[index].items():
+            lowest[above] = min(lowest[above], places[index] - distance)
+    return places
+
+
+def _least_distances(footprints: Sequence[Sequence[Footprint]]) -> list[dict[int, float]]:
+    """For each node, how far it must be below each of the nodes above that it could touch."""
+    tallest = max(each.bottom - each.top for own in footprints for each in own)
+    reach = 3 + int(tallest / 3)  # two nodes in a row take at least one line of text
+    distances = []
+    for index, own in enumerate(footprints):
+        least = {index - 1: _CLEARANCE} if index else {}
+        for above in range(max(index - reach, 0), index):
+            for upper in footprints[above]:
+                for lower in own:
+                    if upper.left < lower.right and lower.left < upper.right:
+                        least[above] = max(least.get(above, 0), upper.bottom - lower.top + _CLEARANCE)
+        distances.append(least)
+    return distances
+
+
+def _highest(
+    footprints: Sequence[Sequence[Footprint]], distances: list[dict[int, float]], is_leaf: Sequence[bool], pitch: float
+) -> list[float]:
+    places: list[float] = []
+    last_leaf = -pitch
+    for own, least, leaf in zip(footprints, distances, is_leaf, strict=True):
+        y = max([-min(each.top for each in own), *(places[above] + distance for above, distance in least.items())])
+        if leaf:
+            y = last_leaf = max(y, last_leaf + pitch)
+        places.append(y)
+    return places
