@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-import networkx as nx
-
 from dtviz.api.keywords import given, public
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.style import Style, View, restyled
@@ -93,7 +91,7 @@ def draw(
 
 @public
 def to_dot(
-    tree: nx.DiGraph,
+    tree: Any,
     style: Style | None = None,
     *,
     data: Any = None,
@@ -123,7 +121,7 @@ def to_dot(
     """The tree as Graphviz source.
 
     Args:
-        tree: A tree from any learner or importer.
+        tree: A tree from any learner or importer, or a fitted model.
         style: A look to start from. The options override it.
         data: The table that the tree was learnt from, which row ids and histograms need.
 
@@ -161,7 +159,7 @@ def to_dot(
 
 @public
 def to_mermaid(
-    tree: nx.DiGraph,
+    tree: Any,
     style: Style | None = None,
     *,
     data: Any = None,
@@ -191,7 +189,7 @@ def to_mermaid(
     """The tree as a Mermaid flowchart.
 
     Args:
-        tree: A tree from any learner or importer.
+        tree: A tree from any learner or importer, or a fitted model.
         style: A look to start from. The options override it.
         data: The table that the tree was learnt from, which row ids and histograms need.
 
@@ -229,7 +227,7 @@ def to_mermaid(
 
 @public
 def to_text(
-    tree: nx.DiGraph,
+    tree: Any,
     style: Style | None = None,
     *,
     data: Any = None,
@@ -259,7 +257,7 @@ def to_text(
     """The tree as indented text.
 
     Args:
-        tree: A tree from any learner or importer.
+        tree: A tree from any learner or importer, or a fitted model.
         style: A look to start from. The options override it.
         data: The table that the tree was learnt from, which row ids and histograms need.
 
@@ -300,7 +298,7 @@ def to_text(
 
 @public
 def to_rules(
-    tree: nx.DiGraph,
+    tree: Any,
     style: Style | None = None,
     *,
     data: Any = None,
@@ -330,7 +328,7 @@ def to_rules(
     """One if-then rule for each leaf, a line each.
 
     Args:
-        tree: A tree from any learner or importer.
+        tree: A tree from any learner or importer, or a fitted model.
         style: A look to start from. The options override it.
         data: The table that the tree was learnt from, which row ids and histograms need.
 

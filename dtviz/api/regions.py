@@ -13,7 +13,7 @@ from dtviz.export.region_plot import RegionPlot
 from dtviz.files import PathLike, input_files
 from dtviz.graphics.fonts import Fonts
 from dtviz.importers.any_tree import as_tree
-from dtviz.learn.tree_data import with_data
+from dtviz.learn.tree_data import table_for, with_data
 
 
 @public
@@ -59,6 +59,7 @@ def regions(
     """
     style = restyled(style, given(locals(), Style, without=STYLE_NOT_OF_REGIONS))
     graph, table = with_data(as_tree(tree, index, data), data)
+    table = table or table_for(graph, data)  # a model's data may lack the target, and this says so
     describer = Describer(graph, style, View(), table)
     plane = plane_of(describer, table, x, y)
     scene = plane_scene(plane, Fonts(style.font), describer.labeller.theme, describer.words.lang)

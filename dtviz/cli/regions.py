@@ -31,7 +31,7 @@ def regions(
         style = Style(**pick(Style, options))
         graph, table = tree_and_table(source, data, tree, options)
         if table is None:
-            raise OptionError(f"{source} holds no rows to plot. Give its table with --data.")
+            raise OptionError(f"{source} holds no rows to plot. Give its table, with the target, as --data.")
         return dtviz.regions(graph, table, style=style, **pick(RegionOptions, options))
 
     deliver(plot, REGION_SUFFIXES, outputs or [], format, input_files(options, source, data))

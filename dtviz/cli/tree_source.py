@@ -26,16 +26,17 @@ TreeIndex = Annotated[int | None, typer.Option(metavar="N", help="Which tree of 
 def tree_and_table(
     source: str, data: str | None, index: int | None, options: dict[str, Any], watcher: "Watcher | None" = None
 ) -> "tuple[nx.DiGraph, Table | None]":
-    from dtviz.importers.tree_file import holds_tree, open_tree
+    from dtviz.importers.any_tree import as_tree
+    from dtviz.importers.tree_file import holds_tree
     from dtviz.learn.training import learn
-    from dtviz.learn.tree_data import table_for
+    from dtviz.learn.tree_data import with_data
 
     reading, learning = pick(ReadOptions, options), pick(LearnOptions, options)
     if holds_tree(source, reading.get("encoding")):
         if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
             raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Start from the table.")
-        tree = open_tree(source, index, reading.get("encoding"))
-        return tree, table_for(tree, data, **reading) if data else None
+        tree = as_tree(source, index, data, **reading)
+        return with_data(tree, data, **reading) if data else (tree, None)
     if data or index is not None:
         given = "--data" if data else "--tree"
         raise OptionError(f"{given} goes with a saved tree or a model. SOURCE is a table: leave it out.")

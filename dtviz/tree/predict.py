@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from dtviz import progress
 from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Table
+from dtviz.table.notes import log
 from dtviz.table.values import Kind, Label
 from dtviz.tree.info import Task, classes_of, info_of
+from dtviz.tree.origin import origin_of
 from dtviz.tree.route import Router
 from dtviz.tree.schema import check_tree
 from dtviz.tree.splits import branches_of, feature_of
@@ -129,9 +131,12 @@ def read_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> MatchedRows:
     info = info_of(tree)
     kinds, values = questions_of(tree)
     target = read_options.pop("target", None) or info.target
+    if (origin := origin_of(info)) and origin.count > 1:
+        log.warning(f"This is one of the model's {origin.count:,} trees, so these are not the model's predictions.")
     classes = tuple(classes_of(tree))
-    # A booster's tree is a regression tree whatever the model predicts.
-    target_kind = (info.target_kind or "number") if info.is_regression and not classes else "category"
+    target_kind = (info.target_kind or "number") if info.is_regression else "category"
+    if info.boosted:  # its scores cannot be compared with the target
+        target = None
     expected = ExpectedColumns(kinds, values, target, target_kind, classes, info.reading)
     return read_rows(data, expected, **read_options)
 
