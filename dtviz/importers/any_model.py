@@ -6,7 +6,7 @@ from typing import Any
 
 import networkx as nx
 
-from dtviz.errors import TreeError
+from dtviz.errors import LimitError, TreeError
 from dtviz.importers.fitted.graph import graph_of
 from dtviz.importers.fitted.indicators import find_indicators, undo_dummies
 from dtviz.importers.fitted.names import class_names_of, feature_names_of, names_by_place, spelt_as_in, tree_index
@@ -20,6 +20,7 @@ from dtviz.importers.xgboost import XGBoostModel
 from dtviz.learn.given_data import GivenColumns
 from dtviz.tree.schema import check_tree
 
+_MOST_FEATURES = 1_000_000
 # The base classes of scikit-learn's models, each with its reader and an attribute that only fitting sets.
 _SKLEARN_READERS: dict[str, tuple[Any, str]] = {
     "BaseDecisionTree": (TreeModel, "tree_"),
@@ -73,6 +74,8 @@ def import_tree(reader: FittedModel, index: int | None, naming: Naming, steps: S
 
 
 def _names_and_data(first: FittedModel | Estimator, naming: Naming) -> tuple[list[str], GivenColumns | None]:
+    if first.width > _MOST_FEATURES:
+        raise LimitError(f"The model has over {_MOST_FEATURES:,} features. Fit it to fewer.")
     names = feature_names_of(first.names, first.width, naming.feature_names)
     by_place = [f"{first.name_prefix}{place}" for place in range(first.width)]
     if naming.data is None:

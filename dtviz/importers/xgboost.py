@@ -1,8 +1,10 @@
 """XGBoost's trees, read from the JSON that it saves, so that a file needs no XGBoost."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from math import inf, isnan, log
 from typing import Any, ClassVar
@@ -119,7 +121,11 @@ class XGBoostModel:
                 columns[place] = replace(columns[place], categories={})  # this tree does not ask about it
         origin = replace(self._origin(index, classes), coded=coded)
         return FittedTree(
-            nodes, columns, booster_info("float32"), origin, lambda place: self._is_flag(place, columns[place])
+            nodes,
+            columns,
+            booster_info("float32"),
+            origin,
+            lambda place: self._could_be_indicator(place, columns[place]),
         )
 
     def _nodes(self, saved: Mapping[str, Any], factor: float) -> dict[int, FittedNode]:
@@ -178,20 +184,24 @@ class XGBoostModel:
             f"are not ASCII. Give the training table, with all of them, as {option_text('data')}."
         )
 
-    def _is_flag(self, place: int, column: ModelColumn) -> bool:
+    def _could_be_indicator(self, place: int, column: ModelColumn) -> bool:
         """XGBoost cuts a column of 0 and 1 below 1, or with the exact method halfway."""
         kinds = self.learner.get("feature_types")
         if kinds and kinds[place] == "i":  # it was boolean
             return True
-        thresholds = [
-            threshold
-            for tree in self._forest["trees"]
-            for threshold, feature, left in zip(
-                tree["split_conditions"], tree["split_indices"], tree["left_children"], strict=True
-            )
-            if feature == place and left != -1
-        ]
+        thresholds = self._thresholds.get(place, ())
         return only_cut_at(1, thresholds, column) or only_cut_at(0.5, thresholds, column)
+
+    @cached_property
+    def _thresholds(self) -> dict[int, set[float]]:
+        """Of each column, in all the trees."""
+        thresholds = defaultdict(set)
+        for tree in self._forest["trees"]:
+            nodes = zip(tree["split_indices"], tree["split_conditions"], tree["left_children"], strict=True)
+            for place, threshold, left_child in nodes:
+                if left_child != -1:
+                    thresholds[place].add(threshold)
+        return thresholds
 
     def _origin(self, index: int, classes: list[Label] | None) -> Origin:
         link, output = _LINKS.get(self._objective), int(self._forest["tree_info"][index])

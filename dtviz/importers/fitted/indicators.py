@@ -66,11 +66,13 @@ def find_indicators(fitted: FittedTree, features: Sequence[str], data: GivenColu
     candidates = {
         name
         for name, place in places.items()
-        if (data.holds_only_0_and_1(name) if data and name in data else fitted.could_be_indicator(place))
+        if (
+            data.holds_only_0_and_1(name) if data and name in data else "_" in name and fitted.could_be_indicator(place)
+        )
     }
     for _, split in fitted.nodes.values():
-        if split and not 0 <= (column := fitted.columns[split.column]).own_boundary(split.boundary) < 1:
-            candidates.discard(column.name)
+        if split and (column := fitted.columns[split.column]).name in candidates:
+            candidates -= set() if 0 <= column.own_boundary(split.boundary) < 1 else {column.name}
     checked = {name for name in candidates if data and name in data}
     found = {name: Indicator(in_words=data.is_boolean(name)) for name in checked} if data else {}
     unsure: set[str] = set()
