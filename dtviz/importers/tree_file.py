@@ -8,8 +8,10 @@ from pathlib import Path
 
 import networkx as nx
 
-from dtviz.errors import DtvizError, TableError, TreeError
+from dtviz.errors import DtvizError, OptionError, TableError, TreeError
 from dtviz.files import PathLike
+from dtviz.importers.fitted.names import index_option
+from dtviz.importers.model_file import holds_model, open_model
 from dtviz.importers.nested import from_dict
 from dtviz.importers.printed import printed_tree, shows_tree
 from dtviz.importers.saved import is_saved_tree, saved_tree
@@ -24,7 +26,7 @@ _BRACE = re.compile(b"{|" + "｛".encode())
 
 def holds_tree(source: PathLike, encoding: str | None = None) -> bool:
     """Whether a file holds a finished tree or a model, and not a table."""
-    if Path(source).suffix.lower() in (".json", ".dict"):
+    if Path(source).suffix.lower() in (".json", ".dict") or holds_model(source):
         return True
     head = _head(source)
     if not _BRACE.search(head):
@@ -38,9 +40,16 @@ def holds_tree(source: PathLike, encoding: str | None = None) -> bool:
         return False
 
 
-def open_tree(path: PathLike, index: int | None = None, encoding: str | None = None) -> nx.DiGraph:
+def open_tree(
+    path: PathLike, index: int | None = None, encoding: str | None = None, columns: Collection[str] = ()
+) -> nx.DiGraph:
+    """`index` picks one of a model's trees."""
+    if holds_model(path):
+        return open_model(path, index)
     name = "Standard input" if os.fspath(path) == "-" else str(path)
-    return tree_from_text(_text(source_bytes(os.fspath(path)), encoding, name), name)
+    if index is not None:
+        raise OptionError(f"{index_option()} picks a tree of a model, and {name} is one tree. Leave it out.")
+    return tree_from_text(_text(source_bytes(os.fspath(path)), encoding, name), name, columns)
 
 
 def tree_from_text(text: str, source: str = "The text", columns: Collection[str] = ()) -> nx.DiGraph:
