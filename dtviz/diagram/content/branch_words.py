@@ -5,12 +5,14 @@ Anywhere else, its branch names it.
 """
 
 from collections.abc import Iterable
+from math import inf
 from typing import NamedTuple
 
 import networkx as nx
 
 from dtviz.diagram.content.choices import is_textbook_tree
 from dtviz.diagram.content.phrases import Phrases
+from dtviz.table.values import Label
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.splits import BranchTest, branches_of, feature_of
 from dtviz.tree.values import value_of
@@ -18,13 +20,13 @@ from dtviz.tree.walk import Node
 
 
 class BranchText(NamedTuple):
-    """`after_feature` is whether `label` follows its feature's name directly, as `≤ 15` does.
+    """`condition` is the label with its feature, to be read away from the split.
 
     A branch `is_question` if it can stand for its whole split, with "no" leading to the other branch.
     """
 
     label: str
-    after_feature: bool = False
+    condition: str
     is_question: bool = False
     leaves_missing_to_note: bool = False
     leaves_new_to_note: bool = False
@@ -37,7 +39,7 @@ class BranchWords:
         self._tree, self.phrases, self._words = tree, phrases, phrases.words
         self.whole_numbers = whole_numbers and not is_textbook_tree(phrases.info)
         self._splits: dict[Node, dict[Node, BranchText]] = {}
-        self._categories: dict[tuple[object, ...], BranchText] = {}
+        self._categories: dict[tuple[Label, str], BranchText] = {}
 
     def of_split(self, node: Node) -> dict[Node, BranchText]:
         if node not in self._splits:
@@ -51,10 +53,8 @@ class BranchWords:
     def label(self, parent: Node, child: Node) -> str:
         return self.of_split(parent)[child].label
 
-    def condition(self, parent: Node, label: str, after_feature: bool) -> str:
-        """A branch's label with its feature, to be read away from the split."""
-        name = self.phrases.name(feature_of(self._tree, parent))
-        return f"{name} {label}" if after_feature else self._words("figure.condition", feature=name, label=label)
+    def condition(self, feature: Label, label: str) -> str:
+        return self._words("figure.condition", feature=self.phrases.name(feature), label=label)
 
     def where(self, node: Node) -> list[str]:
         """The conditions that lead to a node."""
@@ -71,55 +71,53 @@ class BranchWords:
             missing |= any(text.leaves_missing_to_note for text in texts)
             new |= any(text.leaves_new_to_note for text in texts)
             shared |= not any(test.missing for test in branches_of(self._tree, node).values())
-        keys = ["note.missing_or_new" if missing and new else "note.missing" if missing else "note.new"]
-        keys = keys if missing or new else []
-        return [self._words(key) for key in keys + ["note.shared"] * (shared and not missing)]
+        if missing or new:
+            return [
+                self._words("note.missing_or_new" if missing and new else "note.missing" if missing else "note.new")
+            ]
+        return [self._words("note.shared")] if shared else []
 
-    def _category(self, feature: object, test: BranchTest) -> BranchText:
+    def _category(self, feature: Label, test: BranchTest) -> BranchText:
         """Wide splits repeat the same few labels all over a tree."""
-        key = (feature, test.value, type(test.value))
+        key = (feature, repr(test.value))
         if key not in self._categories:
-            self._categories[key] = BranchText(self.phrases.value(feature, test.value))  # type: ignore[arg-type]
+            label = self.phrases.value(feature, test.value)
+            self._categories[key] = BranchText(label, self.condition(feature, label))
         return self._categories[key]
 
     def _worded(self, node: Node, tests: dict[Node, BranchTest]) -> dict[Node, BranchText]:
-        feature, phrases = feature_of(self._tree, node), self.phrases
-        largest = self._largest(tests)
-        texts: dict[Node, BranchText] = {}
-        needs_its_label, is_catch_all = set(), set()
-        for child, test in tests.items():
-            on_path = self._on_path(child) if test.op == "not in" else None
-            if test.is_threshold and self.whole_numbers:
-                test = phrases.whole_number_test(feature, test)
-            if child != largest:
-                test = test._replace(missing_seen=True)
-            label = phrases.branch(feature, test, on_path)
-            hides_new = False
-            if on_path is not None and test.categories:
-                reads_missing = phrases.remaining(on_path) == [] and test.missing and test.missing_seen
-                if reads_missing or phrases.lists_its_values(test, on_path):
-                    hides_new = on_path.one_of is None
-                else:
-                    is_catch_all.add(child)
-            if hides_new and child != largest:
-                label = self._words("rule.or_new", condition=label)
-            if child != largest and (test.missing or test.negated):
-                needs_its_label.add(child)
-            texts[child] = BranchText(
-                label,
-                after_feature=label[:1] in "≤<>≥≠" and (test.is_threshold or test.op == "!="),
-                leaves_missing_to_note=test.missing and child == largest,
-                leaves_new_to_note=hides_new and child == largest,
-            )
-        if len(tests) == 2 and any(test.is_threshold or test.negated for test in tests.values()):
-            for child, other in zip(tests, reversed(tests), strict=True):
-                is_question = child not in is_catch_all and other not in needs_its_label
-                texts[child] = texts[child]._replace(is_question=is_question)
+        feature, largest = feature_of(self._tree, node), self._largest(tests)
+        texts = {child: self._text(feature, child, test, child == largest) for child, test in tests.items()}
+        is_two_way = len(tests) == 2 and any(test.is_threshold or test.negated for test in tests.values())
+        for child, other in zip(tests, reversed(tests), strict=True):
+            # A plain "no" would hide that the other branch takes the missing or new values.
+            hides_values = other != largest and (tests[other].missing or tests[other].negated)
+            if hides_values or not is_two_way:
+                texts[child] = texts[child]._replace(is_question=False)
         return texts
 
-    def _on_path(self, child: Node) -> Condition:
-        feature = feature_of(self._tree, next(self._tree.predecessors(child)))
-        return next(each for each in conditions_to(self._tree, child) if each.feature == feature)
+    def _text(self, feature: Label, child: Node, test: BranchTest, is_largest: bool) -> BranchText:
+        phrases, on_path = self.phrases, None
+        if test.is_threshold and self.whole_numbers:
+            test = phrases.whole_number_test(feature, test)
+        if not is_largest and not phrases.origin.missing_by_size:
+            test = test._replace(missing_seen=True)
+        hides_new = is_catch_all = False
+        if test.op == "not in" and test.categories:
+            on_path = next(each for each in conditions_to(self._tree, child) if each.feature == feature)
+            remaining = phrases.remaining(on_path)
+            reads_missing = remaining == [] and test.missing and test.missing_seen
+            is_catch_all = not reads_missing and not phrases.lists_its_values(test, on_path)
+            hides_new = not is_catch_all and on_path.one_of is None
+        label = phrases.branch(feature, test, on_path)
+        if hides_new and not is_largest:
+            label = self._words("rule.or_new", condition=label)
+        if (test.is_threshold and test.value != inf) or test.op == "!=":
+            condition = phrases.condition(Condition(feature).narrowed(test))
+        else:
+            condition = self.condition(feature, label)
+        leaves_missing = test.missing and is_largest and not phrases.origin.missing_by_size
+        return BranchText(label, condition, not is_catch_all, leaves_missing, hides_new and is_largest)
 
     def _largest(self, children: Iterable[Node]) -> Node | None:
         """The child with more rows than any other, if there is one."""

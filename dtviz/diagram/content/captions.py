@@ -12,6 +12,7 @@ from dtviz.tree.splits import feature_of
 from dtviz.tree.values import NodeValue
 
 _LEGEND_ENTRIES = 20
+_FEW_CLASSES = 8
 _SCALE_STEPS = 4
 
 
@@ -124,7 +125,12 @@ class Captions:
         labeller, words, top = self.labeller, self.labeller.words, self._top
         counts = shown_counts(top)
         entries = []
+        # A table's rows name their classes. Past a few, a legend that repeats them only takes their room.
+        repeats = labeller.summariser and len(labeller.colors) > _FEW_CLASSES
+        named = {value.prediction for value in self._ends()} if repeats else set()
         for label, color in labeller.colors.items():
+            if label in named:
+                continue
             text = labeller.phrases.outcome(label)
             if counts:
                 weight = counts.get(label, 0)

@@ -13,7 +13,7 @@ from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.highlight import highlighted_path
 from dtviz.diagram.content.labels import Labeller
 from dtviz.diagram.content.merging import merged
-from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent
+from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent, depths_of
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.style import Style, View
@@ -192,7 +192,4 @@ def _subtree_sizes(tree: nx.DiGraph, top: Node) -> dict[Node, int]:
 
 def _direction(boxes: Sequence[Box]) -> str:
     """A broad tree grows right, where it scrolls like a page instead of shrinking to a strip."""
-    depths: list[int] = []
-    for box in boxes:
-        depths.append(0 if box.parent is None else depths[box.parent] + 1)
-    return "right" if max(Counter(depths).values()) > _WIDEST_LEVEL else "down"
+    return "right" if max(Counter(depths_of(boxes)).values()) > _WIDEST_LEVEL else "down"

@@ -9,7 +9,8 @@ import networkx as nx
 import numpy as np
 
 from dtviz.diagram.content.formatting import percent_text, printable
-from dtviz.diagram.content.phrases import Phrases, split_pair
+from dtviz.diagram.content.names import split_pair
+from dtviz.diagram.content.phrases import Phrases
 from dtviz.errors import OptionError, quoted
 from dtviz.options import option_text
 from dtviz.table.model import Column, Numeric, Table

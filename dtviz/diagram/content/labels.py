@@ -21,7 +21,7 @@ from dtviz.graphics.theme import load_theme
 from dtviz.options import option_text
 from dtviz.table.model import Table
 from dtviz.table.values import Label
-from dtviz.tree.splits import Split, split_of
+from dtviz.tree.splits import Split, feature_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, pooled, value_of
 from dtviz.tree.walk import Node, leaves_of, root_of
 
@@ -137,7 +137,10 @@ class Labeller:
         content = BranchContent(label, paint, color, flow, bands, flow == 0, highlighted)
         if not self.summariser:
             return content
-        condition = self.short(self.branch_words.condition(parent, label, texts[0].after_feature))
+        condition = (
+            self.branch_words.condition(feature_of(self.tree, parent), label) if nodes[1:] else texts[0].condition
+        )
+        condition = self.short(condition)
         question = self.words("figure.question", condition=condition) if texts[0].is_question and not nodes[1:] else ""
         return content._replace(condition=condition, question=question)
 

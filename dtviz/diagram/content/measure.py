@@ -58,7 +58,7 @@ class Measure:
     def tick_text(self, number: float) -> str:
         """A round number on the axis."""
         if self.kind == "rate":
-            return f"{number * 100:g}%"
+            return f"{number * 100:g}%" if number else "0"
         kind = self.phrases.info.target_kind or "number"
         return mean_text(number, max(0, -int(Decimal(repr(number)).normalize().as_tuple().exponent)), kind)
 

@@ -77,9 +77,11 @@ class NodeSummary(NamedTuple):
     details: tuple[str, ...] = ()
 
 
-class Axis(NamedTuple):
-    """The first and last ticks are its ends. `overall` is the figure of all the rows."""
+class SummaryAxis(NamedTuple):
+    """It runs from `low` to `high`. `overall` is the figure of all the rows."""
 
+    low: float
+    high: float
     ticks: tuple[tuple[float, str], ...]
     overall: float | None
     overall_label: str
@@ -108,7 +110,7 @@ class SummaryTable(NamedTuple):
 
     title: str
     marks: str
-    axis: Axis | None
+    axis: SummaryAxis | None
     columns: tuple[SummaryColumn, ...]
     key: str
     note: str
@@ -184,6 +186,13 @@ class Box(NamedTuple):
 def total_flow(boxes: Sequence[Box]) -> float:
     """The weight of the rows that leave the top box."""
     return sum(box.branch.flow or 0 for box in boxes if box.branch and box.parent == 0)
+
+
+def depths_of(boxes: Sequence[Box]) -> list[int]:
+    depths: list[int] = []
+    for box in boxes:
+        depths.append(0 if box.parent is None else depths[box.parent] + 1)
+    return depths
 
 
 class LegendEntry(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights
-from dtviz.diagram.content.model import Axis, Need, NodeSummary, SummaryColumn, SummaryTable
+from dtviz.diagram.content.model import Need, NodeSummary, SummaryAxis, SummaryColumn, SummaryTable
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.graphics.charts import round_steps
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
@@ -77,7 +77,7 @@ class Summariser:
             return self._words("figure.rate_of", rate=figure, count=count)
         return self._phrases.join(filter(None, [figure, self._words("figure.samples", count=count)]), "facts")
 
-    def _axis(self, summaries: Sequence[NodeSummary]) -> Axis | None:
+    def _axis(self, summaries: Sequence[NodeSummary]) -> SummaryAxis | None:
         measure = self._measure
         if not measure:
             return None
@@ -85,12 +85,15 @@ class Summariser:
         numbers = [end for each in summaries for end in (each.number, *(each.spread or ())) if end is not None]
         numbers += [] if overall is None else [overall]
         numbers += [] if measure.kind == "mean" and numbers else [0]
-        if measure.kind == "rate" and max(numbers) > 0.8:
-            ticks = [0, 0.25, 0.5, 0.75, 1]
+        low, high = min(numbers), max(numbers)
+        if measure.kind == "rate" and high > 0.75:
+            ticks, high = [0, 0.25, 0.5, 0.75, 1], 1
         else:
-            ticks = round_steps(min(numbers), max(numbers))
+            ticks = round_steps(low, high, 6)
+            within = [tick for tick in ticks if low <= tick <= high]
+            low, high, ticks = (low, high, within) if len(within) > 2 else (ticks[0], ticks[-1], ticks)
         label = "" if overall is None else self._words("column.overall", value=measure.text(overall))
-        return Axis(tuple((tick, measure.tick_text(tick)) for tick in ticks), overall, label)
+        return SummaryAxis(low, high, tuple((tick, measure.tick_text(tick)) for tick in ticks), overall, label)
 
     @cached_property
     def _cells(self) -> list[_Cells]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from dtviz.diagram.content.model import Axis, Diagram, Need, NodeContent, NodeSummary, SummaryTable
+from dtviz.diagram.content.model import Diagram, Need, NodeContent, NodeSummary, SummaryAxis, SummaryTable
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.graphics.blocks import text_block
 from dtviz.graphics.colors import contrast, mix
@@ -45,7 +45,7 @@ class SummaryColumns:
         if self.table.marks == "none":
             return 0
         least, most = (36, 100) if self.need == Need.ESSENTIAL else (60 if self.compact else 84, 160)
-        return min(max(room - self.width(0), least), most if self.table.axis else most * 0.6)
+        return min(max(room - self.width(0), least), most if self.table.axis else most * 0.55)
 
     def width(self, axis_width: float) -> float:
         return self._axis_start + axis_width + sum(width + self._gap for width in self._cell_widths.values())
@@ -149,14 +149,15 @@ class SummaryColumns:
                 items.append(line_of_text(texts[index], place, top, self.fonts, SMALL, color, bold, align))
         return items
 
-    def _ticks(self, axis: Axis, axis_width: float) -> list[tuple[float, str]]:
+    def _ticks(self, axis: SummaryAxis, axis_width: float) -> list[tuple[float, str]]:
         """The left end and the text of as many ticks as have room, evenly spaced."""
         last = self._axis_start + axis_width + (self._gap + 10 if self._cell_widths else 0)
         spans = []
         for tick, text in axis.ticks:
             width = self.fonts.width(text, SMALL)
             spans.append((min(self._place(tick, axis_width) - width / 2, last - width), width, text))
-        for step in range(1, len(spans)):
+        # Steps that reach the last tick come first, since the ends say the most.
+        for step in sorted(range(1, len(spans)), key=lambda each: (len(spans) - 1) % each > 0):
             shown = spans[::step]
             if all(x + width + 4 <= after for (x, width, _), (after, _, _) in pairwise(shown)):
                 return [(x, text) for x, _, text in shown]
@@ -164,7 +165,7 @@ class SummaryColumns:
 
     def _place(self, number: float, axis_width: float) -> float:
         assert self.table.axis
-        low, high = self.table.axis.ticks[0][0], self.table.axis.ticks[-1][0]
+        low, high = self.table.axis.low, self.table.axis.high
         return self._axis_start + min(max((number - low) / (high - low), 0), 1) * axis_width
 
     def _badge_text(self, content: NodeContent) -> Block:

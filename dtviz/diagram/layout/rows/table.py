@@ -4,12 +4,13 @@ A question stands between the rows of its two sides. Nothing crosses that line t
 width from the levels below it: only the labels of the branches do.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from dtviz.diagram.content.model import Box, Diagram, Need, NodeContent
+from dtviz.diagram.content.model import Box, Diagram, Need, NodeContent, depths_of
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.diagram.layout.rows.columns import SummaryColumns, worded_for_rows
 from dtviz.diagram.layout.rows.order import ranked_children, top_down
@@ -47,15 +48,17 @@ class Density(NamedTuple):
 
 ROOMY = Density(18, 8, 5, label_room=96, least_card=150, pitch=(36, 42), most_stretch=24, need=Need.EXTRA)
 CLOSE = Density(14, 5, 4, 50, least_card=110, pitch=(30, 39), most_stretch=14, need=Need.USEFUL, compact=True)
-TIGHT = Density(6, 3, 2.5, 44, 70, (17, 21), most_stretch=14, need=Need.USEFUL, compact=True, yes_or_no=True)
+TIGHT = Density(6, 3.5, 2.5, 44, 70, (24, 26), most_stretch=14, need=Need.USEFUL, compact=True, yes_or_no=True)
 # From the roomiest to the tightest. Each gives up a little width or height for the next.
 DENSITIES = (
     ROOMY,
-    ROOMY._replace(need=Need.USEFUL, label_room=72),
+    ROOMY._replace(need=Need.USEFUL, label_room=60, radius=6, trunk=16),
     CLOSE,
     CLOSE._replace(pitch=(0, 26)),
     TIGHT,
-    TIGHT._replace(pitch=(0, 18), need=Need.ESSENTIAL),
+    TIGHT._replace(need=Need.ESSENTIAL),
+    TIGHT._replace(pitch=(0, 19), radius=3),
+    TIGHT._replace(pitch=(0, 19), radius=3, need=Need.ESSENTIAL),
 )
 
 
@@ -143,12 +146,12 @@ class TableLayout:
         order = top_down(children, parents_first=False)
 
         tree_room = self.room - columns.width(columns.axis_width(0)) - self.density.padding
-        placed = self._across(boxes, children, questions, tree_room, 0)
-        axis_width = columns.axis_width(self.room - self._columns_x(placed))
-        spare = self.room - self._columns_x(placed) - columns.width(axis_width)
-        if spare > 1 and len(boxes) > 1:
-            stretch = min(spare / _depth(boxes), self.density.most_stretch)
-            placed = self._across(boxes, children, questions, self._columns_x(placed), stretch)
+        placed = self._across(boxes, children, questions, tree_room)
+        # Spare width goes first to the tree's levels and the axis alike, and what the axis cannot use to the levels.
+        spare = self.room - self._columns_x(placed) - columns.width(columns.axis_width(0))
+        axis_width = columns.axis_width(self.room - self._columns_x(placed) - min(spare / 3, 60))
+        spare -= axis_width - columns.axis_width(0)
+        placed = _stretched(placed, boxes, spare, self.density.most_stretch)
         columns_x = self._columns_x(placed)
 
         footprints = [self._footprints(boxes[index], placed[index], columns_x) for index in order]
@@ -177,7 +180,7 @@ class TableLayout:
         return questions
 
     def _across(
-        self, boxes: Sequence[Box], children: list[list[int]], questions: dict[int, int], room: float, stretch: float
+        self, boxes: Sequence[Box], children: list[list[int]], questions: dict[int, int], room: float
     ) -> list[_Placed]:
         """Each box's card and label, wrapped to the room, and how far right they stand."""
         density, table = self.density, self._columns.table
@@ -204,7 +207,7 @@ class TableLayout:
                         text = "" if index else table.yes if goes_up else table.no
                     label_room = density.label_room if children[child] else _text_room(room - label_x)
                     label = wrapped(text, label_room, self.fonts, branch.paint.ink)
-                    x = label_x + label.width + (density.padding if text else 0) + stretch
+                    x = label_x + label.width + (density.padding if text else 3)
                     placed[child] = _Placed(card(child, x), x, label, label_x, start + width / 2, width, goes_up)
                     start += flow
         return [placed[index] for index in range(len(boxes))]
@@ -216,7 +219,7 @@ class TableLayout:
         if content.kind == "split":
             assert content.summary
             size = SMALL if density.compact else 10
-            title = wrapped(question or content.title, room, self.fonts, paint.ink, size, bold=not question)
+            title = self._title(content, question, room, size)
             brief = "" if density.yes_or_no else content.summary.figure if density.compact else content.summary.brief
             heading = side_by_side(title, wrapped(brief, room, self.fonts, paint.muted), room)
             inside = side_by_side(heading, details(content, self.source, self.fonts, room, paint.muted), 0)
@@ -229,6 +232,15 @@ class TableLayout:
         height = inside.height + (density.padding - 1.5) * 0.9
         frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width * 0.85, density.padding * 0.8)
         return Block(width, height, [frame, inside.at(density.padding, (height - inside.height) / 2)])
+
+    def _title(self, content: NodeContent, question: str, room: float, size: float) -> Block:
+        """The feature in bold, and after it the rest of a yes-or-no question."""
+        ink, asked = content.paint.ink, re.fullmatch(rf"({re.escape(content.title)}[:：]?) ?(?<=[ ：])(.+)", question)
+        if question and not asked:
+            return wrapped(question, room, self.fonts, ink)
+        name, rest = asked.groups() if asked else (content.title, "")
+        bold = wrapped(name, room, self.fonts, ink, size, bold=True)
+        return side_by_side(bold, wrapped(rest, room, self.fonts, ink), room, 0 if name.endswith("：") else 2.5)
 
     def _columns_x(self, placed: Sequence[_Placed]) -> float:
         right = max(each.x + each.card.width for each in placed)
@@ -243,8 +255,10 @@ class TableLayout:
             end = placed.x if is_split else columns_x
             footprints.append(Footprint(placed.fork, end, -placed.width / 2, placed.width / 2))
         if placed.label.height:
+            # Level with another node's card and close beside it, a leaf's label would seem to belong to that.
+            left = placed.label_x - (0 if is_split else 16)
             right, top = placed.label_x + placed.label.width, placed.label_top
-            footprints.append(Footprint(placed.label_x, right, top, top + placed.label.height))
+            footprints.append(Footprint(left, right, top, top + placed.label.height))
         if not is_split:
             half = self._columns.row_height(box.content) / 2 + (0 if self.density.compact else 1.5)
             footprints.append(Footprint(columns_x, columns_x + 1, -half, half))
@@ -274,8 +288,15 @@ def _text_room(room: float) -> float:
     return min(max(room, _LEAST_TEXT_ROOM), _WIDEST_TEXT)
 
 
-def _depth(boxes: Sequence[Box]) -> int:
-    depths: list[int] = []
-    for box in boxes:
-        depths.append(0 if box.parent is None else depths[box.parent] + 1)
-    return max(depths)
+def _stretched(placed: list[_Placed], boxes: Sequence[Box], spare: float, most: float) -> list[_Placed]:
+    """With every level longer by the same amount, so that the tree is up to `spare` wider."""
+    depths = depths_of(boxes)
+    right = max(each.x + each.card.width for each in placed) + spare
+    limits = [(right - each.x - each.card.width) / depth for each, depth in zip(placed, depths, strict=True) if depth]
+    if not most or (step := min([most, *limits])) <= 0:
+        return placed
+    stretched = []
+    for each, depth in zip(placed, depths, strict=True):
+        shift = (depth - 1) * step  # that of its parent, from which its branch and label start
+        stretched.append(each._replace(x=each.x + shift + step, label_x=each.label_x + shift, fork=each.fork + shift))
+    return stretched
