@@ -30,7 +30,7 @@ def with_table(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
             set_value(
                 counted, node, replace(own, samples=observed.samples, weight=own.size, row_counts=observed.counts)
             )
-    origin = replace(origin, counted_from_data=origin.counted_from_data or not as_in_model, missing_by_size=False)
+    origin = replace(origin, counted_from_data=origin.counted_from_data or not as_in_model)
     set_info(counted, with_origin(replace(info, target=table.target.name), origin))
     return counted
 
@@ -57,7 +57,7 @@ def with_rows(tree: nx.DiGraph, rows: MatchedRows) -> nx.DiGraph:
                 marked, node, child, test._replace(missing_seen=seen or (test.missing_seen and not counts_these_rows))
             )
     if counts_these_rows:
-        origin = replace(origin, missing_by_size=False, counted_from_data=origin.counted_from_data or info.boosted)
+        origin = replace(origin, counted_from_data=origin.counted_from_data or info.boosted)
         set_info(marked, with_origin(replace(info, classes=()) if info.boosted else info, origin))
     return marked
 

@@ -55,7 +55,7 @@ def test_a_forests_tree_says_where_its_missing_values_went(stroke):
                 marks.append(tree.nodes[parent]["feature"])
                 signs.append(words(dtviz.from_sklearn(forest, index)))
     assert set(marks) == {"bmi"}
-    assert all("or missing" in text or "a missing number takes" in text for text in signs)
+    assert all("or missing" in text or "follows the branch with more rows" in text for text in signs)
 
 
 def test_missing_values_that_took_the_smaller_branch_are_marked_without_data():
@@ -63,13 +63,11 @@ def test_missing_values_that_took_the_smaller_branch_are_marked_without_data():
     assert "> 41.5 or missing" in words(dtviz.from_sklearn(DecisionTreeClassifier().fit(rows, list("aaaabb"))))
 
 
-def test_missing_values_that_the_model_gives_no_sign_of_get_a_sentence():
+def test_missing_values_that_took_the_larger_branch_are_found_in_the_data():
     rows = pd.DataFrame({"x": [1, 2, 3, np.nan, 8]})
     model = DecisionTreeClassifier().fit(rows, list("aaaab"))
-    assert "takes the branch with more rows" in words(dtviz.from_sklearn(model))
-    marked = words(dtviz.from_sklearn(model, data=rows))
-    assert "or missing" in marked
-    assert "takes the branch" not in marked
+    assert "follows the branch with more rows" in words(dtviz.from_sklearn(model))
+    assert "≤ 5.5 or missing" in words(dtviz.from_sklearn(model, data=rows))
 
 
 def test_weights_that_differ_within_a_class_need_the_data():

@@ -2,6 +2,7 @@
 
 from dtviz.diagram.content.formatting import decimals_for, fixed, mean_text, percent_text, printable
 from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.words import Words
 from dtviz.tree.origin import Origin, origin_of
 
 
@@ -12,7 +13,7 @@ def model_notes(phrases: Phrases) -> list[str]:
         return [phrases.words("model.summary", model=printable(origin.name or "")), _fidelity(phrases, origin)]
     notes = [
         phrases.sentences(_which_tree(phrases, origin), _leaves(phrases, origin)),
-        _counts(phrases, origin),
+        phrases.sentences(*_counts(phrases, origin)),
         phrases.sentences(*_branches(phrases, origin)),
     ]
     return [note for note in notes if note]
@@ -30,21 +31,18 @@ def _which_tree(phrases: Phrases, origin: Origin) -> str:
 def _leaves(phrases: Phrases, origin: Origin) -> str:
     words = phrases.words
     if not phrases.info.boosted:
-        key = f"model.leaf.{origin.leaf_value}"
-        return words(key) if key in words else ""
+        return _optional(words, f"model.leaf.{origin.leaf_value}")
     outcome = _outcome(phrases, origin)
-    link = "softmax" if origin.link is None and origin.output is not None else origin.link
-    result = words(f"model.link.{link}" if f"model.link.{link}" in words else "model.link.other", outcome=outcome)
-    several = len(origin.classes) > 2 or (origin.output is not None and not origin.classes)
-    trees = words("model.trees_of_output" if several else "model.all_trees", outcome=outcome)
+    has_several_outputs = len(origin.classes) > 2 or (origin.output is not None and not origin.classes)
+    trees = words("model.trees_of_output" if has_several_outputs else "model.all_trees", outcome=outcome)
+    result = _optional(words, f"model.link.{origin.link}", outcome=outcome) or words("model.link.other")
     if origin.kind == "forest":
         return words("model.averaged", trees=trees, result=result)
     if origin.base_score:
-        start = phrases.number(origin.base_score).replace("-", "−")
-        return words("model.added_to", trees=trees, start=start, result=result)
-    added = words("model.added", trees=trees, result=result)
-    first_round = origin.index < (len(origin.classes) if several else 1)
-    return phrases.sentences(added, words("model.holds_start") if origin.library == "LightGBM" and first_round else "")
+        return words("model.added_to", trees=trees, start=phrases.number(origin.base_score), result=result)
+    in_first_round = origin.index < (len(origin.classes) if has_several_outputs else 1)
+    start = words("model.holds_start") if origin.library == "LightGBM" and in_first_round else ""
+    return phrases.sentences(words("model.added", trees=trees, result=result), start)
 
 
 def _outcome(phrases: Phrases, origin: Origin) -> str:
@@ -61,33 +59,26 @@ def _outcome(phrases: Phrases, origin: Origin) -> str:
     return words("model.class", label=phrases.outcome(label))
 
 
-def _counts(phrases: Phrases, origin: Origin) -> str:
-    words, info = phrases.words, phrases.info
-    task = "numbers" if info.is_regression else "classes"
-    if info.boosted:
-        cover = words("model.cover") if origin.library == "XGBoost" else ""
-        if origin.counted_from_data:
-            return phrases.sentences(words("model.given_rows"), cover)
-        return phrases.sentences(words("model.subsample") if origin.sample else "", cover)
-    if origin.counted_from_data:
+def _counts(phrases: Phrases, origin: Origin) -> list[str]:
+    """Which rows the nodes count, and whether their figures are weighted."""
+    words, task = phrases.words, "numbers" if phrases.info.is_regression else "classes"
+    if origin.counted_from_data or origin.true_counts:
+        given = words("model.given_rows") if origin.counted_from_data else ""
+        if phrases.info.boosted:
+            return [given]
         rows = "weighted" if origin.weighted else origin.sample or "training"
-        learnt_from = words(f"model.rows.{rows}" if f"model.rows.{rows}" in words else "model.rows.training")
-        return phrases.sentences(words("model.given_rows"), words(f"model.own.{task}", rows=learnt_from))
-    if origin.true_counts:
-        return phrases.sentences(
-            words("model.true_rows"), words("model.own.classes", rows=words("model.rows.weighted"))
-        )
-    sample = ""
-    if origin.sample == "bootstrap" and origin.kind != "vote":
-        sample = words(f"model.bootstrap.{task}")
-    elif origin.sample == "subsample":
-        sample = words("model.subsample")
-    weighted = origin.weighted or (origin.kind == "vote" and origin.sample)
-    return phrases.sentences(sample, words(f"model.weighted.{task}") if weighted else "")
+        return [given, _optional(words, f"model.own.{task}.{rows}")]
+    if phrases.info.boosted and origin.library == "XGBoost":
+        return [words("model.cover")]
+    # AdaBoost's regressor draws its rows by their weights, and does not know how many different ones it drew.
+    only_draws = origin.kind == "vote" and origin.sample == "bootstrap"
+    sample = "" if only_draws else _optional(words, f"model.sample.{origin.sample}")
+    is_weighted = only_draws or (origin.weighted and not phrases.info.boosted)
+    return [sample, words(f"model.weighted.{task}") if is_weighted else ""]
 
 
 def _branches(phrases: Phrases, origin: Origin) -> list[str]:
-    notes = [phrases.words("model.missing_by_size")] if origin.missing_by_size else []
+    notes = []
     if origin.indicators_unsure:
         notes.append(phrases.words("model.yes_means"))
     if origin.coded and origin.library == "XGBoost":
@@ -103,3 +94,7 @@ def _fidelity(phrases: Phrases, origin: Origin) -> str:
         return phrases.words("model.constant", count=origin.held_out)
     rmse = mean_text(origin.rmse, decimals_for(origin.rmse))
     return phrases.words("model.r2", r2=fixed(origin.r2, 3), rmse=rmse, count=origin.held_out)
+
+
+def _optional(words: Words, key: str, **values: str) -> str:
+    return words(key, **values) if key in words else ""

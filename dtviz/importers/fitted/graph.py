@@ -30,7 +30,7 @@ def graph_of(fitted: FittedTree, features: Sequence[str], indicators: Indicators
     builder = TreeBuilder()
     asked: list[ModelColumn] = []
     stack: list[tuple[int, int | None, BranchTest | None, frozenset]] = [(0, None, None, frozenset())]
-    reached, unmarked = set(), False
+    reached = set()
     while stack:
         node, parent, test, ruled_out = stack.pop()
         if node in reached:
@@ -45,16 +45,14 @@ def graph_of(fitted: FittedTree, features: Sequence[str], indicators: Indicators
         number = builder.add(value, Split(column.name, split.gain, split.score, []), parent, test)
         branches = _by_number(split, column) if column.categories is None else _by_category(split, column, ruled_out)
         if column.missing is not None:
-            reaches_here, is_indicator = (column.name, None) not in ruled_out, column.name in indicators.columns
-            seen = reaches_here and _marks_missing(split, column, is_indicator)
-            unmarked |= reaches_here and not seen and not is_indicator and column.categories is None
+            can_reach_here = (column.name, None) not in ruled_out
+            seen = can_reach_here and _marks_missing(split, column, column.name in indicators.columns)
             branches = [_with_missing(branch, column.name, split.side(column.missing), seen) for branch in branches]
         for branch in reversed(branches):
             stack.append((split.children[branch.side], number, branch.test, ruled_out | branch.ruled_out))
     shown = {column.name: indicators.columns[column.name] for column in asked if column.name in indicators.columns}
     origin = replace(
         fitted.origin,
-        missing_by_size=fitted.origin.missing_by_size and unmarked,
         indicators={name: indicator._asdict() for name, indicator in shown.items()},
         indicators_unsure=not indicators.unsure.isdisjoint(shown),
         centers=_centers(asked),

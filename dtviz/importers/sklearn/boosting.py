@@ -71,7 +71,7 @@ class HistogramBoostingModel(Estimator):
             dict(enumerate(nodes)),
             columns,
             booster_info(None),
-            _origin(self, index, classes, model._baseline_prediction[0], sampled, missing_by_size=True),
+            _origin(self, index, classes, model._baseline_prediction[0], sampled),
             lambda place: all_splits.could_be_indicator(place, columns[place]),
         )
 
@@ -117,7 +117,7 @@ def _origin(
     classes: list[Label] | None,
     base_scores: Array | None,
     sampled: bool,
-    **facts: Any,
+    weighted: bool = False,
 ) -> Origin:
     model = booster.model
     per_round = model.n_trees_per_iteration_
@@ -133,5 +133,5 @@ def _origin(
         classes=classes or [],
         output=None if classes is None else 1 if per_round == 1 else index % per_round,
         sample="subsample" if sampled else None,
-        **facts,
+        weighted=weighted,
     )

@@ -99,7 +99,6 @@ class TreeModel(Estimator):
             sample=sample,
             weighted=weighted,
             leaf_value="constrained" if np.any(member.monotonic_cst) else leaf_value,
-            missing_by_size=not boosts,  # AdaBoost refuses missing values
         )
 
     def _mean_values(self, member: Any, origin: Origin) -> list[MeanValue]:
