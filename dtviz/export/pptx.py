@@ -1,4 +1,4 @@
-"""PowerPoint: editable shapes, joined by glued connectors."""
+"""PowerPoint: editable shapes, with cards joined by glued connectors."""
 
 import logging
 
@@ -8,7 +8,7 @@ from dtviz.diagram.layout.pages.paginate import paper_named
 from dtviz.graphics.backends.drawingml import Canvas
 from dtviz.graphics.backends.office import package_bytes, typefaces
 from dtviz.graphics.backends.presentation import blank_deck, paint_background
-from dtviz.graphics.scene import Group, Scene, flatten
+from dtviz.graphics.scene import Group, Rect, Scene, flatten
 from dtviz.options import option_text
 
 _SHORTEST_SIDE, _LONGEST_SIDE = 72, 4_032  # PowerPoint's slides run from 1 to 56 inches
@@ -27,7 +27,9 @@ def write(drawing: Drawing) -> bytes:
     }
     paint_background(deck, scenes[0].background)
     for slide, scene in zip(slides, scenes, strict=True):
-        Canvas(slide, typefaces(scene.fonts), scene.lang, anchors).draw(scene.items)
+        canvas = Canvas(slide, typefaces(scene.fonts), scene.lang, anchors)
+        canvas.describe(Rect(0, 0, scene.width, scene.height), scene.title, f"{scene.title}\n{scene.description}")
+        canvas.draw(scene.items)
     return package_bytes(deck, scenes[0].title)
 
 

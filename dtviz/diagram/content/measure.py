@@ -84,7 +84,7 @@ def measure_of(tree: nx.DiGraph, phrases: Phrases, theme: Theme) -> Measure | No
         return Measure("mean", title, scale, phrases, is_mean=is_mean)
     assert positive is not None
     chosen = {label == positive: parse_color(color) for label, color in phrases.chosen_colors.items()}
-    scale = ColorScale(theme.scale_between(chosen.get(False), chosen.get(True)), 0, max(numbers))
+    scale = ColorScale(theme.scale_between(chosen.get(False), chosen.get(True)), 0, max(numbers) if leaves[1:] else 1)
     overall = _number(value_of(tree, root_of(tree)), positive) or max(numbers)
     decimals = 0 if overall >= 0.1 else 1 if overall >= 0.005 else 2
     return Measure("rate", phrases.equation(positive), scale, phrases, decimals)

@@ -8,7 +8,7 @@ from dtviz.diagram.content.model import Diagram, Need
 from dtviz.diagram.layout.cards.compose import CardsLayout
 from dtviz.diagram.layout.frame import MARGIN, SMALL, Layout, framed
 from dtviz.diagram.layout.rows.outline import OutlineLayout
-from dtviz.diagram.layout.rows.table import DENSITIES, ROOMY, TableLayout
+from dtviz.diagram.layout.rows.table import CLOSE, DENSITIES, ROOMY, SQUEEZED, TableLayout
 from dtviz.diagram.style import PAGE_POINTS, Style
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Group, Scene
@@ -31,6 +31,17 @@ def outline_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -
     if style.layout == "table":
         return []
     return [OutlineLayout(diagram, fonts, need, room) for need in Need]
+
+
+def paged_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> list[Layout]:
+    """For a table or an outline that needs several pages."""
+    densities = [CLOSE._replace(pitch=(0, 26), least_card=70), SQUEEZED] if diagram.layout == "table" else []
+    tables: list[Layout] = [TableLayout(diagram, fonts, density, room) for density in densities]
+    return (
+        tables
+        if style.layout == "table"
+        else [*tables[:1], OutlineLayout(diagram, fonts, Need.USEFUL, room), *tables[1:]]
+    )
 
 
 def cards_layouts(diagram: Diagram, fonts: Fonts, style: Style, narrow: bool) -> list[Layout]:

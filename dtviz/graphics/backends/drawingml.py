@@ -11,10 +11,11 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
 from dtviz.graphics.backends.office import LANGUAGE_TAGS, Typefaces
-from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Path, Point, Rect, Text, bounds, flatten, top_of
+from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Path, Point, Rect, Text, bounds, flatten, shapes, top_of
 
 # Where a connector is glued: top, left, bottom, right. An ellipse has a site between each two as well.
 _SITES = ((0.5, 0.0), (0.0, 0.5), (0.5, 1.0), (1.0, 0.5))
+_SMALLEST_FONT = 100  # in hundredths of a point: the least that the schema allows
 
 
 class _Frame(NamedTuple):
@@ -61,11 +62,17 @@ class Canvas:
             run.append(item)
         self._draw_tree(run)
 
+    def describe(self, box: Rect, title: str, description: str) -> None:
+        """Alternative text for the shapes in a box, on an invisible shape. Add it first, so that it is read first."""
+        about = f'<p:cNvPr id="{self.next_id()}" name="{escape(title[:40])}" descr="{escape(description)}"/>'
+        look = f"{extent(box)}{_geometry(box)}{solid(None)}<a:ln>{solid(None)}</a:ln>"
+        self.append(f"<p:sp><p:nvSpPr>{about}<p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr>{look}</p:spPr></p:sp>")
+
     def append(self, xml: str) -> None:
         self._slide.shapes._spTree.extend(list(parse_xml(f"<p:grpSp {nsdecls('p', 'a', 'r')}>{xml}</p:grpSp>")))
 
     def run(self, text: str, size: float, color: str, bold: bool = False) -> str:
-        look = f'lang="{self.lang}" sz="{round(size * 100)}" b="{int(bold)}"'
+        look = f'lang="{self.lang}" sz="{max(round(size * 100), _SMALLEST_FONT)}" b="{int(bold)}"'
         return f"<a:r><a:rPr {look}>{solid(color)}{self._faces}</a:rPr><a:t>{escape(text)}</a:t></a:r>"
 
     def next_id(self) -> int:
@@ -127,7 +134,8 @@ class Canvas:
             return "".join(parts)
         box = bounds(group.items)
         inner = f'<a:chOff x="{emu(box.x)}" y="{emu(box.y)}"/><a:chExt cx="{emu(box.width)}" cy="{emu(box.height)}"/>'
-        name = f'<p:cNvPr id="{self.next_id()}" name="{group.role} {escape(str(group.key))}"/>'
+        words = escape(", ".join(shape.text for shape in shapes(group.items) if isinstance(shape, Text)))
+        name = f'<p:cNvPr id="{self.next_id()}" name="{group.role} {escape(str(group.key))}" descr="{words}"/>'
         return (
             f"<p:grpSp><p:nvGrpSpPr>{name}<p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>"
             f"<p:grpSpPr>{extent(box, more=inner)}</p:grpSpPr>{''.join(parts)}</p:grpSp>"

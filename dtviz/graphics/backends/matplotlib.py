@@ -56,9 +56,9 @@ class _Picture(Artist):
 
 
 def _labels(text: Text, scene: Scene) -> list[Label]:
-    """One for each font, since a font given by its file has no fallback."""
+    """One for each font, since a font given by its file has no fallback. Each is placed, so direction marks go."""
     labels, x = [], text.x
-    for family, run in scene.fonts.runs(text.text, text.bold):
+    for family, run in scene.fonts.runs(text.text.replace("\u200e", ""), text.bold):
         font = FontProperties(fname=family.face(text.bold).path)
         labels.append(Label(x, text.y, run, color=text.color, fontproperties=font, parse_math=False, usetex=False))
         x += scene.fonts.width(run, text.size, text.bold)

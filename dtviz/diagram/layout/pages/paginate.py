@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.model import Diagram
-from dtviz.diagram.layout.fitting import cards_layouts, outline_layouts, table_layouts
+from dtviz.diagram.layout.fitting import cards_layouts, outline_layouts, paged_layouts, table_layouts
 from dtviz.diagram.layout.frame import SMALL, Layout, footer_block, header_block, scene_of
 from dtviz.diagram.layout.pages.parts import DoesNotFit, PartFinder, TreePart
 from dtviz.diagram.style import PAGE_POINTS
@@ -57,9 +57,14 @@ def paginate(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper)
     is_small = len(diagram.boxes) <= _TRIAL_BOXES
     if is_small and (page := single_page(describer, diagram, fonts, paper)):
         return [page[1]]
-    paginations = _choices(describer, diagram, fonts, paper)[-1]
+    if diagram.layout == "cards":
+        paginations = _choices(describer, diagram, fonts, paper)[-1]
+    else:
+        paginations = [
+            _Pagination(describer, each, paper) for each in paged_layouts(diagram, fonts, paper.room, describer.style)
+        ]
     if not is_small:  # too slow to try them all, and a large tree packs best growing right on an upright page
-        paginations.sort(key=lambda pagination: pagination.diagram.direction != "right")
+        paginations.sort(key=lambda each: (each.diagram.direction != "right", each.diagram.layout == "table"))
     plans = []
     for pagination in paginations:
         with suppress(DoesNotFit):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 
 from dtviz.diagram.content.model import Diagram, Need, NodeContent, NodeSummary, SummaryAxis, SummaryTable
 from dtviz.diagram.layout.frame import SMALL
@@ -13,6 +14,7 @@ from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, line_of_text, polyline
 
 LINE = SMALL * LINE_HEIGHT
+_SLIDE_WIDTH = 480.0  # only a slide or a turned page leaves this much beside the tree
 _WIDEST_ANSWER = 150.0
 
 
@@ -45,6 +47,7 @@ class SummaryColumns:
         if self.table.marks == "none":
             return 0
         least, most = (36, 100) if self.need == Need.ESSENTIAL else (60 if self.compact else 84, 160)
+        most = 240 if _SLIDE_WIDTH < room < inf else most
         return min(max(room - self.width(0), least), most if self.table.axis else most * 0.55)
 
     def width(self, axis_width: float) -> float:
@@ -156,9 +159,8 @@ class SummaryColumns:
         for tick, text in axis.ticks:
             width = self.fonts.width(text, SMALL)
             spans.append((min(self._place(tick, axis_width) - width / 2, last - width), width, text))
-        # Steps that reach the last tick come first, since the ends say the most.
-        for step in sorted(range(1, len(spans)), key=lambda each: (len(spans) - 1) % each > 0):
-            shown = spans[::step]
+        # Of two steps that show as many ticks, the longer reaches further along the axis.
+        for shown in sorted((spans[::step] for step in range(len(spans) - 1, 0, -1)), key=len, reverse=True):
             if all(x + width + 4 <= after for (x, width, _), (after, _, _) in pairwise(shown)):
                 return [(x, text) for x, _, text in shown]
         return [(spans[-1][0], spans[-1][2])]

@@ -7,17 +7,18 @@ from dtviz.diagram.content.model import Box
 
 
 def ranked_children(boxes: Sequence[Box]) -> list[list[int]]:
-    """Each box's children, by index. Those with no figure keep the tree's order, after the others."""
-
-    def rank(index: int) -> float:
-        summary = boxes[index].content.summary
-        return -summary.number if summary and summary.number is not None else inf
-
+    """Each box's children, by index. A booster's split, which has no score of its own, ranks by its highest leaf."""
     children: list[list[int]] = [[] for _ in boxes]
-    for index, box in enumerate(boxes):
+    ranks = [inf] * len(boxes)
+    for index, box in reversed(list(enumerate(boxes))):
+        children[index] = sorted(children[index], key=lambda child: (ranks[child], child))
+        if box.content.summary and box.content.summary.number is not None:
+            ranks[index] = -box.content.summary.number
+        elif children[index]:
+            ranks[index] = ranks[children[index][0]]
         if box.parent is not None:
             children[box.parent].append(index)
-    return [sorted(each, key=rank) for each in children]
+    return children
 
 
 def top_down(children: Sequence[Sequence[int]], parents_first: bool) -> list[int]:

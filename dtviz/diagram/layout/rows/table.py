@@ -49,6 +49,7 @@ class Density(NamedTuple):
 ROOMY = Density(18, 8, 5, label_room=96, least_card=150, pitch=(36, 42), most_stretch=24, need=Need.EXTRA)
 CLOSE = Density(14, 5, 4, 50, least_card=110, pitch=(30, 39), most_stretch=14, need=Need.USEFUL, compact=True)
 TIGHT = Density(6, 3.5, 2.5, 44, 70, (24, 26), most_stretch=14, need=Need.USEFUL, compact=True, yes_or_no=True)
+SQUEEZED = TIGHT._replace(pitch=(0, 19), radius=3, most_stretch=44)
 # From the roomiest to the tightest. Each gives up a little width or height for the next.
 DENSITIES = (
     ROOMY,
@@ -57,8 +58,8 @@ DENSITIES = (
     CLOSE._replace(pitch=(0, 26)),
     TIGHT,
     TIGHT._replace(need=Need.ESSENTIAL),
-    TIGHT._replace(pitch=(0, 19), radius=3),
-    TIGHT._replace(pitch=(0, 19), radius=3, need=Need.ESSENTIAL),
+    SQUEEZED,
+    SQUEEZED._replace(need=Need.ESSENTIAL),
 )
 
 
@@ -71,12 +72,12 @@ class _Placed(NamedTuple):
     label_x: float = 0
     fork: float = 0
     width: float = 0
-    goes_up: bool = False
+    label_above: bool = True
 
     @property
     def label_top(self) -> float:
-        """A label hugs the outer side of its branch."""
-        return -self.width / 2 - self.label.height if self.goes_up else self.width / 2
+        """Of two branches, each has its label on its outer side. More than two have theirs above."""
+        return -self.width / 2 - self.label.height if self.label_above else self.width / 2
 
 
 class _Plan(NamedTuple):
@@ -155,7 +156,10 @@ class TableLayout:
         columns_x = self._columns_x(placed)
 
         footprints = [self._footprints(boxes[index], placed[index], columns_x) for index in order]
-        places = spaced(footprints, [not children[index] for index in order], self.density.pitch)
+        least, most = self.density.pitch
+        # Wide splits have no questions between most of their rows, which can then be closer.
+        pitch = (least, most) if max(map(len, children)) <= 4 else (0, min(most, 27))
+        places = spaced(footprints, [not children[index] for index in order], pitch)
         # The tree may reach up beside the headings, but the first row must clear them.
         top = columns.heading(axis_width).height
         first = next(at for at, index in enumerate(order) if not children[index])
@@ -208,7 +212,9 @@ class TableLayout:
                     label_room = density.label_room if children[child] else _text_room(room - label_x)
                     label = wrapped(text, label_room, self.fonts, branch.paint.ink)
                     x = label_x + label.width + (density.padding if text else 3)
-                    placed[child] = _Placed(card(child, x), x, label, label_x, start + width / 2, width, goes_up)
+                    placed[child] = _Placed(
+                        card(child, x), x, label, label_x, start + width / 2, width, goes_up or len(family) != 2
+                    )
                     start += flow
         return [placed[index] for index in range(len(boxes))]
 

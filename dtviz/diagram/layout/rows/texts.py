@@ -28,8 +28,8 @@ def wrapped(text: str, room: float, fonts: Fonts, color: str, size: float = SMAL
 def details(content: NodeContent, diagram: Diagram, fonts: Fonts, room: float, color: str) -> Block:
     """What was asked for beyond the columns: figures such as entropy, notes such as ids, and a plot."""
     figures: Sequence[str] = content.summary.details if content.summary else ()
-    lines = [wrapped(text, room, fonts, color) for text in (diagram.joint.join(figures), *content.notes)]
-    return stacked([*lines, plot_block(content.plot, 0, fonts, content.paint) if content.plot else NOTHING])
+    text = wrapped(diagram.joint.join([*figures, *content.notes]), room, fonts, color)
+    return stacked([text, plot_block(content.plot, 0, fonts, content.paint) if content.plot else NOTHING])
 
 
 def side_by_side(first: Block, second: Block, room: float, gap: float = 5) -> Block:
