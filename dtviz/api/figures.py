@@ -57,19 +57,19 @@ def draw(
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
-            +NAME adds to the theme's choice.
+        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
+            histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way the tree grows. Default: down, or right if it is broad.
+        direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
-        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
         page: Fit PDF, TikZ and PowerPoint to pages.
         width: Fit the figure to a column, such as 85mm or 3.3in.
         dpi: Resolution of PNG. Default: 200.
@@ -129,19 +129,19 @@ def to_dot(
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
-            +NAME adds to the theme's choice.
+        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
+            histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way the tree grows. Default: down, or right if it is broad.
+        direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
-        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
         page: Fit PDF, TikZ and PowerPoint to pages.
         width: Fit the figure to a column, such as 85mm or 3.3in.
         dpi: Resolution of PNG. Default: 200.
@@ -197,19 +197,19 @@ def to_mermaid(
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
-            +NAME adds to the theme's choice.
+        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
+            histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way the tree grows. Default: down, or right if it is broad.
+        direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
-        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
         page: Fit PDF, TikZ and PowerPoint to pages.
         width: Fit the figure to a column, such as 85mm or 3.3in.
         dpi: Resolution of PNG. Default: 200.
@@ -265,19 +265,19 @@ def to_text(
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
-            +NAME adds to the theme's choice.
+        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
+            histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way the tree grows. Default: down, or right if it is broad.
+        direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
-        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
         page: Fit PDF, TikZ and PowerPoint to pages.
         width: Fit the figure to a column, such as 85mm or 3.3in.
         dpi: Resolution of PNG. Default: 200.
@@ -336,19 +336,19 @@ def to_rules(
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
-            +NAME adds to the theme's choice.
+        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
+            histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way the tree grows. Default: down, or right if it is broad.
+        direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
-        merge: Merge sibling leaves of one class. Default: at splits of over 6 branches.
+        merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
         page: Fit PDF, TikZ and PowerPoint to pages.
         width: Fit the figure to a column, such as 85mm or 3.3in.
         dpi: Resolution of PNG. Default: 200.

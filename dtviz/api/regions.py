@@ -48,7 +48,7 @@ def regions(
     Options:
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.

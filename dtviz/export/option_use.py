@@ -9,11 +9,12 @@ _TREES = {*_PICTURES, "text"}
 _WORDED = {*_TREES, "rules", "csv", "xlsx"}
 
 FORMATS_OF_OPTION = {
-    **dict.fromkeys(["layout", "width"], DRAWN_FORMATS),
     **dict.fromkeys(["color", "direction"], _PICTURES),
     **dict.fromkeys(["theme", "show", "digits", "title", "highlight", "levels", "merge"], _TREES),
     **dict.fromkeys(["rename", "lang", "subtree", "positive"], _WORDED),
     **dict.fromkeys(["table", "dialect"], frozenset({"sql"})),
+    "layout": {*DRAWN_FORMATS, "text"},
+    "width": DRAWN_FORMATS,
     "font": {*DRAWN_FORMATS, "dot"},
     "page": {"pdf", "tikz", "pptx"},
     "dpi": {"png"},

@@ -76,6 +76,15 @@ class Training:
     def algorithm(self) -> Algorithm:
         return self.learner.algorithm
 
+    @property
+    def found_nothing(self) -> bool:
+        """Whether the tree does no better than chance. Only CART's own pruning, and the default, look into it."""
+        if self.algorithm.cross_validates:
+            return cross_validation_found_nothing(info_of(self.tree))
+        if self.learner.options.selected_algorithm is not None or is_textbook_example(self.table):
+            return False
+        return len(self.tree) > 1 and not leaves_differ(self.grown)
+
     @cached_property
     def unpruned(self) -> nx.DiGraph:
         """The tree whose node ids the decisions use."""
@@ -162,14 +171,5 @@ def _add_notes(training: Training, default: Default | None) -> None:
     table, tree = training.table, training.tree
     if default and default.reason:
         log.info(default_note(default, tree, table.is_regression))
-    if training.algorithm.cross_validates:
-        by_chance = cross_validation_found_nothing(info_of(tree))
-    else:
-        by_chance = (
-            default is not None
-            and not is_textbook_example(table)
-            and len(tree) > 1
-            and not leaves_differ(training.grown)
-        )
-    if by_chance:
+    if training.found_nothing:
         log.warning(nothing_predicts_note(table.target.name))
