@@ -8,7 +8,7 @@ import networkx as nx
 from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import public
-from dtviz.diagram.content.words import Words, language_of
+from dtviz.diagram.content.provenance import name_of_predictions
 from dtviz.errors import OptionError
 from dtviz.files import input_files, remember_sources
 from dtviz.importers import summary
@@ -132,7 +132,7 @@ def summarize(
         True
     """
     options = LearnOptions("cart", max_depth=max_depth, max_leaves=max_leaves, min_leaf=min_leaf, prune=True, seed=seed)
-    tree = summary.summarize(model, data, target, options, holdout, _name_of_predictions)
+    tree = summary.summarize(model, data, target, options, holdout, name_of_predictions)
     remember_sources(tree, input_files({}, data))
     return tree
 
@@ -152,8 +152,3 @@ def _imported(model: Any, index: Any, data: Any, target: Any, feature_names: Any
         tree, _ = with_data(tree, data)
     remember_sources(tree, input_files({}, model, data))
     return tree
-
-
-def _name_of_predictions(target: str | None, features: Sequence[str]) -> str:
-    words = Words(language_of([target or "", *features]))
-    return words("model.predicted", target=target) if target else words("model.prediction")

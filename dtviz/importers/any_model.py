@@ -102,6 +102,6 @@ def _reader(model: Any, steps: Sequence[Any]) -> FittedModel:
             return reader(model)
     advice = "dtviz.summarize(model, data) fits a tree to the predictions of any model."
     raise TreeError(
-        f"dtviz cannot import a {name}: it reads the trees of scikit-learn, XGBoost and LightGBM. "
+        f"dtviz cannot import this {name}: it reads the trees of scikit-learn, XGBoost and LightGBM. "
         + (advice if hasattr(model, "predict") else "Pass the fitted model itself.")
     )

@@ -37,21 +37,26 @@ Namer = Callable[[str | None, Sequence[str]], str]
 def summarize(
     model: Any, data: Any, target: str | None, options: LearnOptions, holdout: float, name_predictions: Namer
 ) -> nx.DiGraph:
-    if not hasattr(model, "predict"):
-        raise TreeError(f"A {type(model).__name__} has no predict method. Pass the fitted model itself.")
     if isinstance(holdout, bool) or not isinstance(holdout, int | float) or not 0 < holdout < 1:
         raise OptionError(f"holdout must be a fraction between 0 and 1, such as 0.25, not {quoted(holdout)}.")
-    inputs, target = _model_inputs(model, data, target)
-    if len(inputs) < _FEWEST_ROWS:
-        raise TableError(f"A summary needs {_FEWEST_ROWS} rows or more, so that some can test it. Give more rows.")
-    columns = columns_of(inputs, _feature_names(model) or [f"x{place}" for place in range(np.shape(inputs[:1])[1])])
-    name = unused_name(name_predictions(target, list(columns)), columns)
-    table = _table(columns, name, _predictions(model, inputs), getattr(model, "classes_", None))
+    table = prediction_table(model, data, target, name_predictions)
     grown_on, held_out = (sample.of(table) for sample in hold_out(table, holdout, options.seed))
     tree = train(grown_on, options).tree
     origin = Origin("summary", name=type(unwrap(model)[1]).__name__, held_out=held_out.samples)
     set_info(tree, with_origin(info_of(tree), _with_fidelity(origin, tree, grown_on, held_out)))
     return tree
+
+
+def prediction_table(model: Any, data: Any, target: str | None, name_predictions: Namer) -> Table:
+    """The model's features, with its predictions as the target."""
+    if not hasattr(model, "predict"):
+        raise TreeError(f"This {type(model).__name__} has no predict method. Pass the fitted model itself.")
+    inputs, target = _model_inputs(model, data, target)
+    if len(inputs) < _FEWEST_ROWS:
+        raise TableError(f"A summary needs {_FEWEST_ROWS} rows or more, so that some can test it. Give more rows.")
+    columns = columns_of(inputs, _feature_names(model) or [f"x{place}" for place in range(np.shape(inputs[:1])[1])])
+    name = unused_name(name_predictions(target, list(columns)), columns)
+    return _table(columns, name, _predictions(model, inputs), getattr(model, "classes_", None))
 
 
 def _model_inputs(model: Any, data: Any, target: str | None) -> tuple[Any, str | None]:

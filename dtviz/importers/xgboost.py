@@ -108,25 +108,39 @@ class XGBoostModel:
         drop_weights = self.learner["gradient_booster"].get("weight_drop")  # of the dart booster
         nodes = self._nodes(saved, drop_weights[index] if drop_weights else 1)
         splits = [split for _, split in nodes.values() if split]
+        columns, coded = self._columns(inputs, splits, data)
+        return FittedTree(
+            nodes,
+            columns,
+            booster_info("float32"),
+            replace(self._origin(index, classes), coded=coded),
+            lambda place: self._could_be_indicator(place, columns[place]),
+            booleans=[columns[place].name for place in self._places_of_type("i")],
+        )
+
+    def _places_of_type(self, code: str) -> list[int]:
+        """XGBoost writes c for a column of categories, and i for a boolean one."""
+        return [place for place, each in enumerate(self.learner.get("feature_types", ())) if each == code]
+
+    def _columns(
+        self, inputs: Sequence[ModelColumn], splits: Sequence[FittedSplit], data: GivenColumns | None
+    ) -> tuple[list[ModelColumn], list[str]]:
+        """The inputs with their categories numbered, and the names of those whose categories have no names."""
         columns, coded = list(inputs), []
+        # Only the columns that this tree asks about need their categories.
+        for place in self._places_of_type("c"):
+            columns[place] = replace(inputs[place], categories={})
         for place in sorted({split.column for split in splits if split.codes is not None}):
             if (categories := self._categories(place, inputs[place], data)) is not None:
                 columns[place] = inputs[place].encoded(numbered(categories), None)
                 continue
             codes = sorted({code for split in splits if split.column == place for code in split.codes or ()})
-            columns[place] = inputs[place].encoded(dict(zip(codes, codes, strict=True)), -1)
-            coded += [inputs[place].name] * (inputs[place].categories is None)
-        for place, kind in enumerate(self.learner.get("feature_types", ())):
-            if kind == "c" and columns[place].categories is None:
-                columns[place] = replace(columns[place], categories={})  # this tree does not ask about it
-        origin = replace(self._origin(index, classes), coded=coded)
-        return FittedTree(
-            nodes,
-            columns,
-            booster_info("float32"),
-            origin,
-            lambda place: self._could_be_indicator(place, columns[place]),
-        )
+            columns[place] = inputs[place].encoded({code: code for code in codes}, -1)
+            if inputs[place].categories is None:
+                coded.append(inputs[place].name)
+        if any(split.codes is None and columns[split.column].categories == {} for split in splits):
+            raise TreeError("This XGBoost model compares categories as numbers. Fit it with tree_method='hist'.")
+        return columns, coded
 
     def _nodes(self, saved: Mapping[str, Any], factor: float) -> dict[int, FittedNode]:
         """Those that the root leads to. The arrays also hold the nodes that pruning has deleted."""
@@ -175,9 +189,8 @@ class XGBoostModel:
             return [text[start:end].decode() for start, end in pairwise(saved["offsets"])]
         # XGBoost measures the names in characters but cuts them in bytes, so only their lengths and start are left.
         lengths, names = np.diff(saved["offsets"]).tolist(), [str(name) for name in given or ()]
-        if [len(name) for name in names] == lengths and "".join(names).encode().startswith(text):
-            return given
-        if [len(name.encode()) for name in names] == lengths and "".join(names).encode() == text:
+        same_lengths = lengths in ([len(name) for name in names], [len(name.encode()) for name in names])
+        if same_lengths and "".join(names).encode().startswith(text):
             return given
         raise TreeError(
             f"XGBoost has not kept the whole names of the {len(lengths)} categories of {quoted(column.name)}, as they "
@@ -186,9 +199,6 @@ class XGBoostModel:
 
     def _could_be_indicator(self, place: int, column: ModelColumn) -> bool:
         """XGBoost cuts a column of 0 and 1 below 1, or with the exact method halfway."""
-        kinds = self.learner.get("feature_types")
-        if kinds and kinds[place] == "i":  # it was boolean
-            return True
         thresholds = self._thresholds.get(place, ())
         return only_cut_at(1, thresholds, column) or only_cut_at(0.5, thresholds, column)
 

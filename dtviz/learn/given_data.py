@@ -37,6 +37,8 @@ class GivenColumns:
         """`data` is any table, an array whose columns are `features` and perhaps the target, or a pair (X, y)."""
         if isinstance(data, Table):
             return cls(data, table_cells(data), data.target.name)
+        if hasattr(data[0] if isinstance(data, tuple) and data else data, "toarray"):
+            raise TableError("The data is a sparse matrix. Give it as a dense array, with its toarray method.")
         target = read_options.get("target")
         if is_pair(data):
             columns = columns_of(data[0], features)

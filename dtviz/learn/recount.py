@@ -13,7 +13,7 @@ from dtviz.tree.info import classes_of, info_of
 from dtviz.tree.route import Router
 from dtviz.tree.splits import branches_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
-from dtviz.tree.walk import Node, is_leaf, preorder
+from dtviz.tree.walk import Node, is_leaf, preorder, root_of
 
 _NO_ROWS = (np.empty(0, np.intp), np.empty(0))
 
@@ -24,10 +24,17 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     classes = [] if table.is_regression else list(dict.fromkeys([*classes_of(tree), *table.classes.values]))
     set_info(counted, replace(info, classes=classes))
     summary, router = _Summary(table, classes), Router(counted, table.columns, len(table))
-    reached: dict[Node, tuple[Array, Array]] = {}
-    for node, depth in preorder(tree):
-        rows, shares = reached.pop(node, _NO_ROWS) if depth else (np.arange(len(table)), np.ones(len(table)))
-        value = summary.value(rows, shares)
+
+    def divide(node: Node, rows: Array, shares: Array) -> dict[Node, tuple[Array, Array, ClassValue | MeanValue]]:
+        """Each child's rows, their shares and its value."""
+        taken = router.fork(node, rows, shares).children if len(rows) else {}
+        parts = {child: taken.get(child, _NO_ROWS) for child in tree.successors(node)}
+        return {child: (*part, summary.value(*part)) for child, part in parts.items()}
+
+    everything = np.arange(len(table)), np.ones(len(table))
+    reached = {root_of(tree): (*everything, summary.value(*everything))}
+    for node, _ in preorder(tree):
+        rows, shares, value = reached.pop(node)
         set_value(counted, node, _keeping_prediction(value_of(tree, node), value))
         if is_leaf(tree, node):
             continue
@@ -35,13 +42,15 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
         missing = table.columns[split.feature].take(rows).missing
         for child, test in tests.items():
             set_branch(counted, node, child, test._replace(missing_seen=bool(missing.any())))
-        # Missing values that no branch takes are shared by the weight of the known rows, so those are counted first.
         placed = ~missing | any(test.missing for test in tests.values())
-        known = router.fork(node, rows[placed], shares[placed]).children
-        branches = [summary.value(*known.get(child, _NO_ROWS)) for child in tests]
-        for child, branch in zip(tests, branches, strict=True):
-            set_value(counted, child, branch)
-        reached.update(router.fork(node, rows, shares).children if len(rows) else {})
+        children = divide(node, rows[placed], shares[placed])
+        branches = [branch for _, _, branch in children.values()]
+        if not placed.all():
+            # Missing values that no branch takes are shared by the weight of the known rows, so those are set first.
+            for child, branch in zip(tests, branches, strict=True):
+                set_value(counted, child, branch)
+            children = divide(node, rows, shares)
+        reached.update(children)
         if split.gain is None and value.size and not info.boosted:
             set_split(counted, node, split._replace(gain=_gain(value, branches)))
     return counted

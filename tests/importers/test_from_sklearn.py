@@ -170,8 +170,8 @@ def test_class_names_cannot_swap_the_leaves():
 @pytest.mark.parametrize(
     ("model", "options", "message"),
     [
-        (LogisticRegression(tol=1), {}, "cannot import a LogisticRegression.*summarize"),
-        (ensemble.IsolationForest(n_estimators=2), {}, "cannot import an? IsolationForest"),
+        (LogisticRegression(tol=1), {}, "cannot import this LogisticRegression.*summarize"),
+        (ensemble.IsolationForest(n_estimators=2), {}, "cannot import this IsolationForest"),
         (ensemble.BaggingClassifier(LogisticRegression(tol=1), 2), {}, "not of trees"),
         (GridSearchCV(cart(), {}, cv=2, refit=False), {}, "refit=True"),
         (ensemble.RandomForestClassifier(2), {"index": 2}, "from 0 to 1"),

@@ -39,7 +39,7 @@ def predicted(booster, rows, **options):
 @pytest.mark.parametrize(
     ("parameters", "x", "y"),
     [
-        ({"objective": "binary"}, X, classes(Y, 3) > 0),
+        ({"objective": "binary"}, X, classes(Y)),
         ({"objective": "multiclass", "num_class": 3}, X, classes(Y, 3)),
         ({"objective": "poisson", "boosting": "dart"}, X, Y),
         ({}, as_categories(sample(missing=0)[0]), sample(missing=0)[1]),

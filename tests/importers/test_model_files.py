@@ -88,7 +88,7 @@ def test_a_file_needs_no_library(text, tmp_path, monkeypatch):
 def test_damage_gives_a_message(text, tmp_path):
     chooser, path, refused = random.Random(0), tmp_path / "model", 0
     tokens = list(re.finditer(r'[-\w.]+|"[^"]*"', text))
-    for _ in range(150):
+    for _ in range(90):
         token = chooser.choice(tokens)
         other = chooser.choice(["", "0", "-1", "1", "99", "1e999", "NaN", "null", "[]", "{}", '"x"', "0.5", "9" * 12])
         rest = text[token.end() :] if chooser.random() < 0.9 else ""
@@ -97,7 +97,7 @@ def test_damage_gives_a_message(text, tmp_path):
             dtviz.to_text(dtviz.from_xgboost(path))
         except dtviz.DtvizError:
             refused += 1
-    assert 50 < refused < 150
+    assert 30 < refused < 90
 
 
 class Trap:

@@ -1,8 +1,10 @@
 """What a picture must say about the model that its tree came from, so that no figure on it is misread."""
 
+from collections.abc import Sequence
+
 from dtviz.diagram.content.formatting import decimals_for, fixed, mean_text, percent_text, printable
 from dtviz.diagram.content.phrases import Phrases
-from dtviz.diagram.content.words import Words
+from dtviz.diagram.content.words import Words, language_of
 from dtviz.tree.origin import Origin, origin_of
 
 
@@ -17,6 +19,12 @@ def model_notes(phrases: Phrases) -> list[str]:
         phrases.sentences(*_branches(phrases, origin)),
     ]
     return [note for note in notes if note]
+
+
+def name_of_predictions(target: str | None, features: Sequence[str]) -> str:
+    """The target of a summary, named so that no rule of it passes for one about the true outcomes."""
+    words = Words(language_of([target or "", *features]))
+    return words("model.predicted", target=target) if target else words("model.prediction")
 
 
 def _which_tree(phrases: Phrases, origin: Origin) -> str:
@@ -40,6 +48,8 @@ def _leaves(phrases: Phrases, origin: Origin) -> str:
         return words("model.averaged", trees=trees, result=result)
     if origin.base_score:
         return words("model.added_to", trees=trees, start=phrases.number(origin.base_score), result=result)
+    if origin.base_score is None and origin.library == "scikit-learn":  # it starts from another model's prediction
+        return words("model.added_to", trees=trees, start=words("model.own_start"), result=result)
     in_first_round = origin.index < (len(origin.classes) if has_several_outputs else 1)
     start = words("model.holds_start") if origin.library == "LightGBM" and in_first_round else ""
     return phrases.sentences(words("model.added", trees=trees, result=result), start)

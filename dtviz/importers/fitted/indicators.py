@@ -86,7 +86,8 @@ def find_indicators(fitted: FittedTree, features: Sequence[str], data: GivenColu
             found |= dict.fromkeys(names, Indicator()) | dummies
             unsure |= set() if dummies else set(names) - checked
     found |= {name: Indicator() for name in candidates if _prefix(name) in _YES_NO_PREFIXES}
-    return Indicators(found, frozenset(unsure))
+    found |= {name: Indicator() for name in fitted.booleans if name in places and name not in found}
+    return Indicators(found, frozenset(unsure.difference(fitted.booleans)))
 
 
 def _prefix(name: str) -> str:

@@ -61,6 +61,8 @@ class FittedTree:
     info: TreeInfo
     origin: Origin
     could_be_indicator: Callable[[int], bool]
+    # The names of the columns that the model knows were boolean.
+    booleans: Collection[str] = ()
 
 
 class FittedModel(Protocol):
