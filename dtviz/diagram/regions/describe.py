@@ -41,7 +41,7 @@ def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | 
 
     if y_cuts is None:
         assert isinstance(table.target, Numeric)
-        y_axis = _number_axis(phrases.target, table.target, *padded_range(table.target))
+        y_axis = number_axis(phrases.target, table.target, *padded_range(table.target))
         theme = describer.labeller.theme
         dots = tuple(Dot(place, mix(theme.palette[0], theme.background, 0.6), theme.background) for place in places)
         notes = (phrases.words("regions.steps", target=phrases.target), *notes)
@@ -93,10 +93,10 @@ def _axis(cuts: Intervals, phrases: Phrases) -> Axis:
         return Axis(title, low, high, tuple(labels), bands=True)
     named = cuts.thresholds if len(cuts.thresholds) <= _MOST_THRESHOLD_LABELS else ()
     strong = [AxisLabel(test.boundary, phrases.threshold(column.name, test)[1], True) for test in named]
-    return _number_axis(title, column, low, high, *strong)
+    return number_axis(title, column, low, high, *strong)
 
 
-def _number_axis(title: str, column: Numeric, low: float, high: float, *strong: AxisLabel) -> Axis:
+def number_axis(title: str, column: Numeric, low: float, high: float, *strong: AxisLabel) -> Axis:
     # Times are held in days, and read best at round days, hours or minutes.
     unit = next((each for each in (1, 24) if (high - low) * each >= 4), 1440) if column.kind in TIME_KINDS else 1
     unit = 1 if column.kind == "date" else unit
