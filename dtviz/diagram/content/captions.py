@@ -56,7 +56,12 @@ class Captions:
         sentences = [words("finding.groups", rows=rows, count=len(ends))]
         if not measure and (counts := shown_counts(top)) and ends[1:]:
             right = sum(shown_counts(value).get(value.prediction, 0) for value in ends if value.prediction is not None)
-            sentences.append(words("finding.correct", share=percent_text(right / sum(counts.values()))))
+            sentences.append(
+                words(
+                    "finding.weighted_correct" if shows_weights(top) else "finding.correct",
+                    share=percent_text(right / sum(counts.values())),
+                )
+            )
         if shows_weights(top):
             sentences.append(words("finding.weighted"))
         return labeller.phrases.sentences(*sentences)

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import networkx as nx
 
-from dtviz.diagram.content.branch_words import BranchWords
 from dtviz.diagram.content.captions import Captions
 from dtviz.diagram.content.choices import is_textbook_tree, layout_for
 from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.highlight import highlighted_path
-from dtviz.diagram.content.labels import Labeller
-from dtviz.diagram.content.merging import merged
+from dtviz.diagram.content.labels import Labeller, Siblings
 from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent, depths_of
+from dtviz.diagram.content.nodes.branch_words import BranchWords
+from dtviz.diagram.content.nodes.merging import merged
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.style import Style, View
@@ -27,10 +27,6 @@ from dtviz.tree.walk import Node, preorder, root_of
 MANY_BRANCHES = 6
 _WIDEST_LEVEL = 16
 _CONDITIONS_SHOWN = 12
-
-
-# The nodes that one box stands for: a single node, or leaves that are merged.
-Siblings = tuple[Node, ...]
 
 
 class OtherBranches(tuple[Node, ...]):

@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 from dtviz.graphics.theme import Theme
 from dtviz.tree.walk import Node
 
+NodeKind = Literal["split", "leaf", "folded"]
+
 
 class Share(NamedTuple):
     """One class's part of a node. `amount` is its figure, and `named` is that figure with the class's name."""
@@ -131,7 +133,7 @@ class NodeContent(NamedTuple):
     `unlisted` stands for the rest.
     """
 
-    kind: Literal["split", "leaf", "folded"]
+    kind: NodeKind
     title: str
     paint: Paint
     figures: tuple[str, ...] = ()

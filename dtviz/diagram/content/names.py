@@ -58,7 +58,7 @@ class Names:
         class_named = {str(name(label)): label for name in (self._plain_outcome, str) for label in self.classes}
         pairs = (split_pair(pair, class_named, "class", "color") for pair in style.color)
         self.chosen_colors: dict[Label, str] = {class_named[name]: color for name, color in pairs}
-        self.positive = _positive(tree, class_named, style.positive)
+        self.positive = _positive(tree, class_named, style.positive, self.origin)
 
     @property
     def target(self) -> str:
@@ -108,9 +108,11 @@ class Names:
         return self.join(filter(None, sentences), "sentences")
 
 
-def _positive(tree: nx.DiGraph, class_named: Mapping[str, Label], wanted: Label | None) -> Label | None:
+def _positive(tree: nx.DiGraph, class_named: Mapping[str, Label], wanted: Label | None, origin: Origin) -> Label | None:
     classes = list(dict.fromkeys(class_named.values()))
     if wanted is None:
+        if origin.output in range(len(origin.classes)) and (scored := origin.classes[origin.output]) in classes:
+            return scored  # the class that a booster's tree scores
         root = class_value_of(tree, root_of(tree))
         return default_positive(classes, root.row_counts or root.counts)
     if not classes:

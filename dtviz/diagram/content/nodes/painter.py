@@ -1,7 +1,7 @@
 """The colours of a tree's classes, and how a highlighted path dims all else."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from dtviz.diagram.content.measure import Measure
 from dtviz.diagram.content.model import Paint
@@ -9,7 +9,6 @@ from dtviz.diagram.content.phrases import Phrases
 from dtviz.graphics.colors import ink_on, mix, parse_color
 from dtviz.graphics.theme import Theme
 from dtviz.table.values import Label
-from dtviz.tree.walk import Node
 
 _DIMMED = 0.3
 # Words fade less than shapes, so that the other branches can still be read.
@@ -18,33 +17,36 @@ _DIMMED_TEXT = 0.48
 
 @dataclass(frozen=True)
 class Painter:
-    """Where some nodes are `highlighted`, all others are dimmed."""
+    """For the nodes on a highlighted path, for those beside it, which are dimmed, or for a tree with no such path."""
 
     theme: Theme
-    highlighted: frozenset[Node]
+    is_highlighted: bool = False
+    is_dimmed: bool = False
 
-    def is_highlighted(self, nodes: Sequence[Node]) -> bool:
-        return not self.highlighted.isdisjoint(nodes)
+    def color(self, color: str) -> str:
+        return mix(color, self.theme.background, _DIMMED) if self.is_dimmed else color
 
-    def is_dimmed(self, nodes: Sequence[Node]) -> bool:
-        return bool(self.highlighted) and self.highlighted.isdisjoint(nodes)
+    def ribbon(self, color: str) -> str:
+        has_path = self.is_highlighted or self.is_dimmed
+        return mix(color, self.theme.background, 0.85 if has_path else self.theme.ribbon_tint)
 
-    def color(self, color: str, nodes: Sequence[Node]) -> str:
-        return mix(color, self.theme.background, _DIMMED) if self.is_dimmed(nodes) else color
-
-    def paint(self, nodes: Sequence[Node], fill: str, stroke: str, stroke_width: float = 0.8) -> Paint:
+    def paint(self, fill: str, stroke: str, stroke_width: float = 0.8) -> Paint:
         theme = self.theme
-        if self.is_dimmed(nodes):
+        if self.is_dimmed:
             faded = mix(theme.ink, theme.background, _DIMMED_TEXT)
-            return Paint(self.color(fill, nodes), self.color(stroke, nodes), faded, faded, stroke_width)
-        if self.highlighted:
+            return Paint(self.color(fill), self.color(stroke), faded, faded, stroke_width)
+        if self.is_highlighted:
             return Paint(fill, theme.ink, theme.ink, theme.muted, stroke_width * 2)
         return Paint(fill, stroke, theme.ink, theme.muted, stroke_width)
 
-    def solid(self, nodes: Sequence[Node], fill: str) -> Paint:
+    @cached_property
+    def card(self) -> Paint:
+        return self.paint(self.theme.card, self.theme.border)
+
+    def solid(self, fill: str) -> Paint:
         """For a shape in a full colour, whose words are white or black to suit it."""
-        paint = self.paint(nodes, fill, mix(self.theme.ink, fill, 0.14), 0.7)
-        return paint if self.is_dimmed(nodes) else paint._replace(ink=ink_on(fill), muted=ink_on(fill))
+        paint = self.paint(fill, mix(self.theme.ink, fill, 0.14), 0.7)
+        return paint if self.is_dimmed else paint._replace(ink=ink_on(fill), muted=ink_on(fill))
 
 
 def class_colors(theme: Theme, phrases: Phrases, rate: Measure | None) -> dict[Label, str]:

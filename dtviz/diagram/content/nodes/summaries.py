@@ -103,6 +103,8 @@ class Summariser:
         def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL, is_text: bool = False) -> None:
             cells.append(_Cells(SummaryColumn(words(f"column.{key}", target=phrases.target), need, is_text), of))
 
+        if isinstance(root, MeanValue) and root.mean is not None and self._measure and not self._measure.is_mean:
+            add("mean", self._observed)
         if isinstance(root, MeanValue) and root.sd is not None:
             add("sd", self._sd, Need.EXTRA)
         if isinstance(root, ClassValue) and not self._measure and root.counts:
@@ -157,8 +159,8 @@ class Summariser:
         return "" if value.prediction is None else self._phrases.class_name(value.prediction)
 
     def _observed(self, value: NodeValue) -> str:
-        """The true target of the rows in a booster's node."""
-        observed = value.observed if isinstance(value, ScoreValue) else None
+        """The true target of the rows in a node that predicts something else."""
+        observed = value.observed if isinstance(value, ScoreValue) else value
         if isinstance(observed, MeanValue):
             return "" if observed.mean is None else self._phrases.observed_mean(observed.mean)
         rate = rate_of(value, self._phrases.positive)

@@ -98,9 +98,10 @@ class BranchWords:
 
     def _text(self, feature: Label, child: Node, test: BranchTest, is_largest: bool) -> BranchText:
         phrases, on_path = self.phrases, None
+        is_indicator = phrases.origin.indicator(feature) is not None  # such a column is never missing
         if test.is_threshold and self.whole_numbers:
             test = phrases.whole_number_test(feature, test)
-        if not is_largest and not phrases.origin.missing_by_size:
+        if not is_largest and not is_indicator:
             test = test._replace(missing_seen=True)
         hides_new = is_catch_all = False
         if test.op == "not in" and test.categories:
@@ -116,7 +117,7 @@ class BranchWords:
             condition = phrases.condition(Condition(feature).narrowed(test))
         else:
             condition = self.condition(feature, label)
-        leaves_missing = test.missing and is_largest and not phrases.origin.missing_by_size
+        leaves_missing = test.missing and is_largest and not is_indicator
         return BranchText(label, condition, not is_catch_all, leaves_missing, hides_new and is_largest)
 
     def _largest(self, children: Iterable[Node]) -> Node | None:
