@@ -8,7 +8,7 @@ import networkx as nx
 
 from dtviz.diagram.content.choices import shown_items
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.content.measure import measure_of
+from dtviz.diagram.content.measure import measure_of, shown_counts  # noqa: F401
 from dtviz.diagram.content.model import BranchContent, NodeContent
 from dtviz.diagram.content.nodes.branch_words import BranchText, BranchWords
 from dtviz.diagram.content.nodes.node_rows import NodeRows

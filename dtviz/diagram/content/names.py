@@ -111,7 +111,7 @@ class Names:
 def _positive(tree: nx.DiGraph, class_named: Mapping[str, Label], wanted: Label | None, origin: Origin) -> Label | None:
     classes = list(dict.fromkeys(class_named.values()))
     if wanted is None:
-        if origin.output in range(len(origin.classes)) and (scored := origin.classes[origin.output]) in classes:
+        if (scored := dict(enumerate(origin.classes)).get(-1 if origin.output is None else origin.output)) in classes:
             return scored  # the class that a booster's tree scores
         root = class_value_of(tree, root_of(tree))
         return default_positive(classes, root.row_counts or root.counts)
