@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from dtviz.errors import TreeError
 from dtviz.importers.fitted.columns import ModelColumn, as_label, numbered
-from dtviz.importers.fitted.tree import FittedTree, booster_info
+from dtviz.importers.fitted.tree import FittedTree, booster_info, numbered_classes
 from dtviz.importers.lightgbm_dump import ZERO, Dump, FeatureRange, read_text_dump
 from dtviz.learn.given_data import GivenColumns
 from dtviz.options import option_text
@@ -53,7 +53,7 @@ class LightGBMModel:
         if self.labels:
             return self.labels
         if self.dump.objective.startswith("multiclass"):
-            return list(range(self.dump.trees_per_round))
+            return numbered_classes(self.dump.trees_per_round)
         return [0, 1] if self.dump.objective.startswith("binary") else None
 
     @property

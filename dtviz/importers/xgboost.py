@@ -21,6 +21,7 @@ from dtviz.importers.fitted.tree import (
     FittedTree,
     booster_info,
     float32_boundary,
+    numbered_classes,
     only_cut_at,
 )
 from dtviz.learn.given_data import GivenColumns
@@ -68,7 +69,7 @@ class XGBoostModel:
     def classes(self) -> list[Label] | None:
         parameters = self.learner["learner_model_param"]
         if self._objective.startswith("multi:"):
-            return list(range(int(parameters["num_class"])))
+            return numbered_classes(int(parameters["num_class"]))
         return [0, 1] if self._objective.startswith("binary:") and self._outputs == 1 else None
 
     @property
@@ -160,7 +161,7 @@ class XGBoostModel:
                 nodes[node] = FittedNode(ScoreValue(None, number * factor, cover))
                 continue
             split = FittedSplit(
-                range(self.width).index(saved["split_indices"][node]),
+                saved["split_indices"][node],
                 children,
                 LEFT if saved["default_left"][node] else RIGHT,
                 missing_seen=None,

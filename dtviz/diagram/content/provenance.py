@@ -12,7 +12,8 @@ def model_notes(phrases: Phrases) -> list[str]:
     """Sentences for the top of the picture."""
     origin = origin_of(phrases.info) or Origin()
     if origin.kind == "summary":
-        return [phrases.words("model.summary", model=printable(origin.name or "")), _fidelity(phrases, origin)]
+        summary = phrases.words("model.summary", model=printable(origin.name or ""))
+        return [summary, _fidelity(phrases, origin)] if origin.held_out else [summary]
     notes = [
         phrases.sentences(_which_tree(phrases, origin), _leaves(phrases, origin)),
         phrases.sentences(*_counts(phrases, origin)),

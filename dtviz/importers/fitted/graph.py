@@ -33,10 +33,10 @@ def graph_of(fitted: FittedTree, features: Sequence[str], indicators: Indicators
     reached = set()
     while stack:
         node, parent, test, ruled_out = stack.pop()
-        if node in reached:
-            raise TreeError("The model is damaged: two branches lead to one node. Save it again.")
-        reached.add(node)
         value, split = fitted.nodes[node]
+        if node in reached or (split and split.column < 0):
+            raise TreeError("The model is damaged: its splits do not form a tree over its features. Save it again.")
+        reached.add(node)
         if split is None:
             builder.add(value, "imported", parent, test)
             continue

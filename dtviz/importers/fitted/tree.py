@@ -7,6 +7,8 @@ from typing import ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 
+from dtviz import limits
+from dtviz.errors import LimitError
 from dtviz.importers.fitted.columns import ModelColumn
 from dtviz.learn.given_data import GivenColumns
 from dtviz.table.values import Label
@@ -88,6 +90,12 @@ class FittedModel(Protocol):
         self, index: int, inputs: Sequence[ModelColumn], classes: list[Label] | None, data: GivenColumns | None
     ) -> FittedTree:
         """`classes` are the names to use. `data` may supply the names of categories that the model has lost."""
+
+
+def numbered_classes(count: int) -> list[Label]:
+    if count > limits.CLASSES:
+        raise LimitError(f"The model has over {limits.CLASSES:,} classes. Fit it to fewer.")
+    return list(range(count))
 
 
 def booster_info(precision: Literal["float32"] | None) -> TreeInfo:
