@@ -44,7 +44,6 @@ class Origin:
     # Where the nodes' `row_counts` come from: the model's own weights, or a table.
     true_counts: bool = False
     counted_from_data: bool = False
-    missing_by_size: bool = False
 
     # The features whose categories the model knows only by number.
     coded: list[str] = field(default_factory=list)
