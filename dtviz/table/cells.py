@@ -1,9 +1,11 @@
 """A table as its source holds it, before any column has a type or a role."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -12,22 +14,42 @@ from numpy.typing import NDArray
 from dtviz import limits
 from dtviz.errors import LimitError, TableError, quoted, unknown
 from dtviz.options import option_text
-from dtviz.table.spelling import clean_text
+from dtviz.table.spelling import clean_text, fold
 from dtviz.table.values import Label
 
 
 @dataclass(frozen=True, eq=False)
 class RawColumn:
-    """`cells` is text as typed, unless the source has numbers, booleans or dates of its own."""
+    """`cells` is text as typed, unless the source has numbers, booleans, dates or times of its own."""
 
     name: str
     cells: pl.Series
     # The Python value behind a text, in a column that mixes types.
     labels: Mapping[str, Label] = field(default_factory=dict)
-    # What the source declares: ARFF's types and list of values, or a frame's category type.
+
+    # What the source declares, as ARFF and frames do. `values` are all the categories that there are. `order` only
+    # ranks them from low to high. `notation` is the decimal mark or the order of day and month.
     categorical: bool = False
     numeric: bool = False
+    durations: bool = False
     values: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    notation: str | None = None
+    role: Literal["target", "weight", "ignore"] | None = None
+
+    # For writing the column back unchanged: its header as typed, and its values in the source's own types.
+    heading: str | None = None
+    original: Any = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class SheetPlace:
+    """Where in a workbook the table stands. `header_row` counts from 1, and is None if there is no header."""
+
+    workbook: bytes = field(repr=False)
+    name: str
+    header_row: int | None
+    width: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +59,15 @@ class Cells:
     columns: tuple[RawColumn, ...]
     lines: NDArray[np.integer]
     unit: str = "row"
-    separator: str | None = None
     name: str = "table"
+    has_header: bool = True
+    from_file: bool = False
+    # Files that were read along with the source, which no output may overwrite.
+    companions: tuple[Path, ...] = ()
+    separator: str | None = None
+    sheet: SheetPlace | None = None
+    # Words that the source's own syntax shows to be missing values, such as R's unquoted NA.
+    missing_words: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         check_width(len(self.columns))
@@ -64,21 +93,52 @@ class Cells:
         return {column.name: column for column in self.columns}
 
     def column(self, name: object) -> RawColumn:
-        if found := self.by_name.get(clean_text(str(name))):
+        """In a file with no header, `2` is short for `column 2`."""
+        text = clean_text(str(name))
+        if found := self.by_name.get(text) or (None if self.has_header else self.by_name.get(f"column {text}")):
             return found
         raise TableError(unknown("column", name, self.by_name))
+
+    def column_like(self, name: object, taken: Collection[str] = ()) -> RawColumn | None:
+        """The column of that name, or else the only one that differs in case, spacing or _ and is not `taken`."""
+        text = clean_text(str(name))
+        if text in self.by_name:
+            return self.by_name[text]
+        key = name_key(text)
+        alike = [each for each in self.columns if each.name not in taken and name_key(each.name) == key]
+        return alike[0] if len(alike) == 1 else None
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
 
     def take(self, rows: NDArray[np.intp]) -> "Cells":
-        columns = tuple(replace(column, cells=column.cells.gather(rows)) for column in self.columns)
+        if len(rows) == len(self):
+            return self
+        columns = tuple(replace(column, cells=column.cells.gather(rows), original=None) for column in self.columns)
         return replace(self, columns=columns, lines=self.lines[rows])
+
+    def renamed(self, names: Sequence[object]) -> "Cells":
+        named = zip(self.columns, column_names(names), strict=True)
+        return replace(self, columns=tuple(replace(column, name=name, heading=None) for column, name in named))
 
 
 def column_names(header: Sequence[object]) -> list[str]:
-    """Tidy names. A column without one is called by its place."""
+    """The names without padding. A column that has none is called by its place."""
     return [clean_text("" if name is None else str(name)) or f"column {place}" for place, name in enumerate(header, 1)]
+
+
+def name_key(name: str) -> str:
+    """Equal for the spellings of one column's name."""
+    return fold(clean_text(name).replace("_", " "), keep_case=False)
+
+
+def free_name(wanted: str, taken: Collection[str]) -> str:
+    """`wanted`, or else `wanted (2)` and so on."""
+    name, copy = wanted, 1
+    while name in taken:
+        copy += 1
+        name = f"{wanted} ({copy})"
+    return name
 
 
 def check_width(columns: int) -> None:

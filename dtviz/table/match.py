@@ -1,31 +1,31 @@
 """Rows read in the terms of a tree or a training table, for prediction, validation and testing."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dtviz.errors import TableError, quoted, unknown
-from dtviz.options import option_text, reject_unknown
+from dtviz.errors import OptionError, TableError, quoted, unknown
+from dtviz.options import given_options, option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
-from dtviz.table.inference.categories import is_missing, label, small_codes
-from dtviz.table.inference.column_types import ColumnTypes
-from dtviz.table.inference.distinct import distinct_texts
-from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Numeric, Table
-from dtviz.table.notes import counted, listed, log
-from dtviz.table.options import ReadOptions
-from dtviz.table.read import row_ids, warn_of_rows_without_class
+from dtviz.table.conventions import Conventions
+from dtviz.table.inference.column_types import ColumnTypes, infer_types
+from dtviz.table.inference.counts import read_counts, read_weights
+from dtviz.table.inference.totals import data_rows, has_totals_label
+from dtviz.table.match_columns import match_column
+from dtviz.table.model import MISSING, Categorical, Column, Table
+from dtviz.table.notes import log, quoted_list, target_noun
+from dtviz.table.options import ROLE_OPTIONS, ReadOptions
+from dtviz.table.read import warn_of_idle_notations, warn_of_rows_without_class, with_remembered, with_row_ids
 from dtviz.table.readers.frames import is_collection, table_cells
+from dtviz.table.readers.naming import KnownColumns
 from dtviz.table.readers.sources import load_cells
-from dtviz.table.spelling import are_letter_codes, clean_text, fold
 from dtviz.table.values import Kind, Label
-
-# Not a code such as 007, nor 1,000, whose comma may group thousands.
-_DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+|,[0-9]{1,2})?([eE][-+]?[0-9]{1,3})?")
+from dtviz.table.vectors import with_vectors
 
 
 @dataclass(frozen=True)
@@ -42,53 +42,62 @@ class ExpectedColumns:
 
 @dataclass(frozen=True, eq=False)
 class MatchedRows:
-    """`target` is None where the source has no such column. `cells` is the source as typed, for writing back."""
+    """The rows of a source, except a file's totals. `target` is None where the source has no such column.
+
+    `cells` are these rows as typed. `source` has the totals too, for writing back, and `places` are the rows in it.
+    `counts` and `weights` are as in a Table, but say nothing of a row whose target is missing. A row with a count or
+    a weight of 0 is predicted, and its target counts as missing, so that it is in no score.
+    """
 
     features: dict[str, Column]
     target: Column | None
     cells: Cells = field(repr=False)
-    # As in a Table.
+    source: Cells = field(repr=False)
+    places: NDArray[np.intp] = field(repr=False)
     counts: NDArray[np.int64] | None = None
     weights: NDArray[np.float64] | None = None
+    # The rows that have a target in the source, whatever their count or weight.
+    with_target: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp), repr=False)
 
     def __len__(self) -> int:
         return len(self.cells)
 
+    def labelled(self, id_column: str | None = None) -> Table:
+        """The rows that can be scored, with a note on those that have no target."""
+        assert self.target is not None
+        table = Table(self.target, tuple(self.features.values()), self.cells.name)
+        if self.target.missing.all():
+            raise TableError(
+                f"None of the rows to test on has a {target_noun(table.is_regression)}. "
+                f"Fill in column {quoted(self.target.name)}."
+            )
+        warn_of_rows_without_class(self.cells, self.with_target, self.target.name, table.is_regression)
+        without_target = len(self) - len(self.with_target)
+        table = replace(table, counts=self.counts, weights=self.weights, rows_without_class=without_target)
+        ids = self.cells.column_like(id_column, self.features) if id_column else None
+        table = with_row_ids(table, ids, self.places)
+        return table.take(np.flatnonzero(~self.target.missing)) if self.target.missing.any() else table
 
-def read_rows(
-    source: Any,
-    expected: ExpectedColumns,
-    **options: Any,
-) -> MatchedRows:
-    """Every row of a source, with the expected columns found by name, and their categories coded as expected."""
-    kinds, values, target = expected.kinds, expected.values, expected.target
+
+def read_rows(source: Any, expected: ExpectedColumns, **options: Any) -> MatchedRows:
+    """Every row of a source, with the expected columns found by name, and their categories coded as expected.
+
+    The rows are read as the training table was, unless an option or the rows themselves say otherwise.
+    """
     reject_unknown(options, ReadOptions)
     chosen = ReadOptions(**options)
-    if _is_one_row(source):
-        source = [dict(source.items())]
-    cells = table_cells(source) if isinstance(source, Table) else load_cells(source, chosen)
-    types = ColumnTypes(cells, chosen)
-    features: dict[str, Column] = {}
-    for name, kind in kinds.items():
-        column = _find(cells, name, kinds)
-        if column is None:
-            others = [each for each in cells.by_name if each not in kinds and each != target]
-            advice = f" Rename one of {listed(list(map(quoted, others)))} if it is the same." if others else " Add it."
-            raise TableError(f"The table has no column {quoted(name)}, which the tree was learnt with.{advice}")
-        if kind == "category":
-            features[name] = _match_categories(name, column, values.get(name, ()), types)
-        else:
-            features[name] = _match_numbers(name, column, kind, types)
-    if target is None or (column := _find(cells, target, kinds)) is None:
-        return MatchedRows(features, None, cells)
-    if expected.target_kind != "category":
-        return MatchedRows(features, _match_numbers(target, column, expected.target_kind, types), cells)
-    return MatchedRows(features, _match_categories(target, column, expected.classes, types, extend=True), cells)
+    if idle := [name for name in given_options(chosen) if name in ROLE_OPTIONS]:
+        raise OptionError(
+            f"The tree has settled each column's role, so {option_text(idle[0])} cannot apply. Leave it out."
+        )
+    return _read_rows(source, expected, chosen, skip_totals=isinstance(source, str | PathLike))
 
 
-def read_matching(source: Any, table: Table, **options: Any) -> Table:
-    """A validation or test table with the features of `table`, in its order and coding."""
-    options.pop("target", None)  # the training table has settled it
+def read_matching(source: Any, table: Table, **training_options: Any) -> Table:
+    """A validation or test table with the features of `table`, in its order and coding.
+
+    Of the options that `table` was read with, only how a text file is laid out applies. `table.reading` has the rest.
+    """
     expected = ExpectedColumns(
         kinds={column.name: column.kind for column in table.features},
         values={column.name: column.values for column in table.features if isinstance(column, Categorical)},
@@ -97,21 +106,67 @@ def read_matching(source: Any, table: Table, **options: Any) -> Table:
         classes=() if table.is_regression else table.classes.values,
         reading=table.reading,
     )
-    rows = read_rows(source, expected, **options)
+    shared = ("encoding", "separator") if _is_text_file(source) else ()
+    options = ReadOptions(**{name: training_options[name] for name in shared if name in training_options})
+    rows = _read_rows(source, expected, options, skip_totals=not isinstance(source, Table))
     if rows.target is None:
         raise TableError(
-            f"The rows to test on need classes. {unknown('column', table.target.name, rows.cells.by_name)}"
+            f"The rows to test on need the target. {unknown('column', table.target.name, rows.cells.by_name)}"
         )
-    matched = Table(rows.target, tuple(rows.features.values()), rows.cells.name)
+    matched = rows.labelled(table.id_column)
     if isinstance(source, Table):
-        matched = replace(matched, id_column=source.id_column, row_ids=source.row_ids)
-    elif table.id_column and (ids := _find(rows.cells, table.id_column, rows.features)):
-        matched = replace(matched, id_column=table.id_column, row_ids=row_ids(ids))
-    kept = np.flatnonzero(~rows.target.missing)
-    if not len(kept):
-        raise TableError(f"None of the rows to test on has a class. Fill in column {quoted(table.target.name)}.")
-    warn_of_rows_without_class(rows.cells, kept, table.target.name)
-    return matched if len(kept) == len(rows) else replace(matched.take(kept), rows_without_class=len(rows) - len(kept))
+        return replace(source, target=matched.target, features=matched.features, reading=table.reading)
+    return replace(matched, reading=table.reading)
+
+
+def _read_rows(source: Any, expected: ExpectedColumns, options: ReadOptions, skip_totals: bool) -> MatchedRows:
+    remembered = Conventions.from_plain(expected.reading)
+    if _is_one_row(source):
+        source = [dict(source.items())]
+    if isinstance(source, Table):
+        _reject_options(options)
+        loaded = table_cells(source)
+    else:
+        names = frozenset(str(name) for name in (*expected.kinds, expected.target) if name is not None)
+        loaded = load_cells(source, options, KnownColumns(names, remembered, expected.target))
+    cells, options = with_vectors(loaded, options)
+    places = data_rows(cells, _asked_about_totals(expected)) if skip_totals else np.arange(len(cells))
+    cells = cells.take(places)
+    types = infer_types(cells, with_remembered(options, remembered, cells), remembered)
+    features = {
+        name: match_column(name, _feature_column(cells, name, expected), kind, expected.values.get(name, ()), types)
+        for name, kind in expected.kinds.items()
+    }
+    # One row given in Python, or as pairs, leaves out what is not known on purpose.
+    if len(cells) > 1 or cells.from_file:
+        _warn_of_empty_columns(features)
+    warn_of_idle_notations(types)
+
+    rows = MatchedRows(features, _target(expected, types), cells, loaded, places)
+    if rows.target is None or rows.target.missing.all():
+        if idle := [name for name in ("count", "weight") if getattr(options, name) is not None]:
+            raise OptionError(f"{option_text(idle[0])} only affects the score, and these rows have no target.")
+        return rows
+    rows = replace(rows, with_target=np.flatnonzero(~rows.target.missing))
+    if isinstance(source, Table):
+        return replace(rows, counts=source.counts, weights=source.weights)
+    return _with_sizes(rows, types)
+
+
+def _reject_options(options: ReadOptions) -> None:
+    if given := [name for name in given_options(options) if name != "target"]:
+        raise OptionError(f"This Table has already been read, so {given[0]}= cannot apply. Give it to read_table.")
+
+
+def _asked_about_totals(expected: ExpectedColumns) -> list[str]:
+    """The columns in which the tree knows a category such as Total, which then marks no totals row."""
+    known = {**expected.values, expected.target or "": expected.classes}
+    return [name for name, values in known.items() if has_totals_label(values)]
+
+
+def _is_text_file(source: Any) -> bool:
+    not_delimited = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet")
+    return isinstance(source, str | PathLike) and Path(source).suffix.lower() not in not_delimited
 
 
 def _is_one_row(source: Any) -> bool:
@@ -120,78 +175,50 @@ def _is_one_row(source: Any) -> bool:
     return hasattr(source, "iloc") and source.ndim == 1
 
 
-def _find(cells: Cells, name: str, taken: Collection[str]) -> RawColumn | None:
-    name = clean_text(str(name))
-    if name in cells.by_name:
-        return cells.by_name[name]
-    alike = [each for each in cells.columns if each.name not in taken and fold(each.name, False) == fold(name, False)]
-    return alike[0] if len(alike) == 1 else None
+def _feature_column(cells: Cells, name: str, expected: ExpectedColumns) -> RawColumn:
+    if column := cells.column_like(name, expected.kinds):
+        return column
+    others = [each for each in cells.by_name if each not in expected.kinds and each != expected.target]
+    if not cells.has_header:
+        advice = f"It has no header: name its columns with {option_text('columns')}."
+    else:
+        advice = f"Rename one of {quoted_list(others)} if it is the same." if others else "Add it."
+    raise TableError(f"The table has no column {quoted(name)}, which the tree was learnt with. {advice}")
 
 
-def _match_numbers(name: str, column: RawColumn, kind: Kind, types: ColumnTypes) -> Numeric:
-    read = types.numeric(column, f"Fix it, or list it with {option_text('missing')}.")
-    dates = ("date", "datetime")
-    if not read.missing.all():
-        if (read.kind in dates) != (kind in dates) or (read.kind, kind) == ("percent", "number"):
-            raise TableError(
-                f"Column {quoted(name)} holds {read.kind} values, and the tree was learnt on {kind} values. "
-                "Write them as in the training table."
-            )
-        if (read.kind, kind) == ("number", "percent") and np.nanmax(np.abs(read.numbers)):
-            log.warning(f"Column {quoted(name)} had percent signs in training and has none here, so 12 is read as 12%.")
-    return Numeric(name, read.numbers, kind)
+def _warn_of_empty_columns(features: Mapping[str, Column]) -> None:
+    if empty := [name for name, column in features.items() if column.missing.all()]:
+        subject = f"Column {quoted(empty[0])} is" if len(empty) == 1 else f"Columns {quoted_list(empty)} are"
+        log.warning(f"{subject} empty in every row, so the tree has only missing values to go by there.")
 
 
-def _match_categories(
-    name: str, column: RawColumn, values: Sequence[Label], types: ColumnTypes, extend: bool = False
-) -> Categorical:
-    """With `extend`, new values are added after the known ones; without, they are UNSEEN."""
-    found = distinct_texts(column.cells)
-    known = _Known(values, types.options.keep_case)
-    codes, unseen = [], []
-    for text in found.texts:
-        code = known.find(text)
-        if code is None and is_missing(text, types.markers):
-            code = MISSING
-        elif code is None and extend:
-            code = known.add(label(column, text), text)
-        elif code is None:
-            code = UNSEEN
-            unseen.append(text)
-        codes.append(code)
-    matched = Categorical(name, tuple(known.values), small_codes(codes, len(known.values))[found.index])
-    if unseen:
-        rows = counted(int((matched.codes == UNSEEN).sum()), "row")
-        log.info(f"Column {quoted(name)} has new values in {rows}: {listed(list(map(quoted, unseen)), 3)}.")
-    return matched
+def _target(expected: ExpectedColumns, types: ColumnTypes) -> Column | None:
+    """A column that the options name must be there. The tree's own target need not be."""
+    if types.options.target is not None:
+        column: RawColumn | None = types.cells.column(types.options.target)
+    else:
+        column = None if expected.target is None else types.cells.column_like(expected.target, expected.kinds)
+    if column is None:
+        return None
+    name = column.name if expected.target is None else expected.target
+    return match_column(name, column, expected.target_kind, expected.classes, types, extend=True)
 
 
-class _Known:
-    """Finds a text among the training values: as typed, then folded as in training, then by the number it writes."""
-
-    def __init__(self, values: Iterable[Label], keep_case: bool) -> None:
-        self.values: list[Label] = []
-        self._codes: dict[tuple[str, object], int] = {}
-        values = list(values)
-        texts = [clean_text(str(value)) for value in values]
-        kept_apart = len({fold(text, False) for text in texts}) < len(texts)
-        self._keep_case = keep_case or kept_apart or (bool(texts) and are_letter_codes(texts))
-        for value, text in zip(values, texts, strict=True):
-            self.add(value, text)
-
-    def add(self, value: Label, text: str) -> int:
-        for key in self._keys(text):
-            self._codes.setdefault(key, len(self.values))
-        self.values.append(value)
-        return len(self.values) - 1
-
-    def find(self, text: str) -> int | None:
-        return next((self._codes[key] for key in self._keys(text) if key in self._codes), None)
-
-    def _keys(self, text: str) -> list[tuple[str, object]]:
-        keys: list[tuple[str, object]] = [("typed", text), ("folded", fold(text, self._keep_case))]
-        if _DECIMAL.fullmatch(text):
-            keys.append(("number", Decimal(text.replace(",", "."))))
-        elif text.lower() in ("true", "false"):
-            keys.append(("number", text.lower() == "true"))
-        return keys
+def _with_sizes(rows: MatchedRows, types: ColumnTypes) -> MatchedRows:
+    cells, options, known = types.cells, types.options, rows.with_target
+    declared = next((column.name for column in cells.columns if column.role == "weight"), None)
+    count = None if options.count is None else cells.column(options.count).name
+    weight = declared if options.weight is None else cells.column(options.weight).name
+    sizes: dict[str, Any] = {}
+    scored = np.ones(len(rows), bool)
+    for name, read in (("counts", read_counts(count, types, known)), ("weights", read_weights(weight, types, known))):
+        if read is not None and (read != 1).any():
+            scored[known[read == 0]] = False
+            sizes[name] = np.ones(len(rows), read.dtype)
+            sizes[name][known] = np.where(read == 0, 1, read)
+    target = rows.target
+    if isinstance(target, Categorical):
+        target = replace(target, codes=np.where(scored, target.codes, MISSING))
+    elif target is not None:
+        target = replace(target, numbers=np.where(scored, target.numbers, np.nan))
+    return replace(rows, target=target, **sizes)

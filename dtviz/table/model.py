@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from dtviz.errors import quoted
 from dtviz.table.values import Kind, Label
 
 MISSING = -1
@@ -39,7 +40,7 @@ class Categorical:
 
 @dataclass(frozen=True, eq=False)
 class Numeric:
-    """NaN is missing. `12%` is held as 12, and a date as days since 1970-01-01."""
+    """NaN is missing. `12%` is held as 12, a date as days since 1970-01-01, and a time or a duration in days."""
 
     name: str
     numbers: NDArray[np.float64]
@@ -62,10 +63,14 @@ class LeftOut:
     reason: Literal["identifier", "mostly-unique", "empty", "ignored"]
     missing: int = 0
 
+    def __str__(self) -> str:
+        return f"{quoted(self.name)} ({self.reason.replace('-', ' ')})"
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """Every row has a target. `row_ids` is the identifier column as typed; without one, rows count from 1.
+    Where the ids could name people, `row_numbers` holds each row's place in the source, to be shown instead.
 
     A row stands for `counts` equal rows, each of which has the weight `weights`. Both are above 0, or None where all
     are 1. `reading` says how the source was written, in plain values, so that a tree can read new rows alike.
@@ -81,6 +86,7 @@ class Table:
     counts: NDArray[np.int64] | None = field(default=None, repr=False)
     weights: NDArray[np.float64] | None = field(default=None, repr=False)
     reading: Mapping[str, Any] = field(default_factory=dict)
+    row_numbers: NDArray[np.intp] | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         """The rows that are stored. `samples` is how many they stand for."""
@@ -113,7 +119,12 @@ class Table:
         return {column.name: column for column in self.features}
 
     def row_id(self, row: int) -> str:
+        """The row's id as typed, which may be a person's name. Show it only where the user has asked for ids."""
         return str(row + 1 if self.row_ids is None else self.row_ids[row])
+
+    def row_label(self, row: int) -> str:
+        """What any output may call the row: its id if that is a serial number such as 7 or D7, or else its place."""
+        return self.row_id(row) if self.row_numbers is None else str(self.row_numbers[row])
 
     def take(self, rows: NDArray[np.intp]) -> "Table":
         """Some of the rows. They keep their ids, and each column keeps all its values."""
@@ -122,6 +133,7 @@ class Table:
             target=self.target.take(rows),
             features=tuple(column.take(rows) for column in self.features),
             row_ids=rows + 1 if self.row_ids is None else np.asarray(self.row_ids)[rows],
+            row_numbers=None if self.row_numbers is None else self.row_numbers[rows],
             counts=None if self.counts is None else self.counts[rows],
             weights=None if self.weights is None else self.weights[rows],
         )
@@ -130,4 +142,5 @@ class Table:
         """The table with each counted row written out that many times, and numbered afresh."""
         if self.counts is None:
             return self
-        return replace(self.take(np.repeat(np.arange(len(self)), self.counts)), counts=None, row_ids=None)
+        copies = self.take(np.repeat(np.arange(len(self)), self.counts))
+        return replace(copies, counts=None, row_ids=None, row_numbers=None)

@@ -18,7 +18,7 @@ def clean_text(text: str) -> str:
 
 
 def fold(text: str, keep_case: bool) -> str:
-    """What is left of a tidy text when differences that carry no meaning are gone."""
+    """A key that is equal for spellings of one value: it ignores spacing, case, width and a final full stop."""
     if whole := _WHOLE_NUMBER.fullmatch(text):
         return whole[1]
     text = " ".join(text.split())
@@ -28,3 +28,10 @@ def fold(text: str, keep_case: bool) -> str:
 def are_letter_codes(texts: Iterable[str]) -> bool:
     """In a column such as AA, Aa, aa, the case is the meaning."""
     return all(len(text) <= 2 for text in texts)
+
+
+def case_counts(values: Iterable[object]) -> bool:
+    """Whether new rows must match these categories in case: they are letter codes, or were kept apart by it."""
+    texts = [clean_text(str(value)) for value in values]
+    kept_apart = len({fold(text, False) for text in texts}) < len(texts)
+    return kept_apart or (bool(texts) and are_letter_codes(texts))

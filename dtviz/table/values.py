@@ -27,6 +27,11 @@ def number_text(number: float, kind: Kind = "number") -> str:
     return moment.isoformat(" ", "milliseconds" if moment.microsecond else "seconds")
 
 
+def duration_text(duration: timedelta) -> str:
+    """In hours, as a spreadsheet shows it: 30:00 for a day and a quarter."""
+    return _clock_text(round(duration / timedelta(milliseconds=1)), hour_digits=1)
+
+
 def _clock_text(milliseconds: int, hour_digits: int) -> str:
     minutes, rest = divmod(abs(milliseconds), 60_000)
     seconds = f":{rest / 1000:06.3f}".removesuffix(".000") if rest else ""

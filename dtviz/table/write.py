@@ -1,101 +1,131 @@
-"""The user's own table written back, with columns added."""
+"""Tables to files: the user's own with columns added, or a new one."""
 
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from datetime import date, datetime
 from io import BytesIO
 from typing import Any
 
 import polars as pl
 
-from dtviz.errors import LimitError, OutputError, quoted, unknown
-from dtviz.table.cells import Cells
-from dtviz.table.readers.frames import memory_cells
+from dtviz.errors import OutputError, quoted, unknown
+from dtviz.table.cells import Cells, RawColumn, free_name
+from dtviz.table.inference.distinct import as_text
+from dtviz.table.notes import counted, log
+from dtviz.table.readers.frames import raw_column
+from dtviz.table.values import number_text
+from dtviz.table.writers.added_columns import can_add_columns, with_added_columns
+from dtviz.table.writers.workbook import SheetColumn, typed_values, workbook_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 _FORMULA = r"^\s*[=+\-@]"
-_HARMLESS = r"^\s*([-+]?[$€£¥]?[0-9.,' ]+([eE][-+]?[0-9]+)?%?|[-+]+)\s*$"
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
-_ISO_DATE = re.compile(r"(19|[2-9][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9]{2})?")
-_SHEET_ROWS = 1_048_576
-_CELL_CHARACTERS = 32_767
+_HARMLESS = r"^\s*([-+]?[$€£¥]?[0-9.,' ]+([eE][-+]?[0-9]+)?%?|[-+]+|-[0-9]+(:[0-9.]+)+)\s*$"
 
 
 def table_bytes(cells: Cells, added: Mapping[str, Sequence[Any]], suffix: str, *, bom: bool = True) -> bytes:
-    """A file of the kind that `suffix` names. Excel needs the `bom` to read a CSV as UTF-8; a pipe does not."""
-    suffix = suffix.lower()
+    """The cells as they were, and the `added` columns, as a file of the kind that `suffix` names.
+
+    Excel needs the `bom` to read a CSV as UTF-8; a pipe does not.
+    """
+    taken, new = list(cells.by_name), []
+    for name, values in added.items():
+        taken.append(free_name(name, taken))
+        new.append(raw_column(taken[-1], values))
+    if suffix.lower() != ".xlsx":
+        return _flat_file([*cells.columns, *new], suffix, bom)
+    # A class that was read from text is text, even if it is 0 or 1. In a sheet it should compare equal to a number.
+    new_columns = [SheetColumn(column.name, typed_values(_values(column))) for column in new]
+    if cells.sheet and can_add_columns(cells.sheet.workbook):
+        return with_added_columns(cells.sheet, cells.lines.tolist(), new_columns)
+    return workbook_bytes([*(_sheet_column(column, cells.separator) for column in cells.columns), *new_columns])
+
+
+def columns_bytes(
+    columns: Mapping[str, Sequence[Any]], suffix: str, *, bom: bool = True, formats: Mapping[str, str] | None = None
+) -> bytes:
+    """A new table, in which text stays text. `formats` are Excel's number formats by column, such as 0.0%."""
+    raw = [raw_column(name, values) for name, values in columns.items()]
+    if suffix.lower() != ".xlsx":
+        return _flat_file(raw, suffix, bom)
+    sheet_columns = [SheetColumn(column.name, _values(column), (formats or {}).get(column.name)) for column in raw]
+    return workbook_bytes(sheet_columns, wrap=True)
+
+
+def _heading(column: RawColumn) -> str:
+    return column.name if column.heading is None else column.heading
+
+
+def _values(column: RawColumn) -> list[Any]:
+    return list(column.cells if column.original is None else column.original)
+
+
+def _sheet_column(column: RawColumn, separator: str | None) -> SheetColumn:
+    """A text file has no types, so its numbers and dates become the sheet's own, and can be sorted and summed."""
+    values = _values(column)
+    if separator is not None:
+        values = typed_values(values, may_group_with_point=separator != ",")
+    return SheetColumn(_heading(column), values)
+
+
+def _flat_file(columns: Sequence[RawColumn], suffix: str, bom: bool) -> bytes:
+    suffix, stream = suffix.lower(), BytesIO()
     if suffix not in SUFFIXES:
         raise OutputError(unknown("table format", suffix, SUFFIXES))
-    columns = {column.name: column.cells for column in cells.columns}
-    for name, column in zip(added, memory_cells(added, None).columns, strict=True):
-        free, copy = name, 1
-        while free in columns:
-            copy += 1
-            free = f"{name} ({copy})"
-        columns[free] = column.cells
-    frame = pl.DataFrame(columns)
-    if suffix == ".xlsx":
-        return _workbook(frame)
-    stream = BytesIO()
     if suffix == ".parquet":
-        frame.write_parquet(stream)
-    else:
-        # The header goes in as a row, so that it is guarded like any other.
-        texts = pl.concat([pl.DataFrame({name: [name] for name in columns}), frame.cast(pl.String)])
-        pl.DataFrame([_not_formulas(column) for column in texts]).write_csv(
-            stream, separator="," if suffix == ".csv" else "\t", include_header=False, include_bom=bom
-        )
+        headings = [_heading(column) or column.name for column in columns]
+        names = headings if len(set(headings)) == len(columns) else [column.name for column in columns]
+        pl.DataFrame(dict(zip(names, map(_typed_series, columns), strict=True))).write_parquet(stream)
+        return stream.getvalue()
+    # The header goes in as a row, so that it is guarded like any other.
+    texts = {each.name: pl.concat([pl.Series([_heading(each)]), _text_series(each).alias("")]) for each in columns}
+    pl.DataFrame(_guarded(texts)).write_csv(
+        stream, separator="," if suffix == ".csv" else "\t", include_header=False, include_bom=bom
+    )
     return stream.getvalue()
 
 
-def _not_formulas(texts: pl.Series) -> pl.Series:
+def _typed_series(column: RawColumn) -> pl.Series:
+    """A Parquet column has one type, so one that mixes types is text."""
+    original = column.original
+    if isinstance(original, pl.Series) and original.dtype != pl.Object:
+        return original
+    if isinstance(original, list):
+        kinds = {type(value).__name__ for value in original if value is not None}
+        if kinds == {"int", "float"}:
+            return pl.Series(original, dtype=pl.Float64, strict=False)
+        if kinds == {"date", "datetime"}:
+            return pl.Series(original, dtype=pl.Datetime, strict=False)
+        if kinds in ({"float"}, {"bool"}, {"date"}, {"datetime"}, {"time"}, {"timedelta"}, {"Decimal"}):
+            return pl.Series(original)
+        if kinds == {"int"} and all(abs(value or 0) < 2**63 for value in original):
+            return pl.Series(original, dtype=pl.Int64)
+    return _text_series(column) if column.cells.dtype == pl.String else column.cells
+
+
+def _text_series(column: RawColumn) -> pl.Series:
+    original = column.original
+    if isinstance(original, pl.Series) and (original.dtype.is_numeric() or original.dtype == pl.String):
+        return original.cast(pl.String)
+    if column.cells.dtype != pl.String:
+        return as_text(column.cells)
+    if isinstance(original, list) and float in map(type, original):  # the reader kept only the digits that Excel shows
+        pairs = zip(original, column.cells, strict=True)
+        return pl.Series([number_text(value) if text and type(value) is float else text for value, text in pairs])
+    return column.cells
+
+
+def _guarded(columns: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
     """A leading apostrophe is the only way that CSV has to stop a spreadsheet from running a cell."""
-    formulas = texts.str.contains(_FORMULA) & ~texts.str.contains(_HARMLESS)
-    if formulas.any():
-        texts = ("'" + texts).zip_with(formulas, texts).alias(texts.name)
-    return texts.replace("", None)  # polars would write ""
-
-
-def _workbook(frame: pl.DataFrame) -> bytes:
-    import xlsxwriter
-
-    if frame.height >= _SHEET_ROWS:
-        raise LimitError(f"A sheet holds {_SHEET_ROWS - 1:,} rows, and the table has more. Write .csv or .parquet.")
-    stream = BytesIO()
-    settings = {"in_memory": True, "remove_timezone": True, "nan_inf_to_errors": True}
-    with xlsxwriter.Workbook(stream, settings) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # so that the same table gives the same bytes
-        sheet = book.add_worksheet()
-        bold = book.add_format({"bold": True})
-        formats = {
-            date: book.add_format({"num_format": "yyyy-mm-dd"}),
-            datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
-        }
-        for place, column in enumerate(frame):
-            sheet.write_string(0, place, column.name, bold)
-            for row, value in enumerate(map(_sheet_value, column), 1):
-                if not isinstance(value, str):
-                    sheet.write(row, place, value, formats.get(type(value)))
-                elif len(value) > _CELL_CHARACTERS:
-                    raise LimitError(f"Column {quoted(column.name)} has text too long for a sheet. Write .csv instead.")
-                else:
-                    sheet.write_string(row, place, value)  # never a formula or a link
-        sheet.freeze_panes(1, 0)
-        sheet.autofit(300)
-    return stream.getvalue()
-
-
-def _sheet_value(value: Any) -> Any:
-    """Plain numbers and ISO dates become the sheet's own, so that they sort and sum. 007 and long ids stay text."""
-    if isinstance(value, int) and abs(value) >= 10**15:
-        return str(value)
-    if not isinstance(value, str):
-        return value
-    if _PLAIN_NUMBER.fullmatch(value):
-        return float(value)
-    if _ISO_DATE.fullmatch(value):
-        with suppress(ValueError):
-            return date.fromisoformat(value) if len(value) == 10 else datetime.fromisoformat(value)
-    return value or None
+    guarded, count, first = {}, 0, ""
+    for name, texts in columns.items():
+        formulas = (texts.str.contains(_FORMULA) & ~texts.str.contains(_HARMLESS)).fill_null(False)
+        if formulas.any():
+            count += int(formulas.sum())
+            first = first or f"{quoted(texts.filter(formulas)[0])} in column {quoted(name)}"
+            texts = ("'" + texts).zip_with(formulas, texts)
+        guarded[name] = texts.replace("", None)  # polars would write ""
+    if count:
+        log.warning(
+            f"Put an apostrophe before {counted(count, 'cell')} that a spreadsheet would run as a formula"
+            f"{', such as' if count > 1 else ':'} {first}. In .xlsx and .parquet, such cells stay as they are."
+        )
+    return guarded

@@ -35,6 +35,13 @@ HABITS = {
 }
 
 
+def same_tree(*trees):
+    """Apart from what each remembers of how its table was written."""
+    for tree in trees:
+        tree.graph.pop("reading", None)
+    return graphs_equal(*trees)
+
+
 def tree_of(content, folder, **options):
     (path := folder / "table.csv").write_bytes(content)
     return dtviz.id3(path, **options)
@@ -45,7 +52,7 @@ def tree_of(content, folder, **options):
 def test_habits(text, habit, tmp_path):
     clean = tree_of(text.encode(), tmp_path)
     assert len(clean) > 3
-    assert graphs_equal(tree_of(HABITS[habit](text), tmp_path), clean)
+    assert same_tree(tree_of(HABITS[habit](text), tmp_path), clean)
 
 
 def test_other_containers(tmp_path):
@@ -61,7 +68,7 @@ def test_other_containers(tmp_path):
     given = untouched.copy()
     trees = [dtviz.id3(each) for each in (frame, given, frame.to_dicts(), tmp_path / "t.parquet", tmp_path / "t.xlsx")]
     trees += [dtviz.id3(rows, columns=header), dtviz.id3(tmp_path / "t.xlsx", sheet="瓜")]
-    assert all(graphs_equal(tree, dtviz.id3("watermelon")) for tree in trees)
+    assert all(same_tree(tree, dtviz.id3("watermelon")) for tree in trees)
     assert given.equals(untouched)
 
 

@@ -1,6 +1,7 @@
 """A column to categories: one value for each thing meant, however it was spelt."""
 
 from collections.abc import Collection
+from math import isinf
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from dtviz.errors import LimitError, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import RawColumn
 from dtviz.table.inference.distinct import Texts
+from dtviz.table.inference.missing import is_missing
 from dtviz.table.model import MISSING, Categorical
 from dtviz.table.notes import listed, log
 from dtviz.table.spelling import are_letter_codes, clean_text, fold
@@ -26,6 +28,9 @@ def encode(column: RawColumn, found: Texts, markers: Collection[str], keep_case:
         counts = dict(zip(texts, found.counts.tolist(), strict=True))
         known = [text for text in texts if not is_missing(text, markers)]
         groups = [sorted(group, key=lambda text: -counts[text]) for group in _spellings(column.name, known, keep_case)]
+    if column.order:
+        ranks = {clean_text(text): rank for rank, text in enumerate(column.order)}
+        groups.sort(key=lambda group: ranks.get(group[0], len(ranks)))
     for group in groups:
         if len(group[0]) > limits.LABEL_CHARACTERS:
             raise LimitError(
@@ -35,14 +40,12 @@ def encode(column: RawColumn, found: Texts, markers: Collection[str], keep_case:
             )
     code_of = {text: code for code, group in enumerate(groups) for text in group}
     codes = small_codes([code_of.get(text, MISSING) for text in texts], len(groups))
-    return Categorical(column.name, tuple(label(column, group[0]) for group in groups), codes[found.index])
-
-
-def is_missing(text: str, markers: Collection[str]) -> bool:
-    return text in markers or text.removesuffix(".0") in markers  # --missing -999 in a column of floats
+    values = tuple(label(column, group[0]) for group in groups)
+    return Categorical(column.name, values, codes[found.index], ordered=bool(column.order))
 
 
 def small_codes(codes: list[int], values: int) -> NDArray[np.signedinteger]:
+    """The codes in the smallest type that holds that many values, and MISSING and UNSEEN."""
     return np.array(codes, np.min_scalar_type(-values - 2))
 
 
@@ -51,9 +54,10 @@ def label(column: RawColumn, text: str) -> Label:
     dtype = column.cells.dtype
     if dtype == pl.Boolean:
         return text == "true"
-    if dtype.is_numeric():
-        return int(text) if dtype.is_integer() else float(text)
-    return column.labels.get(text, text)
+    if dtype.is_integer():
+        return int(text)
+    value = float(text) if dtype.is_numeric() else column.labels.get(text, text)
+    return text if isinstance(value, float) and isinf(value) else value  # JSON cannot hold infinity
 
 
 def _spellings(name: str, texts: list[str], keep_case: bool) -> list[list[str]]:

@@ -1,180 +1,198 @@
-"""Which columns hold numbers or dates, and what they show of the file's habits: its gaps, decimal mark, date order."""
+"""What the columns of one table show about each other: its missing values, its decimal mark and its date order."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from dtviz import progress
 from dtviz.errors import TableError, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn
-from dtviz.table.inference.dates import native_dates, parse_dates
-from dtviz.table.inference.distinct import texts_to_parse
-from dtviz.table.inference.numbers import Parsed, has_codes, parse_numbers
+from dtviz.table.conventions import DATE_ORDERS, DECIMAL_MARKS, Conventions
+from dtviz.table.inference.candidates import NumericCandidate, agree, numeric_candidate
+from dtviz.table.inference.distinct import as_text
+from dtviz.table.inference.missing import SPREADSHEET_ERRORS, default_markers, given_markers, plain_values
+from dtviz.table.inference.numbers import Parsed
+from dtviz.table.inference.years import this_year
 from dtviz.table.model import Numeric
 from dtviz.table.notes import log
 from dtviz.table.options import ReadOptions
-from dtviz.table.spelling import clean_text
+from dtviz.table.spelling import PADDING, clean_text
 from dtviz.table.values import number_text
 
-# Gaps among numbers, in any case. In a file whose numbers have none of them, they are ordinary values.
-MISSING_WORDS = ("na", "n/a", "nan", "null", "-", "--", "–", "—", "<na>", "nat", "#n/a")
-SPREADSHEET_ERRORS = ("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+_EXPECTED = {"number": "a number", "percent": "a percentage", "time": "a time", "duration": "a duration"}
+_NOTATIONS = {
+    "point": "a decimal point",
+    "comma": "a decimal comma",
+    "dmy": "the day first",
+    "mdy": "the month first",
+    "ymd": "the year first",
+}
+# New rows may run this many years past the training table's last two-digit year, if that was in the future.
+_YEARS_TO_COME = 10
 
 
 @dataclass(frozen=True, eq=False)
-class NumberReadings:
-    """A column read as numbers or dates. `readings` holds, row by row, each way of reading that fits it best."""
-
-    readings: dict[str, Parsed]
-    # The rows that hold something else, and what.
-    stray_rows: NDArray[np.intp]
-    stray_texts: pl.Series
-    missing_words: frozenset[str] = frozenset()
-    codes: bool = False
-
-    @property
-    def first(self) -> Parsed:
-        return next(iter(self.readings.values()))
-
-
-def default_markers(options: ReadOptions) -> frozenset[str]:
-    """The texts that are gaps in every column of every file."""
-    return frozenset(
-        {"", "?", "？"} if options.missing is None else {"", *(clean_text(str(each)) for each in options.missing)}
-    )
-
-
 class ColumnTypes:
-    """`markers` are the texts that are missing in this file."""
+    """`markers` are missing in every column. `missing_words` are too, except where they are plainly values."""
 
-    def __init__(self, cells: Cells, options: ReadOptions, markers: Iterable[str] = ()) -> None:
-        self.cells, self.options = cells, options
-        self.markers = default_markers(options).union(markers)
-        self.measures: dict[str, NumberReadings] = {}
-        for done, column in enumerate(cells.columns):
-            progress.report("Reading", done / len(cells.columns))
-            if measures := _measure(column, self.markers, options):
-                self.measures[column.name] = measures
-        clean = [each for each in self.measures.values() if not len(each.stray_rows)]
-        self.markers = self.markers.union(*(each.missing_words for each in clean))
-        self._proven = {style for each in clean if len(each.readings) == 1 for style in each.readings}
+    cells: Cells
+    options: ReadOptions
+    remembered: Conventions
+    markers: frozenset[str]
+    missing_words: frozenset[str]
+    candidates: Mapping[str, NumericCandidate]
+
+    def markers_of(self, column: RawColumn, texts: pl.Series) -> frozenset[str]:
+        """The texts that are missing in a column of categories, whose distinct `texts` are given."""
+        if self.options.missing is not None:
+            return self.markers
+        if column.values:  # a declared value is a value, even if it is spelt NA
+            return frozenset({"", *self.remembered.missing})
+        markers = self.markers.union(self.missing_words, SPREADSHEET_ERRORS)
+        doubtful = self.missing_words - self.cells.missing_words
+        if not doubtful:
+            return markers
+        values = plain_values(doubtful, column.name, texts.filter(~texts.is_in(list(markers))))
+        if "NA" in values and self._na_only_beside_missing_numbers(column):
+            values.remove("NA")
+        return markers - values
+
+    def _na_only_beside_missing_numbers(self, column: RawColumn) -> bool:
+        """Then it is how the file writes a row that lacks several values, whatever else NA could stand for."""
+        own = self.cells.by_name[column.name].cells
+        rows = (as_text(own).str.strip_chars(PADDING) == "NA").to_numpy()
+        numbers = [each.first.numbers[rows] for each in self.candidates.values() if "NA" in each.missing_words]
+        return bool(numbers) and bool(np.isnan(numbers).any(axis=0).all())
 
     def numeric(self, column: RawColumn, advice: str) -> Numeric:
-        """The column as numbers or dates, or an error at the first cell that is neither."""
-        measures = self.measures.get(column.name) or _measure(column, self.markers, self.options, insist=True)
-        assert measures is not None
-        if len(measures.stray_rows):
-            raise TableError(f"{self.describe_strays(column.name, measures)} {advice}")
-        if errors := sorted(word for word in measures.missing_words if word.lower() in SPREADSHEET_ERRORS):
-            log.warning(f"Column {quoted(column.name)} has the spreadsheet error {errors[0]}, which counts as missing.")
-        parsed = self._settle(column, measures.readings)
+        """The column as numbers, dates or times, or an error at the first cell that is something else."""
+        candidate = self.candidates.get(column.name) or numeric_candidate(
+            column, self.markers, self.options, self.remembered, insist=True
+        )
+        assert candidate is not None
+        if len(candidate.stray_rows):
+            raise TableError(f"{self.describe_strays(column.name, candidate)} {advice}")
+        notation, rival = self._notation(column.name, candidate)
+        parsed = candidate.readings[notation]
+        if rival:
+            _warn_of_ambiguity(column, parsed, rival, candidate.readings[rival])
+        self._add_notes(column, candidate, notation)
         return Numeric(column.name, parsed.numbers, parsed.kind)
 
-    def describe_strays(self, name: str, measures: NumberReadings) -> str:
-        what = {"number": "a number", "percent": "a percentage"}.get(measures.first.kind, "a date")
-        more = len(measures.stray_rows) - 1
+    def describe_strays(self, name: str, candidate: NumericCandidate) -> str:
+        expected = "a finite number" if candidate.strays_are_infinite else _EXPECTED.get(candidate.first.kind, "a date")
+        more = len(candidate.stray_rows) - 1
+        others = f", and {more:,} more {'cell is' if more == 1 else 'cells are'} like it" if more else ""
         return (
-            f"In column {quoted(name)}, {self.cells.place(measures.stray_rows[0])} has "
-            f"{quoted(measures.stray_texts[0])} where {what} is expected"
-            + (
-                f", and {more:,} more cells are like it."
-                if more > 1
-                else ", and 1 more cell is like it."
-                if more
-                else "."
-            )
+            f"In column {quoted(name)}, {self.cells.place(candidate.stray_rows[0])} has "
+            f"{quoted(candidate.stray_texts[0])} where {expected} is expected{others}."
         )
 
-    def _settle(self, column: RawColumn, readings: dict[str, Parsed]) -> Parsed:
-        """Where 1,234 or 01/02/2024 fits two readings, follow the file's other columns, or else say so."""
-        proven = [style for style in readings if style in self._proven]
+    def conventions(self, numeric_columns: Iterable[str]) -> Conventions:
+        """What a tree should remember of these columns, and of the table's missing values."""
+        marks, orders, zones, last_years = set(), {}, {}, {}
+        for name in filter(self.candidates.__contains__, numeric_columns):
+            candidate = self.candidates[name]
+            notation, _ = self._notation(name, candidate)
+            parsed, readings = candidate.readings[notation], candidate.readings
+            differs = not all(agree(parsed, each) for each in readings.values())
+            if notation in DATE_ORDERS and (differs or len(readings) < len(DATE_ORDERS)):
+                orders[name] = notation
+            # The point is the default, so it is worth remembering only where new rows could suggest the comma.
+            in_doubt = notation == "comma" or candidate.has_commas or self.cells.separator == ";"
+            if notation in DECIMAL_MARKS and in_doubt and (differs or len(readings) == 1):
+                marks.add(notation)
+            if parsed.zone:
+                zones[name] = parsed.zone
+            if parsed.short_years and parsed.short_years[1] > this_year():
+                last_years[name] = min(parsed.short_years[1] + _YEARS_TO_COME, parsed.short_years[0] + 99)
+        return Conventions(
+            missing=given_markers(self.options),
+            missing_words=sorted(self.missing_words),
+            keep_case=self.options.keep_case,
+            decimal=self.options.decimal or (marks.pop() if len(marks) == 1 else None),
+            date_orders=orders,
+            zones=zones,
+            last_years=last_years,
+        )
+
+    def _remembered_notations(self, name: str) -> set[str | None]:
+        return {self.remembered.decimal, self.remembered.date_orders.get(name)}
+
+    @cached_property
+    def _proven(self) -> set[str]:
+        """The notations that some column fits alone, apart from those that it already had in training."""
+        return {
+            notation
+            for name, candidate in self.candidates.items()
+            if len(candidate.readings) == 1 and not len(candidate.stray_rows) and not self.cells.by_name[name].notation
+            for notation in candidate.readings.keys() - {self.remembered.date_orders.get(name)}
+        }
+
+    def _notation(self, name: str, candidate: NumericCandidate) -> tuple[str, str | None]:
+        """The notation to read a column in, and a rival to warn of where that is only a guess.
+
+        Where 1,234 or 01/02/2024 fits several, the table's other columns decide, or else the training table.
+        """
+        readings = candidate.readings
+        proven = [notation for notation in readings if notation in self._proven]
         if len(proven) == 1:
-            return readings[proven[0]]
-        style, *others = readings
-        chosen = readings[style]
-        rivals = [each for each in others if not np.array_equal(readings[each].numbers, chosen.numbers, equal_nan=True)]
-        if not rivals:
-            return chosen
-        rival = rivals[0]
-        row = int(np.argmax(np.abs(chosen.numbers - readings[rival].numbers) > 0))
-        typed = clean_text(column.cells[row])
-        if style == "point":
+            return proven[0], None
+        if remembered := [notation for notation in readings if notation in self._remembered_notations(name)]:
+            return remembered[0], None
+        usual, *others = readings
+        rival = next((each for each in others if not agree(readings[each], readings[usual])), None)
+        if rival and usual == "point":
             european = self.cells.separator == ";"
-            if "," not in typed and not european and not proven:
-                return chosen  # nothing suggests that 1.234 is anything else
-            if "," in typed and european:
-                chosen, rival = readings["comma"], "point"
-        problem, option = (
-            ("The decimal mark", "decimal") if style == "point" else ("The order of day and month", "date_order")
-        )
-        log.warning(
-            f"{problem} is ambiguous in column {quoted(column.name)}: read {quoted(typed)} as "
-            f"{number_text(chosen.numbers[row], chosen.kind)}. "
-            f"For {number_text(readings[rival].numbers[row], chosen.kind)}, give {option_text(option, rival)}."
-        )
-        return chosen
+            if candidate.has_commas and european:
+                return "comma", "point"
+            if not (candidate.has_commas or european or proven):
+                return "point", None  # nothing suggests that 1.234 is anything else
+        return usual, rival
+
+    def _add_notes(self, column: RawColumn, candidate: NumericCandidate, notation: str) -> None:
+        name, parsed = quoted(column.name), candidate.readings[notation]
+        if errors := sorted(candidate.missing_words.intersection(SPREADSHEET_ERRORS[1:])):
+            log.warning(f"Column {name} has the spreadsheet error {errors[0]}, which counts as missing.")
+        before = self.remembered.date_orders.get(column.name) if notation in DATE_ORDERS else self.remembered.decimal
+        stated = column.notation or notation in (self.options.decimal, self.options.date_order)
+        unchanged = before in candidate.readings and agree(candidate.readings[before], parsed)
+        if before and notation in _NOTATIONS and not stated and not unchanged:
+            log.info(f"Read column {name} with {_NOTATIONS[notation]}. The training table had {_NOTATIONS[before]}.")
+        if parsed.short_years:
+            years = " to ".join(map(str, dict.fromkeys(parsed.short_years)))
+            log.warning(f"Read the two-digit years in column {name} as {years}. For others, write all four digits.")
+        if parsed.mixed_zones:
+            log.info(f"Column {name} has times in several zones. They are shown in the commonest, {parsed.zone}.")
 
 
-def _measure(
-    column: RawColumn, markers: Collection[str], options: ReadOptions, insist: bool = False
-) -> NumberReadings | None:
-    """None for a column with no numbers or dates, unless the caller insists."""
-    if column.cells.dtype != pl.String:
-        return _measure_native(column.cells, markers)
-    found = texts_to_parse(column.cells)
-    texts = found.texts
-    if not insist and not texts.str.contains(r"\d").any():
-        return None
-    known = ~texts.is_in(list(markers))
-    missing_words: frozenset[str] = frozenset()
+def infer_types(cells: Cells, options: ReadOptions, remembered: Conventions) -> ColumnTypes:
+    """Tries every column as numbers. An option that is given outranks what is `remembered` from a training table."""
+    markers, words = default_markers(options), set(cells.missing_words)
     if options.missing is None:
-        words = texts.filter(texts.cast(pl.Float64, strict=False).fill_nan(None).is_null())
-        missing_words = frozenset(
-            words.filter(words.str.to_lowercase().is_in(MISSING_WORDS + SPREADSHEET_ERRORS)).unique()
-        )
-        if missing_words:
-            known &= ~texts.is_in(list(missing_words))
-    candidates = texts if known.all() else texts.set(~known, None)
-    readings = _best(parse_numbers(candidates), options.decimal)
-    if 2 * _fitting(next(iter(readings.values()))) <= known.sum() and (dates := parse_dates(candidates)):
-        dates = _best(dates, options.date_order)
-        readings = max(readings, dates, key=lambda each: _fitting(next(iter(each.values()))))
-    first = next(iter(readings.values()))
-    if not insist and not _fitting(first):
-        return None
-    stray_rows = np.flatnonzero((known.to_numpy() & np.isnan(first.numbers))[found.index])
-    # Readings that agree share one array, since a column can be long.
-    by_row = Parsed(first.numbers[found.index], first.kind)
-    readings = {
-        style: by_row
-        if np.array_equal(each.numbers, first.numbers, equal_nan=True)
-        else Parsed(each.numbers[found.index], each.kind)
-        for style, each in readings.items()
-    }
-    return NumberReadings(readings, stray_rows, texts.gather(found.index[stray_rows]), missing_words, has_codes(texts))
+        markers = markers.union(remembered.missing)
+        words.update(remembered.missing_words)
+    candidates = {}
+    for done, column in enumerate(cells.columns):
+        progress.report("Reading", done / len(cells.columns))
+        if candidate := numeric_candidate(column, markers, options, remembered):
+            candidates[column.name] = candidate
+            if not len(candidate.stray_rows):
+                words.update(candidate.missing_words)
+    missing_words = frozenset(words if options.missing is None else ())
+    return ColumnTypes(cells, options, remembered, markers, missing_words, candidates)
 
 
-def _measure_native(cells: pl.Series, markers: Collection[str]) -> NumberReadings:
-    parsed = native_dates(cells) if cells.dtype.is_temporal() else Parsed(cells.cast(pl.Float64).to_numpy(), "number")
-    missing_numbers = pl.Series(list(markers)).cast(pl.Float64, strict=False).drop_nulls().to_numpy()
-    numbers = np.where(np.isin(parsed.numbers, missing_numbers), np.nan, parsed.numbers)
-    infinite = np.flatnonzero(np.isinf(numbers))
-    numbers[infinite] = np.nan
-    too_long = cells.dtype.is_integer() and bool((np.abs(numbers) > 2**53).any())
-    strays = cells.gather(infinite).cast(pl.String)
-    return NumberReadings({"native": Parsed(numbers, parsed.kind)}, infinite, strays, codes=too_long)
-
-
-def _fitting(parsed: Parsed) -> int:
-    return int(np.isfinite(parsed.numbers).sum())
-
-
-def _best(readings: dict[str, Parsed], chosen: str | None) -> dict[str, Parsed]:
-    if chosen in readings:
-        return {chosen: readings[chosen]}
-    most = max(map(_fitting, readings.values()))
-    return {style: parsed for style, parsed in readings.items() if _fitting(parsed) == most}
+def _warn_of_ambiguity(column: RawColumn, chosen: Parsed, rival: str, other: Parsed) -> None:
+    row = int(np.argmax(np.abs(chosen.numbers - other.numbers) > 0))
+    problem = "The decimal mark" if rival in DECIMAL_MARKS else "The order of day and month"
+    option = option_text("decimal" if rival in DECIMAL_MARKS else "date_order", rival)
+    log.warning(
+        f"{problem} is ambiguous in column {quoted(column.name)}: read {quoted(clean_text(column.cells[row]))} as "
+        f"{number_text(chosen.numbers[row], chosen.kind)}. "
+        f"For {number_text(other.numbers[row], chosen.kind)}, give {option}."
+    )

@@ -1,26 +1,32 @@
-"""Text to dates and times, held as days since 1970-01-01."""
+"""Text to dates, with or without a time, held as days since 1970-01-01."""
 
 import re
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from dtviz.table.conventions import DATE_ORDERS, Conventions
 from dtviz.table.inference.distinct import factorise
 from dtviz.table.inference.numbers import Parsed
-from dtviz.table.values import EPOCH
-
-ORDERS = ("dmy", "mdy", "ymd")
+from dtviz.table.inference.times import (
+    AFTER_HOUR,
+    CHINESE_HALF,
+    clock_milliseconds,
+    on_clock_of,
+    part_numbers,
+    zone_name,
+)
+from dtviz.table.inference.years import full_year, last_year
+from dtviz.table.values import DAY_MILLISECONDS, EPOCH, Kind
 
 # Spelt out here, because strptime's names follow the locale.
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
-_MOMENT = (
-    r"^(?P<day>.{6,30}?)(?:[T ,]+(?P<hour>[01]?[0-9]|2[0-3]):(?P<minute>[0-5][0-9])"
-    r"(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?\s?(?P<half>[AaPp][Mm])?"
-    r" ?(?:Z|UTC|(?P<sign>[-+])(?P<zone_hour>[01][0-9]):?(?P<zone_minute>[0-5][0-9])?)?)?$"
-)
+_ZONE = r"(?P<zone>Z|UTC|GMT|(?P<sign>[-+])(?P<zone_hour>[01][0-9]):?(?P<zone_minute>[0-5][0-9])?)"
+_MOMENT = rf"^(?P<day>.{{6,30}}?)(?:[T ,]+{CHINESE_HALF}(?P<hour>[01]?[0-9]|2[0-3]){AFTER_HOUR} ?{_ZONE}?)?$"
 _COULD_BE_DATE = r"[0-9] ?[-/.年] ?[0-9]{1,2} ?[-/.月] ?[0-9]|[A-Za-z]{3}[-/., ]+[0-9]{1,2}"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日号]?")
 # With a short year, only slashes or full padding tell a date from a version number such as 1.2.10.
@@ -29,39 +35,61 @@ _DAY_MONTH_NAME = re.compile(r"(?P<d>\d\d?)[-/. ]+(?P<m>[a-z]+)[-/., ]+(?P<y>\d{
 _MONTH_NAME_DAY = re.compile(r"(?P<m>[a-z]+)[-/. ]+(?P<d>\d\d?)[-/, ]+(?P<y>\d{4}|\d\d)")
 
 
-def parse_dates(texts: pl.Series) -> dict[str, Parsed]:
-    """The texts as read in each order of day, month and year; nothing if they do not look like dates."""
-    if not texts.head(1000).str.contains(_COULD_BE_DATE).any():
+class _WrittenDate(NamedTuple):
+    year: int
+    month: int
+    day: int
+    short_year: bool
+
+
+def parse_dates(texts: pl.Series, name: str, remembered: Conventions) -> dict[str, Parsed]:
+    """The texts of column `name` as read in each order of day, month and year. Nothing if they are not like dates."""
+    if not texts.drop_nulls().head(1000).str.contains(_COULD_BE_DATE).any():
         return {}
     parts = texts.str.extract_groups(_MOMENT).struct.unnest()
-    days, index = factorise(parts["day"].fill_null(""))
-    time = _time_of_day(parts)
-    return {
-        order: Parsed(
-            np.array([_day(text, order) for text in days])[index] + time, "datetime" if time.any() else "date"
-        )
-        for order in ORDERS
-    }
+    day_texts, index = factorise(parts["day"].fill_null(""))
+    clock, zoned = clock_milliseconds(parts), parts["zone"].is_not_null().to_numpy()
+    offsets = _offset_minutes(parts)[zoned]
+    distinct, counts = np.unique(offsets, return_counts=True)
+    zone = remembered.zones.get(name) or (zone_name(int(distinct[counts.argmax()])) if zoned.any() else None)
+    readings = {}
+    for order in DATE_ORDERS:
+        days, short_years = _days([_written_date(text, order) for text in day_texts], name, remembered)
+        milliseconds = days[index] * DAY_MILLISECONDS + clock
+        if zone and zoned.any():
+            milliseconds[zoned] = on_clock_of(zone, milliseconds[zoned] - offsets * 60_000)
+        mixed_zones = len(distinct) > 1 and name not in remembered.zones
+        readings[order] = Parsed(milliseconds / DAY_MILLISECONDS, _kind(milliseconds), zone, mixed_zones, short_years)
+    return readings
 
 
-def native_dates(cells: pl.Series) -> Parsed:
-    days = cells.dt.epoch("ms").cast(pl.Float64).to_numpy() / 86_400_000
-    return Parsed(days, "datetime" if (days % 1 > 0).any() else "date")
+def native_moments(cells: pl.Series, zone: str | None) -> Parsed:
+    """A frame's own dates, times or durations. Those with a time zone go on its clock, or on that of `zone`."""
+    if cells.dtype == pl.Time:
+        return Parsed(_floats(cells.cast(pl.Int64) // 1_000_000) / DAY_MILLISECONDS, "time")
+    if cells.dtype == pl.Duration:
+        return Parsed(_floats(cells.dt.total_milliseconds()) / DAY_MILLISECONDS, "duration")
+    milliseconds = _floats(cells.dt.epoch("ms"))
+    if own_zone := getattr(cells.dtype, "time_zone", None):
+        zone = zone or own_zone
+        milliseconds = on_clock_of(zone, milliseconds)
+    return Parsed(milliseconds / DAY_MILLISECONDS, _kind(milliseconds), zone)
 
 
-def _time_of_day(parts: pl.DataFrame) -> NDArray[np.float64]:
-    """In days. A time with an offset becomes UTC."""
-
-    def part(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.Float64).fill_null(0)
-
-    half = pl.col("half").str.to_lowercase()
-    hour = pl.when(half.is_null()).then(part("hour")).otherwise(part("hour") % 12 + (half == "pm") * 12)
-    offset = (part("zone_hour") * 60 + part("zone_minute")) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
-    return parts.select((hour * 60 + part("minute") - offset) * 60 + part("second")).to_series().to_numpy() / 86_400
+def _floats(integers: pl.Series) -> NDArray[np.float64]:
+    return integers.cast(pl.Float64).to_numpy()
 
 
-def _day(text: str, order: str) -> float:
+def _kind(milliseconds: NDArray[np.float64]) -> Kind:
+    return "datetime" if (milliseconds % DAY_MILLISECONDS > 0).any() else "date"
+
+
+def _offset_minutes(parts: pl.DataFrame) -> NDArray[np.float64]:
+    minutes = part_numbers(parts, "zone_hour") * 60 + part_numbers(parts, "zone_minute")
+    return np.where((parts["sign"] == "-").fill_null(False).to_numpy(), -minutes, minutes)
+
+
+def _written_date(text: str, order: str) -> _WrittenDate | None:
     if found := _YEAR_FIRST.fullmatch(text):
         parts = dict(zip("ymd", found.groups(), strict=True))
     elif _YEAR_LAST.fullmatch(text):
@@ -69,11 +97,27 @@ def _day(text: str, order: str) -> float:
     elif found := _DAY_MONTH_NAME.fullmatch(text.lower()) or _MONTH_NAME_DAY.fullmatch(text.lower()):
         parts = found.groupdict() | {"m": str(_MONTHS.get(found["m"], 0))}
     else:
-        return np.nan
-    year = int(parts["y"])
-    if len(parts["y"]) <= 2:
-        year += 2000 if year < 69 else 1900  # as strptime does
+        return None
+    if len(parts["y"]) == 1:
+        return None
+    return _WrittenDate(int(parts["y"]), int(parts["m"]), int(parts["d"]), len(parts["y"]) == 2)
+
+
+def _days(
+    dates: list[_WrittenDate | None], name: str, remembered: Conventions
+) -> tuple[NDArray[np.float64], tuple[int, int] | None]:
+    """Each date in days, and the first and last of the years that had two digits."""
+    short = {date.year for date in dates if date and date.short_year}
+    full = {date.year for date in dates if date and not date.short_year}
+    last = max(last_year(name, short, full), remembered.last_years.get(name, 0))
+    years = [full_year(year, last) for year in short]
+    days = np.array([_day(date, last) if date else np.nan for date in dates], float)
+    return days, (min(years), max(years)) if years else None
+
+
+def _day(date: _WrittenDate, last: int) -> float:
+    year = full_year(date.year, last) if date.short_year else date.year
     try:
-        return (datetime(year, int(parts["m"]), int(parts["d"])) - EPOCH).days
+        return (datetime(year, date.month, date.day) - EPOCH).days
     except ValueError:
         return np.nan

@@ -7,13 +7,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dtviz.table.spelling import PADDING
+from dtviz.table.values import duration_text
 
 _SAMPLE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """Row `i` holds `texts[index[i]]`. Texts are tidy and in order of first appearance; a gap is empty."""
+    """Row `i` holds `texts[index[i]]`. The texts are unpadded, in order of first appearance; a null is empty."""
 
     texts: pl.Series
     index: NDArray[np.integer]
@@ -22,8 +23,9 @@ class Texts:
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.index, minlength=len(self.texts))
 
-    def rows(self) -> pl.Series:
-        return self.texts.gather(self.index)
+    def samples(self, counts: NDArray[np.int64] | None) -> NDArray[np.integer]:
+        """How many rows hold each text, where each stored row stands for `counts` rows."""
+        return self.counts if counts is None else np.bincount(self.index, counts, len(self.texts)).astype(np.int64)
 
 
 def factorise(texts: pl.Series) -> tuple[pl.Series, NDArray[np.integer]]:
@@ -32,7 +34,7 @@ def factorise(texts: pl.Series) -> tuple[pl.Series, NDArray[np.integer]]:
 
 
 def distinct_texts(cells: pl.Series) -> Texts:
-    typed, index = factorise(_as_text(cells))
+    typed, index = factorise(as_text(cells))
     texts = typed.str.strip_chars(PADDING).str.normalize("NFC")
     if not texts.equals(typed):
         texts, merged = factorise(texts)
@@ -43,9 +45,14 @@ def distinct_texts(cells: pl.Series) -> Texts:
 def texts_to_parse(cells: pl.Series) -> Texts:
     """Measurements seldom repeat, and parsing them all costs less than finding the ones that do."""
     if len(cells) > _SAMPLE and 2 * cells.head(_SAMPLE).n_unique() > _SAMPLE:
-        return Texts(_as_text(cells).str.strip_chars(PADDING), np.arange(len(cells), dtype=np.uint32))
+        return Texts(as_text(cells).str.strip_chars(PADDING), np.arange(len(cells), dtype=np.uint32))
     return distinct_texts(cells)
 
 
-def _as_text(cells: pl.Series) -> pl.Series:
+def as_text(cells: pl.Series) -> pl.Series:
+    """A null becomes the empty text."""
+    if cells.dtype == pl.Duration:  # polars has no cast for it
+        distinct = cells.drop_nulls().unique()
+        texts = [duration_text(each) for each in distinct]
+        return cells.replace_strict(distinct, texts, default="", return_dtype=pl.String).fill_null("")
     return cells.cast(pl.String).fill_null("")

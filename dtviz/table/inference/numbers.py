@@ -18,6 +18,10 @@ class Parsed:
 
     numbers: NDArray[np.float64]
     kind: Kind
+    # For dates: the time zone that they are shown in, and the first and last year that was written with two digits.
+    zone: str | None = None
+    mixed_zones: bool = False
+    short_years: tuple[int, int] | None = None
 
 
 def parse_numbers(texts: pl.Series) -> dict[str, Parsed]:
@@ -43,6 +47,12 @@ def parse_numbers(texts: pl.Series) -> dict[str, Parsed]:
 def has_codes(texts: pl.Series) -> bool:
     """007 is a name, and so is an account number too long for a float to hold."""
     return bool(texts.str.contains(r"^(0[0-9]+|[0-9]{16,})$").any())
+
+
+def are_small_codes(known: NDArray[np.float64]) -> bool:
+    """At most four consecutive whole numbers from 0 or 1, repeated, as when 1, 2, 3 stand for sunny, cloudy, rainy."""
+    values = np.unique(known).tolist()
+    return len(values) < len(known) and values in ([0, 1, 2, 3][: len(values)], [1, 2, 3, 4][: len(values)])
 
 
 def _floats(texts: pl.Series) -> NDArray[np.float64]:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, dropwhile, islice, zip_longest
 from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
@@ -16,7 +16,8 @@ from dtviz.errors import OptionError, TableError, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, check_width
 from dtviz.table.notes import counted, log
-from dtviz.table.readers.header import cells_under_header
+from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
+from dtviz.table.readers.naming import HeaderChoice
 from dtviz.table.spelling import PADDING
 
 if TYPE_CHECKING:
@@ -29,6 +30,9 @@ WIDE_SPACE = "  "  # aligned columns whose cells may hold single spaces
 # In order of preference: a comma is the likeliest to stand inside cells.
 _MARKS = ("\t", ";", ",", "，", "；", "|", BOTH_COMMAS)
 _NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "comma": ",", "semicolon": ";"}
+# For a file of one column, whose cells may hold commas and spaces.
+_NO_MARK = "\x1f"
+_MARKUP = ("<!doctype", "<html", "<?xml", "<table", '{"', "[{", "{\n", "[\n")
 _SAMPLE_LINES = 200
 _CHUNK_CHARACTERS = 2_000_000
 _END = "\ufdd0"  # a noncharacter, read after the last line to find a quote that never closes
@@ -36,28 +40,40 @@ _END = "\ufdd0"  # a noncharacter, read after the last line to find a quote that
 Chunk = tuple[list[pl.Series], NDArray[np.integer], NDArray[np.integer]]  # columns, line numbers, cells per row
 
 
-def delimited_cells(text: TextIO, separator: str | None) -> Cells:
+def delimited_cells(text: TextIO, separator: str | None, header: HeaderChoice) -> Cells:
     sample = list(islice((line for line in text if line.strip(PADDING)), _SAMPLE_LINES))
     if not sample:
         raise TableError("The file is empty. It needs a header with the column names, and data below it.")
-    if (
-        sample[0]
-        .lstrip(PADDING)
-        .lower()
-        .startswith(("<!doctype", "<html", "<?xml", "<table", '{"', "[{", "{\n", "[\n"))
-    ):
+    if sample[0].lstrip(PADDING).lower().startswith(_MARKUP):
         raise TableError("The file holds HTML, XML or JSON, not a table. Save it as CSV or as an Excel workbook.")
-    mark = _find_separator(sample) if separator is None else _named_separator(separator, sample)
+    sample = list(dropwhile(lambda line: line.lstrip(PADDING).startswith("#"), sample)) or sample
+    if separator is not None:
+        mark = _named_separator(separator, sample)
+    elif header.is_named_by([sample[0].strip(PADDING + '"')]):
+        mark = _NO_MARK
+    else:
+        mark = _find_separator(sample)
     text.seek(0)
     parts, line_parts, width_parts = zip(*_chunks(text, mark), strict=True)
     lines, widths = np.concatenate(line_parts), np.concatenate(width_parts)
-    grid = [
+    columns = [
         pl.concat([part[place] if place < len(part) else part[0].clear(len(part[0])) for part in parts])
         for place in range(widths.max())
     ]
-    cells = replace(cells_under_header(grid, lines, "line"), separator=mark)
+    grid = Grid(columns, lines, "line")
+    cells = cells_of_grid(grid, find_layout(grid, header))
+    cells = replace(cells, separator=mark, missing_words=frozenset(["NA"] if _written_by_r(sample) else []))
     _check_short_rows(cells, widths[np.searchsorted(lines, cells.lines)])
     return cells
+
+
+def _written_by_r(sample: list[str]) -> bool:
+    """R puts quotes round every text, so an NA without them is missing."""
+    rows = "".join(sample[1:])
+    has_bare_na = re.search(r"(?m)(^|[,;\t ])NA($|[,;\t ])", re.sub(r'"[^"]*"', '""', rows))
+    return (
+        bool(re.fullmatch(r'("[^"]*"[,;\t ]?)+\s*', sample[0]) and has_bare_na) and '"' in rows and '"NA"' not in rows
+    )
 
 
 def _named_separator(separator: str, sample: list[str]) -> str:

@@ -1,84 +1,101 @@
-"""A grid of text to named columns: finds the header, and drops what is not data."""
+"""Whether a row of text is a header, judged by how well it fits the rows under it."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import log
 
-import numpy as np
-import polars as pl
-from numpy.typing import NDArray
+from dtviz.table.inference.missing import MISSING_WORDS
 
-from dtviz.errors import TableError, quoted
-from dtviz.table.cells import Cells, RawColumn, column_names
-from dtviz.table.notes import counted, log
-from dtviz.table.spelling import PADDING, clean_text
+Row = Sequence[str]
 
-_SAMPLE_ROWS = 200
-_RULE = re.compile(r":?[-=+]{3,}:?")
+# The evidence is in logarithms of odds. Most files have a header, so one cell that fits is not enough.
+_FITS = 2.5
+_NUMBER_OUT_OF_RANGE = 1.6
+_ENOUGH_FOR_DATA = 3.0
+_ENOUGH_FOR_NAMES = -1.0
+_PLAINLY_NAMES = -6.0
 
-
-def cells_under_header(grid: list[pl.Series], lines: NDArray[np.integer], unit: str) -> Cells:
-    filled = np.array([_is_filled(column) for column in grid]).T
-    rows = np.flatnonzero(filled.any(axis=1))
-    if not len(rows):
-        raise TableError("The table is empty. It needs a header with the column names, and data below it.")
-    sample = rows[:_SAMPLE_ROWS]
-    skipped = _rows_above_header(filled[sample], sample, [clean_text(text or "") for text in grid[0].gather(sample)])
-    top, rows = int(rows[skipped]), rows[skipped + 1 :]
-    header = [column[top] or "" for column in grid]
-    if skipped:
-        say = log.warning if filled[:top].sum(axis=1).max() > 1 else log.info
-        say(f"Took {unit} {lines[top]} as the header, and skipped what is above it.")
-    if len(rows) and all(
-        _RULE.fullmatch(clean_text(grid[at][int(rows[0])] or "")) for at in np.flatnonzero(filled[top])
-    ):
-        rows = rows[1:]  # the rule under the header of a Markdown or printed table
-    rows = _without_repeated_header(grid, header, rows, lines, unit)
-
-    width = np.flatnonzero(filled[top])[-1] + 1
-    if len(overlong := rows[filled[rows, width:].any(axis=1)]):
-        row = int(overlong[0])
-        last = np.flatnonzero(filled[row])[-1]
-        advice = "Put quotes round a cell that holds the separator, or name" if unit == "line" else "Clear it, or name"
-        raise TableError(
-            f"{unit.title()} {lines[row]} has too many cells: {last + 1}, ending in {quoted(grid[last][row])}, "
-            f"where the header has {width}. {advice} the extra column."
-        )
-    unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
-    columns = tuple(
-        RawColumn(name, column.slice(int(rows[0]), len(rows)) if unbroken else column.gather(rows))
-        for name, column, used in zip(column_names(header), grid, np.any(filled[top:], axis=0).tolist(), strict=True)
-        if used
-    )
-    return Cells(columns, lines[rows], unit)
+_NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?[.,]?\d[\d.,' ]*([eE][-+]?\d+)? ?[%€)]?")
+_MOMENT = re.compile(r"\d+ ?[-/.:年] ?\d+([-/.:月 TZ+日]+\d*)*( ?[AaPp][Mm])?|\d\d?[- ][A-Za-z]{3,9}[-, ]+\d{2,4}")
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
-def _is_filled(column: pl.Series) -> NDArray[np.bool_]:
-    return (column.str.strip_chars_start(PADDING) != "").fill_null(False).to_numpy()
+def looks_like_data(row: Row, below: Sequence[Row]) -> bool:
+    """Enough to overrule the usual case, that a file's first row is its header."""
+    repeats_a_name = len(set(filter(None, row))) < len(list(filter(None, row)))
+    return sum(_evidence(row, below)) + _FITS * repeats_a_name > _ENOUGH_FOR_DATA
 
 
-def _rows_above_header(filled: NDArray[np.bool_], rows: NDArray[np.intp], first_cells: list[str]) -> int:
-    """How many of the first non-blank rows are a title, export details or group names."""
-    counts = filled.sum(axis=1)
-    usual = np.flatnonzero(2 * filled.sum(axis=0) >= len(filled))
-    # A header names every usual column, except perhaps a first one of row labels.
-    complete = filled[:, usual[1:]].all(axis=1) & (counts >= min(2, counts.max()))
-    complete &= [count > 2 or not text.endswith((":", "：")) for count, text in zip(counts, first_cells, strict=True)]
-    header = int(complete.argmax())
-    for row in range(header):
-        set_apart = rows[header] - rows[row] > header - row  # by a blank row
-        if counts[row] > max(1, len(usual) // 2) and not set_apart and not first_cells[row].endswith((":", "：")):
-            return row  # too full for a title, so it is a header that lacks some names
-    return header
+def looks_like_names(row: Row, below: Sequence[Row]) -> bool:
+    """Where either is as likely beforehand."""
+    return sum(_evidence(row, below)) < _ENOUGH_FOR_NAMES
 
 
-def _without_repeated_header(
-    grid: list[pl.Series], header: list[str], rows: NDArray[np.intp], lines: NDArray[np.integer], unit: str
-) -> NDArray[np.intp]:
-    """Files that were joined end to end repeat their header."""
-    repeats = rows
-    for column, name in zip(grid, header, strict=True):
-        same = column.gather(repeats).fill_null("").str.strip_chars(PADDING) == name.strip(PADDING)
-        repeats = repeats[same.to_numpy()]
-        if not len(repeats):
-            return rows
-    log.warning(f"Left out {counted(len(repeats), 'repeat')} of the header, first in {unit} {lines[repeats[0]]}.")
-    return np.setdiff1d(rows, repeats)
+def fits_nowhere(row: Row, below: Sequence[Row], plainly: bool = False) -> bool:
+    """Whether no cell of the row is like those under it. With `plainly`, beyond what chance would give."""
+    evidence = _evidence(row, below)
+    return max(evidence, default=0) <= 0 and sum(evidence) < (_PLAINLY_NAMES if plainly else _ENOUGH_FOR_NAMES)
+
+
+def _evidence(row: Row, below: Sequence[Row]) -> list[float]:
+    """For each cell, how much likelier it is to be data than a name."""
+    others = [each for each in below if list(each) != list(row)]  # files that were joined repeat their header
+    columns = [[each[place] for each in others if each[place]] for place in range(len(row))]
+    evidence = [_cell_evidence(cell, column) for cell, column in zip(row, columns, strict=True)]
+    words = [each for cell, each in zip(row, evidence, strict=True) if not _is_measurement(cell)]
+    if _numbers_the_columns(row) and max(words, default=0) <= 0:
+        return words
+    return evidence
+
+
+def _cell_evidence(cell: str, column: list[str]) -> float:
+    if not cell or not column:
+        return 0
+    if cell in ("?", "？") or (cell.lower() in MISSING_WORDS and cell != "Na"):
+        return _FITS
+    counts = Counter(text.casefold() for text in column)
+    if cell.casefold() in counts:
+        # In a table of shopping baskets, the column Milk holds Milk or nothing.
+        return _FITS if len(counts) > 1 else 0
+    measurements = [text for text in column if _is_measurement(text)]
+    if _is_measurement(cell) and 2 * len(measurements) >= len(column):
+        return _measurement_evidence(cell, measurements)
+    # A new word is as likely as the share of words that were seen only once (Good and Turing's estimate).
+    seen_once = sum(count == 1 and not _is_measurement(text) for text, count in counts.items())
+    return log((seen_once + 0.5) / (len(column) + 1))
+
+
+def _measurement_evidence(cell: str, column: list[str]) -> float:
+    numbers = [number for text in column if (number := _number(text)) is not None]
+    if (number := _number(cell)) is None or not numbers:
+        return _FITS
+    spread = max(numbers) - min(numbers)
+    if min(numbers) - spread <= number <= max(numbers) + spread:
+        return _FITS
+    return 0 if _YEAR.fullmatch(cell) else _NUMBER_OUT_OF_RANGE
+
+
+def _numbers_the_columns(row: Row) -> bool:
+    """Names such as 0, 1, 2, or years, wavelengths and dates in rising order."""
+    cells = [cell for cell in row if _is_measurement(cell)]
+    numbers = [number for cell in cells if (number := _number(cell)) is not None]
+    if not numbers:
+        return len(cells) >= 3 and len(set(cells)) == len(cells) >= len(row) - 2
+    steps = [round(after - before, 9) for before, after in pairwise(numbers)]
+    if not steps or min(steps) <= 0:
+        return False
+    years = all(map(_YEAR.fullmatch, cells))
+    return years or len(steps) >= 7 or (len(set(steps)) == 1 and (len(steps) >= 2 or numbers == [0, 1]))
+
+
+def _is_measurement(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text) or _MOMENT.fullmatch(text))
+
+
+def _number(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -14,10 +15,13 @@ from dtviz.errors import LimitError, OptionError, TableError, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells
 from dtviz.table.datasets import list_datasets
+from dtviz.table.notes import log
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.arff import arff_cells, is_arff
+from dtviz.table.readers.c45 import NamesFile, parse_names, with_declared_columns
 from dtviz.table.readers.delimited import delimited_cells
 from dtviz.table.readers.frames import memory_cells, parquet_cells
+from dtviz.table.readers.naming import HeaderChoice, KnownColumns, with_column_names
 from dtviz.table.readers.text import open_text
 from dtviz.table.readers.workbook import workbook_cells
 
@@ -26,31 +30,65 @@ _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1"
 
 
-def load_cells(source: Any, options: ReadOptions) -> Cells:
-    columns = options.columns
+def load_cells(source: Any, options: ReadOptions, known: KnownColumns | None = None) -> Cells:
+    """`known` is what a tree expects of the columns, where the rows are read for one."""
     progress.report("Reading")
-    if not isinstance(source, str | os.PathLike):
-        cells = memory_cells(source, columns)
-    elif columns is not None:
-        raise OptionError("columns= names the cells of a list of rows or an array. A file has its names in its header.")
-    else:
+    known = known or KnownColumns()
+    if isinstance(source, str | os.PathLike):
         path = os.fsdecode(source)
-        name = "table" if path == "-" else Path(path).stem
-        cells = replace(_file_cells(source_bytes(path), options), name=name)
+        cells = _file_cells(path, options, HeaderChoice.of(options, known))
+        cells = replace(cells, name="table" if path == "-" else Path(path).stem, from_file=True)
+    else:
+        _check_options(options, "data in memory", "header")
+        cells = memory_cells(source, options.header)
+        if cells.has_header and options.header is False:
+            raise OptionError("This table already has column names, so header=False cannot apply. Leave it out.")
     if not len(cells):
         raise TableError("The table has no rows. It needs a header with the column names, and data below it.")
-    return cells
+    return with_column_names(cells, options, known)
 
 
-def _file_cells(content: bytes, options: ReadOptions) -> Cells:
+def _file_cells(path: str, options: ReadOptions, header: HeaderChoice) -> Cells:
+    content = source_bytes(path)
     if content.startswith(_WORKBOOK):
-        return workbook_cells(content, options.sheet)
-    if options.sheet is not None:
-        raise OptionError(f"{option_text('sheet')} is for workbooks, and this file is not one. Leave it out.")
+        _check_options(options, "a workbook", "sheet", "header")
+        return workbook_cells(content, options.sheet, header)
     if content.startswith(_PARQUET) and b"\0" in content[:1000]:
+        _check_options(options, "a Parquet file")
         return parquet_cells(content)
     with open_text(content, options.encoding) as text:
-        return arff_cells(text) if is_arff(text) else delimited_cells(text, options.separator)
+        if is_arff(text):
+            _check_options(options, "an ARFF file", "encoding")
+            return arff_cells(text)
+        _check_options(options, "a text file", "encoding", "separator", "header")
+        names = None if options.header or options.columns else _names_beside(path, options.encoding)
+        if names is None:
+            return delimited_cells(text, options.separator, header)
+        return with_declared_columns(delimited_cells(text, options.separator, names.header_choice()), names)
+
+
+def _check_options(options: ReadOptions, source: str, *usable: str) -> None:
+    """Answers the options that only other kinds of source can use."""
+    if options.sheet is not None and "sheet" not in usable:
+        raise OptionError(f"{option_text('sheet')} is for workbooks, and this is {source}. Leave it out.")
+    if options.header is not None and "header" not in usable:
+        given = option_text("header", options.header)
+        raise OptionError(f"The columns of {source} always have names, so {given} cannot apply. Leave it out.")
+    for name in ("encoding", "separator"):
+        if getattr(options, name) is not None and name not in usable:
+            log.warning(f"{option_text(name)} has no effect on {source}.")
+
+
+def _names_beside(path: str, encoding: str | None) -> NamesFile | None:
+    """The C4.5 file that describes a .data or .test file. Many .names files are only prose, and are passed over."""
+    file = Path(path).expanduser()
+    if file.suffix.lower() not in (".data", ".test"):
+        return None
+    for beside in filter(Path.is_file, map(file.with_suffix, (".names", ".c45-names"))):
+        with suppress(TableError), open_text(source_bytes(str(beside)), encoding) as text:
+            if names := parse_names(text, beside):
+                return names
+    return None
 
 
 def source_bytes(path: str) -> bytes:

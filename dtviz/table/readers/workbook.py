@@ -1,71 +1,149 @@
 """Excel and OpenDocument workbooks to cells."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+from io import BytesIO
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import numpy as np
 import polars as pl
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from dtviz.errors import TableError, quoted, unknown
 from dtviz.options import option_text
-from dtviz.table.cells import Cells, check_width
-from dtviz.table.notes import listed, log
-from dtviz.table.readers.header import cells_under_header
+from dtviz.table.cells import Cells, RawColumn, SheetPlace, check_width
+from dtviz.table.notes import log, quoted_list
+from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
+from dtviz.table.readers.naming import HeaderChoice
+from dtviz.table.values import duration_text
 
-if TYPE_CHECKING:
-    from fastexcel import ExcelReader
+# The first and the last cell of a merged range, each as (row, column) from 0.
+Range = tuple[tuple[int, int], tuple[int, int]]
+
+_OPENDOCUMENT = b"opendocument.spreadsheet"
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def workbook_cells(content: bytes, sheet: str | None) -> Cells:
-    import fastexcel
+def workbook_cells(content: bytes, sheet_name: str | None, header: HeaderChoice) -> Cells:
+    with _opened(content) as book:
+        name = _first_sheet(book) if sheet_name is None else _named_sheet(book.sheet_names, str(sheet_name))
+        is_opendocument = _OPENDOCUMENT in content[:200]
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_opendocument)
+        if sheet.start is None or sheet.end is None:
+            raise TableError(f"The sheet {quoted(sheet.name)} is empty. Choose another with {option_text('sheet')}.")
+        check_width(sheet.width)
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        merged = list(_opendocument_merges(content, name) if is_opendocument else sheet.merged_cell_ranges or ())
+    merged_down = _fill_merged(rows, merged)
+    values = list(zip(*rows, strict=True))[sheet.start[1] :]
+    texts = [pl.Series(list(map(_cell_text, column)), dtype=pl.String) for column in values]
+    grid = Grid(texts, np.arange(len(rows)) + 1, "row", merged_down)
+    layout = find_layout(grid, header)
+    cells, data_rows = cells_of_grid(grid, layout), layout.rows.tolist()
+    columns = tuple(
+        _with_types(column, [values[place][row] for row in data_rows])
+        for column, place in zip(cells.columns, layout.places, strict=True)
+    )
+    header_row = None if layout.header_row is None else layout.header_row + 1
+    width = max([len(rows[0]), *(right + 1 for _, (_, right) in merged)])
+    return replace(cells, columns=columns, sheet=SheetPlace(content, sheet.name, header_row, width))
 
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
     try:
-        book = fastexcel.read_excel(content)
-        name = _first_sheet(book) if sheet is None else _named_sheet(book.sheet_names, str(sheet))
-        texts, numbers = (
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes=dtype).to_polars()
-            for dtype in ("string", "float")
-        )
-    except fastexcel.FastExcelError:
+        yield CalamineWorkbook.from_filelike(BytesIO(content))
+    except CalamineError:
         raise TableError(
             "The file is not a workbook that can be read: it may be damaged, have a password, or be a zip archive. "
             "Save it again as .xlsx or CSV."
         ) from None
-    if texts.is_empty():
-        raise TableError(f"The sheet {quoted(name)} is empty. Choose another with {option_text('sheet')}.")
-    check_width(texts.width)
-    grid = [_as_shown(text, number) for text, number in zip(texts, numbers, strict=True)]
-    return cells_under_header(grid, np.arange(texts.height) + 1, "row")
 
 
-def _named_sheet(names: list[str], sheet: str) -> str:
-    by_place = {str(place): name for place, name in enumerate(names, 1)}
-    if sheet not in names and sheet not in by_place:
-        raise TableError(unknown("sheet", sheet, names))
-    return sheet if sheet in names else by_place[sheet]
+def _named_sheet(names: list[str], name: str) -> str:
+    by_place = {str(place): each for place, each in enumerate(names, 1)}
+    if name not in names and name not in by_place:
+        raise TableError(unknown("sheet", name, names))
+    return name if name in names else by_place[name]
 
 
-def _first_sheet(book: "ExcelReader") -> str:
+def _first_sheet(book: CalamineWorkbook) -> str:
     """The first visible sheet that is big enough to be a table, which a cover sheet seldom is."""
-    names = book.sheet_names
-    if len(names) == 1:
-        return names[0]
-    sheets = (book.load_sheet(name, header_row=None, dtypes="string") for name in names)
-    name = next((each.name for each in sheets if each.visible == "visible" and min(each.width, each.height) > 1), None)
-    if name is None:
-        raise TableError(f"No visible sheet of the workbook holds a table. Name one with {option_text('sheet')}.")
-    others = listed([quoted(other) for other in names if other != name])
-    log.warning(f"Read the sheet {quoted(name)}. {option_text('sheet')} chooses another: {others}.")
-    return name
+    if len(book.sheet_names) == 1:
+        return book.sheet_names[0]
+    visible = [
+        each.name
+        for each in book.sheets_metadata
+        if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
+    ]
+    # New rows for a tree may have a single column.
+    for least_width in (2, 1):
+        for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible):
+            if sheet.height > 1 and sheet.width >= least_width:
+                others = quoted_list(name for name in book.sheet_names if name != sheet.name)
+                log.warning(f"Read the sheet {quoted(sheet.name)}. {option_text('sheet')} chooses another: {others}.")
+                return sheet.name
+    raise TableError(f"No visible sheet of the workbook holds a table. Name one with {option_text('sheet')}.")
 
 
-def _as_shown(texts: pl.Series, numbers: pl.Series) -> pl.Series:
-    """fastexcel's text rounds numbers to nine decimals, lowers TRUE, and gives every date a time."""
-    text, number = pl.col("text"), pl.col("number")
-    shown = (
-        pl.when(text.is_in(["true", "false"]) & number.is_not_null())
-        .then(text.str.to_uppercase())
-        .when((text.cast(pl.Float64, strict=False) - number).abs() > number.abs() * 1e-14)
-        .then(number.cast(pl.String))
-        .otherwise(text.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1"))
+def _opendocument_merges(content: bytes, name: str) -> Iterator[Range]:
+    """calamine finds merged cells only in Excel's formats."""
+    with ZipFile(BytesIO(content)) as package:
+        xml = package.read("content.xml")
+    if b"-spanned" not in xml:
+        return
+
+    def number(element: ElementTree.Element, attribute: str) -> int:
+        return int(element.get(f"{_TABLE}number-{attribute}", 1))
+
+    sheet = next(
+        each for each in ElementTree.fromstring(xml).iter(f"{_TABLE}table") if each.get(f"{_TABLE}name") == name
     )
-    return pl.DataFrame({"text": texts, "number": numbers}).select(shown).to_series()
+    top = 0
+    for row in sheet.iter(f"{_TABLE}table-row"):
+        left = 0
+        for cell in row:
+            height, width = number(cell, "rows-spanned"), number(cell, "columns-spanned")
+            if height * width > 1:
+                yield (top, left), (top + height - 1, left + width - 1)
+            left += number(cell, "columns-repeated")
+        top += number(row, "rows-repeated")
+
+
+def _fill_merged(rows: list[list[Any]], merged: Sequence[Range]) -> frozenset[int]:
+    """Gives every cell of a merged range its value, and returns the rows from which one runs on downwards."""
+    continued: set[int] = set()
+    for (top, left), (bottom, right) in sorted(merged):
+        if top >= len(rows) or left >= len(rows[top]) or (value := rows[top][left]) is None:
+            continue
+        if sum(cell is not None for cell in rows[top]) == 1 and right > left:
+            continue  # a title or a footnote, which must not look like a full row
+        for row in rows[top : bottom + 1]:
+            row[left : right + 1] = [value] * len(row[left : right + 1])
+        continued.update(range(top, bottom))
+    return frozenset(continued)
+
+
+def _cell_text(value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float):
+        return f"{value:.15g}"  # as many digits as a spreadsheet shows, so that 0.1 + 0.2 is 0.3
+    if isinstance(value, timedelta):
+        return duration_text(value)
+    if isinstance(value, datetime | time):
+        return str(value).removesuffix("000") if value.microsecond else str(value)
+    return value.value if isinstance(value, CellError) else str(value)
+
+
+def _with_types(column: RawColumn, values: list[Any]) -> RawColumn:
+    """What the sheet's own types say of a column that is now text."""
+    has_fractions = any(isinstance(value, float) and value % 1 for value in values)
+    durations = any(isinstance(value, timedelta) for value in values)
+    return replace(column, original=values, durations=durations, notation="point" if has_fractions else None)
