@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from dtviz.api.learning import c45, cart, fit, id3, prune
     from dtviz.api.marking import check
     from dtviz.api.models import from_lightgbm, from_sklearn, from_xgboost, summarize
-    from dtviz.api.predicting import predict
+    from dtviz.api.predicting import predict, write_predictions
     from dtviz.api.regions import regions
     from dtviz.api.reports import report
     from dtviz.api.slides import slides
@@ -64,6 +64,7 @@ __all__ = [
     "to_sql",
     "to_text",
     "worksheet",
+    "write_predictions",
 ]
 
 _HOMES = {
@@ -73,7 +74,7 @@ _HOMES = {
     "api.learning": ("fit", "id3", "c45", "cart", "prune"),
     "api.marking": ("check",),
     "api.models": ("from_sklearn", "from_xgboost", "from_lightgbm", "summarize"),
-    "api.predicting": ("predict",),
+    "api.predicting": ("predict", "write_predictions"),
     "api.regions": ("regions",),
     "api.reports": ("report",),
     "api.slides": ("slides",),

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 import networkx as nx
-import numpy as np
 from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
@@ -14,8 +13,7 @@ from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import learn, with_decisions
 from dtviz.options import pick
-from dtviz.table.model import Table
-from dtviz.table.options import ReadOptions
+from dtviz.table.options import ROLE_OPTIONS, ReadOptions
 from dtviz.table.read import read_table
 from dtviz.tree.info import info_of
 from dtviz.tree.predict import read_for
@@ -329,10 +327,6 @@ def prune(
     method: Literal["pre", "post"] = "post",
     *,
     target: str | ArrayLike | None = None,
-    ignore: str | Sequence[str] = (),
-    keep: str | Sequence[str] = (),
-    categorical: str | Sequence[str] = (),
-    numeric: str | Sequence[str] = (),
     missing: str | float | Sequence[str | float] | None = None,
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
@@ -355,10 +349,6 @@ def prune(
 
     Options:
         target: The column to predict. Default: the last.
-        ignore: Leave this column out.
-        keep: Use this column although it looks like an identifier.
-        categorical: Read this column as categories.
-        numeric: Read this column as numbers.
         missing: Text that marks a missing value, in place of ?, NA and the like.
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
@@ -376,7 +366,7 @@ def prune(
         >>> len(dtviz.prune(tree, "watermelon-validation", "pre"))
         4
     """
-    options = given(locals(), ReadOptions)
+    options = given(locals(), ReadOptions, without=ROLE_OPTIONS)
     if method not in HOLD_OUT_METHODS:
         raise OptionError(f"The pruning method must be pre or post, not {quoted(method)}.")
     rows, info = read_for(tree, validation, **options), info_of(tree)
@@ -386,8 +376,7 @@ def prune(
         raise TreeError("Pruning needs a prediction at each split, which this tree lacks. Learn it from a table.")
     if rows.target is None or rows.target.missing.all():
         raise TableError(f"The validation table needs the classes, in a column {quoted(info.target)}.")
-    table = Table(rows.target, tuple(rows.features.values()), counts=rows.counts, weights=rows.weights)
-    pruned = with_decisions(HoldOutPruner(method).prune_graph(tree, table.take(np.flatnonzero(~rows.target.missing))))
+    pruned = with_decisions(HoldOutPruner(method).prune_graph(tree, rows.labelled()))
     remember_sources(pruned, input_files({}, tree, validation))
     return pruned
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike
 from typing import Any
 
 import networkx as nx
@@ -27,9 +26,6 @@ from dtviz.table.model import Table
 from dtviz.table.notes import log
 from dtviz.tree.builder import set_info
 from dtviz.tree.info import TreeInfo, cross_validation_found_nothing, info_of
-
-# What says how cells are written holds for a validation table too. A sheet or a column's role does not.
-_SHARED_READ_OPTIONS = ("missing", "keep_case", "encoding", "separator", "decimal", "date_order")
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +96,7 @@ def train(
         encoded = EncodedTable(table, options.prefer)
         name = (default := default_algorithm(encoded)).algorithm
     algorithm = algorithm_named(name, options, table)
-    validation = None if options.validation is None else read_alike(options.validation, table, read_options or {})
+    validation = None if options.validation is None else read_matching(options.validation, table, **read_options or {})
     training = Learner(algorithm, options, validation).train(table, encoded, watcher)
     _add_notes(training, default)
     return training
@@ -125,13 +121,6 @@ def reject_idle_seed(training: Training) -> None:
             f"{seed} picks the rows for {option_text('holdout')}, and nothing else is random. Leave it out."
         )
     log.warning(f"{seed} has no effect, since nothing in this tree is random.")
-
-
-def read_alike(source: Any, table: Table, read_options: Mapping[str, Any]) -> Table:
-    """A validation or test table, read as the training table was."""
-    shared = {name: read_options[name] for name in _SHARED_READ_OPTIONS if name in read_options}
-    columns = read_options.get("columns") if not isinstance(source, str | PathLike) else None
-    return read_matching(source, table, columns=columns, **shared)
 
 
 def training_rows(tree: nx.DiGraph, table: Table) -> Table:
@@ -173,3 +162,7 @@ def _add_notes(training: Training, default: Default | None) -> None:
         log.info(default_note(default, tree, table.is_regression))
     if training.found_nothing:
         log.warning(nothing_predicts_note(table.target.name))
+
+
+def read_alike(source: Any, table: Table, read_options: Mapping[str, Any]) -> Table:
+    return read_matching(source, table, **read_options)
