@@ -69,7 +69,10 @@ def from_xgboost(
         class_names: A name for each class, as a dict, or as a list in the model's order.
 
     Example:
-        >>> tree = dtviz.from_xgboost("model.json", 3, data="customers.csv")  # doctest: +SKIP
+        >>> from xgboost import XGBRegressor
+        >>> model = XGBRegressor(n_estimators=5).fit([[1], [2], [8], [9]], [1, 2, 8, 9])
+        >>> dtviz.from_xgboost(model, 3, feature_names=["size"]).nodes[0]["feature"]
+        'size'
     """
     return _imported(model, index, data, target, feature_names, class_names)
 
@@ -95,7 +98,10 @@ def from_lightgbm(
         class_names: A name for each class, as a dict, or as a list in the model's order.
 
     Example:
-        >>> tree = dtviz.from_lightgbm("model.txt", 3, data="customers.csv")  # doctest: +SKIP
+        >>> from lightgbm import LGBMRegressor
+        >>> model = LGBMRegressor(n_estimators=5, verbose=-1).fit([[size] for size in range(99)], list(range(99)))
+        >>> dtviz.from_lightgbm(model, 3, feature_names=["size"]).nodes[0]["samples"]
+        99
     """
     return _imported(model, index, data, target, feature_names, class_names)
 
@@ -138,7 +144,7 @@ def summarize(
 
 
 def _imported(model: Any, index: Any, data: Any, target: Any, feature_names: Any, class_names: Any) -> nx.DiGraph:
-    """Any of the three functions takes any library's model, since a pipeline may join two libraries."""
+    """The three functions differ only in name, since a pipeline may join two libraries."""
     if target is not None and not isinstance(target, str):
         if data is None:
             raise OptionError("target gives the outcomes of the rows in data. Add data, or give the target's name.")

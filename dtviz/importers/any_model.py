@@ -11,12 +11,12 @@ from dtviz.importers.fitted.graph import graph_of
 from dtviz.importers.fitted.indicators import find_indicators, undo_dummies
 from dtviz.importers.fitted.names import class_names_of, feature_names_of, names_by_place, spelt_as_in, tree_index
 from dtviz.importers.fitted.tree import FittedModel
-from dtviz.importers.lightgbm import LightGBMModel
+from dtviz.importers.lightgbm.model import LightGBMModel
 from dtviz.importers.sklearn.boosting import GradientBoostingModel, HistogramBoostingModel
 from dtviz.importers.sklearn.estimator import Estimator, is_a
 from dtviz.importers.sklearn.pipeline import gives_sparse_matrix, undo_steps, unwrap
 from dtviz.importers.sklearn.trees import TreeModel, target_name
-from dtviz.importers.xgboost import XGBoostModel
+from dtviz.importers.xgboost.model import XGBoostModel
 from dtviz.learn.given_data import GivenColumns
 from dtviz.tree.schema import check_tree
 
@@ -42,10 +42,9 @@ class Naming:
     read_options: Mapping[str, Any] = field(default_factory=dict)
 
 
-def library_of(model: Any) -> str | None:
-    """Of the model at the end of any pipeline: sklearn, xgboost or lightgbm."""
-    packages = [base.__module__.partition(".")[0] for base in type(unwrap(model)[1]).__mro__]
-    return next((each for each in ("xgboost", "lightgbm", "sklearn") if each in packages), None)
+def _library_of(model: Any) -> str | None:
+    packages = [base.__module__.partition(".")[0] for base in type(model).__mro__]
+    return next((each for each in ("xgboost", "lightgbm") if each in packages), None)
 
 
 def import_model(model: Any, index: int | None, naming: Naming) -> nx.DiGraph:
@@ -63,6 +62,8 @@ def import_tree(reader: FittedModel, index: int | None, naming: Naming, steps: S
     inputs = undo_dummies(names, data)
     classes = class_names_of(reader.classes, naming.class_names)
     fitted = reader.tree(index, undo_steps(steps, inputs), classes, data)
+    if classes != reader.classes:
+        fitted = replace(fitted, origin=replace(fitted.origin, own_classes=reader.classes or []))
     used = {column.name for column in fitted.columns}
     # A pipeline may have been given the target too, and have dropped it.
     features = [name for name in dict.fromkeys(each.name for each in inputs) if name != naming.target or name in used]
@@ -87,7 +88,7 @@ def _names_and_data(first: FittedModel | Estimator, naming: Naming) -> tuple[lis
 
 
 def _reader(model: Any, steps: Sequence[Any]) -> FittedModel:
-    name, library = type(model).__name__, library_of(model)
+    name, library = type(model).__name__, _library_of(model)
     unfitted = TreeError(f"The {name} is not fitted. Call its fit method first.")
     if library in ("xgboost", "lightgbm") and is_a(model, "Booster", "XGBModel", "LGBMModel"):
         if not is_a(model, "Booster") and not model.__sklearn_is_fitted__():

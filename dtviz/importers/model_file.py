@@ -13,9 +13,9 @@ from dtviz.errors import DtvizError, TreeError
 from dtviz.files import PathLike, read_text, remember_sources
 from dtviz.importers.any_model import Naming, import_tree
 from dtviz.importers.fitted.tree import FittedModel
-from dtviz.importers.lightgbm import LightGBMModel
-from dtviz.importers.lightgbm_dump import read_dict_dump, read_text_dump
-from dtviz.importers.xgboost import XGBoostModel
+from dtviz.importers.lightgbm.dump import read_dict_dump, read_text_dump
+from dtviz.importers.lightgbm.model import LightGBMModel
+from dtviz.importers.xgboost.model import XGBoostModel
 
 _HEAD_BYTES = 4096
 _XGBOOST_JSON = re.compile(rb'\s*\{.*"learner"\s*:\s*\{\s*"(attributes|feature_names|gradient_booster)"', re.DOTALL)

@@ -53,9 +53,8 @@ def with_rows(tree: nx.DiGraph, rows: MatchedRows) -> nx.DiGraph:
             set_value(marked, node, replace(value, samples=sizes.get(node, 0), observed=None))
         for child, test in branches_of(tree, node).items():
             seen = node in reached and bool(rows.features[feature_of(tree, node)].take(reached[node]).missing.any())
-            set_branch(
-                marked, node, child, test._replace(missing_seen=seen or (test.missing_seen and not counts_these_rows))
-            )
+            seen_in_training = test.missing_seen and not counts_these_rows
+            set_branch(marked, node, child, test._replace(missing_seen=seen or seen_in_training))
     if counts_these_rows:
         origin = replace(origin, counted_from_data=origin.counted_from_data or info.boosted)
         set_info(marked, with_origin(replace(info, classes=()) if info.boosted else info, origin))

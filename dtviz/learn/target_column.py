@@ -41,12 +41,14 @@ def predicted_classes(tree: nx.DiGraph) -> list[Label]:
     return classes_of(tree) or (origin.classes if origin else [])
 
 
-def holds_classes(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
-    """A model knows every class. A dict knows only those that its leaves name, and a student may have misspelt one."""
-    held, classes = given.spellings(name), set(map(spelling, predicted_classes(tree)))
-    if info_of(tree).model:
-        return bool(held) and held <= classes
-    return not held.isdisjoint(classes) if name == given.names[-1] else held >= classes
+def classes_in_column(tree: nx.DiGraph, given: GivenColumns, name: str) -> list[Label]:
+    """The tree's classes as a column has them: by their names, or as the model itself calls them. Empty if neither."""
+    held, classes = given.spellings(name), predicted_classes(tree)
+    if origin := origin_of(info_of(tree)):
+        return next((each for each in (origin.own_classes, classes) if held and held <= set(map(spelling, each))), [])
+    # A dict knows only the classes that its leaves name, and a student may have misspelt one.
+    named = set(map(spelling, classes))
+    return classes if held >= named or (name == given.names[-1] and held & named) else []
 
 
 def _could_be_target(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
@@ -54,7 +56,7 @@ def _could_be_target(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
     if classes := predicted_classes(tree):
         # XGBoost takes only numbered classes, so its table may well have names for them.
         renamed = info.boosted and name == given.names[-1] and len(given.spellings(name)) == len(classes)
-        return renamed or holds_classes(tree, given, name)
+        return renamed or bool(classes_in_column(tree, given, name))
     if named_as_identifier(name) or (numbers := given.numbers(name)) is None:
         return False
     origin = origin_of(info)

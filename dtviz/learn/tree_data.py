@@ -11,7 +11,7 @@ from dtviz.errors import TableError, quoted
 from dtviz.learn.given_data import GivenColumns, is_array, is_pair
 from dtviz.learn.model_counts import with_rows, with_table
 from dtviz.learn.recount import recounted
-from dtviz.learn.target_column import find_target, holds_classes, predicted_classes
+from dtviz.learn.target_column import classes_in_column, find_target, predicted_classes
 from dtviz.learn.training import training_rows
 from dtviz.options import option_text
 from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
@@ -76,27 +76,39 @@ def table_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> Table:
 
 def _model_rows(tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any]) -> Table | MatchedRows:
     """The model has settled what each cell means, so the rows are matched to it as for a prediction."""
-    if isinstance(data, Table):
+    info, classes = info_of(tree), predicted_classes(tree)
+    if isinstance(data, Table) and not (info.model.get("own_classes") and not _is_coded_alike(data.target, classes)):
         return _in_terms_of(tree, data)
-    info = info_of(tree)
     given = GivenColumns.of(data, info.features, read_options)
-    target, classes = find_target(tree, given), predicted_classes(tree)
-    target_kind = "category" if classes else "number"
+    target = find_target(tree, given)
     if target is None and set(given.names) - set(info.features):
         log.warning(str(_no_target(tree)))
-    elif target is not None and classes and not holds_classes(tree, given, target):
-        if not info.boosted:
-            raise _other_classes(target, given.categories(target), classes)
-        log.info(f"The model knows its classes only as {_quoted_list(classes)}. class_names names them.")
-        classes = []
-    expected = ExpectedColumns(*questions_of(tree), target, target_kind, classes, info.reading)  # type: ignore[arg-type]
+    as_held = _classes_as_held(tree, given, target) if target and classes else []
+    kinds, categories = questions_of(tree)
+    expected = ExpectedColumns(kinds, categories, target, "category" if classes else "number", as_held, info.reading)
     rows = read_rows(given.source, expected, **{name: each for name, each in read_options.items() if name != "target"})
-    if rows.target is None or rows.target.missing.all():
+    if (outcomes := rows.target) is None or outcomes.missing.all():
         return rows
-    table = Table(rows.target, tuple(rows.features.values()), rows.cells.name, counts=rows.counts, weights=rows.weights)
-    kept = np.flatnonzero(~rows.target.missing)
-    warn_of_rows_without_class(rows.cells, kept, rows.target.name)
+    if isinstance(outcomes, Categorical) and as_held:
+        outcomes = replace(outcomes, values=(*classes, *outcomes.values[len(classes) :]))
+    table = Table(outcomes, tuple(rows.features.values()), rows.cells.name, counts=rows.counts, weights=rows.weights)
+    kept = np.flatnonzero(~outcomes.missing)
+    warn_of_rows_without_class(rows.cells, kept, outcomes.name)
     return table if len(kept) == len(rows) else table.take(kept)
+
+
+def _classes_as_held(tree: nx.DiGraph, given: GivenColumns, target: str) -> list[Label]:
+    """A booster's tree predicts no class, so it can count classes that the model knows by other names."""
+    if as_held := classes_in_column(tree, given, target):
+        return as_held
+    classes = _quoted_list(predicted_classes(tree))
+    if not info_of(tree).boosted:
+        raise TableError(
+            f"Column {quoted(target)} holds {_quoted_list(given.categories(target))}, and the model's classes are "
+            f"{classes}. Import the model with class_names that match the table."
+        )
+    log.info(f"The model knows the classes of {quoted(target)} only as {classes}. In Python, class_names names them.")
+    return []
 
 
 def _in_terms_of(tree: nx.DiGraph, table: Table) -> Table:
@@ -132,13 +144,6 @@ def _no_target(tree: nx.DiGraph) -> TableError:
     advice = " If the table has other names for them, import the model with class_names." if origin and classes else ""
     return TableError(
         f"No column of the table holds {wanted}, so the outcomes cannot be counted.{advice or ' Add it.'}"
-    )
-
-
-def _other_classes(target: str, held: list[Label], classes: list[Label]) -> TableError:
-    return TableError(
-        f"Column {quoted(target)} holds {_quoted_list(held)}, and the model's classes are {_quoted_list(classes)}. "
-        "Import the model with class_names that match the table."
     )
 
 

@@ -33,6 +33,8 @@ class Origin:
     link: str | None = None
     base_score: float | None = None
     classes: list[Label] = field(default_factory=list)
+    # What the model itself calls its classes, if the user has given them other names.
+    own_classes: list[Label] = field(default_factory=list)
     # The place in `classes`, or among several targets, of what this tree's scores count toward.
     output: int | None = None
 

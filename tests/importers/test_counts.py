@@ -118,6 +118,14 @@ def test_data_in_any_form(data):
     assert "given table's rows" in words(tree)
 
 
+def test_renamed_classes_are_counted_under_either_name():
+    numbers = (ILL == "ill").astype(int)
+    model = DecisionTreeClassifier(max_depth=2).fit(X[:150], numbers[:150])
+    for data in (X.join(numbers), X.join(ILL), dtviz.read_table(X.join(numbers))):
+        tree = dtviz.from_sklearn(model, data=data, class_names=["well", "ill"])
+        assert of_leaves(tree, "row_counts") == counts_by_leaf(model, X, ILL)
+
+
 def test_the_training_table_changes_no_figure():
     for model, y in ((DecisionTreeClassifier(max_depth=3), ILL), (DecisionTreeRegressor(max_depth=3), Y)):
         alone, counted = dtviz.from_sklearn(model.fit(X, y)), dtviz.from_sklearn(model, data=X.join(y))

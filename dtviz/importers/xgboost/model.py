@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from math import inf, isnan, log
 from typing import Any, ClassVar
 
 import numpy as np
 
-from dtviz.errors import TreeError, quoted
-from dtviz.importers.fitted.columns import ModelColumn, as_label, numbered
+from dtviz.errors import TreeError
+from dtviz.importers.fitted.columns import ModelColumn, numbered
 from dtviz.importers.fitted.tree import (
     LEFT,
     RIGHT,
@@ -24,8 +23,8 @@ from dtviz.importers.fitted.tree import (
     numbered_classes,
     only_cut_at,
 )
+from dtviz.importers.xgboost.categories import category_names
 from dtviz.learn.given_data import GivenColumns
-from dtviz.options import option_text
 from dtviz.table.values import Label
 from dtviz.tree.origin import Origin
 from dtviz.tree.values import ScoreValue
@@ -128,11 +127,12 @@ class XGBoostModel:
     ) -> tuple[list[ModelColumn], list[str]]:
         """The inputs with their categories numbered, and the names of those whose categories have no names."""
         columns, coded = list(inputs), []
+        encodings = self._forest.get("cats", {}).get("enc")
         # Only the columns that this tree asks about need their categories.
         for place in self._places_of_type("c"):
             columns[place] = replace(inputs[place], categories={})
         for place in sorted({split.column for split in splits if split.codes is not None}):
-            if (categories := self._categories(place, inputs[place], data)) is not None:
+            if (categories := category_names(encodings[place] if encodings else {}, inputs[place], data)) is not None:
                 columns[place] = inputs[place].encoded(numbered(categories), None)
                 continue
             codes = sorted({code for split in splits if split.column == place for code in split.codes or ()})
@@ -173,30 +173,6 @@ class XGBoostModel:
             nodes[node] = FittedNode(ScoreValue(None, None, cover), split)
             stack += children
         return nodes
-
-    def _categories(self, place: int, column: ModelColumn, data: GivenColumns | None) -> list[Label] | None:
-        """In the order of their codes. None if the model was given bare codes, and `data` has no better."""
-        encodings = self._forest.get("cats", {}).get("enc")
-        saved = encodings[place] if encodings else {}
-        given = data.categories(column.name) if data and column.name in data else None
-        if not saved.get("values"):
-            return (
-                given if data and given and column.categories is None and data.holds_categories(column.name) else None
-            )
-        if "offsets" not in saved:
-            return [as_label(number) for number in saved["values"]]
-        text = bytes(byte % 256 for byte in saved["values"])
-        if text.isascii():
-            return [text[start:end].decode() for start, end in pairwise(saved["offsets"])]
-        # XGBoost measures the names in characters but cuts them in bytes, so only their lengths and start are left.
-        lengths, names = np.diff(saved["offsets"]).tolist(), [str(name) for name in given or ()]
-        same_lengths = lengths in ([len(name) for name in names], [len(name.encode()) for name in names])
-        if same_lengths and "".join(names).encode().startswith(text):
-            return given
-        raise TreeError(
-            f"XGBoost has not kept the whole names of the {len(lengths)} categories of {quoted(column.name)}, as they "
-            f"are not ASCII. Give the training table, with all of them, as {option_text('data')}."
-        )
 
     def _could_be_indicator(self, place: int, column: ModelColumn) -> bool:
         """XGBoost cuts a column of 0 and 1 below 1, or with the exact method halfway."""

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from dtviz.errors import TreeError
 from dtviz.importers.fitted.columns import ModelColumn, as_label, numbered
 from dtviz.importers.fitted.tree import FittedTree, booster_info, numbered_classes
-from dtviz.importers.lightgbm_dump import ZERO, Dump, FeatureRange, read_text_dump
+from dtviz.importers.lightgbm.dump import ZERO, Dump, FeatureRange, read_text_dump
 from dtviz.learn.given_data import GivenColumns
 from dtviz.options import option_text
 from dtviz.table.values import Label
