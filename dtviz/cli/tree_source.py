@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     from dtviz.table.model import Table
 
 TreeSource = Annotated[
-    str, typer.Argument(metavar="SOURCE", help="A table's file, -, a data set's name, or a tree's or a model's file.")
+    str,
+    typer.Argument(
+        metavar="SOURCE", help="A table's file, -, a data set's name, or a saved tree, printed dict or model."
+    ),
 ]
 TreeData = Annotated[str | None, typer.Option(metavar="TABLE", help="The table of a tree that SOURCE holds.")]
 TreeIndex = Annotated[int | None, typer.Option(metavar="N", help="Which tree of a model, from 0.")]

@@ -11,10 +11,12 @@ _WORDED = {*_TREES, "rules", "csv", "xlsx"}
 FORMATS_OF_OPTION = {
     **dict.fromkeys(["color", "direction"], _PICTURES),
     **dict.fromkeys(["theme", "show", "digits", "title", "highlight", "levels", "merge"], _TREES),
-    **dict.fromkeys(["rename", "lang", "subtree", "positive"], _WORDED),
+    **dict.fromkeys(["rename", "subtree"], _WORDED),
     **dict.fromkeys(["table", "dialect"], frozenset({"sql"})),
     "layout": {*DRAWN_FORMATS, "text"},
     "width": DRAWN_FORMATS,
+    "lang": {*_WORDED, "sql", "python"},
+    "positive": {*_TREES, "csv", "xlsx", "sql"},
     "font": {*DRAWN_FORMATS, "dot"},
     "page": {"pdf", "tikz", "pptx"},
     "dpi": {"png"},

@@ -152,11 +152,10 @@ def _check_siblings(node: Node, tests: list[BranchTest]) -> None:
 
 
 def _is_threshold(value: Any, kind: Kind) -> bool:
-    if kind not in TIME_KINDS:
-        # An infinite threshold separates the known values from the missing ones.
-        return _is_number(value) or value == inf
+    if isinstance(value, float) and value == inf:  # it separates the known values from the missing ones
+        return True
     try:
-        return _is_number(value) and bool(number_text(value, kind))
+        return _is_number(value) and (kind not in TIME_KINDS or bool(number_text(value, kind)))
     except OverflowError:
         return False
 

@@ -107,7 +107,7 @@ def test_unseen_missing_values_and_categories_take_the_heavier_branch():
     assert dtviz.predict(tree, [{"x": None}, {"x": "new"}, {"x": "a"}]).classes == [False, False, True]
 
 
-@pytest.mark.parametrize("known", [[1, 2, 3], ["a", "b", "c"]])
+@pytest.mark.parametrize("known", [[1, 2, 3], ["a", "b", "c"], ["2024-01-01", "2024-01-02", "2024-01-03"]])
 def test_being_missing_can_be_the_split(known):
     rows = [{"x": x, "y": "no" if x is None else "yes"} for x in [*known, None] * 2]
     tree = dtviz.cart(rows)
