@@ -1,26 +1,33 @@
 """Reports."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
+import networkx as nx
 from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.diagram.style import Style
-from dtviz.documents.reports.findings import learn_and_measure
+from dtviz.documents.reports.make import report_on_existing, report_on_table
 from dtviz.documents.reports.options import ReportOptions
-from dtviz.documents.reports.report import Report, report_on
-from dtviz.documents.request import request
+from dtviz.documents.reports.report import Report
+from dtviz.errors import OptionError
 from dtviz.files import PathLike
+from dtviz.importers.fitted.names import index_option
+from dtviz.importers.tree_file import holds_tree
 from dtviz.learn.options import LearnOptions
+from dtviz.options import option_text
 from dtviz.table.options import ReadOptions
 
 
 @public
 def report(
-    data: Any,
+    source: Any = None,
     target: str | ArrayLike | None = None,
     *,
+    data: Any = None,
+    index: int | None = None,
     style: Style | None = None,
     test: PathLike | None = None,
     page: Literal["a4", "letter"] = "a4",
@@ -67,11 +74,14 @@ def report(
     direction: Literal["down", "right"] | None = None,
     font: PathLike | None = None,
 ) -> Report:
-    """Learn a tree, test it on unseen rows, and describe both in plain words.
+    """Describe a tree, its groups of rows and its quality in plain words. Given a table, it learns the tree first.
 
     Args:
-        data: A file's path, a bundled table's name, a DataFrame, a list of dicts, a dict of columns, or a Table.
-        target: The column to predict, by default the last. Or its values, where `data` holds only the features.
+        source: A table: a file's path, a bundled table's name, a DataFrame, a list of dicts, a dict of columns, or a
+            Table. Or a tree that exists: a graph, a fitted model, or the path of either.
+        target: The column to predict, by default the last. Or its values, where the table holds only the features.
+        data: The rows to try an existing tree on. Without `source`, it is the table to learn from.
+        index: Which tree of a forest. Without it, the report is on a small tree that imitates the whole model.
         style: A look to start from. The options override it.
 
     Options:
@@ -111,18 +121,33 @@ def report(
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
-            +NAME adds to the theme's choice.
+        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
+            histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way the tree grows. Default: down, or right if it is broad.
+        direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
 
     Example:
         >>> dtviz.report("penguins").save("report.html")
+        >>> dtviz.report(dtviz.id3("watermelon-train"), data="watermelon-validation").save("tried.html")
     """
     options = given(locals(), ReportOptions, ReadOptions, LearnOptions, Style)
-    return report_on(learn_and_measure(request(data, style, ReportOptions, options)))
+    if _is_tree(source, encoding) or (isinstance(source, Mapping) and data is not None):
+        return report_on_existing(source, data, index, style, options)
+    if source is not None and data is not None:
+        raise OptionError(f"{option_text('data')} goes with a tree or a model, and not with a table. Leave it out.")
+    if source is None and data is None:
+        raise OptionError("Give report a table, or a tree and its data.")
+    if index is not None:
+        raise OptionError(f"{index_option()} picks a tree of a model, and a table has no trees to choose from.")
+    return report_on_table(data if source is None else source, style, options)
+
+
+def _is_tree(source: Any, encoding: str | None) -> bool:
+    if isinstance(source, str | os.PathLike):
+        return holds_tree(source, encoding)
+    return isinstance(source, nx.Graph) or hasattr(type(source), "predict")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil, floor, log10
 from typing import NamedTuple
 
+from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, line_of_text, polyline
 from dtviz.graphics.theme import Theme
@@ -19,11 +20,21 @@ class Series(NamedTuple):
     color: str
     name: str = ""
     dashed: bool = False
+    joined: bool = True
+
+
+class Whisker(NamedTuple):
+    """An upright bar."""
+
+    x: float
+    low: float
+    high: float
+    color: str
 
 
 @dataclass(frozen=True)
 class Plot:
-    """The first and last ticks are the ends of each axis. `mark` is a point to ring."""
+    """The first and last ticks are the ends of each axis. `mark` is a point to ring, and to label `mark_text`."""
 
     series: tuple[Series, ...]
     x_title: str
@@ -31,6 +42,8 @@ class Plot:
     x_ticks: tuple[Tick, ...]
     y_ticks: tuple[Tick, ...]
     mark: Point | None = None
+    mark_text: str = ""
+    whiskers: tuple[Whisker, ...] = ()
 
 
 def round_steps(low: float, high: float, most: int = 5) -> list[float]:
@@ -67,21 +80,30 @@ def plot_block(plot: Plot, width: float, height: float, fonts: Fonts, theme: The
     widest = max(fonts.width(text, size) for _, text in plot.x_ticks) + size
     for value, text in plot.x_ticks[:: ceil(widest * (len(plot.x_ticks) - 1) / (right - left))]:
         items.append(words(text, place((value, 0))[0], bottom + line * 0.4, 0.5))
+    for x, low, high, color in plot.whiskers:
+        items.append(polyline([place((x, low)), place((x, high))], mix(color, theme.background, 0.45), size / 4))
     key = right
     for series in reversed(plot.series):
-        points = [place(point) for point in series.points]
-        items += [polyline(points, series.color, size / 7, series.dashed)] if points[1:] else []
+        points, radius = [place(point) for point in series.points], size / (4.5 if series.joined else 3)
+        items += [polyline(points, series.color, size / 7, series.dashed)] if points[1:] and series.joined else []
         if len(points) <= _MOST_DOTS and not series.dashed:
-            items += [_dot(point, size / 4.5, series.color, None) for point in points]
+            items += [_dot(point, radius, series.color, None) for point in points]
         if series.name:
             items.append(words(series.name, key, 0, 1, theme.ink))
             key -= fonts.width(series.name, size) + size * 2.8
             sample = [(key + size * 1.1, line / 2), (key + size * 2.5, line / 2)]
-            items.append(polyline(sample, series.color, size / 7, series.dashed))
+            line_sample = polyline(sample, series.color, size / 7, series.dashed)
+            items.append(line_sample if series.joined else _dot((key + size * 2, line / 2), radius, series.color, None))
     if plot.mark:
         x, y = place(plot.mark)
         items.append(polyline([(x, y + size / 2), (x, max(bottom, y + size / 2))], theme.ink, size / 14, True))
         items.append(_dot((x, y), size / 2, None, theme.ink))
+        if plot.mark_text:
+            # Above the mark, and on the side where the curve is lower.
+            curve = plot.series[0].points
+            half = fonts.width(plot.mark_text, size) / 2
+            centre = min(max(x + (-half if curve[-1][1] > curve[0][1] else half), left + half), right - half)
+            items.append(words(plot.mark_text, centre, y - line - size * 0.6, 0.5, theme.ink))
     return Block(width, height, items)
 
 

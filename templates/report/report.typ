@@ -19,24 +19,38 @@
   show regex("[!-~]{28}"): it => it + box()
   body
 }
-#let caption(block) = text(size: 9pt, fill: muted)[#strong(block.label) #block.caption]
+// But no line breaks beside a sign, as in "Churn = Yes".
+#let prose(body) = {
+  show regex(" [=≠≤<>≥] "): it => it.text.replace(" ", "\u{a0}")
+  breakable(body)
+}
+#let caption(block) = prose(text(size: 9pt, fill: muted)[#strong(block.label) #block.caption])
 
-#let grid-of(block) = {
+#let table-of(block) = {
   let wide = block.header.len() > 10
-  set text(size: if wide { 8pt } else { 9.5pt })
+  let inset = if wide { 3pt } else { 5pt }
+  set text(size: if wide { 8pt } else { 9pt })
+  set par(leading: 0.6em)
   let aligns = block.aligns.clusters()
-  let spread = block.rows.all(row => row.sum().len() < 36) and not wide
-  table(
-    columns: aligns.enumerate().map(((at, _)) => if at == 0 or spread { 1fr } else { auto }),
-    align: aligns.map(each => if each == "r" { right } else { left }),
-    inset: (x: if wide { 3pt } else { 6pt }, y: 4.5pt),
-    stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { 0.4pt + rgb("#C9CFD6") }),
-    fill: (x, y) => if (y - 1, x) in block.marked { panel },
-    table.header(..block.header.map(strong)),
-    ..for (y, row) in block.rows.enumerate() {
-      row.enumerate().map(((x, cell)) => table.cell(breakable: false, if (y, x) in block.marked { strong(cell) } else { cell }))
-    },
-  )
+  let (first, ..others) = block.header
+  let header = (first, ..others.map(head => if others.len() > 5 { head.replace(" ", "\n", count: 1) } else { head }))
+  context {
+    // The columns share any spare room. If there is none, the text wraps, and the first column gets the most.
+    let needs = header.zip(..block.rows).map(cells => calc.max(..cells.map(cell => measure(strong(cell)).width)) + 2 * inset)
+    let spare = (480pt - needs.sum()) / needs.len()
+    let tight = needs.zip(aligns).map(((need, align)) => if align == "r" { need } else { calc.min(need, 90pt) })
+    table(
+      columns: if spare > 0pt { needs.map(need => need + spare) } else { (1fr, ..tight.slice(1)) },
+      align: (x, y) => (if aligns.at(x) == "r" { right } else { left }) + (if y == 0 { bottom } else { top }),
+      inset: (x: inset, y: 4.5pt),
+      stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { 0.4pt + rgb("#C9CFD6") }),
+      fill: (x, y) => if (y - 1, x) in block.marked { panel },
+      table.header(..header.map(strong)),
+      ..for (y, row) in block.rows.enumerate() {
+        row.enumerate().map(((x, cell)) => table.cell(breakable: false, if (y, x) in block.marked { strong(cell) } else { cell }))
+      },
+    )
+  }
 }
 
 #breakable({
@@ -48,18 +62,19 @@
   heading(section.heading)
   for (each, next) in section.blocks.zip((..section.blocks.slice(1), (kind: none))) {
     if each.kind == "paragraph" {
-      block(sticky: next.kind != none, breakable(par(each.text)))
+      block(sticky: next.kind != none, prose(par(each.text)))
     } else if each.kind == "command" {
       block(fill: panel, inset: 8pt, radius: 4pt, width: 100%, breakable(each.text))
     } else if each.kind == "points" {
-      block(fill: panel, inset: 12pt, radius: 6pt, width: 100%, breakable(list(..each.texts)))
+      let points = each.leads.zip(each.rests).map(((lead, rest)) => strong(lead) + rest)
+      block(fill: panel, inset: 12pt, radius: 6pt, width: 100%, prose(list(..points)))
     } else if each.kind == "table" {
       block(above: 16pt, below: 6pt, sticky: true, caption(each))
-      block(below: 16pt, breakable: each.rows.len() > 10, breakable(grid-of(each)))
+      block(below: 16pt, breakable: not each.is_small, prose(table-of(each)))
     } else {
       block(breakable: false, above: 14pt, {
         block(fill: rgb(each.scene.background), below: 8pt, scene(each.scene, data.fonts))
-        breakable(caption(each))
+        caption(each)
       })
     }
   }

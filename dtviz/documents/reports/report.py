@@ -1,84 +1,93 @@
 """A report: a complete account of one tree, for a reader who has never heard of entropy."""
 
-import logging
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from html import escape
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from dtviz.diagram.content.formatting import printable
+import networkx as nx
+
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.style import View
+from dtviz.documents.reports.command import ReportCall
 from dtviz.documents.reports.content import ReportContent, ReportFigure, ReportSection, ReportTable, SectionItem
-from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.options import REPORT_SUFFIXES, TEMPLATE_SUFFIXES
-from dtviz.documents.reports.sections import description
-from dtviz.documents.reports.sections.quality import quality
-from dtviz.documents.reports.sections.settings import settings
-from dtviz.documents.reports.sections.summary import summary
+from dtviz.documents.reports.options import REPORT_SUFFIXES, TEMPLATE_SUFFIXES, ReportOptions
+from dtviz.documents.reports.sections.settings import how_to_remake
 from dtviz.documents.reports.wording import ReportWording
 from dtviz.documents.reports.writers import html
 from dtviz.documents.reports.writers.setup import PageSetup
 from dtviz.export.html import viewer_values
 from dtviz.export.output import Output
-from dtviz.graphics.theme import load_theme
+from dtviz.files import PathLike
+from dtviz.learn.evaluation.scores import Evaluation
 
 _MOST_EXPLORED = 1_500
-_SECTIONS = {
-    "summary": summary,
-    "data": description.data,
-    "tree": description.tree,
-    "rules": description.rules,
-    "importance": description.importance,
-    "quality": quality,
-}
 
 
-def report_on(findings: Findings) -> "Report":
-    style = findings.asked.style
-    # A reader of a report need not know what entropy is.
-    plain = tuple(name for name in load_theme(str(style.theme)).show if name not in ("entropy", "gain"))
-    style = replace(style, title=None, show=plain if style.show is None else style.show)
-    wording = ReportWording(Drawing(findings.tree, style, View(), findings.training))
-    return Report(findings, wording, {name: tuple(write(findings, wording)) for name, write in _SECTIONS.items()})
-
-
+@dataclass(eq=False, repr=False)
 class Report(Output):
-    """`tree` is the graph, and `evaluation` holds the predictions for the unseen rows."""
+    """Make one with `report`; then `save` it, `render` it or let a notebook show it.
+
+    `tree` is the graph, and `evaluation` holds the predictions that its quality was measured by.
+    """
 
     suffixes = REPORT_SUFFIXES
 
-    def __init__(self, findings: Findings, wording: ReportWording, blocks: dict[str, tuple[SectionItem, ...]]) -> None:
-        self.inputs, self.tree, self.evaluation = findings.asked.inputs, findings.tree, findings.unseen
-        self._findings, self._wording, self._blocks = findings, wording, blocks
+    tree: nx.DiGraph
+    evaluation: Evaluation | None
+    _content: ReportContent
+    _drawing: Drawing
+    _options: ReportOptions
+    _call: ReportCall
+    inputs: Sequence[PathLike] = ()
 
     def content(self, suffix: str = ".html") -> ReportContent:
         """What every format says. Only the command that makes it again depends on the suffix."""
-        findings, wording, numbers = self._findings, self._wording, Counter[str]()
-
-        def numbered(block: SectionItem) -> SectionItem:
-            if not isinstance(block, ReportTable | ReportFigure):
-                return block
-            numbers[block.kind] += 1
-            return replace(block, label=wording.say(block.kind, number=numbers[block.kind]))
-
-        sections = tuple(
-            ReportSection(name, wording.say(f"{name}.heading"), tuple(map(numbered, blocks)))
-            for name, blocks in (self._blocks | {"settings": tuple(settings(findings, wording, suffix))}).items()
-            if blocks
-        )
-        title = printable(findings.asked.style.title or wording.say("title", target=wording.target))
-        subtitle = wording.say("subtitle", table=printable(findings.table.name), count=len(findings.table))
-        return ReportContent(title, subtitle, wording.words.lang, sections)
+        wording = ReportWording(self._drawing.describer)
+        call = self._call if self._template(self.suffixes[suffix]) else self._call.without("template")
+        *sections, last = self._content.sections
+        sections.append(replace(last, blocks=(*last.blocks, *how_to_remake(call, suffix, wording))))
+        return replace(self._content, sections=_numbered(sections, wording))
 
     def _write(self, format: str) -> str | bytes:
-        options, drawing = self._findings.asked.own, self._wording.drawing
-        template = options.template
-        if template is not None and TEMPLATE_SUFFIXES[Path(template).suffix.lower()] != format:
-            logging.getLogger("dtviz").warning(f"{template} is no template for {format}, so that has dtviz's own look.")
-            template = None
-        content = self.content(next(suffix for suffix in self.suffixes if self.suffixes[suffix] == format))
-        setup = PageSetup(options.page, drawing.fonts, template)
+        content = self.content(next(suffix for suffix, name in self.suffixes.items() if name == format))
+        setup = PageSetup(self._options.page, self._drawing.fonts, self._template(format))
         if format == "html":
-            return html.write(content, setup, viewer_values(drawing.folded(_MOST_EXPLORED)))
+            return html.write(content, setup, viewer_values(self._drawing.folded(_MOST_EXPLORED)))
+        # typst and python-docx are slow to import.
         return import_module(f"dtviz.documents.reports.writers.{format}").write(content, setup)
+
+    def _template(self, format: str) -> PathLike | None:
+        template = self._options.template
+        return template if template and TEMPLATE_SUFFIXES[Path(template).suffix.lower()] == format else None
+
+    def _unused_options(self, format: str) -> Collection[str]:
+        unused = [] if self._template(format) else ["template"]
+        if format == "markdown":
+            unused += ["page", "font", "layout"]
+        elif format == "docx" and self._template(format):
+            unused.append("page")
+        return [name for name in unused if name in self._call.arguments]
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """A frame keeps the report's styles out of the notebook. Converters that take no HTML get the Markdown."""
+        page, title = escape(self._bytes("html").decode()), escape(self._content.title)
+        frame = f'<iframe title="{title}" srcdoc="{page}" style="width: 100%; height: 80vh; border: 0"></iframe>'
+        return {"text/html": frame, "text/markdown": self._bytes("markdown").decode()}
+
+    def __repr__(self) -> str:
+        return f"<dtviz.Report: {self._content.title}>"
+
+
+def _numbered(sections: Sequence[ReportSection], wording: ReportWording) -> tuple[ReportSection, ...]:
+    numbers = Counter[str]()
+
+    def with_label(item: SectionItem) -> SectionItem:
+        if not isinstance(item, ReportTable | ReportFigure):
+            return item
+        numbers[item.kind] += 1
+        return replace(item, label=wording.say(item.kind, number=numbers[item.kind]))
+
+    return tuple(replace(section, blocks=tuple(map(with_label, section.blocks))) for section in sections)

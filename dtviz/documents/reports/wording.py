@@ -1,40 +1,156 @@
-"""How a report words names and figures."""
+"""How a report words names, figures and conditions."""
 
+import re
+from collections.abc import Callable, Sequence
+from math import floor, inf, isnan, log10
 from typing import Any
 
-from dtviz.diagram.content.formatting import percent_text
-from dtviz.diagram.drawing import Drawing
-from dtviz.graphics.scene import Block, Scene
-from dtviz.table.values import Label
+from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.formatting import fixed, mean_text, percent_text
+from dtviz.diagram.content.measure import shows_weights
+from dtviz.documents.reports.content import Cells
+from dtviz.graphics.charts import Tick
+from dtviz.table.values import TIME_KINDS, Label
+from dtviz.tree.rules import Condition
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import root_of
 
+NO_FIGURE = "–"
 _LONGEST_NAME = 80
+_MOST_CONDITIONS, _MOST_VALUES = 12, 6
+_BOUNDS = {"≤": "at_most", "<": "under", ">": "over", "≥": "at_least"}
 
 
 class ReportWording:
-    def __init__(self, drawing: Drawing) -> None:
-        self.drawing, describer = drawing, drawing.describer
-        self.phrases, self.words, self.theme = describer.phrases, describer.words, describer.labeller.theme
+    """Its phrases are those under `report` in templates/wording/."""
+
+    def __init__(self, describer: Describer) -> None:
+        self.phrases, self.words, self._measure = describer.phrases, describer.words, describer.measure
         self.sentences = self.phrases.sentences
-        self.target = self.short(self.phrases.target)
+        self.target = _short(self.phrases.target)
+        self.is_weighted = shows_weights(value_of(describer.tree, root_of(describer.tree)))
+        self.amount = self.phrases.spread
+        self.predicts_means = not self._measure or self._measure.is_mean
 
     def say(self, key: str, /, **values: Any) -> str:
         return self.words(f"report.{key}", **values)
 
-    def short(self, text: str) -> str:
-        return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 21]}…{text[-20:]}"
+    def whole(self, is_weighted: bool) -> str:
+        """What a share is a share of."""
+        return self.say("the_weight" if is_weighted else "the_rows")
 
     def name(self, column: Label) -> str:
-        return self.short(self.phrases.name(column))
+        return _short(self.phrases.name(column))
 
     def outcome(self, label: Label) -> str:
-        return self.short(self.phrases.outcome(label))
+        return _short(self.phrases.outcome(label))
 
-    def scene(self, block: Block, title: str) -> Scene:
-        margin, fonts = 4, self.drawing.fonts
-        size = (block.width + 2 * margin, block.height + 2 * margin)
-        return Scene(*size, [block.at(margin, margin)], fonts, self.theme.background, title, "", self.words.lang)
+    def class_name(self, label: Label) -> str:
+        """A class as it can stand in a sentence: `Adelie`, but `Churn = Yes`."""
+        return _short(self.phrases.class_name(label))
+
+    def case(self, label: Label) -> str:
+        return _short(self.phrases.equation(label))
+
+    def level(self, number: float) -> str:
+        """A group's rate or mean, as the tree's picture writes it."""
+        if self._measure:
+            return self._measure.text(number)
+        return self.phrases.number(number) if self.phrases.info.is_regression else percent(number, 0)
+
+    def span(self, low: float, high: float) -> str:
+        if self.phrases.info.is_regression:
+            return self.say("span", low=self.level(low), high=self.level(high))
+        return f"{self.level(low).removesuffix('%')}–{self.level(high)}"
+
+    def ticks(self, steps: Sequence[float], text: Callable[[float], str]) -> tuple[Tick, ...]:
+        """An axis in the target's units. Round numbers need none of a mean's decimals."""
+        if self.phrases.info.target_kind in TIME_KINDS:
+            return tuple((step, text(step)) for step in steps)
+        decimals = max(0, -floor(log10(steps[1] - steps[0]) + 1e-6))
+        return tuple((step, mean_text(step, decimals, self.phrases.info.target_kind or "number")) for step in steps)
+
+    def listing(self, parts: Sequence[str], joint: str = "and") -> str:
+        """`a, b and c`."""
+        if len(parts) < 2:
+            return "".join(parts)
+        return self.say(f"list_{joint}", others=self.phrases.join(parts[:-1]), last=parts[-1])
+
+    def capped(self, rows: Sequence[Cells], most: int) -> tuple[Cells, ...]:
+        """A table's rows, cut short with a count of the rest."""
+        if len(rows) <= most:
+            return tuple(rows)
+        return (*rows[: most - 1], (self.words("figure.more", count=len(rows) - most + 1), *[""] * (len(rows[0]) - 1)))
+
+    def rule(self, conditions: Sequence[Condition]) -> str:
+        """In signs, for a table."""
+        texts = [self._condition_in_signs(each) for each in conditions]
+        return self.say("between_lists").join(self._first_few(texts))
+
+    def rule_in_words(self, conditions: Sequence[Condition]) -> str:
+        """For a sentence."""
+        texts = self._first_few([self._condition_in_words(each) for each in conditions])
+        if len(texts) < 2:
+            return "".join(texts)
+        has_lists = any(self.words("join.list") in text for text in texts)
+        joint = self.say("between_lists" if has_lists else "between_clauses")
+        return self.say("clauses", others=joint.join(texts[:-1]), joint=joint, last=texts[-1])
+
+    def _first_few(self, conditions: list[str]) -> list[str]:
+        if len(conditions) <= _MOST_CONDITIONS:
+            return conditions
+        left = len(conditions) - _MOST_CONDITIONS + 1
+        return [*conditions[: _MOST_CONDITIONS - 1], self.say("is.more", count=left)]
+
+    def _condition_in_signs(self, condition: Condition) -> str:
+        return _short(self.phrases.condition(self.phrases.in_whole_numbers(condition)), 4 * _LONGEST_NAME)
+
+    def _condition_in_words(self, condition: Condition) -> str:
+        feature, phrases = condition.feature, self.phrases
+        rounded = phrases.in_whole_numbers(condition)
+        tests = [test for test in (rounded.lower, rounded.upper) if test]
+        has_values = condition.one_of or condition.none_of
+        is_only_about_missing = any(test.value == inf for test in tests) or not (tests or has_values)
+        if is_only_about_missing or phrases.origin.indicator(feature):
+            return self._condition_in_signs(condition)
+        if tests:
+            scale = "date" if phrases.info.kind(feature) in ("date", "datetime") else "number"
+            text = self._bounds_in_words([phrases.threshold(feature, test) for test in tests], scale)
+        else:
+            text = self._categories_in_words(condition)
+        text = self.say("is.bounded" if tests else "is.valued", feature=self.name(feature), what=text)
+        return self.say("is.or_missing", condition=text) if condition.or_missing and condition.missing_seen else text
+
+    def _bounds_in_words(self, bounds: Sequence[tuple[str, str]], scale: str) -> str:
+        """Each bound is a sign and a number."""
+        if [sign for sign, _ in bounds] == ["≥", "≤"]:
+            (_, low), (_, high) = bounds
+            return self.say("is.exactly", value=low) if low == high else self.say("is.from_to", low=low, high=high)
+        texts = [self.say(f"{scale}.{_BOUNDS[sign]}", value=number) for sign, number in bounds]
+        return texts[0] if len(texts) == 1 else self.say("is.between", low=texts[0], high=texts[1])
+
+    def _categories_in_words(self, condition: Condition) -> str:
+        allowed = self.phrases.remaining(condition)
+        if condition.one_of is None and allowed and len(allowed) > max(3, len(condition.none_of)):
+            allowed = None
+        names = [_short(self.phrases.value(condition.feature, each)) for each in allowed or condition.none_of]
+        if len(names) > _MOST_VALUES:
+            names[_MOST_VALUES - 1 :] = [self.say("is.others", count=len(names) - _MOST_VALUES + 1)]
+        return self.say("is.one_of" if allowed else "is.none_of", values=self.listing(names, "or"))
 
 
-def percent(share: float) -> str:
-    """NaN is a share of nothing."""
-    return "–" if share != share else percent_text(share, 1)
+def percent(share: float, decimals: int = 1) -> str:
+    """NaN is a share of nothing. A last zero stays, so that a column's figures line up."""
+    if isnan(share):
+        return NO_FIGURE
+    text = percent_text(share, decimals)
+    return re.sub(r"^([1-9]\d?)%", r"\1.0%", text) if decimals == 1 else text
+
+
+def score(number: float) -> str:
+    """An AUC or an R²."""
+    return NO_FIGURE if isnan(number) else fixed(number, 2)
+
+
+def _short(text: str, longest: int = _LONGEST_NAME) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 21]}…{text[-20:]}"

@@ -17,6 +17,8 @@ SPACE = Pt(12)
 _DPI = 400
 _MANY_COLUMNS = 10
 _CELL_PADDING = 10
+# Where text must wrap, the first column gets this many times the width of another.
+_FIRST_COLUMN_CLAIM = 2
 
 
 def add_picture(document: Any, scene: Scene, width: float, alt: str) -> Any:
@@ -26,6 +28,8 @@ def add_picture(document: Any, scene: Scene, width: float, alt: str) -> Any:
     paragraph.paragraph_format.keep_with_next, paragraph.paragraph_format.space_before = True, SPACE
     shape = paragraph.add_run().add_picture(BytesIO(png_bytes(scene, _DPI)), Pt(min(scene.width, width)))
     shape._inline.docPr.set("descr", alt)
+    for side in "TBLR":  # LibreOffice would otherwise add a margin, and push the picture aside
+        shape._inline.set(f"dist{side}", "0")
     return paragraph
 
 
@@ -63,11 +67,12 @@ def add_table(
 
 def _column_widths(lines: Sequence[Sequence[str]], width: float) -> list[float]:
     """Columns of figures take what they need, and columns of text share the rest. A heading may wrap."""
-    character, ruler = 4.4 if len(lines[0]) > _MANY_COLUMNS else 5.4, TerminalRuler()
+    character, ruler = 4.4 if len(lines[0]) > _MANY_COLUMNS else 5.8, TerminalRuler()
     needs = [
         min(max(ruler.width(text, character) for text in (*heading.split(" "), *cells)), width) + _CELL_PADDING
         for heading, *cells in zip(*lines, strict=True)
     ]
     while sum(needs) > width:
-        needs[needs.index(max(needs))] -= 1
+        claims = [needs[0] / _FIRST_COLUMN_CLAIM, *needs[1:]]
+        needs[claims.index(max(claims))] -= 1
     return [need * width / sum(needs) for need in needs]

@@ -40,11 +40,8 @@ def modernise(document: Any) -> None:
 def _drop_unused_parts(document: Any) -> None:
     """Pictures, comments, footnotes and the like are parts of their own, which outlive the text that used them."""
     used = set(document.element.xpath("//@r:*"))
-    parts, outer_parts = document.part.rels, document.part.package.rels
+    parts = document.part.rels
     for key, link in list(parts.items()):
         if key not in used and link.reltype.rpartition("/")[2] not in _PARTS_OF_THE_LOOK:
             del parts[key]
-    for key, link in list(outer_parts.items()):
-        if link.reltype.endswith(("/thumbnail", "/extended-properties")):  # a preview and a summary of the old text
-            del outer_parts[key]
     remove_all(document.settings.element, "w:footnotePr/w:footnote | w:endnotePr/w:endnote | w:savePreviewPicture")

@@ -1,107 +1,131 @@
-"""The section on how often the tree is right."""
+"""The section on how well the tree predicts."""
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from dtviz.documents.reports.content import TEXT_WIDTH, ReportFigure, ReportParagraph, ReportTable, SectionItem
+from dtviz.documents.reports.content import Cells, ReportFigure, ReportParagraph, ReportTable, SectionItem, whole_row
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.sections.description import MOST_CLASSES, capped
-from dtviz.documents.reports.wording import ReportWording, percent
-from dtviz.graphics.charts import Plot, Series, plot_block, round_steps
-from dtviz.learn.evaluation import DEEPEST_PLOTTED, Evaluation, right_by_depth
+from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
+from dtviz.documents.reports.sections.confusion import confusion_table, precision_table
+from dtviz.documents.reports.sections.trust import TOP_SHARE, ranking_in
+from dtviz.documents.reports.wording import ReportWording, percent, score
+from dtviz.graphics.charts import Plot, Series, Whisker, round_steps
+from dtviz.learn.evaluation.ranking import Ranking, prediction_bins, ranking_of
+from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberErrors, NumberEvaluation
 
-# A wider matrix numbers its columns, and a yet wider one pools its rarest classes.
-_NAMED_CHARACTERS, _MATRIX_CHARACTERS = 56, 76
 
-
-def quality(findings: Findings, wording: ReportWording) -> Iterator[SectionItem]:
-    if not (unseen := findings.unseen):
+def quality_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[SectionItem]:
+    if (evaluation := findings.evaluation) is None:
         return
-    say, method = wording.say, "test" if unseen.folds is None else "folds"
-    pruned = say("quality.pruned") if unseen.folds and findings.algorithm.pruning else ""
-    yield ReportParagraph(
-        wording.sentences(say(f"quality.{method}", folds=unseen.folds, count=len(unseen.actual)), pruned)
-    )
-    guess = wording.outcome(unseen.labels[unseen.majority])
-    rows = (
-        (say(f"quality.unseen_{method}"), percent(unseen.accuracy), f"{len(unseen.actual):,}"),
-        (say("quality.baseline", label=guess), percent(unseen.baseline), f"{len(unseen.actual):,}"),
-        (say("quality.training"), percent(findings.training_accuracy), f"{len(findings.training):,}"),
-    )
-    header = (say("quality.measure"), say("quality.accuracy"), say("rows"))
-    yield ReportTable(say("quality.caption"), header, rows, "lrr", ((0, 0), (0, 1), (0, 2)))
-    yield _confusion(wording, unseen)
-    yield _per_class(wording, unseen)
-    if findings.depth:
-        yield _depths(findings, wording, unseen)
+    yield ReportParagraph(_method(findings, evaluation, wording))
+    if isinstance(evaluation, NumberEvaluation):
+        yield _number_scores(findings, evaluation, wording)
+        yield from _predicted_against_actual(evaluation, charts, wording)
+        return
+    ranking = ranking_in(findings, wording)
+    yield _class_scores(findings, evaluation, ranking, wording)
+    if ranking:
+        yield _gains_curve(ranking, evaluation.is_weighted, charts, wording)
+    yield confusion_table(evaluation, wording)
+    yield precision_table(evaluation, wording)
 
 
-def _confusion(wording: ReportWording, unseen: Evaluation) -> ReportTable:
-    matrix, names = unseen.confusion, [wording.outcome(label) for label in unseen.labels]
-    digits = len(f"{matrix.sum(axis=1).max():,}")
-    most = _MATRIX_CHARACTERS // (max(digits, 2) + 2)
-    if len(names) > most:
-        kept = np.sort(np.argsort(-matrix.sum(axis=1), kind="stable")[: most - 1])
-        pools = np.full(len(names), most - 1)
-        pools[kept] = np.arange(most - 1)
-        pooling = np.eye(most, dtype=int)[pools]
-        names = [*(names[code] for code in kept), wording.words("figure.more", count=len(names) - len(kept))]
-        matrix = pooling.T @ matrix @ pooling
-    heads = names
-    if sum(max(len(name) * (1 if name.isascii() else 2), digits) + 2 for name in names) > _NAMED_CHARACTERS:
-        heads = [str(number) for number in range(1, len(names) + 1)]
-        names = [f"{number} {name}" for number, name in zip(heads, names, strict=True)]
-    rows = tuple((name, *(f"{count:,}" for count in row)) for name, row in zip(names, matrix.tolist(), strict=True))
-    diagonal = tuple((index, index + 1) for index in range(len(names)))
-    return ReportTable(
-        wording.say("quality.confusion"),
-        (wording.say("quality.corner"), *heads),
-        rows,
-        "l" + "r" * len(heads),
-        diagonal,
-    )
+def _method(findings: Findings, evaluation: Evaluation, wording: ReportWording) -> str:
+    say, method = wording.say, evaluation.method
+    fair = say("quality.fair") if evaluation.is_unseen else ""
+    how = say(f"quality.{method}", folds=findings.folds, count=evaluation.rows)
+    pruning = findings.training.algorithm if findings.training and method in ("folds", "part") else None
+    afresh = say(f"quality.{method}_sized") if pruning and pruning.pruning else ""
+    return wording.sentences(fair, how, afresh)
 
 
-def _per_class(wording: ReportWording, unseen: Evaluation) -> ReportTable:
-    say, sizes = wording.say, unseen.confusion.sum(axis=1)
-    precision, recall = unseen.precision_and_recall()
+def _class_scores(
+    findings: Findings, evaluation: ClassEvaluation, ranking: Ranking | None, wording: ReportWording
+) -> ReportTable:
+    say, positive, training = wording.say, wording.phrases.positive, findings.on_training
+
+    def row(name: str, accuracy: float, auc: float, rows: int) -> Cells:
+        return (name, percent(accuracy), *([score(auc)] if ranking else []), f"{rows:,}")
+
+    guess = wording.class_name(evaluation.labels[int(evaluation.guess)])
+    auc = ranking.auc if ranking else 0
     rows = [
-        (wording.outcome(unseen.labels[code]), percent(precision[code]), percent(recall[code]), f"{sizes[code]:,}")
-        for code in np.argsort(-sizes, kind="stable")
+        row(say(f"quality.on_{evaluation.method}"), evaluation.accuracy, auc, evaluation.rows),
+        row(say("quality.baseline", answer=guess), evaluation.baseline, 0.5, evaluation.rows),
     ]
-    header = (wording.target, say("quality.precision"), say("quality.recall"), say("rows"))
-    return ReportTable(say("quality.per_class"), header, capped(wording, rows, MOST_CLASSES), "lrrr")
-
-
-def _depths(findings: Findings, wording: ReportWording, unseen: Evaluation) -> ReportFigure:
-    say, theme, depths = wording.say, wording.theme, range(min(findings.depth, DEEPEST_PLOTTED) + 1)
-    training = [right / len(findings.training) for right in right_by_depth(findings.tree, findings.training)]
-    curves = {"on_unseen": unseen.by_depth[: len(depths)], "on_training": training[: len(depths)]}
-    series = tuple(
-        Series(tuple(enumerate(shares)), color, say(f"quality.{name}"), dashed)
-        for (name, shares), color, dashed in zip(
-            curves.items(), (theme.palette[0], theme.muted), (False, True), strict=True
-        )
+    if isinstance(training, ClassEvaluation):
+        own = None if positive is None else ranking_of(training, positive)
+        rows.append(row(say("quality.on_training"), training.accuracy, own.auc if own else float("nan"), training.rows))
+    header = (say("quality.measure"), say("quality.accuracy"), *(["AUC"] if ranking else []), say("rows"))
+    caption = wording.sentences(
+        _which_to_expect(evaluation, wording),
+        say("quality.accuracy_is"),
+        say("quality.auc_is", case=wording.case(positive)) if ranking and positive is not None else "",
     )
-    levels = round_steps(min(*(min(shares) for shares in curves.values()), 0.9), 1)
-    ticks = tuple((float(depth), str(depth)) for depth in depths), tuple((level, percent(level)) for level in levels)
-    plot = Plot(series, say("quality.depth"), say("quality.accuracy"), *ticks)
-    block = plot_block(plot, TEXT_WIDTH - 8, 190, wording.drawing.fonts, theme, 9.5)
-    rows = tuple((str(depth), *(percent(shares[depth]) for shares in curves.values())) for depth in depths)
-    figures = ReportTable("", (say("quality.depth"), *(each.name for each in series)), rows, "rrr")
-    caption = say("quality.depths")
-    return ReportFigure(caption, wording.scene(block, caption), _line_chart(plot), figures)
+    return ReportTable(caption, header, tuple(rows), "l".ljust(len(header), "r"), whole_row(rows, 0))
 
 
-def _line_chart(plot: Plot) -> str:
-    """For Mermaid, which has no legend, so the title names the colours. It holds only dtviz's own words."""
-    shares = [", ".join(f"{100 * share:.1f}" for _, share in series.points) for series in plot.series]
-    return (
-        "---\nconfig:\n  xyChart: {height: 320}\n"
-        '  themeVariables:\n    xyChart: {plotColorPalette: "#3B82F6, #F59E0B"}\n'
-        f'---\nxychart-beta\n    title "🔵 {plot.series[0].name}   🟠 {plot.series[1].name}"\n'
-        f'    x-axis "{plot.x_title}" [{", ".join(text for _, text in plot.x_ticks)}]\n'
-        f'    y-axis "{plot.y_title} (%)" {100 * plot.y_ticks[0][0]:.0f} --> 100\n'
-        f"    line [{shares[0]}]\n    line [{shares[1]}]\n"
+def _number_scores(findings: Findings, evaluation: NumberEvaluation, wording: ReportWording) -> ReportTable:
+    say, training = wording.say, findings.on_training
+
+    def row(name: str, errors: NumberErrors, rows: int) -> Cells:
+        return (name, score(errors.r2), wording.amount(errors.rmse), wording.amount(errors.mae), f"{rows:,}")
+
+    rows = [
+        row(say(f"quality.on_{evaluation.method}"), evaluation.errors, evaluation.rows),
+        row(say("quality.baseline", answer=wording.level(evaluation.guess)), evaluation.baseline, evaluation.rows),
+    ]
+    if isinstance(training, NumberEvaluation):
+        rows.append(row(say("quality.on_training"), training.errors, training.rows))
+    header = (say("quality.measure"), "R²", "RMSE", "MAE", say("rows"))
+    caption = wording.sentences(_which_to_expect(evaluation, wording), say("quality.errors_are"))
+    return ReportTable(caption, header, tuple(rows), "lrrrr", whole_row(rows, 0))
+
+
+def _which_to_expect(evaluation: Evaluation, wording: ReportWording) -> str:
+    return wording.say("quality.expect" if evaluation.is_unseen else "quality.expect_less")
+
+
+def _gains_curve(ranking: Ranking, is_weighted: bool, charts: ChartMaker, wording: ReportWording) -> ReportFigure:
+    say, theme, positive = wording.say, charts.theme, wording.phrases.positive
+    assert positive is not None
+    curve = [(taken, 100 * ranking.gain_at(taken / 100)) for taken in range(101)]
+    series = (
+        Series(tuple(curve), theme.palette[0], say("quality.by_tree")),
+        Series(((0, 0), (100, 100)), theme.muted, say("quality.by_chance"), dashed=True),
     )
+    ticks = tuple((float(each), f"{each}%") for each in range(0, 101, 20))
+    top, found = percent(TOP_SHARE, 0), percent(ranking.gain_at(TOP_SHARE), 0)
+    titles = say("quality.taken_weight" if is_weighted else "quality.taken"), say("quality.found")
+    plot = Plot(series, *titles, ticks, ticks, curve[round(100 * TOP_SHARE)], found)
+    tenths = curve[::10]
+    rows = tuple((f"{taken}%", percent(cases / 100, 0)) for taken, cases in tenths[1:])
+    lines = [[round(cases, 1) for _, cases in tenths], [float(taken) for taken, _ in tenths]]
+    mermaid = mermaid_lines(plot, [f"{taken}%" for taken, _ in tenths], lines)
+    caption = say("quality.gains", case=wording.case(positive), top=top, whole=wording.whole(is_weighted), found=found)
+    return charts.plot(plot, caption, ReportTable("", titles, rows, "rr"), mermaid)
+
+
+def _predicted_against_actual(
+    evaluation: NumberEvaluation, charts: ChartMaker, wording: ReportWording
+) -> Iterator[ReportFigure]:
+    say, theme, bins = wording.say, charts.theme, prediction_bins(evaluation)
+    if len(bins) < 2 or not evaluation.errors.rmse + evaluation.baseline.rmse:
+        return
+    numbers = [number for each in bins for number in (each.predicted, each.actual, each.low, each.high)]
+    ticks = wording.ticks(round_steps(min(numbers), max(numbers), 6), wording.level)
+    ends = tuple((value, value) for value, _ in (ticks[0], ticks[-1]))
+    points = tuple((each.predicted, each.actual) for each in bins)
+    series = (
+        Series(points, theme.palette[0], say("quality.bin_mean"), joined=False),
+        Series(ends, theme.muted, say("quality.perfect"), dashed=True),
+    )
+    whiskers = tuple(Whisker(each.predicted, each.low, each.high, theme.palette[0]) for each in bins)
+    titles = say("quality.predicted"), say("quality.actual")
+    plot = Plot(series, *titles, ticks, ticks, whiskers=whiskers)
+    rows = tuple(
+        (f"{each.rows:,}", wording.level(each.predicted), wording.level(each.actual), wording.span(each.low, each.high))
+        for each in bins
+    )
+    figures = ReportTable("", (say("rows"), *titles, say("quality.middle_half")), rows, "rrrr")
+    caption = say("quality.bins", target=wording.target, count=len(bins), least=min(each.rows for each in bins))
+    yield charts.plot(plot, caption, figures)

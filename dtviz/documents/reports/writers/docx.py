@@ -42,11 +42,13 @@ def write(content: ReportContent, setup: PageSetup) -> bytes:
                 case ReportCommand():
                     document.add_paragraph(item.text, COMMAND)
                 case ReportPoints():
-                    for text in item.texts:
-                        document.add_paragraph(text, BULLET)
+                    for lead, rest in zip(item.leads, item.rests, strict=True):
+                        point = document.add_paragraph(style=BULLET)
+                        point.add_run(lead).bold = True
+                        point.add_run(rest)
                 case ReportTable():
                     _add_caption(document, item).paragraph_format.keep_with_next = True
-                    add_table(document, item.header, item.rows, item.aligns, width, item.marked)
+                    add_table(document, item.header, item.rows, item.aligns, width, item.marked, whole=item.is_small)
                 case ReportFigure():
                     add_picture(document, item.scene, width, item.scene.description or item.caption)
                     _add_caption(document, item)

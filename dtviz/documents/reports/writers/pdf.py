@@ -3,7 +3,7 @@
 from typing import Any
 
 from dtviz.documents.paper import measure_texts
-from dtviz.documents.reports.content import ReportContent, ReportFigure, SectionItem
+from dtviz.documents.reports.content import ReportContent, ReportFigure, ReportTable, SectionItem
 from dtviz.documents.reports.writers.setup import PageSetup
 from dtviz.graphics.backends.typst import scene_data, typeset
 
@@ -16,6 +16,8 @@ def write(content: ReportContent, setup: PageSetup) -> bytes:
 
 
 def _plain(block: SectionItem) -> dict[str, Any]:
+    if isinstance(block, ReportTable):
+        return vars(block) | {"is_small": block.is_small}
     if not isinstance(block, ReportFigure):
         return vars(block)
     return {

@@ -1,0 +1,137 @@
+"""The groups of rows that a report describes, and their figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from dtviz.diagram.content.measure import rate_of, shown_counts, shows_weights
+from dtviz.diagram.content.model import Diagram
+from dtviz.documents.reports.findings import Findings
+from dtviz.learn.algorithms import is_textbook_example
+from dtviz.table.values import Label
+from dtviz.tree.rules import Condition, conditions_to
+from dtviz.tree.values import Z_95, ClassValue, MeanValue, NodeValue, pooled, value_of, wilson_interval
+from dtviz.tree.walk import Node, is_leaf, leaves_of, root_of
+
+# A smaller group cannot be trusted, and its figures come close to showing single rows.
+FEWEST_IN_GROUP = 5
+_MOST_LISTED = 40
+
+
+@dataclass(frozen=True)
+class RowGroup:
+    """`label` is the class whose rate is followed, or None for a number. `retested` counts the rows of the test."""
+
+    conditions: tuple[Condition, ...]
+    label: Label | None
+    value: NodeValue
+    retested: NodeValue | None
+
+    @property
+    def rows(self) -> float:
+        return self.value.samples or 0
+
+    @property
+    def size(self) -> float:
+        """What its shares are shares of: its rows, or their weight."""
+        return (self.value.size if shows_weights(self.value) else self.value.samples) or 0
+
+    @property
+    def level(self) -> float:
+        """Its rate or its mean."""
+        return level_of(self.value, self.label)
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% interval of its level."""
+        value, level = self.value, self.level
+        rows = value.effective_samples if shows_weights(value) else value.samples
+        if isinstance(value, ClassValue):
+            return wilson_interval(level, rows) if rows else None
+        if not isinstance(value, MeanValue) or value.sd is None or not rows or rows < FEWEST_IN_GROUP:
+            return None
+        margin = _student_95(rows - 1) * value.sd / sqrt(rows - 1)
+        return level - margin, level + margin
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """`listed` go from the highest level down, or class by class. `unlisted` are too small or too many to list.
+
+    Of a tree with many leaves, the groups are the ends of its picture, and `is_folded` is true.
+    """
+
+    everyone: RowGroup
+    listed: Sequence[RowGroup]
+    unlisted: Sequence[RowGroup]
+    is_folded: bool
+
+    @property
+    def has_one_scale(self) -> bool:
+        """Whether all groups are compared by one rate or mean, and not each by its own class."""
+        return self.everyone.label is not None or isinstance(self.everyone.value, MeanValue)
+
+    @property
+    def rest(self) -> RowGroup:
+        """The unlisted groups as one."""
+        retested = [each.retested for each in self.unlisted if each.retested]
+        value = pooled([each.value for each in self.unlisted])
+        return RowGroup((), self.everyone.label, value, pooled(retested) if retested else None)
+
+    def overall(self, group: RowGroup) -> float:
+        """The level among all the rows, to compare the group's with."""
+        return level_of(self.everyone.value, group.label)
+
+    def share_of_rows(self, group: RowGroup) -> float:
+        return group.size / self.everyone.size
+
+    def lift(self, group: RowGroup) -> float:
+        overall = self.overall(group)
+        return group.level / overall if overall else float("nan")
+
+    def share_of_cases(self, group: RowGroup) -> float:
+        return self.lift(group) * self.share_of_rows(group)
+
+
+def grouping_of(findings: Findings, picture: Diagram, positive: Label | None) -> Grouping:
+    tree, retested = findings.tree, findings.retested
+
+    def group(node: Node, label: Label | None) -> RowGroup:
+        again = None if retested is None else value_of(retested, node)
+        return RowGroup(conditions_to(tree, node), label, value_of(tree, node), again)
+
+    ends = [leaf for leaf in leaves_of(tree) if value_of(tree, leaf).samples]
+    if len(ends) > _MOST_LISTED:
+        parents = {box.parent for box in picture.boxes}
+        ends = [node for index, box in enumerate(picture.boxes) if index not in parents for node in box.nodes]
+        ends = [node for node in ends if value_of(tree, node).samples]
+    groups = [group(node, _own_class(value_of(tree, node)) if positive is None else positive) for node in ends]
+    groups.sort(key=lambda each: -round(each.rows, 6))
+    fewest = 0 if is_textbook_example(findings.table) else FEWEST_IN_GROUP
+    count = min(sum(each.rows >= fewest for each in groups), _MOST_LISTED)
+    everyone = group(root_of(tree), positive)
+    if positive is not None or findings.table.is_regression:
+        listed = sorted(groups[:count], key=lambda each: -round(each.level, 9))
+    else:
+        listed = sorted(groups[:count], key=lambda each: (-level_of(everyone.value, each.label), str(each.label)))
+    return Grouping(everyone, listed, groups[count:], not all(is_leaf(tree, node) for node in ends))
+
+
+def level_of(value: NodeValue, label: Label | None) -> float:
+    if isinstance(value, MeanValue):
+        return float((value.prediction if value.mean is None else value.mean) or 0)
+    return rate_of(value, label) or 0
+
+
+def _own_class(value: NodeValue) -> Label | None:
+    if not isinstance(value, ClassValue):
+        return None
+    counts = shown_counts(value)
+    return max(counts, key=counts.__getitem__) if value.prediction is None else value.prediction
+
+
+def _student_95(degrees: float) -> float:
+    """Fisher's series for Student's t. From 4 degrees of freedom it is within 0.3%."""
+    z = Z_95
+    terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
+    return sum(term / degrees**power for power, term in enumerate(terms))

@@ -1,0 +1,130 @@
+"""Making a report: on a tree that is learnt for it, or on one that exists."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import networkx as nx
+
+from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.provenance import name_of_predictions
+from dtviz.diagram.style import Style, restyled
+from dtviz.documents.reports.command import call_with
+from dtviz.documents.reports.compose import compose, drawing_for
+from dtviz.documents.reports.findings import Findings, measure_finished_tree, measure_training
+from dtviz.documents.reports.groups import FEWEST_IN_GROUP
+from dtviz.documents.reports.options import ReportOptions
+from dtviz.documents.reports.report import Report
+from dtviz.documents.request import request
+from dtviz.errors import OptionError, TreeError
+from dtviz.files import input_files
+from dtviz.importers.any_tree import as_tree
+from dtviz.importers.sklearn.pipeline import unwrap
+from dtviz.importers.summary import prediction_table
+from dtviz.learn.algorithms import is_textbook_example
+from dtviz.learn.given_data import is_array, is_pair
+from dtviz.learn.options import LearnOptions
+from dtviz.learn.training import read_alike, reject_idle_seed, train
+from dtviz.learn.tree_data import table_for, with_data
+from dtviz.options import given_options, option_text, pick
+from dtviz.table.model import Table
+from dtviz.table.options import ReadOptions
+from dtviz.tree.builder import copy_of
+from dtviz.tree.info import info_of
+from dtviz.tree.origin import origin_of
+from dtviz.tree.rules import rules_of
+from dtviz.tree.splits import features_asked
+
+
+def report_on_table(source: Any, style: Style | None, options: dict[str, Any]) -> Report:
+    asked = request(source, style, ReportOptions, options)
+    test = None if asked.own.test is None else read_alike(asked.own.test, asked.table, asked.reading)
+    training = train(asked.table, asked.learning, asked.reading)
+    Phrases(training.tree, asked.style, training.table)  # refuses a misspelt name before the long work
+    findings = measure_training(training, asked.table, test)
+    if test is not None and not findings.by_leaves:
+        reject_idle_seed(training)
+    _note_tiny_groups(findings)
+    return _report(findings, {"source": source}, asked.style, options)
+
+
+def report_on_existing(
+    source: Any, data: Any, index: int | None, style: Style | None, options: dict[str, Any]
+) -> Report:
+    """On a finished tree, or a model. Without `data`, the test table is the one that the report describes."""
+    style, test = restyled(style, pick(Style, options)), ReportOptions(**pick(ReportOptions, options)).test
+    if data is None and test is None:
+        raise OptionError(
+            f"A report on a tree or a model needs rows to try it on. Give {option_text('data')}, "
+            f"or {option_text('test')} for rows that it has not seen."
+        )
+    reading, rows = pick(ReadOptions, options), test if data is None else data
+    if not isinstance(reading.get("target", ""), str):
+        rows = (rows, reading.pop("target"))
+    if index is None and hasattr(source, "predict") and not hasattr(unwrap(source)[1], "tree_"):
+        findings = _measure_imitation(source, rows, reading, options)
+    else:
+        if idle := list(pick(LearnOptions, options)):
+            raise OptionError(f"The tree is finished, so {option_text(idle[0])} cannot apply. Start from its table.")
+        given = copy_of(as_tree(source, index, rows, **reading))
+        _check_predicts_the_target(given)
+        table = table_for(given, rows, **reading)
+        shown, counted = with_data(given, table)
+        unseen = table if data is None else None if test is None else _read_test(given, test, table, reading)
+        findings = measure_finished_tree(given, shown, counted or table, unseen)
+    return _report(findings, {"source": source, "data": data, "index": index}, style, options)
+
+
+def _measure_imitation(model: Any, rows: Any, reading: dict[str, Any], options: dict[str, Any]) -> Findings:
+    """One tree of many says little, so the report is on a small tree that is fitted to the model's predictions."""
+    if idle := [name for name in (*reading, *options.keys() & {"test", "validation"}) if name != "target"]:
+        raise OptionError(
+            f"A report on a whole model describes its predictions for {option_text('data')}, "
+            f"so {option_text(idle[0])} cannot apply. Leave it out."
+        )
+    table = prediction_table(model, rows, reading.get("target"), name_of_predictions)
+    learning = LearnOptions(**pick(LearnOptions, options))
+    training = train(table, replace(learning, algorithm=learning.selected_algorithm or "cart"))
+    return replace(measure_training(training, table, None), imitates=type(unwrap(model)[1]).__name__)
+
+
+def _check_predicts_the_target(tree: nx.DiGraph) -> None:
+    info = info_of(tree)
+    advice = "In Python, give dtviz.report the model itself, with data and no index."
+    if info.boosted:
+        raise TreeError(f"One tree of a booster gives a score, not a prediction, so it cannot be judged. {advice}")
+    if (origin := origin_of(info)) and origin.kind == "summary":
+        raise TreeError(f"This tree summarises a model's predictions, which the table lacks. {advice}")
+
+
+def _read_test(tree: nx.DiGraph, source: Any, table: Table, reading: dict[str, Any]) -> Table:
+    """It needs only the columns that the tree asks about."""
+    if is_pair(source) or is_array(source):
+        return table_for(tree, source)
+    asked = features_asked(tree)
+    needed = replace(table, features=tuple(column for column in table.features if column.name in asked))
+    return read_alike(source, needed, reading)
+
+
+def _report(findings: Findings, sources: Mapping[str, Any], style: Style, options: dict[str, Any]) -> Report:
+    own = ReportOptions(**pick(ReportOptions, options))
+    arguments = {name: value for name, value in sources.items() if value is not None}
+    for group in (ReadOptions(**pick(ReadOptions, options)), LearnOptions(**pick(LearnOptions, options)), style, own):
+        arguments |= {name: getattr(group, name) for name in given_options(group)}
+    drawing = drawing_for(findings, style)
+    content = compose(findings, drawing, style.title, own.page)
+    inputs = input_files(arguments, sources["source"], sources.get("data"))
+    existing = "model" if hasattr(sources["source"], "predict") else "tree"
+    call = call_with(arguments, existing if "data" in sources else "data")
+    return Report(findings.tree, findings.evaluation, content, drawing, own, call, inputs)
+
+
+def _note_tiny_groups(findings: Findings) -> None:
+    tiny = sum(0 < (rule.samples or 0) < FEWEST_IN_GROUP for rule in rules_of(findings.tree))
+    if tiny and not is_textbook_example(findings.table):
+        logging.getLogger("dtviz").warning(
+            f"{tiny:,} of the tree's leaves {'has' if tiny == 1 else 'have'} fewer than {FEWEST_IN_GROUP} rows, which "
+            f"someone who knows the data might recognise. {option_text('min_leaf', FEWEST_IN_GROUP)} gives a CART "
+            "tree with none."
+        )

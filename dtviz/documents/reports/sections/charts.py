@@ -1,0 +1,53 @@
+"""A report's charts: each as a scene, and for Markdown as Mermaid and as a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtviz.documents.reports.content import TEXT_WIDTH, ReportFigure, ReportTable
+from dtviz.graphics.charts import Plot, bars_block, plot_block
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import Block, Scene
+from dtviz.graphics.theme import Theme
+
+_MARGIN, _TEXT_SIZE, _PLOT_HEIGHT = 4, 9, 185
+_WIDTH = TEXT_WIDTH - 2 * _MARGIN
+
+
+@dataclass(frozen=True)
+class ChartMaker:
+    fonts: Fonts
+    theme: Theme
+    lang: str
+
+    def plot(self, plot: Plot, caption: str, figures: ReportTable, mermaid: str = "") -> ReportFigure:
+        block = plot_block(plot, _WIDTH, _PLOT_HEIGHT, self.fonts, self.theme, _TEXT_SIZE)
+        return ReportFigure(caption, self._scene(block, caption), mermaid, figures)
+
+    def bars(self, bars: Sequence[tuple[str, float, str]], caption: str, figures: ReportTable) -> ReportFigure:
+        block = bars_block(bars, _WIDTH, self.fonts, self.theme, _TEXT_SIZE)
+        return ReportFigure(caption, self._scene(block, caption), figures=figures)
+
+    def _scene(self, block: Block, title: str) -> Scene:
+        width, height = block.width + 2 * _MARGIN, block.height + 2 * _MARGIN
+        items = [block.at(_MARGIN, _MARGIN)]
+        return Scene(width, height, items, self.fonts, self.theme.background, title, "", self.lang)
+
+
+def mermaid_lines(plot: Plot, places: Sequence[str], lines: Sequence[Sequence[float]]) -> str:
+    """Mermaid has no legend, so the title names the colours. The plot must hold only dtviz's own words."""
+    names = "   ".join(f"{dot} {series.name}" for dot, series in zip("🔵🟠", plot.series, strict=False))
+    ticks = ", ".join(f'"{place}"' for place in places)
+    return (
+        "---\nconfig:\n  xyChart: {height: 320}\n"
+        '  themeVariables:\n    xyChart: {plotColorPalette: "#3B82F6, #F59E0B"}\n'
+        f'---\nxychart-beta\n    title "{names}"\n'
+        f'    x-axis "{plot.x_title}" [{ticks}]\n'
+        f'    y-axis "{plot.y_title}" {_number(plot.y_ticks[0][0])} --> {_number(plot.y_ticks[-1][0])}\n'
+    ) + "".join(f"    line [{', '.join(map(_number, line))}]\n" for line in lines)
+
+
+def _number(number: float) -> str:
+    """Mermaid reads no exponent."""
+    return np.format_float_positional(number, 4, fractional=False, trim="-")

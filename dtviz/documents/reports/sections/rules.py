@@ -1,0 +1,112 @@
+"""The section that lists the groups, each with its rule and its figures."""
+
+from collections.abc import Callable, Iterator
+from math import isnan
+from typing import NamedTuple
+
+from dtviz.diagram.content.formatting import fixed, weight_text
+from dtviz.documents.reports.content import ReportParagraph, ReportTable, SectionItem, whole_row
+from dtviz.documents.reports.findings import Findings
+from dtviz.documents.reports.groups import FEWEST_IN_GROUP, Grouping, RowGroup, level_of
+from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, percent
+from dtviz.tree.values import MeanValue
+
+
+class _GroupColumn(NamedTuple):
+    """A column that is `of_level` is blank for a row of mixed classes."""
+
+    heading: str
+    cell: Callable[[RowGroup], str]
+    align: str = "r"
+    of_level: bool = True
+
+
+def rules_section(findings: Findings, grouping: Grouping, wording: ReportWording) -> Iterator[SectionItem]:
+    if len(findings.tree) == 1 or not grouping.listed:
+        return
+    say, label = wording.say, grouping.everyone.label
+    kind = "mean" if findings.table.is_regression else "classes" if label is None else "rate"
+    subject = wording.target if label is None else wording.case(label)
+    yield ReportParagraph(
+        wording.sentences(
+            say("rules.luck") if findings.failure else "",
+            say(f"rules.text_{kind}", subject=subject),
+            say("rules.predicts_mean") if kind == "mean" and wording.predicts_means else "",
+            say("rules.folded") if grouping.is_folded else "",
+            say("rules.few") if any(group.rows < FEWEST_IN_GROUP for group in grouping.listed) else "",
+            _whose_rows(findings, wording),
+        )
+    )
+    columns = list(_columns(findings, grouping, wording))
+    rows = [(wording.rule(group.conditions), *(each.cell(group) for each in columns)) for group in grouping.listed]
+    if grouping.unlisted:
+        rest, is_mixed = grouping.rest, not grouping.has_one_scale
+        cells = ("" if each.align == "l" or (is_mixed and each.of_level) else each.cell(rest) for each in columns)
+        rows.append((say("rules.rest", count=len(grouping.unlisted)), *cells))
+    if grouping.has_one_scale:
+        rows.append((say("rules.all"), *(each.cell(grouping.everyone) for each in columns)))
+    header = (say("rules.group"), *(each.heading for each in columns))
+    aligns = "l" + "".join(each.align for each in columns)
+    marked = whole_row(rows, len(rows) - 1) if grouping.has_one_scale else ()
+    yield ReportTable(say(f"rules.caption_{kind}", subject=subject), header, tuple(rows), aligns, marked)
+
+
+def retested_level(group: RowGroup) -> float | None:
+    """None where the test has no such rows, or so few that their mean would show a row's value."""
+    value = group.retested
+    if value is None or not value.samples or (isinstance(value, MeanValue) and value.samples < FEWEST_IN_GROUP):
+        return None
+    return level_of(value, group.label)
+
+
+def _whose_rows(findings: Findings, wording: ReportWording) -> str:
+    if findings.evaluation and findings.retested is not None:
+        return wording.say(f"rules.retested_{findings.evaluation.method}")
+    return wording.say("rules.own_rows") if findings.training and not findings.failure else ""
+
+
+def _columns(findings: Findings, grouping: Grouping, wording: ReportWording) -> Iterator[_GroupColumn]:
+    say, is_number = wording.say, findings.table.is_regression
+
+    def answer(group: RowGroup) -> str:
+        if (prediction := group.value.prediction) is None:
+            return ""
+        return wording.phrases.answer(prediction) if is_number else wording.outcome(prediction)
+
+    def likely_range(group: RowGroup) -> str:
+        return wording.span(*group.interval) if group.interval else NO_FIGURE
+
+    def difference(group: RowGroup) -> str:
+        distance = group.level - grouping.overall(group)
+        text = wording.amount(abs(distance))
+        return text if text == wording.amount(0) else ("+" if distance > 0 else "−") + text
+
+    def lift(group: RowGroup) -> str:
+        ratio = grouping.lift(group)
+        return NO_FIGURE if isnan(ratio) else fixed(ratio, 2 if 0 < ratio < 0.095 else 1) + "×"
+
+    def retested_rows(group: RowGroup) -> str:
+        return weight_text((group.retested.samples if group.retested else 0) or 0)
+
+    def retested(group: RowGroup) -> str:
+        level = retested_level(group)
+        return NO_FIGURE if level is None else wording.level(level)
+
+    answers_differ = not grouping.has_one_scale or len(set(map(answer, grouping.listed))) > 1
+    if not wording.predicts_means if is_number else answers_differ:
+        yield _GroupColumn(say("rules.answer"), answer, "l")
+    yield _GroupColumn(say("rows"), lambda group: weight_text(group.rows), of_level=False)
+    level = "mean" if is_number else "rate"
+    if is_number:
+        yield _GroupColumn(say("share"), lambda group: percent(grouping.share_of_rows(group), 0))
+    yield _GroupColumn(say(f"rules.{level}"), lambda group: wording.level(group.level))
+    yield _GroupColumn(say("rules.range"), likely_range)
+    if is_number:
+        yield _GroupColumn(say("rules.difference"), difference)
+    else:
+        yield _GroupColumn(say("rules.lift"), lift)
+        yield _GroupColumn(say("rules.cases"), lambda group: percent(grouping.share_of_cases(group), 0))
+    if findings.evaluation and findings.retested is not None:
+        method = findings.evaluation.method
+        yield _GroupColumn(say(f"rules.{method}_rows"), retested_rows, of_level=False)
+        yield _GroupColumn(say(f"rules.{method}_{level}"), retested)

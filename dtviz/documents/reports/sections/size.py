@@ -1,0 +1,72 @@
+"""The section on how the tree's error changes with its size."""
+
+from collections.abc import Iterator, Sequence
+from math import sqrt
+
+from dtviz.documents.reports.content import ReportFigure, ReportParagraph, ReportTable, SectionItem, whole_row
+from dtviz.documents.reports.findings import Findings
+from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
+from dtviz.documents.reports.wording import ReportWording, percent
+from dtviz.graphics.charts import Plot, Series, round_steps
+from dtviz.learn.evaluation.tree_size import SizeError, errors_that_chose_the_size
+from dtviz.tree.walk import leaves_of
+
+_MOST_TICKS = 16
+
+
+def size_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[SectionItem]:
+    say, leaves = wording.say, len(leaves_of(findings.tree))
+    errors = findings.by_leaves or findings.by_depth
+    if len(errors) < 2 or not errors[0].unseen:
+        return
+    kind = "rmse" if findings.table.is_regression else "relative" if findings.by_leaves else "wrong"
+    errors = _as_plotted(errors, kind)
+    chosen = next((each for each in errors if each.size == leaves), None) if findings.by_leaves else None
+    choice = ""
+    if chosen and errors_that_chose_the_size(findings.tree):
+        choice = say("size.kept_one" if leaves == 1 else "size.kept", most=errors[-1].size, count=leaves)
+    yield ReportParagraph(wording.sentences(say("size.text"), choice))
+    yield _chart(errors, "groups" if findings.by_leaves else "depth", kind, chosen, charts, wording)
+
+
+def _as_plotted(errors: Sequence[SizeError], kind: str) -> list[SizeError]:
+    """In the target's units, as percentages of the error with no question, or as percentages of the rows."""
+
+    def plotted(error: float) -> float:
+        if kind == "rmse":
+            return sqrt(error)
+        return 100 * error / (errors[0].unseen if kind == "relative" else 1)
+
+    return [SizeError(size, plotted(unseen), training and plotted(training)) for size, unseen, training in errors]
+
+
+def _chart(
+    errors: Sequence[SizeError],
+    across: str,
+    kind: str,
+    chosen: SizeError | None,
+    charts: ChartMaker,
+    wording: ReportWording,
+) -> ReportFigure:
+    say, theme, sizes = wording.say, charts.theme, [each.size for each in errors]
+    text = wording.amount if kind == "rmse" else lambda number: percent(number / 100)
+    unseen = [each.unseen for each in errors]
+    training = [each.training for each in errors if each.training is not None]
+    series = [Series(tuple(zip(sizes, unseen, strict=True)), theme.palette[0], say("size.on_unseen"))]
+    if training:
+        series.append(Series(tuple(zip(sizes, training, strict=True)), theme.muted, say("size.on_training"), True))
+    lines = [unseen, training][: len(series)]
+    steps = range(sizes[0], sizes[-1] + 1) if sizes[-1] <= _MOST_TICKS else round_steps(0, sizes[-1], 8)
+    x_ticks = tuple((float(step), f"{step:,.0f}") for step in steps)
+    levels = round_steps(min(map(min, lines)), max(map(max, lines)))
+    percents = tuple((level, f"{level:g}%") for level in levels)
+    y_ticks = wording.ticks(levels, wording.amount) if kind == "rmse" else percents
+    mark = (chosen.size, chosen.unseen) if chosen else None
+    titles = say(f"size.{across}"), say(f"size.{kind}")
+    plot = Plot(tuple(series), *titles, x_ticks, y_ticks, mark, say("size.this_tree"))
+    rows = tuple((str(size), *map(text, figures)) for size, *figures in zip(sizes, *lines, strict=True))
+    header = (plot.x_title, *(each.name for each in series))
+    marked = whole_row(rows, errors.index(chosen)) if chosen else ()
+    caption = wording.sentences(say(f"size.by_{across}"), say(f"size.{kind}_is"))
+    figures = ReportTable("", header, rows, "r" * len(header), marked)
+    return charts.plot(plot, caption, figures, mermaid_lines(plot, [str(size) for size in sizes], lines))

@@ -1,0 +1,156 @@
+"""The summary's points on how far to trust the tree."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dtviz.documents.reports.findings import FEWEST_TO_TELL, Findings
+from dtviz.documents.reports.wording import ReportWording, percent, score
+from dtviz.learn.evaluation.ranking import Ranking, ranking_of
+from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberEvaluation, Verdict
+from dtviz.learn.evaluation.tree_size import errors_that_chose_the_size
+
+# The share of the rows that the summary and the gains curve take as their example.
+TOP_SHARE = 0.2
+_FEWEST_CASES = 10
+_GRADES = {"very_good": 0.9, "good": 0.8, "fair": 0.7, "weak": 0.55, "none": 0}
+_RARE, _WELL_FOUND = 0.25, 0.75
+# How much better a tree must do on its training rows to be said to overfit: in accuracy, and in R².
+_OVERFIT_ACCURACY, _OVERFIT_R2 = 0.05, 0.15
+_WORTH_A_CHANGE = 0.01
+
+
+class SummaryPoint(NamedTuple):
+    lead: str
+    text: str
+
+
+def ranking_in(findings: Findings, wording: ReportWording) -> Ranking | None:
+    """None where there is no class of interest, or no question to rank by."""
+    evaluation, positive = findings.evaluation, wording.phrases.positive
+    if not isinstance(evaluation, ClassEvaluation) or positive is None or len(findings.tree) == 1:
+        return None
+    return ranking_of(evaluation, positive)
+
+
+def warnings_about_rows(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
+    """What limits every figure of quality, and so comes before them."""
+    say, evaluation, positive = wording.say, findings.evaluation, wording.phrases.positive
+    if evaluation is None:
+        yield SummaryPoint(say("trust.too_small_lead"), say("trust.one_row"))
+        return
+    if not evaluation.is_unseen:
+        yield SummaryPoint(say(f"trust.{evaluation.method}_lead"), say(f"trust.{evaluation.method}"))
+    if evaluation.rows < FEWEST_TO_TELL:
+        yield SummaryPoint(say("trust.too_small_lead"), say("trust.too_small", count=evaluation.rows))
+    elif isinstance(evaluation, ClassEvaluation) and positive is not None:
+        cases = int(evaluation.rows_by_class[evaluation.labels.index(positive)])
+        if cases < _FEWEST_CASES:
+            text = say("trust.few_cases", count=cases, case=wording.case(positive))
+            yield SummaryPoint(say("trust.too_small_lead"), text)
+
+
+def trust_points(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
+    evaluation = findings.evaluation
+    if len(findings.tree) == 1:  # it is the baseline
+        return
+    if isinstance(evaluation, ClassEvaluation):
+        ranking = ranking_in(findings, wording)
+        if ranking:
+            yield _ranking(findings, evaluation, ranking, wording)
+        yield _accuracy(evaluation, ranking is not None and _grade(findings, ranking) != "none", wording)
+    elif isinstance(evaluation, NumberEvaluation):
+        yield _closeness(evaluation, wording)
+    if text := _overfitting(findings, wording):
+        was_sized_fairly = bool(errors_that_chose_the_size(findings.tree))
+        yield SummaryPoint(wording.say("trust.flatters_lead" if was_sized_fairly else "trust.overfits_lead"), text)
+
+
+def _grade(findings: Findings, ranking: Ranking) -> str:
+    if findings.failure:
+        return "none"
+    return next(name for name, least in _GRADES.items() if round(ranking.auc, 2) >= least)
+
+
+def _ranking(findings: Findings, evaluation: Evaluation, ranking: Ranking, wording: ReportWording) -> SummaryPoint:
+    say, grade = wording.say, _grade(findings, ranking)
+    # A grade would claim more than few rows, or rows that the tree knows, can show.
+    is_fair = evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL
+    found = percent(ranking.gain_at(TOP_SHARE), 0)
+    text = say(
+        "trust.ranking",
+        where=_where(evaluation, wording),
+        top=percent(TOP_SHARE, 0),
+        whole=wording.whole(evaluation.is_weighted),
+        found=found,
+        auc=score(ranking.auc),
+    )
+    return SummaryPoint(say(f"trust.ranks_{grade}" if is_fair else "trust.ranks"), text)
+
+
+def _accuracy(evaluation: ClassEvaluation, ranks: bool, wording: ReportWording) -> SummaryPoint:
+    say, (low, high) = wording.say, evaluation.interval
+    accuracy, baseline = percent(evaluation.accuracy), percent(evaluation.baseline)
+    verdict: Verdict = "same" if accuracy == baseline else evaluation.verdict
+    guess = evaluation.labels[int(evaluation.guess)]
+    right = say("trust.right", where=_where(evaluation, wording), share=accuracy, low=percent(low), high=percent(high))
+    advice = ""
+    if ranks and verdict != "better" and evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL:
+        is_rare = 1 - evaluation.baseline < _RARE and guess != wording.phrases.positive
+        advice = say("trust.rank_rare" if is_rare else "trust.rank_instead")
+    always = say("trust.baseline", label=wording.class_name(guess), share=baseline)
+    hardest = _hardest_class(evaluation, wording)
+    text = wording.sentences(right, always, _verdict(evaluation, verdict, wording), advice, hardest)
+    return SummaryPoint(say("trust.right_lead"), text)
+
+
+def _hardest_class(evaluation: ClassEvaluation, wording: ReportWording) -> str:
+    """Among many classes, a high accuracy can hide one that is mostly missed."""
+    recall = np.where(evaluation.rows_by_class >= _FEWEST_CASES, evaluation.precision_and_recall()[1], 1)
+    if len(recall) < 3 or recall.min() >= _WELL_FOUND:
+        return ""
+    name = wording.class_name(evaluation.labels[recall.argmin()])
+    return wording.say("trust.hardest", name=name, share=percent(recall.min(), 0))
+
+
+def _closeness(evaluation: NumberEvaluation, wording: ReportWording) -> SummaryPoint:
+    say, errors, baseline = wording.say, evaluation.errors, evaluation.baseline
+    off = say(
+        "trust.off",
+        where=_where(evaluation, wording),
+        error=wording.amount(errors.mae),
+        baseline=wording.amount(baseline.mae),
+    )
+    explained = ""
+    if errors.r2 >= 0.005:
+        explained = say("trust.explains", share=percent(errors.r2, 0), target=wording.target, r2=score(errors.r2))
+    elif errors.r2 < 0.005:  # and not NaN
+        explained = say("trust.explains_nothing", target=wording.target, r2=score(errors.r2))
+    text = wording.sentences(off, _verdict(evaluation, evaluation.verdict, wording), explained)
+    return SummaryPoint(say("trust.off_lead"), text)
+
+
+def _verdict(evaluation: Evaluation, verdict: Verdict, wording: ReportWording) -> str:
+    """Any tree beats the baseline on its own rows, so there that proves nothing."""
+    flattered = not evaluation.is_unseen and verdict in ("better", "slightly_better")
+    return "" if flattered else wording.say(f"trust.{verdict}")
+
+
+def _where(evaluation: Evaluation, wording: ReportWording) -> str:
+    return wording.say("trust.on_unseen" if evaluation.is_unseen else "trust.on_these")
+
+
+def _overfitting(findings: Findings, wording: ReportWording) -> str:
+    unseen, training, say = findings.evaluation, findings.on_training, wording.say
+    if isinstance(unseen, NumberEvaluation) and isinstance(training, NumberEvaluation):
+        overfits = training.errors.r2 > max(unseen.errors.r2, 0) + _OVERFIT_R2
+        return say("trust.overfits_numbers", share=percent(training.errors.r2, 0)) if overfits else ""
+    if not isinstance(unseen, ClassEvaluation) or not isinstance(training, ClassEvaluation):
+        return ""
+    if training.accuracy <= max(unseen.interval[1], unseen.accuracy + _OVERFIT_ACCURACY):
+        return ""
+    best, advice = min(findings.by_depth, key=lambda each: each.unseen, default=None), ""
+    if best and best.size and 1 - best.unseen >= unseen.accuracy + _WORTH_A_CHANGE and unseen.rows >= FEWEST_TO_TELL:
+        advice = "" if findings.failure else say("trust.shallower", count=best.size, share=percent(1 - best.unseen))
+    return wording.sentences(say("trust.overfits", share=percent(training.accuracy)), advice)

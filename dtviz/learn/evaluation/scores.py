@@ -1,0 +1,152 @@
+"""Predictions beside the truth, and the figures that compare them with always giving one answer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import nan, sqrt
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dtviz.learn.criteria import Array
+from dtviz.table.values import Label
+from dtviz.tree.values import wilson_interval
+
+# Where the rows come from: cross-validation, only some of its folds, a test table, the tree's own training rows, or a
+# table that may or may not hold its training rows.
+Method = Literal["folds", "part", "test", "training", "unknown"]
+Verdict = Literal["better", "slightly_better", "same", "slightly_worse", "worse"]
+
+# One-sided, at 1%: a report should seldom praise a tree that has learnt nothing.
+Z_CLEAR = 2.33
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """Each entry stands for `counts` equal rows, of weight `weights`. `guess` is the baseline's one answer."""
+
+    method: Method
+    actual: Array
+    predicted: Array
+    guess: float
+    counts: Array
+    weights: Array
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.method not in ("training", "unknown")
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool(np.ptp(self.weights))
+
+    @property
+    def rows(self) -> int:
+        return int(self.counts.sum())
+
+    @cached_property
+    def sizes(self) -> Array:
+        return self.counts * self.weights
+
+    def mean(self, values: Array) -> float:
+        return float(self.sizes @ values / self.sizes.sum())
+
+    def z_score(self, values: Array, correction: float = 0) -> float:
+        """How many standard errors the mean of the values lies from 0. `correction` is for continuity, in rows."""
+        total, spread = float(self.sizes @ values), sqrt(self.sizes @ (self.weights * values**2))
+        beyond = max(abs(total) - correction * self.mean(self.weights), 0)
+        return float(np.sign(total)) * beyond / spread if spread else 0.0
+
+    def _verdict(self, savings: Array, correction: float = 0) -> Verdict:
+        """`savings` are the baseline's loss on each entry, less the tree's."""
+        z_score, saving = self.z_score(savings, correction), self.mean(savings)
+        if abs(z_score) > Z_CLEAR:
+            return "better" if z_score > 0 else "worse"
+        if abs(saving) <= 1e-9 * self.mean(np.abs(savings)):
+            return "same"
+        return "slightly_better" if saving > 0 else "slightly_worse"
+
+
+@dataclass(frozen=True, eq=False)
+class ClassEvaluation(Evaluation):
+    """`actual`, `predicted`, `guess` and the columns of `probabilities` index `labels`."""
+
+    labels: tuple[Label, ...]
+    probabilities: Array
+
+    @property
+    def accuracy(self) -> float:
+        return self.mean(self.actual == self.predicted)
+
+    @property
+    def baseline(self) -> float:
+        return self.mean(self.actual == self.guess)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Of the accuracy. Uneven weights count as fewer rows, by Kish's effective sample size."""
+        return wilson_interval(self.accuracy, float(self.sizes.sum() / self.mean(self.weights)))
+
+    @property
+    def verdict(self) -> Verdict:
+        """McNemar's test, on the rows that only one of the tree and the baseline gets right."""
+        return self._verdict((self.actual == self.predicted).astype(float) - (self.actual == self.guess), 1)
+
+    @property
+    def association(self) -> float:
+        """A z-score for whether a class is given a higher probability on its own rows than on the others."""
+        shares = np.bincount(self.actual, self.sizes, len(self.labels)) / self.sizes.sum()
+        centred = self.probabilities - np.average(self.probabilities, axis=0, weights=self.sizes)
+        return self.z_score(np.round(centred[np.arange(len(centred)), self.actual] - centred @ shares, 12))
+
+    @property
+    def confusion(self) -> Array:
+        """The weight of each actual class (down) and predicted class (across)."""
+        size = len(self.labels)
+        return np.bincount(self.actual * size + self.predicted, self.sizes, size * size).reshape(size, size)
+
+    @property
+    def rows_by_class(self) -> Array:
+        return np.bincount(self.actual, self.counts, len(self.labels)).astype(int)
+
+    def precision_and_recall(self) -> tuple[Array, Array]:
+        """NaN for a class that is never predicted, or never occurs."""
+        confusion = self.confusion
+        with np.errstate(invalid="ignore"):
+            return confusion.diagonal() / confusion.sum(axis=0), confusion.diagonal() / confusion.sum(axis=1)
+
+
+class NumberErrors(NamedTuple):
+    """`r2` is NaN where the target does not vary."""
+
+    r2: float
+    rmse: float
+    mae: float
+
+
+@dataclass(frozen=True, eq=False)
+class NumberEvaluation(Evaluation):
+    @property
+    def errors(self) -> NumberErrors:
+        return self._errors_of(self.predicted)
+
+    @property
+    def baseline(self) -> NumberErrors:
+        return self._errors_of(self.guess)
+
+    @property
+    def verdict(self) -> Verdict:
+        """A paired test of the squared errors."""
+        return self._verdict((self.actual - self.guess) ** 2 - (self.actual - self.predicted) ** 2)
+
+    @property
+    def association(self) -> float:
+        """A z-score for whether higher predictions go with higher values."""
+        if not np.ptp(self.predicted):
+            return 0.0
+        return self.z_score((self.predicted - self.mean(self.predicted)) * (self.actual - self.mean(self.actual)))
+
+    def _errors_of(self, predicted: Array | float) -> NumberErrors:
+        misses = self.actual - predicted
+        squared, variance = self.mean(misses**2), self.mean((self.actual - self.mean(self.actual)) ** 2)
+        r2 = 1 - squared / variance if np.ptp(self.actual) else nan
+        return NumberErrors(r2, sqrt(squared), self.mean(np.abs(misses)))

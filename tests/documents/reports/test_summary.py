@@ -1,0 +1,128 @@
+"""What a report says in words."""
+
+import re
+import tomllib
+from string import Formatter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dtviz
+from support import PROJECT, reference
+
+
+def test_the_summary_leads_with_the_highest_and_lowest_groups(bundled):
+    reader = bundled("bank")
+    for point, group in zip(reader.points, (reader.groups[0], reader.groups[-2]), strict=False):
+        assert f": {group['Rate']}." in point and f"the {group['Rows']} rows" in point
+    assert re.search(r"subscribed = yes is highest in the \d+ rows where last campaign is success", reader.points[0])
+    assert not re.search("entropy|gini|sample|leaf|node", reader.summary, re.I)
+
+
+def test_another_class_of_interest(read):
+    summary = read("weather", positive="no").summary
+    assert "play = no is highest in the 3 rows where outlook is sunny, and humidity is high" in summary
+    assert "AUC" in read("contact-lenses", positive="hard").summary
+
+
+def test_many_classes_each_get_their_main_group(bundled):
+    assert bundled("contact-lenses").points[0] == (
+        "none. Its main group is the 12 rows where tear-prod-rate is reduced. "
+        "Its rate there is 100%, and that group holds 80% of all its cases."
+    )
+
+
+def test_conditions_read_as_words(read):
+    days = pd.date_range("2024-01-01", periods=12).strftime("%Y-%m-%d")
+    rows = [{"joined": day, "left": "yes" if 3 < n < 9 else "no"} for n, day in enumerate(days)] * 2
+    assert "10 rows where joined is after 2024-01-04 but on or before 2024-01-09" in read(rows).points[0]
+
+
+def test_a_rare_class_is_judged_by_its_ranking(read):
+    summary = read(reference("data/stroke.csv")).summary
+    assert "The tree ranks rows well." in summary and "use the tree to rank rows" in summary
+    assert "no better" not in summary
+
+
+def test_a_tree_that_is_worse_than_the_baseline_is_called_worse(read):
+    training = [{"x": x, "y": y} for x, y, count in (("a", "no", 60), ("b", "yes", 20)) for _ in range(count)]
+
+    def verdict(wrong, right):
+        test = [{"x": "a", "y": "no"}] * 40 + [{"x": "b", "y": "no"}] * wrong + [{"x": "b", "y": "yes"}] * right
+        return re.search(r"The tree is ([^.]*baseline[^.]*)\.", read(training, test=test).summary)[1]
+
+    assert verdict(20, 2) == "clearly worse than that baseline"
+    assert verdict(4, 2) == "worse than that baseline, though the difference could be chance"
+    assert verdict(2, 2) == "level with that baseline"
+    assert verdict(2, 4) == "better than that baseline, but the difference could be chance"
+    assert verdict(2, 20) == "clearly better than that baseline"
+
+
+@pytest.mark.parametrize(
+    ("columns", "target", "options"),
+    [(2, "classes", {}), (6, "classes", {}), (6, "classes", {"algorithm": "id3"}), (3, "numbers", {})],
+)
+def test_random_labels_predict_nothing(columns, target, options, read):
+    random = np.random.default_rng(columns)
+    frame = pd.DataFrame(random.choice(list("abc"), (150, columns)), columns=list("ABCDEF")[:columns])
+    frame["y"] = random.choice(["no", "yes"], 150) if target == "classes" else random.random(150)
+    reader = read(frame, **options)
+    lead = "Nothing in the table predicts" + ("|This tree does not predict" if options else "")
+    assert re.match(f"({lead}) y better than chance", reader.points[0])
+    assert "importance" not in reader.sections and not re.search("is highest|clearly better", reader.summary)
+    assert ("overfits" in reader.summary) == bool(options)
+
+
+def test_few_rows_are_too_few_to_tell(bundled):
+    assert "too small to tell" in bundled("weather").summary
+    assert "Too little" not in bundled("bank").summary
+
+
+def test_it_says_which_tree_and_why_with_the_settings_in_force(bundled, read):
+    bank, weather = bundled("bank"), bundled("weather")
+    assert "pruned CART tree, because the full ID3 tree" in bank.sections["tree"][0].text
+    assert "full ID3 tree, which is small enough" in weather.sections["tree"][0].text
+    expected = {"Algorithm": "CART", "Questions chosen by": "Gini index", "Most groups allowed": "16"}
+    assert bank.settings.items() >= (expected | {"Fewest rows allowed in a group": "22"}).items()
+    assert "cross-validation" in bank.settings["Pruning"] and weather.settings["Pruning"] == "none"
+    by_hand = read("weather", alpha=0.05)
+    assert by_hand.settings["Pruning"] == "cost-complexity, alpha 0.05"
+    assert "Most groups allowed" not in by_hand.settings
+    assert "because" not in by_hand.sections["tree"][0].text
+
+
+def test_a_question_with_no_gain_of_its_own_is_still_used(read):
+    reader = read([{"a": a, "b": b, "xor": a != b} for a in "01" for b in "01"] * 3)
+    assert [row["Role"] for row in reader.tables("data")[1][1:]] == ["used by the tree"] * 2
+
+
+def test_tiny_groups_are_pooled_and_noted(read, caplog):
+    rows = [{"ward": "a", "ill": "no"}] * 40 + [{"ward": "b", "ill": "yes"}] * 30 + [{"ward": "b", "ill": "no"}] * 9
+    reader = read([*rows, {"ward": "secure unit", "ill": "yes"}])
+    assert [row["Rule"] for row in reader.groups] == ["ward = b", "ward = a", "One small group", "All rows"]
+    assert "secure unit" not in reader.summary
+    assert "fewer than 5 rows" in caplog.text
+
+
+def test_no_value_of_a_numeric_target_is_shown():
+    random = np.random.default_rng(1)
+    age = random.permutation(np.arange(20, 65))[:24]
+    frame = pd.DataFrame({"age": age, "pay": 1000 * age + random.integers(9000, size=24)})
+    frame.loc[0, "pay"] = 987_654
+    text = dtviz.report(frame[:18], test=frame[18:]).render("markdown").decode()
+    assert [pay for pay in frame.pay if f"{pay:,}" in text] == []
+
+
+def test_both_languages_have_the_same_phrases():
+    def phrases(lang):
+        tables = [("", tomllib.loads((PROJECT / "templates/wording" / lang / "report.toml").read_text("utf-8")))]
+        for prefix, table in tables:
+            for key, entry in table.items():
+                entry = entry.get("other", entry) if isinstance(entry, dict) else entry
+                if isinstance(entry, dict):
+                    tables.append((f"{prefix}{key}.", entry))
+                else:
+                    yield prefix + key, {name for _, name, _, _ in Formatter().parse(entry) if name}
+
+    assert dict(phrases("zh")) == dict(phrases("en"))
