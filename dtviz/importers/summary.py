@@ -14,11 +14,13 @@ from dtviz.importers.fitted.columns import as_label
 from dtviz.importers.fitted.names import spelt_as_in
 from dtviz.importers.sklearn.pipeline import unwrap
 from dtviz.learn.criteria import Array
-from dtviz.learn.given_data import GivenColumns, columns_of, is_array, is_pair, unused_name
+from dtviz.learn.given_data import GivenColumns, columns_of, is_array, is_pair
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.sampling import hold_out
 from dtviz.learn.training import train
-from dtviz.table.model import Categorical, Numeric, Table
+from dtviz.table.cells import free_name
+from dtviz.table.inference.identifiers import named_as_identifier
+from dtviz.table.model import Categorical, Table
 from dtviz.table.notes import counted, log
 from dtviz.table.read import read_table
 from dtviz.tree.builder import set_info
@@ -55,7 +57,7 @@ def prediction_table(model: Any, data: Any, target: str | None, name_predictions
     if len(inputs) < _FEWEST_ROWS:
         raise TableError(f"A summary needs {_FEWEST_ROWS} rows or more, so that some can test it. Give more rows.")
     columns = columns_of(inputs, _feature_names(model) or [f"x{place}" for place in range(np.shape(inputs[:1])[1])])
-    name = unused_name(name_predictions(target, list(columns)), columns)
+    name = free_name(name_predictions(target, list(columns)), columns)
     return _table(columns, name, _predictions(model, inputs), getattr(model, "classes_", None))
 
 
@@ -130,23 +132,30 @@ def _predictions(model: Any, inputs: Any) -> Array:
 
 
 def _table(columns: dict[str, Any], name: str, predictions: Array, classes: Any) -> Table:
-    target: Categorical | Numeric
-    kind = predictions.dtype.kind
-    if classes is None and (kind == "f" or (kind in "iu" and len(np.unique(predictions)) > _MOST_NUMBERED_CLASSES)):
+    # To the model a column called "count" is a feature like any other, and not a number of rows.
+    keep = [
+        each
+        for each, cells in columns.items()
+        if np.asarray(cells).dtype.kind in "iuf" and not named_as_identifier(each)
+    ]
+    if classes is None and _are_quantities(predictions):
         if not np.isfinite(predictions).all():
             raise TreeError("The model predicts NaN or infinity for some rows. Leave those rows out.")
-        target = Numeric(name, predictions.astype(float))
-    else:
-        labels, codes = np.unique(
-            predictions.astype(str) if kind == "O" and classes is None else predictions, return_inverse=True
-        )
-        target = Categorical(name, tuple(map(as_label, labels.tolist())), codes)
-        if len(labels) == 1:
-            log.warning(f"The model predicts {quoted(labels[0])} for every row, so there is nothing to split.")
-    # The reader gets class numbers, so that it takes no class for a missing value.
-    if isinstance(target, Numeric):
-        return read_table({**columns, name: target.numbers}, numeric=[name])
-    return replace(read_table({**columns, name: target.codes}, categorical=[name]), target=target)
+        return read_table({**columns, name: predictions.astype(float)}, keep=keep, numeric=[name])
+    may_mix_types = predictions.dtype.kind == "O" and classes is None
+    labels, codes = np.unique(predictions.astype(str) if may_mix_types else predictions, return_inverse=True)
+    if len(labels) == 1:
+        log.warning(f"The model predicts {quoted(labels[0])} for every row, so there is nothing to split.")
+    # The reader gets the classes' numbers, so that it takes no class for a missing value.
+    table = read_table({**columns, name: codes}, keep=keep, categorical=[name])
+    read = table.classes
+    codes_read = np.array(read.values, np.intp)[read.codes]
+    return replace(table, target=Categorical(name, tuple(map(as_label, labels.tolist())), codes_read))
+
+
+def _are_quantities(predictions: Array) -> bool:
+    kind = predictions.dtype.kind
+    return kind == "f" or (kind in "iu" and len(np.unique(predictions)) > _MOST_NUMBERED_CLASSES)
 
 
 def _with_fidelity(origin: Origin, tree: nx.DiGraph, grown_on: Table, held_out: Table) -> Origin:

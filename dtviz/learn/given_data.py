@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 
 from dtviz.errors import TableError
-from dtviz.table.cells import Cells, RawColumn
+from dtviz.table.cells import Cells, RawColumn, free_name
 from dtviz.table.inference.categories import label
 from dtviz.table.inference.distinct import distinct_texts
 from dtviz.table.model import Table
 from dtviz.table.notes import counted
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.frames import table_cells
+from dtviz.table.readers.naming import KnownColumns
 from dtviz.table.readers.sources import load_cells
 from dtviz.table.spelling import clean_text, fold
 from dtviz.table.values import Label
@@ -42,11 +43,12 @@ class GivenColumns:
         target = read_options.get("target")
         if is_pair(data):
             columns = columns_of(data[0], features)
-            target = unused_name(target or getattr(data[1], "name", None) or "target", columns)
+            target = free_name(str(target or getattr(data[1], "name", None) or "target"), columns)
             data = {**columns, target: np.ravel(data[1]) if np.ndim(data[1]) > 1 else data[1]}
         elif is_array(data) and "columns" not in read_options:
             data = columns_of(data, features)
-        return cls(data, load_cells(data, ReadOptions(**read_options)), target)
+        known = KnownColumns(frozenset(map(str, features)))
+        return cls(data, load_cells(data, ReadOptions(**read_options), known), target)
 
     @property
     def names(self) -> list[str]:
@@ -123,14 +125,7 @@ def columns_of(data: Any, features: Sequence[str]) -> dict[str, Any]:
             f"Each row of the array needs the tree's {counted(len(features), 'feature')} in order, and then perhaps "
             "the target. Fix its shape, or give a frame with named columns."
         )
-    return dict(zip([*features, unused_name("target", features)], np.asarray(array).T, strict=False))
-
-
-def unused_name(wanted: object, taken: Collection[str]) -> str:
-    name = str(wanted)
-    while name in taken:
-        name += "_"
-    return name
+    return dict(zip([*features, free_name("target", features)], np.asarray(array).T, strict=False))
 
 
 def _ones(column: RawColumn) -> np.ndarray | None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import networkx as nx
-import numpy as np
 
 from dtviz.errors import TableError, quoted
 from dtviz.learn.given_data import GivenColumns, is_array, is_pair
@@ -17,7 +16,7 @@ from dtviz.options import option_text
 from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
 from dtviz.table.model import Categorical, Column, Table
 from dtviz.table.notes import listed, log
-from dtviz.table.read import read_table, warn_of_rows_without_class
+from dtviz.table.read import read_table
 from dtviz.table.values import Label
 from dtviz.tree.builder import set_info
 from dtviz.tree.info import classes_of, info_of
@@ -71,7 +70,7 @@ def table_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> Table:
         "numeric": [name for name, kind in kinds.items() if kind == "number"],
     }
     roles["categorical" if classes_of(tree) else "numeric"].append(target)
-    return _in_terms_of(tree, read_table(data, **roles | read_options | {"target": target}))
+    return _in_terms_of(tree, read_table(data, info.reading, **roles | read_options | {"target": target}))
 
 
 def _model_rows(tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any]) -> Table | MatchedRows:
@@ -90,11 +89,8 @@ def _model_rows(tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any]) ->
     if (outcomes := rows.target) is None or outcomes.missing.all():
         return rows
     if isinstance(outcomes, Categorical) and as_held:
-        outcomes = replace(outcomes, values=(*classes, *outcomes.values[len(classes) :]))
-    table = Table(outcomes, tuple(rows.features.values()), rows.cells.name, counts=rows.counts, weights=rows.weights)
-    kept = np.flatnonzero(~outcomes.missing)
-    warn_of_rows_without_class(rows.cells, kept, outcomes.name)
-    return table if len(kept) == len(rows) else table.take(kept)
+        rows = replace(rows, target=replace(outcomes, values=(*classes, *outcomes.values[len(classes) :])))
+    return rows.labelled()
 
 
 def _classes_as_held(tree: nx.DiGraph, given: GivenColumns, target: str) -> list[Label]:

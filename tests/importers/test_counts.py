@@ -8,6 +8,7 @@ from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor, GradientBoos
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtviz
+from dtviz.learn.tree_data import table_for
 from dtviz.tree.rules import rules_of
 from support import reference
 
@@ -185,6 +186,18 @@ def test_a_dicts_numbers_match_a_files_text(cli, tmp_path, header):
     counted = dtviz.load_tree("tree.json")
     assert of_leaves(counted, "counts") == [{8: 2, 7: 0}, {8: 1, 7: 0}, {8: 0, 7: 2}]
     assert counted.nodes[0]["gain"] == pytest.approx(0.420, abs=5e-4)
+
+
+def test_a_trees_table_is_read_as_it_was_in_training():
+    rows = {"level": [1, 2, -999, 8, 9], "state": ["low", "low", "low", "high", "high"]}
+    assert table_for(dtviz.cart(rows, missing=-999), rows).columns["level"].missing.sum() == 1
+
+
+def test_a_dict_takes_its_names_from_a_file_with_no_header(cli, tmp_path):
+    (tmp_path / "sky.txt").write_text("clear,go\nwet,stay\nclear,go\nwet,stay\n")
+    (tmp_path / "tree.dict").write_text("{'sky': {'clear': 'go', 'wet': 'stay'}}")
+    assert cli("draw", "tree.dict", "--data", "sky.txt", "--columns", "sky,plan", "-o", "tree.json").status == 0
+    assert dtviz.load_tree("tree.json").nodes[0]["counts"] == {"go": 2, "stay": 2}
 
 
 def test_a_dict_whose_classes_are_not_in_the_table():

@@ -13,8 +13,9 @@ from dtviz.importers.sklearn.estimator import LIBRARY, Estimator, is_a
 from dtviz.importers.sklearn.splits import AllSplits, split_arrays, splits_of
 from dtviz.importers.sklearn.values import class_values, has_equal_weights, mean_values
 from dtviz.learn.criteria import Array, measure
-from dtviz.learn.given_data import GivenColumns, unused_name
+from dtviz.learn.given_data import GivenColumns
 from dtviz.learn.recount import drop_in_squared_error
+from dtviz.table.cells import free_name
 from dtviz.table.values import Label
 from dtviz.tree.info import TreeInfo
 from dtviz.tree.origin import Origin
@@ -23,7 +24,7 @@ from dtviz.tree.values import ClassValue, MeanValue
 
 def target_name(wanted: object, features: Collection[str]) -> str:
     """scikit-learn keeps no name for the target. It needs one that no feature has."""
-    return unused_name(wanted or "class", features)
+    return free_name(str(wanted or "class"), features)
 
 
 class TreeModel(Estimator):
