@@ -73,7 +73,7 @@ def chart(diagram: Diagram) -> str:
             strokes.setdefault(_stroke(box.branch, diagram.ribbon_share(box.branch)), []).append(str(index - 1))
         lines.append(f"    {node}")
     heading = [f"<b>{_text(diagram.heading)}</b>"] if diagram.heading else []
-    if heading := heading + [_text(line) for line in diagram.subheadings]:
+    if heading := heading + [_text(line) for line in (*diagram.subheadings, *diagram.footnotes)]:
         lines.append(f'    heading["{"<br/>".join(heading)}"] ~~~ n0')
         paints[Paint(theme.background, theme.background, theme.ink, theme.muted, 0)] = ["heading"]
     for index, (paint, nodes) in enumerate(paints.items()):

@@ -29,7 +29,6 @@ def bundle(svg: str, scene: Scene) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def _pdf(scene: Scene) -> bytes:
     scale = min(1.0, _LONGEST_PDF_SIDE / max(scene.width, scene.height))
-    fitted = replace(
-        scene, width=scene.width * scale, height=scene.height * scale, items=[Group(scene.items, scale=scale)]
-    )
+    width, height = scene.width * scale, scene.height * scale
+    fitted = replace(scene, width=width, height=height, items=[Group(scene.items, scale=scale)])
     return typeset_scenes([fitted], "pdf")[0]

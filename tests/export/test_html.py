@@ -1,77 +1,377 @@
-import random
+"""The browser view in Chromium, as a reader uses it."""
 
+import itertools
+import random
+from io import BytesIO
+
+import pdfplumber
 import pytest
-from sklearn.tree import DecisionTreeClassifier
 
 import dtviz
 from samples import awkward_tree
 
-
-@pytest.fixture
-def view(page, tmp_path):
-    """Opens a figure, and fails on any request or console message."""
-    noise = []
-
-    def open_figure(figure):
-        figure.save(path := tmp_path / "tree.html")
-        page.on("request", lambda sent: sent.url.startswith(("data:", path.as_uri())) or noise.append(sent.url))
-        page.on("console", lambda message: noise.append(message.text))
-        page.on("pageerror", lambda error: noise.append(str(error)))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_figure
-    assert noise == []
+LAYOUTS = ["cards", "table", "outline"]
+VIEW_HAS_CHANGED = "was => document.querySelector('.picture > svg').getAttribute('viewBox') != was"
 
 
-def imported():
-    rows = [[n % 7, float("nan") if n % 5 == 0 else n % 11] for n in range(80)]
-    return dtviz.from_sklearn(
-        DecisionTreeClassifier(max_depth=4, random_state=0).fit(rows, [n % 5 < 2 for n in range(80)])
+@pytest.fixture(scope="module")
+def large():
+    """An ID3 tree of over 500 nodes and 19 classes."""
+    dice = random.Random(0)
+    names = ["root", "stem", "leaf", "seed", "pod", "soil"]
+    cells = dice.sample(list(itertools.product(["dry", "damp", "wet"], repeat=6)), 280)
+    tree = dtviz.id3([dict(zip(names, row, strict=True)) | {"blight": f"kind {dice.randrange(19)}"} for row in cells])
+    assert len(tree) > 500
+    return dtviz.draw(tree)
+
+
+@pytest.fixture(scope="module")
+def report():
+    return dtviz.report("weather")
+
+
+def weather(**options):
+    return dtviz.draw(dtviz.id3("weather"), **options)
+
+
+def node(page, key):
+    return page.locator(f'.picture [data-role="node"][data-key="{key}"]').first
+
+
+def row(page, text):
+    return page.get_by_role("treeitem").filter(has_text=text).first
+
+
+def listed(page):
+    return page.locator('[role="treeitem"] span').all_inner_texts()
+
+
+def drawn_count(page):
+    count = "all => new Set(all.filter(each => each.getBoundingClientRect().width).map(each => each.dataset.key)).size"
+    return page.eval_on_selector_all('.picture [data-role="node"]', count)
+
+
+def inside(inner, outer):
+    inner, outer = inner.bounding_box(), outer.bounding_box()
+    return all(
+        outer[start] - 1 <= inner[start] and inner[start] + inner[size] <= outer[start] + outer[size] + 1
+        for start, size in (("x", "width"), ("y", "height"))
     )
 
 
-@pytest.mark.parametrize(
-    ("make", "numbers"),
-    [
-        (lambda: dtviz.id3("watermelon"), []),
-        (lambda: dtviz.c45("penguins"), [15, 18, 43.3, 50, 206, 230]),
-        (imported, range(9)),
-    ],
-)
-def test_tracing_agrees_with_predict(view, make, numbers):
-    tree, dice = make(), random.Random(0)
-    page = view(dtviz.draw(tree, merge=True))
-    for _ in range(12):
-        row = {}
-        for label in page.locator("label").all():
-            name, field = label.locator("span").inner_text(), label.locator("select, input")
-            if choices := field.locator("option").all_inner_texts():
-                place = dice.randrange(len(choices))
-                field.select_option(index=place)
-                row[name] = choices[place] or None
-            else:
-                row[name] = dice.choice([None, *numbers])
-                field.fill("" if row[name] is None else str(row[name]))
-        page.locator("form").dispatch_event("input")
-        expected = dtviz.predict(tree, [row])
-        assert page.inner_text("output strong").endswith(f"= {expected.classes[0]}"), row
-        shown = dict(line.split("\n") for line in page.locator("output .share").all_inner_texts())
-        for label, chance in zip(expected.labels, expected.probabilities[0], strict=True):
-            assert float(shown.get(str(label), "0%")[:-1]) == pytest.approx(100 * chance, abs=0.051)
+def in_view(page, shape):
+    return inside(shape, page.locator(".picture"))
 
 
-def test_the_keyboard_selects_and_zooms(view):
-    page = view(dtviz.draw(dtviz.id3("weather")))
+def smallest_text_pixels(page):
+    sizes = "all => all.map(each => each.getAttribute('font-size') * each.getScreenCTM().a)"
+    return min(page.eval_on_selector_all('.picture [data-role="node"]:not(.collapsed) text', sizes))
+
+
+def view_box(page):
+    return page.get_attribute(".picture > svg", "viewBox")
+
+
+def middle_of(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def trace(page, **values):
+    page.click('button[name="trace"]')
+    for name, text in values.items():
+        control = page.locator("label", has=page.get_by_text(name, exact=True)).locator("select, input")
+        control.select_option(label=text) if control.evaluate("each => !!each.options") else control.fill(text)
+    return page.inner_text("output")
+
+
+def touch(page, *fingers):
+    """Moves each finger from its start to its end, as real touches that the browser may take for scrolling."""
+    session = page.context.new_cdp_session(page)
+    for step in range(9):
+        points = [
+            {"id": finger, "x": x + (to_x - x) * step / 8, "y": y + (to_y - y) * step / 8}
+            for finger, ((x, y), (to_x, to_y)) in enumerate(fingers)
+        ]
+        session.send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": points})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_a_large_tree_opens_readable_at_its_root(view, large, phone):
+    page = view(large, phone)
+    assert smallest_text_pixels(page) >= 9 and in_view(page, node(page, 0))
+    assert 4 <= drawn_count(page) == len(listed(page)) < 50
+    page.get_by_role("button", name="Expand all").click()
+    assert drawn_count(page) == len(listed(page)) == len(large.drawing.tree)
+    assert smallest_text_pixels(page) >= 9 and in_view(page, node(page, 0))
+
+
+def test_search_finds_a_collapsed_node_and_shows_it(view, large):
+    tree, page = large.drawing.tree, view(large)
+    leaves = [each for each in tree if not tree.out_degree(each) and tree.nodes[each]["prediction"] == "kind 17"]
+    page.get_by_role("searchbox").fill("KIND 17")
+    assert page.inner_text(".found") == f"{len(leaves)} found"
+    assert page.locator('[role="treeitem"].match').count() == len(leaves) and len(listed(page)) < len(tree) / 2
+    for key, leaf in (("Enter", leaves[1]), ("Shift+Enter", leaves[0]), ("Shift+Enter", leaves[-1])):
+        page.keyboard.press(key)
+        assert in_view(page, node(page, leaf)) and inside(node(page, leaf), page.locator(".selection"))
+        assert page.inner_text(".details strong") == "blight = kind 17"
+        assert inside(page.locator("[aria-selected]"), page.get_by_role("tree"))
+    page.get_by_role("searchbox").fill("no such thing")
+    assert (page.inner_text(".found"), listed(page)) == ("None found", [])
+    page.get_by_role("searchbox").fill("")
+    assert len(listed(page)) == drawn_count(page)
+
+
+@pytest.mark.parametrize("query", ["humidity<=77.5", "sunny yes"])
+def test_search_takes_typed_signs_and_words_along_a_path(view, query):
+    page = view(dtviz.draw(dtviz.id3("weather-numeric")))
+    page.get_by_role("searchbox").fill(query)
+    assert listed(page) == ["All rows", "outlook = sunny", "humidity ≤ 77.5"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_outline_and_the_picture_collapse_and_select_together(view, layout):
+    page = view(weather(layout=layout))
+    size = "each => each.getBBox().width * each.getBBox().height"
+    whole = page.eval_on_selector(".picture > svg", size)
+    row(page, "outlook = sunny").locator(".twisty").click()
+    assert "humidity = high" not in listed(page) and drawn_count(page) == 6
+    assert page.locator(".toggle").all_text_contents() == ["+2"]
+    page.click(".toggle")
+    assert "humidity = high" in listed(page) and drawn_count(page) == 8
+    assert set(page.eval_on_selector_all("[transform]", "all => all.map(each => each.getAttribute('transform'))")) == {
+        "translate(0 0)"
+    }
+
+    page.mouse.click(*middle_of(node(page, 2)))
+    assert page.inner_text("[aria-selected] span") == "humidity = high"
+    row(page, "outlook = overcast").click()
+    assert inside(node(page, 4), page.locator(".selection"))
+    assert page.locator(".details li").all_inner_texts() == ["outlook = overcast"]
+    page.get_by_role("button", name="Collapse all").click()
+    assert drawn_count(page) == 4 and page.eval_on_selector(".picture > svg", size) < whole
+
+
+def test_the_outline_lists_leaves_in_the_order_that_the_table_draws_them(view):
+    page = view(dtviz.draw(dtviz.cart("penguins", "body_mass_g", max_depth=3, prune=False)))
+    heights = []
+    for leaf in page.locator('[role="treeitem"].leaf').all():
+        leaf.click()
+        heights.append(float(page.get_attribute(".selection", "y")))
+    assert len(heights) == 8 and heights == sorted(heights)
+
+
+def test_collapsing_closes_up_the_picture_and_keeps_branches_joined(view, large):
+    page = view(large)
+    problems = page.evaluate("""() => {
+        const shown = role => [...document.querySelectorAll(`[data-role=${role}]:not(.collapsed)`)];
+        const boxes = JSON.parse(document.querySelector("script[type]").textContent).boxes;
+        const cards = new Map(shown("node").map(each => [each.dataset.key, each.getBoundingClientRect()]));
+        const meet = (a, b) => a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
+        const loose = shown("branch").filter(branch => {
+            const key = branch.dataset.key, rect = branch.getBoundingClientRect();
+            const wider = {left: rect.left - 1, right: rect.right + 1, top: rect.top, bottom: rect.bottom};
+            const parent = boxes[boxes.find(box => box.key === key).parent];
+            return !meet(wider, cards.get(key)) || !meet(wider, cards.get(parent.key));
+        });
+        const rects = [...cards.values()];
+        const height = Math.max(...rects.map(r => r.bottom)) - Math.min(...rects.map(r => r.top));
+        return {loose: loose.length, overlaps: rects.filter(a => rects.some(b => a !== b && meet(a, b))).length,
+                sparse: height > 1.3 * rects.reduce((sum, r) => sum + r.height, 0)};
+    }""")
+    assert problems == {"loose": 0, "overlaps": 0, "sparse": False}
+
+
+def test_the_keyboard_selects_collapses_and_zooms(view):
+    page = view(weather())
     for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight"):
         page.keyboard.press(key)
     assert page.locator(".details li").all_inner_texts() == ["outlook = sunny", "humidity = normal"]
     assert page.inner_text(".details strong") == "play = yes"
-    fitted = page.get_attribute("svg", "viewBox")
+    fitted = view_box(page)
     page.keyboard.press("+")
-    assert page.get_attribute("svg", "viewBox") != fitted
+    assert view_box(page) != fitted
     page.keyboard.press("0")
-    assert page.get_attribute("svg", "viewBox") == fitted
+    assert view_box(page) == fitted
+    for key in ("ArrowLeft", "ArrowLeft", "ArrowDown"):
+        page.get_by_role("tree").press(key)
+    assert drawn_count(page) == 6 and page.inner_text("[aria-selected] span") == "outlook = overcast"
+
+
+def test_the_wheel_zooms_a_page_of_its_own_and_dragging_cannot_lose_the_tree(view, large):
+    page = view(large)
+    shown, size = view_box(page), smallest_text_pixels(page)
+    page.mouse.move(*middle_of(page.locator(".picture")))
+    page.mouse.wheel(0, -100)
+    page.wait_for_function(VIEW_HAS_CHANGED, arg=shown)
+    assert smallest_text_pixels(page) > size
+    page.get_by_role("button", name="Expand all").click()
+    for _ in range(3):
+        page.mouse.move(20, 20)
+        page.mouse.down()
+        page.mouse.move(900, 650, steps=2)
+        page.mouse.up()
+    assert not in_view(page, node(page, 0))
+    assert page.eval_on_selector_all(
+        "[data-role]",
+        """all => { const frame = document.querySelector(".picture").getBoundingClientRect();
+            return all.map(each => each.getBoundingClientRect()).some(r =>
+                r.right > frame.left && r.left < frame.right && r.bottom > frame.top && r.top < frame.bottom) }""",
+    )
+
+
+def test_in_a_report_the_wheel_scrolls_the_page_even_after_a_click(view, report):
+    page = view(report)
+    page.locator(".picture").evaluate("each => each.scrollIntoView({block: 'center'})")
+    page.mouse.click(*middle_of(node(page, 0)))
+    assert "14 rows" in (details := page.inner_text(".details"))
+    assert "entropy" not in details and "sample" not in details
+    shown, scrolled = view_box(page), page.evaluate("scrollY")
+    page.mouse.wheel(0, -60)
+    page.wait_for_function("was => scrollY < was", arg=scrolled)
+    assert view_box(page) == shown
+    page.keyboard.down("Control")
+    page.mouse.wheel(0, -60)
+    page.wait_for_function(VIEW_HAS_CHANGED, arg=shown)
+
+
+def test_in_a_report_a_swipe_scrolls_the_page_and_a_pinch_zooms_the_tree(view, report):
+    page = view(report, phone=True)
+    page.locator(".picture").evaluate("each => each.scrollIntoView({block: 'center'})")
+    (x, y), scrolled, size = middle_of(page.locator(".picture")), page.evaluate("scrollY"), smallest_text_pixels(page)
+    touch(page, ((x, y - 20), (x, y - 60)), ((x, y + 20), (x, y + 60)))
+    assert smallest_text_pixels(page) > 2 * size and page.evaluate("scrollY") == scrolled
+    touch(page, ((x, y), (x, y + 120)))
+    page.wait_for_function("was => scrollY < was - 50", arg=scrolled)
+
+
+def test_a_phone_taps_drags_and_pinches(view):
+    page = view(weather(), phone=True)
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.touchscreen.tap(*middle_of(node(page, 0)))
+    assert page.inner_text(".details strong") == "outlook" and inside(
+        page.locator(".details strong"), page.locator("body")
+    )
+    (x, y), size = middle_of(node(page, 0)), smallest_text_pixels(page)
+    touch(page, ((x, y), (x + 40, y + 60)))
+    assert middle_of(node(page, 0)) == pytest.approx((x + 40, y + 60), abs=1)
+    touch(page, ((150, 150), (110, 150)), ((230, 150), (270, 150)))
+    assert smallest_text_pixels(page) == pytest.approx(2 * size, rel=0.02)
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_whatever_has_the_focus_is_outlined_and_uncovered(view, large, phone):
+    page = view(large, phone)
+    focused = """() => {
+        const each = document.activeElement, { x, y, width, height } = each.getBoundingClientRect();
+        const onTop = each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        return [each.role ?? each.tagName, onTop && parseFloat(getComputedStyle(each).outlineWidth) >= 2
+            && getComputedStyle(each).outlineStyle !== "none"];
+    }"""
+
+    def tab_through():
+        page.focus('button[name="in"]')
+        page.keyboard.press("Shift+Tab")
+        stops = [page.evaluate(focused)]
+        while stops[-1][0] != "BODY":
+            page.keyboard.press("Tab")
+            stops.append(page.evaluate(focused))
+        assert [name for name, visible in stops[:-1] if not visible] == []
+        return [name for name, _ in stops]
+
+    assert {"application", "tree", "INPUT", "BUTTON"} <= set(tab_through())
+    assert "+15 more" in trace(page, soil="dry")
+    assert tab_through().count("SELECT") == 6
+    assert page.locator(".fields").bounding_box()["height"] > 120
+    page.get_by_role("button", name="Clear").click()
+    assert page.inner_text("output") == "" and page.locator(".dimmed").count() == 0
+
+
+def test_print_shows_the_open_tree_and_its_trace_on_one_page_without_controls(view):
+    page = view(weather())
+    trace(page, outlook="sunny", humidity="high")
+    for _ in range(5):
+        page.click('button[name="in"]')
+    zoomed = view_box(page)
+    with pdfplumber.open(BytesIO(page.pdf(format="A4"))) as document:
+        (sheet,) = document.pages
+        text = sheet.extract_text()
+        assert all(0 < each["x0"] < sheet.width and 0 < each["top"] < sheet.height for each in sheet.chars)
+    assert all(each in text for each in ("overcast", "windy", "play = no", "humidity = high"))
+    assert not any(each in text for each in ("Fit", "Search", "Clear", "Outline"))
+    assert view_box(page) == zoomed
+
+
+def test_a_trace_lists_its_path_and_opens_it_in_the_picture(view, large):
+    page, values = view(large), dict.fromkeys(["root", "stem", "leaf", "seed", "pod", "soil"], "wet")
+    trace(page, **values)
+    (leaf,) = dtviz.predict(large.drawing.tree, values).leaves
+    steps = page.locator("output li").all_inner_texts()
+    assert len(steps) > 3 and all(step.endswith(" = wet") for step in steps)
+    assert in_view(page, node(page, leaf)) and smallest_text_pixels(page) >= 9
+    assert page.locator('[data-role="node"]:not(.dimmed)').count() == len(steps) + 1
+
+
+def test_a_trace_names_a_tie_a_missing_value_and_a_value_with_no_branch(view):
+    page = view(dtviz.draw(dtviz.id3({"size": ["s", "s", "l", "l"], "buy": ["no", "no", "yes", "yes"]})))
+    answer = trace(page, size="(another value)")
+    assert (
+        "It is a tie between no and yes. The tree picks no." in answer
+        and "No branch takes this value of size" in answer
+    )
+    answer = trace(page, size="")
+    assert "It is a tie" in answer and "No value for size" in answer
+    assert "tie" not in trace(page, size="l")
+
+
+def test_text_that_is_not_a_number_is_named_and_nothing_is_predicted(view):
+    page = view(dtviz.draw(dtviz.id3("weather-numeric")))
+    answer = trace(page, outlook="sunny", humidity="8o")
+    assert answer.startswith("humidity: “8o” is not a number") and "play" not in answer
+    assert page.locator('[aria-invalid="true"]').count() == 1
+    assert "play = no" in trace(page, humidity="80")
+
+
+def test_a_subtree_keeps_the_conditions_above_it(view):
+    tree = dtviz.from_dict(
+        {"a": {"x": {"n": {"<= 5": {"n": {"<= 2": "low", "> 2": "mid"}}, "> 5": "high"}}, "y": "low"}}
+    )
+    page = view(dtviz.draw(tree, subtree=2))
+    row(page, "mid").click()
+    assert page.locator(".details li").all_inner_texts() == ["a = x", "2 < n ≤ 5"]
+    assert "class = mid" in trace(page, n="5")
+    assert trace(page, n="6") == "This part of the tree is only for rows where n ≤ 5."
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_new_trace_replaces_a_highlight(view, layout):
+    def marked():
+        return page.eval_on_selector_all('[data-role="node"]:not(.dimmed)', "all => all.map(each => each.dataset.key)")
+
+    page = view(weather(layout=layout, highlight={"outlook": "sunny", "humidity": "high"}))
+    assert "This row is predicted play = no" in page.inner_text(".stage") and set(marked()) == {"0", "1", "2"}
+    trace(page, outlook="overcast")
+    assert "is predicted" not in page.text_content(".stage") and set(marked()) == {"0", "4"}
+
+
+def test_the_panel_never_calls_a_weight_a_number_of_rows(view):
+    rows = {"size": ["s", "s", "l", "l"], "w": [10, 30, 20, 40], "buy": ["no", "no", "yes", "yes"]}
+    page = view(dtviz.draw(dtviz.id3(rows, weight="w")))
+    row(page, "All rows").click()
+    assert page.locator(".details data").all_inner_texts() == ["60%", "40%"]
+    assert "4 samples" in page.inner_text(".details")
+
+
+def test_a_view_in_a_closed_section_starts_when_it_is_opened(view, tmp_path):
+    (template := tmp_path / "own.html").write_text(
+        '<details><summary>More</summary>{% include "html/viewer.html" %}</details>'
+    )
+    page = view(dtviz.report("weather", template=template))
+    page.click("summary")
+    row(page, "outlook = overcast").click()
+    assert in_view(page, node(page, 4)) and smallest_text_pixels(page) >= 9
 
 
 def test_a_click_shows_a_label_as_typed(view):
@@ -80,5 +380,7 @@ def test_a_click_shows_a_label_as_typed(view):
     assert page.inner_text(".details li") == "root = </script><img src=x>"
 
 
-def test_a_folded_part_is_not_in_the_file():
-    assert "humidity" not in dtviz.draw(dtviz.id3("weather"), levels=1).render("html").decode()
+def test_a_folded_part_is_not_in_the_file_and_is_not_predicted(view):
+    assert "humidity" not in weather(levels=1).render("html").decode()
+    answer = trace(view(weather(levels=1)), outlook="sunny")
+    assert "goes on into a part that is not drawn" in answer and "play =" not in answer

@@ -10,7 +10,6 @@ from dtviz.graphics.fonts import BUNDLED, Fonts
 LANGUAGE_TAGS = {"en": "en-US", "zh": "zh-CN"}
 # Parts that describe the file that a document was started from, and would be false of the new one.
 _STALE_RELATIONSHIPS = ("/thumbnail", "/extended-properties", "/printerSettings", "/stylesWithEffects")
-_WORD_2013 = "15"
 
 
 class Typefaces(NamedTuple):
@@ -33,8 +32,6 @@ def package_bytes(document: Any, title: str) -> bytes:
     _drop_stale_parts(document.part)
     if hasattr(document, "slides"):
         _list_notes_master(document)
-    else:
-        _leave_compatibility_mode(document.settings.element)
     saved, dated = BytesIO(), BytesIO()
     document.save(saved)
     with ZipFile(saved) as source, ZipFile(dated, "w") as target:
@@ -59,11 +56,3 @@ def _list_notes_master(deck: Any) -> None:
     if keys and not deck.element.xpath("p:notesMasterIdLst"):
         listed = f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{keys[0]}"/></p:notesMasterIdLst>'
         deck.element.sldMasterIdLst.addnext(parse_xml(listed))
-
-
-def _leave_compatibility_mode(settings: Any) -> None:
-    """python-docx starts from a Word 2010 file, which today's Word opens with some features turned off."""
-    from docx.oxml.ns import qn
-
-    for each in settings.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']"):
-        each.set(qn("w:val"), _WORD_2013)

@@ -1,0 +1,113 @@
+"""What the outline and the side panel say about each box."""
+
+from typing import Any
+
+from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.measure import shown_counts, shows_weights
+from dtviz.diagram.content.model import Box
+from dtviz.export.html.conditions import BoxCondition
+from dtviz.export.html.wording import ViewerWords
+from dtviz.tree.splits import split_of
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
+from dtviz.tree.walk import root_of
+
+
+class BoxWriter:
+    def __init__(self, describer: Describer, words: ViewerWords) -> None:
+        self._describer, self._words = describer, words
+        self._tree, self._phrases, self._labeller = describer.tree, describer.phrases, describer.labeller
+        self._root = root_of(self._tree)
+
+    def record(self, box: Box, condition: BoxCondition | None) -> dict[str, Any]:
+        value, kind = self._labeller.value(box.nodes), box.content.kind
+        answer, color = self._answer(box, value)
+        facts = [self._size(box, value), *self._figures(value), self._split_figures(box, value), self._tie(box, value)]
+        return {
+            "key": str(box.key),
+            "parent": box.parent,
+            "kind": kind,
+            "feature": condition.feature if condition else None,
+            "condition": condition.text if condition else self._describer.where(box.key) or self._words("all_rows"),
+            "title": self._title(box, value),
+            "answer": answer,
+            "color": color,
+            "facts": list(filter(None, facts)),
+            "counts": self._counts(value),
+        }
+
+    def _title(self, box: Box, value: NodeValue) -> str:
+        if box.content.kind == "leaf" and value.prediction is not None:
+            return self._phrases.prediction(value.prediction)
+        return box.content.title
+
+    def _answer(self, box: Box, value: NodeValue) -> tuple[str, str | None]:
+        """For the outline, as in the picture: a rate or mean where colour shows one, and otherwise a leaf's class."""
+        if (measure := self._labeller.shading) and (number := measure.of(value)) is not None:
+            return measure.text(number), measure.color(number)
+        if box.content.kind == "leaf" and value.prediction is not None:
+            return self._phrases.answer(value.prediction), self._labeller.colors.get(value.prediction)
+        return "", None
+
+    def _size(self, box: Box, value: NodeValue) -> str:
+        if value.samples is None:
+            return ""
+        # As the picture has it: a textbook's cards count samples.
+        in_rows = self._words.plain or self._describer.layout != "cards"
+        parts = [self._words("rows" if in_rows else "samples", count=weight_text(value.samples))]
+        whole = value_of(self._tree, self._root)
+        if box.key != self._root and value.samples and whole.samples:
+            parts.append(self._words("share", share=percent_text(value.samples / whole.samples, 1)))
+        if shows_weights(value):
+            parts.append(self._describer.words("figure.weighted"))
+        return self._phrases.join(parts, "facts")
+
+    def _figures(self, value: NodeValue) -> list[str]:
+        """A rate with its interval, a mean with its spread, or a booster's cover."""
+        phrases, words, measure = self._phrases, self._words, self._labeller.shading
+        if isinstance(value, ClassValue):
+            if not measure or (rate := measure.of(value)) is None or not (interval := measure.spread(value)):
+                return []
+            low, high = map(measure.text, interval)
+            return [words("rate", outcome=measure.title, rate=measure.text(rate), low=low, high=high)]
+        if isinstance(value, ScoreValue):
+            figures = [] if value.cover is None else [phrases.words("figure.cover", value=weight_text(value.cover))]
+            if isinstance(value.observed, MeanValue) and value.observed.mean is not None:
+                figures.append(words("mean", target=phrases.target, value=phrases.observed_mean(value.observed.mean)))
+            return [phrases.join(figures, "facts")]
+        if value.mean is None:
+            return []
+        figures = [words("mean", target=phrases.target, value=phrases.number(value.mean))]
+        figures += [] if value.sd is None else [words("sd", value=phrases.spread(value.sd))]
+        return [phrases.join(figures, "facts")]
+
+    def _split_figures(self, box: Box, value: NodeValue) -> str:
+        if self._words.plain or len(box.nodes) > 1 or value.samples == 0 or len(shown_counts(value)) == 1:
+            return ""
+        labeller = self._labeller
+        # A tree that is drawn by its classes is a textbook's, whose readers want these even if the theme omits them.
+        show = labeller.show if labeller.shading else labeller.show | {"entropy", "gain"}
+        figures = labeller.split_figures(split_of(self._tree, box.key), value, show)
+        return self._phrases.join(filter(None, figures), "facts")
+
+    def _tie(self, box: Box, value: NodeValue) -> str:
+        if box.content.kind != "leaf" or not isinstance(value, ClassValue) or value.prediction is None:
+            return ""
+        most = max(value.counts.values(), default=0)
+        tied = [label for label, weight in value.counts.items() if weight == most]
+        if not most or len(tied) == 1:
+            return ""
+        classes = self._phrases.join(map(self._phrases.outcome, tied), "and")
+        return self._words("tie", classes=classes, choice=self._phrases.outcome(value.prediction))
+
+    def _counts(self, value: NodeValue) -> list[tuple[int, float, str]]:
+        """Each class's index, share and text. A weight is never given as a number of rows."""
+        counts = shown_counts(value)
+        total, lines = sum(counts.values()), []
+        for index, label in enumerate(self._phrases.classes):
+            if label in counts:
+                text = percent_text(counts[label] / total, 1)
+                if not shows_weights(value):
+                    text = self._phrases.words("figure.both", count=weight_text(counts[label]), percent=text)
+                lines.append((index, round(counts[label] / total, 6), text))
+        return lines

@@ -1,0 +1,103 @@
+// Hiding collapsed branches in the picture, and closing up the space that they leave.
+//
+// The picture was laid out in full when the page was written. Cutting its empty strips out needs no knowledge of
+// the layout: cards and labels move as wholes, and each point of a branch moves with the strip that it lies in.
+
+const CLOSED_SPACING = 7;
+
+function rectOf(shape) {
+  const { x, y, width, height } = shape.getBBox();
+  return { x, y, width, height };
+}
+
+function unionOf(rects) {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, width, height } of rects) {
+    [left, top] = [Math.min(left, x), Math.min(top, y)];
+    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+function padded({ x, y, width, height }, margin) {
+  return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
+}
+
+// Everything drawn, as pieces that are measured once. A piece that belongs to no box is a heading, a legend or an axis.
+function piecesOf(svg) {
+  const boxOfKey = new Map(data.boxes.map((box, index) => [box.key, index]));
+  const [background, ...shapes] = svg.querySelectorAll(":scope > :is(g, rect, ellipse, path, text)");
+  const pieces = shapes.map((shape) => {
+    const { role, key } = shape.dataset;
+    const stretches = role === "branch" || shape.tagName === "path";
+    const paths = stretches ? [shape, ...shape.children].filter((each) => each.tagName === "path") : [];
+    const drawn = rectOf(shape);
+    const outlines = paths.map((path) => [path, path.getAttribute("d")]);
+    return { shape, role, box: boxOfKey.get(key), stretches, outlines, drawn, rect: drawn, visible: true };
+  });
+  background.remove();
+  return pieces;
+}
+
+// Shows only the `visible` boxes, and updates each piece's `rect` and `visible`.
+function foldPieces(pieces, visible) {
+  const [axis, size] = data.sideways ? ["y", "height"] : ["x", "width"];
+  // The heading and legend of a tree that grows down are beside no strip.
+  const movable = pieces.filter((piece) => data.sideways || piece.box !== undefined);
+  for (const piece of movable) {
+    piece.visible = piece.box === undefined || visible.has(piece.box);
+    piece.shape.classList.toggle("collapsed", !piece.visible);
+  }
+  const spans = movable
+    .filter((piece) => !piece.stretches)
+    .map(({ drawn, visible }) => ({ start: drawn[axis], end: drawn[axis] + drawn[size], visible }));
+  const moved = closingUp(spans);
+  for (const piece of movable.filter((each) => each.visible)) {
+    const [start, end] = [piece.drawn[axis], piece.drawn[axis] + piece.drawn[size]].map(moved);
+    piece.rect = { ...piece.drawn, [axis]: start, [size]: end - start };
+    if (!piece.stretches) {
+      const shift = start - piece.drawn[axis];
+      piece.shape.setAttribute("transform", data.sideways ? `translate(0 ${shift})` : `translate(${shift} 0)`);
+    }
+    for (const [path, outline] of piece.outlines) {
+      const movedPoint = (_, x, y) => (data.sideways ? `${x} ${moved(Number(y))}` : `${moved(Number(x))} ${y}`);
+      path.setAttribute("d", outline.replace(/(-?[\d.]+) (-?[\d.]+)/g, movedPoint));
+    }
+  }
+  if (!data.sideways) raiseLegend(pieces);
+}
+
+// Keeps what is under a tree that grows down just under its lowest visible level.
+function raiseLegend(pieces) {
+  const bottomOf = (some) => some.reduce((lowest, { drawn }) => Math.max(lowest, drawn.y + drawn.height), 0);
+  const ofTree = pieces.filter((piece) => piece.box !== undefined);
+  const [bottom, visibleBottom] = [bottomOf(ofTree), bottomOf(ofTree.filter((piece) => piece.visible))];
+  const shift = Math.min(visibleBottom + 2 * CLOSED_SPACING - bottom, 0);
+  for (const piece of pieces.filter(({ box, drawn }) => box === undefined && drawn.y >= bottom)) {
+    piece.rect = { ...piece.drawn, y: piece.drawn.y + shift };
+    piece.shape.setAttribute("transform", `translate(0 ${shift})`);
+  }
+}
+
+// A function from a place on the axis to its place once the strips that hold only hidden spans are narrowed.
+function closingUp(spans) {
+  const strips = [];
+  let [filledTo, hiddenTo, removed] = [0, 0, 0];
+  for (const { start, end, visible } of spans.sort((a, b) => a.start - b.start)) {
+    if (!visible) {
+      hiddenTo = Math.max(hiddenTo, end);
+      continue;
+    }
+    if (hiddenTo > filledTo && start - filledTo > CLOSED_SPACING) {
+      strips.push({ start: filledTo, length: start - filledTo, removedBefore: removed });
+      removed += start - filledTo - CLOSED_SPACING;
+    }
+    filledTo = Math.max(filledTo, end);
+  }
+  return (place) => {
+    const strip = strips.findLast((each) => each.start < place);
+    if (!strip) return place;
+    const inside = Math.min(place - strip.start, strip.length);
+    return place - strip.removedBefore - inside * (1 - CLOSED_SPACING / strip.length);
+  };
+}
