@@ -7,7 +7,6 @@ from math import sqrt
 from dtviz.diagram.content.measure import rate_of, shown_counts, shows_weights
 from dtviz.diagram.content.model import Diagram
 from dtviz.documents.reports.findings import Findings
-from dtviz.learn.algorithms import is_textbook_example
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.values import Z_95, ClassValue, MeanValue, NodeValue, pooled, value_of, wilson_interval
@@ -15,6 +14,8 @@ from dtviz.tree.walk import Node, is_leaf, leaves_of, root_of
 
 # A smaller group cannot be trusted, and its figures come close to showing single rows.
 FEWEST_IN_GROUP = 5
+# A tiny table has few groups that large. But the mean and spread of two rows would give both their values.
+_FEWEST_TO_AVERAGE = 3
 _MOST_LISTED = 40
 
 
@@ -39,7 +40,7 @@ class RowGroup:
     @property
     def level(self) -> float:
         """Its rate or its mean."""
-        return level_of(self.value, self.label)
+        return _level_of(self.value, self.label)
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -56,31 +57,43 @@ class RowGroup:
 
 @dataclass(frozen=True)
 class Grouping:
-    """`listed` go from the highest level down, or class by class. `unlisted` are too small or too many to list.
+    """`groups` go from the highest level down, or class by class. Those that are too `small` to describe stand apart.
 
     Of a tree with many leaves, the groups are the ends of its picture, and `is_folded` is true.
     """
 
     everyone: RowGroup
-    listed: Sequence[RowGroup]
-    unlisted: Sequence[RowGroup]
+    groups: Sequence[RowGroup]
+    small: Sequence[RowGroup]
     is_folded: bool
+    fewest_rows: int
 
     @property
     def has_one_scale(self) -> bool:
         """Whether all groups are compared by one rate or mean, and not each by its own class."""
         return self.everyone.label is not None or isinstance(self.everyone.value, MeanValue)
 
-    @property
-    def rest(self) -> RowGroup:
-        """The unlisted groups as one."""
-        retested = [each.retested for each in self.unlisted if each.retested]
-        value = pooled([each.value for each in self.unlisted])
+    def listed_and_rest(self) -> tuple[Sequence[RowGroup], Sequence[RowGroup]]:
+        """Of too many groups for a table, it lists those at both ends of the scale, or of the commonest classes."""
+        groups, excess = self.groups, max(len(self.groups) - _MOST_LISTED, 0)
+        start = _MOST_LISTED // 2 if self.has_one_scale else _MOST_LISTED
+        return [*groups[:start], *groups[start + excess :]], [*groups[start : start + excess], *self.small]
+
+    def together(self, groups: Sequence[RowGroup]) -> RowGroup:
+        retested = [each.retested for each in groups if each.retested]
+        value = pooled([each.value for each in groups])
         return RowGroup((), self.everyone.label, value, pooled(retested) if retested else None)
+
+    def retested_level(self, group: RowGroup) -> float | None:
+        """None where the test has too few of the group's rows to describe."""
+        value = group.retested
+        if value is None or not value.samples or value.samples < self.fewest_rows:
+            return None
+        return _level_of(value, group.label)
 
     def overall(self, group: RowGroup) -> float:
         """The level among all the rows, to compare the group's with."""
-        return level_of(self.everyone.value, group.label)
+        return _level_of(self.everyone.value, group.label)
 
     def share_of_rows(self, group: RowGroup) -> float:
         return group.size / self.everyone.size
@@ -106,18 +119,23 @@ def grouping_of(findings: Findings, picture: Diagram, positive: Label | None) ->
         ends = [node for index, box in enumerate(picture.boxes) if index not in parents for node in box.nodes]
         ends = [node for node in ends if value_of(tree, node).samples]
     groups = [group(node, _own_class(value_of(tree, node)) if positive is None else positive) for node in ends]
-    groups.sort(key=lambda each: -round(each.rows, 6))
-    fewest = 0 if is_textbook_example(findings.table) else FEWEST_IN_GROUP
-    count = min(sum(each.rows >= fewest for each in groups), _MOST_LISTED)
     everyone = group(root_of(tree), positive)
-    if positive is not None or findings.table.is_regression:
-        listed = sorted(groups[:count], key=lambda each: -round(each.level, 9))
+    # The sorts are stable, so of groups that tie the largest comes first.
+    groups.sort(key=lambda each: -round(each.rows, 6))
+    if findings.table.is_regression:
+        groups.sort(key=lambda each: -each.level)
+    elif positive is not None:
+        groups.sort(key=lambda each: -round(each.level, 9))
     else:
-        listed = sorted(groups[:count], key=lambda each: (-level_of(everyone.value, each.label), str(each.label)))
-    return Grouping(everyone, listed, groups[count:], not all(is_leaf(tree, node) for node in ends))
+        groups.sort(key=lambda each: (-_level_of(everyone.value, each.label), str(each.label)))
+    fewest = FEWEST_IN_GROUP
+    if findings.is_tiny:
+        fewest = _FEWEST_TO_AVERAGE if findings.table.is_regression else 0
+    large, small = [each for each in groups if each.rows >= fewest], [each for each in groups if each.rows < fewest]
+    return Grouping(everyone, large, small, not all(is_leaf(tree, node) for node in ends), fewest)
 
 
-def level_of(value: NodeValue, label: Label | None) -> float:
+def _level_of(value: NodeValue, label: Label | None) -> float:
     if isinstance(value, MeanValue):
         return float((value.prediction if value.mean is None else value.mean) or 0)
     return rate_of(value, label) or 0

@@ -25,9 +25,10 @@ from dtviz.importers.summary import prediction_table
 from dtviz.learn.algorithms import is_textbook_example
 from dtviz.learn.given_data import is_array, is_pair
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.training import read_alike, reject_idle_seed, train
+from dtviz.learn.training import reject_idle_seed, train
 from dtviz.learn.tree_data import table_for, with_data
 from dtviz.options import given_options, option_text, pick
+from dtviz.table.match import read_matching
 from dtviz.table.model import Table
 from dtviz.table.options import ReadOptions
 from dtviz.tree.builder import copy_of
@@ -39,7 +40,7 @@ from dtviz.tree.splits import features_asked
 
 def report_on_table(source: Any, style: Style | None, options: dict[str, Any]) -> Report:
     asked = request(source, style, ReportOptions, options)
-    test = None if asked.own.test is None else read_alike(asked.own.test, asked.table, asked.reading)
+    test = None if asked.own.test is None else read_matching(asked.own.test, asked.table, **asked.reading)
     training = train(asked.table, asked.learning, asked.reading)
     Phrases(training.tree, asked.style, training.table)  # refuses a misspelt name before the long work
     findings = measure_training(training, asked.table, test)
@@ -104,7 +105,7 @@ def _read_test(tree: nx.DiGraph, source: Any, table: Table, reading: dict[str, A
         return table_for(tree, source)
     asked = features_asked(tree)
     needed = replace(table, features=tuple(column for column in table.features if column.name in asked))
-    return read_alike(source, needed, reading)
+    return read_matching(source, needed, **reading)
 
 
 def _report(findings: Findings, sources: Mapping[str, Any], style: Style, options: dict[str, Any]) -> Report:

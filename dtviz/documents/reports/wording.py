@@ -1,7 +1,7 @@
 """How a report words names, figures and conditions."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import floor, inf, isnan, log10
 from typing import Any
 
@@ -10,7 +10,7 @@ from dtviz.diagram.content.formatting import fixed, mean_text, percent_text
 from dtviz.diagram.content.measure import shows_weights
 from dtviz.documents.reports.content import Cells
 from dtviz.graphics.charts import Tick
-from dtviz.table.values import TIME_KINDS, Label
+from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import root_of
@@ -63,10 +63,8 @@ class ReportWording:
             return self.say("span", low=self.level(low), high=self.level(high))
         return f"{self.level(low).removesuffix('%')}–{self.level(high)}"
 
-    def ticks(self, steps: Sequence[float], text: Callable[[float], str]) -> tuple[Tick, ...]:
+    def ticks(self, steps: Sequence[float]) -> tuple[Tick, ...]:
         """An axis in the target's units. Round numbers need none of a mean's decimals."""
-        if self.phrases.info.target_kind in TIME_KINDS:
-            return tuple((step, text(step)) for step in steps)
         decimals = max(0, -floor(log10(steps[1] - steps[0]) + 1e-6))
         return tuple((step, mean_text(step, decimals, self.phrases.info.target_kind or "number")) for step in steps)
 

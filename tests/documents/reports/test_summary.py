@@ -100,8 +100,8 @@ def test_a_question_with_no_gain_of_its_own_is_still_used(read):
 def test_tiny_groups_are_pooled_and_noted(read, caplog):
     rows = [{"ward": "a", "ill": "no"}] * 40 + [{"ward": "b", "ill": "yes"}] * 30 + [{"ward": "b", "ill": "no"}] * 9
     reader = read([*rows, {"ward": "secure unit", "ill": "yes"}])
-    assert [row["Rule"] for row in reader.groups] == ["ward = b", "ward = a", "One small group", "All rows"]
-    assert "secure unit" not in reader.summary
+    assert [row["Rule"] for row in reader.groups] == ["ward = b", "ward = a", "One other group", "All rows"]
+    assert "secure unit" not in reader.summary and "Smaller groups are not compared." in reader.points[0]
     assert "fewer than 5 rows" in caplog.text
 
 

@@ -112,7 +112,7 @@ def _predicted_against_actual(
     if len(bins) < 2 or not evaluation.errors.rmse + evaluation.baseline.rmse:
         return
     numbers = [number for each in bins for number in (each.predicted, each.actual, each.low, each.high)]
-    ticks = wording.ticks(round_steps(min(numbers), max(numbers), 6), wording.level)
+    ticks = wording.ticks(round_steps(min(numbers), max(numbers), 6))
     ends = tuple((value, value) for value, _ in (ticks[0], ticks[-1]))
     points = tuple((each.predicted, each.actual) for each in bins)
     series = (

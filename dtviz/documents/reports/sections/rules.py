@@ -7,9 +7,8 @@ from typing import NamedTuple
 from dtviz.diagram.content.formatting import fixed, weight_text
 from dtviz.documents.reports.content import ReportParagraph, ReportTable, SectionItem, whole_row
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import FEWEST_IN_GROUP, Grouping, RowGroup, level_of
+from dtviz.documents.reports.groups import FEWEST_IN_GROUP, Grouping, RowGroup
 from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, percent
-from dtviz.tree.values import MeanValue
 
 
 class _GroupColumn(NamedTuple):
@@ -22,7 +21,7 @@ class _GroupColumn(NamedTuple):
 
 
 def rules_section(findings: Findings, grouping: Grouping, wording: ReportWording) -> Iterator[SectionItem]:
-    if len(findings.tree) == 1 or not grouping.listed:
+    if len(findings.tree) == 1 or not grouping.groups:
         return
     say, label = wording.say, grouping.everyone.label
     kind = "mean" if findings.table.is_regression else "classes" if label is None else "rate"
@@ -33,30 +32,23 @@ def rules_section(findings: Findings, grouping: Grouping, wording: ReportWording
             say(f"rules.text_{kind}", subject=subject),
             say("rules.predicts_mean") if kind == "mean" and wording.predicts_means else "",
             say("rules.folded") if grouping.is_folded else "",
-            say("rules.few") if any(group.rows < FEWEST_IN_GROUP for group in grouping.listed) else "",
+            say("rules.few") if any(group.rows < FEWEST_IN_GROUP for group in grouping.groups) else "",
+            say("rules.pooled") if grouping.small else "",
             _whose_rows(findings, wording),
         )
     )
-    columns = list(_columns(findings, grouping, wording))
-    rows = [(wording.rule(group.conditions), *(each.cell(group) for each in columns)) for group in grouping.listed]
-    if grouping.unlisted:
-        rest, is_mixed = grouping.rest, not grouping.has_one_scale
+    columns, (listed, unlisted) = list(_columns(findings, grouping, wording)), grouping.listed_and_rest()
+    rows = [(wording.rule(group.conditions), *(each.cell(group) for each in columns)) for group in listed]
+    if unlisted:
+        rest, is_mixed = grouping.together(unlisted), not grouping.has_one_scale
         cells = ("" if each.align == "l" or (is_mixed and each.of_level) else each.cell(rest) for each in columns)
-        rows.append((say("rules.rest", count=len(grouping.unlisted)), *cells))
+        rows.append((say("rules.rest", count=len(unlisted)), *cells))
     if grouping.has_one_scale:
         rows.append((say("rules.all"), *(each.cell(grouping.everyone) for each in columns)))
     header = (say("rules.group"), *(each.heading for each in columns))
     aligns = "l" + "".join(each.align for each in columns)
     marked = whole_row(rows, len(rows) - 1) if grouping.has_one_scale else ()
     yield ReportTable(say(f"rules.caption_{kind}", subject=subject), header, tuple(rows), aligns, marked)
-
-
-def retested_level(group: RowGroup) -> float | None:
-    """None where the test has no such rows, or so few that their mean would show a row's value."""
-    value = group.retested
-    if value is None or not value.samples or (isinstance(value, MeanValue) and value.samples < FEWEST_IN_GROUP):
-        return None
-    return level_of(value, group.label)
 
 
 def _whose_rows(findings: Findings, wording: ReportWording) -> str:
@@ -89,10 +81,10 @@ def _columns(findings: Findings, grouping: Grouping, wording: ReportWording) -> 
         return weight_text((group.retested.samples if group.retested else 0) or 0)
 
     def retested(group: RowGroup) -> str:
-        level = retested_level(group)
+        level = grouping.retested_level(group)
         return NO_FIGURE if level is None else wording.level(level)
 
-    answers_differ = not grouping.has_one_scale or len(set(map(answer, grouping.listed))) > 1
+    answers_differ = not grouping.has_one_scale or len(set(map(answer, grouping.groups))) > 1
     if not wording.predicts_means if is_number else answers_differ:
         yield _GroupColumn(say("rules.answer"), answer, "l")
     yield _GroupColumn(say("rows"), lambda group: weight_text(group.rows), of_level=False)

@@ -60,7 +60,7 @@ def _chart(
     x_ticks = tuple((float(step), f"{step:,.0f}") for step in steps)
     levels = round_steps(min(map(min, lines)), max(map(max, lines)))
     percents = tuple((level, f"{level:g}%") for level in levels)
-    y_ticks = wording.ticks(levels, wording.amount) if kind == "rmse" else percents
+    y_ticks = wording.ticks(levels) if kind == "rmse" else percents
     mark = (chosen.size, chosen.unseen) if chosen else None
     titles = say(f"size.{across}"), say(f"size.{kind}")
     plot = Plot(tuple(series), *titles, x_ticks, y_ticks, mark, say("size.this_tree"))

@@ -1,14 +1,12 @@
 """The summary: the findings first, then what matters most, and how far to trust them."""
 
 from collections.abc import Iterator
-from math import isclose
 
-from dtviz.diagram.content.formatting import fixed, printable, weight_text
+from dtviz.diagram.content.formatting import fixed, printable
 from dtviz.documents.reports.content import ReportPoints, SectionItem
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.groups import Grouping, RowGroup
 from dtviz.documents.reports.sections.importance import ranked_features
-from dtviz.documents.reports.sections.rules import retested_level
 from dtviz.documents.reports.sections.trust import SummaryPoint, trust_points, warnings_about_rows
 from dtviz.documents.reports.wording import ReportWording, percent
 
@@ -42,14 +40,13 @@ def _about_the_model(findings: Findings, wording: ReportWording) -> Iterator[Sum
 
 
 def _findings(findings: Findings, grouping: Grouping, wording: ReportWording) -> Iterator[SummaryPoint]:
-    say, groups = wording.say, grouping.listed
-    if failure := findings.failure:
-        detail = say("summary.luck") if len(findings.tree) > 1 else _only_answer(grouping, wording)
-        lead = say(f"summary.{failure}", target=wording.target)
-        yield SummaryPoint(lead, wording.sentences(detail, _overall(grouping, wording)))
-    elif len(findings.tree) == 1:
-        detail = wording.sentences(_only_answer(grouping, wording), _overall(grouping, wording))
-        yield SummaryPoint(say("summary.no_question"), detail)
+    say, groups = wording.say, grouping.groups
+    if len(findings.tree) == 1:
+        lead = say(f"summary.{findings.failure or 'no_question'}", target=wording.target)
+        yield SummaryPoint(lead, _only_answer(grouping, wording))
+    elif failure := findings.failure:
+        detail = wording.sentences(say("summary.luck"), _overall(grouping, wording))
+        yield SummaryPoint(say(f"summary.{failure}", target=wording.target), detail)
     elif len(groups) < 2:
         detail = wording.sentences(say("summary.tiny"), _overall(grouping, wording))
         yield SummaryPoint(say("summary.no_groups"), detail)
@@ -62,9 +59,10 @@ def _findings(findings: Findings, grouping: Grouping, wording: ReportWording) ->
 def _only_answer(grouping: Grouping, wording: ReportWording) -> str:
     answer = grouping.everyone.value.prediction
     assert answer is not None, "every leaf has one"
-    is_number = wording.phrases.info.is_regression
-    text = wording.phrases.answer(answer) if is_number else wording.class_name(answer)
-    return wording.say("summary.always", answer=text)
+    if wording.phrases.info.is_regression:
+        return wording.say("summary.always", answer=wording.phrases.answer(answer))
+    always = wording.say("summary.always", answer=wording.class_name(answer))
+    return wording.sentences(always, _overall(grouping, wording))
 
 
 def _overall(grouping: Grouping, wording: ReportWording) -> str:
@@ -83,8 +81,9 @@ def _overall_rate(grouping: Grouping) -> str:
 
 def _highest_and_lowest(findings: Findings, grouping: Grouping, wording: ReportWording) -> Iterator[SummaryPoint]:
     say, label = wording.say, grouping.everyone.label
-    highest = grouping.listed[0]
-    lowest = min(grouping.listed, key=lambda group: (round(group.level, 9), -group.rows))
+    highest = grouping.groups[0]
+    tolerance = 1e-9 * (highest.level - grouping.groups[-1].level)
+    lowest = next(group for group in grouping.groups if group.level <= grouping.groups[-1].level + tolerance)
     kind, subject = ("mean", wording.target) if label is None else ("rate", wording.case(label))
     lift = grouping.lift(highest)
     if label is not None and lift >= _NOTABLE_LIFT:
@@ -94,9 +93,12 @@ def _highest_and_lowest(findings: Findings, grouping: Grouping, wording: ReportW
     for end, group, comparison in (("highest", highest, compared), ("lowest", lowest, "")):
         figures = {"subject": subject, **_figures(group, wording)}
         text = say(f"summary.{end}_{kind}", **figures)
-        ties = sum(isclose(other.level, group.level) for other in grouping.listed) - 1
+        ties = sum(abs(other.level - group.level) <= tolerance for other in grouping.groups) - 1
         tied = say("summary.tied", count=ties) if ties else ""
-        detail = wording.sentences(text, comparison, _retested(findings, group, wording), tied)
+        direction = 1 if end == "highest" else -1
+        is_passed = any(direction * (other.level - group.level) > tolerance for other in grouping.small)
+        beyond = say("summary.not_compared") if is_passed or (grouping.is_folded and end == "highest") else ""
+        detail = wording.sentences(text, comparison, _retested(findings, grouping, group, wording), tied, beyond)
         yield SummaryPoint(say(f"summary.{end}_{kind}_lead", **figures), detail)
     if label is not None:
         yield from _where_the_cases_are(grouping, subject, wording)
@@ -104,7 +106,7 @@ def _highest_and_lowest(findings: Findings, grouping: Grouping, wording: ReportW
 
 def _where_the_cases_are(grouping: Grouping, case: str, wording: ReportWording) -> Iterator[SummaryPoint]:
     """The groups well above the overall rate, or else all those above it."""
-    above = [group for group in grouping.listed if grouping.lift(group) > 1]
+    above = [group for group in grouping.groups if grouping.lift(group) > 1]
     above = [group for group in above if grouping.lift(group) >= _NOTABLE_LIFT] or above
     rows, cases = (percent(sum(map(share, above)), 0) for share in (grouping.share_of_rows, grouping.share_of_cases))
     if rows != cases:
@@ -114,8 +116,8 @@ def _where_the_cases_are(grouping: Grouping, case: str, wording: ReportWording) 
 
 
 def _main_group_of_each_class(findings: Findings, grouping: Grouping, wording: ReportWording) -> Iterator[SummaryPoint]:
-    largest = {group.label: group for group in reversed(grouping.listed)}
-    labels = list(dict.fromkeys(group.label for group in grouping.listed))
+    largest = {group.label: group for group in reversed(grouping.groups)}
+    labels = list(dict.fromkeys(group.label for group in grouping.groups))
     told = labels if len(labels) <= _MOST_CLASSES else labels[: _MOST_CLASSES - 1]
     for label in told:
         assert label is not None
@@ -123,21 +125,26 @@ def _main_group_of_each_class(findings: Findings, grouping: Grouping, wording: R
         cases = percent(grouping.share_of_cases(group), 0)
         text = wording.say("summary.of_class", name=name, cases=cases, **_figures(group, wording))
         lead = wording.say("summary.of_class_lead", name=name)
-        yield SummaryPoint(lead, wording.sentences(text, _retested(findings, group, wording)))
+        yield SummaryPoint(lead, wording.sentences(text, _retested(findings, grouping, group, wording)))
     if others := len(labels) - len(told):
         text = wording.say("summary.other_classes", count=others)
         yield SummaryPoint(wording.say("summary.other_classes_lead"), text)
 
 
 def _figures(group: RowGroup, wording: ReportWording) -> dict[str, str]:
-    rows = wording.say("rows_counted", count=weight_text(group.rows))
+    rows = wording.say("rows_counted", count=_whole_rows(group.rows))
     return {"where": wording.rule_in_words(group.conditions), "level": wording.level(group.level), "rows": rows}
 
 
-def _retested(findings: Findings, group: RowGroup, wording: ReportWording) -> str:
-    if not findings.evaluation or not group.retested or (level := retested_level(group)) is None:
+def _whole_rows(rows: float) -> str:
+    """Missing values can share a row among groups."""
+    return f"{max(round(rows), 1):,}"
+
+
+def _retested(findings: Findings, grouping: Grouping, group: RowGroup, wording: ReportWording) -> str:
+    if not findings.evaluation or not group.retested or (level := grouping.retested_level(group)) is None:
         return ""
-    rows = wording.say("rows_counted", count=weight_text(group.retested.samples or 0))
+    rows = wording.say("rows_counted", count=_whole_rows(group.retested.samples or 0))
     return wording.say(f"summary.retested_{findings.evaluation.method}", level=wording.level(level), rows=rows)
 
 
