@@ -55,7 +55,7 @@ class Report(Output):
         content = self.content(next(suffix for suffix, name in self.suffixes.items() if name == format))
         setup = PageSetup(self._options.page, self._drawing.fonts, self._template(format))
         if format == "html":
-            return html.write(content, setup, viewer_values(self._drawing.folded(_MOST_EXPLORED)))
+            return html.write(content, setup, viewer_values(self._drawing.folded(_MOST_EXPLORED), plain=True))
         # typst and python-docx are slow to import.
         return import_module(f"dtviz.documents.reports.writers.{format}").write(content, setup)
 
