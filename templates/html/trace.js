@@ -76,7 +76,7 @@ function notesOn({ visits, likeliest, choice }, folded) {
     if (names.length) notes.push(phrase(key, { features: names.join(data.words.list) }));
   }
   if (likeliest.length > 1 && !folded) {
-    const classes = likeliest.map((index) => data.classes[index].name).join(data.words.and);
+    const classes = likeliest.map((index) => data.classes[index].name).join(data.words.tied_with);
     notes.push(phrase("tie", { classes, choice: data.classes[choice].name }));
   }
   noteFeatures("blended", ({ action, value }) => action === "blends" && value === MISSING);

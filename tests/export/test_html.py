@@ -361,7 +361,8 @@ def test_the_panel_never_calls_a_weight_a_number_of_rows(view):
     page = view(dtviz.draw(dtviz.id3(rows, weight="w")))
     row(page, "All rows").click()
     assert page.locator(".details data").all_inner_texts() == ["60%", "40%"]
-    assert "4 samples" in page.inner_text(".details")
+    row(page, "size = l").click()
+    assert "2 samples · 60% of the weight" in page.inner_text(".details")
 
 
 def test_a_view_in_a_closed_section_starts_when_it_is_opened(view, tmp_path):

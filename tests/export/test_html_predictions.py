@@ -2,6 +2,7 @@
 
 import random
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from math import inf, isfinite, nextafter
 
 import networkx as nx
@@ -85,20 +86,17 @@ def boosted():
 
 
 TREES = {
-    **{
-        f"{learn.__name__}-{seed}": (learnt, learn, seed)
-        for learn in (dtviz.id3, dtviz.c45, dtviz.cart)
-        for seed in (0, 1)
-    },
-    "cart-unpruned": (lambda: learnt(dtviz.cart, 2, prune=False, max_depth=5, min_leaf=1),),
-    "weighted": (lambda: learnt(dtviz.c45, 3, weight="weight"),),
-    "regression": (lambda: learnt(dtviz.cart, 4, "score", prune=False, max_depth=4),),
-    "times": (timed, "late"),
-    "predicting-a-duration": (timed, "wait"),
-    "predicting-a-date": (timed, "day"),
-    "scikit-learn": (from_sklearn,),
-    "booster": (boosted,),
-    "bare-dict": (dtviz.from_dict, {"a": {"x": {"n": {"< 2": "lo", ">= 2": "hi"}}, "y": "hi", "z": "lo"}}),
+    **{f"id3-{seed}": partial(learnt, dtviz.id3, seed) for seed in (0, 1)},
+    **{f"c45-{seed}": partial(learnt, dtviz.c45, seed, prune=False) for seed in (0, 1)},
+    **{f"cart-{seed}": partial(learnt, dtviz.cart, seed, prune=False, min_leaf=1) for seed in (0, 1)},
+    "weighted": partial(learnt, dtviz.c45, 3, weight="weight", prune=False),
+    "regression": partial(learnt, dtviz.cart, 4, "score", prune=False, max_depth=4),
+    "times": partial(timed, "late"),
+    "predicting-a-duration": partial(timed, "wait"),
+    "predicting-a-date": partial(timed, "day"),
+    "scikit-learn": from_sklearn,
+    "booster": boosted,
+    "bare-dict": partial(dtviz.from_dict, {"a": {"x": {"n": {"< 2": "lo", ">= 2": "hi"}}, "y": "hi", "z": "lo"}}),
 }
 
 
@@ -137,8 +135,7 @@ def unseen_rows(tree, dice):
 
 @pytest.mark.parametrize("name", TREES)
 def test_the_form_agrees_with_predict(view, name):
-    make, *arguments = TREES[name]
-    tree = make(*arguments)
+    tree = TREES[name]()
     rows = unseen_rows(tree, random.Random(name))
     assert len(rows) >= 8
     expected = dtviz.predict(tree, rows)
@@ -150,7 +147,8 @@ def test_the_form_agrees_with_predict(view, name):
             assert answer["text"] == phrases.prediction(expected.values[place]), row
         else:
             assert answer["text"].endswith(f" = {expected.classes[place]}"), row
-            shares = [answer["shares"].get(str(label), 0) for label in expected.labels]
+            named = {name.split(" = ")[-1]: share for name, share in answer["shares"].items()}
+            shares = [named.get(str(label), 0) for label in expected.labels]
             assert shares == pytest.approx(expected.probabilities[place], abs=1e-12), row
 
 

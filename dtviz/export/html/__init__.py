@@ -77,6 +77,7 @@ def _predicting(describer: Describer, words: ViewerWords) -> dict[str, Any]:
     phrases, info, colors = describer.phrases, describer.info, describer.labeller.colors
     top = value_of(describer.tree, describer.top)
     conventions = Conventions.from_plain(info.reading)
+    name = phrases.class_name if describer.labeller.shading else phrases.outcome
     notes = []
     if top.weight is not None:
         notes.append(words("weighted" if shows_weights(top) else "class_weights"))
@@ -88,7 +89,7 @@ def _predicting(describer: Describer, words: ViewerWords) -> dict[str, Any]:
         "missingMarkers": list(conventions.missing),
         "decimalComma": conventions.decimal == "comma",
         "classes": [
-            {"name": phrases.outcome(label), "outcome": phrases.equation(label), "color": colors[label]}
+            {"name": name(label), "outcome": phrases.equation(label), "color": colors[label]}
             for label in phrases.classes
         ],
         "target": number if info.is_regression else None,

@@ -22,7 +22,13 @@ class BoxWriter:
     def record(self, box: Box, condition: BoxCondition | None) -> dict[str, Any]:
         value, kind = self._labeller.value(box.nodes), box.content.kind
         answer, color = self._answer(box, value)
-        facts = [self._size(box, value), *self._figures(value), self._split_figures(box, value), self._tie(box, value)]
+        facts = [
+            self._size(box, value),
+            self._words("weighted_figures") if shows_weights(value) else "",
+            *self._figures(value),
+            self._split_figures(box, value),
+            self._tie(box, value),
+        ]
         return {
             "key": str(box.key),
             "parent": box.parent,
@@ -56,10 +62,10 @@ class BoxWriter:
         in_rows = self._words.plain or self._describer.layout != "cards"
         parts = [self._words("rows" if in_rows else "samples", count=weight_text(value.samples))]
         whole = value_of(self._tree, self._root)
-        if box.key != self._root and value.samples and whole.samples:
-            parts.append(self._words("share", share=percent_text(value.samples / whole.samples, 1)))
-        if shows_weights(value):
-            parts.append(self._describer.words("figure.weighted"))
+        weighted = shows_weights(value)
+        own, total = (value.weight, whole.weight) if weighted else (value.samples, whole.samples)
+        if box.key != self._root and own and total:
+            parts.append(self._words("weight_share" if weighted else "share", share=percent_text(own / total, 1)))
         return self._phrases.join(parts, "facts")
 
     def _figures(self, value: NodeValue) -> list[str]:
@@ -97,7 +103,7 @@ class BoxWriter:
         tied = [label for label, weight in value.counts.items() if weight == most]
         if not most or len(tied) == 1:
             return ""
-        classes = self._phrases.join(map(self._phrases.outcome, tied), "and")
+        classes = self._words("tied_with").join(map(self._phrases.outcome, tied))
         return self._words("tie", classes=classes, choice=self._phrases.outcome(value.prediction))
 
     def _counts(self, value: NodeValue) -> list[tuple[int, float, str]]:

@@ -7,7 +7,7 @@ from dtviz.diagram.content.words import Words
 
 _SCRIPT_KEYS = (
     "split", "leaf", "folded", "rule", "top", "found", "not_found", "prediction", "path", "goes_on", "folded_shares",
-    "tie", "blended", "blended_unseen", "stopped", "step_missing", "step_blends", "step_stops", "outside",
+    "tie", "tied_with", "blended", "blended_unseen", "stopped", "step_missing", "step_blends", "step_stops", "outside",
     "not_a_number", "not_a_duration", "unfinished",
 )  # fmt: skip
 _PLACEHOLDERS = {
@@ -28,7 +28,7 @@ class ViewerWords:
 
     def for_script(self) -> dict[str, str]:
         """The phrases that the script fills in, with their placeholders kept."""
-        shared = {"more": "figure.more", "list": "join.list", "and": "join.and"}
+        shared = {"more": "figure.more", "list": "join.list"}
         return {key: self(key, **_PLACEHOLDERS) for key in _SCRIPT_KEYS} | {
             key: self.words(name, **_PLACEHOLDERS) for key, name in shared.items()
         }
