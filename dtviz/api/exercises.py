@@ -7,9 +7,8 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.diagram.style import Style
-from dtviz.documents.exercises.options import WorksheetOptions
-from dtviz.documents.exercises.worksheet import Worksheet
-from dtviz.documents.request import request
+from dtviz.documents.exercises.options import NOT_FOR_EXERCISES, WorksheetOptions
+from dtviz.documents.exercises.worksheet import Worksheet, worksheet_of
 from dtviz.files import PathLike
 from dtviz.learn.options import LearnOptions
 from dtviz.table.options import ReadOptions
@@ -24,6 +23,7 @@ def worksheet(
     notation: Literal["H", "Ent", "g"] | None = None,
     steps: int | None = None,
     answers: bool = False,
+    variants: int | None = None,
     ignore: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
     categorical: str | Sequence[str] = (),
@@ -46,10 +46,7 @@ def worksheet(
     min_samples: int | None = None,
     min_gain: float | None = None,
     empty_branches: bool = True,
-    confidence: float | None = None,
-    max_leaves: int | None = None,
     min_leaf: int | None = None,
-    alpha: float | None = None,
     prune: bool | Literal["pre", "post"] | None = None,
     validation: Any = None,
     holdout: float | None = None,
@@ -66,7 +63,10 @@ def worksheet(
     direction: Literal["down", "right"] | None = None,
     font: PathLike | None = None,
 ) -> Worksheet:
-    """An exercise in growing the tree of this table by hand.
+    """An exercise in growing the tree of this table by hand, to `save` as .pdf or .docx.
+
+    It asks for ID3 unless told otherwise, or for CART if the target is a number. With `variants`, saving exam.pdf
+    writes exam-1.pdf and so on, and saving exam.csv writes their tables, which are also in `tables`.
 
     Args:
         data: A file's path, a bundled table's name, a DataFrame, a list of dicts, a dict of columns, or a Table.
@@ -76,8 +76,9 @@ def worksheet(
     Options:
         notation: H for H(S), Ent for Zhou's Ent(D), or g for Li Hang's H(D) and g(D, A). Default: Ent in Chinese, else
             H.
-        steps: How many splits are taught before the rest is summed up.
+        steps: How many splits are asked for. Default: all, or of over 8 the main 4.
         answers: Give the worked key.
+        variants: Set an exam on this many new small tables, in numbered files. A seed picks them.
         ignore: Leave this column out.
         keep: Use this column although it looks like an identifier.
         categorical: Read this column as categories.
@@ -100,10 +101,7 @@ def worksheet(
         min_samples: The fewest rows that a node needs to be split.
         min_gain: The least information gain that an ID3 or C4.5 split needs.
         empty_branches: Keep the ID3 or C4.5 branches that no training row takes.
-        confidence: C4.5's pruning confidence; less prunes more. Default: 0.25.
-        max_leaves: The most leaves of a CART tree. Default: 16, or more for many classes.
         min_leaf: The fewest rows in a CART leaf. Default: 5, or 0.5% of a large table.
-        alpha: The cost of a CART leaf, as scikit-learn's ccp_alpha. Default: cross-validated.
         prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
         validation: The table of held-out rows to prune against.
         holdout: The share of the rows to hold out and prune against.
@@ -111,18 +109,19 @@ def worksheet(
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
-            +NAME adds to the theme's choice.
+        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
+            histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way the tree grows. Default: down, or right if it is broad.
+        direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
 
     Example:
         >>> dtviz.worksheet("weather", answers=True).save("key.pdf")
+        >>> dtviz.worksheet("weather", variants=2).save("exam.docx", "exam.csv")
     """
-    options = given(locals(), WorksheetOptions, ReadOptions, LearnOptions, Style)
-    return Worksheet(request(data, style, WorksheetOptions, options))
+    options = given(locals(), WorksheetOptions, ReadOptions, LearnOptions, Style, without=NOT_FOR_EXERCISES)
+    return worksheet_of(data, style, options)

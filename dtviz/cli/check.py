@@ -28,9 +28,8 @@ def check(
     """Mark students' trees, under any breaking of ties. -o marks.csv writes a row for each."""
     from dtviz.diagram.content.formatting import printable
     from dtviz.documents.exercises.marking.answers import answer_files
-    from dtviz.documents.exercises.marking.marker import marker_for
-    from dtviz.table.readers.frames import memory_cells
-    from dtviz.table.write import SUFFIXES, table_bytes
+    from dtviz.documents.exercises.marking.marker import Mark, marker_for
+    from dtviz.table.write import SUFFIXES, columns_bytes
 
     suffixes = {path: format_of(path, dict(zip(SUFFIXES, SUFFIXES, strict=True))) for path in outputs or ()}
     tables = input_files(options, data)
@@ -38,13 +37,18 @@ def check(
         files = answer_files(answers, tables)
         for path in suffixes:
             check_writable(path, [*files, *tables])
-        marker, marks = marker_for(data, options), []
+        marker = marker_for(data, options)
+        marks: list[Mark] = []
         for file in files:
             progress.report("Marking", len(marks) / len(files))
             marks.append(marker.mark(file))
         names = list(map(printable, files))
-        columns = {"answer": names, "correct": [each.correct for each in marks], "message": list(map(str, marks))}
-        write_files({path: table_bytes(memory_cells(columns, None), {}, suffix) for path, suffix in suffixes.items()})
+        columns: dict[str, list[Any]] = {
+            "answer": names,
+            "correct": [each.correct for each in marks],
+            "message": list(map(str, marks)),
+        }
+        write_files({path: columns_bytes(columns, suffix) for path, suffix in suffixes.items()})
     if not suffixes:
         emit("".join(f"{name}: {mark}\n" for name, mark in zip(names, marks, strict=True)).encode())
     if suffixes or len(marks) > 1:

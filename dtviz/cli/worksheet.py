@@ -5,13 +5,13 @@ from typing import Any
 import dtviz
 from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, Format, Outputs, Source, with_options
-from dtviz.documents.exercises.options import WORKSHEET_SUFFIXES, WorksheetOptions
+from dtviz.documents.exercises.options import NOT_FOR_EXERCISES, WORKSHEET_SUFFIXES, WorksheetOptions
 from dtviz.files import input_files
 
 
-@with_options({"The worksheet": WorksheetOptions, **COMMON})
+@with_options({"The worksheet": WorksheetOptions, **COMMON}, without=NOT_FOR_EXERCISES)
 def worksheet(source: Source, options: dict[str, Any], outputs: Outputs = None, format: Format = None) -> None:
-    """Make an exercise, or its worked answers, as a .pdf."""
+    """Make an exercise, an exam in variants, or their keys, as .pdf or .docx."""
     deliver(
         lambda: dtviz.worksheet(source, **options),
         WORKSHEET_SUFFIXES,

@@ -1,4 +1,4 @@
-// The worksheet and its answers, as dtviz/documents/exercises/worksheet.py hands them over.
+// A worksheet or its key, as dtviz/documents/exercises/sheets/blocks.py holds it.
 #import "scene.typ": scene
 #import "maths.typ": formula
 
@@ -6,58 +6,72 @@
 #let muted = rgb("#55606E")
 #let hairline = 0.5pt + rgb("#AEB5BE")
 #set document(title: data.title)
-#set page(paper: "a4", margin: (x: 52pt, y: 52pt), numbering: "1 / 1")
-#set text(font: data.fonts, size: 10pt, lang: data.lang.split("-").first(), fill: rgb("#1B2430"), ligatures: false)
-#set par(leading: 0.72em)
-#set table(stroke: hairline, align: horizon)
-#show table.cell.where(y: 0): set text(weight: 700, fill: muted, size: 9pt)
-
-#let blank(name, width: 1fr) = [#name #box(width: width, stroke: (bottom: hairline), outset: (bottom: 2pt))]
-#let question(number, words, body) = block(breakable: false, above: 20pt, width: 100%, {
-  grid(columns: (18pt, 1fr), strong[#number.], words)
-  body
+#set page(paper: "a4", margin: (x: 52.6pt, top: 48pt, bottom: 56pt), footer: context {
+  set text(size: 8.5pt, fill: muted)
+  // Loose pages of different variants must not be mixed up.
+  grid(columns: (1fr, auto), data.footer, counter(page).display("1 / 1", both: true))
 })
+#set text(font: data.fonts, size: 10pt, lang: data.lang.split("-").first(), fill: rgb("#1B2430"), ligatures: false)
+#set par(leading: 0.68em, spacing: 1em)
+#set list(spacing: 0.8em, indent: 2pt)
+#show heading.where(level: 2): set text(size: 11pt)
+#show heading.where(level: 2): set block(above: 15pt, below: 8pt)
+
+#let cells(part) = {
+  set text(size: 9.5pt)
+  set par(leading: 0.55em)
+  let rows = part.rows.enumerate().map(((place, row)) => row.map(cell => table.cell(
+    breakable: false, if place == part.marked { strong(cell) } else { cell },
+  )))
+  block(breakable: part.rows.len() > 12, sticky: part.kind == "strip", above: 8pt, below: 8pt, table(
+    columns: part.widths.map(width => width * 1pt),
+    align: horizon,
+    inset: (_, y) => (x: 4pt, y: if part.kind == "form" and y > 0 { 8pt } else { 4pt }),
+    stroke: if part.kind == "data" { (x: none, y: hairline) } else { hairline },
+    fill: (_, y) => if y - 1 == part.marked { luma(236) },
+    table.header(..part.header.map(cell => text(weight: 700, fill: muted, cell))),
+    ..rows.flatten().map(cell => if part.kind == "form" { table.cell(breakable: false, cell.body + hide[.]) } else { cell }),
+  ))
+}
+
+// Only a formula that is too long for a line is set in pieces, which may then wrap.
+#let equation(pieces) = context {
+  let whole = box(formula(pieces.join(), data.fonts))
+  if measure(whole).width < 485pt { whole } else { pieces.map(piece => box(formula(piece, data.fonts))).join(h(0.22em)) }
+}
+
+#let shown(part) = {
+  if part.kind == "heading" { heading(level: 2, part.text) }
+  else if part.kind == "text" { block(part.text) }
+  else if part.kind == "note" { block(text(size: 9pt, fill: muted, part.text)) }
+  else if part.kind == "verdict" { block(sticky: true, above: 11pt, strong(part.text)) }
+  else if part.kind == "bullets" { list(..part.texts) }
+  else if part.kind == "space" { rect(width: 100%, height: part.height * 1pt, stroke: hairline, radius: 3pt) }
+  else if part.kind == "picture" {
+    align(center, block(breakable: false, fill: rgb(part.scene.background), scene(part.scene, data.fonts)))
+  } else if part.kind == "equations" {
+    set text(top-edge: "bounds", bottom-edge: "bounds")
+    for line in part.lines {
+      block(spacing: 7pt, breakable: false, par(leading: 7pt, line.map(equation).join(h(2.5em, weak: true))))
+    }
+  } else if part.kind == "blanks" {
+    let blank(label) = [#label #box(width: 1fr, stroke: (bottom: hairline), outset: (bottom: 2pt))]
+    block(above: 18pt, below: 12pt, part.labels.map(blank).join(h(12pt)))
+  } else { cells(part) }
+}
 
 #heading(text(size: 17pt, data.title))
-#v(8pt)
-#if not data.answers { block(below: 16pt)[#blank(data.words.name, width: 2fr) #h(16pt) #blank(data.words.date)] }
-#data.task
+#block(above: 9pt, text(fill: muted, data.subtitle))
+#for part in data.opening { shown(part) }
 
-#{
-  set text(size: 9pt)
-  table(
-    columns: data.table.header.map(_ => auto), inset: (x: if data.table.header.len() > 8 or data.table.note != "" { 4.5pt } else { 11pt }, y: 4pt), stroke: (x: none, y: hairline),
-    table.header(..data.table.header), ..data.table.rows.flatten(),
-  )
-  text(fill: muted, data.table.note)
+#for (number, question) in data.questions.enumerate(start: 1) {
+  let body = {
+    block(sticky: true, grid(
+      columns: (21pt, 1fr, auto), column-gutter: (0pt, 12pt),
+      strong[#number.], question.text, text(fill: muted, question.label),
+    ))
+    for part in question.blocks { shown(part) }
+  }
+  // A question stays on one page, unless it takes over half of one.
+  context block(breakable: measure(body, width: 490pt).height > 370pt, above: 20pt, width: 100%, body)
 }
-
-#for (number, step) in data.steps.enumerate(start: 1) {
-  question(number, step.ask, {
-    if data.answers {
-      block(text(fill: muted, step.where))
-    } else if number > 1 and data.table.note == "" {
-      block(above: 16pt)[#blank(data.words.branch, width: 3fr) #h(10pt) #blank(data.words.rows, width: 2fr)]
-    }
-    let worked(pieces) = block(above: 10pt, par(leading: 0.9em, pieces.map(piece => box(formula(piece, data.fonts))).join(h(0.22em))))
-    if data.answers { worked(step.formulas.first()) }
-    table(
-      columns: (auto, 1fr, ..step.header.slice(2).map(_ => 64pt)), inset: (x: 5pt, y: if data.answers { 4.5pt } else { 7pt }),
-      fill: (_, y) => if y - 1 == step.winner { luma(236) },
-      table.header(..step.header), ..step.table.flatten(),
-    )
-    if data.answers {
-      for pieces in step.formulas.slice(1) { worked(pieces) }
-      block(strong(step.verdict))
-      list(..step.leaves)
-    } else {
-      block(above: 16pt)[#blank(data.words.entropy) #h(10pt) #blank(data.words.choice, width: 2fr)]
-    }
-  })
-}
-
-#question(data.steps.len() + 1, data.draw, if data.answers {
-  align(center, block(fill: rgb(data.tree.background), scene(data.tree, data.fonts)))
-} else {
-  rect(width: 100%, height: 290pt, stroke: hairline, radius: 4pt)
-})

@@ -23,11 +23,15 @@ def read_answer(source: Any, names: Names) -> nx.DiGraph:
     """Text is a file's name, a printed dict, or the class of a tree that is a single leaf."""
     columns = names.table.columns
     if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):  # noqa: PTH113
-        return open_tree(source)
+        return open_tree(source, columns=columns)
     if isinstance(source, str):
         if not names.table.is_regression and names.value(names.table.classes, source) is not None:
             return from_dict(source)
-        return tree_from_text(source, columns=columns) if "{" in source or "｛" in source else open_tree(source)
+        return (
+            tree_from_text(source, columns=columns)
+            if "{" in source or "｛" in source
+            else open_tree(source, columns=columns)
+        )
     tree = from_dict(source, columns=columns) if isinstance(plain(source), dict | int | float) else as_tree(source)
     check_tree(tree)
     return tree

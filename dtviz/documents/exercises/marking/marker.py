@@ -9,7 +9,7 @@ import networkx as nx
 
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.style import Style
-from dtviz.documents.exercises.by_hand import by_hand
+from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
 from dtviz.documents.exercises.marking.answers import read_answer
 from dtviz.documents.exercises.marking.faults import Faults
 from dtviz.documents.exercises.marking.judge import Judge
@@ -17,11 +17,11 @@ from dtviz.documents.exercises.marking.names import Coding, Names, UnknownCode, 
 from dtviz.documents.exercises.marking.options import MarkingOptions
 from dtviz.documents.exercises.marking.stopping import Stopper
 from dtviz.documents.exercises.subsets import Subset
-from dtviz.errors import DtvizError, TableError, quoted
+from dtviz.errors import DtvizError
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.training import Learner, Training, reject_idle_seed, train
-from dtviz.options import option_text, pick
+from dtviz.learn.training import Learner, Training
+from dtviz.options import pick
 from dtviz.table.options import ReadOptions
 from dtviz.table.read import read_table
 from dtviz.tree.splits import features_asked
@@ -140,17 +140,5 @@ def marker_for(data: Any, options: Mapping[str, Any]) -> Marker:
     own, reading = MarkingOptions(**pick(MarkingOptions, options)), pick(ReadOptions, options)
     learning = LearnOptions(**pick(LearnOptions, options))
     table = read_table(data, **reading)
-    training = train(table, by_hand(learning, table), reading)
-    reject_idle_seed(training)
-    _check_held_out(training)
+    training = train_by_hand(table, learning, reading)
     return Marker(training, Phrases(training.tree, Style(rename=own.rename, lang=own.lang), table))
-
-
-def _check_held_out(training: Training) -> None:
-    """A held-out row that is shared among branches ties their pruning together, so no node can be marked alone."""
-    for column in training.validation.features if training.validation else ():
-        if column.missing.any():
-            raise TableError(
-                f"Pruning cannot be marked, because a held-out row has no {quoted(column.name)}. "
-                f"Give {option_text('validation')} a table with no missing values."
-            )

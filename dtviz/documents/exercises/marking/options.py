@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from dtviz.documents.exercises.options import NOT_FOR_EXERCISES
 from dtviz.options import normalise, option
 
-# The options of learning that marking does not take: every tie is accepted, and only held-out rows prune.
-NOT_FOR_MARKING = ("prefer", "empty_branches", "confidence", "max_leaves", "alpha")
+# Every breaking of ties is accepted, with or without empty branches.
+NOT_FOR_MARKING = ("prefer", "empty_branches", *NOT_FOR_EXERCISES)
 
 
 @dataclass(frozen=True)

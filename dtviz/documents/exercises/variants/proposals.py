@@ -8,8 +8,8 @@ import numpy as np
 from dtviz.learn.criteria import Array
 from dtviz.table.model import Categorical, Column, Numeric, Table
 
-# A variant keeps every value of a column that has no more than this, and otherwise the commonest few.
-_MOST_VALUES, _KEPT_VALUES = 5, 4
+# A variant keeps every value of a column that has no more than this, and otherwise one fewer, the commonest.
+_MOST_VALUES, _MOST_CLASSES = 5, 4
 # About how many thresholds a student has to try at the root.
 _CUTS = 9
 
@@ -27,8 +27,8 @@ class Proposer:
 
     def __init__(self, table: Table, rows: int, two_way: bool, random: np.random.RandomState) -> None:
         self._table, self._rows, self._two_way, self._random = table, rows, two_way, random
-        self._features = [_with_few_values(column) for column in table.features]
-        self._target = _with_few_values(table.target)
+        self._features = [_with_few_values(column, _MOST_VALUES) for column in table.features]
+        self._target = _with_few_values(table.target, _MOST_CLASSES)
         self._values = [_values_of(column) for column in self._features]
         self._outcomes = _values_of(self._target)
         numeric = [isinstance(column, Numeric) for column in self._features]
@@ -121,14 +121,14 @@ class Proposer:
         return outcomes[(shares * len(outcomes)).astype(int)]
 
 
-def _with_few_values(column: Column) -> Column:
+def _with_few_values(column: Column, most: int) -> Column:
     """The column with only the categories that a variant uses. `_filled` gives it rows."""
     if isinstance(column, Numeric):
         return column
     counts = np.bincount(column.codes[~column.missing], minlength=len(column.values))
     kept = np.flatnonzero(counts)
-    if len(kept) > _MOST_VALUES:
-        kept = np.sort(np.argsort(-counts, kind="stable")[:_KEPT_VALUES])
+    if len(kept) > most:
+        kept = np.sort(np.argsort(-counts, kind="stable")[: most - 1])
     return replace(column, values=tuple(column.values[each] for each in kept), codes=column.codes[:0])
 
 

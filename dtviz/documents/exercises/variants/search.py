@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz import progress
+from dtviz.documents.exercises.by_hand import pruned_against
 from dtviz.documents.exercises.subsets import Subset
 from dtviz.documents.exercises.variants.proposals import Proposal, Proposer
 from dtviz.errors import TableError
@@ -26,7 +27,7 @@ from dtviz.tree.builder import cut_back
 from dtviz.tree.predict import predict_rows
 from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import value_of
-from dtviz.tree.walk import depth_of, is_leaf, preorder
+from dtviz.tree.walk import Node, depth_of, is_leaf, preorder
 
 # How far the winner must lead. That of the squared error is a share of the node's own.
 MARGINS = {"gain": 0.05, "gain-ratio": 0.05, "gini": 0.025, "squared-error": 0.03}
@@ -98,7 +99,8 @@ class _Search:
 
     def _promising(self) -> list[Proposal]:
         """Most proposals fail, so many are grown side by side, which is far quicker than one by one."""
-        drawn = (self._proposer.propose(self._shape.splits) for _ in range(_PROPOSALS_AT_ONCE))
+        planted = _SHAPES[0].splits if self._options.max_depth == 1 else self._shape.splits
+        drawn = (self._proposer.propose(planted) for _ in range(_PROPOSALS_AT_ONCE))
         if not (proposals := [each for each in drawn if each]):
             return []
         encoded = EncodedTable(self._proposer.table_of(proposals))
@@ -123,9 +125,7 @@ class _Search:
             held = replace(
                 self._proposer.table_of([Proposal(cells, classes)]), row_ids=np.arange(len(cells)) + self._rows + 1
             )
-            training = Learner(algorithm, replace(self._options, validation=held, holdout=None), held).train(
-                grown.table
-            )
+            training = pruned_against(held, grown.table, Learner(algorithm, self._options))
             decisions = [each for each in training.decisions if isinstance(each, HoldOutDecision)]
             cut = sum(each.outcome == "pruned" for each in decisions)
             if all(each.before != each.after for each in decisions) and cut == bool(below) and len(training.tree) > 1:
@@ -135,7 +135,7 @@ class _Search:
 
 def is_clear(training: Training) -> bool:
     """Whether every node has rows and one majority, and every split wins by a margin."""
-    pending = [(0, Subset.root(training))]
+    pending: list[tuple[Node, Subset]] = [(0, Subset.root(training))]
     while pending:
         node, subset = pending.pop()
         if not len(subset.rows) or len(subset.majorities) > 1:

@@ -1,0 +1,146 @@
+"""What one sheet asks for: which splits, which tree, and how much of the counting is left to the student."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import networkx as nx
+
+from dtviz.diagram.style import Style
+from dtviz.documents.exercises.sheets.blocks import Question, SheetBlock
+from dtviz.documents.math.formulas import figure_text
+from dtviz.documents.worked.names import Names
+from dtviz.documents.worked.solution import Solution, main_splits, solution_of
+from dtviz.documents.worked.split import WorkedSplit, work_split
+from dtviz.errors import LimitError
+from dtviz.learn.pruning.decisions import HoldOutDecision
+from dtviz.learn.pruning.holdout import HoldOutPruner
+from dtviz.learn.training import Training
+from dtviz.learn.working.explain import Explanation
+from dtviz.options import option_text
+from dtviz.table.model import Table
+from dtviz.table.values import TIME_KINDS
+from dtviz.tree.builder import cut_back
+from dtviz.tree.rules import conditions_to
+from dtviz.tree.walk import Node, is_leaf
+
+MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 40, 24, 30
+_WHOLE_TREE_SPLITS, _LARGE_TREE_SPLITS = 8, 4
+_NAME_EMS = 60
+
+
+class _WrappedNames(Names):
+    """A sheet wraps long names where a slide clips them, since a student must be able to tell them apart."""
+
+    def short(self, text: str, ems: float = _NAME_EMS) -> str:
+        return super().short(text, _NAME_EMS)
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """The splits at `nodes` of the unpruned tree are asked for, and `whole` says that the tree has no others.
+
+    `grown` is the tree that they make, and `final` is that tree after post-pruning. The nodes of `decisions` are those
+    of `grown` under post-pruning, and those of the unpruned tree under pre-pruning.
+    """
+
+    solution: Solution
+    style: Style
+    nodes: tuple[int, ...]
+    whole: bool
+    grown: nx.DiGraph
+    final: nx.DiGraph
+    decisions: tuple[HoldOutDecision, ...]
+
+    @cached_property
+    def splits(self) -> list[WorkedSplit]:
+        return [work_split(self.solution, node) for node in self.nodes]
+
+    @property
+    def table(self) -> Table:
+        return self.solution.explanation.training
+
+    @property
+    def held_out(self) -> Table | None:
+        return self.solution.explanation.validation
+
+    @property
+    def names(self) -> Names:
+        return self.solution.names
+
+    @property
+    def algorithm(self) -> str:
+        return self.solution.explanation.algorithm.name
+
+    @property
+    def criterion(self) -> str:
+        return self.solution.formulas.criterion
+
+    @property
+    def pruning(self) -> str | None:
+        return self.solution.explanation.algorithm.pruning
+
+    @property
+    def countable(self) -> bool:
+        """Whether the table is printed whole for the student to count. If not, each question gives the counts."""
+        table = self.table
+        fits = len(table) <= MOST_ROWS and len(table.features) <= MOST_FEATURES
+        return fits and table.weights is None and table.target.kind not in TIME_KINDS
+
+    @property
+    def lists_held_out(self) -> bool:
+        held = self.held_out
+        return held is not None and self.countable and len(held) <= MOST_ROWS and held.weights is None
+
+    @property
+    def impurity_name(self) -> str:
+        return self.say(f"impurity.{self.criterion}")
+
+    def say(self, key: str, /, **values: Any) -> str:
+        return self.names.words(f"worksheet.{key}", **values)
+
+    def sentences(self, *sentences: str) -> str:
+        return self.names.phrases.sentences(*sentences)
+
+    def features_text(self, features: Iterable[str]) -> str:
+        return self.names.phrases.some([self.names.quoted(self.names.feature(each)) for each in features], 8)
+
+    def counts_text(self, counts: Iterable[float]) -> str:
+        """A fractional count keeps enough decimals to work from."""
+        decimals = max(self.style.digits, 1)
+        return "\u00a0/\u00a0".join(figure_text(each, decimals).rstrip("0").rstrip(".") for each in counts)
+
+    def where(self, tree: nx.DiGraph, node: Node) -> str:
+        """Every condition on the way to a node."""
+        return self.names.phrases.conditions(conditions_to(tree, node)) or self.names.words("working.root")
+
+    def rows_text(self, table: Table, rows: Iterable[int]) -> str:
+        return ", ".join(self.names.row_id(table, row) for row in rows)
+
+    def question(self, text: str, marks: int, blocks: Iterable[SheetBlock]) -> Question:
+        return Question(text, marks, self.say("marks", count=marks), tuple(blocks))
+
+
+def exercise_of(training: Training, style: Style, notation: str | None, steps: int | None) -> Exercise:
+    if not training.table.is_regression and len(training.table.classes.values) > MOST_CLASSES:
+        raise LimitError(
+            f"The target has over {MOST_CLASSES} classes, which is too many to work by hand. "
+            f"Choose another with {option_text('target')}."
+        )
+    solution = solution_of(Explanation(training), style, notation)
+    solution = replace(solution, names=_WrappedNames(solution.names.phrases, solution.names.fonts))
+    tree, pruning = training.unpruned, training.algorithm.pruning
+    inner = [node for node in tree if not is_leaf(tree, node)]
+    # Pre-pruning never reaches the splits below one that it refuses.
+    tried = [each for each in training.decisions if isinstance(each, HoldOutDecision) and pruning == "pre"]
+    count = len(tried) if pruning == "pre" else len(inner)
+    most = steps or (count if count <= _WHOLE_TREE_SPLITS else _LARGE_TREE_SPLITS)
+    decisions: Any = tried[:most]
+    asked = sorted(each.node for each in decisions) if pruning == "pre" else main_splits(tree, most)
+    made = set(asked) - {each.node for each in decisions if each.outcome == "pruned"}
+    final = grown = cut_back(tree, set(inner) - made)
+    if pruning == "post" and training.validation is not None:
+        pruned = HoldOutPruner(pruning).prune_graph(grown, training.validation)
+        final, decisions = pruned.tree, pruned.decisions
+    return Exercise(solution, style, tuple(asked), len(asked) == count, grown, final, tuple(decisions))

@@ -1,0 +1,164 @@
+"""The questions on growing the tree, and their worked answers."""
+
+from collections.abc import Iterator
+
+from dtviz.diagram.content.formatting import fixed
+from dtviz.documents.exercises.sheets.blocks import Blanks, Bullets, Equations, Question, SheetBlock, Space, Text
+from dtviz.documents.exercises.sheets.exercise import Exercise
+from dtviz.documents.exercises.sheets.pruning import pre_pruning_blocks
+from dtviz.documents.exercises.sheets.scores import score_form, score_key
+from dtviz.documents.exercises.sheets.squares import squared_error_worked, sums_text
+from dtviz.documents.exercises.sheets.working import calculations, tolerance, tried_splits
+from dtviz.documents.math.terms import Formula
+from dtviz.documents.worked.split import WorkedSplit, fullest_branches
+from dtviz.learn.working.model import CandidateBranch, RowSet
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import is_leaf
+
+_IMPURITY_MARKS, _ROOT_MARKS, _SPLIT_MARKS, _PRE_PRUNING_MARKS = 2, 6, 5, 2
+_FIRST_SPLIT_QUESTION = 2
+_WORKING_ROOM = 48
+_MOST_OUTCOMES = 12
+
+
+def impurity_question(exercise: Exercise, answers: bool) -> Question:
+    root = exercise.solution.explanation.rows_at(0)
+    ask = exercise.say("ask.mean" if exercise.table.is_regression else "ask.impurity", impurity=exercise.impurity_name)
+    blocks = [Equations((_impurity_worked(exercise, root),)) if answers else Space(_WORKING_ROOM)]
+    return exercise.question(exercise.sentences(ask, _given(exercise, root)), _IMPURITY_MARKS, blocks)
+
+
+def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Question:
+    names, working = exercise.names, split.working
+    values = {"score": exercise.say(f"score_of.{exercise.criterion}"), "impurity": exercise.impurity_name}
+    named = not (exercise.whole and exercise.countable)
+    if not split.node:
+        ask = [exercise.say("ask.root", **values)]
+    elif named:
+        where = exercise.where(exercise.solution.explanation.unpruned, split.node)
+        ask = [exercise.say("ask.named", where=where, **values), _given(exercise, working)]
+    else:
+        ask = [exercise.say("ask.next", **values)]
+    if working.average_gain is not None and not exercise.countable:
+        ask.append(exercise.say("ask.average", value=exercise.solution.formulas.figure(working.average_gain)))
+
+    blocks: list[SheetBlock] = []
+    if answers:
+        blocks += _answer(exercise, split)
+    else:
+        found = [exercise.say("blank.branch")] * (not named) + [exercise.say("blank.rows")] * exercise.countable
+        blocks += [Blanks((*found, exercise.say(f"blank.{exercise.criterion}")))] if split.node else []
+        average = [exercise.say("blank.average")] * (exercise.algorithm == "c45" and exercise.countable)
+        blocks += [score_form(exercise, split), Blanks((*average, exercise.say("blank.choice")))]
+    marks = _SPLIT_MARKS if split.node else _ROOT_MARKS
+    if exercise.pruning == "pre":
+        ask.append(exercise.say("ask.pre"))
+        blocks += pre_pruning_blocks(exercise, split, answers)
+        marks += _PRE_PRUNING_MARKS
+    if answers and all(
+        each.node != split.node or each.outcome == "kept" for each in exercise.decisions if each.method == "pre"
+    ):
+        empty = exercise.solution.explanation.options.empty_branches
+        branches, rest = fullest_branches(split.winner, _MOST_OUTCOMES, empty)
+        outcomes = [f"{split.label(split.winner, each)} → {_outcome(exercise, split, each)}" for each in branches]
+        blocks.append(Bullets((*outcomes, *[names.words("figure.more", count=rest)] * bool(rest))))
+    return exercise.question(exercise.sentences(*ask), marks, blocks)
+
+
+def _given(exercise: Exercise, rows: RowSet) -> str:
+    if exercise.countable:
+        return ""
+    if exercise.table.is_regression:
+        return exercise.say("ask.given_sums", sums=sums_text(exercise, rows))
+    key = "ask.given_counts" if exercise.table.weights is None else "ask.given_weights"
+    return exercise.say(key, counts=exercise.counts_text(rows.counts))
+
+
+def _impurity_worked(exercise: Exercise, rows: RowSet) -> tuple[Formula, ...]:
+    if exercise.table.is_regression:
+        return squared_error_worked(exercise, rows)
+    return (exercise.solution.formulas.impurity_worked(rows.counts, rows.impurity(exercise.criterion)),)
+
+
+def _answer(exercise: Exercise, split: WorkedSplit) -> Iterator[SheetBlock]:
+    working = split.working
+    if split.node:
+        where = exercise.where(exercise.solution.explanation.unpruned, split.node)
+        yield Text(exercise.names.facts(where, _rows_of(exercise, split)), "verdict")
+        yield Equations((_impurity_worked(exercise, working),))
+    yield score_key(exercise, split)
+    notes = [_average(exercise, split), *(split.left_out() if exercise.countable else ())]
+    if any(notes):
+        yield Text(exercise.sentences(*notes), "note")
+    yield from tried_splits(exercise, split)
+    yield calculations(exercise, split)
+    finding = split.tie() or [exercise.names.words("working.sentence", text=split.finding())]
+    yield Text(exercise.sentences(*finding), "verdict")
+    if remarks := exercise.sentences(*_other_answers(exercise, split)):
+        yield Text(remarks)
+
+
+def _rows_of(exercise: Exercise, split: WorkedSplit) -> str:
+    """The rows by id. One that a missing value has shared out has its weight beside it."""
+    table, working = exercise.table, split.working
+    if not exercise.countable:
+        return ""
+    shares = working.weights if table.counts is None else working.weights / table.counts[working.rows]
+    ids = [
+        exercise.names.row_id(table, row) + ("" if share > 1 - 1e-9 else f"\u00a0(×{fixed(share, 3)})")
+        for row, share in zip(working.rows.tolist(), shares.tolist(), strict=True)
+    ]
+    return exercise.say("rows", ids=", ".join(ids))
+
+
+def _average(exercise: Exercise, split: WorkedSplit) -> str:
+    if (average := split.working.average_gain) is None:
+        return ""
+    key = "net_average" if any(each.mdl_correction for each in split.candidates) else "average"
+    sentence = exercise.say(key, value=exercise.solution.formulas.figure(average))
+    starred = any(each.reaches_average is False for each in split.candidates)
+    return exercise.sentences(sentence, exercise.say("below_average") if starred else "")
+
+
+def _other_answers(exercise: Exercise, split: WorkedSplit) -> Iterator[str]:
+    """Ties that the marker should accept, and near ties that rounding may hide."""
+    winner, best = split.winner, split.score(split.winner)
+    if split.ties:
+        yield exercise.say("also_right", features=exercise.features_text(split.ties))
+    scores = list(winner.curve.scores) if winner.curve else [each.score for each in winner.groupings]
+    lowest = exercise.criterion in ("gini", "squared-error")
+    top = (min if lowest else max)(scores, default=0)
+    if exercise.countable and sum(abs(each - top) <= 1e-9 * max(abs(top), 1) for each in scores) > 1:
+        yield exercise.say("also_right_cut", feature=exercise.features_text([winner.feature]))
+    rivals = [each for each in split.candidates if each is not winner and each.feature not in split.ties]
+    close = [
+        each
+        for each in rivals
+        if each.reaches_average is not False and abs(split.score(each) - best) <= tolerance(exercise, best)
+    ]
+    if close:
+        rival = min(close, key=lambda each: abs(split.score(each) - best))
+        digits = next(
+            (n for n in range(exercise.style.digits + 1, 12) if fixed(best, n) != fixed(split.score(rival), n)), 12
+        )
+        scores_of = {"best": fixed(best, digits), "second": fixed(split.score(rival), digits)}
+        yield exercise.say(
+            "close",
+            winner=exercise.features_text([winner.feature]),
+            rival=exercise.features_text([rival.feature]),
+            **scores_of,
+        )
+
+
+def _outcome(exercise: Exercise, split: WorkedSplit, branch: CandidateBranch) -> str:
+    tree, child = exercise.solution.explanation.unpruned, split.child(branch)
+    for number, later in enumerate(exercise.splits, _FIRST_SPLIT_QUESTION):
+        if later.node == child:
+            return exercise.say("outcome.open", number=number)
+    prediction = value_of(tree, child).prediction
+    assert prediction is not None, "a learner gives every node one"
+    if exercise.table.is_regression:
+        return exercise.say("outcome.mean", value=exercise.solution.formulas.figure(float(prediction)))
+    if is_leaf(tree, child):
+        return split.outcome(branch)
+    return exercise.say("outcome.not_asked", label=exercise.names.answer(prediction))

@@ -1,0 +1,127 @@
+"""The question on prediction: rows that the table does not have, which end in different leaves."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dtviz.documents.exercises.sheets.blocks import Bullets, Question, SheetBlock
+from dtviz.documents.exercises.sheets.exercise import Exercise
+from dtviz.documents.exercises.sheets.tables import data_tables
+from dtviz.learn.criteria import Array
+from dtviz.table.model import Column, Numeric, Table
+from dtviz.tree.predict import predict_rows
+from dtviz.tree.route import route
+from dtviz.tree.splits import branches_of, feature_of, features_asked
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import Node, is_leaf, path_to
+
+_ROW_IDS, _MARKS = ("A", "B", "C"), 3
+_DRAWN = 300
+
+
+def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
+    """None if the tree asks nothing."""
+    tree, names = exercise.final, exercise.names
+    if len(tree) == 1 or not (picked := _pick(exercise, drawn := _drawn_rows(exercise.table))):
+        return None
+    table = replace(drawn.take(np.array(list(picked))), row_ids=_ROW_IDS)
+    asked = features_asked(exercise.grown)
+    features = [each for each in table.features if exercise.countable or each.name in asked]
+    predictions = [_prediction_text(exercise, leaf) for leaf in picked.values()]
+    last = predictions if answers else ["＿" * 4 if names.words.lang == "zh" else "_" * 8] * len(picked)
+    blocks: list[SheetBlock] = [*data_tables(exercise, table, range(len(picked)), features, last)]
+    if answers:
+        paths = zip(_ROW_IDS, picked.values(), predictions, strict=False)
+        texts = (
+            exercise.say("labelled", label=row, text=f"{exercise.where(tree, leaf)} → {text}")
+            for row, leaf, text in paths
+        )
+        blocks.append(Bullets(tuple(texts)))
+    ask = exercise.say(
+        "ask.predict_pruned" if exercise.pruning == "post" else "ask.predict", target=names.quoted(names.target)
+    )
+    return exercise.question(ask, _MARKS, blocks)
+
+
+def _prediction_text(exercise: Exercise, leaf: Node) -> str:
+    prediction = value_of(exercise.final, leaf).prediction
+    assert prediction is not None, "every leaf has one"
+    if exercise.table.is_regression and exercise.table.target.kind == "number":
+        return exercise.solution.formulas.figure(float(prediction))
+    return exercise.names.answer(prediction)
+
+
+def _drawn_rows(table: Table) -> Table:
+    """Each cell is one of its column's values, or a number between two of them."""
+    random = np.random.RandomState(np.random.PCG64(0))
+
+    def drawn(column: Column) -> Column:
+        known = np.flatnonzero(~column.missing)
+        first, second = (column.take(random.choice(known if len(known) else [0], _DRAWN)) for _ in range(2))
+        if not isinstance(first, Numeric) or not isinstance(second, Numeric) or first.kind != "number":
+            return first
+        decimals = next((n for n in range(9) if np.allclose(first.numbers.round(n), first.numbers, 0, 1e-12)), None)
+        return (
+            first
+            if decimals is None
+            else replace(first, numbers=((first.numbers + second.numbers) / 2).round(decimals))
+        )
+
+    return Table(drawn(table.target), tuple(map(drawn, table.features)))
+
+
+def _pick(exercise: Exercise, drawn: Table) -> dict[int, Node]:
+    """Rows with their leaves. New rows come first, then another answer, another leaf, and a longer path."""
+    tree, leaves = exercise.final, predict_rows(exercise.final, drawn.columns, len(drawn)).leaves
+    printed = [exercise.table] * exercise.countable + [exercise.held_out] * exercise.lists_held_out
+    cells, seen = _cells(drawn), {row for table in printed if table for row in _cells(table)}
+    clear = [
+        row
+        for row in np.flatnonzero(~_in_doubt(exercise, drawn)).tolist()
+        if leaves[row] is not None and is_leaf(tree, leaves[row])
+    ]
+    waiting = list({cells[row]: row for row in clear}.values())
+    picked: dict[int, Node] = {}
+
+    def appeal(row: int) -> tuple[bool, bool, bool, int]:
+        answers = [value_of(tree, leaf).prediction for leaf in picked.values()]
+        is_new_answer = value_of(tree, leaves[row]).prediction not in answers
+        return (
+            cells[row] not in seen,
+            is_new_answer,
+            leaves[row] not in picked.values(),
+            len(path_to(tree, leaves[row])),
+        )
+
+    while waiting and len(picked) < len(_ROW_IDS):
+        waiting.remove(row := max(waiting, key=appeal))
+        picked[row] = leaves[row]
+    return picked
+
+
+def _in_doubt(exercise: Exercise, drawn: Table) -> Array:
+    """Rows that another right tree could send elsewhere: between a cut's neighbours, or in neither of two groups."""
+    tree, table, doubtful = exercise.final, exercise.table, np.zeros(len(drawn), bool)
+    trained = {node: rows for node, rows, _ in route(tree, table.columns, len(table))}
+    for node, rows, _ in route(tree, drawn.columns, len(drawn)):
+        if is_leaf(tree, node) or (test := next(iter(branches_of(tree, node).values()))).op == "=":
+            continue
+        new, old = (
+            drawn.columns[feature_of(tree, node)].take(rows),
+            table.columns[feature_of(tree, node)].take(trained[node]),
+        )
+        if isinstance(new, Numeric) and isinstance(old, Numeric):
+            below = old.numbers[old.numbers <= test.boundary].max(initial=-np.inf)
+            above = old.numbers[old.numbers > test.boundary].min(initial=np.inf)
+            doubtful[rows[(below < new.numbers) & (new.numbers < above)]] = True
+        else:
+            doubtful[rows[~np.isin(_values(new), _values(old))]] = True
+    return doubtful
+
+
+def _cells(table: Table) -> list[tuple]:
+    return list(zip(*(_values(each).tolist() for each in table.features), strict=True))
+
+
+def _values(column: Column) -> Array:
+    return column.numbers if isinstance(column, Numeric) else column.codes

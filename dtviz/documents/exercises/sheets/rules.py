@@ -1,0 +1,147 @@
+"""Every rule that the key follows, so that a student who follows the sheet arrives at the key."""
+
+from collections.abc import Iterator
+
+from dtviz.documents.exercises.sheets.exercise import Exercise
+from dtviz.learn.grower.choice import C45_MANY_VALUES
+from dtviz.learn.grower.multiway import C45_MIN_BRANCH
+from dtviz.table.model import Categorical, Numeric
+
+
+def rules_of(exercise: Exercise) -> tuple[str, ...]:
+    """Where the questions give the counts, the rules for finding them are left out."""
+    choosing = [_choosing(exercise), _ties(exercise), _missing_values(exercise)]
+    growing = [_splitting(exercise), _thresholds(exercise), _penalty(exercise), *choosing, _stopping(exercise)]
+    rules = [*(growing if exercise.countable else choosing), _leaves(exercise), _pruning(exercise), _figures(exercise)]
+    return tuple(text for each in rules if (text := exercise.sentences(*each)))
+
+
+def _splitting(exercise: Exercise) -> Iterator[str]:
+    say, categories = exercise.say, [each for each in exercise.table.features if isinstance(each, Categorical)]
+    if exercise.table.counts is not None:
+        yield say("rule.counted", column=exercise.names.quoted(exercise.say("count")))
+    if categories:
+        yield say("rule.groups" if exercise.algorithm == "cart" else "rule.each_value")
+    if exercise.algorithm == "c45":
+        yield say("rule.c45_branches", count=C45_MIN_BRANCH)
+    if exercise.algorithm == "cart":
+        for column in (each for each in categories if each.ordered and len(each.values) > 2):
+            values = exercise.names.phrases.join(
+                exercise.names.phrases.value(column.name, each) for each in column.values
+            )
+            yield say("rule.ordered", feature=exercise.features_text([column.name]), values=values)
+        if (least := exercise.solution.explanation.options.min_leaf or 1) > 1:
+            yield say("rule.min_leaf", count=least)
+
+
+def _thresholds(exercise: Exercise) -> Iterator[str]:
+    say, table = exercise.say, exercise.table
+    if not any(isinstance(each, Numeric) for each in table.features):
+        return
+    by = exercise.names.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
+    yield say("rule.numbers", score=by)
+    if exercise.algorithm == "c45" and table.samples / 10 / len(table.classes.values) > C45_MIN_BRANCH:
+        yield say("rule.c45_sides", classes=len(table.classes.values))
+
+
+def _penalty(exercise: Exercise) -> Iterator[str]:
+    if exercise.algorithm == "c45" and any(isinstance(each, Numeric) for each in exercise.table.features):
+        yield exercise.say("rule.c45_numbers")
+
+
+def _choosing(exercise: Exercise) -> Iterator[str]:
+    say, table = exercise.say, exercise.table
+    if exercise.algorithm != "c45":
+        yield say(
+            "rule.lowest" if exercise.criterion in ("gini", "squared-error") else "rule.highest",
+            score=exercise.solution.score_name,
+        )
+    elif not exercise.countable:
+        yield say("rule.c45_given")
+    else:
+        yield say("rule.c45_choice")
+        limit = C45_MANY_VALUES * table.samples - 1e-6
+        many = [each.name for each in table.features if isinstance(each, Categorical) and len(each.values) > limit]
+        if 0 < len(many) < len(table.features):
+            yield say("rule.c45_many", features=exercise.features_text(many))
+
+
+def _ties(exercise: Exercise) -> Iterator[str]:
+    say, prefer = exercise.say, exercise.solution.explanation.options.prefer
+    yield say("rule.ties" if exercise.countable else "rule.ties_given")
+    if prefer:
+        yield say("rule.prefer", features=exercise.features_text(prefer))
+
+
+def _missing_values(exercise: Exercise) -> Iterator[str]:
+    say = exercise.say
+    if not any(each.missing.any() for each in exercise.table.features):
+        return
+    if exercise.algorithm == "cart":
+        if exercise.countable:
+            yield say("rule.missing_cart")
+        return
+    if exercise.countable:
+        yield say("rule.missing_mark")
+    yield say("rule.missing_gini" if exercise.criterion == "gini" else "rule.missing_gain")
+    if exercise.criterion == "gain-ratio":
+        yield say("rule.missing_ratio")
+    yield say("rule.missing_shared")
+    if exercise.algorithm == "id3" and exercise.countable:
+        yield say("rule.missing_one_class")
+
+
+def _stopping(exercise: Exercise) -> Iterator[str]:
+    say, explanation = exercise.say, exercise.solution.explanation
+    options, stopping = explanation.options, explanation.algorithm.growth.stopping
+    yield say("rule.pure_numbers" if exercise.table.is_regression else "rule.pure")
+    if exercise.algorithm != "id3" or not options.min_gain:
+        yield say(f"rule.stop_{exercise.algorithm}", impurity=exercise.impurity_name)
+    else:
+        yield say("rule.stop_undivided")
+    if options.max_depth is not None:
+        yield say("rule.max_depth", count=options.max_depth)
+    if stopping.min_samples > 1:
+        yield say("rule.min_samples", count=stopping.min_samples)
+    elif stopping.min_samples and any(each.missing.any() for each in exercise.table.features):
+        yield say("rule.min_weight")
+    if options.min_gain:
+        yield say("rule.min_gain", bits=f"{options.min_gain:g}")
+    if exercise.algorithm == "c45":
+        yield say("rule.collapse")
+
+
+def _leaves(exercise: Exercise) -> Iterator[str]:
+    say, table = exercise.say, exercise.table
+    if not exercise.whole or not exercise.countable:
+        yield say("rule.only_asked")
+    if table.is_regression:
+        yield say("rule.mean")
+        return
+    yield say("rule.majority", classes=_classes_text(exercise))
+    if exercise.algorithm != "cart" and any(isinstance(each, Categorical) for each in table.features):
+        yield say("rule.empty" if exercise.solution.explanation.options.empty_branches else "rule.no_empty")
+
+
+def _pruning(exercise: Exercise) -> Iterator[str]:
+    say = exercise.say
+    if exercise.pruning:
+        yield say(f"rule.{exercise.pruning}")
+        if exercise.algorithm == "cart" and any(isinstance(each, Categorical) for each in exercise.table.features):
+            yield say("rule.unseen_cart")
+    elif exercise.algorithm != "id3" and exercise.countable:
+        yield say("rule.unpruned")
+
+
+def _figures(exercise: Exercise) -> Iterator[str]:
+    say = exercise.say
+    yield say("rule.digits", count=exercise.style.digits)
+    if not exercise.table.is_regression:
+        key = "rule.class_order" if exercise.table.weights is None else "rule.weight_order"
+        yield say(key, classes=_classes_text(exercise, "\u00a0/ "))
+
+
+def _classes_text(exercise: Exercise, separator: str | None = None) -> str:
+    names = exercise.names
+    classes = [names.answer(each) for each in exercise.table.classes.values]
+    return separator.join(classes) if separator else names.phrases.join(map(names.quoted, classes))

@@ -1,0 +1,79 @@
+"""Rows of data and tables of figures, with their columns sized for the page."""
+
+from collections.abc import Sequence
+
+from dtviz.diagram.content.formatting import weight_text
+from dtviz.documents.exercises.sheets.blocks import TEXT_WIDTH, Cells, SheetTable
+from dtviz.documents.exercises.sheets.exercise import Exercise
+from dtviz.table.model import Column, Table
+
+# The size of a table's text, and the room beside it in a cell: at least, and where the page allows.
+_SIZE, _PADDING, _ROOMY_PADDING = 9.5, 9, 26
+_WIDEST_COLUMN = 110
+_FIGURE_COLUMN = 58
+
+
+def data_tables(
+    exercise: Exercise, table: Table, rows: Sequence[int], features: Sequence[Column], last: Sequence[str] | None = None
+) -> list[SheetTable]:
+    """The rows under their ids, in as many tables as the columns need. `last` stands in for the target's cells."""
+    names = exercise.names
+    ids = (names.words("working.row"), *(names.row_id(table, row) for row in rows))
+    columns = [(names.feature(each.name), *(names.cell(each, row) for row in rows)) for each in features]
+    columns.append((names.target, *([names.cell(table.target, row) for row in rows] if last is None else last)))
+    if table.counts is not None:
+        columns.append((exercise.say("count"), *(weight_text(int(table.counts[row])) for row in rows)))
+    parts = [[ids]]
+    for column in columns:
+        if len(parts[-1]) > 1 and sum(_width(exercise, each) for each in (*parts[-1], column)) > TEXT_WIDTH:
+            parts.append([ids])
+        parts[-1].append(column)
+    return [_data_table(exercise, part) for part in parts]
+
+
+def figure_table(
+    exercise: Exercise, header: Cells, rows: Sequence[Cells], wide: int, form: bool = False, marked: int | None = None
+) -> SheetTable:
+    """As wide as the page. Column `wide` takes the room that the others leave."""
+    widths = [max(_width(exercise, column) + 4, _FIGURE_COLUMN) for column in zip(header, *rows, strict=True)]
+    widths[wide] = 0
+    scale = min(1, 0.7 * TEXT_WIDTH / sum(widths))
+    widths = [each * scale for each in widths]
+    widths[wide] = TEXT_WIDTH - sum(widths)
+    return SheetTable(header, tuple(rows), tuple(widths), "form" if form else "figures", marked)
+
+
+def strips(exercise: Exercise, labels: tuple[str, str], pairs: Sequence[tuple[str, str]]) -> list[SheetTable]:
+    """Pairs as tables of two lines that run across the page, as even in length as they can be."""
+    first, cell = _width(exercise, labels) + 4, max(_width(exercise, pair) for pair in pairs) + 2
+    lines = -(-len(pairs) // max(int((TEXT_WIDTH - first) // cell), 1))
+    size = -(-len(pairs) // lines)
+    parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
+    return [
+        SheetTable(
+            (labels[0], *(top for top, _ in part)),
+            ((labels[1], *(bottom for _, bottom in part)),),
+            (first, *[cell] * len(part)),
+            "strip",
+        )
+        for part in parts
+    ]
+
+
+def _data_table(exercise: Exercise, columns: Sequence[Cells]) -> SheetTable:
+    widths = [_width(exercise, each) for each in columns]
+    spare = min((TEXT_WIDTH - sum(widths)) / len(widths), _ROOMY_PADDING - _PADDING)
+    header, *rows = zip(*columns, strict=True)
+    return SheetTable(header, tuple(rows), tuple(each + spare for each in widths), "data")
+
+
+def _width(exercise: Exercise, column: Sequence[str]) -> float:
+    """The first cell is a heading. Longer text wraps, though never inside a word of the heading."""
+    fonts = exercise.names.fonts
+
+    def widest(texts: Sequence[str], bold: bool) -> float:
+        return max((fonts.width(line, _SIZE, bold) for text in texts for line in text.split("\n")), default=0)
+
+    natural = max(widest(column[:1], True), widest(column[1:], False))
+    longest_word = widest([word for text in column for word in text.split(" ")], True)
+    return min(natural, max(_WIDEST_COLUMN, min(longest_word, 1.5 * _WIDEST_COLUMN))) + _PADDING
