@@ -18,7 +18,7 @@
 #show heading.where(level: 2): set block(above: 15pt, below: 8pt)
 
 #let cells(part) = {
-  set text(size: 9.5pt)
+  set text(size: part.size * 1pt)
   set par(leading: 0.55em)
   let rows = part.rows.enumerate().map(((place, row)) => row.map(cell => table.cell(
     breakable: false, if place == part.marked { strong(cell) } else { cell },
@@ -26,7 +26,7 @@
   block(breakable: part.rows.len() > 12, sticky: part.kind == "strip", above: 8pt, below: 8pt, table(
     columns: part.widths.map(width => width * 1pt),
     align: horizon,
-    inset: (_, y) => (x: 4pt, y: if part.kind == "form" and y > 0 { 8pt } else { 4pt }),
+    inset: (_, y) => (x: 0.42em, y: if part.kind == "form" and y > 0 { 8pt } else { 4pt }),
     stroke: if part.kind == "data" { (x: none, y: hairline) } else { hairline },
     fill: (_, y) => if y - 1 == part.marked { luma(236) },
     table.header(..part.header.map(cell => text(weight: 700, fill: muted, cell))),

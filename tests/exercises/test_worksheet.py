@@ -174,7 +174,7 @@ def test_word_gets_real_tables_and_equations_and_keeps_text_as_text():
     content = key.render("docx")
     assert [row.cells[1].text for row in docx.Document(BytesIO(content)).tables[0].rows] == ["<b>&", *labels]
     body = ZipFile(BytesIO(content)).read("word/document.xml").decode()
-    assert body.count("<m:oMath>") == sum(len(block.lines) for block in blocks_of(key.sheets[0], "equations"))
+    assert body.count("<m:oMath>") == len(equations_of(key.sheets[0]))
     assert key.render("pdf").startswith(b"%PDF")
 
 

@@ -7,6 +7,7 @@ from dtviz.documents.math.terms import Formula
 from dtviz.graphics.scene import Scene
 
 TEXT_WIDTH = 490
+TABLE_TEXT = 9.5
 Cells = tuple[str, ...]
 
 
@@ -34,7 +35,7 @@ class Equations:
 class SheetTable:
     """`data` is ruled only between its rows, a `form` has room to write, and a `strip` runs across the page.
 
-    `marked` is a row to shade.
+    `marked` is a row to shade, and `size` is that of the text.
     """
 
     header: Cells
@@ -42,6 +43,7 @@ class SheetTable:
     widths: tuple[float, ...]
     kind: Literal["data", "form", "figures", "strip"] = "figures"
     marked: int | None = None
+    size: float = TABLE_TEXT
 
 
 @dataclass(frozen=True)

@@ -36,14 +36,16 @@ from dtviz.tree.splits import branch_to, features_asked
 
 _TREE_MARKS, _PRUNED_TREE_MARKS = 4, 2
 _TREE_ROOM, _PRUNED_TREE_ROOM = 240, 170
-_TREE_PAPER = Paper(TEXT_WIDTH, 440, 0, 8, 9.9, plain=True)
+_TREE_PAPER = Paper(TEXT_WIDTH, 440, 2, 8, 9.9, plain=True)
 _SAMPLE_ROWS, _SAMPLE_EMS = 8, 48
 
 
 def sheet_of(exercise: Exercise, answers: bool, variant: int | None = None, seed: int = 0) -> Sheet:
     questions = tuple(_questions(exercise, answers))
     kind = "key" if answers else "sheet" if variant is None else "exam"
-    title = printable(exercise.style.title or exercise.say(f"title.{kind}", target=exercise.names.target))
+    title = printable(
+        exercise.style.title or exercise.say(f"title.{kind}", target=exercise.names.quoted(exercise.names.target))
+    )
     which = "" if variant is None else exercise.say("variant", number=variant)
     facts = [
         exercise.say("answers") if answers and exercise.style.title else "",

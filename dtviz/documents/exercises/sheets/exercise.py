@@ -18,16 +18,18 @@ from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import Training
 from dtviz.learn.working.explain import Explanation
+from dtviz.learn.working.model import Candidate, CandidateBranch
 from dtviz.options import option_text
-from dtviz.table.model import Table
+from dtviz.table.model import MISSING, Categorical, Table
 from dtviz.table.values import TIME_KINDS
 from dtviz.tree.builder import cut_back
 from dtviz.tree.rules import conditions_to
+from dtviz.tree.splits import LIST_OPS
 from dtviz.tree.walk import Node, is_leaf
 
 MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 40, 24, 30
 _WHOLE_TREE_SPLITS, _LARGE_TREE_SPLITS = 8, 4
-_NAME_EMS = 60
+_NAME_EMS, _MOST_IN_A_GROUP = 60, 12
 
 
 class _WrappedNames(Names):
@@ -35,6 +37,10 @@ class _WrappedNames(Names):
 
     def short(self, text: str, ems: float = _NAME_EMS) -> str:
         return super().short(text, _NAME_EMS)
+
+    def quoted(self, name: str) -> str:
+        """In English too, a name of several words needs marks to set it off."""
+        return self.words("worksheet.quoted", name=name) if " " in name else super().quoted(name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +120,16 @@ class Exercise:
     def where(self, tree: nx.DiGraph, node: Node) -> str:
         """Every condition on the way to a node."""
         return self.names.phrases.conditions(conditions_to(tree, node)) or self.names.words("working.root")
+
+    def branch_label(self, split: WorkedSplit, candidate: Candidate, branch: CandidateBranch) -> str:
+        """A group of categories is named by those that its rows have, as a student would write it."""
+        column, test = self.table.columns[candidate.feature], branch.test
+        if not isinstance(column, Categorical) or test.op not in LIST_OPS:
+            return split.label(candidate, branch)
+        codes = sorted(set(column.codes[branch.rows].tolist()), key=lambda code: (code == MISSING, code))
+        phrases, missing = self.names.phrases, self.names.words("rule.missing")
+        values = [missing if code == MISSING else phrases.value(column.name, column.values[code]) for code in codes]
+        return values[0] if len(values) == 1 else f"{{{phrases.some(values, _MOST_IN_A_GROUP)}}}"
 
     def rows_text(self, table: Table, rows: Iterable[int]) -> str:
         return ", ".join(self.names.row_id(table, row) for row in rows)

@@ -12,12 +12,13 @@ from dtviz.documents.exercises.sheets.working import calculations, tolerance, tr
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.learn.working.model import CandidateBranch, RowSet
+from dtviz.table.model import Numeric
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
 
 _IMPURITY_MARKS, _ROOT_MARKS, _SPLIT_MARKS, _PRE_PRUNING_MARKS = 2, 6, 5, 2
 _FIRST_SPLIT_QUESTION = 2
-_WORKING_ROOM = 48
+_WORKING_ROOM, _THRESHOLD_ROOM = 48, 80
 _MOST_OUTCOMES = 12
 
 
@@ -49,6 +50,8 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
         found = [exercise.say("blank.branch")] * (not named) + [exercise.say("blank.rows")] * exercise.countable
         blocks += [Blanks((*found, exercise.say(f"blank.{exercise.criterion}")))] if split.node else []
         average = [exercise.say("blank.average")] * (exercise.algorithm == "c45" and exercise.countable)
+        if exercise.countable and any(isinstance(each, Numeric) for each in exercise.table.features):
+            blocks.append(Space(_THRESHOLD_ROOM))
         blocks += [score_form(exercise, split), Blanks((*average, exercise.say("blank.choice")))]
     marks = _SPLIT_MARKS if split.node else _ROOT_MARKS
     if exercise.pruning == "pre":
@@ -60,7 +63,10 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
     ):
         empty = exercise.solution.explanation.options.empty_branches
         branches, rest = fullest_branches(split.winner, _MOST_OUTCOMES, empty)
-        outcomes = [f"{split.label(split.winner, each)} → {_outcome(exercise, split, each)}" for each in branches]
+        outcomes = [
+            f"{exercise.branch_label(split, split.winner, each)} → {_outcome(exercise, split, each)}"
+            for each in branches
+        ]
         blocks.append(Bullets((*outcomes, *[names.words("figure.more", count=rest)] * bool(rest))))
     return exercise.question(exercise.sentences(*ask), marks, blocks)
 

@@ -130,7 +130,7 @@ def _pruning(exercise: Exercise) -> Iterator[str]:
         if exercise.algorithm == "cart" and any(isinstance(each, Categorical) for each in exercise.table.features):
             yield say("rule.unseen_cart")
     elif exercise.algorithm != "id3" and exercise.countable:
-        yield say("rule.unpruned")
+        yield say(f"rule.unpruned_{exercise.algorithm}")
 
 
 def _figures(exercise: Exercise) -> Iterator[str]:

@@ -86,7 +86,7 @@ def _branches(exercise: Exercise, split: WorkedSplit, candidate: Candidate, solv
     branches = [each for each in candidate.branches if each.samples]
     if not is_listed(candidate):
         return exercise.say("branches.too_many", count=len(branches))
-    labels = [split.label(candidate, each) for each in branches]
+    labels = [exercise.branch_label(split, candidate, each) for each in branches]
     if exercise.table.is_regression:
         figure = exercise.solution.formulas.figure
         facts = [

@@ -1,14 +1,16 @@
 """Rows of data and tables of figures, with their columns sized for the page."""
 
 from collections.abc import Sequence
+from math import floor
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.documents.exercises.sheets.blocks import TEXT_WIDTH, Cells, SheetTable
+from dtviz.documents.exercises.sheets.blocks import TABLE_TEXT, TEXT_WIDTH, Cells, SheetTable
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.table.model import Column, Table
 
-# The size of a table's text, and the room beside it in a cell: at least, and where the page allows.
-_SIZE, _PADDING, _ROOMY_PADDING = 9.5, 9, 26
+# The room beside the text in a cell: at least, and where the page allows.
+_PADDING, _ROOMY_PADDING = 9, 26
+_SMALLEST_TEXT = 7.5
 _WIDEST_COLUMN = 110
 _FIGURE_COLUMN = 58
 
@@ -23,6 +25,11 @@ def data_tables(
     columns.append((names.target, *([names.cell(table.target, row) for row in rows] if last is None else last)))
     if table.counts is not None:
         columns.append((exercise.say("count"), *(weight_text(int(table.counts[row])) for row in rows)))
+    widths = [_width(exercise, each) for each in (ids, *columns)]
+    if _SMALLEST_TEXT / TABLE_TEXT <= (scale := TEXT_WIDTH / sum(widths)) < 1:  # smaller text is better than two tables
+        header, *cells = zip(ids, *columns, strict=True)
+        size = floor(2 * TABLE_TEXT * scale) / 2
+        return [SheetTable(header, tuple(cells), tuple(each * scale for each in widths), "data", size=size)]
     parts = [[ids]]
     for column in columns:
         if len(parts[-1]) > 1 and sum(_width(exercise, each) for each in (*parts[-1], column)) > TEXT_WIDTH:
@@ -72,7 +79,7 @@ def _width(exercise: Exercise, column: Sequence[str]) -> float:
     fonts = exercise.names.fonts
 
     def widest(texts: Sequence[str], bold: bool) -> float:
-        return max((fonts.width(line, _SIZE, bold) for text in texts for line in text.split("\n")), default=0)
+        return max((fonts.width(line, TABLE_TEXT, bold) for text in texts for line in text.split("\n")), default=0)
 
     natural = max(widest(column[:1], True), widest(column[1:], False))
     longest_word = widest([word for text in column for word in text.split(" ")], True)

@@ -9,6 +9,7 @@ from docx.shared import Pt
 
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.documents.exercises.sheets.blocks import (
+    TABLE_TEXT,
     TEXT_WIDTH,
     Blanks,
     Bullets,
@@ -22,7 +23,7 @@ from dtviz.documents.exercises.sheets.blocks import (
     TreePicture,
 )
 from dtviz.documents.math.omml import NAMESPACE, omml
-from dtviz.documents.math.terms import Formula, atom
+from dtviz.documents.math.terms import Formula
 from dtviz.documents.word.body import add_picture, add_table
 from dtviz.documents.word.package import element
 from dtviz.documents.word.styles import BULLET, CELL, TABLE, new_document
@@ -69,9 +70,9 @@ def _add_question(document: Any, question: Question) -> None:
 def _add_blocks(document: Any, blocks: tuple[SheetBlock, ...]) -> None:
     for before, block, after in zip((None, *blocks), blocks, (*blocks[1:], None), strict=False):
         if isinstance(block, Space):
-            _add_frame(document, block)
+            _add_frame(document, block, keep_with_next=after is not None)
         elif isinstance(block, SheetTable):
-            if isinstance(before, SheetTable):  # Word joins two tables that touch
+            if isinstance(before, SheetTable | Space):  # Word joins two tables that touch
                 spacer = document.add_paragraph(style=CELL).paragraph_format
                 spacer.line_spacing, spacer.keep_with_next = Pt(5), True
             _add_table(document, block, keep_with_next=isinstance(after, Blanks) or block.kind == "strip")
@@ -79,7 +80,7 @@ def _add_blocks(document: Any, blocks: tuple[SheetBlock, ...]) -> None:
             layout = _add_paragraphs(document, block)[0].paragraph_format
             if isinstance(before, SheetTable) and block.kind not in ("blanks", "heading"):
                 layout.space_before = Pt(8)
-            if isinstance(after, SheetTable | Blanks) or (block.kind == "verdict" and after):
+            if isinstance(after, SheetTable | Blanks | Space) or (block.kind == "verdict" and after):
                 layout.keep_with_next = True
 
 
@@ -92,7 +93,7 @@ def _add_paragraphs(document: Any, block: Text | Bullets | Equations | Blanks | 
         case Bullets():
             return [document.add_paragraph(text, BULLET) for text in block.texts]
         case Equations():
-            return [_add_equations(document, line) for line in block.lines]
+            return [_add_equation(document, each) for line in block.lines for each in line]
         case Blanks():
             return [_add_blanks(document, block)]
     paragraph = add_picture(document, block.scene, TEXT_WIDTH, block.scene.description)
@@ -100,10 +101,9 @@ def _add_paragraphs(document: Any, block: Text | Bullets | Equations | Blanks | 
     return [paragraph]
 
 
-def _add_equations(document: Any, line: tuple[Formula, ...]) -> Any:
+def _add_equation(document: Any, formula: Formula) -> Any:
     """As a displayed equation, since Word shrinks the fractions of one that stands in a line of text."""
-    between = omml(atom("words", "\u2003\u2003"))
-    content = between.join(omml(each.whole) for each in line)
+    content = omml(formula.whole)
     left = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
     paragraph = document.add_paragraph()
     paragraph._p.append(parse_xml(f"<m:oMathPara {NAMESPACE}>{left}<m:oMath>{content}</m:oMath></m:oMathPara>"))
@@ -126,6 +126,8 @@ def _add_table(document: Any, block: SheetTable, keep_with_next: bool) -> None:
     table = add_table(
         document, block.header, block.rows, "l" * len(block.header), TEXT_WIDTH, marked, block.widths, whole
     )
+    for cell in (cell for row in table.rows for cell in row.cells):
+        cell.paragraphs[0].runs[0].font.size = None if block.size == TABLE_TEXT else Pt(block.size)
     if block.kind != "data":
         _rule_all_round(table)
     for place, row in enumerate(table.rows[1:]):
@@ -139,10 +141,11 @@ def _add_table(document: Any, block: SheetTable, keep_with_next: bool) -> None:
                 cell.paragraphs[0].paragraph_format.keep_with_next = True
 
 
-def _add_frame(document: Any, space: Space) -> None:
+def _add_frame(document: Any, space: Space, keep_with_next: bool) -> None:
     table = document.add_table(1, 1, TABLE)
     _rule_all_round(table)
     row = table.rows[0]
+    row.cells[0].paragraphs[0].paragraph_format.keep_with_next = keep_with_next
     row.height, row.height_rule = Pt(space.height), WD_ROW_HEIGHT_RULE.AT_LEAST
     row._tr.get_or_add_trPr().insert(0, element("cantSplit"))
 

@@ -14,7 +14,7 @@ from dtviz.learn.working.model import Candidate
 from dtviz.table.values import number_text
 
 _MOST_WORKED, _MOST_BRANCHES = 10, 6
-_NAME_EMS = 9
+_NAME_EMS = 28
 
 
 def tolerance(exercise: Exercise, score: float) -> float:
@@ -53,6 +53,9 @@ def calculations(exercise: Exercise, split: WorkedSplit) -> Equations:
     formulas, working = exercise.solution.formulas, split.working
     for candidate in sorted(_worked(exercise, split), key=lambda each: each is not split.winner):
         name = _short(exercise, exercise.names.feature(candidate.feature))
+        if len(candidate.missing_rows) and exercise.criterion != "gini":
+            known = maths(formulas.measure, bracketed(atom("words", exercise.say("known", feature=name))))
+            lines.append((formulas.impurity_worked(candidate.known_counts, candidate.known_entropy, known),))
         lines += [(each,) for each in formulas.score_worked(working, candidate, name)]
         if candidate.mdl_correction and exercise.countable:
             head = maths(atom("words", exercise.say("penalty")), "=")
@@ -73,7 +76,7 @@ def _worked(exercise: Exercise, split: WorkedSplit) -> list[Candidate]:
 def _branch_lines(exercise: Exercise, split: WorkedSplit) -> Iterator[tuple[Formula, ...]]:
     formulas = exercise.solution.formulas
     for branch in fullest_branches(split.winner, _MOST_BRANCHES)[0]:
-        label = atom("words", _short(exercise, split.label(split.winner, branch)))
+        label = atom("words", _short(exercise, exercise.branch_label(split, split.winner, branch)))
         head = maths(formulas.measure, bracketed(label))
         if exercise.table.is_regression:
             yield squared_error_worked(exercise, branch, head)
