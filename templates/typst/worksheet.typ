@@ -72,6 +72,7 @@
     ))
     for part in question.blocks { shown(part) }
   }
-  // A question stays on one page, unless it takes over half of one.
-  context block(breakable: measure(body, width: 490pt).height > 370pt, above: 20pt, width: 100%, body)
+  // A question stays on one page, unless that would leave much of a page empty.
+  let most = if question.blocks.any(part => part.kind in ("form", "space")) { 400pt } else { 190pt }
+  context block(breakable: measure(body, width: 490pt).height > most, above: 20pt, width: 100%, body)
 }

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import docx
 import pytest
-from equations import false_equations
+from equations import equalities, false_equations
 
 import dtviz
 from dtviz.documents.math.terms import as_text
@@ -78,7 +78,13 @@ def test_what_a_sheet_says(data, options, text_snapshot):
 def test_every_equation_in_a_key_is_true_as_printed(name):
     for method in METHODS:
         equations = equations_of(sheet_of(textbook_table(name), answers=True, **method))
-        assert len(equations) > 4 and false_equations(equations) == []
+        assert false_equations(equations) == []
+        assert sum(any(equalities(line)) for line in equations) > 0.8 * len(equations) > 3
+
+
+def test_the_evaluator_finds_a_false_sum():
+    lines = ["Gain(D, a) = 0.998 − 0.889 = 0.108", "H = − 2/5 log₂ 2/5 − 3/5 log₂ 3/5 = 0.970", "1,200 − 9²/3 = 1,172"]
+    assert false_equations(lines) == lines
 
 
 def test_a_regression_keys_equations_are_true_as_printed():

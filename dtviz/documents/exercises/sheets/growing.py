@@ -51,7 +51,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
         blocks += [Blanks((*found, exercise.say(f"blank.{exercise.criterion}")))] if split.node else []
         average = [exercise.say("blank.average")] * (exercise.algorithm == "c45" and exercise.countable)
         if exercise.countable and any(isinstance(each, Numeric) for each in exercise.table.features):
-            blocks.append(Space(_THRESHOLD_ROOM))
+            blocks += [Text(exercise.say("thresholds"), "note"), Space(_THRESHOLD_ROOM)]
         blocks += [score_form(exercise, split), Blanks((*average, exercise.say("blank.choice")))]
     marks = _SPLIT_MARKS if split.node else _ROOT_MARKS
     if exercise.pruning == "pre":
