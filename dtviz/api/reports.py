@@ -29,7 +29,7 @@ def report(
     data: Any = None,
     index: int | None = None,
     style: Style | None = None,
-    test: PathLike | None = None,
+    test: Any = None,
     page: Literal["a4", "letter"] = "a4",
     template: PathLike | None = None,
     ignore: str | Sequence[str] = (),

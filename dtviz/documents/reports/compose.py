@@ -65,5 +65,6 @@ def compose(findings: Findings, drawing: Drawing, title: str | None, page: str) 
     table = findings.table
     source = wording.say("named_table" if table.name != "table" else "unnamed_table", name=printable(table.name))
     subtitle = wording.say("learnt_from" if findings.training else "tried_on", table=source, count=table.samples)
-    heading = printable(title or wording.say("title", target=wording.target))
+    question = wording.say("imitation_title" if findings.imitates else "title", target=wording.target)
+    heading = printable(title or question)
     return ReportContent(heading, subtitle, wording.words.lang, tuple(each for each in sections if each.blocks))

@@ -8,7 +8,7 @@ from typing import Literal
 import networkx as nx
 
 from dtviz import progress
-from dtviz.diagram.content.measure import shown_counts
+from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.evaluation.importance import SplitWorth, worth_of_splits
 from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation
@@ -21,6 +21,7 @@ from dtviz.table.model import Table
 from dtviz.table.values import Label
 from dtviz.tree.info import cross_validation_found_nothing, info_of
 from dtviz.tree.origin import origin_of
+from dtviz.tree.route import has_answer
 from dtviz.tree.values import MeanValue, NodeValue, value_of
 from dtviz.tree.walk import depth_of, root_of
 
@@ -72,49 +73,59 @@ class Findings:
 def measure_training(training: Training, table: Table, test: Table | None) -> Findings:
     """`table` is all that was read, with any rows that were held out for pruning."""
     tree, own, guess = training.tree, Trial(training.tree, training.table), _best_single_answer(training.tree)
-    trials: list[Trial] = []
-    method: Method = "test"
-    if test is not None:
-        trials = [Trial(tree, test)]
+    retested = None if test is None else recounted(tree, test)
+    unseen: list[Trial] = []
+    evaluation, on_training = None, evaluate([own], "training", guess)
+    if retested is not None and _count_alike(tree, retested):  # the training table was given as the test table
+        evaluation, retested = on_training, None
+    elif test is not None:
+        unseen = [Trial(tree, test)]
+        evaluation = evaluate(unseen, "test", guess)
     elif table.samples > 1:
-        trials = cross_validation_trials(table, training.learner)
-        method = "folds" if sum(trial.table.samples for trial in trials) == table.samples else "part"
+        unseen = cross_validation_trials(table, training.learner)
+        is_whole = sum(trial.table.samples for trial in unseen) == table.samples
+        evaluation = evaluate(unseen, "folds" if is_whole else "part", guess)
     progress.report("Measuring the tree")
-    by_leaves = errors_that_chose_the_size(tree)
-    algorithm = training.algorithm
+    algorithm, by_leaves = training.algorithm, errors_that_chose_the_size(tree)
     if algorithm.name == "cart" and not algorithm.cross_validates and algorithm.pruning not in HOLD_OUT_METHODS:
         by_leaves = errors_by_leaves(training)
     return Findings(
         tree=tree,
         table=table,
         training=training,
-        evaluation=evaluate(trials, method, guess) if trials else None,
-        folds=len(trials),
-        on_training=evaluate([own], "training", guess),
-        retested=None if test is None else recounted(tree, test),
+        evaluation=evaluation,
+        folds=len(unseen),
+        on_training=on_training if unseen else None,
+        retested=retested,
         splits=list(worth_of_splits(tree, training.table)),
         by_leaves=by_leaves,
-        by_depth=errors_by_depth(trials, own, depth_of(tree)) if trials and not by_leaves else [],
+        by_depth=errors_by_depth(unseen, own, depth_of(tree)) if unseen and not by_leaves else [],
     )
 
 
 def measure_finished_tree(given: nx.DiGraph, shown: nx.DiGraph, table: Table, test: Table | None) -> Findings:
     """`given` makes the predictions. `shown` is the same tree, with the figures that it lacked filled in."""
     progress.report("Measuring the tree")
-    own, counted, guess = Trial(given, table), recounted(given, table), _best_single_answer(shown)
-    is_training = _counts_its_training_rows(given) and _count_alike(given, counted)
-    by_leaves = errors_that_chose_the_size(given)
-    if test is None:
-        evaluation, on_training = evaluate([own], "training" if is_training else "unknown", guess), None
-        retested, by_depth = None if _count_alike(shown, counted) else counted, []
-    else:
-        trials = [Trial(given, test)]
-        evaluation = evaluate(trials, "test", guess)
-        on_training = evaluate([own], "training", guess) if is_training else None
-        retested = recounted(given, test)
-        by_depth = [] if by_leaves else errors_by_depth([Trial(shown, test)], None, depth_of(given))
-    splits = list(worth_of_splits(counted, table))
-    return Findings(shown, table, None, evaluation, 1, on_training, retested, splits, by_leaves, by_depth)
+    counted, guess, by_leaves = recounted(given, table), _best_single_answer(shown), errors_that_chose_the_size(given)
+    tried, retested = (table, counted) if test is None else (test, recounted(given, test))
+    method: Method = "unknown" if test is None else "test"
+    if _was_learnt_from(given, retested):
+        method = "training"
+    has_both = method == "test" and _was_learnt_from(given, counted)
+    # A bare dict has no answers to give where it is cut off.
+    has_depths = method == "test" and not by_leaves and has_answer(value_of(given, root_of(given)))
+    return Findings(
+        tree=shown,
+        table=table,
+        training=None,
+        evaluation=evaluate([Trial(given, tried)], method, guess),
+        folds=1,
+        on_training=evaluate([Trial(given, table)], "training", guess) if has_both else None,
+        retested=None if _count_alike(shown, retested) else retested,
+        splits=list(worth_of_splits(counted, table)),
+        by_leaves=by_leaves,
+        by_depth=errors_by_depth([Trial(given, tried)], None, depth_of(given)) if has_depths else [],
+    )
 
 
 def _best_single_answer(tree: nx.DiGraph) -> Label:
@@ -125,17 +136,25 @@ def _best_single_answer(tree: nx.DiGraph) -> Label:
     return max(counts, key=lambda label: (round(counts[label], 9), label == root.prediction))
 
 
-def _counts_its_training_rows(tree: nx.DiGraph) -> bool:
-    """A dict or a model may have had its counts filled in from any table."""
+def _was_learnt_from(tree: nx.DiGraph, counted: nx.DiGraph) -> bool:
+    """`counted` is the tree with its nodes counting some rows. A dict or a model may have any table's counts."""
     info = info_of(tree)
     origin = origin_of(info)
-    return info.algorithm is not None if origin is None else not origin.counted_from_data
+    has_own_counts = info.algorithm is not None if origin is None else not origin.counted_from_data
+    return has_own_counts and _count_alike(tree, counted)
 
 
 def _count_alike(first: nx.DiGraph, second: nx.DiGraph) -> bool:
-    """Whether each node has as many rows in both. Two different tables would hardly ever divide so."""
-    return all(_as_many(value_of(first, node), value_of(second, node)) for node in first)
+    """Whether each node has the same figures in both. Two different tables would hardly ever divide so."""
+    return all(_has_same_rows(value_of(first, node), value_of(second, node)) for node in first)
 
 
-def _as_many(first: NodeValue, second: NodeValue) -> bool:
-    return first.samples is not None and isclose(first.samples, second.samples or 0, rel_tol=1e-6, abs_tol=1e-6)
+def _has_same_rows(first: NodeValue, second: NodeValue) -> bool:
+    if first.samples is None:
+        return False
+    pairs = [(first.samples, second.samples or 0)]
+    if not shows_weights(first) and not shows_weights(second):
+        pairs += [(rows, shown_counts(second).get(label, 0)) for label, rows in shown_counts(first).items()]
+        if isinstance(first, MeanValue) and isinstance(second, MeanValue) and first.mean is not None:
+            pairs.append((first.mean, second.mean or 0))
+    return all(isclose(one, other, rel_tol=1e-6, abs_tol=1e-12) for one, other in pairs)

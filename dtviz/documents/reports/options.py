@@ -12,7 +12,9 @@ TEMPLATE_SUFFIXES = {".html": "html", ".typ": "pdf", ".md": "markdown", ".docx":
 
 @dataclass(frozen=True)
 class ReportOptions:
-    test: str | None = option(None, "A table of unseen rows to measure on. Default: cross-validation.", "FILE")
+    test: str | None = option(
+        None, "A table of unseen rows to measure on. Default: cross-validation.", "FILE", annotation="Any"
+    )
     page: str = option("a4", "The paper of PDF and DOCX.", choices=("a4", "letter"))
     template: str | None = option(None, "Your own template: .html, .typ (for PDF), .md or .docx.", "FILE")
 

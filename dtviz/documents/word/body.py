@@ -6,17 +6,17 @@ from typing import Any
 
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
+from rich.cells import cell_len
 
 from dtviz.documents.word.package import element
 from dtviz.documents.word.styles import CELL, TABLE
 from dtviz.graphics.backends.png import png_bytes
 from dtviz.graphics.scene import Scene
-from dtviz.graphics.wrap import TerminalRuler
 
 SPACE = Pt(12)
 _DPI = 400
 _MANY_COLUMNS = 10
-_CELL_PADDING = 10
+_CELL_PADDING = 9
 # Where text must wrap, the first column gets this many times the width of another.
 _FIRST_COLUMN_CLAIM = 2
 
@@ -67,12 +67,17 @@ def add_table(
 
 def _column_widths(lines: Sequence[Sequence[str]], width: float) -> list[float]:
     """Columns of figures take what they need, and columns of text share the rest. A heading may wrap."""
-    character, ruler = 4.4 if len(lines[0]) > _MANY_COLUMNS else 5.8, TerminalRuler()
+    character = 4.4 if len(lines[0]) > _MANY_COLUMNS else 5.8
     needs = [
-        min(max(ruler.width(text, character) for text in (*heading.split(" "), *cells)), width) + _CELL_PADDING
+        min(character * max(map(_characters, (*heading.split(" "), *cells))), width) + _CELL_PADDING
         for heading, *cells in zip(*lines, strict=True)
     ]
     while sum(needs) > width:
         claims = [needs[0] / _FIRST_COLUMN_CLAIM, *needs[1:]]
         needs[claims.index(max(claims))] -= 1
     return [need * width / sum(needs) for need in needs]
+
+
+def _characters(text: str) -> float:
+    """A Chinese character is about as wide as 1.7 digits."""
+    return len(text) + 0.7 * (cell_len(text) - len(text))

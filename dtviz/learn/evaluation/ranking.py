@@ -18,6 +18,7 @@ FEWEST_IN_BIN = 10
 class Ranking:
     """Going down from the highest probability, the running share of the rows and of the cases, from 0 to 1."""
 
+    label: Label
     auc: float
     rows_taken: Array
     cases_found: Array
@@ -36,7 +37,8 @@ def ranking_of(evaluation: ClassEvaluation, label: Label) -> Ranking | None:
     if not cases.any() or not others.any():
         return None
     found = _running_share(cases)
-    return Ranking(float(np.trapezoid(found, _running_share(others))), _running_share(cases + others), found)
+    auc = float(np.trapezoid(found, _running_share(others)))
+    return Ranking(label, auc, _running_share(cases + others), found)
 
 
 class PredictionBin(NamedTuple):

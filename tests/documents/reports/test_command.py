@@ -10,7 +10,7 @@ import pytest
 import dtviz
 from support import PROJECT
 
-WEATHER = pd.read_csv(PROJECT / "datasets" / "weather-numeric.csv").assign(n=lambda frame: frame.index % 3 + 1)
+WEATHER = pd.read_csv(PROJECT / "datasets" / "weather-numeric.csv")[:6].assign(n=[1, 2, 1, 1, 3, 1])
 OPTIONS = {
     "learning": {"algorithm": "c45", "prune": False, "ignore": ["n", "windy"], "seed": np.int64(3), "max_depth": 2},
     "look": {
@@ -22,10 +22,9 @@ OPTIONS = {
     "counts": {"count": "n", "positive": "no", "missing": -999, "keep_case": True, "show": "+percent"},
     "weights": {"weight": "n", "alpha": 0.01, "empty_branches": True, "layout": "cards"},
     "held out": {"prune": "post", "validation": "my data.csv", "empty_branches": False, "test": Path("my data.csv")},
-    "prune=True": {"prune": True, "max_depth": 1},
+    "prune=True": {"prune": True, "alpha": 0.1},
     "no markers": {"missing": [], "title": "two\nlines"},
-    "style": {"style": dtviz.Style(theme="print", rename=("play=go",))},
-    "template": {"template": "report.md"},
+    "template": {"template": "report.md", "style": dtviz.Style(theme="print", rename=("play=go",))},
 }
 
 

@@ -12,13 +12,18 @@ from support import PROJECT
 
 @pytest.fixture(scope="module")
 def tree(bank):
-    return dtviz.cart(bank[::2], max_leaves=4)
+    return dtviz.cart(bank[::2], max_depth=2)
 
 
 def test_its_own_training_rows_are_recognised(tree, bank, read):
     reader = read(tree, data=bank[::2])
     assert "These are the rows that the tree learnt from." in reader.summary
     assert "not seen" not in reader.summary and "clearly better" not in reader.summary
+
+
+def test_the_training_table_is_no_test_table(tree, bank, read):
+    for reader in (read(tree, test=bank[::2]), read("weather", test="weather")):
+        assert "These are the rows that the tree learnt from." in reader.summary and "not seen" not in reader.summary
 
 
 def test_other_rows_may_be_training_rows(tree, bank, read):
@@ -32,7 +37,7 @@ def test_other_rows_may_be_training_rows(tree, bank, read):
 def test_a_test_table_is_taken_as_unseen(with_data, tree, bank, read):
     reader = read(tree, data=bank[::2] if with_data else None, test=bank[1::2])
     assert "On rows that it has not seen" in reader.summary and "learnt from these" not in reader.summary
-    assert reader.groups == read(bank[::2], max_leaves=4, test=bank[1::2]).groups
+    assert reader.groups == read(bank[::2], max_depth=2, test=bank[1::2]).groups
 
 
 def test_a_bare_dict_takes_its_figures_from_the_data(read):
@@ -87,7 +92,7 @@ def test_one_tree_of_many_is_never_judged_as_the_model(sizes, read):
         kind(n_estimators=3, max_depth=2, random_state=0).fit(sizes[["area", "noise"]], sizes.price)
         for kind in (RandomForestRegressor, GradientBoostingRegressor)
     )
-    whole = read(forest, data=sizes, max_leaves=3)
+    whole = read(forest, data=sizes, max_depth=1)
     assert whole.points[0].startswith("This tree imitates a model (RandomForestRegressor).")
     assert whole.groups[-1]["Average"] == f"{forest.predict(sizes[['area', 'noise']]).mean():.1f}"
     assert read(forest, data=sizes, index=1).points[0].startswith("This is one tree, not the whole model.")

@@ -28,7 +28,7 @@ def test_snapshots(table, format, bundled, text_snapshot, steady):
 
 
 def test_a_numeric_target_in_every_format(houses, text_snapshot):
-    report = dtviz.report(houses[:400], max_leaves=4, max_depth=3)
+    report = dtviz.report(houses[:400], max_depth=2)
     markdown = report.render("markdown").decode()
     assert re.sub(r"```mermaid\n---\nconfig:\n  theme: .*?```", "…", markdown, flags=re.S) == text_snapshot
     with pdfplumber.open(BytesIO(report.render("pdf"))) as document:

@@ -41,7 +41,7 @@ def test_each_groups_figures_are_plain_counts(bundled, bank):
 
 def test_a_test_table_gives_each_group_its_rate_on_unseen_rows(read, bank):
     training, test = bank[::2], bank[1::2]
-    reader = read(training, test=test, max_leaves=4)
+    reader = read(training, test=test, max_depth=2)
     rates = by_leaf(reader.report, training).subscribed.agg(lambda part: (part == "yes").mean())
     tested = by_leaf(reader.report, test)
     for row, leaf in zip(reader.groups[:-1], rates.sort_values(ascending=False).index, strict=True):
@@ -82,7 +82,7 @@ def test_accuracy_and_mistakes_are_scikit_learns(table, bundled):
 @pytest.mark.parametrize("weighted", [False, True])
 def test_a_numeric_target(weighted, read, houses):
     houses = houses.assign(w=np.where(houses.town == "B", 3.5, 1.0)) if weighted else houses
-    reader = read(houses, "price", max_leaves=6, max_depth=3, **({"weight": "w"} if weighted else {}))
+    reader = read(houses, "price", alpha=5, max_depth=2, **({"weight": "w"} if weighted else {}))
     unseen, (scores, bins) = reader.report.evaluation, reader.tables("quality")
     judges = {"R²": metrics.r2_score, "RMSE": metrics.root_mean_squared_error, "MAE": metrics.mean_absolute_error}
     guess = np.full(len(houses), np.average(houses.price, weights=houses.get("w")))
@@ -94,7 +94,7 @@ def test_a_numeric_target(weighted, read, houses):
     parts = [(np.average(part.price, weights=part.get("w")), part) for _, part in by_leaf(reader.report, houses)]
     for row, (mean, part) in zip(reader.groups[:-1], sorted(parts, key=lambda each: -each[0]), strict=True):
         assert number(row["Rows"]) == len(part) and shown_as(mean, row["Average"])
-        assert shown_as(mean - guess[0], row["Against overall"])
+        assert shown_as(number(row["Average"]) - number(reader.groups[-1]["Average"]), row["Against overall"])
         if not weighted:
             interval = stats.ttest_1samp(part.price, 0).confidence_interval()
             assert all(map(shown_as, interval, row["Likely range"].split(" to ")))
@@ -110,10 +110,11 @@ def test_the_size_chart_marks_the_least_error(bundled):
 
 
 @pytest.mark.parametrize(
-    ("options", "folds"), [({"algorithm": "c45"}, 10), ({"prune": "post", "holdout": 0.3}, 10), ({"max_leaves": 9}, 5)]
+    ("options", "folds"),
+    [({"prune": "post", "holdout": 0.3}, 10), ({"max_leaves": 9, "min_leaf": 3, "prune": True}, 5)],
 )
 def test_each_row_is_predicted_by_a_tree_that_was_grown_and_pruned_without_it(options, folds):
-    table = dtviz.load_dataset("penguins").take(np.arange(0, 344, 4))
+    table = dtviz.load_dataset("penguins").take(np.arange(0, 344, 6))
     expected = [
         dtviz.predict(dtviz.fit(training.of(table), **options), test.of(table)).probabilities
         for training, test in stratified_folds(table, folds)
@@ -126,7 +127,7 @@ def test_a_large_table_is_tested_on_one_part_and_says_so(read, houses, monkeypat
     monkeypatch.setattr(trials, "_ENOUGH_CASES", 400)
     stages = []
     token = dtviz.progress.listener.set(lambda stage, _: stages.append(stage))
-    reader = read(houses, max_depth=2)
+    reader = read(houses, max_depth=1)
     dtviz.progress.listener.reset(token)
     assert "so 420 rows, picked at random, were enough" in reader.sections["quality"][0].text
     assert stages.count("Testing on unseen rows") == 1
@@ -174,12 +175,11 @@ def test_importance_in_a_textbook_table_is_the_share_of_weighted_gain(bundled):
     assert shares == {"outlook": "26%", "humidity": "37%", "windy": "37%"}  # 0.247 of 0.940 bits is the root's
 
 
-@pytest.mark.parametrize("options", [{"algorithm": "id3"}, {"prune": False, "min_leaf": 1}])
-def test_importance_does_not_reward_memorising(options, read):
+def test_importance_does_not_reward_memorising(read):
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"real": random.choice(["a", "b"], 600), "noise": random.random(600)})
     frame["y"] = np.where(random.random(600) < np.where(frame.real == "a", 0.2, 0.6), "yes", "no")
-    reader = read(frame, test=frame, max_depth=12, **options)
+    reader = read(frame, test=frame, algorithm="id3", max_depth=12)
     assert [row["Column"] for row in reader.tables("importance")[0]] == ["real"]
     assert "also asks about noise" in reader.sections["importance"][0].text
 

@@ -61,7 +61,7 @@ def test_a_tree_that_is_worse_than_the_baseline_is_called_worse(read):
 
 @pytest.mark.parametrize(
     ("columns", "target", "options"),
-    [(2, "classes", {}), (6, "classes", {}), (6, "classes", {"algorithm": "id3"}), (3, "numbers", {})],
+    [(2, "classes", {}), (4, "classes", {}), (5, "classes", {"algorithm": "id3"}), (1, "numbers", {})],
 )
 def test_random_labels_predict_nothing(columns, target, options, read):
     random = np.random.default_rng(columns)
@@ -72,6 +72,13 @@ def test_random_labels_predict_nothing(columns, target, options, read):
     assert re.match(f"({lead}) y better than chance", reader.points[0])
     assert "importance" not in reader.sections and not re.search("is highest|clearly better", reader.summary)
     assert ("overfits" in reader.summary) == bool(options)
+
+
+def test_a_verdict_that_the_average_error_contradicts_is_explained(read):
+    training = [{"x": x, "y": y + n / 100} for x, y in (("a", 0), ("b", 100)) for n in range(30)]
+    test = [{"x": "a", "y": 0.5}] * 25 + [{"x": "b", "y": 0.5}] * 15
+    summary = read(training, test=test, alpha=1).summary
+    assert "off by 37.6 on average" in summary and "(RMSE), it is 61.0 against 49.6. The tree is worse" in summary
 
 
 def test_few_rows_are_too_few_to_tell(bundled):

@@ -1,10 +1,10 @@
 """The tables that say which classes the tree gets right, and which it mistakes for others."""
 
 import numpy as np
+from rich.cells import cell_len
 
 from dtviz.documents.reports.content import ReportTable
 from dtviz.documents.reports.wording import ReportWording, percent
-from dtviz.graphics.wrap import TerminalRuler
 from dtviz.learn.evaluation.scores import ClassEvaluation
 
 MOST_CLASSES = 30
@@ -34,7 +34,7 @@ def confusion_table(evaluation: ClassEvaluation, wording: ReportWording) -> Repo
         names = [*(names[code] for code in kept), wording.words("figure.more", count=len(names) - len(kept))]
         matrix = pooling.T @ matrix @ pooling
     heads = names
-    if sum(max(TerminalRuler().width(name, 1), digits) + 2 for name in names) > _NAMED_CHARACTERS:
+    if sum(max(cell_len(name), digits) + 2 for name in names) > _NAMED_CHARACTERS:
         heads = [str(number) for number in range(1, len(names) + 1)]
         names = [f"{number}. {name}" for number, name in zip(heads, names, strict=True)]
     rows = tuple((name, *map(cell, row)) for name, row in zip(names, matrix.tolist(), strict=True))

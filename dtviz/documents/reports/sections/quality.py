@@ -41,7 +41,7 @@ def _method(findings: Findings, evaluation: Evaluation, wording: ReportWording) 
 def _class_scores(
     findings: Findings, evaluation: ClassEvaluation, ranking: Ranking | None, wording: ReportWording
 ) -> ReportTable:
-    say, positive, training = wording.say, wording.phrases.positive, findings.on_training
+    say, training = wording.say, findings.on_training
 
     def row(name: str, accuracy: float, auc: float, rows: int) -> Cells:
         return (name, percent(accuracy), *([score(auc)] if ranking else []), f"{rows:,}")
@@ -53,13 +53,13 @@ def _class_scores(
         row(say("quality.baseline", answer=guess), evaluation.baseline, 0.5, evaluation.rows),
     ]
     if isinstance(training, ClassEvaluation):
-        own = None if positive is None else ranking_of(training, positive)
+        own = ranking_of(training, ranking.label) if ranking else None
         rows.append(row(say("quality.on_training"), training.accuracy, own.auc if own else float("nan"), training.rows))
     header = (say("quality.measure"), say("quality.accuracy"), *(["AUC"] if ranking else []), say("rows"))
     caption = wording.sentences(
         _which_to_expect(evaluation, wording),
         say("quality.accuracy_is"),
-        say("quality.auc_is", case=wording.case(positive)) if ranking and positive is not None else "",
+        say("quality.auc_is", case=wording.case(ranking.label)) if ranking else "",
     )
     return ReportTable(caption, header, tuple(rows), "l".ljust(len(header), "r"), whole_row(rows, 0))
 
@@ -86,8 +86,7 @@ def _which_to_expect(evaluation: Evaluation, wording: ReportWording) -> str:
 
 
 def _gains_curve(ranking: Ranking, is_weighted: bool, charts: ChartMaker, wording: ReportWording) -> ReportFigure:
-    say, theme, positive = wording.say, charts.theme, wording.phrases.positive
-    assert positive is not None
+    say, theme, case = wording.say, charts.theme, wording.case(ranking.label)
     curve = [(taken, 100 * ranking.gain_at(taken / 100)) for taken in range(101)]
     series = (
         Series(tuple(curve), theme.palette[0], say("quality.by_tree")),
@@ -101,7 +100,7 @@ def _gains_curve(ranking: Ranking, is_weighted: bool, charts: ChartMaker, wordin
     rows = tuple((f"{taken}%", percent(cases / 100, 0)) for taken, cases in tenths[1:])
     lines = [[round(cases, 1) for _, cases in tenths], [float(taken) for taken, _ in tenths]]
     mermaid = mermaid_lines(plot, [f"{taken}%" for taken, _ in tenths], lines)
-    caption = say("quality.gains", case=wording.case(positive), top=top, whole=wording.whole(is_weighted), found=found)
+    caption = say("quality.gains", case=case, top=top, whole=wording.whole(is_weighted), found=found)
     return charts.plot(plot, caption, ReportTable("", titles, rows, "rr"), mermaid)
 
 

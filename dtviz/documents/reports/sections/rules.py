@@ -69,7 +69,9 @@ def _columns(findings: Findings, grouping: Grouping, wording: ReportWording) -> 
         return wording.span(*group.interval) if group.interval else NO_FIGURE
 
     def difference(group: RowGroup) -> str:
-        distance = group.level - grouping.overall(group)
+        """Of the figures as they are printed, so that a reader's subtraction agrees."""
+        own, overall = (float(fixed(each, wording.phrases.decimals)) for each in (group.level, grouping.overall(group)))
+        distance = own - overall
         text = wording.amount(abs(distance))
         return text if text == wording.amount(0) else ("+" if distance > 0 else "−") + text
 

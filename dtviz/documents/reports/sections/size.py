@@ -9,6 +9,7 @@ from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
 from dtviz.documents.reports.wording import ReportWording, percent
 from dtviz.graphics.charts import Plot, Series, round_steps
 from dtviz.learn.evaluation.tree_size import SizeError, errors_that_chose_the_size
+from dtviz.tree.info import info_of
 from dtviz.tree.walk import leaves_of
 
 _MOST_TICKS = 16
@@ -25,8 +26,15 @@ def size_section(findings: Findings, charts: ChartMaker, wording: ReportWording)
     choice = ""
     if chosen and errors_that_chose_the_size(findings.tree):
         choice = say("size.kept_one" if leaves == 1 else "size.kept", most=errors[-1].size, count=leaves)
+        choice = wording.sentences(choice, say("size.largest") if _was_capped(findings, errors[-1].size) else "")
     yield ReportParagraph(wording.sentences(say("size.text"), choice))
     yield _chart(errors, "groups" if findings.by_leaves else "depth", kind, chosen, charts, wording)
+
+
+def _was_capped(findings: Findings, largest: int) -> bool:
+    """Whether the tree is the largest that was compared, and a larger one had been grown."""
+    grown = max(step.get("leaves", 0) for step in info_of(findings.tree).pruning)
+    return len(leaves_of(findings.tree)) == largest < grown
 
 
 def _as_plotted(errors: Sequence[SizeError], kind: str) -> list[SizeError]:

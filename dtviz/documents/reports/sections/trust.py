@@ -85,6 +85,7 @@ def _ranking(findings: Findings, evaluation: Evaluation, ranking: Ranking, wordi
         whole=wording.whole(evaluation.is_weighted),
         found=found,
         auc=score(ranking.auc),
+        case=wording.case(ranking.label),
     )
     return SummaryPoint(say(f"trust.ranks_{grade}" if is_fair else "trust.ranks"), text)
 
@@ -127,7 +128,11 @@ def _closeness(evaluation: NumberEvaluation, wording: ReportWording) -> SummaryP
         explained = say("trust.explains", share=percent(errors.r2, 0), target=wording.target, r2=score(errors.r2))
     elif errors.r2 < 0.005:  # and not NaN
         explained = say("trust.explains_nothing", target=wording.target, r2=score(errors.r2))
-    text = wording.sentences(off, _verdict(evaluation, evaluation.verdict, wording), explained)
+    # The verdict goes by squared errors, which a few large ones can tip the other way.
+    by_rmse = ""
+    if (errors.mae < baseline.mae) != (errors.rmse < baseline.rmse):
+        by_rmse = say("trust.by_rmse", error=wording.amount(errors.rmse), baseline=wording.amount(baseline.rmse))
+    text = wording.sentences(off, by_rmse, _verdict(evaluation, evaluation.verdict, wording), explained)
     return SummaryPoint(say("trust.off_lead"), text)
 
 

@@ -1,5 +1,6 @@
 """A report as a Word document, with real heading, table and caption styles."""
 
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -21,6 +22,9 @@ from dtviz.documents.word.package import element
 from dtviz.documents.word.styles import BULLET, COMMAND, new_document
 from dtviz.documents.word.template import emptied_template
 from dtviz.graphics.backends.office import package_bytes
+
+# No line should break beside its sign.
+_INEQUALITY = re.compile(" ([<≤>≥]) ")
 
 
 def write(content: ReportContent, setup: PageSetup) -> bytes:
@@ -48,7 +52,8 @@ def write(content: ReportContent, setup: PageSetup) -> bytes:
                         point.add_run(rest)
                 case ReportTable():
                     _add_caption(document, item).paragraph_format.keep_with_next = True
-                    add_table(document, item.header, item.rows, item.aligns, width, item.marked, whole=item.is_small)
+                    rows = [[_INEQUALITY.sub("\xa0\\1\xa0", cell) for cell in row] for row in item.rows]
+                    add_table(document, item.header, rows, item.aligns, width, item.marked, whole=item.is_small)
                 case ReportFigure():
                     add_picture(document, item.scene, width, item.scene.description or item.caption)
                     _add_caption(document, item)
