@@ -29,6 +29,8 @@ from dtviz.table.readers.sources import load_cells
 from dtviz.table.spelling import PADDING
 from dtviz.table.vectors import with_vectors
 
+_IDS_AT_A_TIME = 50_000
+
 
 def read_table(source: Any, reading: Mapping[str, Any] | None = None, /, **options: Any) -> Table:
     """Read a file, a bundled data set, a DataFrame, dicts, or rows whose `columns` you name.
@@ -118,7 +120,9 @@ def with_row_ids(table: Table, column: RawColumn | None, rows: NDArray[np.intp])
     if column is None:
         return replace(table, row_ids=rows + 1 if rows[-1] >= len(rows) else None)
     texts = as_text(column.cells).str.strip_chars(PADDING)
-    ids = np.array(texts.to_list(), np.dtypes.StringDType())
+    ids = np.empty(len(texts), np.dtypes.StringDType())
+    for start in range(0, len(texts), _IDS_AT_A_TIME):  # Python strings take several times the memory
+        ids[start : start + _IDS_AT_A_TIME] = texts.slice(start, _IDS_AT_A_TIME).to_list()
     return replace(
         table, id_column=column.name, row_ids=ids, row_numbers=None if are_serial_numbers(texts) else rows + 1
     )

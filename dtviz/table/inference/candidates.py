@@ -76,7 +76,7 @@ def numeric_candidate(
         for notation, each in readings.items()
     }
     strays = texts.gather(found.index[stray_rows])
-    has_commas = texts.head(1000).str.contains(",", literal=True).any()
+    has_commas = texts.str.contains(",", literal=True).any()
     return NumericCandidate(by_row, stray_rows, strays, missing_words, has_codes(texts), has_commas)
 
 

@@ -21,7 +21,8 @@ _SERIAL_NAME = re.compile(
     r"|.+[-_ .](no\.?|#)|天|日|第几天|第幾天|天次|日次|序|号|號"
 )
 # Longer numbers may be telephone or identity numbers.
-_SERIAL = r"^(\D{0,8})[0-9]{1,6}(?:\.0)?$"
+_SERIAL_NUMBER = r"[0-9]{1,7}(\.0)?"
+_SERIAL = re.compile(rf"(\D{{0,8}}){_SERIAL_NUMBER}")
 
 # With fewer rows or values than these, a real feature can look like an identifier by chance.
 _FEWEST_ROWS = 5
@@ -66,5 +67,6 @@ def has_many_rare_values(samples: NDArray[np.integer]) -> bool:
 
 def are_serial_numbers(ids: pl.Series) -> bool:
     """Whether the ids are such as 1, 2, 3 or D1, D2, D3, which tell nothing of anyone."""
-    prefixes = ids.filter(ids != "").str.extract(_SERIAL)
-    return not prefixes.has_nulls() and prefixes.n_unique() == 1
+    known = ids.filter(ids != "")
+    first = _SERIAL.fullmatch(known[0]) if len(known) else None
+    return first is not None and known.str.contains(f"^{pl.escape_regex(first[1])}{_SERIAL_NUMBER}$").all()

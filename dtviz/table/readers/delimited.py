@@ -132,7 +132,7 @@ def _chunks(text: TextIO, mark: str) -> Iterator[Chunk]:
     while lines := text.readlines(_CHUNK_CHARACTERS):
         if line == 1:
             lines[0] = lines[0].removeprefix("\ufeff")
-        if mark in (BOTH_COMMAS, SPACE, WIDE_SPACE) or any('"' in each for each in lines):
+        if mark in (BOTH_COMMAS, SPACE, WIDE_SPACE) or '"' in "".join(lines):
             chunk, used = _split_quoted(lines, text, mark, line)
         else:
             chunk, used = _split_plain(lines, mark, line), len(lines)
