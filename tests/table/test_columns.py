@@ -1,25 +1,15 @@
+"""What each column is read as."""
+
+from datetime import datetime, timedelta
+
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 
 import dtviz
-from support import reference
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read_text(text, **options):
-        (path := tmp_path / "t.csv").write_text(text, "utf-8")
-        return dtviz.read_table(path, **options)
-
-    return read_text
-
-
-@pytest.fixture
-def column(read):
-    """One feature with these cells, each twice so that it is no identifier."""
-    return lambda cells, **options: read(
-        "x;y\n" + "".join(f"{cell};c\n" for cell in cells.split("|") * 2), **options
-    ).features[0]
+from dtviz.table.inference import years
+from dtviz.table.values import number_text
 
 
 def test_spellings_merge_but_codes_stay_apart(column, caplog):
@@ -48,6 +38,9 @@ def test_what_is_missing(column, read):
         ("2024-03-01|2023-12-31|2024-01-15", {}, "date"),
         ("5|1|3", {"categorical": "x"}, "category"),
         ("0|1", {"numeric": "x"}, "number"),
+        ("7:30|12:00:15|9:05 PM", {}, "time"),
+        ("1:30:00|26:00:00|0:05:00", {}, "duration"),
+        ("1:1|2:0|3:2", {}, "category"),
     ],
 )
 def test_kinds(column, cells, options, kind):
@@ -65,14 +58,6 @@ def test_an_ambiguous_date_is_named(column, caplog):
     assert "ambiguous" in caplog.text and "date_order='mdy'" in caplog.text
 
 
-def test_identifiers(read):
-    days = "Day,x,y\n" + "".join(f"D{n},{'ab'[n % 2]},c\n" for n in range(1, 15))
-    assert read(days).id_column == "Day"
-    assert [each.name for each in read(days, keep="Day").features] == ["Day", "x"]
-    titanic = dtviz.read_table(reference("data/titanic.csv"), target="Survived")
-    assert [each.name for each in titanic.features] == ["Pclass", "Sex", "Age", "SibSp", "Parch", "Fare", "Embarked"]
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -85,3 +70,108 @@ def test_identifiers(read):
 def test_refusals(read, text, message):
     with pytest.raises(dtviz.TableError, match=message):
         read(text)
+
+
+def shown(column):
+    return [number_text(number, column.kind) for number in dict.fromkeys(column.numbers.tolist())]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "missing"),
+    [
+        ("sex", "M F NA F", 1),
+        ("state", "CA NY NA CA", 1),
+        ("answer", "YES NO NA NO", 1),
+        ("area", "EMEA APAC NA EMEA", 0),
+        ("country", "DE IT NA DE", 0),
+        ("colour", "red blue - red", 1),
+        ("protein", "1+ ± - ++", 0),
+        ("colour", "red blue #N/A red", 1),
+    ],
+)
+def test_na_and_dashes_are_missing_unless_plainly_values(read, name, cells, missing):
+    rows = [f"{cell},{number},c" for cell, number in zip(cells.split(), ["NA", "-", 1.5, 7], strict=True)]
+    assert read("|".join([f"{name},n,y", *rows])).features[0].missing.sum() == missing
+
+
+def test_r_quotes_its_text_so_a_bare_na_is_missing(read):
+    assert read('"region","y"|"EU","a"|NA,"a"|"AS","b"|"EU","b"').features[0].values == ("EU", "AS")
+    assert read('"region","y"|"EU","a"|"NA","a"|"EU","b"').features[0].values == ("EU", "NA")
+
+
+def test_a_numeric_marker_is_missing_however_it_is_written(column):
+    assert column("1,5|-999,0|-999|2,5|7", missing=-999).missing.sum() == 4
+
+
+def test_the_note_counts_missing_cells_and_names_numeric_columns(read, caplog):
+    read("n,w,y|1.5,?,a|NA,p,b|2.5,q,a|7,,b")
+    assert "Read as numbers: 'n'. Took 3 cells as missing, in 'n', 'w'." in caplog.text
+
+
+def test_codes_are_categories_only_in_a_small_file_of_nothing_else(read):
+    def kinds(table):
+        return [each.kind for each in table.features]
+
+    rows = ["1,0,p", "2,1,q", "3,2,p", "1,2,q", "3,0,p"]
+    coded = "|".join(["a,b,y", *rows])
+    assert kinds(read(coded)) == ["category", "category"]
+    assert kinds(read(coded, numeric="a")) == ["number", "category"]
+    assert kinds(read(coded + "|1,7,p")) == ["number", "number"]
+    assert kinds(read("|".join(["a,b,y", *rows * 11]))) == ["number", "number"]
+    assert kinds(dtviz.read_table({"a": [1, 2, 3, 1, 3], "y": list("pqpqp")})) == ["number"]
+
+
+@pytest.mark.parametrize(
+    ("name", "short", "full"),
+    [
+        ("x", "45 75 05", "1945 1975 2005"),
+        ("x", "24 26 27 29", "2024 2026 2027 2029"),
+        ("x", "31 60 99 24", "1931 1960 1999 2024"),
+        ("expiry", "31 40 24", "2031 2040 2024"),
+        ("date of birth", "25 26 28", "2025 2026 1928"),
+    ],
+)
+def test_two_digit_years_are_past_unless_the_column_says_otherwise(column, monkeypatch, name, short, full):
+    monkeypatch.setattr(years, "this_year", lambda: 2026)
+    dates = column("|".join(f"15/03/{year}" for year in short.split()), name, date_order="dmy")
+    assert shown(dates) == [f"{year}-03-15" for year in full.split()]
+
+
+def test_times_show_in_their_own_zone(column, caplog):
+    expected = ["2024-01-01 07:00:00", "2024-07-01 23:30:00"]
+    assert shown(column("2024-01-01T07:00:00+08:00|2024-07-01T23:30:00+08:00")) == expected
+    paris = pd.to_datetime(expected).tz_localize("Europe/Paris")
+    in_polars = pl.Series(expected).str.to_datetime(time_zone="America/Chicago")
+    for moments in (pd.Series(paris), in_polars):
+        assert shown(dtviz.read_table({"t": moments, "y": ["a", "b"]}).features[0]) == expected
+    mixed = column("2024-01-01 07:00+02:00|2024-01-01 09:00+02:00|2024-01-01 09:00Z")
+    assert shown(mixed)[2] == "2024-01-01 11:00:00"
+    assert "several zones" in caplog.text
+
+
+def test_a_frame_has_durations():
+    spans = [timedelta(hours=hours) for hours in (1, 2.5, 30)]
+    for cells in (spans, pd.Series(spans), pl.Series(spans)):
+        assert shown(dtviz.read_table({"t": cells, "y": list("aab")}).features[0]) == ["1:00", "2:30", "30:00"]
+
+
+def test_a_moment_is_the_same_number_as_text_and_in_a_frame():
+    moments = [datetime(2024, 3, 5) + timedelta(seconds=7919 * step) for step in range(200)]
+    table = dtviz.read_table({"text": list(map(str, moments)), "own": pl.Series(moments), "y": ["a"] * 200})
+    assert table.features[0].numbers.tolist() == table.features[1].numbers.tolist()
+
+
+@pytest.mark.parametrize("where", ["x", "y", "w"])
+def test_infinity_is_an_error_in_the_table(read, where):
+    columns = {"x": [1.5, 2.5, 1.5], "y": [0.5, 1.5, 2.5], "w": [1.0, 2.0, 1.0]}
+    columns[where][1] = float("inf")
+    with pytest.raises(dtviz.TableError, match=f"column '{where}', row 2 has 'inf' where a finite number"):
+        dtviz.fit(columns, "y", weight="w")
+    with pytest.raises(dtviz.TableError, match="line 3 has 'inf'"):
+        read(pl.DataFrame(columns).write_csv(), target="y", weight="w")
+
+
+def test_infinity_can_be_called_missing_or_a_category():
+    columns = {"x": [1.5, np.inf, 2.5, 4], "y": list("abab")}
+    assert dtviz.read_table(columns, missing="inf").features[0].missing.tolist() == [False, True, False, False]
+    assert dtviz.to_dict(dtviz.id3(columns, categorical="x"))["x"]["inf"] == "b"

@@ -76,3 +76,50 @@ def test_arff_keeps_its_declared_order():
     tree = dtviz.id3(reference("data/arff/weather.nominal.arff"))
     assert tree.graph["classes"] == ["yes", "no"]
     assert list(dtviz.to_dict(tree)["outlook"]["rainy"]["windy"]) == ["TRUE", "FALSE"]
+
+
+def test_the_encoding_can_be_given(file):
+    path = file("miestas,y|Šiauliai,taip|Kėdainiai,ne", encoding="iso8859_4")
+    assert dtviz.read_table(path, encoding="iso8859_4").features[0].values == ("Šiauliai", "Kėdainiai")
+    with pytest.raises(dtviz.TableError, match="not utf-8 text"):
+        dtviz.read_table(path, encoding="utf-8")
+    with pytest.raises(dtviz.OptionError, match="no encoding 'klingon'"):
+        dtviz.read_table(path, encoding="klingon")
+
+
+def test_the_baltic_code_page_is_detected(file):
+    rows = "saulėta,karšta,didelė,nežaisti|debesuota,šilta,įprasta,žaisti|lietinga,vėsu,didelė,žaisti"
+    table = dtviz.read_table(file(f"orų prognozė,temperatūra,drėgmė,žaidimas|{rows}|{rows}", encoding="cp1257"))
+    assert list(table.columns) == ["orų prognozė", "temperatūra", "drėgmė"]
+
+
+def test_the_separator_can_be_given(read):
+    assert read("x~y|a,b~no|c,d~yes", separator="~").features[0].values == ("a,b", "c,d")
+    assert read("x;1\ty|a;2\tno|c;3\tyes", separator="tab").target.name == "y"
+    with pytest.raises(dtviz.OptionError, match="Give one character"):
+        read("x,y|a,b", separator="::")
+
+
+def test_the_decimal_mark_can_be_given(column, caplog):
+    assert column("1.200|2.500|3.750", decimal="comma").numbers[:3].tolist() == [1200, 2500, 3750]
+    assert column("1,200|2,500|3,750", decimal="point").numbers[:3].tolist() == [1200, 2500, 3750]
+    assert "ambiguous" not in caplog.text
+    assert column("1,200|2,500|3,750").numbers[0] == 1.2
+    assert "For 1200, give decimal='point'" in caplog.text
+
+
+def test_an_option_that_cannot_apply_is_answered(workbook, caplog):
+    frame = {"x": ["a", "b"], "y": ["p", "q"]}
+    dtviz.read_table(frame, encoding="gbk", decimal="comma", date_order="mdy")
+    dtviz.read_table(workbook([["x", "y"], ["a", "p"]]), separator=";")
+    for option in ("encoding", "decimal", "date_order", "separator"):
+        assert f"{option} has no effect" in caplog.text
+    for options in ({"sheet": 2}, {"header": False}, {"columns": ["m", "n"]}):
+        with pytest.raises(dtviz.OptionError, match="Leave it out"):
+            dtviz.read_table(frame, **options)
+
+
+def test_a_picture_never_overwrites_the_file_of_a_table(file):
+    path = file("x,y|a,p|b,q", "t.txt")
+    with pytest.raises(dtviz.OutputError, match="also an input"):
+        dtviz.draw(dtviz.id3(dtviz.read_table(path))).save(path)

@@ -72,14 +72,16 @@ def find_count_column(
 
 
 def read_counts(name: str | None, types: ColumnTypes, rows: NDArray[np.intp]) -> NDArray[np.int64] | None:
-    """The counts of these rows. `types` need not hold the column's candidate."""
+    """The counts of these rows."""
     if name is None:
         return None
     counts = _read_sizes(name, "count", types, rows)
     if len(broken := np.flatnonzero(counts != counts.round())):
+        may_be_grouped = name in types.candidates and "comma" in types.candidates[name].readings
+        option = option_text("decimal", "comma") if may_be_grouped else f"{option_text('weight', name)} instead"
         raise TableError(
             f"{_describe(name, types.cells, rows[broken[0]])}, and a count must be a whole number. "
-            f"Fix it, or give {option_text('weight', name)} instead."
+            f"Fix it, or give {option}."
         )
     if counts.sum() >= _MOST_ROWS:
         raise TableError(f"The counts in column {quoted(name)} are too large. Give {option_text('weight', name)}.")
@@ -102,6 +104,8 @@ def _read_sizes(name: str, noun: str, types: ColumnTypes, rows: NDArray[np.intp]
         cells = replace(cells, columns=(cells.by_name[name],)).take(rows)
         types = infer_types(cells, types.options, types.remembered)
     advice = f"Give each row a {noun} of 0 or more."
+    if noun == "count" and types.options.count is None:
+        advice += f" If the column is a feature, give {option_text('keep', name)}."
     column = types.numeric(cells.by_name[name], advice)
     if column.kind not in ("number", "percent"):
         raise TableError(f"Column {quoted(name)} holds dates or times, so it cannot be the {option_text(noun)}.")
@@ -127,7 +131,11 @@ def _numbers(column: RawColumn) -> NDArray[np.float64] | None:
 
 
 def _are_counts(numbers: NDArray[np.float64] | None) -> bool:
-    if numbers is None or not ((numbers >= 0) & (numbers == numbers.round())).all() or not numbers.any():
+    """A few cells that are not numbers do not stop it: they are mistakes in a column of counts, and are reported."""
+    if numbers is None:
+        return False
+    known = numbers[~np.isnan(numbers)]
+    if 5 * len(known) < 4 * len(numbers) or not ((known >= 0) & (known == known.round())).all() or not known.any():
         return False
     return not np.array_equal(numbers, np.arange(len(numbers)) + 1)  # n may only number the rows
 

@@ -1,7 +1,6 @@
 """A grid of text to named columns: finds where the table starts, and drops what is not data."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,14 +12,15 @@ from dtviz.errors import TableError, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, column_names
 from dtviz.table.notes import counted, log
-from dtviz.table.readers.header import Row, fits_nowhere, looks_like_data, looks_like_names
+from dtviz.table.readers.header import Row, fits_nowhere, looks_like_data
 from dtviz.table.readers.naming import HeaderChoice
 from dtviz.table.readers.orange import declaring_rows, split_prefixes, with_orange_declarations
+from dtviz.table.readers.preamble import comment_rows, count_filled, title_rows
+from dtviz.table.readers.stacked_header import header_depth, joined_names
 from dtviz.table.spelling import PADDING, clean_text
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 20_000
-_MOST_HEADER_ROWS = 4
 _RULE = re.compile(r":?[-=+]{3,}:?")
 
 
@@ -80,12 +80,12 @@ def find_layout(grid: Grid, choice: HeaderChoice) -> Layout:
     if not len(rows):
         raise TableError("The table is empty. It needs a header with the column names, and data below it.")
     sample = grid.texts(rows[: min(_SAMPLE_ROWS, max(20, _SAMPLE_CELLS // len(grid.columns)))])
-    comments = top = _comment_rows(sample, choice)
+    comments = top = comment_rows(sample, choice)
     if choice.stated is not False:
-        top += _title_rows(sample[top:], rows[top:])
+        top += title_rows(sample[top:], rows[top:])
     is_header = _is_header(sample[top], sample[top + 1 :], choice)
     if top > comments:
-        say = log.warning if max(map(_count_filled, sample[comments:top])) > 1 else log.info
+        say = log.warning if max(map(count_filled, sample[comments:top])) > 1 else log.info
         start = "as the header" if is_header else "as the first row"
         say(f"Took {grid.place(rows[top])} {start}, and skipped what is above it.")
     if is_header:
@@ -118,11 +118,12 @@ def _layout_without_header(grid: Grid, rows: NDArray[np.intp], choice: HeaderCho
 def _layout_under_header(grid: Grid, sample: list[Row], rows: NDArray[np.intp], choice: HeaderChoice) -> Layout:
     """The header is the first of the `rows`, and may run on into the next few."""
     declarations = declaring_rows(sample[1:3], grid.lines[rows[:3]].tolist())
-    depth = 1 if declarations else _header_depth(grid, sample, rows, choice)
+    merged_down = [row in grid.merged_down for row in rows[: len(sample)].tolist()]
+    depth = 1 if declarations else header_depth(sample, merged_down, choice)
     if depth == 1:
         names: Row = [column[int(rows[0])] or "" for column in grid.columns]
     else:
-        names = _joined_names(sample[:depth])
+        names = joined_names(sample[:depth])
         log.info(f"Took {grid.unit}s {grid.lines[rows[0]]} to {grid.lines[rows[depth - 1]]} as the header.")
     start = depth + sum(map(any, declarations))
     if not declarations:
@@ -136,74 +137,6 @@ def _layout_under_header(grid: Grid, sample: list[Row], rows: NDArray[np.intp], 
     _check_long_rows(grid, data, int(named[-1]) + 1, "the header has")
     used = np.union1d(named, np.flatnonzero(grid.filled[data].any(axis=0)))
     return Layout(int(rows[depth - 1]), names, data, used.tolist(), declarations)
-
-
-def _comment_rows(sample: list[Row], choice: HeaderChoice) -> int:
-    """How many of the first rows are comments. `#` may also be a column's name, or begin a colour or a header."""
-    marked = [next(filter(None, row)).startswith("#") for row in sample]
-    count = marked.index(False) if False in marked else 0
-    if not count or any(row[0][:1] == "#" and _count_filled(row) > 1 for row in sample[count : count + 20]):
-        # Cells begin with it too, so only a `# ` marks a comment.
-        count = next((at for at, row in enumerate(sample) if not row[0].startswith("# ")), 0)
-    if not count:
-        return 0
-    last, following = sample[count - 1], sample[count]
-    if last[0] == "#" and _count_filled(last) == _count_filled(following):
-        return count - 1
-    if choice.stated is False or _count_filled(last) < max(map(_count_filled, sample[count:])):
-        return count
-    if _count_filled(last) > max(map(_count_filled, sample[count:])) or choice.is_named_by(following):
-        return count
-    return count if looks_like_names(following, sample[count + 1 :]) else count - 1
-
-
-def _count_filled(row: Row) -> int:
-    return sum(map(bool, row))
-
-
-def _title_rows(sample: list[Row], rows: NDArray[np.intp]) -> int:
-    """How many of the first non-blank rows are a title, export details or group names."""
-    filled = np.array([[bool(text) for text in row] for row in sample])
-    counts = filled.sum(axis=1)
-    is_caption = [row[0].endswith((":", "：")) for row in sample]
-    usual = np.flatnonzero(2 * filled.sum(axis=0) >= len(filled))
-    # A header names every usual column, except perhaps a first one of row labels.
-    complete = filled[:, usual[1:]].all(axis=1) & (counts >= min(2, counts.max()))
-    complete &= (counts > 2) | np.logical_not(is_caption)
-    header = int(complete.argmax())
-    for row in range(header):
-        set_apart = rows[header] - rows[row] > header - row  # by a blank row
-        if counts[row] > max(1, len(usual) // 2) and not set_apart and not is_caption[row]:
-            return row  # too full for a title, so it is a header that lacks some names
-    return header
-
-
-def _header_depth(grid: Grid, sample: list[Row], rows: NDArray[np.intp], choice: HeaderChoice) -> int:
-    """More than 1 where the first row names groups of columns, and the next names the columns in each."""
-    for depth in range(1, min(_MOST_HEADER_ROWS, len(sample) - 1)):
-        upper, lower = sample[depth - 1], sample[depth]
-        if rows[depth - 1] in grid.merged_down:
-            continue
-        first = next(place for place, (above, below) in enumerate(zip(upper, lower, strict=True)) if above or below)
-        grouped = any(lower[at] and upper[at] in ("", upper[at - 1]) for at in range(first + 1, len(upper)))
-        own = ["" if below == above else below for above, below in zip(upper, lower, strict=True)]
-        if not grouped or not (choice.is_named_by(lower) or fits_nowhere(own, sample[depth + 1 :])):
-            return depth
-    return max(1, min(_MOST_HEADER_ROWS, len(sample) - 1))
-
-
-def _joined_names(header: list[Row]) -> list[str]:
-    """Each column's lowest name, after the names of its groups where it would not be unique alone."""
-    paths: list[list[str]] = []
-    for place, texts in enumerate(zip(*header, strict=True)):
-        path = list(texts)
-        for level in range(len(path) - 1):
-            if place and not any(texts[: level + 1]) and any(texts):
-                path[level] = paths[-1][level]  # a group's name stands only over its first column
-        paths.append(path)
-    parts = [list(dict.fromkeys(filter(None, path))) or [""] for path in paths]
-    uses = Counter(each[-1] for each in parts)
-    return [" ".join(each) if uses[each[-1]] > 1 else each[-1] for each in parts]
 
 
 def _without_repeated_header(grid: Grid, header: Row, rows: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -1,0 +1,167 @@
+"""Where a file's table is: its header, what stands above it, its totals, and what other programs declare."""
+
+from datetime import time, timedelta
+
+import pytest
+
+import dtviz
+from dtviz.table.values import number_text
+from support import reference, run
+
+
+def names(table):
+    return [*table.columns, table.target.name]
+
+
+@pytest.mark.parametrize("name", ["car", "iris", "vote", "labor", "titanic", "zoo", "mtcars", "watermelon3", "loan"])
+def test_real_tables_without_their_header(name, file):
+    header, *rows = reference(f"data/{name}.csv").read_text("utf-8").splitlines(keepends=True)
+    with_header, without = (dtviz.read_table(file("".join(lines))) for lines in ([header, *rows], rows))
+    assert with_header.target.name == header.strip().split(",")[-1]
+    assert len(without) == len(with_header) == len(rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("0,1,2|5.1,3.5,0|0.9,1.0,2|4.7,3.2,1", "2"),
+        ("land,2019,2020,2021|a,2100,1900,1|b,2050,1800,0|a,1990,2000,1", "2021"),
+        ("x,y|a,y|b,n|a,y", "y"),
+        ("milk,eggs,buys|milk,,buys|,eggs,buys|milk,eggs,no", "buys"),
+        ("#,sky,plan|1,wet,stay|2,dry,go|3,wet,stay", "plan"),
+        ("# sky,heat,plan|wet,1,stay|dry,2,go|wet,4,stay", "plan"),
+        ("# one; two; three|#|sky,plan|wet,stay|dry,go|wet,stay", "plan"),
+        ("colour,feel|#f00,warm|#00f,cold|#f00,warm", "feel"),
+        ("#f00,red,warm|#00f,blue,cold|#f00,red,warm|#f00,blue,warm", "column 3"),
+        ("# made today|wet,1.5,stay|dry,2,go|wet,4,stay", "column 3"),
+        ("wet,,stay||dry,2,go|wet,4,stay|dry,2.5,go|wet,3,stay", "column 3"),
+    ],
+)
+def test_the_header_is_told_from_the_rows(read, text, target):
+    table = read(text)
+    assert table.target.name == target
+    rows = [line for line in text.split("|") if line and not line.startswith(("# one", "# made")) and line != "#"]
+    assert len(table) == len(rows) - (not target.startswith("column"))
+
+
+def test_options_decide_the_header_outright(read, caplog):
+    rows = "wet,low,stay|dry,low,go|wet,high,stay|dry,high,go"
+    assert names(read(rows, header=True)) == ["wet", "low", "stay"]
+    assert len(read("a,b|c,d", header=False)) == 2
+    assert names(read(rows, target=1)) == ["column 2", "column 3", "column 1"]
+    assert len(table := read(rows, columns="sky,wind,plan")) == 4
+    assert names(table) == ["sky", "wind", "plan"]
+    assert len(read(f"sky,wind,plan|{rows}", columns="sky,wind,plan")) == 4
+    assert names(read(f"a,b,c|{rows}", columns="sky,wind,plan", header=True)) == ["sky", "wind", "plan"]
+    with pytest.raises(dtviz.TableError, match="has 1 name, and a row has 3"):
+        read(rows, columns="sky")
+    read("|".join(["a,b,c", *[rows] * 3]), columns="sky,wind,plan")
+    assert "Read line 1 as data. If it is a header, give header=True" in caplog.text
+
+
+def test_a_names_file(file):
+    data = file("1,sunny,2,yes.|2,rain,4,no.|3,rain,?,no.", "golf.data")
+    file("| golf\nno, yes.\nday: ignore.\nsky: rain, cloudy,\n  sunny. | comment\nholes: continuous.\n", "golf.names")
+    table = dtviz.read_table(data)
+    assert (table.target.values, table.columns["sky"].values) == (("no", "yes"), ("rain", "cloudy", "sunny"))
+    assert (names(table), table.columns["holes"].kind) == (["sky", "holes", "class"], "number")
+    file("1. Title: Golf\n2. Sources:\n   (a) Donor: a club\n", "golf.names")
+    assert dtviz.read_table(data, header=False).target.name == "column 4"
+    file("no, yes.\nsky: rain, sunny.\n", "golf.names")
+    with pytest.raises(dtviz.TableError, match="describes 2 columns, and a row has 4"):
+        dtviz.read_table(data)
+
+
+@pytest.mark.parametrize(
+    "header", ["plan\tlegs\tnote\tsize|d\tdiscrete\tstring\tc|class\t\tmeta\t", "cD#plan\tD#legs\tmS#note\tC#size"]
+)
+def test_orange_types_and_flags(read, header):
+    table = read(f"{header}|go\t2\ta\t1|stay\t4\tb\t2|go\t8\ta\t1")
+    assert [(each.name, each.kind) for each in table.features] == [("legs", "category"), ("size", "number")]
+    assert (table.target.name, len(table)) == ("plan", 3)
+
+
+def test_a_header_of_two_rows(workbook, read):
+    rows = [["north", 1, 5, 2, "up"], ["south", 4, 7, 3, "down"], ["north", 9, 2, 7, "up"]]
+    header = [["Sales"], ["region", "2023", None, "2024", "trend"], [None, "units", "price", "units"]]
+    book = workbook(header + rows, ["A1:E1", "A2:A3", "B2:C2", "E2:E3"])
+    saved_as_text = "region,2023,,2024,trend|,units,price,units,|" + "|".join(",".join(map(str, row)) for row in rows)
+    for table in (dtviz.read_table(book), read(saved_as_text)):
+        assert (names(table), len(table)) == (["region", "2023 units", "price", "2024 units", "trend"], 3)
+
+
+def test_a_header_that_lacks_a_name_is_one_row(read):
+    assert names(read("sky,,plan|wet,low,stay|dry,low,go|wet,high,stay")) == ["sky", "column 2", "plan"]
+
+
+def test_a_merged_footnote_is_no_row(workbook):
+    assert len(dtviz.read_table(workbook([["x", "y"], ["a", "p"], ["b", "q"], ["Source: a survey"]], ["A4:B4"]))) == 2
+
+
+@pytest.mark.parametrize("suffix", ["ods", "xls"])
+def test_merged_cells_and_times_in_other_workbooks(workbook, suffix):
+    rows = [["sunny", time(7, 30), "no"], [None, time(9), "no"], ["rain", time(14), "yes"]]
+    path = workbook([["sky", "at", "play"], *rows], ["A2:A3"])
+    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    run("soffice", profile, "--headless", "--convert-to", suffix, "--outdir", path.parent, path)
+    sky, at = dtviz.read_table(path.with_suffix(f".{suffix}")).features
+    assert sky.codes.tolist() == [0, 0, 1]
+    assert [number_text(each, at.kind) for each in at.numbers] == ["07:30", "09:00", "14:00"]
+
+
+def test_durations_in_a_workbook(workbook):
+    rows = [[timedelta(hours=hours), "short" if hours < 3 else "long"] for hours in (1, 2, 5)]
+    assert dtviz.to_dict(dtviz.id3(workbook([["took", "y"], *rows]))) == {
+        "took": {"<= 3:30": "short", "> 3:30": "long"}
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("k,n,y|a,1,p|b,2,q|a,5,p|Total,8,3 rows", 3),
+        ("k,n,y|a,1,0|b,2,1|a,5,1|Total:,8,2|Average,2.67,0.67", 3),
+        ("k,n,y|a,1,0|a,2,1|a Total,3,1|b,5,1|b,7,1|b Total,12,2|Grand Total,15,3", 4),
+        ("k,n,y|Total,8,2|a,1,0|b,2,1|a,5,1", 3),
+        ("k,n,y|a,1,0|b,2,1|a,5,1|b,3,1|,11,3", 4),
+        ("id,k,n,y|1,a,1,0|2,b,2,1|3,a,5,1|,总计,8,2", 3),
+        ("loss,n,y|Partial,1,p|Partial,2,q|Total,7,p|Partial,5,q|Partial,4,q|Total,9,p", 6),
+        ("brand,n,y|Shell,1,p|BP,2,q|Shell,5,p|Total,3,q", 4),
+        ("rating,n,y|good,1,0|poor,2,1|good,5,1|average,4,0", 4),
+        ("a,b,y|1,1,0|2,1,1|1,3,0|4,2,1|8,7,1", 5),
+    ],
+)
+def test_totals_are_not_samples(read, text, rows):
+    assert len(read(text)) == rows
+
+
+def test_keep_makes_total_a_category(read):
+    assert len(read("k,n,y|a,1,0|b,2,1|a,5,1|Total,8,2", keep="k")) == 4
+
+
+ARFF = (
+    "@relation r\n@attribute 'the sky' {clear,\n 'very wet', 'it\\'s'}\n@attribute n REAL\n@attribute c{p,q}\n@DATA\n"
+)
+
+
+def test_arff_quotes_and_sparse_rows(read):
+    table = read(ARFF + "'very wet' , 1.5 , p\n\"it's\",?,q % why\n{1 7, 2 q}, {2.5}\n{}\nclear,,p\n")
+    sky, numbers = table.features
+    assert (sky.name, sky.values, sky.codes.tolist()) == ("the sky", ("clear", "very wet", "it's"), [1, 2, 0, 0, 0])
+    assert numbers.numbers.tolist() == pytest.approx([1.5, float("nan"), 7, 0, float("nan")], nan_ok=True)
+    assert table.weights.tolist() == [1, 1, 2.5, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("foggy,1,p", "'foggy', which is not one of its declared values"),
+        ("clear,ten,p", "'ten', which is not a number"),
+        ("clear,1", "2 values for 3 attributes"),
+        ("'clear,1,p", "never closed"),
+        ("{9 1}", "pairs"),
+    ],
+)
+def test_arff_errors_name_the_line(read, row, message):
+    with pytest.raises(dtviz.TableError, match=f"line 8: .*{message}"):
+        read(f"{ARFF}clear,1,p\n{row}\n")
