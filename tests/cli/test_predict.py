@@ -105,7 +105,7 @@ def test_a_workbook_keeps_its_layout_and_formulas(ledger):
 
 
 def test_libreoffice_opens_the_workbook(ledger):
-    assert "overcast high FALSE 5 yes 4" in " ".join(pdf_text(office_to_pdf(ledger)).split())
+    assert "5 yes 4 Total 7" in " ".join(pdf_text(office_to_pdf(ledger)).split())
 
 
 def test_text_becomes_a_number_in_a_sheet_only_where_nothing_is_lost(cli):
@@ -125,7 +125,7 @@ def test_guarded_cells_are_noted(cli):
 
 def test_the_leaf_is_the_node_and_is_empty_for_a_blended_row(cli):
     Path("new.csv").write_text(",outlook,humidity,windy\n0,overcast,high,TRUE\n1,?,high,TRUE\n")
-    leaf = next(node for _, node, value in dtviz.load("tree.json").edges(data="value") if value == "overcast")
+    leaf = next(node for _, node, value in dtviz.load_tree("tree.json").edges(data="value") if value == "overcast")
     assert cli("predict", "tree.json", "new.csv", "--leaf").out.splitlines() == [
         ",outlook,humidity,windy,prediction,leaf",
         f"0,overcast,high,TRUE,yes,{leaf}",
@@ -155,7 +155,7 @@ def test_a_role_cannot_be_changed(cli):
 
 def test_python_writes_the_same_file(cli):
     cli("predict", "tree.json", "new.csv", "--leaf", "--probabilities", "-o", "command.csv")
-    tree = dtviz.load("tree.json")
+    tree = dtviz.load_tree("tree.json")
     assert dtviz.write_predictions(tree, "new.csv", "python.csv", leaf=True, probabilities=True).classes == [
         "no",
         "yes",
@@ -167,7 +167,7 @@ def test_python_writes_the_same_file(cli):
 
 def test_a_frame_keeps_its_types():
     frame = pd.DataFrame({"outlook": ["overcast"] * 2, "humidity": "high", "windy": True, "cost": [0.1 + 0.2, None]})
-    dtviz.write_predictions(dtviz.load("tree.json"), frame.assign(n=pd.array([1, None], "Int64")), "out.parquet")
+    dtviz.write_predictions(dtviz.load_tree("tree.json"), frame.assign(n=pd.array([1, None], "Int64")), "out.parquet")
     assert pl.read_parquet("out.parquet").rows() == [
         ("overcast", "high", True, 0.1 + 0.2, 1, "yes"),
         ("overcast", "high", True, None, None, "yes"),

@@ -128,6 +128,8 @@ def test_durations_in_a_workbook(workbook):
         ("loss,n,y|Partial,1,p|Partial,2,q|Total,7,p|Partial,5,q|Partial,4,q|Total,9,p", 6),
         ("brand,n,y|Shell,1,p|BP,2,q|Shell,5,p|Total,3,q", 4),
         ("rating,n,y|good,1,0|poor,2,1|good,5,1|average,4,0", 4),
+        ("rating,n,y|good,1,0|poor,2,0|average,3,0|good,5,1", 4),
+        ("loss,day,note,y|Partial,2024-01-05,,1|Total,2024-02-01,,7|Partial,2024-03-01,late,2|Total,2024-03-09,,9", 4),
         ("a,b,y|1,1,0|2,1,1|1,3,0|4,2,1|8,7,1", 5),
     ],
 )

@@ -18,8 +18,10 @@ def predicted(file, tmp_path):
     """Learns from one text, saves and loads the tree, and predicts another."""
 
     def predict(training, new, **options):
-        dtviz.save(dtviz.id3(file(training), **options), tmp_path / "t.json")
-        return dtviz.predict(dtviz.load(tmp_path / "t.json"), file(new, "new.csv") if isinstance(new, str) else new)
+        dtviz.save_tree(dtviz.id3(file(training), **options), tmp_path / "t.json")
+        return dtviz.predict(
+            dtviz.load_tree(tmp_path / "t.json"), file(new, "new.csv") if isinstance(new, str) else new
+        )
 
     return predict
 
@@ -96,7 +98,7 @@ def test_validation_and_highlight_are_read_alike(file):
     validation = file("d,y|11/01/2024,late|02/12/2024,early", "validation.csv")
     tree = dtviz.id3(file(MONTH_FIRST), prune="post", validation=validation)
     assert len(tree) == len(dtviz.prune(tree, validation)) == 3
-    assert "This row: late" in dtviz.draw(tree, highlight="d=11/01/2024").render("text").decode()
+    assert "This row is predicted y = late" in dtviz.draw(tree, highlight="d=11/01/2024").render("text").decode()
 
 
 @pytest.mark.parametrize(

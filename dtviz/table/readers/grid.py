@@ -16,7 +16,7 @@ from dtviz.table.readers.header import Row, fits_nowhere, looks_like_data
 from dtviz.table.readers.naming import HeaderChoice
 from dtviz.table.readers.orange import declaring_rows, split_prefixes, with_orange_declarations
 from dtviz.table.readers.preamble import comment_rows, count_filled, title_rows
-from dtviz.table.readers.stacked_header import header_depth, joined_names
+from dtviz.table.readers.stacked_header import header_depth, joined_names, names_groups
 from dtviz.table.spelling import PADDING, clean_text
 
 _SAMPLE_ROWS = 200
@@ -98,7 +98,9 @@ def find_layout(grid: Grid, choice: HeaderChoice) -> Layout:
 def _is_header(row: Row, below: list[Row], choice: HeaderChoice) -> bool:
     if choice.stated is not None:
         return choice.stated
-    return choice.is_named_by(row) or not (choice.given or looks_like_data(row, below))
+    if choice.is_named_by(row) or choice.given:
+        return choice.is_named_by(row)
+    return not looks_like_data(row, below) or names_groups([row, *below], choice)
 
 
 def _layout_without_header(grid: Grid, rows: NDArray[np.intp], choice: HeaderChoice) -> Layout:

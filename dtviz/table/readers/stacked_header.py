@@ -14,16 +14,22 @@ def header_depth(sample: list[Row], merged_down: Sequence[bool], choice: HeaderC
 
     `merged_down` says of each row whether a merged cell runs on from it into the next.
     """
-    for depth in range(1, min(_MOST_HEADER_ROWS, len(sample) - 1)):
-        upper, lower = sample[depth - 1], sample[depth]
-        if merged_down[depth - 1]:
-            continue
-        first = next(place for place, (above, below) in enumerate(zip(upper, lower, strict=True)) if above or below)
-        grouped = any(lower[at] and upper[at] in ("", upper[at - 1]) for at in range(first + 1, len(upper)))
-        own = ["" if below == above else below for above, below in zip(upper, lower, strict=True)]
-        if not grouped or not (choice.is_named_by(lower) or fits_nowhere(own, sample[depth + 1 :])):
-            return depth
-    return max(1, min(_MOST_HEADER_ROWS, len(sample) - 1))
+    most = max(1, min(_MOST_HEADER_ROWS, len(sample) - 1))
+    ends = (
+        depth for depth in range(1, most) if not (merged_down[depth - 1] or names_groups(sample[depth - 1 :], choice))
+    )
+    return next(ends, most)
+
+
+def names_groups(sample: list[Row], choice: HeaderChoice) -> bool:
+    """Whether a name in the first row spans several columns, and the second row holds names too."""
+    if len(sample) < 3:
+        return False
+    upper, lower, *below = sample
+    first = next(place for place, pair in enumerate(zip(upper, lower, strict=True)) if any(pair))
+    spans = any(lower[at] and upper[at] in ("", upper[at - 1]) for at in range(first + 1, len(upper)))
+    own = ["" if text == above else text for above, text in zip(upper, lower, strict=True)]
+    return spans and (choice.is_named_by(lower) or fits_nowhere(own, below))
 
 
 def joined_names(header: list[Row]) -> list[str]:
