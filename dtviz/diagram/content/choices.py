@@ -1,5 +1,7 @@
 """The defaults that depend on the tree: which layout draws it, and what its nodes show."""
 
+from collections.abc import Callable
+
 import networkx as nx
 
 from dtviz.diagram.style import SHOWABLE, Style, View
@@ -30,19 +32,21 @@ def layout_for(tree: nx.DiGraph, style: Style, view: View) -> str:
     return "cards" if is_textbook_tree(info) or asks_for_cards or not has_figures else "table"
 
 
-def shown_items(info: TreeInfo, style: Style, theme: Theme, has_measure: bool, in_rows: bool) -> frozenset[str]:
+def shown_items(
+    info: TreeInfo, style: Style, theme: Theme, has_measure: Callable[[], bool], in_rows: bool
+) -> frozenset[str]:
     """What nodes say. `in_rows` is true of the table and the outline, which are built around the rate."""
     for name in [*theme.show, *style.named]:
         if name not in SHOWABLE:
             raise OptionError(unknown(f"{option_text('show')} choice", name, SHOWABLE))
-    if "rate" in style.named and not has_measure:
+    if "rate" in style.named and not has_measure():
         raise OptionError(
             f"{option_text('show', 'rate')} needs counts and a class of interest. "
             f"Name the class with {option_text('positive')}, or give the table with {option_text('data')}."
         )
     defaults = set(theme.show)
     if in_rows or not is_textbook_tree(info):
-        defaults -= {"entropy", "gain", "counts"} if has_measure else {"entropy", "gain"}
+        defaults -= {"entropy", "gain", "counts"} if has_measure() else {"entropy", "gain"}
         defaults |= {"rate", "samples"} if in_rows else {"rate"}
     adds = style.show is None or any("+" in str(each) for each in style.show)
     always = ["rate"] if in_rows or style.positive is not None else []

@@ -11,6 +11,7 @@ from dtviz.diagram.content.choices import is_textbook_tree, layout_for
 from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.highlight import highlighted_path
 from dtviz.diagram.content.labels import Labeller, Siblings
+from dtviz.diagram.content.measure import Measure
 from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent, depths_of
 from dtviz.diagram.content.nodes.branch_words import BranchWords
 from dtviz.diagram.content.nodes.merging import merged
@@ -22,7 +23,7 @@ from dtviz.options import option_text
 from dtviz.table.model import Table
 from dtviz.tree.splits import branches_of
 from dtviz.tree.values import value_of
-from dtviz.tree.walk import Node, preorder, root_of
+from dtviz.tree.walk import Node, root_of
 
 MANY_BRANCHES = 6
 _WIDEST_LEVEL = 16
@@ -68,10 +69,13 @@ class Describer:
         self.path, self.verdict = highlighted, verdict if dims else ""
         marked = highlighted if dims else frozenset()
         self.labeller = Labeller(tree, style, branch_words, table, marked, in_rows=self.layout != "cards")
-        self.measure = self.labeller.measure
         self.sizes = _subtree_sizes(tree, self.top)
         self._contents: dict[tuple[Siblings, bool], NodeContent] = {}
         self._branches: dict[Siblings, BranchContent] = {}
+
+    @property
+    def measure(self) -> Measure | None:
+        return self.labeller.measure
 
     def diagram(self, boxes: Sequence[Box] | None = None) -> Diagram:
         """The whole view, or else its title, legend and caption around the given boxes."""
@@ -180,9 +184,12 @@ class Describer:
 
 
 def _subtree_sizes(tree: nx.DiGraph, top: Node) -> dict[Node, int]:
-    sizes: dict[Node, int] = {}
-    for node, _ in reversed(list(preorder(tree, top))):
-        sizes[node] = 1 + sum([sizes[child] for child in tree.successors(node)])
+    order = [(top, top)]
+    for node, _ in order:
+        order += [(child, node) for child in tree.successors(node)]
+    sizes = dict.fromkeys([node for node, _ in order], 1)
+    for node, parent in order[:0:-1]:
+        sizes[parent] += sizes[node]
     return sizes
 
 

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import networkx as nx
 
 from dtviz.diagram.content.choices import shown_items
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.content.measure import measure_of, shown_counts  # noqa: F401
+from dtviz.diagram.content.measure import Measure, measure_of, shown_counts  # noqa: F401
 from dtviz.diagram.content.model import BranchContent, NodeContent
 from dtviz.diagram.content.nodes.branch_words import BranchText, BranchWords
 from dtviz.diagram.content.nodes.node_rows import NodeRows
@@ -20,7 +21,7 @@ from dtviz.errors import OptionError, quoted
 from dtviz.graphics.theme import load_theme
 from dtviz.options import option_text
 from dtviz.table.model import Table
-from dtviz.tree.splits import Split, feature_of, split_of
+from dtviz.tree.splits import BranchTest, Split, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, pooled, value_of
 from dtviz.tree.walk import Node, leaves_of, root_of
 
@@ -48,8 +49,7 @@ class Labeller:
         self.tree, self.branch_words, self.highlighted = tree, branch_words, highlighted
         self.phrases, self.words = branch_words.phrases, branch_words.phrases.words
         self.theme = load_theme(str(style.theme))
-        self.measure = measure_of(tree, self.phrases, self.theme)
-        self.show = shown_items(self.phrases.info, style, self.theme, self.measure is not None, in_rows)
+        self.show = shown_items(self.phrases.info, style, self.theme, lambda: self.measure is not None, in_rows)
         self.shading = self.measure if "rate" in self.show or self.phrases.info.is_regression else None
         self.colors = class_colors(self.theme, self.phrases, self.shading)
         self.summariser = None
@@ -64,6 +64,10 @@ class Labeller:
         self._by_nodes: dict[Siblings, ValueLabels] = {}
         self._by_value: dict[Hashable, ValueLabels] = {}
         self._shortened = False
+
+    @cached_property
+    def measure(self) -> Measure | None:
+        return measure_of(self.tree, self.phrases, self.theme)
 
     def value(self, nodes: Siblings) -> NodeValue:
         return self._labels(nodes).value
@@ -114,11 +118,11 @@ class Labeller:
             text = texts[nodes[0]]
         else:
             label = label or self.phrases.join([texts[node].label for node in nodes])
-            text = BranchText(label, self.branch_words.condition(feature_of(self.tree, parent), label))
-        content = self._labels(nodes).branch._replace(label=self.short(text.label))
+            text = BranchText(label, BranchTest("=", label))
+        content = self._labels(nodes).branch(self.short(text.label))
         if not self.summariser:
             return content
-        condition = self.short(text.condition)
+        condition = self.short(self.branch_words.condition(parent, text))
         question = self.words("figure.question", condition=condition) if text.is_question else ""
         return content._replace(condition=condition, question=question)
 
@@ -138,10 +142,12 @@ class Labeller:
         if (labels := self._by_nodes.get(nodes)) is None:
             value = pooled([value_of(self.tree, node) for node in nodes])
             is_off_path = self.highlighted.isdisjoint(nodes)
-            labels = ValueLabels(value, self._off_path if is_off_path else self._on_path, self._settings)
+            key: Hashable = nodes
             if isinstance(value, ClassValue) and value.weight is None:  # only plain counts repeat
                 key = (is_off_path, value.samples, value.prediction, value.entropy, *value.counts.items())
-                labels = self._by_value.setdefault(key, labels)
+            if (labels := self._by_value.get(key)) is None:
+                painter = self._off_path if is_off_path else self._on_path
+                labels = self._by_value[key] = ValueLabels(value, painter, self._settings)
             self._by_nodes[nodes] = labels
         return labels
 

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
 from html import escape
 
@@ -115,5 +116,6 @@ def _paint(shape: Rect | Path) -> str:
     return paint + (f' stroke-dasharray="{DASH[0]:g} {DASH[1]:g}"' if shape.dashed else "")
 
 
+@lru_cache(maxsize=8192)
 def _number(number: float) -> str:
     return f"{number:z.2f}".rstrip("0").rstrip(".")

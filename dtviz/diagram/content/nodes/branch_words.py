@@ -5,6 +5,7 @@ Anywhere else, its branch names it.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -14,19 +15,20 @@ from dtviz.diagram.content.choices import is_textbook_tree
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition, conditions_to
-from dtviz.tree.splits import BranchTest, branches_of, feature_of
+from dtviz.tree.splits import THRESHOLD_OPS, BranchTest, branches_of, feature_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node
 
+_PLAIN_OPS = ("=", *THRESHOLD_OPS)
+
 
 class BranchText(NamedTuple):
-    """`condition` is the label with its feature, to be read away from the split.
-
-    A branch `is_question` if it can stand for its whole split, with "no" leading to the other branch.
+    """`test` is the branch's as it is shown. It `is_question` if it can stand for its whole split, with "no" leading
+    to the other branch.
     """
 
     label: str
-    condition: str
+    test: BranchTest
     is_question: bool = False
     leaves_missing_to_note: bool = False
     leaves_new_to_note: bool = False
@@ -39,22 +41,31 @@ class BranchWords:
         self._tree, self.phrases, self._words = tree, phrases, phrases.words
         self.whole_numbers = whole_numbers and not is_textbook_tree(phrases.info)
         self._splits: dict[Node, dict[Node, BranchText]] = {}
-        self._categories: dict[tuple[Label, str], BranchText] = {}
+        # A large tree repeats the same few labels.
+        self._plain_label = lru_cache(maxsize=None, typed=True)(self._label_of)
 
     def of_split(self, node: Node) -> dict[Node, BranchText]:
-        if node not in self._splits:
+        if (texts := self._splits.get(node)) is None:
             feature, tests = feature_of(self._tree, node), branches_of(self._tree, node)
-            if len(tests) > 2 and all(test.op == "=" and not test.missing for test in tests.values()):
-                self._splits[node] = {child: self._category(feature, test) for child, test in tests.items()}
+            if self.whole_numbers or any(test.missing or test.op not in _PLAIN_OPS for test in tests.values()):
+                texts = self._worded(feature, tests)
             else:
-                self._splits[node] = self._worded(node, tests)
-        return self._splits[node]
+                texts = {
+                    child: BranchText(self._plain_label(feature, test.op, test.value), test, test.op != "=")
+                    for child, test in tests.items()
+                }
+            self._splits[node] = texts
+        return texts
 
     def label(self, parent: Node, child: Node) -> str:
         return self.of_split(parent)[child].label
 
-    def condition(self, feature: Label, label: str) -> str:
-        return self._words("figure.condition", feature=self.phrases.name(feature), label=label)
+    def condition(self, parent: Node, text: BranchText) -> str:
+        """A branch's label with its feature, to be read away from the split."""
+        feature, test = feature_of(self._tree, parent), text.test
+        if (test.is_threshold and test.value != inf) or test.op == "!=":
+            return self.phrases.condition(Condition(feature).narrowed(test))
+        return self._words("figure.condition", feature=self.phrases.name(feature), label=text.label)
 
     def where(self, node: Node) -> list[str]:
         """The conditions that lead to a node."""
@@ -77,16 +88,11 @@ class BranchWords:
             ]
         return [self._words("note.shared")] if shared else []
 
-    def _category(self, feature: Label, test: BranchTest) -> BranchText:
-        """Wide splits repeat the same few labels all over a tree."""
-        key = (feature, repr(test.value))
-        if key not in self._categories:
-            label = self.phrases.value(feature, test.value)
-            self._categories[key] = BranchText(label, self.condition(feature, label))
-        return self._categories[key]
+    def _label_of(self, feature: Label, op: str, value: Label) -> str:
+        return self.phrases.branch(feature, BranchTest(op, value))
 
-    def _worded(self, node: Node, tests: dict[Node, BranchTest]) -> dict[Node, BranchText]:
-        feature, largest = feature_of(self._tree, node), self._largest(tests)
+    def _worded(self, feature: Label, tests: dict[Node, BranchTest]) -> dict[Node, BranchText]:
+        largest = self._largest(tests)
         texts = {child: self._text(feature, child, test, child == largest) for child, test in tests.items()}
         is_two_way = len(tests) == 2 and any(test.is_threshold or test.negated for test in tests.values())
         for child, other in zip(tests, reversed(tests), strict=True):
@@ -113,12 +119,8 @@ class BranchWords:
         label = phrases.branch(feature, test, on_path)
         if hides_new and not is_largest:
             label = self._words("rule.or_new", condition=label)
-        if (test.is_threshold and test.value != inf) or test.op == "!=":
-            condition = phrases.condition(Condition(feature).narrowed(test))
-        else:
-            condition = self.condition(feature, label)
         leaves_missing = test.missing and is_largest and not is_indicator
-        return BranchText(label, condition, not is_catch_all, leaves_missing, hides_new and is_largest)
+        return BranchText(label, test, not is_catch_all, leaves_missing, hides_new and is_largest)
 
     def _largest(self, children: Iterable[Node]) -> Node | None:
         """The child with more rows than any other, if there is one."""

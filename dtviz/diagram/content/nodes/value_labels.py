@@ -43,9 +43,12 @@ class ValueLabels:
             )
         return self.node("leaf", self.answer, self.answer_paint, impurities(value, show, self.settings.phrases), show)
 
+    def branch(self, label: str) -> BranchContent:
+        """The branch that leads to these rows."""
+        return BranchContent(label, *self._unlabelled_branch[1:])
+
     @cached_property
-    def branch(self) -> BranchContent:
-        """The branch that leads to these rows, with no label yet."""
+    def _unlabelled_branch(self) -> BranchContent:
         value, painter, theme = self.value, self.painter, self.painter.theme
         flow = value.size if shows_weights(value) else value.samples
         if self.settings.shading:

@@ -21,7 +21,7 @@ class CardsLayout:
     narrow: bool = False
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
-        places = place(boxes, self._cards)
+        places = _arranged(boxes, self._cards, *_blocks(boxes, self._cards))
         return places.width, places.height
 
     def block(self, boxes: Sequence[Box]) -> Block:
@@ -32,17 +32,10 @@ class CardsLayout:
         return Cards(self.diagram, self.fonts, self.narrow)
 
 
-def place(boxes: Sequence[Box], cards: Cards) -> Arrangement:
-    card_sizes = [cards.card(box.content)[:2] for box in boxes]
-    label_sizes = [cards.label(box.branch)[:2] if box.branch else (0, 0) for box in boxes]
-    return arrange([box.parent for box in boxes], card_sizes, label_sizes, cards.sideways, cards.narrow)
-
-
 def tree_block(boxes: Sequence[Box], cards: Cards, places: Arrangement | None = None) -> Block:
     """Branches, then labels, then nodes, each as a Group with its role."""
-    places = places or place(boxes, cards)
-    nodes = [cards.card(box.content) for box in boxes]
-    labels = [cards.label(box.branch) if box.branch else _NO_LABEL for box in boxes]
+    nodes, labels = _blocks(boxes, cards)
+    places = places or _arranged(boxes, cards, nodes, labels)
     corners: dict[int, Point] = {}
     if cards.theme.branches == "ribbon":
         items = ribbons(boxes, nodes, places)
@@ -50,8 +43,20 @@ def tree_block(boxes: Sequence[Box], cards: Cards, places: Arrangement | None = 
         items, corners = lines(boxes, nodes, labels, places)
     for index, (box, label) in enumerate(zip(boxes, labels, strict=True)):
         if box.branch:
-            corner = corners.get(index) or places.label_corner(index, label)
-            items.append(Group(label.items, *corner, role="label", key=box.key))
+            x, y = corners.get(index) or places.label_corner(index, label)
+            items.append(Group(label.items, x, y, 1, "label", box.key))
     for index, (box, card) in enumerate(zip(boxes, nodes, strict=True)):
-        items.append(Group(card.items, *places.card_corner(index, card), role="node", key=box.key, link=box.link))
+        x, y = places.card_corner(index, card)
+        items.append(Group(card.items, x, y, 1, "node", box.key, link=box.link))
     return Block(places.width, places.height, items)
+
+
+def _blocks(boxes: Sequence[Box], cards: Cards) -> tuple[list[Block], list[Block]]:
+    """Each box's card, and the label on its branch."""
+    labels = [cards.label(box.branch) if box.branch else _NO_LABEL for box in boxes]
+    return [cards.card(box.content) for box in boxes], labels
+
+
+def _arranged(boxes: Sequence[Box], cards: Cards, nodes: Sequence[Block], labels: Sequence[Block]) -> Arrangement:
+    card_sizes, label_sizes = [card[:2] for card in nodes], [label[:2] for label in labels]
+    return arrange([box.parent for box in boxes], card_sizes, label_sizes, cards.sideways, cards.narrow)
