@@ -3,13 +3,20 @@
 from collections.abc import Sequence
 
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Rect, beside, line_of_text, stacked
+from dtviz.graphics.scene import BASELINE, LINE_HEIGHT, Block, Rect, Text, beside, line_of_text, stacked
 from dtviz.graphics.wrap import wrap
+
+
+def one_line(text: str, fonts: Fonts, size: float, color: str, bold: bool = False, align: float = 0.5) -> Block:
+    width = fonts.width(text, size, bold)
+    return Block(width, size * LINE_HEIGHT, [Text(0, size * BASELINE, text, width, size, color, bold, align == 0.5)])
 
 
 def text_block(
     text: str, width: float, fonts: Fonts, size: float, color: str, bold: bool = False, align: float = 0.5
 ) -> Block:
+    if text and "\n" not in text and (line := one_line(text, fonts, size, color, bold, align)).width <= width:
+        return line
     lines = wrap(text, width, fonts, size, bold, even=align == 0.5)
     widest = max([fonts.width(line, size, bold) for line in lines])
     step = size * LINE_HEIGHT

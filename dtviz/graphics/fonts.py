@@ -14,6 +14,7 @@ from dtviz.errors import FontError, quoted, unknown
 from dtviz.options import option_text
 
 BUNDLED_FOLDER = template_path("fonts")
+_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 _NO_LIGATURES = {"liga": False, "clig": False}
 
 
@@ -78,7 +79,11 @@ class Fonts:
     def width(self, text: str, size: float, bold: bool = False) -> float:
         """Of one line, in points."""
         if (ems := self._ems.get((text, bold))) is None:
-            ems = self._ems[text, bold] = sum([family.face(bold).ems(run) for family, run in self.runs(text, bold)])
+            # The bundled fonts' digits are all equally wide, so thousands of numbers need only a few measurements.
+            pattern = text.translate(_DIGITS_TO_ZERO) if self.families[0] is SANS else text
+            if (ems := self._ems.get((pattern, bold))) is None:
+                ems = sum([family.face(bold).ems(run) for family, run in self.runs(text, bold)])
+            self._ems[text, bold] = self._ems[pattern, bold] = ems
         return ems * size
 
     def runs(self, text: str, bold: bool = False) -> Iterator[tuple[Family, str]]:

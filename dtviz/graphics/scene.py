@@ -9,7 +9,7 @@ from dtviz.graphics.fonts import Fonts
 Point = tuple[float, float]
 LINE_HEIGHT = 1.3
 DASH = (3.0, 2.2)
-_BASELINE = LINE_HEIGHT / 2 + 0.365  # 0.365 em lies between the middles of capitals and of Han
+BASELINE = LINE_HEIGHT / 2 + 0.365  # 0.365 em lies between the middles of capitals and of Han
 
 
 class Rect(NamedTuple):
@@ -102,11 +102,11 @@ def line_of_text(
 ) -> Text:
     """A line `size * LINE_HEIGHT` high below `top`. `align` 0 starts it at `x`, 0.5 centres it there, 1 ends it."""
     width = fonts.width(text, size, bold)
-    return Text(x - width * align, top + size * _BASELINE, text, width, size, color, bold, align == 0.5)
+    return Text(x - width * align, top + size * BASELINE, text, width, size, color, bold, align == 0.5)
 
 
 def top_of(text: Text) -> float:
-    return text.y - text.size * _BASELINE
+    return text.y - text.size * BASELINE
 
 
 def polyline(points: Sequence[Point], stroke: str, stroke_width: float = 0.8, dashed: bool = False) -> Path:

@@ -63,6 +63,7 @@ class Labeller:
         self._rows = _rows_for(tree, self.show, table, branch_words)
         self._by_nodes: dict[Siblings, ValueLabels] = {}
         self._by_value: dict[Hashable, ValueLabels] = {}
+        self._splits: dict[Hashable, NodeContent] = {}
         self._shortened = False
 
     @cached_property
@@ -74,10 +75,13 @@ class Labeller:
 
     def split(self, node: Node) -> NodeContent:
         split, labels = split_of(self.tree, node), self._labels((node,))
-        figures = tuple(self.split_figures(split, labels.value, self.show))
-        content = labels.node(
-            "split", self.short(self.phrases.name(split.feature)), labels.painter.card, figures, self.show
-        )
+        key = (labels, split.feature, split.gain, split.score)
+        if (content := self._splits.get(key)) is None:
+            title, figures = (
+                self.short(self.phrases.name(split.feature)),
+                self.split_figures(split, labels.value, self.show),
+            )
+            content = self._splits[key] = labels.node("split", title, labels.painter.card, tuple(figures), self.show)
         if "ties" in self.show and split.ties:
             features = self.phrases.some([self.phrases.name(each) for each in split.ties], 5)
             content = content._replace(notes=(self.short(self.words("figure.ties", features=features)),))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from dtviz.graphics.theme import Theme
@@ -168,7 +169,7 @@ class BranchContent(NamedTuple):
     @property
     def line_color(self) -> str:
         """For a format that draws a ribbon as one line: the colour of its broadest band."""
-        return max(self.bands, key=lambda band: band[1])[0] if self.bands else self.color
+        return max(self.bands, key=itemgetter(1))[0] if self.bands else self.color
 
 
 class Box(NamedTuple):

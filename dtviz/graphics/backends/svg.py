@@ -22,14 +22,15 @@ _AS_MEASURED = (
 def svg_text(scene: Scene, marked: bool = False) -> str:
     """`marked` gives each node, label and branch `data-role` and `data-key`, for a script."""
     body = _Body(marked)
-    content = body.items(scene.items)
+    content: list[str] = []
+    body.write(scene.items, 0, 0, content)
     faces, families = font_faces(scene.fonts, body.texts)
     width, height = _number(scene.width), _number(scene.height)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" '
         f'role="img" lang="{scene.lang}" xml:space="preserve" font-family="{families}" style="{_AS_MEASURED}">\n'
         f"<title>{escape(scene.title)}</title>\n<desc>{escape(scene.description)}</desc>\n<style>\n{faces}</style>\n"
-        f'<rect width="{width}" height="{height}" fill="{scene.background}"/>\n{content}</svg>\n'
+        f'<rect width="{width}" height="{height}" fill="{scene.background}"/>\n{"".join(content)}</svg>\n'
     )
 
 
@@ -58,62 +59,74 @@ class _Body:
         self._written: dict[int, str] = {}
         self.texts: dict[bool, set[str]] = {False: set(), True: set()}
 
-    def items(self, items: Sequence[Item]) -> str:
+    def write(self, items: Sequence[Item], x: float, y: float, out: list[str]) -> None:
+        """Adds the items, moved by (`x`, `y`). A group that only moves its items needs no element of its own."""
+        for item in items:
+            if type(item) is Group:
+                if item.role or item.scale != 1:
+                    out += (self._opening(item, x + item.x, y + item.y), self._content(item.items), "</g>\n")
+                else:
+                    self.write(item.items, x + item.x, y + item.y, out)
+            elif type(item) is Text:
+                self.texts[item.bold].add(item.text)
+                out.append(_text(item, x, y))
+            elif type(item) is Rect:
+                out.append(_rect(item, x, y))
+            elif type(item) is Path:
+                out.append(_path(item, x, y))
+
+    def _content(self, items: Sequence[Item]) -> str:
         # Equal cards share one list of items, which the scene keeps alive.
         if (text := self._written.get(id(items))) is None:
-            text = self._written[id(items)] = "".join([self._item(item) for item in items])
+            self.write(items, 0, 0, out := [])
+            text = self._written[id(items)] = "".join(out)
         return text
 
-    def _item(self, item: Item) -> str:
-        if isinstance(item, Group):
-            return self._group(item)
-        if isinstance(item, Text):
-            self.texts[item.bold].add(item.text)
-            return _text(item)
-        return _rect(item) if isinstance(item, Rect) else _path(item)
-
-    def _group(self, group: Group) -> str:
-        moves = f"translate({_number(group.x)} {_number(group.y)})" if group.x or group.y else ""
-        moves += f"scale({group.scale:.5g})" if group.scale != 1 else ""
-        attributes = f' transform="{moves}"' if moves else ""
-        if self._marked and group.role:
-            attributes += f' data-role="{group.role}" data-key="{escape(str(group.key))}"'
-        content = self.items(group.items)
-        return f"<g{attributes}>{content}</g>\n" if attributes else content
+    def _opening(self, group: Group, x: float, y: float) -> str:
+        scale = f"scale({group.scale:.5g})" if group.scale != 1 else ""
+        marks = f' data-role="{group.role}" data-key="{escape(str(group.key))}"' if self._marked and group.role else ""
+        return f'<g transform="translate({_number(x)} {_number(y)}){scale}"{marks}>'
 
 
-def _text(text: Text) -> str:
+def _text(text: Text, x: float, y: float) -> str:
     # Centred text stays centred where another font stands in.
-    x, anchor = (text.x + text.width / 2, ' text-anchor="middle"') if text.centred else (text.x, "")
-    weight = ' font-weight="700"' if text.bold else ""
-    return (
-        f'<text x="{_number(x)}" y="{_number(text.y)}" font-size="{text.size:g}" fill="{text.color}"{weight}{anchor}>'
-        f"{escape(text.text, quote=False)}</text>"
-    )
+    x += text.x + text.width / 2 if text.centred else text.x
+    look = _text_look(text.size, text.color, text.bold, text.centred)
+    return f'<text x="{_number(x)}" y="{_number(y + text.y)}"{look}>{escape(text.text, quote=False)}</text>'
 
 
-def _rect(rect: Rect) -> str:
+@lru_cache(maxsize=1024)
+def _text_look(size: float, color: str, bold: bool, centred: bool) -> str:
+    return f' font-size="{size:g}" fill="{color}"' + ' font-weight="700"' * bold + ' text-anchor="middle"' * centred
+
+
+def _rect(rect: Rect, x: float, y: float) -> str:
+    x, y, paint = x + rect.x, y + rect.y, _paint(rect.fill, rect.stroke, rect.stroke_width, rect.dashed)
     if rect.oval:
         across, down = rect.width / 2, rect.height / 2
-        centre = f'cx="{_number(rect.x + across)}" cy="{_number(rect.y + down)}"'
-        return f'<ellipse {centre} rx="{_number(across)}" ry="{_number(down)}"{_paint(rect)}/>'
-    corner = f'x="{_number(rect.x)}" y="{_number(rect.y)}" ' if rect.x or rect.y else ""
+        centre = f'cx="{_number(x + across)}" cy="{_number(y + down)}"'
+        return f'<ellipse {centre} rx="{_number(across)}" ry="{_number(down)}"{paint}/>'
+    corner = f'x="{_number(x)}" y="{_number(y)}" ' if x or y else ""
     radius = f' rx="{_number(rect.radius)}"' if rect.radius else ""
-    return f'<rect {corner}width="{_number(rect.width)}" height="{_number(rect.height)}"{radius}{_paint(rect)}/>'
+    return f'<rect {corner}width="{_number(rect.width)}" height="{_number(rect.height)}"{radius}{paint}/>'
 
 
-def _path(path: Path) -> str:
-    steps = [("L" if len(step) == 1 else "C") + " ".join([f"{x:.2f} {y:.2f}" for x, y in step]) for step in path.steps]
-    return (
-        f'<path d="M{path.start[0]:.2f} {path.start[1]:.2f}{"".join(steps)}{"Z" if path.fill else ""}"{_paint(path)}/>'
-    )
+def _path(path: Path, x: float, y: float) -> str:
+    template, numbers = "M%.2f %.2f", [x + path.start[0], y + path.start[1]]
+    for step in path.steps:
+        template += "L%.2f %.2f" if len(step) == 1 else "C%.2f %.2f %.2f %.2f %.2f %.2f"
+        for across, down in step:
+            numbers += (x + across, y + down)
+    paint = _paint(path.fill, path.stroke, path.stroke_width, path.dashed)
+    return f'<path d="{template % tuple(numbers)}{"Z" if path.fill else ""}"{paint}/>'
 
 
-def _paint(shape: Rect | Path) -> str:
-    paint = f' fill="{shape.fill or "none"}"'
-    if shape.stroke:
-        paint += f' stroke="{shape.stroke}" stroke-width="{_number(shape.stroke_width)}"'
-    return paint + (f' stroke-dasharray="{DASH[0]:g} {DASH[1]:g}"' if shape.dashed else "")
+@lru_cache(maxsize=1024)
+def _paint(fill: str | None, stroke: str | None, stroke_width: float, dashed: bool) -> str:
+    paint = f' fill="{fill or "none"}"'
+    if stroke:
+        paint += f' stroke="{stroke}" stroke-width="{_number(stroke_width)}"'
+    return paint + (f' stroke-dasharray="{DASH[0]:g} {DASH[1]:g}"' if dashed else "")
 
 
 @lru_cache(maxsize=8192)

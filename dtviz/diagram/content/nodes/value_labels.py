@@ -28,7 +28,7 @@ class LabelSettings:
     short: Callable[[str], str]
 
 
-@dataclass
+@dataclass(eq=False)
 class ValueLabels:
     value: NodeValue
     painter: Painter

@@ -34,14 +34,17 @@ class Arrangement(NamedTuple):
 
     def extent(self, block: Block) -> Size:
         """A block's size across and along."""
-        return self.point(block.width, block.height)
+        return (block.height, block.width) if self.sideways else (block.width, block.height)
 
     def card_corner(self, index: int, card: Block) -> tuple[float, float]:
-        return self.point(self.centres[index] - self.extent(card)[0] / 2, self.levels[index].cards)
+        centre, along = self.centres[index], self.levels[index].cards
+        return (along, centre - card.height / 2) if self.sideways else (centre - card.width / 2, along)
 
     def label_corner(self, index: int, label: Block) -> tuple[float, float]:
-        breadth, length = self.extent(label)
-        return self.point(self.centres[index] - breadth / 2, self.levels[index].cards - _STUB - length)
+        centre, end = self.centres[index], self.levels[index].cards - _STUB
+        if self.sideways:
+            return end - label.width, centre - label.height / 2
+        return centre - label.width / 2, end - label.height
 
 
 def arrange(

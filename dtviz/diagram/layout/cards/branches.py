@@ -1,8 +1,10 @@
 """Branches as shapes: class-coloured ribbons as wide as their rows, or a textbook's straight lines."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from math import hypot
+from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, BranchContent, total_flow
 from dtviz.diagram.layout.cards.arrange import Arrangement, Level
@@ -13,6 +15,15 @@ _THINNEST = 1.1
 _LABEL_PLACE = 0.58  # how far along a straight line its label sits
 
 
+class _Course(NamedTuple):
+    """From where a ribbon starts: how far across it `reach`es, and how far along it bends and ends."""
+
+    reach: float
+    bend_start: float
+    bend_end: float
+    end: float
+
+
 def ribbons(boxes: Sequence[Box], cards: Sequence[Block], places: Arrangement) -> list[Group]:
     families: dict[int, list[tuple[int, BranchContent]]] = {}
     for index, box in enumerate(boxes):
@@ -20,7 +31,7 @@ def ribbons(boxes: Sequence[Box], cards: Sequence[Block], places: Arrangement) -
             families.setdefault(box.parent, []).append((index, box.branch))
     total = total_flow(boxes)
     scale = _trunk(boxes, cards, places, total) / total if total else 0
-    groups = []
+    groups, shapes = [], cache(_ribbon)  # a large tree repeats the same few ribbons
     for parent, children in families.items():
         breadth, length = places.extent(cards[parent])
         widths = [max((branch.flow or 0) * scale, _THINNEST) for _, branch in children]
@@ -32,12 +43,18 @@ def ribbons(boxes: Sequence[Box], cards: Sequence[Block], places: Arrangement) -
         for (index, branch), width in zip(children, widths, strict=True):
             source = across + width * squeeze / 2
             across += (width + 1.2) * squeeze
-            course = (places, start, source, places.centres[index], places.levels[index])
-            line = _stroke(*course, branch, width)
-            items = (
-                [line] if len(branch.bands) < 2 and width <= 3 else _bands(*course, branch, width, squeeze) or [line]
+            level = places.levels[index]
+            course = _Course(
+                round(places.centres[index] - source, 2),
+                level.bend_start - start,
+                level.bend_end - start,
+                level.cards - start,
             )
-            groups.append(Group(items, role="branch", key=boxes[index].key, parent=boxes[parent].key, line=line))
+            line, items = shapes(
+                places.sideways, course, width, squeeze, branch.bands, branch.line_color, branch.dashed
+            )
+            x, y = places.point(source, start)
+            groups.append(Group(items, x, y, 1, "branch", boxes[index].key, boxes[parent].key, line))
     return groups
 
 
@@ -85,46 +102,52 @@ def _trunk(boxes: Sequence[Box], cards: Sequence[Block], places: Arrangement, to
     return min(_TRUNK, places.extent(cards[0])[0] - 12, *fits)
 
 
-def _stroke(
-    places: Arrangement, start: float, source: float, target: float, level: Level, branch: BranchContent, width: float
-) -> Path:
-    point, middle = places.point, (level.bend_start + level.bend_end) / 2
-    curve = (point(source, middle), point(target, middle), point(target, level.bend_end))
-    steps = ((point(source, level.bend_start),), curve, (point(target, level.cards),))
-    return Path(point(source, start), steps, None, branch.line_color, 0.8 if branch.dashed else width, branch.dashed)
-
-
-def _bands(
-    places: Arrangement,
-    start: float,
-    source: float,
-    target: float,
-    level: Level,
-    branch: BranchContent,
+def _ribbon(
+    sideways: bool,
+    course: _Course,
     width: float,
     squeeze: float,
-) -> list[Path]:
-    point, (top, bottom, end) = places.point, level
-    reach, rise = target - source, bottom - top
+    bands: tuple[tuple[str, float], ...],
+    color: str,
+    dashed: bool,
+) -> tuple[Path, list[Path]]:
+    """From the origin: the ribbon as one line, and as it is drawn."""
+    reach, top, bottom, end = course
+    middle = (top + bottom) / 2
+    point = _right if sideways else _down
+    curve = (point(0, middle), point(reach, middle), point(reach, bottom))
+    steps = ((point(0, top),), curve, (point(reach, end),))
+    line = Path((0, 0), steps, None, color, 0.8 if dashed else width, dashed)
+    if not bands or (len(bands) == 1 and width <= 3):
+        return line, [line]
     # Shifting an edge's control points along the tree keeps the ribbon's width where it runs at a slant.
+    rise = bottom - top
     lean = -4 / 3 * (2 * reach / (hypot(2 * reach, rise) + rise)) * min(1.0, rise * 0.62 / width)
     paths = []
     left = -width / 2
-    for color, fraction in branch.bands:
+    for band_color, fraction in bands:
         # Each band also runs a little under the next, so that no seam shows between them.
         right = min(left + fraction * width + 0.3, width / 2)
-        left_source, right_source = source + left * squeeze, source + right * squeeze
-        left_target, right_target = target + left, target + right
-        left_middle, right_middle = (top + bottom) / 2 + left * lean, (top + bottom) / 2 + right * lean
-        steps = (
+        left_source, right_source = left * squeeze, right * squeeze
+        left_target, right_target = reach + left, reach + right
+        left_middle, right_middle = middle + left * lean, middle + right * lean
+        outline = (
             (point(left_source, top),),
             (point(left_source, left_middle), point(left_target, left_middle), point(left_target, bottom)),
             (point(left_target, end),),
             (point(right_target, end),),
             (point(right_target, bottom),),
             (point(right_target, right_middle), point(right_source, right_middle), point(right_source, top)),
-            (point(right_source, start),),
+            (point(right_source, 0),),
         )
-        paths.append(Path(point(left_source, start), steps, color))
+        paths.append(Path(point(left_source, 0), outline, band_color))
         left += fraction * width
-    return paths
+    return line, paths
+
+
+def _down(across: float, along: float) -> Point:
+    return across, along
+
+
+def _right(across: float, along: float) -> Point:
+    return along, across

@@ -6,10 +6,10 @@ from math import sqrt
 from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, Share
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.diagram.layout.plots import plot_block
-from dtviz.graphics.blocks import flowed, swatch, text_block
+from dtviz.graphics.blocks import flowed, one_line, swatch, text_block
 from dtviz.graphics.colors import ink_on
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, beside, line_of_text, stacked
+from dtviz.graphics.scene import Block, Item, Rect, beside, line_of_text, stacked
 from dtviz.graphics.wrap import clip
 
 FOLD_OFFSET = 2.5
@@ -54,8 +54,7 @@ class Cards:
         return text_block(text, width, self.fonts, size, color, bold)
 
     def _small(self, text: str, color: str) -> Block:
-        line = line_of_text(text, self.fonts.width(text, SMALL) / 2, 0, self.fonts, SMALL, color, align=0.5)
-        return Block(line.width, SMALL * LINE_HEIGHT if text else 0, [line])
+        return one_line(text, self.fonts, SMALL, color) if text else Block(0, 0, ())
 
     def _content(self, content: NodeContent) -> Block:
         paint = content.paint

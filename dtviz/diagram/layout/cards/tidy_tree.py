@@ -6,6 +6,7 @@ one from the right spaces the small subtrees between large ones evenly (Kennedy,
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 # A parent this near a child's line moves onto it: an almost straight branch looks like a mistake.
 _SNAP = 9.0
@@ -53,6 +54,22 @@ def _offsets(contours: list[_Contour], gap: float) -> list[float]:
         return [0.0]
     # Below the second tallest nothing can collide. Stopping there is what keeps the time linear.
     levels = sorted([len(contour.lefts) for contour in contours])[-2]
+    places = _side_by_side(contours, gap) if levels == 1 else _interlocked(contours, levels, gap)
+    middle = (places[0] + places[-1]) / 2
+    nearest = min(places, key=lambda place: abs(place - middle)) if len(places) > 2 else middle
+    origin = nearest if abs(nearest - middle) <= _SNAP else middle
+    return [place - origin for place in places]
+
+
+def _side_by_side(contours: list[_Contour], gap: float) -> list[float]:
+    """The usual case, in which only the siblings themselves can collide."""
+    places = [0.0]
+    for first, second in pairwise(contours):
+        places.append(places[-1] + first.rights[-1] + first.shift + gap - second.lefts[-1] - second.shift)
+    return places
+
+
+def _interlocked(contours: list[_Contour], levels: int, gap: float) -> list[float]:
     lefts = [[edge + each.shift for edge in each.lefts[: -levels - 1 : -1]] for each in contours]
     rights = [[edge + each.shift for edge in each.rights[: -levels - 1 : -1]] for each in contours]
     places = _packed(lefts, rights, gap)
@@ -60,10 +77,7 @@ def _offsets(contours: list[_Contour], gap: float) -> list[float]:
         mirrored = [[[-edge for edge in side] for side in sides[::-1]] for sides in (rights, lefts)]
         backward = _packed(mirrored[0], mirrored[1], gap)[::-1]
         places = [(forth - back) / 2 for forth, back in zip(places, backward, strict=True)]
-    middle = (places[0] + places[-1]) / 2
-    nearest = min(places, key=lambda place: abs(place - middle))
-    origin = nearest if len(places) > 2 and abs(nearest - middle) <= _SNAP else middle
-    return [place - origin for place in places]
+    return places
 
 
 def _packed(lefts: list[list[float]], rights: list[list[float]], gap: float) -> list[float]:
