@@ -5,7 +5,8 @@ import pytest
 
 import dtviz
 from dtviz.graphics.backends.typst import typeset
-from dtviz.graphics.fonts import BUNDLED, Fonts
+from dtviz.graphics.fonts import BUNDLED, MATHS, Fonts
+from support import unavailable
 
 
 def test_a_character_with_no_font_is_named():
@@ -24,3 +25,38 @@ def test_typst_finds_the_glyphs_that_were_measured(bold):
     with pdfplumber.open(BytesIO(pdf)) as document:
         assert "".join(each["text"] for each in document.chars) == text
         assert all("Noto" in each["fontname"] for each in document.chars)
+
+
+def test_digits_are_equally_wide_in_the_bundled_fonts():
+    """Measuring relies on it."""
+    for face in (family.face(bold) for family in BUNDLED for bold in (False, True)):
+        assert len({face.ems(f"≤ {digit}.{digit}%, T{digit}") for digit in "0123456789"}) == 1
+
+
+@pytest.mark.parametrize("font", ["noto sans math", MATHS.regular.path])
+def test_font_goes_first_by_name_or_by_file(font):
+    with pdfplumber.open(BytesIO(dtviz.draw(dtviz.id3("weather"), font=font).render("pdf"))) as document:
+        assert all("NotoSansMath" in each["fontname"] for each in document.chars)
+
+
+def test_a_font_that_is_not_one_is_refused(tmp_path):
+    (path := tmp_path / "empty.ttf").write_text("no font")
+    with pytest.raises(dtviz.FontError, match="not a font file"):
+        dtviz.draw(dtviz.id3("weather"), font=path)
+    with pytest.raises(dtviz.FontError, match="installed font"):
+        dtviz.draw(dtviz.id3("weather"), font="No Such Family")
+
+
+def test_a_right_to_left_name_does_not_reorder_its_sentence(page):
+    tree = dtviz.from_dict({"עיר": {"חיפה": "כן", "עכו": "לא"}})
+    try:
+        page.set_content(dtviz.draw(tree, highlight={"עיר": "חיפה"}, layout="outline").render("svg").decode())
+    except dtviz.FontError:
+        unavailable("no Hebrew font is installed")
+    feature, value = page.evaluate(
+        """() => {
+            const line = [...document.querySelectorAll("text")].find(each => /עיר.*חיפה/.test(each.textContent));
+            return ["עיר", "חיפה"].map(word => line.getExtentOfChar(line.textContent.indexOf(word)).x);
+        }"""
+    )
+    assert feature < value

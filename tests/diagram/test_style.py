@@ -80,3 +80,16 @@ def test_both_languages_have_every_phrase():
         return {key.removesuffix(".one").removesuffix(".other") for key in _phrases(lang)}
 
     assert keys("en") == keys("zh")
+
+
+@pytest.mark.parametrize(
+    ("name", "color"), [("lightblue", "#ADD8E6"), ("Dark Olive Green", "#556B2F"), ("#f80", "#FF8800")]
+)
+def test_a_colour_may_have_its_css_name(weather, bank, name, color):
+    assert dtviz.draw(weather, color={"yes": name}).drawing.describer.labeller.colors["yes"] == color
+    assert f'fill="{color}"' in dtviz.draw(bank, color={"yes": name}).render("svg").decode()
+
+
+def test_an_unknown_colour_is_refused(weather):
+    with pytest.raises(dtviz.OptionError, match="not a colour"):
+        dtviz.draw(weather, color="yes=sky")

@@ -9,7 +9,7 @@ import networkx as nx
 
 from dtviz.diagram.content.choices import shown_items
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.content.measure import Measure, measure_of, shown_counts  # noqa: F401
+from dtviz.diagram.content.measure import Measure, measure_of
 from dtviz.diagram.content.model import BranchContent, NodeContent
 from dtviz.diagram.content.nodes.branch_words import BranchText, BranchWords
 from dtviz.diagram.content.nodes.node_rows import NodeRows
@@ -26,6 +26,7 @@ from dtviz.tree.values import ClassValue, MeanValue, NodeValue, pooled, value_of
 from dtviz.tree.walk import Node, leaves_of, root_of
 
 LONGEST_LABEL = 240
+_FOLDED_TITLE = 40
 
 # The nodes that one box stands for: a single node, or leaves that are merged.
 Siblings = tuple[Node, ...]
@@ -112,7 +113,9 @@ class Labeller:
         if isinstance(value := labels.value, ClassValue) and value.counts and (nodes[1:] or value.prediction is None):
             labels = replace(labels, value=replace(value, prediction=max(value.counts, key=value.counts.__getitem__)))
         show = self.show if self.shading or "percent" in self.show else self.show | {"counts"}
-        title, figures = (labels.answer, (count,)) if labels.answer else (count, ())
+        # A box is folded to save room, so it cuts a long name short.
+        answer = labels.answer if len(labels.answer) <= _FOLDED_TITLE else labels.answer[: _FOLDED_TITLE - 1] + "…"
+        title, figures = (answer, (count,)) if answer else (count, ())
         return self._for_nodes(labels.node("folded", title, labels.answer_paint, figures, show), nodes[:1], labels)
 
     def branch(self, parent: Node, nodes: Siblings, label: str | None = None) -> BranchContent:

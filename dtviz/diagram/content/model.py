@@ -63,12 +63,11 @@ class NodeSummary(NamedTuple):
     """A node as a row of the table or the outline.
 
     `figure` is its rate or mean as text, and `number` and `spread` place that on the axis. A tree that has neither
-    gives an `answer` and the `shares` of its classes. `brief` is the figure with the node's size. `cells` follow
-    SummaryTable.columns, and `details` are the other figures that were asked for. `ink` is for its words.
+    gives an `answer` and the `shares` of its classes. `cells` follow SummaryTable.columns, and `details` are the
+    other figures that were asked for. `ink` is for its words.
     """
 
     figure: str
-    brief: str
     color: str
     number: float | None
     spread: tuple[float, float] | None

@@ -7,8 +7,9 @@ from math import inf
 from dtviz.diagram.content.model import Diagram, Need
 from dtviz.diagram.layout.cards.compose import CardsLayout
 from dtviz.diagram.layout.frame import MARGIN, SMALL, Layout, framed
+from dtviz.diagram.layout.rows.density import CLOSE, DENSITIES, ROOMY, SQUEEZED
 from dtviz.diagram.layout.rows.outline import OutlineLayout
-from dtviz.diagram.layout.rows.table import CLOSE, DENSITIES, ROOMY, SQUEEZED, TableLayout
+from dtviz.diagram.layout.rows.table import TableLayout
 from dtviz.diagram.style import PAGE_POINTS, Style
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Group, Scene
@@ -101,6 +102,9 @@ def _candidates(
         return
     # A hair is kept in hand, so that no format's rounding takes the text under its size.
     rooms = {size: width * SMALL / (size * 1.004) - 2 * margin for size in (COMFORTABLE, smallest)}
+    full_size = width - 2 * margin - 0.01
+    roomiest = table_layouts(diagram, fonts, full_size) or outline_layouts(diagram, fonts, full_size, style)
+    yield roomiest[0], SMALL, full_size
     for size, room in rooms.items():
         yield from ((layout, size, room) for layout in table_layouts(diagram, fonts, room))
     for size, room in rooms.items():

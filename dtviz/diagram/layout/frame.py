@@ -11,7 +11,7 @@ from dtviz.graphics.wrap import clip
 
 SMALL = 9.0  # no text in a figure is smaller
 MARGIN, NARROW_MARGIN = 14.0, 3.0
-_NARROWEST_TEXT = 230.0
+_NARROWEST_TEXT, _WIDEST_LEGEND = 230.0, 800.0
 
 
 class Layout(Protocol):
@@ -62,7 +62,7 @@ def footer_block(diagram: Diagram, fonts: Fonts, width: float) -> Block:
     def small(text: str) -> Block:
         return text_block(text, width, fonts, SMALL, diagram.theme.muted, align=0) if text else Block(0, 0, ())
 
-    legend = legend_block(diagram, fonts, width, 10 if diagram.layout == "cards" else SMALL)
+    legend = legend_block(diagram, fonts, min(width, _WIDEST_LEGEND), 10 if diagram.layout == "cards" else SMALL)
     caption, footnotes = small(diagram.caption), small(diagram.sentence_joint.join(diagram.footnotes))
     spare = width - legend.width - caption.width
     first = beside([legend, caption], spare if width < 1400 else min(spare, 260)) if spare >= 20 else None

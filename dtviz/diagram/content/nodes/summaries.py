@@ -39,7 +39,6 @@ class Summariser:
         figure = measure.text(number) if measure and number is not None else ""
         return NodeSummary(
             figure,
-            self._brief(value, figure),
             color,
             number,
             measure.spread(value) if measure else None,
@@ -68,14 +67,6 @@ class Summariser:
             yes_goes_up=words("note.yes_goes_up"),
             ribbons=words("note.weighted_ribbons" if shows_weights(self._root) else "note.ribbons"),
         )
-
-    def _brief(self, value: NodeValue, figure: str) -> str:
-        if "samples" not in self._show or value.samples is None:
-            return figure
-        count = weight_text(value.samples)
-        if figure and isinstance(value, ClassValue) and not shows_weights(value):
-            return self._words("figure.rate_of", rate=figure, count=count)
-        return self._phrases.join(filter(None, [figure, self._words("figure.samples", count=count)]), "facts")
 
     def _axis(self, summaries: Sequence[NodeSummary]) -> SummaryAxis | None:
         measure = self._measure

@@ -4,63 +4,23 @@ A question stands between the rows of its two sides. Nothing crosses that line t
 width from the levels below it: only the labels of the branches do.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from dtviz.diagram.content.model import Box, Diagram, Need, NodeContent, depths_of
-from dtviz.diagram.layout.frame import SMALL
+from dtviz.diagram.content.model import Box, Diagram, depths_of
 from dtviz.diagram.layout.rows.columns import SummaryColumns, worded_for_rows
+from dtviz.diagram.layout.rows.density import Density
+from dtviz.diagram.layout.rows.elbows import elbow
 from dtviz.diagram.layout.rows.order import ranked_children, top_down
+from dtviz.diagram.layout.rows.questions import QuestionCards, text_room
 from dtviz.diagram.layout.rows.spacing import Footprint, spaced
-from dtviz.diagram.layout.rows.texts import NOTHING, details, side_by_side, wrapped
-from dtviz.graphics.colors import mix
+from dtviz.diagram.layout.rows.texts import NOTHING, wrapped
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, Group, Item, Path, Rect, polyline
+from dtviz.graphics.scene import Block, Group, polyline
 
 _THINNEST = 1.2
-_LEAST_TEXT_ROOM = 56.0
-_WIDEST_TEXT = 190.0
-_CIRCLE = 0.5523  # how far along its tangents a cubic curve's control points go to draw a quarter circle
-
-
-class Density(NamedTuple):
-    """How closely a table is set.
-
-    `trunk` is the width of all the rows' ribbon. Labels wrap at `label_room`, and cards never before `least_card`.
-    `pitch` is the range of the distance between rows. Spare width stretches each level by up to `most_stretch`. With
-    `yes_or_no`, a question is the whole condition of one branch, and the branches have no labels.
-    """
-
-    trunk: float
-    radius: float
-    padding: float
-    label_room: float
-    least_card: float
-    pitch: tuple[float, float]
-    most_stretch: float
-    need: Need
-    compact: bool = False
-    yes_or_no: bool = False
-
-
-ROOMY = Density(18, 8, 5, label_room=96, least_card=150, pitch=(36, 42), most_stretch=24, need=Need.EXTRA)
-CLOSE = Density(14, 5, 4, 50, least_card=110, pitch=(30, 39), most_stretch=14, need=Need.USEFUL, compact=True)
-TIGHT = Density(6, 3.5, 2.5, 44, 70, (24, 26), most_stretch=14, need=Need.USEFUL, compact=True, yes_or_no=True)
-SQUEEZED = TIGHT._replace(pitch=(0, 19), radius=3, most_stretch=44)
-# From the roomiest to the tightest. Each gives up a little width or height for the next.
-DENSITIES = (
-    ROOMY,
-    ROOMY._replace(need=Need.USEFUL, label_room=60, radius=6, trunk=16),
-    CLOSE,
-    CLOSE._replace(pitch=(0, 26)),
-    TIGHT,
-    TIGHT._replace(need=Need.ESSENTIAL),
-    SQUEEZED,
-    SQUEEZED._replace(need=Need.ESSENTIAL),
-)
 
 
 class _Placed(NamedTuple):
@@ -119,7 +79,8 @@ class TableLayout:
             items = [card] if is_split else [Group(columns.row(box.content, axis_width), x, y), card]
             nodes.append(Group(items, role="node", key=box.key, link=box.link))
             if box.parent is not None:
-                ribbon = self._ribbon(box, placed, plan.ys[box.parent], placed.x if is_split else x, y)
+                start, end = (placed.fork, plan.ys[box.parent]), (placed.x if is_split else x, y)
+                ribbon = elbow(box, self.source, start, end, placed.width, self.density.radius)
                 branches.append(Group(ribbon, role="branch", key=box.key, parent=boxes[box.parent].key))
             if placed.label.height:
                 labels.append(
@@ -135,6 +96,10 @@ class TableLayout:
         return SummaryColumns(
             self.source, self.fonts, self.density.need, self.density.compact, slim=self.density.yes_or_no
         )
+
+    @cached_property
+    def _cards(self) -> QuestionCards:
+        return QuestionCards(self.source, self.fonts, self.density)
 
     def _size(self, plan: _Plan) -> tuple[float, float]:
         return plan.columns_x + self._columns.width(plan.axis_width), plan.bottom + self._columns.foot_height
@@ -193,7 +158,7 @@ class TableLayout:
 
         def card(index: int, x: float) -> Block:
             asked = boxes[questions[index]].branch if index in questions else None
-            return self._card(boxes[index].content, asked.question if asked else "", room - x)
+            return self._cards.card(boxes[index].content, asked.question if asked else "", room - x)
 
         placed = {0: _Placed(card(0, 0), 0)}
         for index, family in enumerate(children):
@@ -209,7 +174,7 @@ class TableLayout:
                     text = branch.label
                     if index in questions:  # only the first question spells out its two answers
                         text = "" if index else table.yes if goes_up else table.no
-                    label_room = density.label_room if children[child] else _text_room(room - label_x)
+                    label_room = density.label_room if children[child] else text_room(room - label_x)
                     label = wrapped(text, label_room, self.fonts, branch.paint.ink)
                     x = label_x + label.width + (density.padding if text else 3)
                     placed[child] = _Placed(
@@ -217,36 +182,6 @@ class TableLayout:
                     )
                     start += flow
         return [placed[index] for index in range(len(boxes))]
-
-    def _card(self, content: NodeContent, question: str, room: float) -> Block:
-        """A split's question. A leaf has a card only for details, since its row says the rest."""
-        density, theme, paint = self.density, self.source.theme, content.paint
-        room = max(_text_room(room - 2 * density.padding), density.least_card)
-        if content.kind == "split":
-            assert content.summary
-            size = SMALL if density.compact else 10
-            title = self._title(content, question, room, size)
-            brief = "" if density.yes_or_no else content.summary.figure if density.compact else content.summary.brief
-            heading = side_by_side(title, wrapped(brief, room, self.fonts, paint.muted), room)
-            inside = side_by_side(heading, details(content, self.source, self.fonts, room, paint.muted), 0)
-        else:
-            inside = details(content, self.source, self.fonts, room, theme.muted)
-            paint = paint._replace(fill=theme.card, stroke=theme.label_border, stroke_width=0.6)
-        if not inside.height:
-            return NOTHING
-        width = max(inside.width, density.trunk) + 2 * density.padding
-        height = inside.height + (density.padding - 1.5) * 0.9
-        frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width * 0.85, density.padding * 0.8)
-        return Block(width, height, [frame, inside.at(density.padding, (height - inside.height) / 2)])
-
-    def _title(self, content: NodeContent, question: str, room: float, size: float) -> Block:
-        """The feature in bold, and after it the rest of a yes-or-no question."""
-        ink, asked = content.paint.ink, re.fullmatch(rf"({re.escape(content.title)}[:：]?) ?(?<=[ ：])(.+)", question)
-        if question and not asked:
-            return wrapped(question, room, self.fonts, ink)
-        name, rest = asked.groups() if asked else (content.title, "")
-        bold = wrapped(name, room, self.fonts, ink, size, bold=True)
-        return side_by_side(bold, wrapped(rest, room, self.fonts, ink), room, 0 if name.endswith("：") else 2.5)
 
     def _columns_x(self, placed: Sequence[_Placed]) -> float:
         right = max(each.x + each.card.width for each in placed)
@@ -269,29 +204,6 @@ class TableLayout:
             half = self._columns.row_height(box.content) / 2 + (0 if self.density.compact else 1.5)
             footprints.append(Footprint(columns_x, columns_x + 1, -half, half))
         return footprints
-
-    def _ribbon(self, box: Box, placed: _Placed, start_y: float, end_x: float, y: float) -> list[Item]:
-        """Up or down from under the parent's card, round a corner, and right."""
-        branch, theme = box.branch, self.source.theme
-        assert branch and box.content.summary
-        x, sign = placed.fork, 1 if y > start_y else -1
-        radius = min(self.density.radius + placed.width / 2, abs(y - start_y), end_x - x)
-        pull = radius * (1 - _CIRCLE)
-        corner = ((x, y - sign * pull), (x + pull, y), (x + radius, y))
-        steps = (((x, y - sign * radius),), corner, ((end_x + 0.2, y),))
-        if branch.dashed or not self.source.ribbon_share(branch):
-            return [Path((x, start_y), steps, None, branch.color, 1.8 if branch.highlighted else 0.8, branch.dashed)]
-        color = box.content.summary.color
-        # A darker edge keeps a thin, pale ribbon visible.
-        edge, margin = (theme.ink, 1.6) if branch.highlighted else (mix(branch.paint.ink, color, 0.14), 0.6)
-        return [
-            Path((x, start_y), steps, None, edge, placed.width + margin / 2),
-            Path((x, start_y), steps, None, color, placed.width - margin / 2),
-        ]
-
-
-def _text_room(room: float) -> float:
-    return min(max(room, _LEAST_TEXT_ROOM), _WIDEST_TEXT)
 
 
 def _stretched(placed: list[_Placed], boxes: Sequence[Box], spare: float, most: float) -> list[_Placed]:

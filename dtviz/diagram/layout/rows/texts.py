@@ -1,5 +1,6 @@
 """The wrapped text of the table and the outline: labels, and the cards that hold questions and details."""
 
+import re
 from collections.abc import Sequence
 from math import sqrt
 
@@ -22,7 +23,21 @@ def wrapped(text: str, room: float, fonts: Fonts, color: str, size: float = SMAL
     whole = fonts.width(text, size, bold)
     if whole > room:
         room = max(room, min(longest_word(text, fonts, size, bold), _LONGEST_WHOLE_WORD), sqrt(whole * size * 2.4))
+        text = _broken_between_values(text, room, fonts, size, bold)
     return text_block(text, room, fonts, size, color, bold, 0)
+
+
+def _broken_between_values(text: str, room: float, fonts: Fonts, size: float, bold: bool) -> str:
+    """A list breaks after its commas where it can, so that each value stays in one piece."""
+    lines: list[str] = []
+    for value in re.split("(?<=, )|(?<=、)", text):
+        if fonts.width(value.rstrip(), size, bold) > room:
+            return text
+        if lines and fonts.width((lines[-1] + value).rstrip(), size, bold) <= room:
+            lines[-1] += value
+        else:
+            lines.append(value)
+    return "\n".join(line.rstrip() for line in lines if line)
 
 
 def details(content: NodeContent, diagram: Diagram, fonts: Fonts, room: float, color: str) -> Block:
