@@ -11,7 +11,7 @@ from dtviz.diagram.style import PAGE_POINTS, Style, View
 from dtviz.documents.paper import tree_within
 from dtviz.documents.reports.content import TEXT_WIDTH, ReportContent, ReportSection
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import grouping_of
+from dtviz.documents.reports.groups import grouped_rows
 from dtviz.documents.reports.sections.charts import ChartMaker
 from dtviz.documents.reports.sections.data import data_section
 from dtviz.documents.reports.sections.importance import importance_section
@@ -50,12 +50,12 @@ def compose(findings: Findings, drawing: Drawing, title: str | None, page: str) 
     charts = ChartMaker(drawing.fonts, drawing.describer.labeller.theme, wording.words.lang)
     paper = Paper(TEXT_WIDTH, PAGE_POINTS[page][1] - _AROUND_THE_TREE, 3, 8, 9.9, plain=True)
     diagram, scene = tree_within(drawing, paper)
-    grouping = grouping_of(findings, diagram, wording.phrases.positive)
+    grouped = grouped_rows(findings, diagram, wording.phrases.positive)
     items = {
-        "summary": summary_section(findings, grouping, wording),
+        "summary": summary_section(findings, grouped, wording),
         "importance": importance_section(findings, charts, wording),
         "tree": tree_section(findings, diagram, scene, wording),
-        "rules": rules_section(findings, grouping, wording),
+        "rules": rules_section(findings, grouped, wording),
         "quality": quality_section(findings, charts, wording),
         "size": size_section(findings, charts, wording),
         "data": data_section(findings, wording),

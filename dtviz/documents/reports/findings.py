@@ -13,7 +13,7 @@ from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.evaluation.importance import SplitWorth, worth_of_splits
 from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation
 from dtviz.learn.evaluation.tree_size import SizeError, errors_by_depth, errors_by_leaves, errors_that_chose_the_size
-from dtviz.learn.evaluation.trials import Trial, cross_validation_trials, evaluate
+from dtviz.learn.evaluation.trials import TreeTrial, cross_validation_trials, evaluate
 from dtviz.learn.options import HOLD_OUT_METHODS
 from dtviz.learn.recount import recounted
 from dtviz.learn.training import Training
@@ -72,14 +72,14 @@ class Findings:
 
 def measure_training(training: Training, table: Table, test: Table | None) -> Findings:
     """`table` is all that was read, with any rows that were held out for pruning."""
-    tree, own, guess = training.tree, Trial(training.tree, training.table), _best_single_answer(training.tree)
+    tree, own, guess = training.tree, TreeTrial(training.tree, training.table), _best_single_answer(training.tree)
     retested = None if test is None else recounted(tree, test)
-    unseen: list[Trial] = []
+    unseen: list[TreeTrial] = []
     evaluation, on_training = None, evaluate([own], "training", guess)
     if retested is not None and _count_alike(tree, retested):  # the training table was given as the test table
         evaluation, retested = on_training, None
     elif test is not None:
-        unseen = [Trial(tree, test)]
+        unseen = [TreeTrial(tree, test)]
         evaluation = evaluate(unseen, "test", guess)
     elif table.samples > 1:
         unseen = cross_validation_trials(table, training.learner)
@@ -118,13 +118,13 @@ def measure_finished_tree(given: nx.DiGraph, shown: nx.DiGraph, table: Table, te
         tree=shown,
         table=table,
         training=None,
-        evaluation=evaluate([Trial(given, tried)], method, guess),
+        evaluation=evaluate([TreeTrial(given, tried)], method, guess),
         folds=1,
-        on_training=evaluate([Trial(given, table)], "training", guess) if has_both else None,
+        on_training=evaluate([TreeTrial(given, table)], "training", guess) if has_both else None,
         retested=None if _count_alike(shown, retested) else retested,
         splits=list(worth_of_splits(counted, table)),
         by_leaves=by_leaves,
-        by_depth=errors_by_depth([Trial(given, tried)], None, depth_of(given)) if has_depths else [],
+        by_depth=errors_by_depth([TreeTrial(given, tried)], None, depth_of(given)) if has_depths else [],
     )
 
 

@@ -56,7 +56,7 @@ class RowGroup:
 
 
 @dataclass(frozen=True)
-class Grouping:
+class GroupedRows:
     """`groups` go from the highest level down, or class by class. Those that are too `small` to describe stand apart.
 
     Of a tree with many leaves, the groups are the ends of its picture, and `is_folded` is true.
@@ -78,6 +78,11 @@ class Grouping:
         groups, excess = self.groups, max(len(self.groups) - _MOST_LISTED, 0)
         start = _MOST_LISTED // 2 if self.has_one_scale else _MOST_LISTED
         return [*groups[:start], *groups[start + excess :]], [*groups[start : start + excess], *self.small]
+
+    def tied_with(self, group: RowGroup) -> list[RowGroup]:
+        """The groups at its level, the largest first."""
+        tolerance = 1e-9 * (self.groups[0].level - self.groups[-1].level)
+        return [other for other in self.groups if abs(other.level - group.level) <= tolerance]
 
     def together(self, groups: Sequence[RowGroup]) -> RowGroup:
         retested = [each.retested for each in groups if each.retested]
@@ -106,7 +111,7 @@ class Grouping:
         return self.lift(group) * self.share_of_rows(group)
 
 
-def grouping_of(findings: Findings, picture: Diagram, positive: Label | None) -> Grouping:
+def grouped_rows(findings: Findings, picture: Diagram, positive: Label | None) -> GroupedRows:
     tree, retested = findings.tree, findings.retested
 
     def group(node: Node, label: Label | None) -> RowGroup:
@@ -132,7 +137,7 @@ def grouping_of(findings: Findings, picture: Diagram, positive: Label | None) ->
     if findings.is_tiny:
         fewest = _FEWEST_TO_AVERAGE if findings.table.is_regression else 0
     large, small = [each for each in groups if each.rows >= fewest], [each for each in groups if each.rows < fewest]
-    return Grouping(everyone, large, small, not all(is_leaf(tree, node) for node in ends), fewest)
+    return GroupedRows(everyone, large, small, not all(is_leaf(tree, node) for node in ends), fewest)
 
 
 def _level_of(value: NodeValue, label: Label | None) -> float:

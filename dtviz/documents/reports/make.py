@@ -72,7 +72,9 @@ def report_on_existing(
         _check_predicts_the_target(given)
         table = table_for(given, rows, **reading)
         shown, counted = with_data(given, table)
-        unseen = table if data is None else None if test is None else _read_test(given, test, table, reading)
+        unseen = None
+        if test is not None:
+            unseen = table if data is None else _read_test(given, test, table, reading)
         findings = measure_finished_tree(given, shown, counted or table, unseen)
     return _report(findings, {"source": source, "data": data, "index": index}, style, options)
 

@@ -66,7 +66,7 @@ class Report(Output):
     def _unused_options(self, format: str) -> Collection[str]:
         unused = [] if self._template(format) else ["template"]
         if format == "markdown":
-            unused += ["page", "font", "layout"]
+            unused += ["page", "font"]
         elif format == "docx" and self._template(format):
             unused.append("page")
         return [name for name in unused if name in self._call.arguments]

@@ -11,7 +11,7 @@ from dtviz.table.values import Label
 
 _MOST_BINS = 10
 # So that a bin's figures say nothing about any one row.
-FEWEST_IN_BIN = 10
+_FEWEST_IN_BIN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,25 +53,27 @@ class PredictionBin(NamedTuple):
 
 def prediction_bins(evaluation: NumberEvaluation) -> list[PredictionBin]:
     """Of about equal size, from the lowest predictions up. Equal predictions share a bin."""
+    if evaluation.rows < _FEWEST_IN_BIN:
+        return []
     _, ranks = np.unique(evaluation.predicted, return_inverse=True)
     rows = np.bincount(ranks, evaluation.counts)
-    wanted = max(FEWEST_IN_BIN, evaluation.rows // _MOST_BINS)
+    wanted = max(_FEWEST_IN_BIN, evaluation.rows // _MOST_BINS)
     bin_of_rank, number, filled, left = np.empty(len(rows), int), 0, 0.0, float(evaluation.rows)
     for rank, count in enumerate(rows.tolist()):
-        if filled >= wanted and left >= max(FEWEST_IN_BIN, wanted / 2):
+        if filled >= wanted and left >= max(_FEWEST_IN_BIN, wanted / 2):
             number, filled = number + 1, 0
         bin_of_rank[rank], filled, left = number, filled + count, left - count
-    if evaluation.rows < FEWEST_IN_BIN:
-        return []
     bins = bin_of_rank[ranks]
     return [_bin(evaluation, bins == each) for each in range(number + 1)]
 
 
 def _bin(evaluation: NumberEvaluation, chosen: Array) -> PredictionBin:
     actual, sizes = evaluation.actual[chosen], evaluation.sizes[chosen]
-    low, high = np.quantile(actual, [0.25, 0.75], weights=sizes, method="inverted_cdf").tolist()
-    means = (float(np.average(each, weights=sizes)) for each in (evaluation.predicted[chosen], actual))
-    return PredictionBin(int(evaluation.counts[chosen].sum()), next(means), next(means), low, high)
+    # Each quartile is taken midway between two other quantiles, so that it is no one row's value.
+    quantiles = np.quantile(actual, [[0.2, 0.3], [0.7, 0.8]], weights=sizes, method="inverted_cdf")
+    low, high = quantiles.mean(axis=1).tolist()
+    predicted, mean = (float(np.average(each, weights=sizes)) for each in (evaluation.predicted[chosen], actual))
+    return PredictionBin(int(evaluation.counts[chosen].sum()), predicted, mean, low, high)
 
 
 def _running_share(sizes: Array) -> Array:

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz.learn.criteria import Array
-from dtviz.learn.evaluation.trials import Trial
+from dtviz.learn.evaluation.trials import TreeTrial
 from dtviz.learn.pruning.cost_complexity import pruning_sequence
 from dtviz.learn.pruning.cross_validation import errors_by_size
 from dtviz.learn.training import Training
@@ -49,14 +49,14 @@ def errors_by_leaves(training: Training) -> list[SizeError]:
     return [SizeError(step.leaves, error, step.error) for step, error in zip(steps, unseen, strict=True)]
 
 
-def errors_by_depth(unseen: Sequence[Trial], training: Trial | None, depth: int) -> list[SizeError]:
+def errors_by_depth(unseen: Sequence[TreeTrial], training: TreeTrial | None, depth: int) -> list[SizeError]:
     """The share of wrong classes, or the mean squared error, with the trees cut off at each depth up to `depth`."""
     depths = min(depth, _DEEPEST) + 1
     on_training = [None] * depths if training is None else _mean_losses([training], depths)
     return list(map(SizeError, range(depths), _mean_losses(unseen, depths), on_training))
 
 
-def _mean_losses(trials: Sequence[Trial], depths: int) -> list[float]:
+def _mean_losses(trials: Sequence[TreeTrial], depths: int) -> list[float]:
     totals, weight = np.zeros(depths), 0.0
     for trial in trials:
         sizes = np.ones(len(trial.table)) if trial.table.sizes is None else trial.table.sizes
@@ -65,7 +65,7 @@ def _mean_losses(trials: Sequence[Trial], depths: int) -> list[float]:
     return (totals / weight).tolist()
 
 
-def _losses_by_depth(trial: Trial, depths: int) -> Iterator[Array]:
+def _losses_by_depth(trial: TreeTrial, depths: int) -> Iterator[Array]:
     tree, table = trial
     answers, router = Answers(tree), Router(tree, table.columns, len(table))
     settled = np.zeros((len(table), answers.width))

@@ -24,14 +24,14 @@ _MANY_ROWS = 50_000
 _ENOUGH_CASES, _MOST_PARTS = 500, 3
 
 
-class Trial(NamedTuple):
+class TreeTrial(NamedTuple):
     """A tree, and rows to try it on."""
 
     tree: nx.DiGraph
     table: Table
 
 
-def cross_validation_trials(table: Table, learner: Learner) -> list[Trial]:
+def cross_validation_trials(table: Table, learner: Learner) -> list[TreeTrial]:
     """Each tree is made by the learner's whole recipe, the choice of its size included. A large table needs few."""
     costly = learner.algorithm.cross_validates or table.samples > _MANY_ROWS
     count = min(table.samples, _FEWER_FOLDS if costly else _FOLDS)
@@ -41,11 +41,11 @@ def cross_validation_trials(table: Table, learner: Learner) -> list[Trial]:
     trials = []
     for done, (training, test) in enumerate(folds):
         with progress.stage("Testing on unseen rows", done / len(folds)):
-            trials.append(Trial(learner.train(training.of(table)).tree, test.of(table)))
+            trials.append(TreeTrial(learner.train(training.of(table)).tree, test.of(table)))
     return trials
 
 
-def evaluate(trials: Sequence[Trial], method: Method, guess: Label) -> ClassEvaluation | NumberEvaluation:
+def evaluate(trials: Sequence[TreeTrial], method: Method, guess: Label) -> ClassEvaluation | NumberEvaluation:
     """All the trials' rows together, in the trials' order. `guess` is the baseline's answer."""
     tables = [trial.table for trial in trials]
     predictions = [predict_rows(tree, table.columns, len(table)) for tree, table in trials]

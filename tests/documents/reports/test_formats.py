@@ -9,6 +9,7 @@ import pdfplumber
 import pytest
 from docx import Document
 from docx.enum.section import WD_SECTION
+from docx.shared import Pt
 from markdown_it import MarkdownIt
 
 import dtviz
@@ -117,7 +118,7 @@ def test_a_word_template_keeps_its_look_and_nothing_of_its_text(tmp_path):
     own.sections[0].header.paragraphs[0].add_run("Our letterhead").add_picture(BytesIO(logo))
     own.add_comment(own.add_paragraph().add_run("secret text"), "secret comment")
     own.add_picture(BytesIO(chart))
-    own.add_section(WD_SECTION.NEW_PAGE)
+    own.add_section(WD_SECTION.NEW_PAGE).page_height = Pt(400)
     # As Word saves a file that has never had a list, and as other programs save one.
     own.styles["List Bullet"].delete()
     del own.part.rels[next(key for key, each in own.part.rels.items() if each.reltype.endswith("/numbering"))]
@@ -130,6 +131,7 @@ def test_a_word_template_keeps_its_look_and_nothing_of_its_text(tmp_path):
     assert logo in parts and chart not in parts and not any(b"secret" in part for part in parts)
     document = Document(made)
     assert document.sections[0].header.paragraphs[0].text == "Our letterhead"
+    assert max(picture.height for picture in document.inline_shapes) <= Pt(200)
     assert document.settings.element.xpath("w:compat/w:compatSetting/@w:val") == ["15"]
     (bullets,) = document.styles["List Bullet"].element.xpath(".//w:numId/@w:val")
     numbering = document.part.numbering_part.element

@@ -111,7 +111,7 @@ def test_the_size_chart_marks_the_least_error(bundled):
 
 @pytest.mark.parametrize(
     ("options", "folds"),
-    [({"prune": "post", "holdout": 0.3}, 10), ({"max_leaves": 9, "min_leaf": 3, "prune": True}, 5)],
+    [({"prune": "post", "holdout": 0.3}, 10), ({"min_leaf": 3, "prune": True}, 5)],
 )
 def test_each_row_is_predicted_by_a_tree_that_was_grown_and_pruned_without_it(options, folds):
     table = dtviz.load_dataset("penguins").take(np.arange(0, 344, 6))

@@ -104,6 +104,12 @@ def test_a_question_with_no_gain_of_its_own_is_still_used(read):
     assert [row["Role"] for row in reader.tables("data")[1][1:]] == ["used by the tree"] * 2
 
 
+def test_groups_that_tie(bundled, read):
+    assert bundled("weather").points[0].endswith("2 other groups are level with it.")
+    xor = [{"a": a, "b": b, "xor": a != b} for a in "01" for b in "01"]
+    assert read(xor, max_depth=1).points[0].startswith("The groups do not differ.")
+
+
 def test_tiny_groups_are_pooled_and_noted(read, caplog):
     rows = [{"ward": "a", "ill": "no"}] * 40 + [{"ward": "b", "ill": "yes"}] * 30 + [{"ward": "b", "ill": "no"}] * 9
     reader = read([*rows, {"ward": "secure unit", "ill": "yes"}])
@@ -114,10 +120,12 @@ def test_tiny_groups_are_pooled_and_noted(read, caplog):
 
 def test_no_value_of_a_numeric_target_is_shown():
     random = np.random.default_rng(1)
-    age = random.permutation(np.arange(20, 65))[:24]
-    frame = pd.DataFrame({"age": age, "pay": 1000 * age + random.integers(9000, size=24)})
+    age = random.permutation(np.arange(20, 65))
+    frame = pd.DataFrame({"age": age, "pay": 1000 * age + random.integers(9000, size=45)})
     frame.loc[0, "pay"] = 987_654
-    text = dtviz.report(frame[:18], test=frame[18:]).render("markdown").decode()
+    reports = dtviz.report(frame[:18], test=frame[18:24]), dtviz.report(frame[1:], max_depth=1)
+    text = "".join(report.render("markdown").decode() for report in reports)
+    assert "Middle half" in text
     assert [pay for pay in frame.pay if f"{pay:,}" in text] == []
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dtviz.diagram.content.formatting import fixed, weight_text
 from dtviz.documents.reports.content import ReportParagraph, ReportTable, SectionItem, whole_row
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import FEWEST_IN_GROUP, Grouping, RowGroup
+from dtviz.documents.reports.groups import FEWEST_IN_GROUP, GroupedRows, RowGroup
 from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, percent
 
 
@@ -20,10 +20,10 @@ class _GroupColumn(NamedTuple):
     of_level: bool = True
 
 
-def rules_section(findings: Findings, grouping: Grouping, wording: ReportWording) -> Iterator[SectionItem]:
-    if len(findings.tree) == 1 or not grouping.groups:
+def rules_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SectionItem]:
+    if len(findings.tree) == 1 or not grouped.groups:
         return
-    say, label = wording.say, grouping.everyone.label
+    say, label = wording.say, grouped.everyone.label
     kind = "mean" if findings.table.is_regression else "classes" if label is None else "rate"
     subject = wording.target if label is None else wording.case(label)
     yield ReportParagraph(
@@ -31,23 +31,23 @@ def rules_section(findings: Findings, grouping: Grouping, wording: ReportWording
             say("rules.luck") if findings.failure else "",
             say(f"rules.text_{kind}", subject=subject),
             say("rules.predicts_mean") if kind == "mean" and wording.predicts_means else "",
-            say("rules.folded") if grouping.is_folded else "",
-            say("rules.few") if any(group.rows < FEWEST_IN_GROUP for group in grouping.groups) else "",
-            say("rules.pooled") if grouping.small else "",
+            say("rules.folded") if grouped.is_folded else "",
+            say("rules.few") if any(group.rows < FEWEST_IN_GROUP for group in grouped.groups) else "",
+            say("rules.pooled") if grouped.small else "",
             _whose_rows(findings, wording),
         )
     )
-    columns, (listed, unlisted) = list(_columns(findings, grouping, wording)), grouping.listed_and_rest()
+    columns, (listed, unlisted) = list(_columns(findings, grouped, wording)), grouped.listed_and_rest()
     rows = [(wording.rule(group.conditions), *(each.cell(group) for each in columns)) for group in listed]
     if unlisted:
-        rest, is_mixed = grouping.together(unlisted), not grouping.has_one_scale
+        rest, is_mixed = grouped.together(unlisted), not grouped.has_one_scale
         cells = ("" if each.align == "l" or (is_mixed and each.of_level) else each.cell(rest) for each in columns)
         rows.append((say("rules.rest", count=len(unlisted)), *cells))
-    if grouping.has_one_scale:
-        rows.append((say("rules.all"), *(each.cell(grouping.everyone) for each in columns)))
+    if grouped.has_one_scale:
+        rows.append((say("rules.all"), *(each.cell(grouped.everyone) for each in columns)))
     header = (say("rules.group"), *(each.heading for each in columns))
     aligns = "l" + "".join(each.align for each in columns)
-    marked = whole_row(rows, len(rows) - 1) if grouping.has_one_scale else ()
+    marked = whole_row(rows, len(rows) - 1) if grouped.has_one_scale else ()
     yield ReportTable(say(f"rules.caption_{kind}", subject=subject), header, tuple(rows), aligns, marked)
 
 
@@ -57,7 +57,7 @@ def _whose_rows(findings: Findings, wording: ReportWording) -> str:
     return wording.say("rules.own_rows") if findings.training and not findings.failure else ""
 
 
-def _columns(findings: Findings, grouping: Grouping, wording: ReportWording) -> Iterator[_GroupColumn]:
+def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[_GroupColumn]:
     say, is_number = wording.say, findings.table.is_regression
 
     def answer(group: RowGroup) -> str:
@@ -70,36 +70,36 @@ def _columns(findings: Findings, grouping: Grouping, wording: ReportWording) -> 
 
     def difference(group: RowGroup) -> str:
         """Of the figures as they are printed, so that a reader's subtraction agrees."""
-        own, overall = (float(fixed(each, wording.phrases.decimals)) for each in (group.level, grouping.overall(group)))
+        own, overall = (float(fixed(each, wording.phrases.decimals)) for each in (group.level, grouped.overall(group)))
         distance = own - overall
         text = wording.amount(abs(distance))
         return text if text == wording.amount(0) else ("+" if distance > 0 else "−") + text
 
     def lift(group: RowGroup) -> str:
-        ratio = grouping.lift(group)
+        ratio = grouped.lift(group)
         return NO_FIGURE if isnan(ratio) else fixed(ratio, 2 if 0 < ratio < 0.095 else 1) + "×"
 
     def retested_rows(group: RowGroup) -> str:
         return weight_text((group.retested.samples if group.retested else 0) or 0)
 
     def retested(group: RowGroup) -> str:
-        level = grouping.retested_level(group)
+        level = grouped.retested_level(group)
         return NO_FIGURE if level is None else wording.level(level)
 
-    answers_differ = not grouping.has_one_scale or len(set(map(answer, grouping.groups))) > 1
+    answers_differ = not grouped.has_one_scale or len(set(map(answer, grouped.groups))) > 1
     if not wording.predicts_means if is_number else answers_differ:
         yield _GroupColumn(say("rules.answer"), answer, "l")
     yield _GroupColumn(say("rows"), lambda group: weight_text(group.rows), of_level=False)
     level = "mean" if is_number else "rate"
     if is_number:
-        yield _GroupColumn(say("share"), lambda group: percent(grouping.share_of_rows(group), 0))
+        yield _GroupColumn(say("share"), lambda group: percent(grouped.share_of_rows(group), 0))
     yield _GroupColumn(say(f"rules.{level}"), lambda group: wording.level(group.level))
     yield _GroupColumn(say("rules.range"), likely_range)
     if is_number:
         yield _GroupColumn(say("rules.difference"), difference)
     else:
         yield _GroupColumn(say("rules.lift"), lift)
-        yield _GroupColumn(say("rules.cases"), lambda group: percent(grouping.share_of_cases(group), 0))
+        yield _GroupColumn(say("rules.cases"), lambda group: percent(grouped.share_of_cases(group), 0))
     if findings.evaluation and findings.retested is not None:
         method = findings.evaluation.method
         yield _GroupColumn(say(f"rules.{method}_rows"), retested_rows, of_level=False)

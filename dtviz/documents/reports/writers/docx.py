@@ -23,6 +23,7 @@ from dtviz.documents.word.styles import BULLET, COMMAND, new_document
 from dtviz.documents.word.template import emptied_template
 from dtviz.graphics.backends.office import package_bytes
 
+_CAPTION_HEIGHT = 60
 # No line should break beside its sign.
 _INEQUALITY = re.compile(" ([<≤>≥]) ")
 
@@ -33,6 +34,8 @@ def write(content: ReportContent, setup: PageSetup) -> bytes:
         document = emptied_template(setup.template, document)
     page = document.sections[-1]
     width = (page.page_width - page.left_margin - page.right_margin) / Pt(1)
+    # A template's page may be less tall than the one that the pictures were made for.
+    height = (page.page_height - (page.top_margin or 0) - (page.bottom_margin or 0)) / Pt(1) - _CAPTION_HEIGHT
     document.add_paragraph(content.title, "Title")
     document.add_paragraph(content.subtitle, "Subtitle")
     for section in content.sections:
@@ -55,7 +58,8 @@ def write(content: ReportContent, setup: PageSetup) -> bytes:
                     rows = [[_INEQUALITY.sub("\xa0\\1\xa0", cell) for cell in row] for row in item.rows]
                     add_table(document, item.header, rows, item.aligns, width, item.marked, whole=item.is_small)
                 case ReportFigure():
-                    add_picture(document, item.scene, width, item.scene.description or item.caption)
+                    fitting = min(width, item.scene.width * height / item.scene.height)
+                    add_picture(document, item.scene, fitting, item.scene.description or item.caption)
                     _add_caption(document, item)
     return package_bytes(document, content.title)
 
