@@ -130,13 +130,13 @@ def read_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> MatchedRows:
     check_tree(tree)
     info = info_of(tree)
     kinds, values = questions_of(tree)
-    target = read_options.pop("target", None) or info.target
     if (origin := origin_of(info)) and origin.count > 1:
         log.warning(f"This is one of the model's {origin.count:,} trees, so these are not the model's predictions.")
     classes = tuple(classes_of(tree))
     target_kind = (info.target_kind or "number") if info.is_regression else "category"
+    target = info.target
     if info.boosted:  # its scores cannot be compared with the target
-        target = None
+        target = read_options["target"] = None
     expected = ExpectedColumns(kinds, values, target, target_kind, classes, info.reading)
     return read_rows(data, expected, **read_options)
 
