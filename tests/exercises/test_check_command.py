@@ -60,3 +60,8 @@ def test_bad_input_gets_one_error(cli, answers, arguments, said):
     shutil.copy(PROJECT / "datasets/weather.csv", "weather.csv")
     status, out, err = cli("check", *arguments, "--data", "weather.csv")
     assert (status, out, len(err.splitlines())) == (1, "", 1) and said in err
+
+
+def test_a_file_may_hold_a_single_leaf(cli, tmp_path):
+    (tmp_path / "leaf.txt").write_text("yes\n")
+    assert cli("check", "leaf.txt", "--data", "weather", "--max-depth", 0).out == "leaf.txt: Correct.\n"

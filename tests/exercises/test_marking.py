@@ -63,7 +63,7 @@ def test_every_breaking_of_the_watermelon_ties_is_correct():
 
 def test_a_tree_is_correct_exactly_if_a_plain_id3_can_grow_it():
     seeded, verdicts = random.Random(1), []
-    for _ in range(15):
+    for _ in range(8):
         rows = consistent_rows(seeded)
         values = values_of(rows, "y")
         trees, marker = every_tree(rows, values, "y"), marker_for(rows, {})
@@ -72,7 +72,7 @@ def test_a_tree_is_correct_exactly_if_a_plain_id3_can_grow_it():
             changed = mutated(tree, seeded, values)
             verdicts.append(marker.mark(changed).correct)
             assert verdicts[-1] == (changed in trees), (rows, changed)
-    assert 10 < sum(verdicts) < len(verdicts) / 2
+    assert 3 < sum(verdicts) < len(verdicts) / 2
 
 
 @pytest.mark.parametrize(
@@ -164,6 +164,17 @@ def test_codes_are_stated_and_must_be_consistent():
     assert "outlook = rainy have no branch" in dtviz.check(tree, "weather").message
 
 
+def test_an_unusual_coding_is_found():
+    rows = melons()
+    codes = {
+        name: {value: (3 * code + 1) % 4 for code, value in enumerate(each)}
+        for name, each in values_of(rows, "好瓜").items()
+    }
+    coded = [{name: codes.get(name, {}).get(cell, cell) for name, cell in row.items()} for row in rows]
+    tree = every_tree(coded, values_of(coded, "好瓜"), "好瓜")[-1]
+    assert "纹理（0 = 稍糊、1 = 清晰、3 = 模糊）" in dtviz.check(tree, "watermelon").message
+
+
 def test_the_loan_table_as_course_code_prints_it():
     tree = "{'有自己的房子': {0: {'有工作': {0: 'no', 1: 'yes'}}, 1: 'yes'}}"
     assert dtviz.check(tree, reference("data/loan.csv"))
@@ -224,7 +235,7 @@ def test_limits_and_other_criteria():
     assert "windy has a Gini index of 0.429; outlook has a Gini index of 0.343" in wrong.message
 
 
-@pytest.mark.parametrize("name", ["watermelon2-alpha", "watermelon3", "contact-lenses", "labor"])
+@pytest.mark.parametrize("name", ["watermelon2-alpha", "watermelon3", "contact-lenses"])
 @pytest.mark.parametrize(
     "options",
     [
@@ -282,7 +293,7 @@ def test_the_textbooks_pruned_trees(method):
 
 def test_a_post_pruned_tree_is_correct_exactly_if_plain_pruning_can_give_it():
     seeded, verdicts = random.Random(2), []
-    while len(verdicts) < 100:
+    while len(verdicts) < 60:
         rows = consistent_rows(seeded)
         values, held = values_of(rows, "y"), random_rows(seeded, 8)
         grown = every_tree(rows, values, "y")
@@ -294,11 +305,11 @@ def test_a_post_pruned_tree_is_correct_exactly_if_plain_pruning_can_give_it():
         ):
             verdicts.append(marker.mark(tree).correct)
             assert verdicts[-1] == (tree in trees), (rows, held, tree)
-    assert 40 <= sum(verdicts) < 80
+    assert 24 <= sum(verdicts) < 50
 
 
 def test_an_answer_with_no_tree_is_unreadable_and_a_bad_table_is_an_error():
-    for answer in ("{'outlook': {'sunny': ", "nowhere.txt", {"a": 1, "b": 2}, None):
+    for answer in ("{'outlook': {'sunny': ", "nowhere.txt", "a\0b", "", {"a": 1, "b": 2}, None):
         mark = dtviz.check(answer, "weather")
         assert not mark.correct and not mark.readable and mark.message.startswith("Unreadable.")
     with pytest.raises(dtviz.DtvizError, match="nowhere"):

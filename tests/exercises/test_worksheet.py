@@ -77,7 +77,7 @@ def test_what_a_sheet_says(data, options, text_snapshot):
 @pytest.mark.parametrize("name", TEXTBOOK_TABLES)
 def test_every_equation_in_a_key_is_true_as_printed(name):
     for method in METHODS:
-        equations = equations_of(sheet_of(textbook_table(name), answers=True, **method))
+        equations = equations_of(sheet_of(textbook_table(name), answers=True, show="none", **method))
         assert false_equations(equations) == []
         assert sum(any(equalities(line)) for line in equations) > 0.8 * len(equations) > 3
 

@@ -9,7 +9,7 @@ from typing import Any
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
 from dtviz.documents.exercises.options import WORKSHEET_SUFFIXES, WorksheetOptions
-from dtviz.documents.exercises.sheets.blocks import Sheet
+from dtviz.documents.exercises.sheets.blocks import SheetContent
 from dtviz.documents.exercises.sheets.compose import sheet_of
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
 from dtviz.documents.exercises.variants.search import variants_of
@@ -47,7 +47,7 @@ class Worksheet(Output):
         return [each.held_out for each in self.exercises]
 
     @cached_property
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[SheetContent]:
         """What each variant says, before it is written in any format."""
         own, seed = self._asked.own, self._asked.learning.seed or 0
         return [

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from glob import glob
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 
-from dtviz.documents.exercises.marking.names import Names
-from dtviz.errors import OptionError, quoted
-from dtviz.files import PathLike
+from dtviz.documents.exercises.marking.names import NameMatcher
+from dtviz.errors import DtvizError, OptionError, TreeError, quoted
+from dtviz.files import PathLike, read_text
 from dtviz.importers.any_tree import as_tree
 from dtviz.importers.nested import from_dict
 from dtviz.importers.tree_file import open_tree, tree_from_text
@@ -19,22 +20,29 @@ from dtviz.table.write import SUFFIXES as TABLE_SUFFIXES
 from dtviz.tree.schema import check_tree, plain
 
 
-def read_answer(source: Any, names: Names) -> nx.DiGraph:
+def read_answer(source: Any, names: NameMatcher) -> nx.DiGraph:
     """Text is a file's name, a printed dict, or the class of a tree that is a single leaf."""
     columns = names.table.columns
     if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):  # noqa: PTH113
-        return open_tree(source, columns=columns)
+        try:
+            return open_tree(source, columns=columns)
+        except TreeError:
+            with suppress(DtvizError):
+                if _is_leaf(text := read_text(source).strip(), names):
+                    return from_dict(text)
+            raise
     if isinstance(source, str):
-        if not names.table.is_regression and names.value(names.table.classes, source) is not None:
+        if _is_leaf(source, names):
             return from_dict(source)
-        return (
-            tree_from_text(source, columns=columns)
-            if "{" in source or "｛" in source
-            else open_tree(source, columns=columns)
-        )
+        is_a_name = source.isprintable() and source and not {"{", "｛"} & set(source)
+        return open_tree(source) if is_a_name else tree_from_text(source, columns=columns)
     tree = from_dict(source, columns=columns) if isinstance(plain(source), dict | int | float) else as_tree(source)
     check_tree(tree)
     return tree
+
+
+def _is_leaf(text: str, names: NameMatcher) -> bool:
+    return not names.table.is_regression and names.value(names.table.classes, text) is not None
 
 
 def answer_files(patterns: Iterable[str], tables: Iterable[PathLike]) -> list[Path]:

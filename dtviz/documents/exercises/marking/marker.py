@@ -1,8 +1,9 @@
 """Marking any number of answers against one table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import networkx as nx
@@ -13,7 +14,7 @@ from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
 from dtviz.documents.exercises.marking.answers import read_answer
 from dtviz.documents.exercises.marking.faults import Faults
 from dtviz.documents.exercises.marking.judge import Judge
-from dtviz.documents.exercises.marking.names import Coding, Names, UnknownCode, column_number_of
+from dtviz.documents.exercises.marking.names import Coding, NameMatcher, UnknownCode, column_number_of
 from dtviz.documents.exercises.marking.options import MarkingOptions
 from dtviz.documents.exercises.marking.stopping import Stopper
 from dtviz.documents.exercises.subsets import Subset
@@ -26,8 +27,8 @@ from dtviz.table.options import ReadOptions
 from dtviz.table.read import read_table
 from dtviz.tree.splits import features_asked
 
-# An answer written in codes is tried under at most this many partial readings of them.
-_MOST_READINGS = 2_000
+# An answer written in codes is tried under at most this many unusual readings of them.
+_MOST_READINGS = 400
 # What a wrong answer may have been grown by instead.
 _OTHER_METHODS = {
     "gain": {"algorithm": "id3", "criterion": "gain"},
@@ -60,28 +61,44 @@ class _Standard:
 
     def first_fault(self, answer: nx.DiGraph, codings: list[Coding]) -> tuple[str | None, Coding]:
         """None if some reading of the answer's codes is right, or else that of the reading that gets furthest."""
-        pending, tried = codings[::-1], 0
         furthest: tuple[int, str, Coding] | None = None
-        while pending and (furthest is None or tried < _MOST_READINGS):
-            coding, tried = pending.pop(), tried + 1
-            judge = Judge(answer, coding, self._root, self._stopper, self._faults)
+        for passed, fault, coding in self._verdicts(answer, codings):
+            if fault is None:
+                return None, coding
+            if furthest is None or passed > furthest[0]:
+                furthest = passed, fault, coding
+        assert furthest is not None, "every reading ends in a verdict"
+        return furthest[1:]
+
+    def _verdicts(self, answer: nx.DiGraph, codings: list[Coding]) -> Iterator[tuple[int, str | None, Coding]]:
+        """Under the two usual ways to number values, and then under as many others as there is time for."""
+        usual = [replace(coding, alphabetical=each) for coding in codings for each in (False, True)]
+        coded = False
+        for coding in usual:
+            if coded or not coding.alphabetical:
+                verdict = next(self._search(answer, coding))
+                coded = coded or bool(verdict[2].codes)
+                yield verdict
+        for coding in codings if coded else ():
+            yield from islice(self._search(answer, coding), _MOST_READINGS)
+
+    def _search(self, answer: nx.DiGraph, start: Coding) -> Iterator[tuple[int, str | None, Coding]]:
+        """Depth first, settling each code when it is met. A verdict is the checks passed, the fault and the coding."""
+        pending = [start]
+        while pending:
+            judge = Judge(answer, coding := pending.pop(), self._root, self._stopper, self._faults)
             try:
                 fault = judge.first_fault()
             except UnknownCode as unknown:
                 pending += reversed(unknown.codings)
-                continue
-            if fault is None:
-                return None, coding
-            if furthest is None or judge.passed > furthest[0]:
-                furthest = judge.passed, fault, coding
-        assert furthest is not None, "every reading ends in a verdict"
-        return furthest[1:]
+            else:
+                yield judge.passed, fault, coding
 
 
 class Marker:
     def __init__(self, training: Training, phrases: Phrases) -> None:
         self._training, self._phrases, self._words = training, phrases, phrases.words
-        self._names, self._standard = Names(training.table, phrases), _Standard(training, phrases)
+        self._names, self._standard = NameMatcher(training.table, phrases), _Standard(training, phrases)
 
     def mark(self, source: Any) -> Mark:
         try:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.table.model import Categorical, Column, Table
@@ -16,13 +17,16 @@ _COLUMN_NUMBER = re.compile(r"(?:x|a|f|col|column|feat|feature|attr|attribute|�
 _CODE = re.compile(r"-?[0-9]{1,5}")
 
 
-class Names:
+class NameMatcher:
     """Matches by name. A value is found as its index among its column's values."""
 
     def __init__(self, table: Table, phrases: Phrases) -> None:
         self.table, self._phrases = table, phrases
+        # An answer in codes is walked once for each reading of them. True and 1 are equal, but are not one name.
+        self.feature = lru_cache(maxsize=None, typed=True)(self._feature)
+        self.value = lru_cache(maxsize=None, typed=True)(self._value)
 
-    def feature(self, written: Label) -> Column | None:
+    def _feature(self, written: Label) -> Column | None:
         features = self.table.features
         asked = re.sub(r"\s*=?\s*[?？]$", "", str(written))  # as in the textbook's figures: 纹理=?
         spellings = [(each.name, self._phrases.name(each.name)) for each in features]
@@ -30,7 +34,7 @@ class Names:
         found = _find(asked, spellings) if found is None else found
         return None if found is None else features[found]
 
-    def value(self, column: Categorical, written: Label) -> int | None:
+    def _value(self, column: Categorical, written: Label) -> int | None:
         found = _find(written, [(each, self._phrases.value(column.name, each)) for each in column.values])
         if found is not None or not (no_and_yes := no_and_yes_of(column)):
             return found
@@ -55,10 +59,14 @@ class UnknownCode(Exception):
 
 @dataclass(frozen=True)
 class Coding:
-    """One reading of an answer's numbers. `first_column` is 0 or 1, and `codes` maps (column, number) to a value."""
+    """One reading of an answer's numbers. `first_column` is 0 or 1, and `codes` maps (column, number) to a value.
 
-    names: Names
+    The first guess for a new code numbers the values as they appear, or if `alphabetical`, in sorted order.
+    """
+
+    names: NameMatcher
     first_column: int = 0
+    alphabetical: bool = False
     codes: Mapping[tuple[str, int], int] = field(default_factory=dict)
 
     def feature(self, written: Label) -> Column | None:
@@ -75,7 +83,7 @@ class Coding:
             return self.codes[column.name, code]
         taken = {value for (name, _), value in self.codes.items() if name == column.name}
         taken |= {found for each in siblings if (found := self.names.value(column, each)) is not None}
-        guesses = _likely_values(column, code, {code_of(each) for each in siblings})
+        guesses = _likely_values(column, code, {code_of(each) for each in siblings}, self.alphabetical)
         if free := [each for each in dict.fromkeys(guesses) if each not in taken]:
             raise UnknownCode([replace(self, codes={**self.codes, (column.name, code): each}) for each in free])
         return None
@@ -99,7 +107,7 @@ def no_and_yes_of(column: Categorical) -> tuple[int, int] | None:
     return next(((no, yes) for no, yes in orders if texts[no] in _NO and texts[yes] in _YES), None)
 
 
-def _likely_values(column: Categorical, code: int, used: Collection[int | None]) -> Iterator[int]:
+def _likely_values(column: Categorical, code: int, used: Collection[int | None], alphabetical: bool) -> Iterator[int]:
     """The values that a number may stand for, the usual codings first."""
     size, no_and_yes = len(column.values), no_and_yes_of(column)
     if any(code_of(each) is not None for each in column.values) and not no_and_yes:
@@ -112,8 +120,8 @@ def _likely_values(column: Categorical, code: int, used: Collection[int | None])
             yield code
         return
     if 0 <= place < size:
-        yield place
-        yield sorted(range(size), key=lambda index: str(column.values[index]))[place]
+        usual = place, sorted(range(size), key=lambda index: str(column.values[index]))[place]
+        yield from reversed(usual) if alphabetical else usual
     yield from range(size)
 
 

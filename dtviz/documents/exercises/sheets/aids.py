@@ -3,7 +3,7 @@
 from math import log2
 
 from dtviz.diagram.content.formatting import fixed
-from dtviz.documents.exercises.sheets.blocks import Equations, SheetBlock, Text
+from dtviz.documents.exercises.sheets.blocks import Equations, SheetBlock, SheetText
 from dtviz.documents.exercises.sheets.exercise import MOST_ROWS, Exercise
 from dtviz.documents.exercises.sheets.scores import given_candidates, is_listed
 from dtviz.documents.exercises.sheets.tables import strips
@@ -47,7 +47,7 @@ def formulas_of(exercise: Exercise) -> list[SheetBlock]:
     legend = tuple(
         formula(maths(symbol, atom("words", exercise.say(f"symbol.{key}")))) for key, symbol in symbols.items()
     )
-    return [Text(exercise.say("heading.formulas"), "heading"), Equations((*lines, legend))]
+    return [SheetText(exercise.say("heading.formulas"), "heading"), Equations((*lines, legend))]
 
 
 def logarithms_of(exercise: Exercise) -> list[SheetBlock]:
@@ -59,12 +59,12 @@ def logarithms_of(exercise: Exercise) -> list[SheetBlock]:
         whole = list(range(1, table.samples + 1))  # a list of only those needed would give the counts away
     elif exercise.countable or len(whole) > _MOST_LOGARITHMS or not needed <= {0, *whole}:
         whole = []
-    blocks: list[SheetBlock] = [Text(exercise.say("heading.logarithms"), "heading")]
+    blocks: list[SheetBlock] = [SheetText(exercise.say("heading.logarithms"), "heading")]
     if whole:
         pairs = [(str(each), fixed(log2(each), exercise.style.digits + 1)) for each in whole]
         blocks += strips(exercise, ("n", "log₂ n"), pairs)
     enough = needed <= {0, *whole}
-    return [*blocks, Text(exercise.say("logarithms.table" if enough else "logarithms.calculator"), "note")]
+    return [*blocks, SheetText(exercise.say("logarithms.table" if enough else "logarithms.calculator"), "note")]
 
 
 def _needed_numbers(exercise: Exercise) -> set[float]:

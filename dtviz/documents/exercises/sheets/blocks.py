@@ -12,7 +12,7 @@ Cells = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Text:
+class SheetText:
     text: str
     kind: Literal["text", "note", "verdict", "heading"] = "text"
 
@@ -63,12 +63,12 @@ class Space:
 
 
 @dataclass(frozen=True)
-class TreePicture:
+class KeyPicture:
     scene: Scene = field(repr=False)
     kind: str = "picture"
 
 
-SheetBlock = Text | Bullets | Equations | SheetTable | Blanks | Space | TreePicture
+SheetBlock = SheetText | Bullets | Equations | SheetTable | Blanks | Space | KeyPicture
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SheetContent:
     title: str
     subtitle: str
     footer: str

@@ -14,12 +14,12 @@ from dtviz.documents.exercises.sheets.blocks import (
     TEXT_WIDTH,
     Blanks,
     Bullets,
+    KeyPicture,
     Question,
-    Sheet,
     SheetBlock,
+    SheetContent,
+    SheetText,
     Space,
-    Text,
-    TreePicture,
 )
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.growing import impurity_question, split_question
@@ -40,7 +40,7 @@ _TREE_PAPER = Paper(TEXT_WIDTH, 440, 2, 8, 9.9, plain=True)
 _SAMPLE_ROWS, _SAMPLE_EMS = 8, 48
 
 
-def sheet_of(exercise: Exercise, answers: bool, variant: int | None = None, seed: int = 0) -> Sheet:
+def sheet_of(exercise: Exercise, answers: bool, variant: int | None = None, seed: int = 0) -> SheetContent:
     questions = tuple(_questions(exercise, answers))
     kind = "key" if answers else "sheet" if variant is None else "exam"
     title = printable(
@@ -55,7 +55,7 @@ def sheet_of(exercise: Exercise, answers: bool, variant: int | None = None, seed
     ]
     opening = tuple(_opening(exercise, answers))
     names = exercise.names
-    return Sheet(
+    return SheetContent(
         title, names.facts(*facts), names.facts(names.short(title), which), names.words.lang, opening, questions
     )
 
@@ -67,21 +67,21 @@ def _opening(exercise: Exercise, answers: bool) -> Iterator[SheetBlock]:
     algorithm = names.words(f"algorithm.{exercise.algorithm}")
     task = exercise.say("task", target=names.quoted(names.target), algorithm=algorithm)
     if exercise.countable:
-        yield Text(task)
+        yield SheetText(task)
         yield from data_tables(exercise, table, range(len(table)), table.features)
     else:
         rows = spread_rows(len(table), _SAMPLE_ROWS)
         shown = excerpt_of(table, rows, names, _SAMPLE_EMS, features_asked(exercise.grown)).features
         size = {"rows": f"{table.samples:,}", "count": len(table.features)}
-        yield Text(exercise.sentences(task, exercise.say("sample", **size)))
+        yield SheetText(exercise.sentences(task, exercise.say("sample", **size)))
         yield from data_tables(exercise, table, rows, [table.columns[each] for each in shown])
     if exercise.held_out is not None and exercise.lists_held_out:
-        yield Text(exercise.say("heading.held_out"), "heading")
+        yield SheetText(exercise.say("heading.held_out"), "heading")
         yield from data_tables(exercise, exercise.held_out, range(len(exercise.held_out)), exercise.held_out.features)
-    yield Text(exercise.say("heading.rules"), "heading")
+    yield SheetText(exercise.say("heading.rules"), "heading")
     yield Bullets(rules_of(exercise))
     if answers:
-        yield Text(exercise.say("heading.marking"), "heading")
+        yield SheetText(exercise.say("heading.marking"), "heading")
         yield Bullets(_marking_notes(exercise))
     else:
         yield from (*formulas_of(exercise), *logarithms_of(exercise))
@@ -110,11 +110,11 @@ def _questions(exercise: Exercise, answers: bool) -> Iterator[Question]:
         yield question
 
 
-def _picture(exercise: Exercise, tree: nx.DiGraph) -> TreePicture:
+def _picture(exercise: Exercise, tree: nx.DiGraph) -> KeyPicture:
     style = replace(exercise.style, layout=exercise.style.layout or "cards", title=None)
     if not any(each.missing.any() for each in exercise.table.features):
         tree = copy_of(tree)  # where CART would send a missing value is no part of the answer
         for parent, child in tree.edges:
             set_branch(tree, parent, child, branch_to(tree, child)._replace(missing=False))
     drawing = Drawing(tree, style, View(), exercise.table, exercise.names.fonts)
-    return TreePicture(tree_within(drawing, _TREE_PAPER)[1])
+    return KeyPicture(tree_within(drawing, _TREE_PAPER)[1])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dtviz.diagram.content.formatting import fixed
-from dtviz.documents.exercises.sheets.blocks import Blanks, Bullets, Equations, Question, SheetBlock, Space, Text
+from dtviz.documents.exercises.sheets.blocks import Blanks, Bullets, Equations, Question, SheetBlock, SheetText, Space
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.pruning import pre_pruning_blocks
 from dtviz.documents.exercises.sheets.scores import score_form, score_key
@@ -51,7 +51,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
         blocks += [Blanks((*found, exercise.say(f"blank.{exercise.criterion}")))] if split.node else []
         average = [exercise.say("blank.average")] * (exercise.algorithm == "c45" and exercise.countable)
         if exercise.countable and any(isinstance(each, Numeric) for each in exercise.table.features):
-            blocks += [Text(exercise.say("thresholds"), "note"), Space(_THRESHOLD_ROOM)]
+            blocks += [SheetText(exercise.say("thresholds"), "note"), Space(_THRESHOLD_ROOM)]
         blocks += [score_form(exercise, split), Blanks((*average, exercise.say("blank.choice")))]
     marks = _SPLIT_MARKS if split.node else _ROOT_MARKS
     if exercise.pruning == "pre":
@@ -90,18 +90,18 @@ def _answer(exercise: Exercise, split: WorkedSplit) -> Iterator[SheetBlock]:
     working = split.working
     if split.node:
         where = exercise.where(exercise.solution.explanation.unpruned, split.node)
-        yield Text(exercise.names.facts(where, _rows_of(exercise, split)), "verdict")
+        yield SheetText(exercise.names.facts(where, _rows_of(exercise, split)), "verdict")
         yield Equations((_impurity_worked(exercise, working),))
     yield score_key(exercise, split)
     notes = [_average(exercise, split), *(split.left_out() if exercise.countable else ())]
     if any(notes):
-        yield Text(exercise.sentences(*notes), "note")
+        yield SheetText(exercise.sentences(*notes), "note")
     yield from tried_splits(exercise, split)
     yield calculations(exercise, split)
     finding = split.tie() or [exercise.names.words("working.sentence", text=split.finding())]
-    yield Text(exercise.sentences(*finding), "verdict")
+    yield SheetText(exercise.sentences(*finding), "verdict")
     if remarks := exercise.sentences(*_other_answers(exercise, split)):
-        yield Text(remarks)
+        yield SheetText(remarks)
 
 
 def _rows_of(exercise: Exercise, split: WorkedSplit) -> str:

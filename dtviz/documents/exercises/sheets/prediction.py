@@ -17,6 +17,7 @@ from dtviz.tree.walk import Node, is_leaf, path_to
 
 _ROW_IDS, _MARKS = ("A", "B", "C"), 3
 _DRAWN = 300
+_BLANK = "_" * 8
 
 
 def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
@@ -24,12 +25,11 @@ def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
     tree, names = exercise.final, exercise.names
     if len(tree) == 1 or not (picked := _pick(exercise, drawn := _drawn_rows(exercise.table))):
         return None
-    table = replace(drawn.take(np.array(list(picked))), row_ids=_ROW_IDS)
     asked = features_asked(exercise.grown)
-    features = [each for each in table.features if exercise.countable or each.name in asked]
+    features = [each for each in drawn.features if exercise.countable or each.name in asked]
     predictions = [_prediction_text(exercise, leaf) for leaf in picked.values()]
-    last = predictions if answers else ["＿" * 4 if names.words.lang == "zh" else "_" * 8] * len(picked)
-    blocks: list[SheetBlock] = [*data_tables(exercise, table, range(len(picked)), features, last)]
+    cells = {row: text if answers else _BLANK for row, text in zip(_ROW_IDS, predictions, strict=False)}
+    blocks: list[SheetBlock] = [*data_tables(exercise, drawn, list(picked), features, cells)]
     if answers:
         paths = zip(_ROW_IDS, picked.values(), predictions, strict=False)
         texts = (

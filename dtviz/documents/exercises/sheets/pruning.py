@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.documents.exercises.sheets.blocks import Blanks, Question, SheetBlock, Text
+from dtviz.documents.exercises.sheets.blocks import Blanks, Question, SheetBlock, SheetText
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import figure_table
 from dtviz.documents.worked.split import WorkedSplit
@@ -36,7 +36,7 @@ def pre_pruning_blocks(exercise: Exercise, split: WorkedSplit, answers: bool) ->
     if answers:
         tally = _tally(exercise, tree, decision)
         text = exercise.say("pre.tally", **tally._asdict())
-        return [Text(text), Text(exercise.say(f"pre.{decision.outcome}", label=tally.label), "verdict")]
+        return [SheetText(text), SheetText(exercise.say(f"pre.{decision.outcome}", label=tally.label), "verdict")]
     blanks = Blanks(tuple(exercise.say(f"blank.{key}") for key in ("as_leaf", "as_split", "made")))
     if exercise.lists_held_out:
         return [blanks]
@@ -64,7 +64,7 @@ def post_pruning_question(exercise: Exercise, answers: bool) -> Question:
         total = _size(held, np.arange(len(held)))
         before, after = exercise.decisions[0].before, max(max(each.before, each.after) for each in exercise.decisions)
         right = {"before": weight_text(round(before * total, 6)), "after": weight_text(round(after * total, 6))}
-        blocks.append(Text(exercise.say("post.result", total=weight_text(total), **right), "verdict"))
+        blocks.append(SheetText(exercise.say("post.result", total=weight_text(total), **right), "verdict"))
     return exercise.question(exercise.say("ask.post"), _MARKS_FOR_A_DECISION * len(rows), blocks)
 
 
@@ -88,7 +88,7 @@ def _given_counts(exercise: Exercise, tree: nx.DiGraph, ends: dict[Node, Array])
     """For held-out rows that are not printed: the classes of those that end at each node."""
     rows = [(exercise.where(tree, node), _class_counts(exercise, rows)) for node, rows in ends.items() if len(rows)]
     if not rows:
-        return Text(exercise.say("no_held_out"))
+        return SheetText(exercise.say("no_held_out"))
     return figure_table(exercise, (exercise.say("post.ends"), exercise.say("post.counts")), rows, wide=0)
 
 

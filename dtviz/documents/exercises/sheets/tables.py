@@ -1,6 +1,6 @@
 """Rows of data and tables of figures, with their columns sized for the page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import floor
 
 from dtviz.diagram.content.formatting import weight_text
@@ -16,13 +16,17 @@ _FIGURE_COLUMN = 58
 
 
 def data_tables(
-    exercise: Exercise, table: Table, rows: Sequence[int], features: Sequence[Column], last: Sequence[str] | None = None
+    exercise: Exercise,
+    table: Table,
+    rows: Sequence[int],
+    features: Sequence[Column],
+    asked: Mapping[str, str] | None = None,
 ) -> list[SheetTable]:
-    """The rows under their ids, in as many tables as the columns need. `last` stands in for the target's cells."""
+    """In as many tables as the columns need. For rows to predict, `asked` has their names and their target's cells."""
     names = exercise.names
-    ids = (names.words("working.row"), *(names.row_id(table, row) for row in rows))
+    ids = (names.words("working.row"), *(asked or (names.row_id(table, row) for row in rows)))
     columns = [(names.feature(each.name), *(names.cell(each, row) for row in rows)) for each in features]
-    columns.append((names.target, *([names.cell(table.target, row) for row in rows] if last is None else last)))
+    columns.append((names.target, *(asked.values() if asked else (names.cell(table.target, row) for row in rows))))
     if table.counts is not None:
         columns.append((exercise.say("count"), *(weight_text(int(table.counts[row])) for row in rows)))
     widths = [_width(exercise, each) for each in (ids, *columns)]

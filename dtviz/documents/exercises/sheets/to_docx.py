@@ -14,13 +14,13 @@ from dtviz.documents.exercises.sheets.blocks import (
     Blanks,
     Bullets,
     Equations,
+    KeyPicture,
     Question,
-    Sheet,
     SheetBlock,
+    SheetContent,
     SheetTable,
+    SheetText,
     Space,
-    Text,
-    TreePicture,
 )
 from dtviz.documents.math.omml import NAMESPACE, omml
 from dtviz.documents.math.terms import Formula
@@ -36,7 +36,7 @@ _FORM_ROW = Pt(24)
 _ROWS_KEPT_TOGETHER = 12
 
 
-def write(sheet: Sheet, fonts: Fonts) -> bytes:
+def write(sheet: SheetContent, fonts: Fonts) -> bytes:
     document = new_document(fonts, sheet.lang, PAGE_POINTS["a4"], TEXT_WIDTH)
     _set_styles(document)
     footer = document.sections[0].footer.paragraphs[0]
@@ -84,9 +84,9 @@ def _add_blocks(document: Any, blocks: tuple[SheetBlock, ...]) -> None:
                 layout.keep_with_next = True
 
 
-def _add_paragraphs(document: Any, block: Text | Bullets | Equations | Blanks | TreePicture) -> list[Any]:
+def _add_paragraphs(document: Any, block: SheetText | Bullets | Equations | Blanks | KeyPicture) -> list[Any]:
     match block:
-        case Text():
+        case SheetText():
             paragraph = document.add_paragraph(style=_TEXT_STYLES[block.kind])
             paragraph.add_run(block.text).bold = block.kind == "verdict" or None
             return [paragraph]
