@@ -1,0 +1,1 @@
+"""A tree as code that predicts without dtviz: a SQL query, or a Python file."""
