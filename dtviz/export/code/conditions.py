@@ -1,8 +1,10 @@
 """A branch's test as a SQL condition."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from math import isinf
+from typing import Any
 
 from dtviz.export.code.dialects import Dialect, float_literal
 from dtviz.export.moments import in_whole_units
@@ -16,16 +18,17 @@ _KATAKANA_OF = {code: code + 0x60 for code in range(0x3041, 0x3097)}
 
 
 class Conditions:
-    """`categories` are each feature's known ones. `markers` are the numbers that stand for a missing value."""
+    """`categories` are each feature's known ones. `markers` are the texts that the user gave as missing."""
 
     def __init__(
         self,
         dialect: Dialect,
-        kinds: Mapping[Label, Kind],
-        categories: Mapping[Label, Sequence[Label]],
-        markers: Mapping[Label, Sequence[float]],
+        kinds: Mapping[Any, Kind],
+        categories: Mapping[Any, Sequence[Label]],
+        markers: Sequence[str],
     ) -> None:
-        self._dialect, self._kinds, self._markers = dialect, kinds, markers
+        self._dialect, self._kinds = dialect, kinds
+        self._missing_numbers = [float(marker) for marker in markers if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", marker)]
         self._as_text = {name for name, values in categories.items() if are_mixed(values)}
         self._exact = {name for name, values in categories.items() if _collide(values)}
 
@@ -45,7 +48,7 @@ class Conditions:
 
     def _column(self, feature: Label) -> str:
         column = f"{ALIAS}.{self._dialect.name(str(feature))}"
-        for marker in self._markers.get(feature, ()):
+        for marker in self._missing_numbers if self._kinds[feature] in ("number", "percent") else ():
             column = f"NULLIF({column}, {_number(marker)})"
         return column
 

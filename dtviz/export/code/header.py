@@ -42,7 +42,5 @@ def comment(sentences: Iterable[str], mark: str) -> str:
     lines = []
     for sentence in sentences:
         text = printable(sentence).replace("${", "$ {")  # Spark would put a variable's text in its place
-        lines += wrap(
-            text, _WIDTH if text.isascii() else _WIDTH * 3, subsequent_indent="  ", break_on_hyphens=False
-        ) or [""]
+        lines += wrap(text, _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False) or [""]
     return "".join(f"{mark} {line}".rstrip() + (".\n" if line.endswith("\\") else "\n") for line in lines)

@@ -9,6 +9,7 @@ from dtviz.export.code.conditions import ALIAS, Conditions, are_mixed
 from dtviz.export.code.dialects import Dialect, dialect_named
 from dtviz.export.code.header import comment, introduction, prediction_meaning
 from dtviz.export.code.steps import Step, node_id, steps_of
+from dtviz.table.conventions import Conventions
 from dtviz.table.values import TIME_KINDS, Kind, Label
 from dtviz.tree.predict import questions_of
 from dtviz.tree.values import class_value_of
@@ -25,13 +26,18 @@ def write(drawing: Drawing) -> str:
     columns = _columns(drawing, steps)
     taken = {str(name).casefold() for name in (info.target, *info.features, *kinds)}
     names = {role: _free_name(role, taken) for role in columns}
-    conditions = Conditions(dialect, kinds, categories, {})  # type: ignore[arg-type]
+    conventions = Conventions.from_plain(info.reading)
+    conditions = Conditions(dialect, kinds, categories, conventions.missing)
     lines = Cases(steps, conditions).lines() if len(steps) > 1 else []
     remarks = {node: drawing.describer.words("sql.other") for node, step in steps.items() if step.branches}
-    selected = [
-        f"{_expression(lines, _literals(columns[role], dialect), remarks)} AS {names[role]}" for role in columns
+    literals = {names[role]: _literals(values, dialect) for role, values in columns.items()}
+    selected = [f"{_expression(lines, column, remarks)} AS {name}" for name, column in literals.items()]
+    notes = [
+        *introduction(drawing),
+        *_legend(drawing, names),
+        "",
+        *_cautions(drawing, steps.values(), kinds, conventions),
     ]
-    notes = [*introduction(drawing), *_legend(drawing, names), "", *_cautions(drawing, steps.values(), kinds)]
     select = ",\n".join(["SELECT *", *selected])
     return f"{comment(notes, '--')}{select}\nFROM {dialect.table(drawing.view.table)} {ALIAS}\n"
 
@@ -84,7 +90,9 @@ def _legend(drawing: Drawing, names: Mapping[str, str]) -> list[str]:
     return [words("sql.column", name=name, meaning=meanings[role]) for role, name in names.items()]
 
 
-def _cautions(drawing: Drawing, steps: Iterable[Step], kinds: Mapping[str, Kind]) -> list[str]:
+def _cautions(
+    drawing: Drawing, steps: Iterable[Step], kinds: Mapping[str, Kind], conventions: Conventions
+) -> list[str]:
     """What the table must be like, and what becomes of a row that no branch takes."""
     phrases, words = drawing.describer.phrases, drawing.describer.words
     splits = [without_needless_blending(step) for step in steps if step.branches]
@@ -95,8 +103,10 @@ def _cautions(drawing: Drawing, steps: Iterable[Step], kinds: Mapping[str, Kind]
         "unlisted": any(step.has_unlisted and step.answer for step in splits),
         "unlisted_blended": any(step.has_unlisted and not step.answer for step in splits),
     }
-    cautions = [words(f"sql.{key}") for key, holds in applies.items() if holds]
+    markers = phrases.join([*conventions.missing, *conventions.missing_words] or ["NA"])
+    cautions = [words(f"sql.{key}", markers=markers) for key, holds in applies.items() if holds]
     for kind in ("percent", *TIME_KINDS):
         if columns := [str(name) for name, own in kinds.items() if own == kind]:
             cautions.append(words(f"sql.kind.{kind}", columns=phrases.join(columns)))
-    return cautions
+    zones = {name: zone for name, zone in conventions.zones.items() if name in kinds}
+    return cautions + [words("sql.zone", column=name, zone=zone) for name, zone in zones.items()]

@@ -1,0 +1,173 @@
+"""One Python file that predicts as dtviz does, with only the standard library.
+
+The tree is written as a table of nodes. Nested `if`s could not blend, and Python allows only 100 levels of them.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from math import isinf
+from typing import Any
+
+from dtviz.diagram.drawing import Drawing
+from dtviz.export.code.header import comment, introduction, prediction_meaning
+from dtviz.export.code.steps import Answer, Branch, Step, node_id, steps_of
+from dtviz.export.moments import in_whole_units
+from dtviz.export.templating import fill
+from dtviz.table.conventions import Conventions
+from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, default_markers
+from dtviz.table.inference.years import last_year
+from dtviz.table.match import case_counts
+from dtviz.table.options import ReadOptions
+from dtviz.table.spelling import PADDING
+from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label
+from dtviz.tree.predict import TOLERANCE, questions_of
+from dtviz.tree.schema import plain
+from dtviz.tree.splits import LIST_OPS, BranchTest
+from dtviz.tree.walk import Node
+
+_READERS = {
+    "number": "_number",
+    "percent": "_number",
+    "date": "_moment",
+    "datetime": "_moment",
+    "time": "_duration",
+    "duration": "_duration",
+}
+# Each import, and the kinds of column that need it. Every file needs those with none.
+_IMPORTS = {
+    "import math": ("number", "percent"),
+    "import operator": (),
+    "import re": (),
+    "import unicodedata": (),
+    "from collections import namedtuple": (),
+    "from contextlib import suppress": ("date", "datetime"),
+    "from datetime import datetime, timedelta, timezone": TIME_KINDS,
+    "from decimal import Decimal": ("category",),
+    "from zoneinfo import ZoneInfo": ("date", "datetime"),
+}
+_LINE = 100
+
+
+def write(drawing: Drawing) -> str:
+    steps, classes = steps_of(drawing.tree), drawing.describer.phrases.classes
+    kinds, categories = questions_of(drawing.tree)
+    conventions = Conventions.from_plain(drawing.describer.info.reading)
+    used = set(kinds.values())
+    readers = ", ".join(f'"{kind}": {reader}' for kind, reader in _READERS.items() if kind in used)
+    values = {
+        "comment": comment([*introduction(drawing), *_usage(drawing)], "#"),
+        "imports": [line for line, needs in _IMPORTS.items() if not needs or used.intersection(needs)],
+        "classes": "" if drawing.describer.info.is_regression else _wrapped(classes),
+        "root": _source(node_id(next(iter(steps)))),
+        "nodes": [line for node, step in steps.items() for line in _node_lines(node, step, kinds)],
+        "settings": {name: _wrapped(value) for name, value in _settings(kinds, categories, conventions).items()},
+        "kinds": used,
+        "has_clock": bool(used.intersection(TIME_KINDS)),
+        "readers": readers and f"{{{readers}}}",
+        "padding": [_source(PADDING[start : start + 16]) for start in range(0, len(PADDING), 16)],
+        "tolerance": TOLERANCE,
+    }
+    return fill('{% include "code/predict.py.jinja" %}', values, escape=str)
+
+
+def _usage(drawing: Drawing) -> list[str]:
+    words = drawing.describer.words
+    functions = ("predict", "leaf") if drawing.describer.info.is_regression else ("predict", "probabilities", "leaf")
+    return [
+        *(words(f"python.{name}", meaning=prediction_meaning(drawing)) for name in functions),
+        words("python.needs"),
+    ]
+
+
+def _settings(
+    kinds: Mapping[str, Kind], categories: Mapping[str, Sequence[Label]], conventions: Conventions
+) -> dict[str, Any]:
+    """The constants that the file's readers need."""
+    markers = sorted(default_markers(ReadOptions()).union(conventions.missing))
+    settings: dict[str, Any] = {"COLUMNS": dict(kinds), "MISSING": markers}
+    if categories:
+        settings["CATEGORIES"] = dict(categories)
+        settings["CASE_COUNTS"] = [
+            name for name, known in categories.items() if conventions.keep_case or case_counts(known)
+        ]
+        settings["MISSING_AMONG_CATEGORIES"] = sorted({*conventions.missing_words, *SPREADSHEET_ERRORS})
+    if len(categories) < len(kinds):
+        settings["MISSING_AMONG_NUMBERS"] = sorted({*MISSING_WORDS, *map(str.lower, SPREADSHEET_ERRORS)})
+    if any(kind in ("number", "percent") for kind in kinds.values()):
+        settings["DECIMAL_MARKS"] = [",", "."] if conventions.decimal == "comma" else [".", ","]
+    if dates := [name for name, kind in kinds.items() if kind in ("date", "datetime")]:
+        settings["DATE_ORDERS"] = {name: order for name, order in conventions.date_orders.items() if name in dates}
+        settings["ZONES"] = {name: zone for name, zone in conventions.zones.items() if name in dates}
+        settings["LAST_YEARS"] = {
+            name: max(last_year(str(name), (), ()), conventions.last_years.get(name, 0)) for name in dates
+        }
+    return settings
+
+
+def _node_lines(node: Node, step: Step, kinds: Mapping[Any, Kind]) -> Iterator[str]:
+    key = _source(node_id(node))
+    if not step.branches:
+        assert step.answer
+        yield f"{key}: {_answer(step.answer)},"
+        return
+    yield f"{key}: Question({_source(step.feature)}, ["
+    can_blend = step.blends_missing or (step.has_unlisted and not step.answer)
+    for branch in step.branches:
+        yield f"    {_branch(branch, kinds[step.feature], can_blend)},"
+    yield f"], otherwise={_answer(step.answer)})," if step.answer else "]),"
+
+
+def _answer(answer: Answer) -> str:
+    likely = {label: probability for label, probability in answer.probabilities.items() if probability}
+    return f"Answer({_source(answer.prediction)}, {_source(likely)})" if likely else f"Answer({answer.prediction!r})"
+
+
+def _branch(branch: Branch, kind: Kind, can_blend: bool) -> str:
+    op, value = _comparison(branch.test, kind)
+    share = f", share={float(branch.share)!r}" if can_blend else ""
+    missing = ", missing=True" if branch.test.missing else ""
+    return f"Branch({_source(op)}, {_source(value)}, to={_source(node_id(branch.child))}{share}{missing})"
+
+
+def _comparison(test: BranchTest, kind: Kind) -> tuple[str, Any]:
+    if not test.is_threshold:
+        return "==" if test.op == "=" else test.op, test.categories if test.op in LIST_OPS else test.value
+    if isinf(test.value):  # it separates the known values from the missing ones
+        return "not in" if test.is_upper_bound else "in", ()
+    if kind not in TIME_KINDS:
+        return test.op, test.value
+    test, kind = in_whole_units(test, kind)
+    elapsed = timedelta(milliseconds=round(test.value * DAY_MILLISECONDS))
+    return test.op, EPOCH + elapsed if kind in ("date", "datetime") else elapsed
+
+
+def _source(value: Any) -> str:
+    """A literal, in double quotes where that takes no escapes."""
+    value = plain(value)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_source(key)}: {_source(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_source, value)) + "]"
+    if isinstance(value, datetime):
+        return repr(value).removeprefix("datetime.").replace(", 0, 0)", ")")
+    if isinstance(value, timedelta):
+        hours, rest = divmod(value, timedelta(hours=1))
+        minutes, rest = divmod(rest, timedelta(minutes=1))
+        return f"timedelta(hours={hours}, minutes={minutes}{f', seconds={rest.total_seconds():g}' if rest else ''})"
+    if isinstance(value, str) and '"' not in value and "'" not in value:
+        return f'"{repr(value)[1:-1]}"'
+    return repr(value)
+
+
+def _wrapped(value: Mapping[Any, Any] | Sequence[Any]) -> str:
+    """On one line if it fits. Otherwise a dict has a line for each entry, and a list fills its lines."""
+    if len(text := _source(value)) <= _LINE - 20:
+        return text
+    if isinstance(value, Mapping):
+        lines = [f"{_source(key)}: {_source(each)}," for key, each in value.items()]
+    else:
+        lines = []
+        for item in map(_source, value):
+            fits = lines and len(lines[-1]) + len(item) < _LINE
+            lines.append(f"{lines.pop()} {item}," if fits else f"{item},")
+    return "\n    ".join([text[0], *lines]) + f"\n{text[-1]}"
