@@ -40,11 +40,23 @@ def _from_version_1(tree: nx.DiGraph) -> None:
             if imported and edge.get("missing") and size == max(sizes):
                 edge["missing_seen"] = False
         _remove_overlap(list(edges.values()))
+    if imported:
+        _separate_weights_from_rows(tree)
 
 
 def _set_aside(attributes: dict[str, Any], names: Iterable[str]) -> None:
     for name in attributes.keys() & names:
         attributes[f"user_{name}"] = attributes.pop(name)
+
+
+def _separate_weights_from_rows(tree: nx.DiGraph) -> None:
+    """Version 1 held a model's weights as `samples`. A fraction gives that away, since the model shares no rows."""
+    nodes = tree.nodes.values()
+    if any(isinstance(size := node.get("samples"), float) and size % 1 for node in nodes):
+        tree.graph["model"] = {"library": "scikit-learn", "weighted": True}
+        for node in nodes:
+            if "samples" in node:
+                node["weight"] = node.pop("samples")
 
 
 def _remove_overlap(edges: list[dict[str, Any]]) -> None:

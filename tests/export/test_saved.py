@@ -3,12 +3,15 @@ import json
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import dtviz
 from samples import awkward_tree, chain, random_tree
 
-VERSION_1 = Path(__file__).with_name("version-1.json")
+# What the first release saved, and what it predicted from those files. They are never rewritten.
+SAVED_BEFORE = Path(__file__).with_name("version-1")
+VERSION_1 = SAVED_BEFORE / "weather.json"
 
 
 def assert_same(first, second):
@@ -33,7 +36,6 @@ def test_odd_trees_round_trip(make, tmp_path):
 
 
 def test_a_version_1_file_opens_whole():
-    """The file is never rewritten: it stands for those that users have saved."""
     tree = dtviz.load_tree(VERSION_1)
     assert dtviz.to_dict(tree) == {
         "outlook": {
@@ -49,12 +51,63 @@ def test_a_version_1_file_opens_whole():
 
 
 @pytest.mark.parametrize(
+    "name",
+    [
+        *(f"{tree}.json" for tree in ("id3", "c45", "holdout", "sklearn", "pipeline", "bare", "edited")),
+        *(f"{tree}.dict" for tree in ("id3", "sklearn")),
+    ],
+)
+def test_version_1_predicts_what_it_did_and_saves_as_version_2(name, tmp_path):
+    before = json.loads((SAVED_BEFORE / "predictions.json").read_text("utf-8"))
+    expected, tree = before["predictions"][Path(name).stem], dtviz.load_tree(SAVED_BEFORE / name)
+    predicted = dtviz.predict(tree, before["rows"])
+    assert (list(predicted.labels), predicted.classes) == (expected["labels"], expected["classes"])
+    np.testing.assert_allclose(predicted.probabilities, expected["probabilities"], atol=1e-8)
+    assert "stay" in dtviz.draw(tree).render("svg").decode()
+    dtviz.save_tree(tree, tmp_path / "t.json")
+    assert json.loads((tmp_path / "t.json").read_text("utf-8"))["version"] == 2
+    assert_same(dtviz.load_tree(tmp_path / "t.json"), tree)
+
+
+@pytest.mark.parametrize("name", ["id3", "c45", "holdout", "sklearn", "bare"])
+def test_version_1_loses_nothing(name):
+    saved = json.loads((SAVED_BEFORE / f"{name}.json").read_text("utf-8"))
+    tree = dtviz.load_tree(SAVED_BEFORE / f"{name}.json")
+    assert all(tree.graph[key] == value for key, value in saved["graph"].items())
+    for node in saved["nodes"]:
+        opened = tree.nodes[node.pop("id")]
+        assert opened | ({"counts": list(opened["counts"].values())} if "counts" in node else {}) == node
+    for edge in saved["edges"]:
+        opened = tree.edges[edge.pop("from"), edge.pop("to")]
+        assert all(opened[key] == value for key, value in edge.items() if key != "decimals")
+
+
+def test_a_users_attribute_that_version_2_needs_is_set_aside():
+    tree = dtviz.load_tree(SAVED_BEFORE / "edited.json")
+    assert (tree.graph["user_model"], tree.nodes[0]["user_weight"], tree.nodes[1]["user_mean"]) == ("v7", "heavy", 3)
+
+
+def test_version_1_weights_are_not_called_rows():
+    tree = dtviz.load_tree(SAVED_BEFORE / "pipeline.json")
+    assert tree.nodes[2]["weight"] == 8.75 and "samples" not in tree.nodes[2]
+    assert "weights its rows" in dtviz.to_text(tree)
+
+
+def test_saving_does_not_overwrite_the_table(tmp_path):
+    (path := tmp_path / "data.txt").write_text(table := "a,y\np,yes\nq,no\n")
+    with pytest.raises(dtviz.OutputError, match="also an input"):
+        dtviz.save_tree(dtviz.id3(path), path)
+    assert path.read_text() == table
+
+
+@pytest.mark.parametrize(
     ("edit", "message"),
     [
         (lambda saved: saved.update(version=3), "newer dtviz"),
         (lambda saved: saved["nodes"].pop(), "not in 'nodes'"),
         (lambda saved: saved["edges"].pop(), "both roots"),
         (lambda saved: saved["edges"].append({"from": 2, "to": 0, "op": "=", "value": "x"}), "not a tree"),
+        (lambda saved: saved.update(version=2) or saved["edges"][3].update(value=70), "overlap or leave a hole"),
         (lambda saved: saved["nodes"][0].update(counts=[1]), "one for each class"),
         (lambda saved: saved["nodes"][0].update(gain="__import__('os')"), "'gain' to be a number"),
     ],
@@ -83,4 +136,22 @@ def test_a_graph_that_is_not_a_tree():
     tree = dtviz.id3("weather")
     tree.add_edge(1, 4, op="=", value="x")
     with pytest.raises(dtviz.TreeError, match="node 4 has 2 parents"):
+        dtviz.draw(tree)
+
+
+@pytest.mark.parametrize(
+"edit", [{"value": 80}, {"value": 70}, {"op": "<"}, {"op": "=", "value": "high"}])
+@pytest.mark.parametrize("use", [dtviz.draw, dtviz.to_dict, lambda tree: dtviz.predict(tree, "weather-numeric")])
+def test_thresholds_that_overlap_or_leave_a_hole(edit, use):
+    tree = dtviz.id3("weather-numeric")
+    tree.edges[1, 2].update(edit)
+    with pytest.raises(dtviz.TreeError, match="overlap or leave a hole"):
+        use(tree)
+
+
+@pytest.mark.parametrize("edit", [{"value": "rainy"}, {"op": "!="}, {"op": "in", "value": ["sunny", "overcast"]}])
+def test_categories_that_overlap(edit):
+    tree = dtviz.id3("weather")
+    tree.edges[0, 1].update(edit)
+    with pytest.raises(dtviz.TreeError, match="two take the same category"):
         dtviz.draw(tree)
