@@ -4,13 +4,10 @@ from dtviz.table.values import DAY_MILLISECONDS, Kind
 from dtviz.tree.splits import BranchTest
 
 
-def in_whole_units(test: BranchTest, kind: Kind) -> tuple[BranchTest, Kind]:
-    """A finite threshold moved to a whole millisecond, so that it decides every whole millisecond alike.
-
-    A date's threshold that lies within a day, as in an imported tree, becomes a date and time.
-    """
-    milliseconds = round(test.value * DAY_MILLISECONDS)
-    if (nearest := milliseconds / DAY_MILLISECONDS) != test.value:
-        milliseconds -= nearest > test.boundary
-        test = test._replace(op="<=" if test.is_upper_bound else ">", value=milliseconds / DAY_MILLISECONDS)
-    return test, "datetime" if kind == "date" and milliseconds % DAY_MILLISECONDS else kind
+def in_whole_units(test: BranchTest, kind: Kind) -> BranchTest:
+    """A finite threshold as `<=` or `>` a whole day, or for a time a whole millisecond. It decides alike."""
+    units_in_day = 1 if kind == "date" else DAY_MILLISECONDS
+    units = round(test.boundary * units_in_day)
+    if units / units_in_day > test.boundary:
+        units -= 1
+    return test._replace(op="<=" if test.is_upper_bound else ">", value=units / units_in_day)

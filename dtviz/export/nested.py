@@ -88,7 +88,7 @@ def _threshold_key(test: BranchTest, kind: Kind) -> str:
         return _stated(test, test.op, number_text(test.value, kind))
     if isinf(test.value):  # no date says this, but an empty list also separates the known values from the missing
         return _stated(test, "not in" if test.is_upper_bound else "in", "[]")
-    test, kind = in_whole_units(test, kind)
+    test = in_whole_units(test, kind)
     return _stated(test, test.op, number_text(test.value, kind))
 
 

@@ -3,15 +3,14 @@
 import logging
 from typing import Any, NamedTuple
 
-from dtviz.diagram.content.formatting import LEFT_TO_RIGHT_MARK
+from dtviz.diagram.content.formatting import LEFT_TO_RIGHT_MARK, printable
 from dtviz.diagram.content.measure import Measure, shown_counts, shows_weights
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.code.steps import node_id
 from dtviz.export.rules import notes_on_rules, shown_rules
-from dtviz.table.readers.frames import memory_cells
 from dtviz.table.values import TIME_KINDS, Label
-from dtviz.table.write import table_bytes
+from dtviz.table.write import columns_bytes
 from dtviz.tree.rules import Rule
 from dtviz.tree.values import MeanValue, ScoreValue
 
@@ -22,7 +21,7 @@ _SHARE_DECIMALS = 6
 
 class RuleColumn(NamedTuple):
     cells: list[Any]
-    is_share: bool = False
+    sheet_format: str | None = None
 
 
 def write_csv(drawing: Drawing) -> bytes:
@@ -38,7 +37,8 @@ def _write(drawing: Drawing, suffix: str) -> bytes:
         log.info(note)
     columns = _columns(shown_rules(drawing), drawing.describer.phrases, drawing.describer.measure)
     known = {name: column for name, column in columns.items() if any(cell is not None for cell in column.cells)}
-    return table_bytes(memory_cells({name: column.cells for name, column in known.items()}, None), {}, suffix)
+    formats = {name: column.sheet_format for name, column in known.items() if column.sheet_format}
+    return columns_bytes({name: column.cells for name, column in known.items()}, suffix, formats=formats)
 
 
 def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> dict[str, RuleColumn]:
@@ -56,8 +56,8 @@ def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> di
     columns = {
         heading("leaf"): RuleColumn([node_id(rule.leaf) for rule in rules]),
         heading("conditions"): RuleColumn(conditions),
-        heading("score" if phrases.info.boosted else "prediction"): RuleColumn(
-            [_answer(rule.prediction, phrases) for rule in rules]
+        heading("score" if phrases.info.boosted else "prediction"): _answers(
+            [rule.prediction for rule in rules], phrases
         ),
         heading("rows"): _sizes([value.samples for value in values]),
         heading("weight"): _sizes([value.weight if weighted else None for value in values]),
@@ -73,9 +73,9 @@ def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> di
     observed = [value.observed if isinstance(value, ScoreValue) else value for value in values]
     means = [each if isinstance(each, MeanValue) else MeanValue() for each in observed]
     if any(each.mean not in (None, rule.prediction) for each, rule in zip(means, rules, strict=True)):
-        columns[by_weight(heading("mean"))] = RuleColumn([_answer(each.mean, phrases) for each in means])
+        columns[by_weight(heading("mean"))] = _answers([each.mean for each in means], phrases)
     if phrases.info.target_kind not in TIME_KINDS:
-        columns[by_weight(heading("sd"))] = RuleColumn([each.sd for each in means])
+        columns[by_weight(heading("sd"))] = _numbers([each.sd for each in means], phrases)
     counts = [shown_counts(value) for value in values]
     for label in phrases.classes if any(counts) else ():
         name = heading("class_weight" if weighted else "class_rows", label=phrases.outcome(label))
@@ -85,20 +85,31 @@ def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> di
     return columns
 
 
-def _answer(answer: Label | None, phrases: Phrases) -> Label | None:
-    """A class or a number keeps its type, so that it matches the column that `predict` writes."""
-    if answer is None:
-        return None
-    if phrases.info.is_regression:
-        return phrases.answer(answer) if phrases.info.target_kind in TIME_KINDS else answer
-    name = phrases.outcome(answer).strip(LEFT_TO_RIGHT_MARK)
-    return answer if name == str(answer) else name
+def _answers(answers: list[Any], phrases: Phrases) -> RuleColumn:
+    if not phrases.info.is_regression:
+        return RuleColumn([_class_cell(label, phrases) for label in answers])
+    if phrases.info.target_kind in TIME_KINDS:
+        return RuleColumn([None if answer is None else phrases.answer(answer) for answer in answers])
+    return _numbers(answers, phrases)
+
+
+def _class_cell(label: Label, phrases: Phrases) -> Label:
+    """A class keeps its type unless it is renamed, so that it matches the column that `predict` writes."""
+    name = phrases.outcome(label).strip(LEFT_TO_RIGHT_MARK)
+    return label if name == printable(label) else name
+
+
+def _numbers(numbers: list[float | None], phrases: Phrases) -> RuleColumn:
+    """They are held in full, and a sheet shows as many decimals as a picture does."""
+    decimals = sum(map(str.isdigit, phrases.number(0).partition(".")[2]))
+    return RuleColumn(numbers, f"#,##0.{'0' * decimals}".rstrip("."))
 
 
 def _shares(shares: list[float | None]) -> RuleColumn:
-    return RuleColumn([None if share is None else round(float(share), _SHARE_DECIMALS) for share in shares], True)
+    return RuleColumn([None if share is None else round(float(share), _SHARE_DECIMALS) for share in shares], "0.0%")
 
 
 def _sizes(sizes: list[float | None]) -> RuleColumn:
     whole = not any(size % 1 for size in sizes if size)
-    return RuleColumn([None if size is None else int(size) if whole else float(f"{size:.10g}") for size in sizes])
+    cells = [None if size is None else int(size) if whole else float(f"{size:.10g}") for size in sizes]
+    return RuleColumn(cells, "#,##0" if whole else "#,##0.00")

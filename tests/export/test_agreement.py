@@ -8,10 +8,10 @@ import re
 from datetime import date, datetime, time, timedelta
 
 import pytest
+from random_trees import KINDS, answers_of, random_case
 
 import dtviz
 from dtviz.tree.walk import is_leaf, leaves_of
-from random_trees import KINDS, answers_of, random_case
 from support import reference
 
 SIGNS = {"≤": operator.le, "<": operator.lt, ">": operator.gt, "≥": operator.ge}
@@ -93,7 +93,7 @@ def test_the_text_tree(kind, seed):
             assert line.endswith(f"(node {leaf})"), row
             assert_states(line.split(" → ")[1].split("  (")[0], answer)
         elif None not in row.values() and "never seen" not in row.values():
-            assert kind.endswith("cart") or kind == "regression" or not is_leaf(case.tree, leaf), row
+            assert case.tree.graph.get("algorithm") == "cart" or not is_leaf(case.tree, leaf), row
     assert followed > len(case.rows) / 2
 
 

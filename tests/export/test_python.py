@@ -7,10 +7,10 @@ import sys
 
 import pandas as pd
 import pytest
+from random_trees import KINDS, answers_of, random_case
 
 import dtviz
 from dtviz.bundled import DATASETS
-from random_trees import KINDS, answers_of, random_case
 from samples import chain
 
 

@@ -139,8 +139,7 @@ def test_a_graph_that_is_not_a_tree():
         dtviz.draw(tree)
 
 
-@pytest.mark.parametrize(
-"edit", [{"value": 80}, {"value": 70}, {"op": "<"}, {"op": "=", "value": "high"}])
+@pytest.mark.parametrize("edit", [{"value": 80}, {"value": 70}, {"op": "<"}, {"op": "=", "value": "high"}])
 @pytest.mark.parametrize("use", [dtviz.draw, dtviz.to_dict, lambda tree: dtviz.predict(tree, "weather-numeric")])
 def test_thresholds_that_overlap_or_leave_a_hole(edit, use):
     tree = dtviz.id3("weather-numeric")

@@ -8,18 +8,24 @@ import duckdb
 import pandas as pd
 import pytest
 import sqlglot
+from random_trees import KINDS, answers_of, random_case
 from sqlglot import exp
 
 import dtviz
 from dtviz.export.code import cases
-from random_trees import KINDS, answers_of, random_case
 from samples import chain
 
 TYPES = {
     str: "TEXT", bool: "BOOLEAN", int: "INTEGER", float: "DOUBLE", date: "DATE", datetime: "TIMESTAMP", time: "TIME",
     timedelta: "DOUBLE",
 }  # fmt: skip
-SQLGLOT_NAMES = {"postgresql": "postgres", "mysql": "mysql", "sqlserver": "tsql", "bigquery": "bigquery", "spark": "spark"}
+SQLGLOT_NAMES = {
+    "postgresql": "postgres",
+    "mysql": "mysql",
+    "sqlserver": "tsql",
+    "bigquery": "bigquery",
+    "spark": "spark",
+}
 
 
 def stored(value):
@@ -145,9 +151,9 @@ def test_categories_that_a_collation_would_confuse(dialect, collation):
         assert (collation in dtviz.to_sql(tree, dialect=dialect)) == confused
 
 
-@pytest.mark.parametrize("stored_as", [date(2024, 1, 5), datetime(2024, 1, 5)])
+@pytest.mark.parametrize("stored_as", [date(2024, 1, 5), datetime(2024, 1, 5), datetime(2024, 1, 5, 10)])
 @pytest.mark.parametrize("keys", [("<= 2024-01-05", "> 2024-01-05"), ("< 2024-01-05", ">= 2024-01-05")])
-def test_sqlite_decides_a_date_alike_with_or_without_its_midnight(stored_as, keys):
+def test_sqlite_decides_a_date_alike_with_or_without_a_time(stored_as, keys):
     tree = dtviz.from_dict({"day": dict(zip(keys, ("early", "late"), strict=True))})
     assert_agrees(sqlite3, tree, {"day": type(stored_as)}, [{"day": stored_as}])
 

@@ -65,17 +65,17 @@ class Conditions:
         kind = self._kinds[feature]
         if kind not in TIME_KINDS:
             return f"{test.op} {_number(test.value)}"
-        test, kind = in_whole_units(test, kind)
+        test = in_whole_units(test, kind)
         if kind == "duration":
             return f"{test.op} {_number(round(test.value * DAY_MILLISECONDS) / 1000)}"
         if kind == "time":
             clock = number_text(test.value, kind)
             return f"{test.op} {self._dialect.time.format(clock if clock.count(':') == 2 else clock + ':00')}"
-        if self._dialect.dates_may_be_text and not test.value % 1:
-            # As text, 2024-01-05 sorts before 2024-01-05 00:00:00. Both must fall on the same side.
-            kind = "datetime" if test.op in ("<=", ">") else "date"
-        form = self._dialect.date if kind == "date" else self._dialect.datetime
-        return f"{test.op} {form.format(number_text(test.value, kind))}"
+        if kind == "datetime":
+            return f"{test.op} {self._dialect.datetime.format(number_text(test.value, kind))}"
+        # A column of dates may hold timestamps. All of the threshold's day belongs to the lower side.
+        next_day = self._dialect.date.format(number_text(test.value + 1, kind))
+        return f"{'<' if test.is_upper_bound else '>='} {next_day}"
 
 
 def are_mixed(values: Iterable[Label]) -> bool:

@@ -58,8 +58,6 @@ class Dialect:
     time: str = "TIME '{}'"
     booleans: tuple[str, str] = ("FALSE", "TRUE")
     exact_text: str = "{}"
-    # SQLite has no types for dates, and compares them as text.
-    dates_may_be_text: bool = False
 
     def literal(self, value: Label) -> str:
         if isinstance(value, str):
@@ -85,7 +83,8 @@ def float_literal(number: float) -> str:
 
 
 DIALECTS = {
-    "standard": Dialect(date="'{}'", datetime="'{}'", time="'{}'", dates_may_be_text=True),
+    # SQLite has no DATE literal, and the others convert bare text.
+    "standard": Dialect(date="'{}'", datetime="'{}'", time="'{}'"),
     "postgresql": Dialect(),
     "mysql": Dialect(_doubling("`", "`"), _mysql_text, exact_text="CONVERT({} USING utf8mb4) COLLATE utf8mb4_bin"),
     "sqlserver": Dialect(

@@ -16,9 +16,8 @@ from dtviz.export.templating import fill
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, default_markers
 from dtviz.table.inference.years import last_year
-from dtviz.table.match import case_counts
 from dtviz.table.options import ReadOptions
-from dtviz.table.spelling import PADDING
+from dtviz.table.spelling import PADDING, case_counts
 from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label
 from dtviz.tree.predict import TOLERANCE, questions_of
 from dtviz.tree.schema import plain
@@ -136,7 +135,7 @@ def _comparison(test: BranchTest, kind: Kind) -> tuple[str, Any]:
         return "not in" if test.is_upper_bound else "in", ()
     if kind not in TIME_KINDS:
         return test.op, test.value
-    test, kind = in_whole_units(test, kind)
+    test = in_whole_units(test, kind)
     elapsed = timedelta(milliseconds=round(test.value * DAY_MILLISECONDS))
     return test.op, EPOCH + elapsed if kind in ("date", "datetime") else elapsed
 
