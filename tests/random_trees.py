@@ -40,6 +40,8 @@ class Case(NamedTuple):
     rows: list[dict]
     # Rows within a rounding error of a threshold of 32 bits, which a picture shows in a shorter form.
     hairline_rows: list[dict]
+    # For `all_rows`.
+    predicted: dtviz.Prediction
 
     @property
     def all_rows(self):
@@ -75,7 +77,8 @@ def random_case(kind, seed=0, awkward=False):
     rows = training + [new_row(0.15) for _ in range(25)]
     rows += [new_row(0) | {name: "never seen"} for name in names[:2] * 6 if name in columns]
     near, hairline = _beside_thresholds(tree, rows)
-    return Case(tree, {name: type(make()) for name, make in columns.items()}, rows + near, hairline)
+    types = {name: type(make()) for name, make in columns.items()}
+    return Case(tree, types, rows + near, hairline, dtviz.predict(tree, rows + near + hairline))
 
 
 def _learn(kind, rows, classes, dice):

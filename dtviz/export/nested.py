@@ -89,7 +89,8 @@ def _threshold_key(test: BranchTest, kind: Kind) -> str:
     if isinf(test.value):  # no date says this, but an empty list also separates the known values from the missing
         return _stated(test, "not in" if test.is_upper_bound else "in", "[]")
     test = in_whole_units(test, kind)
-    return _stated(test, test.op, number_text(test.value, kind))
+    sign = "+" if kind == "duration" and test.value >= 0 else ""  # or 21:30 would be a time of day
+    return _stated(test, test.op, sign + number_text(test.value, kind))
 
 
 def _category_key(test: BranchTest) -> str:

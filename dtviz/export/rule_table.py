@@ -52,13 +52,12 @@ def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> di
     def by_weight(name: str) -> str:
         return heading("weighted", name=name) if weighted else name
 
+    answer = "score" if phrases.info.boosted else "prediction"
     conditions = [phrases.conditions(rule.conditions, exact=True) or heading("always") for rule in rules]
     columns = {
         heading("leaf"): RuleColumn([node_id(rule.leaf) for rule in rules]),
         heading("conditions"): RuleColumn(conditions),
-        heading("score" if phrases.info.boosted else "prediction"): _answers(
-            [rule.prediction for rule in rules], phrases
-        ),
+        heading(answer): _answers([rule.prediction for rule in rules], phrases),
         heading("rows"): _sizes([value.samples for value in values]),
         heading("weight"): _sizes([value.weight if weighted else None for value in values]),
         heading("cover"): _sizes([value.cover if isinstance(value, ScoreValue) else None for value in values]),

@@ -27,7 +27,7 @@ _KEY = re.compile(rf"\s*(?P<sign>{_SIGN})(?P<space>\s*)(?P<value>.+)", re.S)
 _QUESTION = re.compile(
     rf"(?P<feature>.+?)(?P<sign>(?!in |not in )(?:{_SIGN})|(?<= )(?:not )?in (?=[(\[]))(?P<value>.+)"
 )
-_CLOCK = re.compile(r"(-?)([0-9]{1,9}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]{1,3})?))?")
+_CLOCK = re.compile(r"([-+]?)([0-9]{1,9}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]{1,3})?))?")
 _OPPOSITES = {"<=": ">", "<": ">=", "=": "!=", "in": "not in"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _YES, _NO = ("yes", "y", "true", "是", "1"), ("no", "n", "false", "否", "0")
@@ -150,10 +150,11 @@ def _threshold(text: str) -> tuple[float, Kind] | None:
     if type(number := whole_literal(text)) in (int, float) and "#" not in text:
         return float(number), "number"
     if clock := _CLOCK.fullmatch(text):
-        minus, hours, minutes, seconds = clock.groups()
+        sign, hours, minutes, seconds = clock.groups()
         milliseconds = (int(hours) * 60 + int(minutes)) * 60_000 + round(float(seconds or 0) * 1000)
-        is_time_of_day = not minus and len(hours) == 2 and int(hours) < 24
-        return (-milliseconds if minus else milliseconds) / DAY_MILLISECONDS, "time" if is_time_of_day else "duration"
+        is_time_of_day = not sign and len(hours) == 2 and int(hours) < 24
+        milliseconds *= -1 if sign == "-" else 1
+        return milliseconds / DAY_MILLISECONDS, "time" if is_time_of_day else "duration"
     try:
         return (datetime.fromisoformat(text) - EPOCH) / timedelta(days=1), "datetime" if ":" in text else "date"
     except (ValueError, TypeError):

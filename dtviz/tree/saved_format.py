@@ -6,6 +6,8 @@ from typing import Any
 
 import networkx as nx
 
+from dtviz.table.values import DAY_MILLISECONDS
+
 FORMAT = "dtviz-tree"
 VERSION = 2
 # In the file these are lists, in the order of the classes.
@@ -15,6 +17,7 @@ COUNT_ATTRIBUTES = ("counts", "row_counts")
 _NEW_ON_GRAPH = ("task", "target_kind", "whole_numbers", "reading", "holdout", "precision", "boosted", "model")
 _NEW_ON_NODES = ("weight", "effective_samples", "row_counts", "mean", "sd", "cover")
 _NEW_ON_EDGES = ("missing_seen",)
+_WORKBOOK_DAY_0 = -25_568  # 1899-12-31
 
 
 def upgrade(tree: nx.DiGraph, version: int) -> None:
@@ -42,6 +45,8 @@ def _from_version_1(tree: nx.DiGraph) -> None:
         _remove_overlap(list(edges.values()))
     if imported:
         _separate_weights_from_rows(tree)
+    if isinstance(kinds := tree.graph.get("kinds"), dict):
+        _upgrade_moments(tree, kinds)
 
 
 def _set_aside(attributes: dict[str, Any], names: Iterable[str]) -> None:
@@ -57,6 +62,19 @@ def _separate_weights_from_rows(tree: nx.DiGraph) -> None:
         for node in nodes:
             if "samples" in node:
                 node["weight"] = node.pop("samples")
+
+
+def _upgrade_moments(tree: nx.DiGraph, kinds: dict[Any, Any]) -> None:
+    """Version 1 held a workbook's times of day as moments on its day 0, and zoned times in UTC."""
+    for name in [name for name, kind in kinds.items() if kind == "datetime"]:
+        edges = [edge for node, _, edge in tree.edges(data=True) if tree.nodes[node].get("feature") == name]
+        days = [edge["value"] // 1 if isinstance(edge.get("value"), float) else None for edge in edges]
+        if set(days) == {_WORKBOOK_DAY_0}:
+            kinds[name] = "time"
+            for edge in edges:
+                edge["value"] = round(edge["value"] % 1 * DAY_MILLISECONDS) / DAY_MILLISECONDS
+        else:
+            tree.graph.setdefault("reading", {"zones": {}})["zones"][name] = "UTC"
 
 
 def _remove_overlap(edges: list[dict[str, Any]]) -> None:

@@ -20,8 +20,8 @@ def load(tree):
     return model
 
 
-def assert_agrees(tree, rows, source=None):
-    model, predicted = load(tree), dtviz.predict(tree, rows if source is None else source)
+def assert_agrees(tree, rows, predicted):
+    model = load(tree)
     assert [model["leaf"](row) for row in rows] == predicted.leaves
     assert [model["predict"](row) for row in rows] == answers_of(predicted)
     if predicted.task == "classification":
@@ -32,32 +32,33 @@ def assert_agrees(tree, rows, source=None):
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_agrees_with_predict_on_values_and_on_their_text(kind):
     case = random_case(kind, awkward=True)
-    assert_agrees(case.tree, case.all_rows)
+    assert_agrees(case.tree, case.all_rows, case.predicted)
     writer = csv.DictWriter(stream := io.StringIO(), list(case.types))
     writer.writeheader()
     writer.writerows(case.all_rows)
-    assert_agrees(case.tree, list(csv.DictReader(io.StringIO(stream.getvalue()))), case.all_rows)
+    assert_agrees(case.tree, list(csv.DictReader(io.StringIO(stream.getvalue()))), case.predicted)
 
 
 @pytest.mark.parametrize("learn", [dtviz.c45, dtviz.cart])
 def test_a_real_file_as_csv_and_pandas_read_it(learn):
     path = DATASETS / "penguins.csv"
+    predicted = dtviz.predict(tree := learn(path), path)
     with path.open(encoding="utf-8") as stream:
-        assert_agrees(tree := learn(path), list(csv.DictReader(stream)), path)
-    assert_agrees(tree, pd.read_csv(path).to_dict("records"), path)
-    assert_agrees(tree, pd.read_csv(path).convert_dtypes().to_dict("records"), path)
+        assert_agrees(tree, list(csv.DictReader(stream)), predicted)
+    assert_agrees(tree, pd.read_csv(path).to_dict("records"), predicted)
+    assert_agrees(tree, pd.read_csv(path).convert_dtypes().to_dict("records"), predicted)
 
 
 @pytest.mark.parametrize(
     ("low", "high", "new", "options"),
     [
-        ("Yes", "No", [" YES ", "no.", "Ｎｏ", "maybe", "?", ""], {}),
-        ("AA", "aa", ["AA", "aa", "Aa"], {}),
+        ("Yes", "No", [" YES ", "no.", "Ｎｏ", "maybe", "?", ""], {"categorical": "x"}),
+        ("AA", "aa", ["AA", "aa", "Aa"], {"categorical": "x"}),
         ("1", "2", ["1.0", "2", "+2"], {"categorical": "x"}),
         ("900,5", "20.000,5", ["25.000", "1.100", "10450,5"], {}),
         ("$1,200.50", "$9,000", ["$5,100.25", "5100.26", "(7,000)", "NA", "６０００"], {}),
         ("5%", "12.5%", ["8.75%", "8.76%", "0"], {}),
-        ("10", "30", ["-999", "-999.0", "20"], {"missing": -999}),
+        ("10", "30", ["-999", "-999.0", "21"], {"numeric": "x", "missing": -999}),
         ("01/15/2024", "11/30/2024", ["11/01/2024", "02/12/2024", "3/4/24"], {}),
         ("2024-01-15", "2024-11-30", ["2024年2月1日", "5 Dec 2024", "March 3, 2024", "2024/12/1"], {}),
         ("2024-01-15 08:00+08:00", "2024-01-15 10:00+08:00", ["2024-01-15T01:00Z", "2024-01-15T01:00:01Z"], {}),
@@ -69,9 +70,10 @@ def test_text_is_read_as_predict_reads_it(low, high, new, options, tmp_path):
         (tmp_path / name).write_text("x\ty\n" + "".join(lines), "utf-8")
         return tmp_path / name
 
-    tree = dtviz.id3(save("old.tsv", [f"{low}\tlow\n", f"{high}\thigh\n"] * 3), **options)
-    assert_agrees(tree, [{"x": text} for text in new], save("new.tsv", [f"{text}\tlow\n" for text in new]))
-    assert len({load(tree)["predict"]({"x": text}) for text in new}) == 2
+    tree = dtviz.id3(save("old.tsv", [f"{low}\tlow\n", f"{high}\thigh\n"] * 3), **options or {"numeric": "x"})
+    predicted = dtviz.predict(tree, save("new.tsv", [f"{text}\tlow\n" for text in new]))
+    assert_agrees(tree, [{"x": text} for text in new], predicted)
+    assert set(predicted.classes) == {"low", "high"}
 
 
 def test_any_depth():

@@ -82,6 +82,13 @@ def test_version_1_loses_nothing(name):
         assert all(opened[key] == value for key, value in edge.items() if key != "decimals")
 
 
+@pytest.mark.parametrize(
+    ("name", "times"), [("times", ["12:30", "12:31"]), ("zones", ["2024-01-15 12:30+08:00", "2024-01-15 12:31+08:00"])]
+)
+def test_version_1_times_decide_as_they_did(name, times):
+    assert dtviz.predict(dtviz.load_tree(SAVED_BEFORE / f"{name}.json"), {"at": times}).classes == ["am", "pm"]
+
+
 def test_a_users_attribute_that_version_2_needs_is_set_aside():
     tree = dtviz.load_tree(SAVED_BEFORE / "edited.json")
     assert (tree.graph["user_model"], tree.nodes[0]["user_weight"], tree.nodes[1]["user_mean"]) == ("v7", "heavy", 3)

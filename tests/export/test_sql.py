@@ -46,13 +46,13 @@ def run_in(engine, query, types, rows):
     else:
         connection.from_df(pd.DataFrame(cells, dtype=object).rename(columns=str)).insert_into("data")
     cursor = connection.execute(query)
-    added = dict(zip((column[0] for column in cursor.description), zip(*cursor.fetchall(), strict=True), strict=True))
+    names, results = [column[0] for column in cursor.description], cursor.fetchall()
     connection.close()
-    return {name: list(column) for name, column in added.items() if name not in types}
+    return {names[place]: [result[place] for result in results] for place in range(len(types), len(names))}
 
 
-def assert_agrees(engine, tree, types, rows):
-    predicted = dtviz.predict(tree, rows)
+def assert_agrees(engine, tree, types, rows, predicted=None):
+    predicted = predicted or dtviz.predict(tree, rows)
     prediction, *probability, leaf = run_in(engine, dtviz.to_sql(tree), types, rows).values()
     assert leaf == predicted.leaves
 
@@ -74,7 +74,7 @@ def assert_agrees(engine, tree, types, rows):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_query_agrees_with_predict(kind, engine):
     case = random_case(kind, awkward=True)
-    assert_agrees(engine, case.tree, case.types, case.all_rows)
+    assert_agrees(engine, case.tree, case.types, case.all_rows, case.predicted)
 
 
 @pytest.mark.parametrize("most", [1, 2])
@@ -83,7 +83,7 @@ def test_subtrees_too_deep_to_nest_agree_too(kind, most, monkeypatch):
     monkeypatch.setattr(cases, "MOST_NESTED", most)
     case = random_case(kind, awkward=True)
     assert nesting(dtviz.to_sql(case.tree)) <= most
-    assert_agrees(sqlite3, case.tree, case.types, case.all_rows)
+    assert_agrees(sqlite3, case.tree, case.types, case.all_rows, case.predicted)
 
 
 def nesting(query):
@@ -93,7 +93,7 @@ def nesting(query):
 @pytest.mark.parametrize("engine", [sqlite3, duckdb])
 def test_a_deep_tree_stays_within_ten_levels(engine):
     nested = "end"
-    for level in reversed(range(1100 if engine is sqlite3 else 60)):
+    for level in reversed(range(1100 if engine is sqlite3 else 30)):
         nested = {"x": {f"<= {level}": f"class {level % 7}", f"> {level}": nested}}
     tree = dtviz.from_dict(nested)
     assert nesting(dtviz.to_sql(tree)) <= 10

@@ -86,7 +86,7 @@ def _settings(
     settings: dict[str, Any] = {"COLUMNS": dict(kinds), "MISSING": markers}
     if categories:
         settings["CATEGORIES"] = dict(categories)
-        settings["CASE_COUNTS"] = [
+        settings["CASE_SENSITIVE"] = [
             name for name, known in categories.items() if conventions.keep_case or case_counts(known)
         ]
         settings["MISSING_AMONG_CATEGORIES"] = sorted({*conventions.missing_words, *SPREADSHEET_ERRORS})
