@@ -1,5 +1,7 @@
 from io import BytesIO
+from pathlib import Path
 
+import matplotlib
 import pdfplumber
 import pytest
 
@@ -33,10 +35,14 @@ def test_digits_are_equally_wide_in_the_bundled_fonts():
         assert len({face.ems(f"≤ {digit}.{digit}%, T{digit}") for digit in "0123456789"}) == 1
 
 
-@pytest.mark.parametrize("font", ["noto sans math", MATHS.regular.path])
-def test_font_goes_first_by_name_or_by_file(font):
-    with pdfplumber.open(BytesIO(dtviz.draw(dtviz.id3("weather"), font=font).render("pdf"))) as document:
-        assert all("NotoSansMath" in each["fontname"] for each in document.chars)
+def test_font_goes_first_by_file_or_by_name():
+    serif = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSerif.ttf")
+    figure = dtviz.draw(dtviz.id3("watermelon"), font=serif)
+    with pdfplumber.open(BytesIO(figure.render("pdf"))) as document:
+        fonts = {each["text"]: each["fontname"] for each in document.chars}
+    assert "DejaVuSerif" in fonts["n"] and "NotoSansCJK" in fonts["纹"]
+    assert "'DejaVu Serif'" in figure.render("svg").decode()
+    assert Fonts("noto sans math").families[0] == MATHS
 
 
 def test_a_font_that_is_not_one_is_refused(tmp_path):

@@ -40,7 +40,7 @@ def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tup
     raise OptionError(f"{option_text(option)}: {unknown(kind, cuts[-1][0], names)}")
 
 
-class Names:
+class TreeNames:
     """`positive` is the class of interest, if there is one. `chosen_colors` are the user's, by class."""
 
     def __init__(self, tree: nx.DiGraph, style: Style, table: Table | None = None) -> None:

@@ -14,7 +14,7 @@ from dtviz.diagram.content.formatting import (
     weight_text,
 )
 from dtviz.diagram.content.indicators import indicator_branch, indicator_condition
-from dtviz.diagram.content.names import Names
+from dtviz.diagram.content.names import TreeNames
 from dtviz.diagram.style import Style
 from dtviz.table.model import Table
 from dtviz.table.values import Label, number_text
@@ -29,7 +29,7 @@ _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
 _SHORT_LIST, _SHORT_TEXT = 3, 28
 
 
-class Phrases(Names):
+class Phrases(TreeNames):
     def __init__(self, tree: nx.DiGraph, style: Style, table: Table | None = None) -> None:
         super().__init__(tree, style, table)
         self._digits = style.digits

@@ -6,7 +6,7 @@ from math import inf
 
 from dtviz.diagram.content.model import Diagram, Need
 from dtviz.diagram.layout.cards.compose import CardsLayout
-from dtviz.diagram.layout.frame import MARGIN, SMALL, Layout, framed
+from dtviz.diagram.layout.frame import MARGIN, SMALL, TreeLayout, framed
 from dtviz.diagram.layout.rows.density import CLOSE, DENSITIES, ROOMY, SQUEEZED
 from dtviz.diagram.layout.rows.outline import OutlineLayout
 from dtviz.diagram.layout.rows.table import TableLayout
@@ -17,27 +17,30 @@ from dtviz.graphics.scene import Group, Scene
 COMFORTABLE, READABLE = 8.0, 7.0
 _NARROWEST_TEXT = 330.0
 _A4_WITHIN_MARGINS = (PAGE_POINTS["a4"][0] - 72, PAGE_POINTS["a4"][1] - 56)
+# An outline can wrap its text into almost any room, but keeps a column only where it has at least this much.
+_OUTLINE_ROOMS = {Need.EXTRA: 420, Need.USEFUL: 330, Need.ESSENTIAL: -inf}
+_WIDE_ENOUGH_FOR_FULL_SIZE = 440.0
 _MOST_ON_A_SHEET = 160
 
 
-def table_layouts(diagram: Diagram, fonts: Fonts, room: float) -> list[Layout]:
+def table_layouts(diagram: Diagram, fonts: Fonts, room: float) -> list[TreeLayout]:
     """From the roomiest to the tightest."""
     if diagram.layout != "table":
         return []
     return [TableLayout(diagram, fonts, density, room) for density in DENSITIES]
 
 
-def outline_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> list[Layout]:
+def outline_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> list[TreeLayout]:
     """They stand in for a table that does not fit, unless the table was asked for by name."""
     if style.layout == "table":
         return []
-    return [OutlineLayout(diagram, fonts, need, room) for need in Need]
+    return [OutlineLayout(diagram, fonts, need, room) for need, least in _OUTLINE_ROOMS.items() if room >= least]
 
 
-def paged_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> list[Layout]:
+def paged_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> list[TreeLayout]:
     """For a table or an outline that needs several pages."""
     densities = [CLOSE._replace(pitch=(0, 26), least_card=70), SQUEEZED] if diagram.layout == "table" else []
-    tables: list[Layout] = [TableLayout(diagram, fonts, density, room) for density in densities]
+    tables: list[TreeLayout] = [TableLayout(diagram, fonts, density, room) for density in densities]
     return (
         tables
         if style.layout == "table"
@@ -45,7 +48,7 @@ def paged_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> 
     )
 
 
-def cards_layouts(diagram: Diagram, fonts: Fonts, style: Style, narrow: bool) -> list[Layout]:
+def cards_layouts(diagram: Diagram, fonts: Fonts, style: Style, narrow: bool) -> list[TreeLayout]:
     directions = [style.direction] if style.direction else ["down", "right"]
     return [CardsLayout(replace(diagram, direction=direction), fonts, narrow) for direction in directions]
 
@@ -94,7 +97,7 @@ def scaled(scene: Scene, scale: float, width: float | None = None) -> Scene:
 
 def _candidates(
     diagram: Diagram, fonts: Fonts, style: Style, width: float, margin: float, smallest: float
-) -> Iterator[tuple[Layout, float, float]]:
+) -> Iterator[tuple[TreeLayout, float, float]]:
     """Each layout in order of preference, with the size of text that it must reach and the width it is set to."""
     if diagram.layout == "cards":
         pairs = zip(*(cards_layouts(diagram, fonts, style, narrow) for narrow in (False, True)), strict=True)
@@ -102,9 +105,9 @@ def _candidates(
         return
     # A hair is kept in hand, so that no format's rounding takes the text under its size.
     rooms = {size: width * SMALL / (size * 1.004) - 2 * margin for size in (COMFORTABLE, smallest)}
-    full_size = width - 2 * margin - 0.01
-    roomiest = table_layouts(diagram, fonts, full_size) or outline_layouts(diagram, fonts, full_size, style)
-    yield roomiest[0], SMALL, full_size
+    if width >= _WIDE_ENOUGH_FOR_FULL_SIZE:
+        room = width - 2 * margin - 0.01
+        yield (table_layouts(diagram, fonts, room) or outline_layouts(diagram, fonts, room, style))[0], SMALL, room
     for size, room in rooms.items():
         yield from ((layout, size, room) for layout in table_layouts(diagram, fonts, room))
     for size, room in rooms.items():

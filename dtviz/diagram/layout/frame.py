@@ -14,7 +14,7 @@ MARGIN, NARROW_MARGIN = 14.0, 3.0
 _NARROWEST_TEXT, _WIDEST_LEGEND = 230.0, 800.0
 
 
-class Layout(Protocol):
+class TreeLayout(Protocol):
     """One way to arrange a diagram's boxes, or any part of them. `diagram` has the words that are true of it."""
 
     @property
@@ -29,7 +29,7 @@ class Layout(Protocol):
         """Branches, then labels, then nodes, each as a Group with its role."""
 
 
-def framed(layout: Layout, margin: float = MARGIN, room: float = _NARROWEST_TEXT) -> Scene:
+def framed(layout: TreeLayout, margin: float = MARGIN, room: float = _NARROWEST_TEXT) -> Scene:
     """The whole diagram as one picture, as wide as its tree. Words may widen a narrow tree, up to `room`."""
     diagram, fonts = layout.diagram, layout.fonts
     tree = layout.block(diagram.boxes)

@@ -78,7 +78,8 @@ class _Body:
     def _content(self, items: Sequence[Item]) -> str:
         # Equal cards share one list of items, which the scene keeps alive.
         if (text := self._written.get(id(items))) is None:
-            self.write(items, 0, 0, out := [])
+            out: list[str] = []
+            self.write(items, 0, 0, out)
             text = self._written[id(items)] = "".join(out)
         return text
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.model import Diagram
 from dtviz.diagram.layout.fitting import cards_layouts, outline_layouts, paged_layouts, table_layouts
-from dtviz.diagram.layout.frame import SMALL, Layout, footer_block, header_block, scene_of
+from dtviz.diagram.layout.frame import SMALL, TreeLayout, footer_block, header_block, scene_of
 from dtviz.diagram.layout.pages.parts import DoesNotFit, PartFinder, TreePart
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.errors import LimitError
@@ -110,7 +110,7 @@ def _choices(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper)
     ]
 
 
-class _Plan(NamedTuple):
+class _PagePlan(NamedTuple):
     """`sheets` lists the parts on each page, and `sheet_of` gives each part's page."""
 
     finder: PartFinder
@@ -122,7 +122,7 @@ class _Plan(NamedTuple):
 class _Pagination:
     """One layout on one paper. Lengths are in the figure's own points, which `paper.scale` takes to the page's."""
 
-    def __init__(self, describer: Describer, layout: Layout, paper: Paper) -> None:
+    def __init__(self, describer: Describer, layout: TreeLayout, paper: Paper) -> None:
         self.describer, self.layout, self.paper = describer, layout, paper
         self.diagram, self.fonts, self.width = layout.diagram, layout.fonts, paper.room
         self._where = cache(self._where_block)
@@ -157,9 +157,9 @@ class _Pagination:
         items: list[Item] = [self.header.at(0, 0), tree.at((self.width - tree.width * zoom) / 2, top, zoom)]
         return self._page(items, self.height if is_cards and not self.paper.plain else top + tree.height * zoom)
 
-    def plan(self) -> _Plan:
+    def plan(self) -> _PagePlan:
         finder = PartFinder(self.describer, self.diagram.boxes, self.layout, self._room)
-        plan = _Plan(finder, finder.parts(), [], [])
+        plan = _PagePlan(finder, finder.parts(), [], [])
         free: list[float] = []
         for index, part in enumerate(plan.parts):
             height = self.layout.size(finder.boxes_of(part))[1] + self._top_height(part.top) + _GAP
@@ -173,7 +173,7 @@ class _Pagination:
             plan.sheet_of.append(sheet)
         return plan
 
-    def pages(self, plan: _Plan) -> list[Scene]:
+    def pages(self, plan: _PagePlan) -> list[Scene]:
         words = self.describer.words
         numbers = {index: number for number, index in enumerate((each for sheet in plan.sheets for each in sheet), 1)}
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dtviz import progress
 from dtviz.diagram.content.describe import Describer, Siblings
 from dtviz.diagram.content.model import Box
-from dtviz.diagram.layout.frame import Layout
+from dtviz.diagram.layout.frame import TreeLayout
 from dtviz.tree.walk import Node
 
 
@@ -33,7 +33,7 @@ class PartFinder:
     """`room` gives the width and height that a part may take, by its top box."""
 
     def __init__(
-        self, describer: Describer, boxes: Sequence[Box], layout: Layout, room: Callable[[int], tuple[float, float]]
+        self, describer: Describer, boxes: Sequence[Box], layout: TreeLayout, room: Callable[[int], tuple[float, float]]
     ) -> None:
         self._describer, self._boxes, self._layout, self._room = describer, boxes, layout, room
         self.children: list[list[int]] = [[] for _ in boxes]

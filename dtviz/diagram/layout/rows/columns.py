@@ -15,7 +15,6 @@ from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, line_of_text, p
 
 LINE = SMALL * LINE_HEIGHT
 _SLIDE_WIDTH = 480.0  # only a slide or a turned page leaves this much beside the tree
-_WIDEST_ANSWER = 150.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,12 @@ class SummaryColumns:
         assert self.diagram.summaries, "a diagram for the table or the outline has them"
         return self.diagram.summaries
 
+    @cached_property
+    def marks(self) -> str:
+        """In the narrowest setting, long names of classes take the room of the bars that show their mix."""
+        has_long_names = self.need == Need.ESSENTIAL and self._widest_badge_text > 50
+        return "none" if self.table.marks == "mix" and has_long_names else self.table.marks
+
     @property
     def notes(self) -> list[str]:
         """The sentences that explain these columns."""
@@ -44,7 +49,7 @@ class SummaryColumns:
 
     def axis_width(self, room: float) -> float:
         """As much of the room as an axis can use, but never less than it needs."""
-        if self.table.marks == "none":
+        if self.marks == "none":
             return 0
         least, most = (36, 100) if self.need == Need.ESSENTIAL else (60 if self.compact else 84, 160)
         most = 240 if _SLIDE_WIDTH < room < inf else most
@@ -114,7 +119,7 @@ class SummaryColumns:
         return [*([figure] if figure.text else []), *mark, *self._cells(cells, axis_width, -LINE / 2, muted)]
 
     def _mark(self, summary: NodeSummary, axis_width: float, thickness: float, ink: str) -> list[Item]:
-        if self.table.marks == "mix":
+        if self.marks == "mix":
             return self._mix(summary, axis_width, thickness)
         if summary.number is None:
             return []
@@ -172,8 +177,9 @@ class SummaryColumns:
 
     def _badge_text(self, content: NodeContent) -> Block:
         summary, size = _summary(content), SMALL if self.slim else 10
-        widest = _WIDEST_ANSWER * (0.66 if self.compact and self.diagram.layout == "outline" else 1)
-        return text_block(summary.figure or summary.answer or "–", widest, self.fonts, size, content.paint.ink, True)
+        text, widest = summary.figure or summary.answer or "–", 76 if self.need == Need.ESSENTIAL else 150
+        is_bold = bool(summary.figure) or self.need < Need.ESSENTIAL
+        return text_block(text, widest, self.fonts, size, content.paint.ink, is_bold)
 
     @property
     def _badge_padding(self) -> float:
@@ -189,16 +195,18 @@ class SummaryColumns:
 
     @cached_property
     def _axis_start(self) -> float:
-        return self._badge_width + (0 if self.table.marks == "none" else self._gap * 0.8)
+        return self._badge_width + (0 if self.marks == "none" else self._gap * 0.8)
+
+    @cached_property
+    def _widest_badge_text(self) -> float:
+        contents = (box.content for box in self.diagram.boxes)
+        distinct = {(_summary(content).figure, _summary(content).answer): content for content in contents}
+        return max(self._badge_text(content).width for content in distinct.values())
 
     @cached_property
     def _badge_width(self) -> float:
-        texts = {
-            (_summary(box.content).figure, _summary(box.content).answer): box.content for box in self.diagram.boxes
-        }
-        widths = [self._badge_text(content).width for content in texts.values()]
-        title = min(self.fonts.width(self.table.title, SMALL, True), 90) if self.table.marks == "none" else 0
-        return max(max(widths) + (6 if self.slim else 10), title)
+        title = min(self.fonts.width(self.table.title, SMALL, True), 90) if self.marks == "none" else 0
+        return max(self._widest_badge_text + (6 if self.slim else 10), title)
 
     @cached_property
     def _cell_widths(self) -> dict[int, float]:
@@ -212,10 +220,9 @@ class SummaryColumns:
         return widths
 
 
-def worded_for_rows(diagram: Diagram, layout: str, notes: Sequence[str]) -> Diagram:
+def worded_for_rows(columns: SummaryColumns, layout: str, notes: Sequence[str]) -> Diagram:
     """The diagram with its finding as its heading, and with `notes` on how to read this layout."""
-    assert diagram.summaries
-    has_legend = diagram.summaries.marks == "mix"
+    diagram, has_legend = columns.diagram, columns.marks == "mix"
     return replace(
         diagram,
         layout=layout,

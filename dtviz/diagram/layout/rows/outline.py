@@ -33,7 +33,7 @@ class _Line(NamedTuple):
         return self.middle - self.text.height / 2
 
 
-class _Plan(NamedTuple):
+class _OutlinePlan(NamedTuple):
     lines: dict[int, _Line]
     columns_x: float
     axis_width: float
@@ -56,7 +56,7 @@ class OutlineLayout:
 
     @cached_property
     def diagram(self) -> Diagram:
-        return worded_for_rows(self.source, "outline", self._columns.notes)
+        return worded_for_rows(self._columns, "outline", self._columns.notes)
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
         return self._size(self._plan(boxes))
@@ -90,12 +90,12 @@ class OutlineLayout:
 
     @property
     def _indent(self) -> float:
-        return 7.5 if self.compact else 12
+        return {Need.EXTRA: 12, Need.USEFUL: 8, Need.ESSENTIAL: 6.5}[self.need]
 
-    def _size(self, plan: _Plan) -> tuple[float, float]:
+    def _size(self, plan: _OutlinePlan) -> tuple[float, float]:
         return plan.columns_x + self._columns.width(plan.axis_width), plan.bottom + self._columns.foot_height
 
-    def _plan(self, boxes: Sequence[Box]) -> _Plan:
+    def _plan(self, boxes: Sequence[Box]) -> _OutlinePlan:
         columns, gap = self._columns, 5 if self.compact else 14
         room = self.room - columns.width(columns.axis_width(0)) - gap
         texts: dict[int, tuple[float, Block]] = {}
@@ -111,7 +111,7 @@ class OutlineLayout:
             height = max(text.height, columns.row_height(boxes[index].content)) + (1.5 if self.compact else 4)
             lines[index] = _Line(text, x, y, height)
             y += height
-        return _Plan(lines, columns_x, axis_width, top, y + 1)
+        return _OutlinePlan(lines, columns_x, axis_width, top, y + 1)
 
     def _text(self, box: Box, room: float) -> Block:
         theme, table = self.source.theme, self._columns.table

@@ -40,7 +40,7 @@ class _Placed(NamedTuple):
         return -self.width / 2 - self.label.height if self.label_above else self.width / 2
 
 
-class _Plan(NamedTuple):
+class _TablePlan(NamedTuple):
     placed: list[_Placed]
     ys: list[float]
     columns_x: float
@@ -64,7 +64,7 @@ class TableLayout:
         asks = self.density.yes_or_no and any(box.branch and box.branch.question for box in boxes)
         has_ribbons = any(box.branch and self.source.ribbon_share(box.branch) for box in boxes)
         notes = [table.yes_goes_up * asks, table.ribbons * has_ribbons, *self._columns.notes]
-        return worded_for_rows(self.source, "table", notes)
+        return worded_for_rows(self._columns, "table", notes)
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
         return self._size(self._plan(boxes))
@@ -101,10 +101,10 @@ class TableLayout:
     def _cards(self) -> QuestionCards:
         return QuestionCards(self.source, self.fonts, self.density)
 
-    def _size(self, plan: _Plan) -> tuple[float, float]:
+    def _size(self, plan: _TablePlan) -> tuple[float, float]:
         return plan.columns_x + self._columns.width(plan.axis_width), plan.bottom + self._columns.foot_height
 
-    def _plan(self, boxes: Sequence[Box]) -> _Plan:
+    def _plan(self, boxes: Sequence[Box]) -> _TablePlan:
         columns, children = self._columns, ranked_children(boxes)
         questions = self._questions(boxes, children)
         for index, asked in questions.items():
@@ -133,7 +133,7 @@ class TableLayout:
         for index, y in zip(order, places, strict=True):
             ys[index] = y + shift
         bottom = shift + max(y + each.bottom for y, own in zip(places, footprints, strict=True) for each in own)
-        return _Plan(placed, ys, columns_x, axis_width, top, bottom + 1)
+        return _TablePlan(placed, ys, columns_x, axis_width, top, bottom + 1)
 
     def _questions(self, boxes: Sequence[Box], children: list[list[int]]) -> dict[int, int]:
         """For each split that is set as a yes-or-no question, the child that yes leads to."""
