@@ -45,7 +45,11 @@ def _match_numbers(name: str, column: RawColumn, kind: Kind, types: ColumnTypes)
     if read.missing.all():
         return Numeric(name, read.numbers, kind)
     if (read.kind, kind) == ("number", "percent"):
-        if np.nanmax(np.abs(read.numbers)):
+        largest = np.nanmax(np.abs(read.numbers))
+        if types.cells.sheet and 0 < largest <= 1:  # a sheet holds the cell that shows 12% as 0.12
+            log.warning(f"Column {quoted(name)} had percent signs in training, so 0.12 in the sheet is read as 12%.")
+            return Numeric(name, np.round(read.numbers * 100, 12), kind)
+        if largest:
             log.warning(f"Column {quoted(name)} had percent signs in training and has none here, so 12 is read as 12%.")
     elif _KIND_NAMES[read.kind] != _KIND_NAMES[kind]:
         raise TableError(

@@ -41,6 +41,10 @@ def test_real_numbers_have_no_decimal_comma(predicted, workbook):
     assert predicted(DECIMAL_COMMA, {"w": [25.125, 3]}).classes == ["light", "light"]
 
 
+def test_a_percentage_in_a_sheet_is_a_fraction(predicted, workbook):
+    assert predicted("off,y|5%,p|10%,p|30%,q", workbook([["off"], [0.2], [0.21]])).classes == ["p", "q"]
+
+
 def test_one_column_may_hold_commas_and_spaces(predicted):
     assert predicted(DECIMAL_COMMA, "w|1,5|15000,5").classes == ["light", "heavy"]
     assert predicted("sky,y|very wet,stay|quite dry,go", "sky|quite dry|very wet").classes == ["go", "stay"]

@@ -1,6 +1,7 @@
 """The part that each column plays: identifier, count, weight or target."""
 
 import random
+import re
 
 import numpy as np
 import pandas as pd
@@ -53,8 +54,8 @@ def test_an_added_column_of_names_changes_nothing():
     tree = dtviz.fit(table := dtviz.read_table(telco.insert_column(0, pl.Series("Surname", names))))
     assert left_out(table) == {"Surname": "mostly-unique"}
     assert dtviz.to_dict(tree) == dtviz.to_dict(dtviz.fit(telco.drop("Surname")))
-    saved = dtviz.draw(tree, data=table, show="ids").render("json").decode()
-    assert not [name for name in names if name in saved]
+    figure = dtviz.draw(tree, data=table, show="ids")
+    assert set(names).isdisjoint(re.findall("Q[a-z]{9}", (figure.render("json") + figure.render("text")).decode()))
 
 
 def test_a_row_is_labelled_by_its_place_where_its_id_could_be_a_name():

@@ -165,7 +165,9 @@ def _column(name: str, attribute: _Attribute, cells: pl.Series, lines: list[int]
     if attribute.kind == "numeric":
         numbers = cells.cast(pl.Float64, strict=False)
         check(numbers.is_not_null(), "a number")
-        return RawColumn(name, numbers.fill_nan(None), numeric=True, original=numbers)
+        whole = cells.cast(pl.Int64, strict=False)
+        original = whole if whole.count() == cells.count() else numbers
+        return RawColumn(name, numbers.fill_nan(None), numeric=True, original=original)
     if attribute.kind == "string" or attribute.date_format is None:
         return RawColumn(name, cells, numeric=attribute.kind == "date")
     pattern = _DATE_FIELD.sub(_strptime_code, attribute.date_format)

@@ -49,7 +49,7 @@ def delimited_cells(text: TextIO, separator: str | None, header: HeaderChoice) -
     sample = list(dropwhile(lambda line: line.lstrip(PADDING).startswith("#"), sample)) or sample
     if separator is not None:
         mark = _named_separator(separator, sample)
-    elif header.is_named_by([sample[0].strip(PADDING + '"')]):
+    elif "\t" not in sample[0] and header.is_named_by([sample[0].strip(PADDING + '"')]):
         mark = _NO_MARK
     else:
         mark = _find_separator(sample)

@@ -42,7 +42,7 @@ def fits_nowhere(row: Row, below: Sequence[Row], plainly: bool = False) -> bool:
 def _evidence(row: Row, below: Sequence[Row]) -> list[float]:
     """For each cell, how much likelier it is to be data than a name."""
     others = [each for each in below if list(each) != list(row)]  # files that were joined repeat their header
-    columns = [[each[place] for each in others if each[place]] for place in range(len(row))]
+    columns = [[each[place] for each in others] for place in range(len(row))]
     evidence = [_cell_evidence(cell, column) for cell, column in zip(row, columns, strict=True)]
     words = [each for cell, each in zip(row, evidence, strict=True) if not _is_measurement(cell)]
     if _numbers_the_columns(row) and max(words, default=0) <= 0:
@@ -50,7 +50,8 @@ def _evidence(row: Row, below: Sequence[Row]) -> list[float]:
     return evidence
 
 
-def _cell_evidence(cell: str, column: list[str]) -> float:
+def _cell_evidence(cell: str, below: list[str]) -> float:
+    column = list(filter(None, below))
     if not cell or not column:
         return 0
     if cell in ("?", "？") or (cell.lower() in MISSING_WORDS and cell != "Na"):
@@ -58,7 +59,7 @@ def _cell_evidence(cell: str, column: list[str]) -> float:
     counts = Counter(text.casefold() for text in column)
     if cell.casefold() in counts:
         # In a table of shopping baskets, the column Milk holds Milk or nothing.
-        return _FITS if len(counts) > 1 else 0
+        return 0 if len(counts) == 1 and "" in below else _FITS
     measurements = [text for text in column if _is_measurement(text)]
     if _is_measurement(cell) and 2 * len(measurements) >= len(column):
         return _measurement_evidence(cell, measurements)

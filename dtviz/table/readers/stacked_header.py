@@ -15,10 +15,10 @@ def header_depth(sample: list[Row], merged_down: Sequence[bool], choice: HeaderC
     `merged_down` says of each row whether a merged cell runs on from it into the next.
     """
     most = max(1, min(_MOST_HEADER_ROWS, len(sample) - 1))
-    ends = (
-        depth for depth in range(1, most) if not (merged_down[depth - 1] or names_groups(sample[depth - 1 :], choice))
-    )
-    return next(ends, most)
+    for depth in range(1, most):
+        if not (merged_down[depth - 1] or names_groups(sample[depth - 1 :], choice)):
+            return depth
+    return most
 
 
 def names_groups(sample: list[Row], choice: HeaderChoice) -> bool:

@@ -134,7 +134,8 @@ def _cell_text(value: Any) -> str | None:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float):
-        return f"{value:.15g}"  # as many digits as a spreadsheet shows, so that 0.1 + 0.2 is 0.3
+        # As many digits as a spreadsheet shows, so that 0.1 + 0.2 is 0.3. A long account number stays whole.
+        return f"{value:.0f}" if 1e15 <= value < 1e21 else f"{value:.15g}"
     if isinstance(value, timedelta):
         return duration_text(value)
     if isinstance(value, datetime | time):

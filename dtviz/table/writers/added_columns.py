@@ -16,6 +16,7 @@ from rich.cells import cell_len
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
 from dtviz.table.cells import SheetPlace
+from dtviz.table.notes import log, quoted_list
 from dtviz.table.writers.workbook import SheetColumn, sheet_value
 
 _WORKBOOK, _RELATIONS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
@@ -36,7 +37,10 @@ def with_added_columns(place: SheetPlace, rows: Sequence[int], columns: Sequence
     """`rows` are the numbers of the sheet's rows, from 1, that the columns' values belong in."""
     stream = BytesIO()
     with ZipFile(BytesIO(place.workbook)) as package, ZipFile(stream, "w") as copy:
-        part = _sheet_part(package, place.name)
+        sheets = {each.get("name"): each for each in _parsed(package, _WORKBOOK).iter("{*}sheet")}
+        part = _sheet_part(package, sheets.pop(place.name))
+        if sheets:
+            log.info(f"The .xlsx file is a copy of the workbook, so it also holds {quoted_list(sheets)}.")
         sheet = _parsed(package, part)
         _add_columns(sheet, place, rows, columns)
         edited = etree.tostring(sheet, xml_declaration=True, encoding="UTF-8", standalone=True)
@@ -49,8 +53,7 @@ def _parsed(package: ZipFile, part: str) -> Any:
     return etree.fromstring(package.read(part), etree.XMLParser(resolve_entities=False))
 
 
-def _sheet_part(package: ZipFile, name: str) -> str:
-    sheet = next(each for each in _parsed(package, _WORKBOOK).iter("{*}sheet") if each.get("name") == name)
+def _sheet_part(package: ZipFile, sheet: Any) -> str:
     wanted = next(value for key, value in sheet.attrib.items() if key.endswith("}id"))
     target = next(each.get("Target") for each in _parsed(package, _RELATIONS) if each.get("Id") == wanted)
     path = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
