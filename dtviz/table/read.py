@@ -120,7 +120,7 @@ def with_row_ids(table: Table, column: RawColumn | None, rows: NDArray[np.intp])
     if column is None:
         return replace(table, row_ids=rows + 1 if rows[-1] >= len(rows) else None)
     texts = as_text(column.cells).str.strip_chars(PADDING)
-    ids = np.empty(len(texts), np.dtypes.StringDType())
+    ids: NDArray[Any] = np.empty(len(texts), np.dtypes.StringDType())
     for start in range(0, len(texts), _IDS_AT_A_TIME):  # Python strings take several times the memory
         ids[start : start + _IDS_AT_A_TIME] = texts.slice(start, _IDS_AT_A_TIME).to_list()
     return replace(
