@@ -5,24 +5,6 @@
 
 const CLOSED_SPACING = 7;
 
-function rectOf(shape) {
-  const { x, y, width, height } = shape.getBBox();
-  return { x, y, width, height };
-}
-
-function unionOf(rects) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width, height } of rects) {
-    [left, top] = [Math.min(left, x), Math.min(top, y)];
-    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
-  }
-  return { x: left, y: top, width: right - left, height: bottom - top };
-}
-
-function padded({ x, y, width, height }, margin) {
-  return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
-}
-
 // Everything drawn, as pieces that are measured once. A piece that belongs to no box is a heading, a legend or an axis.
 function piecesOf(svg) {
   const boxOfKey = new Map(data.boxes.map((box, index) => [box.key, index]));
@@ -54,17 +36,31 @@ function foldPieces(pieces, visible) {
   const moved = closingUp(spans);
   for (const piece of movable.filter((each) => each.visible)) {
     const [start, end] = [piece.drawn[axis], piece.drawn[axis] + piece.drawn[size]].map(moved);
-    piece.rect = { ...piece.drawn, [axis]: start, [size]: end - start };
-    if (!piece.stretches) {
-      const shift = start - piece.drawn[axis];
-      piece.shape.setAttribute("transform", data.sideways ? `translate(0 ${shift})` : `translate(${shift} 0)`);
-    }
+    if (piece.stretches) piece.rect = { ...piece.drawn, [axis]: start, [size]: end - start };
+    else shiftPiece(piece, axis, start - piece.drawn[axis]);
     for (const [path, outline] of piece.outlines) {
       const movedPoint = (_, x, y) => (data.sideways ? `${x} ${moved(Number(y))}` : `${moved(Number(x))} ${y}`);
       path.setAttribute("d", outline.replace(/(-?[\d.]+) (-?[\d.]+)/g, movedPoint));
     }
   }
+  if (data.labelsOnLines) keepLabelsOnLines(pieces, axis);
   if (!data.sideways) raiseLegend(pieces);
+}
+
+// A label on a slanting line stays the same part of the way from the parent to the child.
+function keepLabelsOnLines(pieces, axis) {
+  const cards = new Map(pieces.filter((piece) => piece.role === "node").map((piece) => [piece.box, piece]));
+  for (const label of pieces.filter((piece) => piece.role === "label" && piece.visible)) {
+    const ends = [cards.get(data.boxes[label.box].parent), cards.get(label.box)];
+    const [from, to, at] = [...ends, label].map((piece) => centreOf(piece.drawn)[axis]);
+    const [fromShift, toShift] = ends.map((piece) => piece.rect[axis] - piece.drawn[axis]);
+    shiftPiece(label, axis, fromShift + (toShift - fromShift) * clamp((at - from) / (to - from || 1), 0, 1));
+  }
+}
+
+function shiftPiece(piece, axis, shift) {
+  piece.rect = { ...piece.drawn, [axis]: piece.drawn[axis] + shift };
+  piece.shape.setAttribute("transform", axis === "y" ? `translate(0 ${shift})` : `translate(${shift} 0)`);
 }
 
 // Keeps what is under a tree that grows down just under its lowest visible level.
@@ -74,8 +70,7 @@ function raiseLegend(pieces) {
   const [bottom, visibleBottom] = [bottomOf(ofTree), bottomOf(ofTree.filter((piece) => piece.visible))];
   const shift = Math.min(visibleBottom + 2 * CLOSED_SPACING - bottom, 0);
   for (const piece of pieces.filter(({ box, drawn }) => box === undefined && drawn.y >= bottom)) {
-    piece.rect = { ...piece.drawn, y: piece.drawn.y + shift };
-    piece.shape.setAttribute("transform", `translate(0 ${shift})`);
+    shiftPiece(piece, "y", shift);
   }
 }
 

@@ -52,6 +52,11 @@ function connectOutline(state, picture, viewport, outline) {
     part(".details").scrollTop = 0;
     outline.showSelection();
   });
+  const invitation = part(".details").firstChild;
+  state.addEventListener("deselect", () => {
+    part(".details").replaceChildren(invitation);
+    outline.showSelection();
+  });
   for (const [name, levels] of [["collapse", 1], ["expand", Infinity]]) {
     onClick(name, () => {
       state.showLevels(levels);
@@ -100,6 +105,8 @@ function start(state, outline) {
   if (part("form")) {
     listenToTrace(part("form"), (reached, path) => {
       part(".verdict")?.remove();
+      // A ring left from before would look like the row's answer.
+      state.deselect();
       showRow(state, picture, viewport, reached, path);
     });
   }

@@ -37,6 +37,11 @@ class TreeState extends EventTarget {
     this.dispatchEvent(new Event("select"));
   }
 
+  deselect() {
+    this.selected = null;
+    this.dispatchEvent(new Event("deselect"));
+  }
+
   toggle(box) {
     if (!this.children[box].length) return;
     if (!this.collapsed.delete(box)) this.collapsed.add(box);

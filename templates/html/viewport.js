@@ -128,13 +128,3 @@ class Viewport {
     this.centre = { x: this.centre.x + nearest[0], y: this.centre.y + nearest[1] };
   }
 }
-
-const AXES = [["x", "width"], ["y", "height"]];
-
-function centreOf({ x, y, width, height }) {
-  return { x: x + width / 2, y: y + height / 2 };
-}
-
-function clamp(number, least, most) {
-  return Math.min(Math.max(number, least), most);
-}

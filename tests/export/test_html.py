@@ -184,6 +184,17 @@ def test_collapsing_closes_up_the_picture_and_keeps_branches_joined(view, large)
     assert problems == {"loose": 0, "overlaps": 0, "sparse": False}
 
 
+def test_a_label_stays_on_its_slanting_line_when_a_branch_collapses(view):
+    page = view(weather(theme="textbook"))
+    row(page, "outlook = sunny").locator(".twisty").click()
+    page.add_style_tag(
+        content='[data-role="branch"] path { stroke-width: 3 } [data-role="label"] { visibility: hidden }'
+    )
+    under = "([x, y]) => document.elementFromPoint(x, y).parentNode.dataset.key"
+    for key in ("1", "4", "5"):
+        assert page.evaluate(under, middle_of(page.locator(f'[data-role="label"][data-key="{key}"]'))) == key
+
+
 def test_the_keyboard_selects_collapses_and_zooms(view):
     page = view(weather())
     for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight"):
@@ -352,6 +363,7 @@ def test_a_new_trace_replaces_a_highlight(view, layout):
 
     page = view(weather(layout=layout, highlight={"outlook": "sunny", "humidity": "high"}))
     assert "This row is predicted play = no" in page.inner_text(".stage") and set(marked()) == {"0", "1", "2"}
+    row(page, "windy").click()
     trace(page, outlook="overcast")
     assert "is predicted" not in page.text_content(".stage") and set(marked()) == {"0", "4"}
 

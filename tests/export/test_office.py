@@ -10,10 +10,11 @@ import pytest
 import dtviz
 from support import reference, unavailable
 
-# Each is a pattern for the element's path, and the validator's message.
+# Each is a pattern for the element's path, and a part of the validator's message.
 KNOWN_EXCEPTIONS = [
     # The schema for equations is Word's. In a slide, PowerPoint itself styles them with DrawingML's run properties.
-    (r"/oMath\[\d+\]/(.*/)?(r|ctrlPr)\[\d+\]$", "Unexpected element 'rPr' found"),
+    (r"/oMath\[\d+\]/(.*/)?r\[\d+\]$", "Unexpected element 'rPr' found"),
+    (r"/oMath\[\d+\]/.*/ctrlPr\[1\]$", "Element 'rPr' is not a valid choice"),
 ]
 
 COMMANDS = [
@@ -25,6 +26,8 @@ COMMANDS = [
     "slides weather --template TEMPLATES/links-to-a-slide.pptx -o out.pptx",
     "report weather -o out.docx",
     "report watermelon -o old.docx; report weather --template old.docx -o out.docx",
+    "worksheet weather -o out.docx",
+    "worksheet watermelon-train --prune post --validation watermelon-validation --answers -o out.docx",
     "draw weather -o tree.json; predict tree.json weather -o out.xlsx",
 ]
 
@@ -40,7 +43,7 @@ def problems_of():
         return [
             f"{error.part_uri} {error.path}: {error.description}"
             for error in errors
-            if not any(re.search(where, error.path) and error.description == text for where, text in KNOWN_EXCEPTIONS)
+            if not any(re.search(where, error.path) and text in error.description for where, text in KNOWN_EXCEPTIONS)
         ]
 
     return problems

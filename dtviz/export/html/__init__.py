@@ -46,6 +46,7 @@ def viewer_values(drawing: Drawing, plain: bool = False) -> dict[str, Any]:
     box_writer = BoxWriter(describer, words)
     data = {
         "sideways": diagram.direction == "right",
+        "labelsOnLines": diagram.layout == "cards" and diagram.theme.branches == "line",
         "words": words.for_script(),
         "boxes": [box_writer.record(box, condition) for box, condition in zip(boxes, conditions, strict=True)],
         "highlighted": [index for index, box in enumerate(boxes) if not highlighted.isdisjoint(box.nodes)],

@@ -91,8 +91,9 @@ class BoxWriter:
         if self._words.plain or len(box.nodes) > 1 or value.samples == 0 or len(shown_counts(value)) == 1:
             return ""
         labeller = self._labeller
-        # A tree that is drawn by its classes is a textbook's, whose readers want these even if the theme omits them.
-        show = labeller.show if labeller.shading else labeller.show | {"entropy", "gain"}
+        # Cards in the colours of classes are a textbook's, whose readers want these even if the theme omits them.
+        is_textbook = self._describer.layout == "cards" and not labeller.shading
+        show = labeller.show | {"entropy", "gain"} if is_textbook else labeller.show
         figures = labeller.split_figures(split_of(self._tree, box.key), value, show)
         return self._phrases.join(filter(None, figures), "facts")
 

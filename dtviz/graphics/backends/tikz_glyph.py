@@ -7,7 +7,7 @@ from dtviz.graphics.scene import Point
 def glyph_picture(character: str, face: FontFile) -> str | None:
     """None if the glyph has no outline, as in a colour emoji font."""
     font = face.font
-    glyph, outline = font.get_nominal_glyph(ord(character)), _Outline(font.face.upem)
+    glyph, outline = font.get_nominal_glyph(ord(character)), _GlyphPen(font.face.upem)
     font.draw_glyph_with_pen(glyph, outline)
     if not outline.steps and not character.isspace():
         return None
@@ -16,7 +16,7 @@ def glyph_picture(character: str, face: FontFile) -> str | None:
     return f"\\tikz[baseline=0,x=1em,y=1em,overlay=false]{{{frame}\\fill {' '.join(outline.steps)};}}"
 
 
-class _Outline:
+class _GlyphPen:
     """A pen that HarfBuzz draws a glyph with. It collects the steps of a TikZ path, in ems."""
 
     def __init__(self, units_per_em: int) -> None:
