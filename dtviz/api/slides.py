@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from dtviz.api.keywords import given, public
 from dtviz.diagram.style import Style
 from dtviz.documents.request import request
-from dtviz.documents.slides.deck import Deck
+from dtviz.documents.slides.deck import Deck, deck_for
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.files import PathLike
 from dtviz.learn.options import LearnOptions
@@ -23,7 +23,10 @@ def slides(
     style: Style | None = None,
     notation: Literal["H", "Ent", "g"] | None = None,
     steps: int | None = None,
+    sections: str | Sequence[str] = (),
     detail: Literal["brief", "full"] | None = None,
+    author: str | None = None,
+    course: str | None = None,
     template: PathLike | None = None,
     ignore: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
@@ -78,7 +81,11 @@ def slides(
         notation: H for H(S), Ent for Zhou's Ent(D), or g for Li Hang's H(D) and g(D, A). Default: Ent in Chinese, else
             H.
         steps: How many splits are taught before the rest is summed up.
+        sections: The parts of the lecture, with commas: data, intro, measures, algorithm, growing, regions,
+            overfitting, pruning, prediction, summary. Default: all that apply.
         detail: The pace.
+        author: The lecturer's name, for the cover.
+        course: The name of the course, for the cover.
         template: Your own PowerPoint master.
         ignore: Leave this column out.
         keep: Use this column although it looks like an identifier.
@@ -113,18 +120,18 @@ def slides(
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: entropy, gain, samples, counts, percent, rows, ids, ties, histogram, none.
-            +NAME adds to the theme's choice.
+        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
+            histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
-        title: A heading.
+        title: A heading. Default: a table's or an outline's finding.
         color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way the tree grows. Default: down, or right if it is broad.
+        direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
 
     Example:
         >>> dtviz.slides("weather").save("lecture.pdf")
     """
     options = given(locals(), SlideOptions, ReadOptions, LearnOptions, Style)
-    return Deck(request(data, style, SlideOptions, options))
+    return deck_for(request(data, style, SlideOptions, options))

@@ -1,9 +1,9 @@
-// A page for each slide: its shapes and text, and over them its formulas.
+// A page for each slide: its text and tables, its pictures, and its formulas.
 #import "scene.typ": scene
 #import "maths.typ": formula
 
 #let data = json(bytes(sys.inputs.data))
-#set document(title: data.slides.first().title)
+#set document(title: data.slides.first().title, author: if data.author == "" { () } else { data.author })
 #set text(lang: data.lang.split("-").first(), font: data.fonts, fill: rgb(data.ink))
 #show heading: none  // they only make the PDF's bookmarks
 
@@ -12,6 +12,7 @@
   page(..size, margin: 0pt, fill: rgb(slide.scene.background), {
     place(heading(slide.title))
     place(scene(slide.scene, data.fonts))
+    for (x, y, picture) in slide.pictures { place(dx: x * 1pt, dy: y * 1pt, scene(picture, data.fonts)) }
     for (x, y, width, height, parts, size) in slide.equations {
       // A strut fixes the baseline, so that fraction lines lie at the middle of the box.
       set text(size: size * 1pt)

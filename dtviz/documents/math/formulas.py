@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import log2
 
-from dtviz.diagram.content.formatting import fixed
+from dtviz.diagram.content.formatting import fixed, percent_text
 from dtviz.documents.math.arithmetic import true_as_printed
 from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation
-from dtviz.documents.math.terms import LOG2, Formula, Maths, atom, bracketed, formula, fraction, maths, number
+from dtviz.documents.math.terms import LOG2, Formula, Maths, as_text, atom, bracketed, formula, fraction, maths, number
 from dtviz.learn.working.model import Candidate, NodeWorking
 
 _MOST_TERMS = 5
@@ -30,6 +30,15 @@ class Formulas:
         """An impurity or a score, as text and tables show it."""
         return figure_text(value, self.digits)
 
+    def stated(self, impurity: float) -> str:
+        """Such as `Ent = 0.764`."""
+        return as_text(maths(self.measure, "=", _figure(impurity, self.digits)))
+
+    def share(self, part: float, whole: float) -> str:
+        """As a fraction where that is short and exact, and otherwise in percent."""
+        is_plain = whole < 1000 and all(abs(each - round(each)) < 1e-9 for each in (part, whole))
+        return f"{part:.0f}/{whole:.0f}" if is_plain else percent_text(part / whole)
+
     def impurity_worked(self, counts: Sequence[float], impurity: float, head: Maths = ()) -> Formula:
         """The entropy or Gini impurity of some class weights. `head` replaces the Ent(D) or Gini(D) in front."""
         head, present = head or self.notation.of_rows(self.measure), [count for count in counts if count]
@@ -40,7 +49,9 @@ class Formulas:
 
     def score_worked(self, node: NodeWorking, candidate: Candidate, name: str) -> list[Formula]:
         """From the branches' impurities to the candidate's score. `name` stands for the candidate."""
-        lines = {"gini": self._gini_index, "squared-error": self._split_error}.get(self.criterion, self._gain)
+        if self.criterion.startswith("gain"):
+            return self._gain(node, candidate, name)
+        lines = self._gini_index if self.criterion == "gini" else self._split_error
         return true_as_printed(lambda decimals: lines(node, candidate, name, decimals), self.digits)
 
     def information_worked(self, node: NodeWorking, candidate: Candidate, name: str) -> Formula:
@@ -78,21 +89,33 @@ class Formulas:
         head = atom("variable", letter)
         return self._line(lambda d: formula(maths(head, "=", _ratio(part, whole, d), "=", _figure(part / whole, d))))
 
+    def alpha_worked(self, added_error: float, saved_leaves: int) -> Formula:
+        """The cost of a leaf at which a split is worth cutting."""
+        head, leaves = maths(atom("variable", "α"), "="), number(str(saved_leaves))
+        alpha = added_error / saved_leaves
+        return self._line(lambda d: formula(maths(head, fraction(_figure(added_error, d), leaves), _result(alpha, d))))
+
     def _line(self, line: Callable[[int], Formula]) -> Formula:
         return true_as_printed(lambda decimals: [line(decimals)], self.digits)[0]
 
-    def _gain(self, node: NodeWorking, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
-        notation, remainder = self.notation, _figure(candidate.remainder, decimals)
-        terms = _weighted_terms([(each.samples, each.entropy) for each in candidate.branches], decimals)
-        drop = maths(_figure(candidate.known_entropy, decimals), "−", remainder)
-        if len(candidate.missing_rows):
-            drop = maths(_ratio(sum(candidate.known_counts), node.samples, decimals), "×", bracketed(drop))
-        return [
-            formula(maths(notation.conditional_entropy(name), "="), *terms, maths("=", remainder)),
-            formula(
-                maths(notation.of_feature(notation.gain, name), "="), maths(drop, _result(candidate.gain, decimals))
-            ),
-        ]
+    def _gain(self, node: NodeWorking, candidate: Candidate, name: str) -> list[Formula]:
+        """The subtraction settles the decimals of the conditional entropy, which the line above must arrive at."""
+        notation, branches = self.notation, [(each.samples, each.entropy) for each in candidate.branches]
+        remainders: dict[Maths, Maths] = {}
+
+        def gain(decimals: int) -> Formula:
+            remainder = _figure(candidate.remainder, decimals)
+            drop = maths(_figure(candidate.known_entropy, decimals), "−", remainder)
+            if len(candidate.missing_rows):
+                drop = maths(_ratio(sum(candidate.known_counts), node.samples, decimals), "×", bracketed(drop))
+            remainders[drop] = remainder
+            return formula(
+                maths(notation.of_feature(notation.gain, name), "="), drop, _result(candidate.gain, decimals)
+            )
+
+        subtraction = self._line(gain)
+        head, result = maths(notation.conditional_entropy(name), "="), maths("=", remainders[subtraction.pieces[1]])
+        return [self._line(lambda d: formula(head, *_weighted_terms(branches, d), result)), subtraction]
 
     def _gini_index(self, node: NodeWorking, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
         head = maths(self.notation.of_feature(self.notation.gini_index, name), "=")
@@ -118,12 +141,17 @@ def figure_text(value: float, decimals: int) -> str:
     return (f"{int(whole):,}" if abs(value) >= 1000 else whole).replace("-", "−") + point + rest
 
 
+def _shortest(value: float, decimals: int) -> str:
+    """A figure that is exactly whole, such as an entropy of 0 or 1, needs no decimals."""
+    return figure_text(value, 0 if abs(value - round(value)) < 1e-12 else decimals)
+
+
 def _figure(value: float, decimals: int) -> Maths:
-    return number(figure_text(value, decimals) if abs(value) > 1e-12 else "0")
+    return number(_shortest(value, decimals))
 
 
 def _result(value: float, decimals: int) -> Maths:
-    return maths("=", atom("result", figure_text(value, decimals) if abs(value) > 1e-12 else "0"))
+    return maths("=", atom("result", _shortest(value, decimals)))
 
 
 def _weight(weight: float, decimals: int) -> Maths:

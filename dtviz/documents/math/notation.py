@@ -8,7 +8,7 @@ from dtviz.documents.math.terms import (
     Maths,
     atom,
     bracketed,
-    formula,
+    definition,
     fraction,
     indexed,
     maths,
@@ -52,42 +52,42 @@ class Notation:
         return self.of_rows(indexed(self.entropy, self._feature("")))
 
     def entropy_defined(self) -> Formula:
-        return formula(maths(self.of_rows(self.entropy), "=", "−", summed(_CLASS), _SHARE, LOG2, _SHARE))
+        return definition(maths(self.of_rows(self.entropy), "=", "−", summed(_CLASS), _SHARE, LOG2, _SHARE))
 
     def conditional_entropy_defined(self) -> Formula:
-        return formula(maths(self.conditional_entropy(), "=", self._weighted_mean(self.entropy)))
+        return definition(maths(self.conditional_entropy(), "=", self._weighted_mean(self.entropy)))
 
     def gain_defined(self) -> Formula:
         difference = maths("=", self.of_rows(self.entropy), "−", self.conditional_entropy())
-        return formula(self.of_feature(self.gain), difference)
+        return definition(self.of_feature(self.gain), difference)
 
     def information_defined(self) -> Formula:
-        return formula(maths(self.information(), "=", "−", summed(_VALUE), self._share, LOG2, self._share))
+        return definition(maths(self.information(), "=", "−", summed(_VALUE), self._share, LOG2, self._share))
 
     def gain_ratio_defined(self) -> Formula:
         quotient = fraction(self.of_feature(self.gain), self.information())
-        return formula(maths(self.of_feature(self.gain_ratio), "=", quotient))
+        return definition(maths(self.of_feature(self.gain_ratio), "=", quotient))
 
     def gini_defined(self) -> Formula:
         terms = maths(summed(_CLASS), _SHARE, bracketed(number("1"), "−", _SHARE))
-        return formula(maths(self.of_rows(GINI), "=", terms))
+        return definition(maths(self.of_rows(GINI), "=", terms))
 
     def gini_index_defined(self) -> Formula:
-        return formula(maths(self.of_feature(self.gini_index), "=", self._weighted_mean(GINI)))
+        return definition(maths(self.of_feature(self.gini_index), "=", self._weighted_mean(GINI)))
 
     def squared_error_defined(self, weighted: bool = False) -> Formula:
         residual = squared(bracketed(indexed(atom("variable", "y"), _ROW), "−", atom("variable", "c")))
         weight = indexed(atom("variable", "w"), _ROW) if weighted else ()
-        return formula(maths(self.of_rows(SQUARED_ERROR), "=", summed(_ROW), weight, residual))
+        return definition(maths(self.of_rows(SQUARED_ERROR), "=", summed(_ROW), weight, residual))
 
     def split_error_defined(self) -> Formula:
         left, right = (maths(SQUARED_ERROR, bracketed(indexed(self._rows, number(side)))) for side in "12")
-        return formula(self.of_feature(SQUARED_ERROR), maths("=", left, "+", right))
+        return definition(self.of_feature(SQUARED_ERROR), maths("=", left, "+", right))
 
     def gain_with_missing_defined(self, known: str) -> Formula:
         """`known` is the word that marks the rows which have a value."""
         on_known = bracketed(indexed(self._rows, atom("words", known)), ",", self._feature(""))
-        return formula(maths(self.of_feature(self.gain), "=", KNOWN_SHARE, "×", self.gain, on_known))
+        return definition(maths(self.of_feature(self.gain), "=", KNOWN_SHARE, "×", self.gain, on_known))
 
     @property
     def _rows(self) -> Maths:
@@ -104,6 +104,12 @@ class Notation:
         return maths(summed(_VALUE), self._share, measure, bracketed(indexed(self._rows, _VALUE)))
 
 
+_TREE, _ALPHA, _COST = atom("variable", "T"), atom("variable", "α"), atom("variable", "C")
+COST_COMPLEXITY = definition(
+    maths(
+        indexed(_COST, _ALPHA), bracketed(_TREE), "=", _COST, bracketed(_TREE), "+", _ALPHA, bracketed(_TREE, kind="||")
+    )
+)
 _NAMED = atom("name", "Gain"), atom("name", "GainRatio"), atom("name", "GiniIndex")
 _G = atom("variable", "g")
 # Those of Mitchell, of Zhou Zhihua and of Li Hang.

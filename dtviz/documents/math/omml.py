@@ -31,6 +31,8 @@ def _term(term: Term, look: str) -> str:
         case "()" | "||":
             marks = f'<m:begChr m:val="{term.kind[0]}"/><m:endChr m:val="{term.kind[1]}"/>'
             return _structure("d", f"<m:e>{first}</m:e>", look, marks)
+    if term.text == "|":  # as a sign, LibreOffice would read it as a logical "or"
+        return f'<m:r>{_STYLES["words"]}{look}<m:t xml:space="preserve"> | </m:t></m:r>'
     return f"<m:r>{_STYLES.get(term.kind, _UPRIGHT)}{look}<m:t>{escape(term.text)}</m:t></m:r>"
 
 

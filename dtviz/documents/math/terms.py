@@ -28,6 +28,7 @@ class Formula:
     """A line may break between two `pieces`."""
 
     pieces: tuple[Maths, ...]
+    is_definition: bool = False
 
     @property
     def whole(self) -> Maths:
@@ -36,6 +37,10 @@ class Formula:
 
 def formula(*pieces: Maths) -> Formula:
     return Formula(pieces)
+
+
+def definition(*pieces: Maths) -> Formula:
+    return Formula(pieces, is_definition=True)
 
 
 def maths(*parts: Maths | str) -> Maths:

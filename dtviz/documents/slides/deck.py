@@ -1,26 +1,35 @@
-"""Lecture slides."""
+"""A deck of lecture slides, ready to be saved in any of its formats."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from dtviz.documents.request import Request
-from dtviz.documents.slides.content.lesson import lesson_of
-from dtviz.documents.slides.content.model import Growth, Lesson
-from dtviz.documents.slides.content.teacher import Teacher, teacher_for
-from dtviz.documents.slides.layout.column import BODY
-from dtviz.documents.slides.layout.elements import Page
-from dtviz.documents.slides.layout.pages import HEIGHT, MARGIN, Frame, Layout
-from dtviz.documents.slides.layout.stage import Stage
+from dtviz.documents.slides.content.lesson import lesson_of, pace_for
+from dtviz.documents.slides.content.marks import MOST_CHIPS
+from dtviz.documents.slides.content.materials import Materials, materials_for
+from dtviz.documents.slides.content.model import Lesson
+from dtviz.documents.slides.content.sections.growing import growth_frames
+from dtviz.documents.slides.layout.animation import growth_scenes
+from dtviz.documents.slides.layout.elements import LaidOutDeck
+from dtviz.documents.slides.layout.frame import BEAMER_FRAME, OWN_FRAME, Look
+from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.documents.slides.options import DECK_SUFFIXES, SlideOptions
-from dtviz.documents.slides.writers import to_beamer, to_pdf
+from dtviz.documents.slides.writers import beamer, notebook, pdf
+from dtviz.documents.worked.solution import solution_for
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.backends.typst import typeset_scenes
-from dtviz.graphics.scene import Scene
+from dtviz.options import given_options
 
 _FRAME_FORMATS = ("svg", "png")
 _FRAME_DPI = 144
+# What a tree shows on a slide is fixed. The frames show nothing but the tree.
+_NEVER_USED = ("show", "layout", "positive")
+_UNUSED_BY_FRAMES = ("notation", "sections", "author", "course", "digits")
 
 
 class Deck(Output):
@@ -28,45 +37,64 @@ class Deck(Output):
 
     suffixes = DECK_SUFFIXES
 
-    def __init__(self, asked: Request[SlideOptions]) -> None:
-        self.inputs, self._options = asked.inputs, asked.own
-        self._teacher: Teacher = teacher_for(asked)
-        self.lesson = self._lesson(Frame())
+    def __init__(self, asked: Request[SlideOptions], materials: Materials, lesson: Lesson) -> None:
+        self.inputs, self.lesson = asked.inputs, lesson
+        self._options, self._materials = asked.own, materials
+        names = materials.solution.names
+        self._look = Look(names.fonts, materials.marks.theme, names.words.lang)
 
     @cached_property
-    def pages(self) -> list[Page]:
-        return Layout(self._teacher, self.lesson, Frame()).pages()
+    def laid_out(self) -> LaidOutDeck:
+        """The pages of the PDF."""
+        return lay_out(self.lesson, OWN_FRAME, self._look)
 
-    def _lesson(self, frame: Frame) -> Lesson:
-        return lesson_of(self._teacher, self._options.detail, self._options.steps, frame.inner / BODY)
+    def __repr__(self) -> str:
+        return f"<Deck: {self.lesson.cover.title}>"
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
+        return notebook.bundle(self.laid_out)
 
     def _write(self, format: str) -> str | bytes:
         if format in _FRAME_FORMATS:
-            raise OutputError(f"Frames are several files. Name them with -o, such as -o tree.{format}.")
-        if format != "pptx":
-            return (to_pdf if format == "pdf" else to_beamer).write(self.pages, self._teacher)
-        from dtviz.documents.slides.writers import to_pptx
+            raise OutputError(f"Frames are several files. Save them under a name such as tree.{format}.")
+        if format == "pdf":
+            return pdf.write(self.laid_out)
+        if format == "beamer":
+            return beamer.write(lay_out(self.lesson, BEAMER_FRAME, self._look))
+        from dtviz.documents.slides.writers import powerpoint
         from dtviz.documents.slides.writers.master import open_master
 
-        master = open_master(self._options.template, self._teacher.theme.background)
-        pages = Layout(self._teacher, self._lesson(master.frame), master.frame).pages() if master.own else self.pages
-        return to_pptx.write(pages, self._teacher, master)
+        master = open_master(self._options.template, self._look.theme.background)
+        if master.frame == OWN_FRAME:
+            return powerpoint.write(self.laid_out, master)
+        lesson = lesson_of(self._materials, self._options, master.frame.room)
+        return powerpoint.write(lay_out(lesson, master.frame, self._look), master)
 
     def _files(self, path: Path, format: str) -> dict[Path, bytes]:
         if format not in _FRAME_FORMATS:
             return super()._files(path, format)
-        scenes = self._frames()
-        pictures = (
-            typeset_scenes(scenes, "png", _FRAME_DPI)
-            if format == "png"
-            else [svg_text(each).encode() for each in scenes]
-        )
+        trees = growth_frames(self._materials, pace_for(self._options))
+        scenes = growth_scenes(trees, self.lesson.cover.title, self._look)
+        if format == "png":
+            pictures = typeset_scenes(scenes, "png", _FRAME_DPI)
+        else:
+            pictures = [svg_text(scene).encode() for scene in scenes]
         digits = max(2, len(str(len(pictures))))
         return {path.with_stem(f"{path.stem}-{number:0{digits}}"): each for number, each in enumerate(pictures, 1)}
 
-    def _frames(self) -> list[Scene]:
-        teacher, width, grown = self._teacher, Frame().width, self.lesson.frames[-1].split
-        stage = Stage(teacher, (width - MARGIN, HEIGHT - MARGIN), grown)
-        blocks = [stage.draw(growth) for growth in (*self.lesson.frames, Growth(grown))]
-        about = (teacher.theme.background, self.lesson.slides[0].title, "", teacher.words.lang)
-        return [Scene(width, HEIGHT, [block.at(MARGIN / 2, MARGIN / 2)], teacher.fonts, *about) for block in blocks]
+    def _unused_options(self, format: str) -> Collection[str]:
+        unused = [*_NEVER_USED, *(["template"] if format != "pptx" else [])]
+        if format in _FRAME_FORMATS:
+            unused += _UNUSED_BY_FRAMES
+        elif "growing" not in (self._options.named_sections or ["growing"]):
+            unused.append("steps")
+        return [
+            name for name in (*given_options(self._materials.style), *given_options(self._options)) if name in unused
+        ]
+
+
+def deck_for(asked: Request[SlideOptions]) -> Deck:
+    if asked.table.samples <= MOST_CHIPS:  # so few counted rows are written out, and each gets its chip
+        asked = replace(asked, table=asked.table.repeated())
+    materials = materials_for(solution_for(asked), asked.style)
+    return Deck(asked, materials, lesson_of(materials, asked.own, OWN_FRAME.room))

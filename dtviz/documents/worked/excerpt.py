@@ -25,15 +25,17 @@ def spread_rows(count: int, most: int) -> list[int]:
     return list(range(count)) if count <= most else np.linspace(0, count - 1, most).round().astype(int).tolist()
 
 
-def excerpt_of(table: Table, rows: Sequence[int], names: Names, ems: float, wanted: Sequence[str] = ()) -> Excerpt:
-    """Where columns must go, the `wanted` features stay longest, in that order."""
+def excerpt_of(
+    table: Table, rows: Sequence[int], names: Names, ems: float, wanted: Sequence[str] = (), padding: float = 1
+) -> Excerpt:
+    """Where columns must go, the `wanted` features stay longest, in that order. Each column has `padding` ems."""
     rank = {feature: place for place, feature in enumerate(dict.fromkeys(wanted))}
 
     def width(column: Column) -> float:
         cells = (names.fonts.width(names.cell(column, row), 1) for row in rows)
-        return max([names.fonts.width(names.feature(column.name), 1, True), *cells]) + 1
+        return max([names.fonts.width(names.feature(column.name), 1, True), *cells]) + padding
 
-    room = ems - width(table.target) - 3.5
+    room = ems - width(table.target) - 2.5 - padding
     kept: set[str] = set()
     for column in sorted(table.features, key=lambda each: rank.get(each.name, len(rank)))[:_MOST_COLUMNS]:
         if (room := room - width(column)) >= 0 or not kept:

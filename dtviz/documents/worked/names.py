@@ -52,23 +52,24 @@ class Names:
     def rows(self, count: float) -> str:
         return self.words("working.rows", count=weight_text(count))
 
-    def condition(self, condition: Condition) -> str:
+    def condition(self, condition: Condition, bracket: bool = False) -> str:
         """A long name is clipped first, so that it cannot push the value out."""
-        text, feature = self.phrases.condition(condition), condition.feature
+        text, feature = self.phrases.condition(condition, bracket=bracket), condition.feature
         return self.short(text.replace(self.phrases.name(feature), self.feature(feature), 1), _CONDITION_EMS)
 
     def where(self, tree: nx.DiGraph, node: Node) -> str:
         """The nearest conditions on the way to a node."""
-        conditions = [self.condition(each) for each in conditions_to(tree, node)]
+        asked = conditions_to(tree, node)
+        conditions = [self.condition(each, bracket=len(asked) > 1) for each in asked]
         shown = conditions[-_MOST_CONDITIONS:]
         while len(shown) > 1 and self.fonts.width(self.phrases.join(shown, "and"), 1) > _WHERE_EMS:
             shown = shown[1:]
         return self.phrases.join(shown if shown == conditions else ["…", *shown], "and") or self.words("working.root")
 
     def row_id(self, table: Table, row: int) -> str:
-        """Rows whose ids are long go by their number."""
-        short = all(len(table.row_id(each)) <= _LONGEST_ID for each in range(min(len(table), _IDS_CHECKED)))
-        return self.short(printable(table.row_id(row)), 3) if short else str(row + 1)
+        """Rows whose serial numbers are long go by their place."""
+        short = all(len(table.row_label(each)) <= _LONGEST_ID for each in range(min(len(table), _IDS_CHECKED)))
+        return self.short(printable(table.row_label(row)), 3) if short else str(row + 1)
 
     def cell(self, column: Column, row: int) -> str:
         if column.missing[row]:

@@ -1,7 +1,8 @@
 """The worked solution of a table: the learner's figures, and the names and formulas to state them in."""
 
 from dataclasses import dataclass
-from heapq import heappop, heappush
+from itertools import islice
+from math import floor, log10
 from typing import Any
 
 import networkx as nx
@@ -14,9 +15,7 @@ from dtviz.documents.request import Request
 from dtviz.documents.worked.names import Names
 from dtviz.graphics.fonts import Fonts
 from dtviz.learn.working.explain import Explanation, explain
-from dtviz.tree.splits import split_of
-from dtviz.tree.values import value_of
-from dtviz.tree.walk import is_leaf
+from dtviz.learn.working.sizes import splits_by_gain
 
 
 @dataclass(frozen=True)
@@ -39,16 +38,16 @@ def solution_for(asked: Request[Any]) -> Solution:
 def solution_of(explanation: Explanation, style: Style, notation: str | None = None) -> Solution:
     names = Names(Phrases(explanation.unpruned, style, explanation.training), Fonts(style.font))
     symbols = NOTATIONS[notation or names.words("working.notation")]
-    return Solution(explanation, names, Formulas(symbols, explanation.algorithm.criterion, style.digits))
+    digits = _error_digits(explanation, style.digits) if explanation.training.is_regression else style.digits
+    return Solution(explanation, names, Formulas(symbols, explanation.algorithm.criterion, digits))
 
 
 def main_splits(tree: nx.DiGraph, most: int) -> list[int]:
     """The splits that remove the most impurity, from the root down, in the order that recursion reaches them."""
-    chosen: list[int] = []
-    waiting = [] if is_leaf(tree, 0) else [(0.0, 0)]
-    while waiting and len(chosen) < most:
-        chosen.append(node := heappop(waiting)[1])
-        for child in tree.successors(node):
-            if not is_leaf(tree, child):
-                heappush(waiting, (-(value_of(tree, child).size or 0) * (split_of(tree, child).gain or 0), child))
-    return sorted(chosen)
+    return sorted(islice(splits_by_gain(tree), most))
+
+
+def _error_digits(explanation: Explanation, digits: int) -> int:
+    """A squared error has the target's own scale, so it gets significant digits: two more than `digits`."""
+    error = explanation.rows_at(0).squared_error
+    return min(max(digits + 1 - floor(log10(error)), 0), 12) if error else digits

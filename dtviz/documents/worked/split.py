@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import networkx as nx
 
@@ -14,7 +14,7 @@ from dtviz.learn.working.model import Candidate, CandidateBranch, NodeWorking
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.splits import branches_of, feature_of, reason_of, split_of
 from dtviz.tree.values import value_of
-from dtviz.tree.walk import Node, is_leaf
+from dtviz.tree.walk import is_leaf
 
 _LOWEST_WINS = ("gini", "squared-error")
 
@@ -67,9 +67,14 @@ class WorkedSplit:
         on_path = next(above, Condition(candidate.feature)).narrowed(branch.test)
         return self._names.short(self._names.phrases.branch(candidate.feature, branch.test, on_path))
 
-    def comparison(self, most: int) -> Comparison:
-        """Under gain ratio, each figure that goes into it has a column."""
-        words, shown = self._names.words, self.best(most)
+    def comparison(self, most: int, penalised: bool = False) -> Comparison:
+        """Under gain ratio, each figure that goes into it has a column.
+
+        `penalised` adds, as far as there is room, the numeric features that have no gain left after C4.5's penalty.
+        """
+        words, best = self._names.words, self.best(most)
+        added = [each for each in self.working.candidates if penalised and each.exclusion == "penalty"]
+        shown = [each for each in self.working.candidates if each in best or each in added[: most - len(best)]]
         columns = {}
         if self._criterion == "gain-ratio":
             columns[words("working.score.gain")] = [each.gain for each in shown]
@@ -78,7 +83,10 @@ class WorkedSplit:
             columns[words("working.split_information")] = [each.split_information for each in shown]
         columns[self.solution.score_name] = [self.score(each) for each in shown]
         cells = tuple(
-            (self.question(each) + " *" * (each.reaches_average is False), *map(self.solution.formulas.figure, figures))
+            (
+                self.question(each) + " *" * (each.valid and each.reaches_average is False),
+                *map(self.solution.formulas.figure, figures),
+            )
             for each, figures in zip(shown, zip(*columns.values(), strict=True), strict=True)
         )
         return Comparison((words("working.feature"), *columns), tuple(shown), cells)
@@ -114,7 +122,9 @@ class WorkedSplit:
         if self.working.average_gain is not None and not all(each.reaches_average for each in self.best(most)):
             key = "below_net_average" if any(each.mdl_correction for each in self.best(most)) else "below_average"
             average = self.solution.formulas.figure(self.working.average_gain)
-            sentences.insert(0, words(f"working.compare.{key}", value=average))
+            mean = sum(each.gain - each.mdl_correction for each in self.candidates) / len(self.candidates)
+            note = [words("working.compare.many_values")] * (abs(mean - self.working.average_gain) > 1e-9)
+            sentences[:0] = [words(f"working.compare.{key}", value=average), *note]
         return self._names.phrases.sentences(*sentences)
 
     def left_out(self) -> list[str]:
@@ -145,10 +155,10 @@ class WorkedSplit:
         texts = [f"{self.label(candidate, each)} ({' / '.join(map(weight_text, each.counts))})" for each in branches]
         return self._names.phrases.join(texts + [self._names.words("figure.more", count=rest)] * bool(rest))
 
-    def child(self, branch: CandidateBranch) -> Node:
+    def child(self, branch: CandidateBranch) -> int:
         """The node that a branch of the winner leads to."""
         tests = branches_of(self._tree, self.node)
-        return next(child for child, test in tests.items() if test[:2] == branch.test[:2])
+        return cast(int, next(child for child, test in tests.items() if test[:2] == branch.test[:2]))
 
     def outcome(self, branch: CandidateBranch) -> str:
         """What becomes of a branch of the winner: it is split again, or is a leaf for a reason."""

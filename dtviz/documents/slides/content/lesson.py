@@ -1,64 +1,125 @@
-"""Puts a Lesson together: which splits are taught, at what pace, in which order."""
+"""Puts a Lesson together: which sections it has, in which order, and at what pace."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
-from dtviz import progress
-from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.diagram.content.model import LegendEntry
-from dtviz.documents.slides.content import closing, growing, opening
-from dtviz.documents.slides.content.model import Growth, Lesson, Slide
-from dtviz.documents.slides.content.pruning import pruning_slides, shown_decisions
-from dtviz.documents.slides.content.steps import Split, taught_splits
-from dtviz.documents.slides.content.teacher import Teacher
+from dtviz.documents.slides.content.materials import Materials
+from dtviz.documents.slides.content.model import Lesson, Room, Slide
+from dtviz.documents.slides.content.sections import closing, hold_out, opening, regions
+from dtviz.documents.slides.content.sections.algorithm import algorithm_slide
+from dtviz.documents.slides.content.sections.cost_complexity import cost_complexity_slides
+from dtviz.documents.slides.content.sections.growing import Pace, growing_slides
+from dtviz.documents.slides.content.sections.measures import measure_slides
+from dtviz.documents.slides.content.sections.overfitting import overfitting_slide
+from dtviz.documents.slides.content.sections.pessimistic import pessimistic_slides
+from dtviz.documents.slides.options import SECTIONS, SlideOptions
+from dtviz.errors import OptionError
+from dtviz.learn.algorithms import TEXTBOOK_ROWS
+from dtviz.options import option_text
+
+_PACES = {
+    "brief": Pace(whole_tree=5, large_tree=3, decisions=2, asks=False),
+    None: Pace(whole_tree=8, large_tree=4, decisions=5),
+    "full": Pace(whole_tree=16, large_tree=8, decisions=16, rivals=7),
+}
+# At the usual pace a deck has at most 40 slides: the cover, these, and a table that runs on to a second slide.
+_MOST_SLIDES = 38
+_REGION_FRAMES = 3
 
 
-class Pace(NamedTuple):
-    """How many are taught: candidates at the root and later, splits of a small and of a large tree, and prunings."""
-
-    at_root: int
-    later: int
-    small_tree: int
-    large_tree: int
-    decisions: int
+def pace_for(options: SlideOptions) -> Pace:
+    return _PACES[options.detail]._replace(steps=options.steps)
 
 
-_PACES = {"brief": Pace(1, 0, 5, 3, 3), None: Pace(8, 0, 8, 4, 6), "full": Pace(12, 6, 16, 8, 16)}
-_CANDIDATES_OF_MANY = 4
-
-
-def lesson_of(teacher: Teacher, detail: str | None, steps: int | None, ems: float) -> Lesson:
-    """`ems` is the width of a slide, in the size of its tables' text."""
-    pace, tree = _PACES[detail], teacher.tree
-    splits = sum(1 for node in tree if tree.succ[node])
-    small = splits <= pace.small_tree
-    taught = [Split(teacher, node) for node in taught_splits(tree, steps or (splits if small else pace.large_tree))]
-    slides = [opening.cover(teacher), opening.table_slide(teacher, ems), *opening.measures(teacher, detail == "brief")]
-    frames = [Growth(frozenset(), 0)]
-    weighed = False
-    for done, split in enumerate(taught):
-        progress.report("Working the splits", done / len(taught))
-        frames.append(Growth(frames[-1].split | {split.node}, split.node))
-        slides += _split_slides(split, pace, Growth(frames[-2].split, split.node), frames[-1])
-        if len(split.winner.missing_rows) and not weighed:
-            slides.insert(-1, growing.weights_slide(split, frames[-1]))
-            weighed = True
-    if rest := closing.rest_slide(teacher, {split.node for split in taught}):
-        slides.append(rest)
-    slides += pruning_slides(teacher, shown_decisions(teacher, pace.decisions if small else pace.decisions // 2), ems)
-    slides += [closing.finished_slide(teacher), closing.rules_slide(teacher), closing.trace_slide(teacher)]
-    footer = teacher.facts(
-        teacher.words(f"algorithm.{teacher.explanation.algorithm.name}"),
-        teacher.short(printable(teacher.table.name)),
+def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> Lesson:
+    solution, names = materials.solution, materials.solution.names
+    section_slides = cache(lambda section, pace: _section(materials, options, section, pace, room))
+    wanted = options.named_sections or [section for section in SECTIONS if _is_usual(materials, section)]
+    for pace in _paces(options):
+        by_section = {
+            each: section_slides(each, pace if each in ("growing", "pruning") else pace_for(options)) for each in wanted
+        }
+        if sum(map(len, by_section.values())) < _MOST_SLIDES:
+            break
+    for section in options.named_sections:
+        if not by_section[section]:
+            raise OptionError(_nothing_to_teach(section))
+    taught = [section for section in wanted if by_section[section]]
+    if "summary" in taught:
+        by_section["summary"] = [closing.summary_slide(materials, taught)]
+    if solution.explanation.algorithm.pruning == "pre" and "growing" in taught and "pruning" in taught:
+        taught.insert(taught.index("growing"), taught.pop(taught.index("pruning")))
+    algorithm = names.words(f"algorithm.{solution.explanation.algorithm.name}")
+    return Lesson(
+        opening.cover(materials, options, only_prunes="pruning" in taught and "growing" not in taught),
+        tuple(slide for section in taught for slide in by_section[section]),
+        names.facts(algorithm, names.short(isolated(printable(materials.marks.table.name)))),
+        names.target,
+        tuple(LegendEntry(color, names.answer(label)) for label, color in materials.marks.colors.items()),
     )
-    legend = tuple(LegendEntry(color, teacher.outcome(label)) for label, color in teacher.colors.items())
-    return Lesson(tuple(slides), tuple(frames), footer, teacher.target, legend)
 
 
-def _split_slides(split: Split, pace: Pace, before: Growth, after: Growth) -> list[Slide]:
-    most = pace.later if split.node else pace.at_root
-    if len(split.candidates) > most:
-        most = min(most, _CANDIDATES_OF_MANY * (2 if pace.later else 1))
-    slides = list(growing.candidate_slides(split, most))
-    if not most and split.winner.curve and pace.at_root > 1:
-        slides.append(growing.threshold_slide(split, split.winner))
-    return [*slides, growing.comparison_slide(split, before), growing.outcome_slide(split, after, worked=not most)]
+def _paces(options: SlideOptions) -> Iterator[Pace]:
+    """The usual pace quickens until the deck is short enough. One that was asked for does not."""
+    pace = pace_for(options)
+    yield pace
+    if options.detail is None and options.steps is None:
+        for splits, decisions in ((6, 5), (5, 5), (4, 4), (3, 3), (3, 2), (2, 2), (2, 1), (1, 1)):
+            yield pace._replace(whole_tree=splits, large_tree=min(splits, pace.large_tree), decisions=decisions)
+
+
+def _is_usual(materials: Materials, section: str) -> bool:
+    """Overfitting needs enough rows to measure, and would show the nodes that pre-pruning never grows."""
+    explanation = materials.solution.explanation
+    if section != "overfitting":
+        return True
+    is_measurable = explanation.training.samples > TEXTBOOK_ROWS or explanation.training.is_regression
+    return explanation.algorithm.pruning == "post" or (is_measurable and explanation.algorithm.pruning != "pre")
+
+
+def _section(materials: Materials, options: SlideOptions, section: str, pace: Pace, room: Room) -> list[Slide]:
+    named = options.named_sections
+    can_be_tested = materials.marks.table.samples > 1 and bool(materials.bare.tree.succ[0])
+    makers: dict[str, Callable[[], Iterable[Slide]]] = {
+        "data": lambda: opening.data_slides(materials, room),
+        "intro": lambda: opening.intro_slides(materials),
+        "measures": lambda: measure_slides(materials, options.detail == "brief"),
+        "algorithm": lambda: [algorithm_slide(materials)],
+        "growing": lambda: growing_slides(materials, pace, room, with_decisions=not named or "pruning" in named),
+        "regions": lambda: [
+            *regions.step_slides(materials, _REGION_FRAMES),
+            *regions.plane_slides(materials, _REGION_FRAMES, numbers_only=not named),
+        ],
+        "overfitting": lambda: [overfitting_slide(materials)] if can_be_tested else [],
+        "pruning": lambda: _pruning(materials, pace, room, while_growing=not named or "growing" in named),
+        "prediction": lambda: closing.prediction_slides(materials, room, pace.asks),
+        "summary": lambda: [closing.summary_slide(materials, named)],
+    }
+    return list(makers[section]())
+
+
+def _pruning(materials: Materials, pace: Pace, room: Room, while_growing: bool) -> Iterator[Slide]:
+    """Pre-pruning's decisions belong among the slides of the growing, if there are any."""
+    explanation = materials.solution.explanation
+    if len(explanation.sequence) > 1:
+        yield from cost_complexity_slides(materials, (pace.decisions + 1) // 3 or 1, room)
+    elif explanation.decisions and explanation.validation is None:
+        yield from pessimistic_slides(materials, pace.decisions)
+    elif explanation.decisions:
+        yield hold_out.rule_slide(materials, room)
+        if explanation.algorithm.pruning != "pre" or not while_growing:
+            yield from hold_out.decision_slides(materials, pace.decisions)
+
+
+def _nothing_to_teach(section: str) -> str:
+    why = "The tree has no split."
+    if section == "pruning":
+        ways = (
+            f"{option_text('prune', 'post')} with {option_text('holdout', 0.3)}, or {option_text('algorithm', 'cart')}"
+        )
+        why = f"It needs a tree with a split and a way to prune it, such as {ways}."
+    elif section == "regions":
+        why = "It needs a tree whose first splits ask about two features, or a numeric target."
+    return f"There is nothing to show for {option_text('sections', section)}. {why} Or leave that section out."

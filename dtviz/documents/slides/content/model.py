@@ -4,18 +4,27 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from dtviz.diagram.content.model import LegendEntry
-from dtviz.documents.math.terms import Formula, Maths
-from dtviz.graphics.charts import Plot
-from dtviz.tree.walk import Node
+from dtviz.documents.math.terms import Formula
+from dtviz.documents.slides.content.pictures import CardRow, Picture
+
+
+class Room(NamedTuple):
+    """How much of the smallest text a slide's body holds: its width in ems, and the lines of a table."""
+
+    ems: float
+    lines: int
 
 
 @dataclass(frozen=True)
 class Prose:
+    """A `marker`, such as "1." or a bullet, hangs in front of the text."""
+
     text: str
     tone: Literal["plain", "strong", "aside"] = "plain"
+    marker: str = ""
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """`bar` is a length from 0 to 1, drawn in the last but one column."""
 
     cells: tuple[str, ...]
@@ -25,83 +34,69 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
-    """`aligns` has l or r for each column. The first column may wrap if `wraps`; other text is clipped."""
+class TextTable:
+    """`aligns` has l or r for each column. The first column may wrap if `wraps`; other text is clipped.
+
+    The `marked` column is outlined.
+    """
 
     header: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[TableRow, ...]
     aligns: str
     wraps: bool = False
+    marked: int | None = None
 
 
-class Chip(NamedTuple):
-    """One row of the table. A `partial` one is here with only part of its weight."""
-
-    text: str
-    color: str
-    partial: bool = False
-
-
-class Segment(NamedTuple):
-    """One class's part of a bar, with `length` as a share of the longest bar."""
-
-    text: str
-    color: str
-    length: float
-
-
-class Heap(NamedTuple):
-    """Some rows, as chips or else as a bar, with a figure beside them and a remark under them."""
-
-    label: str
-    chips: tuple[Chip, ...] = ()
-    bar: tuple[Segment, ...] = ()
-    maths: Maths = ()
-    remark: str = ""
-
-
-@dataclass(frozen=True)
-class Heaps:
-    heaps: tuple[Heap, ...]
-
-
-@dataclass(frozen=True)
-class Growth:
-    """The unpruned tree at one moment. Nodes in `split` show their branches, and those in `cut` have become leaves."""
-
-    split: frozenset[Node]
-    current: Node | None = None
-    cut: frozenset[Node] = frozenset()
-
-
-@dataclass(frozen=True)
-class Finished:
-    """The finished tree, with a row's path `highlighted`."""
-
-    highlighted: frozenset[Node] = frozenset()
-
-
-Part = Prose | Formula | Grid | Heaps
-Picture = Plot | Growth | Finished
+SlidePart = Prose | Formula | TextTable | Picture
 
 
 @dataclass(frozen=True)
 class Slide:
-    """`kicker` stands over the title and says where we are. `notes` are for the speaker."""
+    """`kicker` stands over the title and says where we are. `notes` are for the speaker.
+
+    With a `right` column, the `left` one takes `left_share` of the width. What is `below` runs under both.
+    """
 
     kicker: str
     title: str
-    parts: tuple[Part, ...] = ()
-    picture: Picture | None = None
-    notes: str = ""
+    notes: str
+    left: tuple[SlidePart, ...]
+    right: tuple[SlidePart, ...] = ()
+    below: tuple[Prose | Formula, ...] = ()
+    left_share: float = 0.55
+
+    @property
+    def parts(self) -> tuple[SlidePart, ...]:
+        return (*self.left, *self.right, *self.below)
+
+
+@dataclass(frozen=True)
+class Cover:
+    title: str
+    subtitle: str
+    course: str
+    author: str
+    notes: str
+    picture: CardRow | None
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """The first slide is the cover. `frames` are the tree's states from a bare root on."""
-
+    cover: Cover
     slides: tuple[Slide, ...]
-    frames: tuple[Growth, ...]
     footer: str
     legend_title: str
     legend: tuple[LegendEntry, ...]
+
+
+def numbered(lines: str) -> tuple[Prose, ...]:
+    return tuple(Prose(line, marker=f"{number}.") for number, line in enumerate(lines.split("\n"), 1))
+
+
+def bulleted(*lines: str) -> tuple[Prose, ...]:
+    return tuple(Prose(line, marker="•") for each in lines for line in each.split("\n") if line)
+
+
+def paragraphs(lines: str, tone: Literal["plain", "strong", "aside"] = "plain") -> tuple[Prose, ...]:
+    """None for an empty text."""
+    return tuple(Prose(line, tone) for line in lines.split("\n") if line)

@@ -6,14 +6,14 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dtviz.documents.math.terms import Maths
-from dtviz.graphics.fonts import Fonts
+from dtviz.documents.slides.content.model import Cover
+from dtviz.documents.slides.layout.frame import Frame, Look
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Rect, line_of_text, polyline
-from dtviz.graphics.theme import Theme
-
-CELL_PADDING = 8.0
 
 
-class Paragraph(NamedTuple):
+class TextBox(NamedTuple):
+    """A `marker` hangs in the `indent` before the text."""
+
     x: float
     y: float
     width: float
@@ -22,6 +22,8 @@ class Paragraph(NamedTuple):
     size: float
     color: str
     bold: bool = False
+    marker: str = ""
+    indent: float = 0
 
     @property
     def height(self) -> float:
@@ -39,7 +41,7 @@ class Equation(NamedTuple):
     size: float
 
 
-class Line(NamedTuple):
+class PlacedRow(NamedTuple):
     """A table's row. Each cell is its lines of text."""
 
     cells: tuple[tuple[str, ...], ...]
@@ -49,48 +51,88 @@ class Line(NamedTuple):
     bold: bool
 
 
-class Sheet(NamedTuple):
+class PlacedTable(NamedTuple):
+    """`padding` is on each side of a cell's text."""
+
     x: float
     y: float
     widths: tuple[float, ...]
     aligns: str
-    lines: tuple[Line, ...]
+    rows: tuple[PlacedRow, ...]
     size: float
+    padding: float
+
+    @property
+    def height(self) -> float:
+        return sum(row.height for row in self.rows)
 
 
-Element = Paragraph | Equation | Sheet | Group
+class PlacedPicture(NamedTuple):
+    """`items` are drawn from the corner of its box. `description` is its alternative text."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    items: tuple[Item, ...]
+    description: str
+
+
+# A Group holds shapes that only decorate, or that repeat what the text says.
+Element = TextBox | Equation | PlacedTable | PlacedPicture | Group
 
 
 @dataclass(frozen=True)
 class Page:
-    title: Paragraph
+    """`kicker` is also among the `elements`, unless the frame has no place for it."""
+
+    title: TextBox
+    kicker: str
     elements: tuple[Element, ...]
     notes: str
-    is_cover: bool = False
 
 
-def items_of(element: Paragraph | Sheet | Group, fonts: Fonts, theme: Theme) -> Iterator[Item]:
+@dataclass(frozen=True)
+class LaidOutDeck:
+    """All that a writer needs. The first page is the `cover` in our own design, which a template replaces."""
+
+    cover: Cover
+    pages: tuple[Page, ...]
+    frame: Frame
+    look: Look
+
+
+def items_of(element: TextBox | PlacedTable | PlacedPicture | Group, look: Look) -> Iterator[Item]:
     """As plain shapes, for the formats that have no tables or paragraphs of their own."""
-    if isinstance(element, Group):
-        yield element
-    elif isinstance(element, Paragraph):
-        for index, line in enumerate(element.lines):
-            top = element.y + index * element.size * LINE_HEIGHT
-            yield line_of_text(line, element.x, top, fonts, element.size, element.color, element.bold)
-    else:
-        yield from _sheet_items(element, fonts, theme)
+    match element:
+        case Group():
+            yield element
+        case PlacedPicture():
+            yield Group(element.items, element.x, element.y)
+        case TextBox():
+            yield from _text_items(element, look)
+        case PlacedTable():
+            yield from _table_items(element, look)
 
 
-def _sheet_items(sheet: Sheet, fonts: Fonts, theme: Theme) -> Iterator[Item]:
-    edges, y, step = list(accumulate(sheet.widths, initial=sheet.x)), sheet.y, sheet.size * LINE_HEIGHT
-    for line in sheet.lines:
-        if line.fill:
-            yield Rect(sheet.x, y + 0.4, edges[-1] - sheet.x, line.height - 0.4, line.fill)
-        for column, cell in enumerate(line.cells):
-            align = int(sheet.aligns[column] == "r")
-            x = edges[column + 1] - CELL_PADDING if align else edges[column] + CELL_PADDING
+def _text_items(box: TextBox, look: Look) -> Iterator[Item]:
+    if box.marker:
+        yield line_of_text(box.marker, box.x, box.y, look.fonts, box.size, box.color, box.bold)
+    for index, line in enumerate(box.lines):
+        top = box.y + index * box.size * LINE_HEIGHT
+        yield line_of_text(line, box.x + box.indent, top, look.fonts, box.size, box.color, box.bold)
+
+
+def _table_items(table: PlacedTable, look: Look) -> Iterator[Item]:
+    edges, y, step = list(accumulate(table.widths, initial=table.x)), table.y, table.size * LINE_HEIGHT
+    for row in table.rows:
+        if row.fill:
+            yield Rect(table.x, y + 0.4, edges[-1] - table.x, row.height - 0.4, row.fill)
+        for column, cell in enumerate(row.cells):
+            align = int(table.aligns[column] == "r")
+            x = edges[column + 1] - table.padding if align else edges[column] + table.padding
             for index, text in enumerate(filter(None, cell)):
-                top = y + (line.height - len(cell) * step) / 2 + index * step
-                yield line_of_text(text, x, top, fonts, sheet.size, line.color, line.bold, align)
-        y += line.height
-        yield polyline([(sheet.x, y), (edges[-1], y)], theme.rule, 0.8)
+                top = y + (row.height - len(cell) * step) / 2 + index * step
+                yield line_of_text(text, x, top, look.fonts, table.size, row.color, row.bold, align)
+        y += row.height
+        yield polyline([(table.x, y), (edges[-1], y)], look.theme.rule, 0.8)

@@ -1,0 +1,146 @@
+"""The pictures of slides, as plain data. Each has a `description` for those who cannot see it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dtviz.diagram.regions.model import Plane
+from dtviz.documents.slides.content.trees import TreePicture
+from dtviz.graphics.axes import Axis
+from dtviz.graphics.charts import Plot
+from dtviz.graphics.scene import Point
+
+
+class Chip(NamedTuple):
+    """One row of the table. A `hollow` one is here with only part of its weight, or is predicted wrongly."""
+
+    text: str
+    color: str
+    hollow: bool = False
+
+
+class Segment(NamedTuple):
+    """One class's part of some rows."""
+
+    text: str
+    color: str
+    weight: float
+
+
+class Mix(NamedTuple):
+    """Some rows by class: always as the `segments` of a bar, and as `chips` too if they are few."""
+
+    segments: tuple[Segment, ...]
+    chips: tuple[Chip, ...] = ()
+
+    @property
+    def weight(self) -> float:
+        return sum(segment.weight for segment in self.segments)
+
+
+class RowCard(NamedTuple):
+    """Some rows in a frame. A card with a `color` is a leaf of that class."""
+
+    mix: Mix
+    title: str = ""
+    figure: str = ""
+    remark: str = ""
+    color: str | None = None
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class CardRow:
+    """Cards side by side or, if `stacked`, one under another."""
+
+    cards: tuple[RowCard, ...]
+    description: str
+    stacked: bool = False
+
+
+@dataclass(frozen=True)
+class Flow:
+    """Rows flowing from a node down its branches. The title of each of the `branches` stands on its ribbon."""
+
+    top: RowCard
+    branches: tuple[RowCard, ...]
+    description: str
+
+
+class AreaBar(NamedTuple):
+    """`share` is its width and `impurity` its height. One that is `set_aside` holds the rows with a missing value."""
+
+    label: str
+    share: float
+    share_text: str
+    impurity: float
+    impurity_text: str
+    set_aside: bool = False
+
+
+@dataclass(frozen=True)
+class GainArea:
+    """The branches as bars under the impurity `before` the split. The area left above them is the gain."""
+
+    heading: str
+    before: float
+    before_text: str
+    bars: tuple[AreaBar, ...]
+    gain_text: str
+    description: str
+
+
+class GroupLine(NamedTuple):
+    """One candidate: its name, its branches as titled cards, and its score."""
+
+    name: str
+    groups: tuple[RowCard, ...]
+    score: str
+    best: bool = False
+
+
+@dataclass(frozen=True)
+class GroupLines:
+    lines: tuple[GroupLine, ...]
+    score_name: str
+    description: str
+
+
+@dataclass(frozen=True)
+class LineChart:
+    plot: Plot
+    description: str
+
+
+@dataclass(frozen=True)
+class PlanePicture:
+    """`stems` join each row to the step that predicts it. `new_borders` are drawn bold."""
+
+    plane: Plane
+    description: str
+    stems: tuple[tuple[Point, Point], ...] = ()
+    new_borders: tuple[tuple[Point, Point], ...] = ()
+
+
+class ScoreCurve(NamedTuple):
+    """The score of each cut. `best` is the point to ring."""
+
+    axis: Axis
+    points: tuple[Point, ...]
+    best: Point
+
+
+@dataclass(frozen=True)
+class CutSearch:
+    """The rows sorted along a feature's `axis`, under the `curve` if there is one.
+
+    Rows of classes are `chips` on a number line. With a numeric target they are a `scatter`.
+    """
+
+    axis: Axis
+    description: str
+    curve: ScoreCurve | None = None
+    chips: tuple[tuple[float, Chip], ...] = ()
+    scatter: PlanePicture | None = None
+
+
+Picture = CardRow | Flow | GainArea | GroupLines | LineChart | PlanePicture | CutSearch | TreePicture

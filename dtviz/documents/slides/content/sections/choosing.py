@@ -1,0 +1,130 @@
+"""Choosing a node's question: the candidates side by side, first as a question to the class and then answered."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from dtviz.documents.slides.content.marks import RowMarks
+from dtviz.documents.slides.content.materials import kicker_of, phrasebook
+from dtviz.documents.slides.content.model import Prose, Room, Slide, SlidePart, paragraphs
+from dtviz.documents.slides.content.pictures import GroupLine, GroupLines, RowCard
+from dtviz.documents.slides.content.scatter import split_scatter
+from dtviz.documents.slides.content.split_pictures import branch_cards, described_branches
+from dtviz.documents.slides.content.tables import (
+    comparison_table,
+    grouping_questions,
+    groupings_table,
+    rows_table,
+    width_in_ems,
+)
+from dtviz.documents.slides.content.trees import TreePicture
+from dtviz.documents.worked.split import WorkedSplit
+from dtviz.table.model import Categorical
+
+# The lines of a slide that its remarks may take, under a table.
+_REMARK_LINES = 3
+_TABLE_LINES_PER_GROUP_LINE = 2.6
+_MOST_COMPARED = 10
+
+
+def root_choice(split: WorkedSplit, marks: RowMarks, room: Room, asks: bool) -> Iterator[Slide]:
+    say, kicker = phrasebook(split.solution, "choice"), kicker_of(split, marks)
+    most = min(_MOST_COMPARED, room.lines - _REMARK_LINES - 1)
+    table = comparison_table(split, marks, most)
+    answer = Slide(kicker, split.finding(), say("root_notes"), (table,), below=_remarks(split, most))
+    questions = sum(len(grouping_questions(split, each)) for each in split.candidates)
+    if len(split.candidates) < questions <= most:
+        answer = replace(answer, left=(groupings_table(split, marks),))
+    if not answer.below:
+        answer = replace(
+            answer, below=(Prose(say("root", question=marks.names.quoted(split.question(split.winner))), "strong"),)
+        )
+    if marks.table.is_regression:
+        yield replace(answer, right=(split_scatter(split, split.winner, marks),))
+        return
+    yield from _groupings(split, marks)
+    fitting = int((room.lines - 2) / _TABLE_LINES_PER_GROUP_LINE)
+    if asks and len(split.candidates) > 1:
+        hint = say("hint") if len(split.candidates) <= fitting else say("hint_some", count=fitting)
+        yield Slide(
+            kicker,
+            _question(split),
+            say("ask_notes"),
+            (_group_lines(split, marks, fitting, False),),
+            below=(Prose(hint),),
+        )
+    if answer.left == (table,) and len(table.header) == 3 and len(table.rows) <= fitting:
+        answer = replace(answer, left=(_group_lines(split, marks, fitting, True),))
+    yield answer
+
+
+def later_choice(split: WorkedSplit, marks: RowMarks, tree: TreePicture, room: Room, asks: bool) -> Iterator[Slide]:
+    """With the node's own rows where they fit, so that each score can be checked."""
+    say, kicker = phrasebook(split.solution, "choice"), kicker_of(split, marks)
+    for_rows = room._replace(lines=room.lines - _REMARK_LINES)
+    answered, most = rows_table(split, marks, for_rows, True), len(split.candidates)
+    if answered is None:
+        most = min(_MOST_COMPARED - 2, for_rows.lines - 2)
+    table = answered or comparison_table(split, marks, most)
+    share = max((width_in_ems(table, marks) * 1.12 + (0 if answered else 5)) / room.ems, 0.56)
+
+    def slide(title: str, notes: str, *parts: SlidePart) -> Slide:
+        return Slide(kicker, title, notes, parts, (tree,) if share <= 0.7 else (), left_share=share)
+
+    if asks and len(split.candidates) > 1 and answered and (blank := rows_table(split, marks, for_rows, False)):
+        yield slide(_question(split), say("ask_notes"), blank, Prose(say("hint_later")))
+    yield slide(split.finding(), say("later_notes"), table, *_remarks(split, most))
+
+
+def _question(split: WorkedSplit) -> str:
+    lowest_wins = not split.solution.formulas.criterion.startswith("gain")
+    return phrasebook(split.solution, "choice")("ask_lowest" if lowest_wins else "ask_highest")
+
+
+def _remarks(split: WorkedSplit, most: int) -> tuple[Prose, ...]:
+    sentences = split.solution.names.phrases.sentences
+    asides = sentences(split.footnote(most), *split.left_out())
+    return (*paragraphs(sentences(*split.tie()), "strong"), *paragraphs(asides, "aside"))
+
+
+def _group_lines(split: WorkedSplit, marks: RowMarks, most: int, answered: bool) -> GroupLines:
+    shown, figure = split.best(most), split.solution.formulas.figure
+    lines = tuple(
+        GroupLine(
+            marks.names.feature(each.feature),
+            branch_cards(split, each, marks, figures=False, most=5),
+            figure(split.score(each)) if answered else "?",
+            answered and each is split.winner,
+        )
+        for each in shown
+    )
+    described = marks.names.phrases.sentences(*(described_branches(split, each, marks) for each in shown))
+    return GroupLines(lines, split.solution.score_name, described)
+
+
+def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
+    """How CART makes two branches of a feature with three values."""
+    whole, names, columns = split.working, marks.names, marks.table.columns
+    threefold = (
+        each for each in split.candidates if len(each.groupings) == 3 and not columns[each.feature].missing.any()
+    )
+    candidate = next(threefold, None)
+    if candidate is None or not isinstance(column := columns[candidate.feature], Categorical) or column.ordered:
+        return
+    say, lines = phrasebook(split.solution, "groupings"), []
+    for grouping, (question, score, is_chosen) in zip(
+        candidate.groupings, grouping_questions(split, candidate), strict=True
+    ):
+        inside = np.isin(column.codes[whole.rows], [column.values.index(value) for value in grouping.values])
+        value = names.short(names.phrases.value(column.name, grouping.values[0]))
+        sides = ((inside, value), (~inside, names.words("rule.not_any", values=value)))
+        cards = tuple(RowCard(marks.mix(whole.rows[side], whole.weights[side]), label) for side, label in sides)
+        lines.append(GroupLine(question, cards, split.solution.formulas.figure(score), is_chosen))
+    feature = names.quoted(names.feature(column.name))
+    picture = GroupLines(
+        tuple(lines), split.solution.score_name, names.facts(*(f"{line.name}: {line.score}" for line in lines))
+    )
+    tied = sum(abs(each.score - split.score(candidate)) < 1e-9 for each in candidate.groupings) > 1
+    text = names.phrases.sentences(say("text"), say("tied") * tied)
+    yield Slide(kicker_of(split, marks), say("title", feature=feature), say("notes"), (picture,), below=(Prose(text),))

@@ -1,0 +1,148 @@
+"""The last slides: the finished tree, its rules, a row that it has not seen, and a summary."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.documents.slides.content.materials import Materials, phrasebook
+from dtviz.documents.slides.content.model import Prose, Room, Slide, TableRow, TextTable, bulleted, numbered
+from dtviz.learn.working.new_row import NewRow, new_row
+from dtviz.table.model import Numeric, Table
+from dtviz.tree.predict import predict_table
+from dtviz.tree.route import route
+from dtviz.tree.rules import Rule, rules_of
+from dtviz.tree.splits import branch_to, feature_of, features_asked
+from dtviz.tree.values import MeanValue
+from dtviz.tree.walk import Node, depth_of, leaves_of
+
+_ALL_RULES, _BEST_RULES = 12, 6
+_MOST_STEPS = 6
+
+
+def prediction_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Slide]:
+    yield _finished_slide(materials)
+    yield _rules_slide(materials, room)
+    yield from _new_row_slides(materials, room, asks)
+
+
+def summary_slide(materials: Materials, sections: Collection[str]) -> Slide:
+    """A point for each thing that the lecture has taught."""
+    solution, table = materials.solution, materials.marks.table
+    say, pruning = phrasebook(solution, "summary"), solution.explanation.algorithm.pruning
+    grows = "growing" in sections or "algorithm" in sections
+    taught = {
+        "means" if table.is_regression else "classes": True,
+        solution.formulas.criterion: grows or "measures" in sections,
+        "recursion": grows,
+        "numbers": "growing" in sections and any(isinstance(column, Numeric) for column in table.features),
+        "missing": "growing" in sections
+        and solution.explanation.algorithm.name != "cart"
+        and any(column.missing.any() for column in table.features),
+        "overfitting": True,
+        pruning or "cost-complexity": "pruning" in sections,
+    }
+    points = bulleted(*(say(key) for key, applies in taught.items() if applies))
+    return Slide(say("kicker"), say("title"), say("notes"), points, (materials.finished,), left_share=0.56)
+
+
+def _finished_slide(materials: Materials) -> Slide:
+    explanation, say = materials.solution.explanation, phrasebook(materials.solution, "finished")
+    tree, table = explanation.tree, explanation.training
+
+    def score(name: str, rows: Table) -> str:
+        prediction = predict_table(tree, rows)
+        if table.is_regression:
+            return say("rmse", value=materials.solution.names.phrases.number(prediction.rmse or 0))
+        return say(name if table.weights is None else f"{name}_weight", share=percent_text(prediction.accuracy or 0, 1))
+
+    points = [say("features", count=len(features_asked(tree)), total=len(table.features)), score("training", table)]
+    points += [score("validation", explanation.validation)] if explanation.validation else []
+    title = say("title", count=len(leaves_of(tree)), depth=depth_of(tree))
+    text = (*bulleted(*points), Prose(say("caution"), "aside"))
+    return Slide(say("kicker"), title, say("notes"), text, (materials.finished,), left_share=0.28)
+
+
+def _rules_slide(materials: Materials, room: Room) -> Slide:
+    names, say = materials.solution.names, phrasebook(materials.solution, "rules")
+    every = shown = rules_of(materials.finished.tree)
+    title = say("title")
+    rows = [_rule_row(materials, rule) for rule in every[: _ALL_RULES + 1]]
+    lines = sum(1 + int(names.fonts.width(row.cells[0], 1) / (room.ems * 0.55)) for row in rows)
+    if len(every) > _ALL_RULES or lines >= room.lines:
+        shown = sorted(every, key=lambda rule: -(rule.coverage or 0))[: min(_BEST_RULES, room.lines // 3)]
+        key = "best" if materials.marks.table.weights is None else "best_weight"
+        title = say(key, count=len(shown), share=percent_text(sum(rule.coverage or 0 for rule in shown)))
+    header = (say("if"), names.target, say("rows"), say("sd" if materials.marks.table.is_regression else "right"))
+    table = TextTable(header, tuple(_rule_row(materials, rule) for rule in shown), "llrr", wraps=True)
+    return Slide(say("count", count=len(every)), title, say("notes"), (table,))
+
+
+def _rule_row(materials: Materials, rule: Rule) -> TableRow:
+    names, marks = materials.solution.names, materials.marks
+    conditions = [names.condition(each, bracket=len(rule.conditions) > 1) for each in rule.conditions]
+    conditions = [each.replace(" ", "\xa0") if len(each) < 40 else each for each in conditions]  # break between them
+    text = names.phrases.all_of(conditions, 6) or names.words("slides.rules.always")
+    cells = (text, names.answer(rule.prediction), weight_text(rule.samples or 0))
+    if isinstance(rule.value, MeanValue):
+        return TableRow((*cells, names.phrases.number(rule.value.sd or 0)))
+    accuracy = "–" if rule.accuracy is None else percent_text(rule.accuracy)
+    return TableRow((*cells, accuracy), marks.tint(marks.colors[rule.prediction]))
+
+
+def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Slide]:
+    explanation, names, say = (
+        materials.solution.explanation,
+        materials.solution.names,
+        phrasebook(materials.solution, "new_row"),
+    )
+    tree, row = explanation.tree, new_row(explanation)
+    path = [node for node, _, _ in route(tree, row.table.columns, 1)]
+    kicker, on_path = say(row.source), [feature_of(tree, node) for node in path if tree.succ[node]]
+    # The row runs down the slide, so that long names fit. What the tree asks about stays longest.
+    wanted = dict.fromkeys([*on_path, *features_asked(tree), *row.table.columns])
+    kept = set(list(wanted)[: min(room.lines - 4, 10)])
+    cells = [
+        TableRow((names.feature(each.name), names.cell(each, 0))) for each in row.table.features if each.name in kept
+    ]
+    header = (names.words("working.feature"), say("value"))
+    if asks and on_path:
+        table = TextTable(header, (*cells, TableRow((names.target, "?"), materials.marks.shade, True)), "ll")
+        picture = replace(materials.finished, current=None, focus=frozenset(path))
+        yield Slide(kicker, say("ask"), say("ask_notes"), (table,), (picture,), left_share=0.34)
+
+    prediction = predict_table(tree, row.table)
+    predicted = names.answer(prediction.values[0].item() if row.table.is_regression else prediction.classes[0])
+    verdict = [say("predicts", label=names.quoted(predicted))]
+    if row.source != "invented":
+        verdict.append(
+            say("right" if prediction.accuracy else "wrong", actual=names.quoted(names.cell(row.table.target, 0)))
+        )
+    steps = _steps(materials, row, path)
+    text = (*(numbered("\n".join(steps)) if steps else ()), Prose(names.phrases.sentences(*verdict), "strong"))
+    title = say("title", outcome=f"{names.target} = {predicted}")
+    yield Slide(
+        kicker, title, say("notes"), text, (replace(materials.finished, path=frozenset(path)),), left_share=0.34
+    )
+
+
+def _steps(materials: Materials, row: NewRow, path: list[Node]) -> list[str]:
+    """The row's answer to each question on its way."""
+    tree, names, say = materials.finished.tree, materials.solution.names, phrasebook(materials.solution, "new_row")
+    steps = []
+    for node, child in pairwise(path):
+        if not tree.has_edge(node, child):  # a missing value sent the row down several branches
+            break
+        feature, test = feature_of(tree, node), branch_to(tree, child)
+        answer = {"feature": names.feature(feature), "value": names.cell(row.table.columns[feature], 0)}
+        if test.is_threshold and not row.table.columns[feature].missing[0]:
+            steps.append(
+                say(
+                    "compared",
+                    branch=names.short(names.phrases.branch(feature, test._replace(missing=False))),
+                    **answer,
+                )
+            )
+        else:
+            steps.append(say("answer", **answer))
+    return steps if len(steps) <= _MOST_STEPS else [*steps[: _MOST_STEPS - 1], "…"]

@@ -1,0 +1,124 @@
+"""CART's pruning: the cost of a tree, cutting the weakest link, and the choice among the subtrees."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from dtviz.diagram.content.formatting import decimals_for
+from dtviz.documents.math.formulas import Formulas
+from dtviz.documents.math.notation import COST_COMPLEXITY
+from dtviz.documents.slides.content.materials import Materials, phrasebook
+from dtviz.documents.slides.content.model import Prose, Room, Slide, TableRow, TextTable, bulleted
+from dtviz.documents.slides.content.pictures import LineChart
+from dtviz.documents.slides.content.sections.overfitting import number_ticks
+from dtviz.documents.slides.content.trees import splits_of
+from dtviz.graphics.charts import Plot, Series
+from dtviz.graphics.colors import mix
+from dtviz.learn.pruning.decisions import PruningStep
+from dtviz.learn.working.sizes import link_costs
+from dtviz.tree.rules import Condition
+from dtviz.tree.splits import branches_of, feature_of
+
+# A step is worked once the tree is down to this many leaves.
+_MOST_LEAVES = 7
+_COST_LINES = 3
+
+
+def cost_complexity_slides(materials: Materials, most: int, room: Room) -> Iterator[Slide]:
+    solution = materials.solution
+    steps, say = solution.explanation.sequence, phrasebook(solution, "cost")
+    text = bulleted(say("error_means" if materials.marks.table.is_regression else "error"), say("text"))
+    yield Slide(
+        say("name"), say("title"), say("notes"), (COST_COMPLEXITY, *text), (_cost_lines(materials),), left_share=0.48
+    )
+    small = [place for place in range(1, len(steps)) if steps[place - 1].leaves <= _MOST_LEAVES]
+    yield from (_link_slide(materials, place) for place in small[:most])
+    yield _sequence_slide(materials, room)
+
+
+def _formulas(materials: Materials, steps: Sequence[PruningStep]) -> Formulas:
+    """With enough decimals for the smallest of these steps' costs."""
+    least = min((step.alpha for step in steps if step.alpha > 0), default=1)
+    usual = 0 if materials.marks.table.is_regression else materials.solution.formulas.digits
+    return replace(materials.solution.formulas, digits=min(max(usual, decimals_for(least) - 1), 12))
+
+
+def _cost_lines(materials: Materials) -> LineChart:
+    """The cost of the smallest subtrees as α rises."""
+    say, theme = phrasebook(materials.solution, "cost"), materials.marks.theme
+    steps = materials.solution.explanation.sequence[-_COST_LINES:]
+    across = number_ticks(steps[-1].alpha * 1.2)
+    end = across[-1][0]
+    up = number_ticks(steps[-1].error + 1.5 * end)
+    series = []
+    for place, step in enumerate(steps):
+        last = min(end, (up[-1][0] - step.error) / step.leaves)
+        color = mix(theme.ink, theme.background, 1 if place else 0.4)
+        points = ((0.0, step.error), (last, step.error + last * step.leaves))
+        series.append(Series(points, color, say("leaves", count=step.leaves), dashed=step is steps[-1]))
+    crossing = steps[-1].alpha, steps[-1].error + steps[-1].alpha
+    return LineChart(Plot(tuple(series), say("alpha_axis"), say("axis"), across, up, crossing), say("described"))
+
+
+def _link_slide(materials: Materials, place: int) -> Slide:
+    solution, names, tree = materials.solution, materials.solution.names, materials.bare.tree
+    steps, say = solution.explanation.sequence, phrasebook(solution, "cost")
+    made, step = splits_of(tree, {node for each in steps[:place] for node in each.nodes}), steps[place]
+    formulas, costs = _formulas(materials, [step]), link_costs(tree, made)
+
+    def question(node: int) -> str:
+        tests = [test._replace(missing=False) for test in branches_of(tree, node).values()]
+        asked = next((test for test in tests if test.op == "in"), tests[0])
+        return names.condition(Condition(feature_of(tree, node)).narrowed(asked))
+
+    rows = tuple(
+        TableRow(
+            (
+                question(cost.node),
+                formulas.figure(cost.added_error),
+                str(cost.saved_leaves),
+                formulas.figure(cost.alpha),
+            ),
+            materials.marks.shade if cost.node in step.nodes else None,
+            cost.node in step.nodes,
+        )
+        for cost in costs
+    )
+    weakest = next(cost for cost in costs if cost.node in step.nodes)
+    table = TextTable((say("split"), say("added"), say("saved"), "α"), rows, "lrrr")
+    picture = replace(
+        materials.bare, made=made, closed=splits_of(tree) - made, current=weakest.node, faded=frozenset(step.nodes)
+    )
+    return Slide(
+        names.facts(say("name"), say("from_to", before=steps[place - 1].leaves, count=step.leaves)),
+        say("link_title", question=names.quoted(question(weakest.node))),
+        say("link_notes"),
+        (Prose(say("link_text")), table, formulas.alpha_worked(weakest.added_error, weakest.saved_leaves)),
+        (picture,),
+    )
+
+
+def _sequence_slide(materials: Materials, room: Room) -> Slide:
+    explanation, say = materials.solution.explanation, phrasebook(materials.solution, "cost")
+    steps, most = explanation.sequence, min(room.lines - 6, 10)
+    chosen = next(place for place, step in enumerate(steps) if step.chosen)
+    start = max(min(chosen - 2, len(steps) - most), 0)
+    shown = steps[start : start + most]
+    formulas, tested = _formulas(materials, shown), steps[chosen].cv_error is not None
+
+    def row(step: PruningStep) -> TableRow:
+        unseen = ["–" if step.cv_error is None else formulas.figure(step.cv_error)] * tested
+        stands_out = step.chosen and explanation.algorithm.pruning is not None
+        cells = (formulas.figure(step.alpha), f"{step.leaves:,}", formulas.figure(step.error), *unseen)
+        return TableRow(cells, materials.marks.shade if stands_out else None, stands_out)
+
+    header = (say("from_alpha"), say("leaves_heading"), say("training"), *[say("unseen")] * tested)
+    how = "tested" if tested else "given" if explanation.algorithm.pruning else "unpruned"
+    some = say("some", shown=len(shown), count=len(steps)) if len(shown) < len(steps) else ""
+    return Slide(
+        materials.solution.names.facts(say("name"), some),
+        say(f"{how}.title", leaves=say("leaves", count=steps[chosen].leaves)),
+        say("sequence_notes"),
+        (TextTable(header, tuple(map(row, shown)), "r" * len(header)), Prose(say(f"{how}.text"))),
+        (materials.finished,),
+        left_share=0.52,
+    )

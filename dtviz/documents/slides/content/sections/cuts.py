@@ -1,0 +1,91 @@
+"""The search for a threshold: the sorted rows on a number line, and the score of each cut above them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dtviz.documents.math.terms import Formula
+from dtviz.documents.slides.content.marks import RowMarks
+from dtviz.documents.slides.content.materials import kicker_of, phrasebook
+from dtviz.documents.slides.content.model import Prose, Slide
+from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
+from dtviz.documents.slides.content.scatter import feature_axis, is_plain_cut, split_scatter
+from dtviz.documents.worked.excerpt import spread_rows
+from dtviz.documents.worked.split import WorkedSplit
+from dtviz.graphics.axes import Axis, AxisLabel
+from dtviz.graphics.charts import round_steps
+from dtviz.learn.grower.thresholds import midpoint
+from dtviz.learn.working.model import Candidate, Curve
+from dtviz.table.model import Numeric
+from dtviz.table.values import TIME_KINDS, number_text
+
+_PLOTTED_CUTS, _PLOTTED_ROWS = 200, 300
+
+
+def searched_candidate(split: WorkedSplit) -> Candidate | None:
+    """The number whose search is shown: the winner, or else the one that gains most."""
+    numeric = [each for each in split.working.candidates if each.curve is not None and len(each.curve.cuts)]
+    if split.solution.explanation.training.is_regression:
+        numeric = [each for each in numeric if is_plain_cut(split, each)]
+    return max(numeric, key=lambda each: (each is split.winner, each.gain, -each.squared_error), default=None)
+
+
+def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: bool) -> Iterator[Slide]:
+    solution, names, curve = split.solution, marks.names, candidate.curve
+    assert curve is not None and candidate.threshold is not None
+    say, feature, kicker = (
+        phrasebook(solution, "cut"),
+        names.quoted(names.feature(candidate.feature)),
+        kicker_of(split, marks),
+    )
+    if asks:
+        hint = Prose(say("hint_means" if marks.table.is_regression else "hint", feature=feature))
+        yield Slide(
+            kicker,
+            say("ask", feature=feature),
+            say("ask_notes"),
+            (_search(split, candidate, marks, None),),
+            below=(hint,),
+        )
+
+    best = int(np.searchsorted(curve.upper, candidate.threshold, side="right"))
+    kind, lower, upper = marks.table.columns[candidate.feature].kind, curve.lower[best].item(), curve.upper[best].item()
+    low, high, middle = (number_text(each, kind) for each in (lower, upper, midpoint(lower, upper)))
+    held = names.phrases.threshold(candidate.feature, candidate.branches[0].test)[1]
+    score = names.words("working.score.gain") if solution.formulas.criterion.startswith("gain") else solution.score_name
+    text: list[Prose | Formula] = [Prose(say("best", count=len(curve.cuts), lower=low, upper=high))]
+    if kind not in TIME_KINDS:
+        text.append(solution.formulas.midpoint_worked(low, high, middle))
+    text.append(Prose(say("score", score=score, value=solution.formulas.figure(curve.scores[best])), "strong"))
+    if solution.explanation.algorithm.name == "c45":
+        text += [Prose(say("c45", value=held), "aside"), solution.formulas.penalty_worked(split.working, candidate)]
+    elif held != middle:
+        text.append(Prose(say("shortened", value=held), "aside"))
+    picture = _search(split, candidate, marks, _score_curve(curve, best, score))
+    yield Slide(
+        kicker, say("title", feature=feature, value=held), say("notes"), (picture,), tuple(text), left_share=0.68
+    )
+
+
+def _search(split: WorkedSplit, candidate: Candidate, marks: RowMarks, curve: ScoreCurve | None) -> CutSearch:
+    axis = feature_axis(split, candidate, marked=curve is not None)
+    key = "slides.cut.described" if curve else "slides.cut.sorted"
+    description = marks.names.words(key, feature=axis.title, score=curve and curve.axis.title)
+    if marks.table.is_regression:
+        return CutSearch(axis, description, curve, scatter=split_scatter(split, candidate, marks, 2 if curve else 0))
+    column = marks.table.columns[candidate.feature]
+    assert isinstance(column, Numeric)
+    rows = split.working.rows[~column.missing[split.working.rows]]
+    rows = rows[np.lexsort((marks.table.classes.codes[rows], column.numbers[rows]))]
+    # Evenly through the sorted rows, each of which stands for its count.
+    ends = np.cumsum(np.ones(len(rows)) if marks.table.counts is None else marks.table.counts[rows])
+    shown = rows[ends.searchsorted(spread_rows(int(ends[-1]), _PLOTTED_ROWS), side="right")].tolist()
+    return CutSearch(axis, description, curve, tuple((column.numbers[row].item(), marks.chip(row)) for row in shown))
+
+
+def _score_curve(curve: Curve, best: int, name: str) -> ScoreCurve:
+    kept = np.union1d(spread_rows(len(curve.cuts), _PLOTTED_CUTS), [best])
+    ticks = round_steps(0, max(curve.scores.max().item(), 1e-9), 4)
+    axis = Axis(name, 0, ticks[-1], tuple(AxisLabel(tick, f"{tick:,.12g}") for tick in ticks))
+    points = tuple(zip(curve.cuts[kept].tolist(), curve.scores[kept].tolist(), strict=True))
+    return ScoreCurve(axis, points, (curve.cuts[best].item(), curve.scores[best].item()))

@@ -1,0 +1,106 @@
+"""Pruning against validation rows: the rule, and each decision with the rows that it gets right."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.documents.slides.content.marks import RowMarks
+from dtviz.documents.slides.content.materials import Materials, phrasebook
+from dtviz.documents.slides.content.model import Prose, Room, Slide, paragraphs
+from dtviz.documents.slides.content.pictures import CardRow, Mix, RowCard, Segment
+from dtviz.documents.slides.content.sections.opening import data_table
+from dtviz.documents.slides.content.trees import TreePicture, splits_of
+from dtviz.documents.worked.excerpt import spread_rows
+from dtviz.learn.criteria import Array
+from dtviz.learn.pruning.decisions import HoldOutDecision
+from dtviz.tree.values import value_of
+
+
+def rule_slide(materials: Materials, room: Room) -> Slide:
+    solution, marks = materials.solution, _validation_marks(materials)
+    say = phrasebook(solution, f"hold_out.{solution.explanation.algorithm.pruning}")
+    table, excerpt = data_table(solution, marks, spread_rows(len(marks.table), min(room.lines - 6, 10)), room.ems)
+    held_out = solution.names.words("slides.hold_out.rows", count=marks.table.samples)
+    return Slide(
+        solution.names.facts(say("name"), held_out, excerpt),
+        say("title"),
+        say("notes"),
+        (*paragraphs(say("text")), table),
+    )
+
+
+def decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
+    """Of many decisions, those that change the tree come first, and then the largest nodes."""
+    explanation = materials.solution.explanation
+    decisions = explanation.decisions
+
+    def interest(step: int) -> tuple[bool, float]:
+        changes = (decisions[step].outcome == "kept") == (decisions[step].method == "pre")
+        return not changes, -(value_of(explanation.unpruned, decisions[step].node).size or 0)
+
+    for step in sorted(sorted(range(len(decisions)), key=interest)[:most]):
+        yield decision_slide(materials, step)
+
+
+def decision_slide(materials: Materials, step: int) -> Slide:
+    solution, marks = materials.solution, _validation_marks(materials)
+    names, decisions, say = solution.names, solution.explanation.decisions, phrasebook(solution, "hold_out")
+    decision = decisions[step]
+    assert isinstance(decision, HoldOutDecision)
+    method, feature = decision.method, names.quoted(names.feature(decision.feature))
+    titles = say(f"{method}.before", feature=feature), say(f"{method}.after", feature=feature)
+    cards = tuple(_right_rows(marks, *each) for each in zip(titles, solution.explanation.right_rows(step), strict=True))
+    change = "rises" if decision.after > decision.before else "falls" if decision.after < decision.before else "stays"
+    effect = say(change, before=percent_text(decision.before, 1), after=percent_text(decision.after, 1))
+    key = names.phrases.sentences(
+        say("hollow" if marks.has_chips else "bar"), say(f"{method}.pale") * (decision.outcome == "pruned")
+    )
+    number = say("number", number=step + 1, count=len(decisions))
+    return Slide(
+        names.facts(say(f"{method}.name"), number, names.where(materials.bare.tree, decision.node)),
+        say(f"{method}.{decision.outcome}", feature=feature, effect=effect),
+        say("notes"),
+        (
+            CardRow(cards, names.facts(*(f"{card.title}: {card.figure}" for card in cards)), stacked=True),
+            Prose(say("better" if change == "rises" else "no_better"), "strong"),
+            Prose(key, "aside"),
+        ),
+        (tree_at_decision(materials, step),),
+        left_share=0.48,
+    )
+
+
+def tree_at_decision(materials: Materials, step: int) -> TreePicture:
+    """The tree with the split in question, which is pale if it goes. It is as the earlier decisions left it."""
+    tree, decisions = materials.bare.tree, materials.solution.explanation.decisions
+    decision, every_split = decisions[step], splits_of(tree)
+    if decision.method == "pre":
+        made = frozenset({decision.node, *(each.node for each in decisions[:step] if each.outcome == "kept")})
+    else:
+        made = splits_of(tree, {each.node for each in decisions[:step] if each.outcome == "pruned"})
+    faded = frozenset({decision.node} if decision.outcome == "pruned" else ())
+    return replace(materials.bare, made=made, closed=every_split - made, current=decision.node, faded=faded)
+
+
+def _validation_marks(materials: Materials) -> RowMarks:
+    validation = materials.solution.explanation.validation
+    assert validation is not None, "only hold-out pruning has these slides"
+    return replace(materials.marks, table=validation)
+
+
+def _right_rows(marks: RowMarks, title: str, right: Array) -> RowCard:
+    table, theme = marks.table, marks.theme
+    sizes = np.ones(len(table)) if table.sizes is None else table.sizes
+    hits, total = sizes[right].sum().item(), sizes.sum().item()
+    figure = percent_text(hits / total, 1)
+    if table.weights is None:
+        figure = marks.names.words(
+            "slides.hold_out.right", right=weight_text(hits), count=weight_text(total), share=figure
+        )
+    sides = ((hits, theme.muted), (total - hits, theme.rule))
+    chips = (marks.chip(row, not right[row]) for row in range(len(table)) if marks.has_chips)
+    return RowCard(
+        Mix(tuple(Segment(weight_text(n), color, n) for n, color in sides if n), tuple(chips)), title, figure
+    )

@@ -1,0 +1,210 @@
+"""The measures that choose a split, each defined and then worked on the table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dtviz.diagram.content.formatting import weight_text
+from dtviz.documents.math.terms import Formula, atom, bracketed, maths
+from dtviz.documents.slides.content.marks import RowMarks
+from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
+from dtviz.documents.slides.content.model import Prose, Slide, bulleted, paragraphs
+from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
+from dtviz.documents.slides.content.scatter import split_scatter
+from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow, gain_area, missing_rows
+from dtviz.documents.worked.solution import Solution
+from dtviz.documents.worked.split import WorkedSplit, fullest_branches
+from dtviz.graphics.charts import Plot, Series
+from dtviz.learn.criteria import ENTROPY, GINI, Impurity
+from dtviz.learn.working.model import Candidate, RowSet
+
+_EXAMPLE_MIXES = ((6, 0), (5, 1), (3, 3))
+_CLASSES_SHOWN = 4
+
+
+def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
+    solution, marks = materials.solution, materials.marks
+    split = materials.split(0) if materials.bare.tree.succ[0] else None
+    if marks.table.is_regression:
+        yield from _squared_error(split, marks) if split else ()
+        return
+    if not brief:
+        yield _impurity_defined(solution, marks)
+    yield _root_impurity(solution, marks)
+    if split:
+        example = example_candidate(split)
+        lacking = next((each for each in (example, *split.candidates) if len(each.missing_rows)), None)
+        yield _weighted_mean(split, example, marks)
+        if lacking is example:  # its gain cannot be worked until missing values are explained
+            yield _missing_values(split, example, marks)
+        yield _area(split, example, marks)
+        if lacking and lacking is not example:
+            yield _missing_values(split, lacking, marks)
+        if solution.formulas.criterion == "gain-ratio":
+            yield _gain_ratio(split, example, marks)
+
+
+def example_candidate(split: WorkedSplit) -> Candidate:
+    """The plainest one that does not give away the winner."""
+
+    def difficulty(candidate: Candidate) -> tuple[bool, ...]:
+        is_broad = sum(bool(branch.samples) for branch in candidate.branches) > MOST_CARDS
+        gains_nothing, is_number = candidate.gain < 1e-9, candidate.threshold is not None
+        return is_broad, gains_nothing, candidate is split.winner, bool(len(candidate.missing_rows)), is_number
+
+    return min(split.candidates, key=difficulty)
+
+
+def example_mix(counts: Sequence[int], marks: RowMarks) -> Mix:
+    """Rows with no ids, of the first two classes."""
+    colors = list(dict.fromkeys([*marks.colors.values(), *marks.theme.palette, marks.theme.border]))
+    pairs = [(count, color) for count, color in zip(counts, colors, strict=False) if count]
+    chips = (Chip("", color) for count, color in pairs for _ in range(count))
+    return Mix(tuple(Segment(str(count), color, count) for count, color in pairs), tuple(chips))
+
+
+def _kind(solution: Solution) -> tuple[str, Impurity]:
+    return ("gini", GINI) if solution.formulas.criterion == "gini" else ("entropy", ENTROPY)
+
+
+def _impurity_defined(solution: Solution, marks: RowMarks) -> Slide:
+    (kind, impurity), notation = _kind(solution), solution.formulas.notation
+    say = phrasebook(solution, kind)
+    values = [solution.formulas.stated(impurity.of(np.array([counts], float)).item()) for counts in _EXAMPLE_MIXES]
+    cards = tuple(
+        RowCard(example_mix(counts, marks), figure=value, remark=remark)
+        for counts, value, remark in zip(_EXAMPLE_MIXES, values, say("examples").split("\n"), strict=True)
+    )
+    examples = CardRow(cards, solution.names.facts(*(f"{card.remark}: {card.figure}" for card in cards)))
+    definition = notation.gini_defined() if kind == "gini" else notation.entropy_defined()
+    left = (definition, Prose(say("text", rows=notation.rows)), examples)
+    return Slide(say("kicker"), say("title"), say("notes"), left, (_curve(solution, marks),), left_share=0.57)
+
+
+def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
+    say, formulas, names = phrasebook(solution, _kind(solution)[0]), solution.formulas, solution.names
+    root, target = solution.explanation.rows_at(0), marks.table.classes
+    largest = sorted(np.argsort(-np.array(root.counts), kind="stable")[:_CLASSES_SHOWN].tolist())
+    cards = []
+    for code in largest:
+        own, share = target.codes[root.rows] == code, f"{weight_text(root.counts[code])}/{weight_text(root.samples)}"
+        cards.append(
+            RowCard(marks.mix(root.rows[own], root.weights[own]), names.answer(target.values[code]), f"p = {share}")
+        )
+    rest = len(target.values) - len(largest)
+    asides = [names.words("slides.more_classes", count=rest)] if rest else []
+    asides += [names.words("slides.weights_add")] if marks.table.weights is not None else []
+    value = root.impurity(formulas.criterion)
+    return Slide(
+        names.facts(names.words("working.root"), marks.size(root)),
+        say("root", value=formulas.figure(value)),
+        say("root_notes"),
+        (
+            CardRow(tuple(cards), marks.described(root.counts), stacked=len(cards) <= 2),
+            *(Prose(each, "aside") for each in asides),
+        ),
+        (_curve(solution, marks, root),) if len(target.values) == 2 else (),
+        (formulas.impurity_worked(root.counts, value),),
+    )
+
+
+def _curve(solution: Solution, marks: RowMarks, rows: RowSet | None = None) -> LineChart:
+    """The impurity of two classes against the first one's share, with `rows` marked on it."""
+    kind, impurity = _kind(solution)
+    say = phrasebook(solution, kind)
+    shares = (1 - np.cos(np.linspace(0, np.pi, 61))) / 2  # closest where the curve is steepest
+    values = impurity.of(np.column_stack([shares, 1 - shares]))
+    across = tuple((each, f"{each:g}") for each in (0, 0.25, 0.5, 0.75, 1))
+    up = tuple((each, f"{each:g}") for each in (0, round(values.max(), 6) / 2, round(values.max(), 6)))
+    title, mark = solution.names.words("slides.share"), None
+    if rows:
+        title = solution.names.words(
+            "slides.share_of", label=solution.names.quoted(solution.names.answer(marks.table.classes.values[0]))
+        )
+        mark = rows.counts[0] / rows.samples, rows.impurity(solution.formulas.criterion)
+    series = Series(tuple(zip(shares.tolist(), values.tolist(), strict=True)), marks.theme.ink)
+    return LineChart(Plot((series,), title, say("axis"), across, up, mark), say("curve"))
+
+
+def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
+    """The impurity of each branch, and their mean."""
+    solution, kind = split.solution, _kind(split.solution)[0]
+    formulas, say = solution.formulas, phrasebook(solution, kind)
+    worked = [
+        formulas.impurity_worked(
+            branch.counts,
+            branch.impurity(formulas.criterion),
+            maths(formulas.measure, bracketed(atom("words", solution.names.short(split.label(candidate, branch), 6)))),
+        )
+        for branch in fullest_branches(candidate, MOST_CARDS)[0]
+    ]
+    notation = formulas.notation
+    definition = notation.gini_index_defined() if kind == "gini" else notation.conditional_entropy_defined()
+    key = Prose(say("mean_key", rows=notation.rows, feature=notation.feature), "aside")
+    flow, mean = candidate_flow(split, candidate, marks), split.calculation(candidate)[0]
+    return Slide(
+        kicker_of(split, marks), say("mean_title"), say("mean_notes"), (flow,), (definition, key, *worked), (mean,), 0.5
+    )
+
+
+def _area(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
+    solution, kind = split.solution, _kind(split.solution)[0]
+    say, lines = phrasebook(solution, kind), split.calculation(candidate)
+    below: tuple[Prose | Formula, ...]
+    if kind == "gini":
+        below = (lines[0], Prose(say("area_text")))
+    else:
+        below = (lines[1],) if len(candidate.missing_rows) else (solution.formulas.notation.gain_defined(), lines[1])
+    flow, area = candidate_flow(split, candidate, marks), gain_area(split, candidate)
+    return Slide(kicker_of(split, marks), say("area_title"), say("area_notes"), (flow,), (area,), below, 0.57)
+
+
+def _gain_ratio(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
+    solution, say = split.solution, phrasebook(split.solution, "ratio")
+    notation, is_c45 = solution.formulas.notation, solution.explanation.algorithm.name == "c45"
+    points = bulleted(say("text"), say("missing") * bool(len(candidate.missing_rows)), say("c45") * is_c45)
+    definitions = (notation.information_defined(), notation.gain_ratio_defined())
+    worked = tuple(split.calculation(candidate)[-2:])
+    return Slide(kicker_of(split, marks), say("title"), say("notes"), points, definitions, worked, 0.52)
+
+
+def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
+    solution, whole, names = split.solution, split.working, marks.names
+    say, feature = phrasebook(solution, "missing"), names.quoted(names.feature(candidate.feature))
+    lacking, known = missing_rows(split, candidate), ~np.isin(whole.rows, candidate.missing_rows)
+    known_figure = "" if _kind(solution)[0] == "gini" else solution.formulas.stated(candidate.known_entropy)
+    cards = (
+        RowCard(marks.mix(whole.rows[known], whole.weights[known]), say("has", feature=feature), known_figure),
+        RowCard(marks.mix(lacking.rows, lacking.weights), say("lacks", feature=feature), dashed=True),
+    )
+    below = [solution.formulas.share_worked("ρ", sum(candidate.known_counts), whole.samples)]
+    if known_figure:
+        below.append(solution.formulas.notation.gain_with_missing_defined(say("known")))
+    picture = CardRow(cards, say("described", feature=feature, rows=marks.size(lacking)), stacked=True)
+    return Slide(
+        kicker_of(split, marks), say("title"), say("notes"), bulleted(say("text")), (picture,), tuple(below), 0.45
+    )
+
+
+def _squared_error(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
+    solution, whole, example = split.solution, split.working, example_candidate(split)
+    say, formulas, number = phrasebook(solution, "error"), solution.formulas, solution.names.phrases.number
+    definition = formulas.notation.squared_error_defined(marks.table.weights is not None)
+    result = Prose(say("root", mean=number(whole.mean), value=formulas.figure(whole.squared_error)), "strong")
+    text = (*paragraphs(say("text", rows=formulas.notation.rows)), definition, result)
+    slide = Slide(kicker_of(split, marks), say("title"), say("notes"), (split_scatter(split, example, marks, 1),), text)
+    yield slide
+    sides = (
+        say("side", label=split.label(example, each), rows=marks.size(each), figure=formulas.stated(each.squared_error))
+        for each in example.branches
+    )
+    drop = say("drop", before=formulas.figure(whole.squared_error), after=formulas.figure(example.squared_error))
+    yield replace(
+        slide,
+        title=say("split_title"),
+        notes=say("split_notes"),
+        left=(split_scatter(split, example, marks),),
+        right=(Prose(say("split_text")), *bulleted(*sides), Prose(drop, "strong")),
+        below=(formulas.notation.split_error_defined(), *split.calculation(example)),
+    )

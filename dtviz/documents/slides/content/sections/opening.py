@@ -1,0 +1,114 @@
+"""The slides before any measure: the cover, the table, a finished tree, and a good split beside a poor one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dtviz.diagram.content.formatting import isolated, printable
+from dtviz.documents.slides.content.marks import MOST_CHIPS, RowMarks
+from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
+from dtviz.documents.slides.content.model import Cover, Prose, Room, Slide, SlidePart, TextTable, bulleted
+from dtviz.documents.slides.content.pictures import CardRow, RowCard
+from dtviz.documents.slides.content.scatter import split_scatter
+from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow
+from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
+from dtviz.documents.slides.options import SlideOptions
+from dtviz.documents.worked.excerpt import excerpt_of, spread_rows
+from dtviz.documents.worked.solution import Solution, main_splits
+from dtviz.documents.worked.split import WorkedSplit
+from dtviz.learn.working.model import Candidate
+from dtviz.tree.splits import feature_of
+
+_EXCERPT_ROWS = 14
+_SPLITS_FOR_COLUMNS = 30
+
+
+def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cover:
+    solution, marks = materials.solution, materials.marks
+    names, say = solution.names, phrasebook(solution, "cover")
+    target = names.quoted(names.short(names.phrases.target, 26))
+    title = _typed(materials.style.title) or say("pruning" if only_prunes else "title", target=target)
+    picture = None
+    if not marks.table.is_regression:
+        rows = solution.explanation.rows_at(0)
+        picture = CardRow((RowCard(marks.mix(rows.rows, rows.weights)),), marks.described(rows.counts))
+    notes = say("regression_notes" if marks.table.is_regression else "notes")
+    return Cover(title, say("subtitle"), _typed(options.course), _typed(options.author), notes, picture)
+
+
+def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
+    solution, marks = materials.solution, materials.marks
+    table, say = marks.table, phrasebook(solution, "data")
+    rows = spread_rows(len(table), MOST_CHIPS if len(table) <= MOST_CHIPS else min(_EXCERPT_ROWS, room.lines - 1))
+    shown, excerpt = data_table(solution, marks, rows, room.ems)
+    size = [say("features", count=len(table.features))]
+    size += [] if table.is_regression else [say("classes", count=len(table.classes.values))]
+    kicker = solution.names.facts(marks.size(solution.explanation.rows_at(0)), *size, excerpt)
+    slide = Slide(kicker, say("title"), say("notes"), (shown,))
+    if len(rows) >= room.lines and 2 * width_in_ems(shown, marks) + 2 <= room.ems:
+        half = (len(rows) + 1) // 2
+        first, second = (replace(shown, rows=each) for each in (shown.rows[:half], shown.rows[half:]))
+        slide = replace(slide, left=(first,), right=(second,), left_share=0.5)
+    yield slide
+
+
+def data_table(solution: Solution, marks: RowMarks, rows: list[int], ems: float) -> tuple[TextTable, str]:
+    """Rows within a width, and what to say if that is only an excerpt. The tree's own features stay longest."""
+    tree, table = solution.explanation.unpruned, marks.table
+    asked = [feature_of(tree, node) for node in main_splits(tree, _SPLITS_FOR_COLUMNS)]
+    excerpt = excerpt_of(table, rows, marks.names, ems - 5 * (table.sizes is not None), asked, PADDING_EMS)
+    is_whole = len(rows) == len(table) and len(excerpt.features) == len(table.features)
+    note = marks.names.words("working.excerpt", rows=len(rows), features=len(excerpt.features))
+    return marks.text_table(excerpt), "" if is_whole else note
+
+
+def intro_slides(materials: Materials) -> Iterator[Slide]:
+    say = phrasebook(materials.solution, "intro")
+    points = bulleted(say("points"), say("means" if materials.marks.table.is_regression else "classes"))
+    yield Slide(
+        say("kicker"),
+        say("title"),
+        say("notes"),
+        (*points, Prose(say("goal"), "strong")),
+        (materials.finished,),
+        left_share=0.34,
+    )
+    if materials.bare.tree.succ[0]:
+        yield from _good_and_poor(materials.split(0), materials.marks)
+
+
+def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
+    names, say = marks.names, phrasebook(split.solution, "contrast")
+    criterion = split.solution.formulas.criterion
+
+    def merit(candidate: Candidate) -> float:
+        return candidate.gain if criterion.startswith("gain") else -candidate.score(criterion)
+
+    drawable = [
+        each for each in split.candidates if sum(bool(branch.samples) for branch in each.branches) <= MOST_CARDS
+    ]
+    pool = drawable if len(drawable) > 1 else split.candidates
+    good, poor = max(pool, key=lambda each: (merit(each), each is split.winner)), min(pool, key=merit)
+    if merit(good) - merit(poor) < 1e-9:
+        return
+
+    def picture(candidate: Candidate) -> SlidePart:
+        if marks.table.is_regression:
+            return split_scatter(split, candidate, marks)
+        return candidate_flow(split, candidate, marks, figures=False)
+
+    kind = "means" if marks.table.is_regression else "classes"
+    good_name, poor_name = (names.quoted(names.feature(each.feature)) for each in (good, poor))
+    ask = say("ask", good=good_name, poor=poor_name)
+    question = Slide(kicker_of(split, marks), ask, say("ask_notes"), (picture(good),), (picture(poor),), left_share=0.5)
+    yield replace(question, below=(Prose(say(f"{kind}.hint")),))
+    yield replace(
+        question,
+        title=say(f"{kind}.title", good=good_name),
+        notes=say("notes"),
+        left=(*question.left, Prose(say(f"{kind}.good"), "strong")),
+        right=(*question.right, Prose(say(f"{kind}.poor"))),
+    )
+
+
+def _typed(text: str | None) -> str:
+    return isolated(printable(text or ""))

@@ -1,0 +1,62 @@
+"""Overfitting: the error on training rows and on unseen rows, against the size of the tree."""
+
+from math import log10
+
+from dtviz.diagram.content.formatting import percent_text
+from dtviz.documents.slides.content.materials import Materials, phrasebook
+from dtviz.documents.slides.content.model import Prose, Slide, bulleted
+from dtviz.documents.slides.content.pictures import LineChart
+from dtviz.graphics.charts import Plot, Series, Tick, round_steps
+from dtviz.learn.working.sizes import FOLDS, error_curve
+
+# Past this many splits the axis is logarithmic, or the early fall would not show.
+_MOST_ON_EVEN_AXIS = 25
+
+
+def number_ticks(highest: float) -> tuple[Tick, ...]:
+    return tuple((tick, f"{tick:,.12g}") for tick in round_steps(0, highest or 1))
+
+
+def overfitting_slide(materials: Materials) -> Slide:
+    solution, theme, regression = materials.solution, materials.marks.theme, materials.marks.table.is_regression
+    say, curve = phrasebook(solution, "overfitting"), error_curve(solution.explanation)
+    largest = curve.splits[-1]
+
+    def across(splits: int) -> float:
+        return log10(splits + 1) if largest > _MOST_ON_EVEN_AXIS else splits
+
+    def error_text(error: float) -> str:
+        return solution.names.phrases.number(error) if regression else percent_text(error, 1)
+
+    up = number_ticks(max(*curve.training, *curve.unseen))
+    up = up if regression else tuple((tick, percent_text(tick, 1)) for tick, _ in up)
+    places, best = [across(each) for each in curve.splits], curve.unseen.index(min(curve.unseen))
+    series = (
+        Series(tuple(zip(places, curve.training, strict=True)), theme.muted, say("training"), dashed=True),
+        Series(tuple(zip(places, curve.unseen, strict=True)), theme.ink, say("unseen")),
+    )
+    ticks = tuple((across(each), f"{each:,}") for each in _size_ticks(largest))
+    plot = Plot(
+        series, say("splits"), say("rmse" if regression else "rate"), ticks, up, (places[best], curve.unseen[best])
+    )
+    points = (
+        say("full", training=error_text(curve.training[-1]), unseen=error_text(curve.unseen[-1])),
+        say("lowest", count=curve.splits[best], unseen=error_text(curve.unseen[best])),
+    )
+    overfits = error_text(curve.unseen[-1]) != error_text(curve.unseen[best])
+    verdict = "overfits" if overfits else "flatters" if curve.unseen[-1] > curve.training[-1] else "neither"
+    method = (
+        say("validation")
+        if not curve.folds
+        else say("folds" if curve.folds > 1 else "one_fold", count=curve.folds, parts=FOLDS)
+    )
+    text = (*bulleted(*points), Prose(say(f"{verdict}.text"), "strong"), Prose(method, "aside"))
+    picture = LineChart(plot, solution.names.phrases.sentences(*points))
+    return Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.62)
+
+
+def _size_ticks(largest: int) -> list[int]:
+    if largest <= _MOST_ON_EVEN_AXIS:
+        return sorted({round(each) for each in round_steps(0, max(largest, 1), 8)})
+    steps = [0, *(digit * 10**power for power in range(8) for digit in (1, 3))]
+    return steps[: next(place for place, each in enumerate(steps) if each >= largest) + 1]

@@ -1,0 +1,73 @@
+"""The tree seen in the table's own space: the plane being cut beside it, or a step function gaining steps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from dtviz.diagram.regions.describe import plane_of
+from dtviz.documents.slides.content.materials import Materials, phrasebook
+from dtviz.documents.slides.content.model import Slide
+from dtviz.documents.slides.content.pictures import PlanePicture
+from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
+from dtviz.learn.working.sizes import grow_unpruned, splits_by_gain, with_splits
+from dtviz.table.model import Numeric
+from dtviz.tree.builder import set_info
+from dtviz.tree.info import info_of
+from dtviz.tree.splits import feature_of
+from dtviz.tree.values import value_of
+
+_SPLITS_SEARCHED = 12
+
+
+def plane_slides(materials: Materials, most: int, numbers_only: bool) -> Iterator[Slide]:
+    """The first splits, as far as they ask about two features only. Nothing, if they ask about just one."""
+    tree, columns = materials.finished.tree, materials.marks.table.columns
+    features: list[str] = []
+
+    def is_in_plane(node: int) -> bool:
+        feature = feature_of(tree, node)
+        if (
+            len(features) < 2
+            and feature not in features
+            and (isinstance(columns[feature], Numeric) or not numbers_only)
+        ):
+            features.append(feature)
+        return feature in features
+
+    splits = list(islice(splits_by_gain(tree, is_in_plane), _SPLITS_SEARCHED))
+    if len(features) == 2:
+        yield from _frames(materials, materials.finished, splits[:most], features[0], features[1])
+
+
+def step_slides(materials: Materials, most: int) -> Iterator[Slide]:
+    """A tree of its own, on the numeric feature that does best alone."""
+    explanation, table = materials.solution.explanation, materials.marks.table
+    if not table.is_regression or not explanation.unpruned.succ[0]:
+        return
+    cuts = [each for each in materials.split(0).candidates if each.threshold is not None]
+    if cuts:
+        feature = min(cuts, key=lambda each: each.squared_error).feature
+        tree = grow_unpruned(explanation, replace(table, features=(table.columns[feature],)))
+        picture = TreePicture(describer_for(tree, materials.style, table), materials.solution.names, frozenset())
+        yield from _frames(materials, picture, list(islice(splits_by_gain(tree), most)), feature, None)
+
+
+def _frames(materials: Materials, whole: TreePicture, splits: Sequence[int], x: str, y: str | None) -> Iterator[Slide]:
+    names, table, tree = materials.solution.names, materials.marks.table, whole.tree
+    say, earlier = phrasebook(materials.solution, "plane" if y else "steps"), ()
+    for count, node in enumerate(splits, 1):
+        partial = with_splits(tree, splits[:count])
+        # Without its algorithm, a tree of two classes is coloured by class like the other slides, and not by rate.
+        set_info(partial, replace(info_of(partial), algorithm=None))
+        plane = plane_of(describer_for(partial, materials.style, table), table, x, y)
+        new_borders = tuple(border for border in plane.borders if border not in earlier)
+        earlier, made = plane.borders, frozenset(splits[:count])
+        named = {"x": names.quoted(names.feature(x)), "y": y and names.quoted(names.feature(y))}
+        pieces = 1 + sum(len(tree.succ[each]) - 1 for each in made)
+        picture = PlanePicture(plane, say("described", count=pieces, **named), new_borders=new_borders)
+        title = say("first" if count == 1 else "last" if count == len(splits) else "next", count=pieces, **named)
+        where = names.facts(
+            say("kicker", **named), names.where(tree, node), names.rows(value_of(tree, node).samples or 0)
+        )
+        growing = replace(whole, made=made, closed=splits_of(tree) - made, current=node)
+        yield Slide(where, title, say("notes"), (picture,), (growing,), left_share=0.54)

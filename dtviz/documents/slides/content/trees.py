@@ -1,0 +1,150 @@
+"""A tree at one moment of its growth or pruning, and the boxes that show as much of it as is asked for."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import networkx as nx
+
+from dtviz.diagram.content.describe import Describer, OtherBranches
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.labels import Siblings
+from dtviz.diagram.content.model import Box, BranchContent, NodeContent, Paint
+from dtviz.diagram.content.nodes.painter import Painter
+from dtviz.diagram.style import Style, View
+from dtviz.documents.worked.names import Names
+from dtviz.table.model import Table
+from dtviz.tree.splits import feature_of
+from dtviz.tree.values import ClassValue, NodeValue, value_of
+from dtviz.tree.walk import Node, is_leaf, parent_of, path_to, preorder
+
+
+class TreeDetail(NamedTuple):
+    """How much is drawn: from `top`, the `unfolded` splits, each with up to `branches` names of up to `ems`."""
+
+    top: Node
+    unfolded: Collection[Node]
+    counts: bool = False
+    branches: int = 9
+    ems: float = 14
+
+
+@dataclass(frozen=True, eq=False)
+class TreePicture:
+    """The splits that are `made` show their branches. Any other is a question mark, or a leaf if it is `closed`.
+
+    `current` is ringed. All below a `faded` split is pale: it is being cut, or is never grown. A `path` stands out.
+    Where the tree must be folded, these stay in view, and so does the `focus`, which is not marked.
+    """
+
+    describer: Describer
+    names: Names
+    made: frozenset[Node]
+    closed: frozenset[Node] = frozenset()
+    current: Node | None = None
+    faded: frozenset[Node] = frozenset()
+    path: frozenset[Node] = frozenset()
+    focus: frozenset[Node] = frozenset()
+
+    @property
+    def tree(self) -> nx.DiGraph:
+        return self.describer.tree
+
+    @property
+    def wanted(self) -> set[Node]:
+        """The nodes that must stay in view."""
+        return {*self.path, *self.focus, *(path_to(self.tree, self.current) if self.current is not None else ())}
+
+    @property
+    def description(self) -> str:
+        words, phrases = self.names.words, self.names.phrases
+        asked = dict.fromkeys(self.names.feature(feature_of(self.tree, node)) for node in sorted(self.made, key=hash))
+        leaves = 1 + sum(len(self.tree.succ[node]) - 1 for node in self.made)
+        sentences = [
+            words(
+                "slides.tree.described" if asked else "slides.tree.bare",
+                count=leaves,
+                features=phrases.some([*asked], 8),
+            )
+        ]
+        if self.current is not None and self.current != 0:
+            sentences.append(words("slides.tree.marked", where=self.names.where(self.tree, self.current)))
+        return phrases.sentences(*sentences)
+
+    def boxes(self, detail: TreeDetail) -> Iterator[Box]:
+        def unfold(node: Node, _: int) -> list[Siblings]:
+            return self._branches(node, detail) if node in self.made and node in detail.unfolded else []
+
+        below = {node for top in self.faded for node, depth in preorder(self.tree, top) if depth}
+        for box in self.describer.unfolded(detail.top, unfold):
+            content, branch = self._content(box, detail), box.branch
+            if branch:
+                branch = branch._replace(label=self.names.short(branch.label, detail.ems))
+            if box.key in below or (self.path and box.key not in self.path):
+                content, branch = self._dimmed(content, branch)
+            yield box._replace(content=content, branch=branch)
+
+    def _branches(self, node: Node, detail: TreeDetail) -> list[Siblings]:
+        """The fullest, and those that lead to what the picture is about. The others share one box."""
+        wanted = self.wanted
+        branches: Sequence[Siblings] = [(child,) for child in self.tree.successors(node)]
+        if len(branches) <= detail.branches:
+            return list(branches)
+        ranked = sorted(branches, key=lambda each: (each[0] not in wanted, -(value_of(self.tree, each[0]).size or 0)))
+        kept, rest = ranked[: detail.branches - 1], ranked[detail.branches - 1 :]
+        return [*sorted(kept, key=branches.index), OtherBranches(child for (child,) in rest)]
+
+    def _content(self, box: Box, detail: TreeDetail) -> NodeContent:
+        labeller, node = self.describer.labeller, box.key
+        value, theme = labeller.value(box.nodes), labeller.theme
+        size = self.names.rows(value.samples or 0) if detail.counts else ""
+        plain = Paint(theme.card, theme.border, theme.ink, theme.muted)
+        if len(box.nodes) > 1:
+            return NodeContent("folded", "…", plain, samples=size)
+        if is_leaf(self.tree, node) or (node in self.closed and node not in self.made):
+            assert value.prediction is not None
+            title = self.names.short(self.names.answer(value.prediction), detail.ems)
+            return NodeContent("leaf", title, labeller.leaf(box.nodes).paint, samples=size and self._support(value))
+        if node not in self.made:
+            return NodeContent("split", "?", plain._replace(dashed=True), samples=size)
+        title = self.names.short(self.names.feature(feature_of(self.tree, node)), detail.ems)
+        if node in detail.unfolded:
+            return NodeContent("split", title, plain, samples=size)
+        return NodeContent("folded", f"{title} …", plain, samples=size)
+
+    def _support(self, value: NodeValue) -> str:
+        """How many of a leaf's rows are of its class."""
+        if not isinstance(value, ClassValue) or not value.samples or value.prediction is None:
+            return self.names.rows(value.samples or 0)
+        if value.share(value.prediction) == 1:
+            return self.names.rows(value.samples)
+        if value.weight is not None:
+            return percent_text(value.share(value.prediction) or 0)
+        right = weight_text(value.counts.get(value.prediction, 0))
+        return self.names.words("slides.tree.right", right=right, count=weight_text(value.samples))
+
+    def _dimmed(self, content: NodeContent, branch: BranchContent | None) -> tuple[NodeContent, BranchContent | None]:
+        painter = Painter(self.describer.labeller.theme, is_dimmed=True)
+
+        def dim(paint: Paint) -> Paint:
+            return painter.paint(paint.fill, paint.stroke, paint.stroke_width)._replace(dashed=paint.dashed)
+
+        if branch:
+            bands = tuple((painter.color(color), share) for color, share in branch.bands)
+            branch = branch._replace(paint=dim(branch.paint), color=painter.color(branch.color), bands=bands)
+        return content._replace(paint=dim(content.paint)), branch
+
+
+def describer_for(tree: nx.DiGraph, style: Style, table: Table) -> Describer:
+    """Cards in their classes' colours, with each threshold as the search found it."""
+    plain = replace(style, show=("counts", "samples"), layout="cards", positive=None)
+    return Describer(tree, plain, View(merge=False), table, whole_numbers=False)
+
+
+def splits_of(tree: nx.DiGraph, without: Collection[Node] = ()) -> frozenset[Node]:
+    """Every split, but those of `without` and all below them."""
+    kept: set[Node] = set()
+    for node, depth in preorder(tree):
+        if not is_leaf(tree, node) and node not in without and (not depth or parent_of(tree, node) in kept):
+            kept.add(node)
+    return frozenset(kept)

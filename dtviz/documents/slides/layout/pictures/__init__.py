@@ -1,0 +1,1 @@
+"""Each kind of picture as shapes, as large as its room allows."""

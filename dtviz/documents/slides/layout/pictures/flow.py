@@ -1,0 +1,127 @@
+"""Rows flowing from a node down its branches, on ribbons as wide as their classes."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from dtviz.documents.slides.content.pictures import Flow, RowCard
+from dtviz.documents.slides.layout.frame import Look
+from dtviz.documents.slides.layout.pictures.rows import (
+    CARD_GAP,
+    CHIP_GAP,
+    SCALES,
+    Scale,
+    figures_fit,
+    first_that_fits,
+    framed_card,
+    narrow_cards,
+)
+from dtviz.graphics.colors import mix
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Path, Rect, line_of_text
+from dtviz.graphics.wrap import clip
+
+_LEAST_BEND, _MOST_BEND = 26.0, 76.0
+_STUB = 8.0
+
+
+def flow_block(flow: Flow, width: float, height: float, look: Look) -> Block:
+    def blocks() -> Iterator[Block]:
+        for scale in SCALES[1:]:
+            widths = _widths(flow.branches, width, scale, look)
+            lines = len(flow.top.mix.chips) * (scale.chip + CHIP_GAP) / (width - 2 * scale.padding - 3)
+            # A second line for a few chips wastes more than smaller chips would.
+            if figures_fit(flow.branches, widths, scale, look) and (not 1 < lines < 1.25 or scale.chip <= 22):
+                yield _drawn(flow, widths, width, height, scale, look)
+
+    return first_that_fits(blocks(), height)
+
+
+def _widths(cards: tuple[RowCard, ...], width: float, scale: Scale, look: Look) -> list[float]:
+    """Each card has room for its words. What is left goes by its number of chips."""
+    room = width - CARD_GAP * (len(cards) - 1)
+    words = [
+        max(look.fonts.width(text, scale.text) for text in (card.figure, card.title, "0000")) + 16 for card in cards
+    ]
+    least = [min(each, room / len(cards)) for each in words] if sum(words) > room else words
+    least = [
+        max(each, min(room / len(cards), 8 * scale.text) * bool(card.remark))
+        for each, card in zip(least, cards, strict=True)
+    ]
+    least = [each * min(room / sum(least), 1) for each in least]
+    sizes = [max(len(card.mix.chips) * bool(scale.chip), 1) for card in cards]
+    return [each + (room - sum(least)) * size / sum(sizes) for each, size in zip(least, sizes, strict=True)]
+
+
+def _drawn(flow: Flow, widths: list[float], width: float, height: float, scale: Scale, look: Look) -> Block:
+    top, cards = framed_card(flow.top, width, scale, look), narrow_cards(flow.branches, widths, scale, look, False)
+    label = scale.text * LINE_HEIGHT + 3
+    room = height - top.height - label - _STUB
+    bend = min(max(room - cards.height, _LEAST_BEND + max(scale.chip - 27, 0) * 2), _MOST_BEND, max(room * 0.3, 40))
+    if cards.height < room - bend and flow.top.mix.chips:  # so that two flows side by side stand level
+        cards = narrow_cards(flow.branches, widths, scale, look, False, min(room - bend, cards.height + 70))
+    elif cards.height < room - bend:
+        bend = min(room - cards.height, 2 * _MOST_BEND)
+    start, end = top.height + bend, top.height + bend + label + _STUB
+    centres = [
+        edge + each / 2
+        for edge, each in zip(accumulate((each + CARD_GAP for each in widths), initial=0.0), widths, strict=False)
+    ]
+    total = sum(card.mix.weight for card in flow.branches)
+    unit = (
+        min(
+            width * 0.2,
+            *(
+                0.6 * each * total / card.mix.weight
+                for each, card in zip(widths, flow.branches, strict=True)
+                if card.mix.weight
+            ),
+        )
+        / total
+    )
+    source = (width - total * unit - 4 * (len(widths) - 1)) / 2
+    ribbons: list[Item] = []
+    labels: list[Item] = []
+    for card, centre, each in zip(flow.branches, centres, widths, strict=True):
+        ribbons += _ribbon(card, unit, (source, top.height), (centre - card.mix.weight * unit / 2, start), end, look)
+        source += card.mix.weight * unit + 4
+        text = line_of_text(
+            clip(card.title, each - 6, look.fonts, scale.text),
+            centre,
+            start + 1.5,
+            look.fonts,
+            scale.text,
+            look.theme.ink,
+            align=0.5,
+        )
+        pill = min(text.width + scale.text, each + 6)
+        labels += [
+            Rect(centre - pill / 2, start, pill, label, look.theme.background, look.theme.label_border, 1, label / 2),
+            text,
+        ]
+    return Block(width, end + cards.height, [*ribbons, top.at(0, 0), cards.at(0, end), *labels])
+
+
+def _ribbon(
+    card: RowCard, unit: float, source: tuple[float, float], target: tuple[float, float], end: float, look: Look
+) -> Iterator[Path]:
+    """From the left edge at `source` it bends to the left edge at `target`, and then runs straight down to `end`."""
+    (x, top), (to, bottom) = source, target
+    middle = (top + bottom) / 2
+    if not card.mix.segments:
+        steps = (((x, middle), (to, middle), (to, bottom)), ((to, end),))
+        yield Path(source, steps, None, look.theme.border, 1.2, dashed=True)
+    # Moving an edge's control points up or down keeps the ribbon's width where it runs at a slant.
+    breadth = card.mix.weight * unit
+    lean = max(min((x - to) / (bottom - top), 1), -1) * min(1, (bottom - top) * 0.6 / max(breadth, 1))
+    left = 0.0
+    for segment in card.mix.segments:
+        right = left + max(segment.weight * unit, 0.8) + 0.3  # a little under the next, so that no seam shows
+        near, far = (middle + (edge - breadth / 2) * lean for edge in (left, right))
+        outline = (
+            ((x + left, near), (to + left, near), (to + left, bottom)),
+            ((to + left, end),),
+            ((to + right, end),),
+            ((to + right, bottom),),
+            ((to + right, far), (x + right, far), (x + right, top)),
+        )
+        yield Path((x + left, top), outline, mix(segment.color, look.theme.background, 0.25 if card.dashed else 0.5))
+        left += segment.weight * unit

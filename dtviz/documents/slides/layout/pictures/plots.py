@@ -1,0 +1,127 @@
+"""Rows plotted against their features: a plane, a step function, and the search for a cut."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from dtviz.diagram.regions.layout import plane_block
+from dtviz.documents.slides.content.pictures import Chip, CutSearch, PlanePicture, ScoreCurve
+from dtviz.documents.slides.layout.frame import BODY, Look
+from dtviz.documents.slides.layout.pictures.rows import chip_block
+from dtviz.graphics.axes import Axis, AxisLabel, PlotArea, plot_area
+from dtviz.graphics.colors import mix
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, Text, line_of_text, polyline
+
+# What `plot_area` keeps clear above and below its frame.
+_ABOVE, _BELOW = 1.7 * BODY * LINE_HEIGHT, 2.6 * BODY * LINE_HEIGHT
+_MOST_CURVE_DOTS = 45
+_CHIP_DIAMETERS, _DOT_DIAMETERS = (34, 30, 26, 22), (16, 13, 11, 9, 7, 5.5, 4.5)
+
+
+def plane_picture_block(picture: PlanePicture, width: float, height: float, look: Look) -> Block:
+    plane, (fonts, theme, _) = picture.plane, look
+    area = plot_area(plane.x, plane.y, width, height, fonts, theme, BODY)
+    stem = mix(theme.palette[0], theme.background, 0.45)
+    stems = [polyline([area.place(*end) for end in each], stem, 1.4) for each in picture.stems]
+    borders = [polyline([area.place(*end) for end in each], theme.ink, 3.5) for each in picture.new_borders]
+    return Block(width, height, [*stems, *plane_block(plane, width, height, fonts, theme, BODY).items, *borders])
+
+
+def cut_search_block(search: CutSearch, width: float, height: float, look: Look) -> Block:
+    """The curve stands over the rows, on the same axis."""
+    if search.scatter and not search.curve:
+        return plane_picture_block(search.scatter, width, height, look)
+    if search.scatter:
+        upper = (height - _BELOW) * 0.42
+        rows = plane_picture_block(_with_room_for(search.scatter, search.curve, look), width, height - upper, look)
+        up = _with_room_for(search.scatter, search.curve, look).plane.y
+        below = plot_area(search.axis, up, width, height - upper, look.fonts, look.theme, BODY)
+        frame = below.frame._replace(y=below.frame.y + upper)
+        items: list[Item] = [rows.at(0, upper)]
+    else:
+        up = replace(search.curve.axis if search.curve else search.axis, title="")
+        area = plot_area(
+            search.axis, up if search.curve else replace(up, labels=()), width, height, look.fonts, look.theme, BODY
+        )
+        frame = area.frame
+        rows = _number_line(search.chips, area, frame.height * (0.42 if search.curve else 1), look)
+        floor = frame.y + frame.height
+        axis = [item for item in area.items if _is_under(item, floor, frame.x)]
+        items = [
+            rows.at(0, floor),
+            polyline([(frame.x, floor), (frame.x + frame.width, floor)], look.theme.muted, 1.2),
+            *axis,
+        ]
+        upper = floor - rows.height - 16
+        if not search.curve:
+            return Block(width, height - upper, [Block(width, height, items).at(0, -upper)])
+    assert search.curve
+    return Block(width, height, [*_curve(search.curve, search.axis, frame, upper, look), *items])
+
+
+def _with_room_for(scatter: PlanePicture, curve: ScoreCurve | None, look: Look) -> PlanePicture:
+    """A blank label as wide as the curve's widest makes the two plots start at the same place."""
+    widest = max((look.fonts.width(label.text, BODY) for label in curve.axis.labels), default=0) if curve else 0
+    up = scatter.plane.y
+    blank = AxisLabel(
+        up.labels[0].value if up.labels else up.low, " " * (int(widest / look.fonts.width(" ", BODY)) + 1)
+    )
+    return replace(scatter, plane=replace(scatter.plane, y=replace(up, labels=(*up.labels, blank))))
+
+
+def _is_under(item: Item, floor: float, left: float) -> bool:
+    """Whether it belongs to the axis that runs across."""
+    if isinstance(item, Text):
+        return item.y > floor + BODY * 0.7
+    return not isinstance(item, Rect) and getattr(item, "start", (0, 0))[0] >= left
+
+
+def _curve(curve: ScoreCurve, across: Axis, frame: Rect, bottom: float, look: Look) -> Iterator[Item]:
+    """It has the sides of `frame`, and ends at `bottom`. A dashed line runs from the best cut down through the rows."""
+    theme, box = look.theme, frame._replace(y=_ABOVE, height=bottom - _ABOVE)
+    area = PlotArea(across, curve.axis, box, ())
+    yield from _axis_words(curve.axis, area, look)
+    points = [area.place(*point) for point in curve.points]
+    if points[1:]:
+        yield polyline(points, theme.ink, 2)
+    if len(points) <= _MOST_CURVE_DOTS:
+        yield from (Rect(x - 3.2, y - 3.2, 6.4, 6.4, theme.ink, oval=True) for x, y in points)
+    x, y = area.place(*curve.best)
+    yield polyline([(x, y + 9), (x, frame.y + frame.height)], theme.ink, 1.4, dashed=True)
+    yield Rect(x - 9, y - 9, 18, 18, None, theme.ink, 2.2, oval=True)
+
+
+def _axis_words(axis: Axis, area: PlotArea, look: Look) -> Iterator[Item]:
+    frame, line = area.frame, BODY * LINE_HEIGHT
+    yield line_of_text(axis.title, 0, 0, look.fonts, BODY, look.theme.ink, True)
+    for label in axis.labels[:: 1 if frame.height >= line * len(axis.labels) else 2]:
+        y = area.place(area.x.low, label.value)[1]
+        yield polyline([(frame.x, y), (frame.x + frame.width, y)], look.theme.rule, 0.8)
+        yield line_of_text(label.text, frame.x - 10, y - line / 2, look.fonts, BODY, look.theme.muted, align=1)
+
+
+def _number_line(chips: Sequence[tuple[float, Chip]], area: PlotArea, height: float, look: Look) -> Block:
+    """The rows, drawn upwards from 0. Those that would touch are piled up, and all shrink until the piles fit."""
+    places = [area.place(value, area.y.low)[0] for value, _ in chips]
+    named = [(each, True) for each in _CHIP_DIAMETERS if chips[0][1].text]
+    for diameter, has_id in (*named, *((each, False) for each in _DOT_DIAMETERS)):
+        blocks = [chip_block(chip if has_id else chip._replace(text=""), diameter, look) for _, chip in chips]
+        levels = _levels(places, max(block.width for block in blocks))
+        if (max(levels) + 1) * (diameter + 0.5) <= height:
+            break
+    step = min(diameter + 0.5, (height - diameter) / max(*levels, 1))
+    items = [
+        block.at(x - block.width / 2, -3 - diameter - level * step)
+        for block, x, level in zip(blocks, places, levels, strict=True)
+    ]
+    return Block(area.frame.width, max(levels) * step + diameter + 3, items)
+
+
+def _levels(places: Sequence[float], width: float) -> list[int]:
+    """For rising places, the lowest level at which each clears the one before it."""
+    ends: list[float] = []
+    levels = []
+    for place in places:
+        level = next((at for at, end in enumerate(ends) if place - end >= width), len(ends))
+        ends[level : level + 1] = [place]
+        levels.append(level)
+    return levels

@@ -1,0 +1,155 @@
+"""Rows as chips or as a bar, and the cards that hold them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dtviz.documents.slides.content.pictures import CardRow, Chip, Mix, RowCard
+from dtviz.documents.slides.layout.frame import SMALLEST, Look
+from dtviz.graphics.blocks import flowed, text_block
+from dtviz.graphics.colors import ink_on, mix
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, line_of_text, stacked
+from dtviz.graphics.wrap import clip
+
+CARD_GAP, CHIP_GAP = 12.0, 3.0
+_BAR_TEXT = 14.0
+
+
+class Scale(NamedTuple):
+    """The diameter of a chip, or 0 for bars, and the size of the text and the padding that go with it."""
+
+    chip: float
+    text: float
+    padding: float
+
+
+# From the largest down. Bars come in where chips cannot fit.
+SCALES = (
+    Scale(40, 21, 12), Scale(34, 20, 11), Scale(30, 18, 9), Scale(27, 17, 8), Scale(24, 16, 6), Scale(22, 14, 5),
+    Scale(0, 17, 8), Scale(0, 15, 5), Scale(0, SMALLEST, 3),
+)  # fmt: skip
+
+
+def chip_block(chip: Chip, diameter: float, look: Look) -> Block:
+    size = max(diameter * 0.5, SMALLEST)
+    width = max(diameter, look.fonts.width(chip.text, size, True) + 5)
+    fill, line = mix(chip.color, look.theme.background, 0.1) if chip.hollow else chip.color, min(diameter / 12, 2)
+    disc = Rect(
+        line / 2, line / 2, width - line, diameter - line, fill, chip.color, line, diameter / 2, oval=width == diameter
+    )
+    text = line_of_text(
+        chip.text, width / 2, (diameter - size * LINE_HEIGHT) / 2, look.fonts, size, ink_on(fill), True, 0.5
+    )
+    return Block(width, diameter, [disc, text] if chip.text else [disc])
+
+
+def mix_block(rows: Mix, width: float, diameter: float, look: Look, align: float = 0.5) -> Block:
+    """Chips in as few lines as fit, or a bar with its counts."""
+    if rows.chips and diameter:
+        return flowed([chip_block(chip, diameter, look) for chip in rows.chips], width, CHIP_GAP, align, CHIP_GAP)
+    if not rows.segments:
+        return Block(0, 0, ())
+    bar = bar_block(rows, width, 28, look)
+    if len(bar.items) == 2 * len(rows.segments) or len(rows.segments) > 3:
+        return bar
+    # Where a count does not fit inside the bar, they all stand under it.
+    counts = clip(" + ".join(segment.text for segment in rows.segments), width + 8, look.fonts, _BAR_TEXT)
+    under = text_block(counts, width + 8, look.fonts, _BAR_TEXT, look.theme.muted)
+    return stacked([bar_block(rows, width, 12, look), under], 0, 0.5)
+
+
+def bar_block(rows: Mix, width: float, height: float, look: Look) -> Block:
+    """Each count stands inside its segment, if it fits."""
+    items: list[Item] = []
+    x, size = 0.0, max(min(height * 0.58, 16), _BAR_TEXT)
+    for segment in rows.segments:
+        length = segment.weight / rows.weight * width
+        items.append(Rect(x, 0, max(length, 0.6), height, segment.color))
+        if height >= size * LINE_HEIGHT and look.fonts.width(segment.text, size, True) + 3 <= length:
+            top = (height - size * LINE_HEIGHT) / 2
+            items.append(
+                line_of_text(segment.text, x + length / 2, top, look.fonts, size, ink_on(segment.color), True, 0.5)
+            )
+        x += length
+    return Block(width, height, items)
+
+
+def card_frame(card: RowCard, width: float, height: float, look: Look) -> Rect:
+    theme = look.theme
+    fill = mix(card.color, theme.card, 0.1) if card.color and not card.dashed else theme.card
+    return Rect(0, 0, width, height, fill, card.color or theme.border, 1.6 if card.color else 1.1, 10, card.dashed)
+
+
+def headed_card(card: RowCard, width: float, scale: Scale, look: Look) -> Block:
+    """What goes inside a wide card: its title and figure on one line, then its rows and its remark."""
+    theme, room = look.theme, width - 2 * scale.padding
+    figure = line_of_text(card.figure, room, 0, look.fonts, scale.text, theme.ink, align=1)
+    title = clip(card.title, max(room - figure.width - 10, 2 * scale.text), look.fonts, scale.text, True)
+    items = [line_of_text(title, 0, 0, look.fonts, scale.text, theme.ink, True), figure]
+    heading = Block(room, scale.text * LINE_HEIGHT if card.title else 0, [each for each in items if each.text])
+    rows = mix_block(card.mix, room, scale.chip, look, 0)
+    remark = [text_block(card.remark, room, look.fonts, scale.text, theme.muted, align=0)] if card.remark else []
+    return stacked([heading, rows, *remark], scale.padding * 0.55)
+
+
+def captions(card: RowCard, width: float, scale: Scale, look: Look) -> Block:
+    """The figure and the remark under a narrow card's rows."""
+    fonts, theme, small = look.fonts, look.theme, max(scale.text - 2, SMALLEST)
+    lines = [text_block(card.figure, width, fonts, scale.text, theme.ink)] if card.figure else []
+    lines += [text_block(card.remark, width, fonts, small, theme.muted)] if card.remark else []
+    return stacked(lines, 1, 0.5)
+
+
+def narrow_cards(
+    cards: tuple[RowCard, ...], widths: list[float], scale: Scale, look: Look, titled: bool, least_height: float = 0
+) -> Block:
+    """Side by side and equally high, with their captions level."""
+    rooms = [width - 2 * min(scale.padding, 6) for width in widths]
+    tops, bottoms = [], [captions(card, room, scale, look) for card, room in zip(cards, rooms, strict=True)]
+    for card, room in zip(cards, rooms, strict=True):
+        title = clip(card.title, room, look.fonts, scale.text, True) if titled else ""
+        heading = [text_block(title, room, look.fonts, scale.text, look.theme.ink, True)] if title else []
+        tops.append(stacked([*heading, mix_block(card.mix, room - 4, scale.chip, look)], 5, 0.5))
+    upper, lower = (max(block.height for block in blocks) for blocks in (tops, bottoms))
+    start = 2 * scale.padding + upper - scale.padding * 0.4
+    height, x = start + lower + scale.padding * (0.8 if lower else 0.4), 0.0
+    start, height = start + max(least_height - height, 0), max(least_height, height)
+    items: list[Item] = []
+    for card, width, top, bottom in zip(cards, widths, tops, bottoms, strict=True):
+        items.append(card_frame(card, width, height, look)._replace(x=x))
+        items += [top.at(x + (width - top.width) / 2, scale.padding), bottom.at(x + (width - bottom.width) / 2, start)]
+        x += width + CARD_GAP
+    return Block(x - CARD_GAP, height, items)
+
+
+def card_row_block(row: CardRow, width: float, height: float, look: Look) -> Block:
+    def blocks() -> Iterator[Block]:
+        for scale in SCALES:
+            if row.stacked:
+                yield stacked([framed_card(card, width, scale, look) for card in row.cards], CARD_GAP)
+                continue
+            each = (width - CARD_GAP * (len(row.cards) - 1)) / len(row.cards)
+            if figures_fit(row.cards, [each] * len(row.cards), scale, look):
+                yield narrow_cards(row.cards, [each] * len(row.cards), scale, look, titled=True)
+
+    return first_that_fits(blocks(), height)
+
+
+def framed_card(card: RowCard, width: float, scale: Scale, look: Look) -> Block:
+    inside = headed_card(card, width - 6, scale, look)
+    height = inside.height + 2 * scale.padding
+    return Block(width, height, [card_frame(card, width, height, look), inside.at(scale.padding + 3, scale.padding)])
+
+
+def figures_fit(cards: tuple[RowCard, ...], widths: list[float], scale: Scale, look: Look) -> bool:
+    """On one line each. The smallest scale has to do."""
+    rooms = (width - 2 * min(scale.padding, 6) for width in widths)
+    fits = all(look.fonts.width(card.figure, scale.text) <= room for card, room in zip(cards, rooms, strict=True))
+    return fits or scale is SCALES[-1]
+
+
+def first_that_fits(blocks: Iterator[Block], height: float) -> Block:
+    """Or else the last, which is the smallest."""
+    for block in blocks:
+        if block.height <= height:
+            break
+    return block

@@ -1,0 +1,78 @@
+"""Prose and formulas in a column of some width, as strips that can move to the next slide one by one."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dtviz.documents.math.metrics import height_of, width_of
+from dtviz.documents.math.terms import Formula, Maths
+from dtviz.documents.slides.content.model import Prose
+from dtviz.documents.slides.layout.elements import Element, Equation, TextBox
+from dtviz.documents.slides.layout.frame import BODY, Look
+from dtviz.graphics.wrap import wrap
+
+# A subscript is 70% of its formula's size, and must still be 12 pt. One in words is smaller yet.
+_SMALLEST_MATHS, _SMALLEST_WITH_WORD_INDEX = 17.5, 19.0
+
+
+class Strip(NamedTuple):
+    """Elements whose top is at 0. `gap` goes above it, unless it comes first. If `cramped`, smaller text would help."""
+
+    height: float
+    gap: float
+    elements: Sequence[Element]
+    cramped: bool = False
+
+
+def text_box(text: str, width: float, size: float, color: str, look: Look, bold: bool = False) -> TextBox:
+    return TextBox(0, 0, width, text, tuple(wrap(text, width, look.fonts, size, bold)), size, color, bold)
+
+
+def prose_strip(prose: Prose, width: float, size: float, look: Look) -> Strip:
+    size, color = (max(size - 4, BODY), look.theme.muted) if prose.tone == "aside" else (size, look.theme.ink)
+    indent = size * (0 if not prose.marker else 1.35 if prose.marker[0].isdigit() else 0.9)
+    box = text_box(prose.text, width - indent, size, color, look, prose.tone == "strong")
+    if box.lines[1:] and look.fonts.width(box.lines[-1], size) < size * 3:  # a word or two would stand alone
+        narrower = text_box(prose.text, box.width - size * 3, size, color, look, box.bold)
+        box = narrower if len(narrower.lines) == len(box.lines) else box
+    box = box._replace(width=box.width + indent, marker=prose.marker, indent=indent)
+    return Strip(box.height, size * 0.6, [box], cramped=len(box.lines) > 2 and width < size * 11)
+
+
+def formula_strips(formula: Formula, width: float, size: float, look: Look, centred: bool) -> Iterator[Strip]:
+    """A formula that is too long breaks between its pieces, and its later lines are indented."""
+    size = max(size, _SMALLEST_WITH_WORD_INDEX if _has_word_index(formula.whole) else _SMALLEST_MATHS)
+    if formula.is_definition:
+        size = max(min(size * 1.25, 26, width / width_of(formula.whole, look.fonts)), size)
+    lines: list[Maths] = [()]
+    for piece in formula.pieces:
+        room = width - (size if lines[1:] else 0)
+        if lines[-1] and width_of(lines[-1] + piece, look.fonts) * size > room:
+            lines.append(())
+        lines[-1] += piece
+    for index, line in enumerate(lines):
+        length = width_of(line, look.fonts) * size
+        x = max(width - length, 0) / 2 if centred and not lines[1:] else size * bool(index)
+        equation = Equation(x, 0, length, height_of(line) * size, line, size)
+        yield Strip(
+            equation.height, 0 if index else size * 0.3, [equation], x + length > width or (index > 0 and size > 18)
+        )
+
+
+def height_of_strips(strips: Sequence[Strip]) -> float:
+    return sum(strip.height + strip.gap for strip in strips) - (strips[0].gap if strips else 0)
+
+
+def placed(strips: Sequence[Strip], x: float, y: float, stretch: float = 1) -> list[Element]:
+    """One under another, with the gaps between them multiplied by `stretch`."""
+    elements: list[Element] = []
+    for index, strip in enumerate(strips):
+        y += strip.gap * stretch if index else 0
+        elements += [element._replace(x=element.x + x, y=element.y + y) for element in strip.elements]
+        y += strip.height
+    return elements
+
+
+def _has_word_index(line: Maths) -> bool:
+    return any(
+        (term.kind == "index" and term.second[0].kind == "words") or _has_word_index(term.first) for term in line
+    )

@@ -1,0 +1,168 @@
+"""Slides as PowerPoint: title placeholders, text boxes, tables, equations, shapes and speaker notes."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+
+from dtviz.documents.slides.layout.elements import (
+    Element,
+    Equation,
+    LaidOutDeck,
+    PlacedPicture,
+    PlacedRow,
+    PlacedTable,
+    TextBox,
+)
+from dtviz.documents.slides.layout.frame import Look
+from dtviz.documents.slides.writers.equations import equation_shape
+from dtviz.documents.slides.writers.master import Master, placeholder_of
+from dtviz.documents.slides.writers.pdf import equation_pictures
+from dtviz.graphics.backends.drawingml import Canvas, emu, extent, solid
+from dtviz.graphics.backends.office import Typefaces, package_bytes, typefaces
+from dtviz.graphics.fonts import BUNDLED
+from dtviz.graphics.scene import LINE_HEIGHT, Group, Rect
+
+_NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
+_TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
+_THEME_FONTS = Typefaces("+mn-lt", "+mn-ea")
+
+
+def write(deck: LaidOutDeck, master: Master) -> bytes:
+    look, is_template = deck.look, master.cover_layout is not None
+    faces = _THEME_FONTS if is_template and look.fonts.families[0] in BUNDLED else typefaces(look.fonts)
+    equations = list(dict.fromkeys(each for page in deck.pages for each in page.elements if isinstance(each, Equation)))
+    pictures = dict(zip(equations, equation_pictures(equations, look), strict=True))
+    if is_template:
+        _add_template_cover(deck, master)
+    for page in deck.pages[is_template:]:
+        slide = _add_slide(master, master.layout, page.notes)
+        if is_template:
+            _fill_template_slide(slide, page.title, master)
+        writer = _SlideWriter(Canvas(slide, faces, look.lang), look, master.scale, pictures)
+        if not is_template:
+            writer.place_title(slide.shapes.title, page.title)
+        for element in page.elements:
+            writer.add(element)
+        _drop_empty_placeholders(slide)
+    return package_bytes(master.presentation, deck.cover.title)
+
+
+def _add_slide(master: Master, layout: Any, notes: str) -> Any:
+    slide = master.presentation.slides.add_slide(layout)
+    slide.notes_slide.notes_text_frame.text = notes
+    return slide
+
+
+def _add_template_cover(deck: LaidOutDeck, master: Master) -> None:
+    cover = deck.cover
+    slide = _add_slide(master, master.cover_layout, cover.notes)
+    lines = [line for line in (cover.subtitle, cover.course, cover.author) if line]
+    slide.shapes.title.text = cover.title
+    if (subtitle := placeholder_of(slide, PP_PLACEHOLDER.SUBTITLE, PP_PLACEHOLDER.BODY)) is None:
+        subtitle = slide.shapes.add_textbox(*(emu(each * master.scale) for each in deck.frame.body[:4]))
+    subtitle.text = "\n".join(lines)
+    for paragraph in subtitle.text_frame.paragraphs:
+        paragraph.runs[0].font.size = emu(22 * master.scale)
+    _drop_empty_placeholders(slide)
+
+
+def _fill_template_slide(slide: Any, title: TextBox, master: Master) -> None:
+    """The title keeps the master's place, font and colour. The master's footer and slide number are shown."""
+    slide.shapes.title.text = title.text
+    slide.shapes.title.text_frame.paragraphs[0].runs[0].font.size = emu(title.size * master.scale * 0.95)
+    for kind in (PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER):
+        if (shape := placeholder_of(master.layout, kind)) is not None and not shape.element.xpath(
+            ".//@r:id | .//@r:embed"
+        ):
+            copy = deepcopy(shape.element)
+            copy.nvSpPr.cNvPr.id = max(each.shape_id for each in slide.shapes) + 1
+            slide.shapes._spTree.append(copy)
+
+
+def _drop_empty_placeholders(slide: Any) -> None:
+    for shape in list(slide.placeholders):
+        if not shape.has_text_frame or not shape.text_frame.text:
+            shape.element.getparent().remove(shape.element)
+
+
+@dataclass(frozen=True)
+class _SlideWriter:
+    canvas: Canvas
+    look: Look
+    scale: float
+    equation_pictures: Mapping[Equation, bytes]
+
+    def add(self, element: Element) -> None:
+        canvas, scale = self.canvas, self.scale
+        match element:
+            case Group():
+                canvas.draw([Group([element], scale=scale)])
+            case PlacedPicture():
+                canvas.describe(self._box(element), element.description, element.description)
+                canvas.draw([Group(element.items, element.x * scale, element.y * scale, scale)])
+            case TextBox():
+                canvas.append(canvas.text_box(self._box(element), self._text_box(element), element.text))
+            case Equation():
+                scaled = Equation(*self._box(element)[:4], element.maths, element.size * scale)
+                canvas.append(equation_shape(canvas, scaled, self.look.theme.ink, self.equation_pictures[element]))
+            case PlacedTable():
+                canvas.append(self._table(element))
+
+    def place_title(self, shape: Any, title: TextBox) -> None:
+        text = shape.text_frame
+        shape.left, shape.top, shape.width, shape.height = map(emu, self._box(title)[:4])
+        text.margin_left = text.margin_right = text.margin_top = text.margin_bottom = 0
+        paragraph = parse_xml(self._text_box(title).replace("<a:p>", f"<a:p {nsdecls('a')}>", 1))
+        text._txBody.replace(text.paragraphs[0]._p, paragraph)
+
+    def _box(self, element: TextBox | Equation | PlacedPicture) -> Rect:
+        return Rect(*(each * self.scale for each in (element.x, element.y, element.width, element.height)))
+
+    def _text_box(self, box: TextBox) -> str:
+        indent, bullet = emu(box.indent * self.scale), ""
+        if box.marker:
+            number = box.marker.rstrip(".")
+            bullet = (
+                f'<a:buAutoNum type="arabicPeriod" startAt="{number}"/>'
+                if number.isdigit()
+                else f'<a:buChar char="{box.marker}"/>'
+            )
+        settings = f'algn="l" marL="{indent}" indent="{-indent}"'
+        return self._paragraph(box.text.replace("\n", " "), box.size, box.color, box.bold, settings, bullet)
+
+    def _paragraph(self, text: str, size: float, color: str, bold: bool, settings: str, bullet: str = "") -> str:
+        size *= self.scale
+        spacing = f'<a:lnSpc><a:spcPts val="{round(size * LINE_HEIGHT * 96)}"/></a:lnSpc>'
+        run = self.canvas.run(text, size, color, bold) if text else f'<a:endParaRPr sz="{round(size * 100)}"/>'
+        return f"<a:p><a:pPr {settings}>{spacing}{bullet}</a:pPr>{run}</a:p>"
+
+    def _table(self, table: PlacedTable) -> str:
+        scale = self.scale
+        box = Rect(*(each * scale for each in (table.x, table.y, sum(table.widths), table.height)))
+        columns = "".join(f'<a:gridCol w="{emu(width * scale)}"/>' for width in table.widths)
+        rows = "".join(f'<a:tr h="{emu(row.height * scale)}">{self._cells(table, row)}</a:tr>' for row in table.rows)
+        style = f'<a:tblPr firstRow="1"><a:tableStyleId>{_NO_STYLE}</a:tableStyleId></a:tblPr>'
+        return (
+            f'<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id="{self.canvas.next_id()}" name="Table"/>'
+            f"<p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr>{extent(box).replace('a:xfrm', 'p:xfrm')}"
+            f'<a:graphic><a:graphicData uri="{_TABLE}"><a:tbl>{style}<a:tblGrid>{columns}</a:tblGrid>{rows}</a:tbl>'
+            "</a:graphicData></a:graphic></p:graphicFrame>"
+        )
+
+    def _cells(self, table: PlacedTable, row: PlacedRow) -> str:
+        look = f'<a:lnB w="{emu(0.8)}">{solid(self.look.theme.rule)}</a:lnB>{solid(row.fill)}'
+        cells = []
+        for cell, align in zip(row.cells, table.aligns, strict=True):
+            # No margin on the ragged side: the reader's font may be a little wider, and must not wrap.
+            margins = [emu(table.padding * self.scale), 0][:: 1 if align == "l" else -1]
+            text = "".join(self._paragraph(line, table.size, row.color, row.bold, f'algn="{align}"') for line in cell)
+            cells.append(
+                f"<a:tc><a:txBody><a:bodyPr/><a:lstStyle/>{text}</a:txBody>"
+                f'<a:tcPr marL="{margins[0]}" marR="{margins[1]}" marT="0" marB="0" anchor="ctr">{look}</a:tcPr></a:tc>'
+            )
+        return "".join(cells)

@@ -1,0 +1,128 @@
+"""A tree at each size: the order of its splits, its error on training and unseen rows, and its weakest links."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from dtviz import progress
+from dtviz.learn.pruning.pruner import NoPruner
+from dtviz.learn.sampling import stratified_folds
+from dtviz.learn.training import Learner
+from dtviz.learn.working.explain import Explanation
+from dtviz.table.model import Table
+from dtviz.tree.builder import cut_back
+from dtviz.tree.predict import predict_table
+from dtviz.tree.splits import split_of
+from dtviz.tree.values import ClassValue, MeanValue, value_of
+from dtviz.tree.walk import is_leaf
+
+FOLDS = 5
+# Past this many rows, one fold is certain enough.
+_MOST_ROWS_FOR_ALL_FOLDS = 2_000
+_MOST_SIZES = 14
+
+
+class ErrorCurve(NamedTuple):
+    """Error rates, or root mean squared errors, after each number of `splits`.
+
+    `folds` is how many trees are averaged, each tested on a fifth of the rows. It is 0 for the validation rows.
+    """
+
+    splits: list[int]
+    training: list[float]
+    unseen: list[float]
+    folds: int
+
+
+class LinkCost(NamedTuple):
+    """What turning a split into a leaf adds to the tree's error, and how many leaves that saves."""
+
+    node: int
+    added_error: float
+    saved_leaves: int
+
+    @property
+    def alpha(self) -> float:
+        return self.added_error / self.saved_leaves
+
+
+def splits_by_gain(tree: nx.DiGraph, accept: Callable[[int], bool] | None = None) -> Iterator[int]:
+    """From the root down, always the split that removes the most impurity next. One that is refused ends its branch."""
+    waiting = [] if is_leaf(tree, 0) else [(0.0, 0)]
+    while waiting:
+        node = heappop(waiting)[1]
+        if accept is None or accept(node):
+            yield node
+            for child in tree.successors(node):
+                if not is_leaf(tree, child):
+                    heappush(waiting, (-(value_of(tree, child).size or 0) * (split_of(tree, child).gain or 0), child))
+
+
+def with_splits(tree: nx.DiGraph, splits: Collection[int]) -> nx.DiGraph:
+    """A copy that has only these splits, which must hang together from the root."""
+    ends = {child for node in splits for child in tree.successors(node)} | {0}
+    return cut_back(tree, {node for node in ends - set(splits) if not is_leaf(tree, node)})
+
+
+def grow_unpruned(explanation: Explanation, table: Table) -> nx.DiGraph:
+    """The tree that the same algorithm grows on other rows or columns."""
+    algorithm = replace(explanation.algorithm, pruner=NoPruner(), pruning=None)
+    prefer = tuple(name for name in explanation.options.prefer if name in table.columns)
+    options = replace(explanation.options, prefer=prefer)
+    if options.holdout is not None:
+        options = replace(options, holdout=None, prune=None)
+    return Learner(algorithm, options).train(table).tree
+
+
+def error_curve(explanation: Explanation) -> ErrorCurve:
+    table = explanation.training
+    trials = []
+    if explanation.validation:
+        trials.append((explanation.unpruned, table, explanation.validation))
+    else:
+        folds = stratified_folds(table, min(FOLDS, table.samples), explanation.options.seed)
+        for training, test in folds if len(table) <= _MOST_ROWS_FOR_ALL_FOLDS else folds[:1]:
+            progress.report("Measuring the error on unseen rows")
+            trials.append((grow_unpruned(explanation, training.of(table)), training.of(table), test.of(table)))
+    orders = [list(splits_by_gain(tree)) for tree, _, _ in trials]
+    sizes = _spread_sizes(max(map(len, orders)))
+    errors = np.zeros((len(sizes), 2))
+    for (tree, *tables), order in zip(trials, orders, strict=True):
+        for place, size in enumerate(sizes):
+            smaller = with_splits(tree, order[:size])
+            errors[place] += [_error(smaller, each) / len(trials) for each in tables]
+    return ErrorCurve(sizes, errors[:, 0].tolist(), errors[:, 1].tolist(), 0 if explanation.validation else len(trials))
+
+
+def link_costs(tree: nx.DiGraph, splits: Collection[int]) -> list[LinkCost]:
+    """Of each split of the subtree that has only `splits`. Errors are those of the cost-complexity sequence."""
+    total = value_of(tree, 0).size or 1
+    below: dict[int, tuple[float, int]] = {}
+    costs = []
+    for node in sorted(splits, reverse=True):  # children have the higher ids
+        parts = [below.get(child, (_leaf_error(tree, child), 1)) for child in tree.successors(node)]
+        error, leaves = below[node] = sum(error for error, _ in parts), sum(leaves for _, leaves in parts)
+        costs.append(LinkCost(node, (_leaf_error(tree, node) - error) / total, leaves - 1))
+    return costs[::-1]
+
+
+def _spread_sizes(largest: int) -> list[int]:
+    """Every size of a small tree. Of a large one, the early sizes lie closest."""
+    if largest < _MOST_SIZES:
+        return list(range(largest + 1))
+    return sorted({0, *np.geomspace(1, largest, _MOST_SIZES).round().astype(int).tolist()})
+
+
+def _error(tree: nx.DiGraph, table: Table) -> float:
+    prediction = predict_table(tree, table)
+    return (prediction.rmse or 0) if table.is_regression else 1 - (prediction.accuracy or 0)
+
+
+def _leaf_error(tree: nx.DiGraph, node: int) -> float:
+    value = value_of(tree, node)
+    assert isinstance(value, ClassValue | MeanValue)
+    return (value.size or 0) * ((value.gini or 0) if isinstance(value, ClassValue) else (value.sd or 0) ** 2)
