@@ -7,6 +7,7 @@
   if kind == "fraction" { math.frac(first, second) }
   else if kind == "index" { math.attach(first, b: second) }
   else if kind == "power" { math.attach(first, t: second) }
+  else if kind == "tilde" { math.tilde(first) }
   else if kind == "sum" { math.attach(sym.sum, b: first) }
   else if kind == "()" { $(#first)$.body }
   else if kind == "||" { math.abs(first) }

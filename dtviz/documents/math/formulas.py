@@ -114,7 +114,8 @@ class Formulas:
             )
 
         subtraction = self._line(gain)
-        head, result = maths(notation.conditional_entropy(name), "="), maths("=", remainders[subtraction.pieces[1]])
+        head = maths(notation.conditional_entropy(name, known=bool(len(candidate.missing_rows))), "=")
+        result = maths("=", remainders[subtraction.pieces[1]])
         return [self._line(lambda d: formula(head, *_weighted_terms(branches, d), result)), subtraction]
 
     def _gini_index(self, node: NodeWorking, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
@@ -124,9 +125,8 @@ class Formulas:
             terms = _weighted_terms([(each.samples, each.gini) for each in candidate.branches], decimals)
             return [formula(head, *terms, result)]
         known = sum(candidate.known_counts)
-        before = 1 - sum((count / known) ** 2 for count in candidate.known_counts)
         after = sum(each.samples * each.gini for each in candidate.branches) / known
-        drop = bracketed(_figure(before, decimals), "−", _figure(after, decimals))
+        drop = bracketed(_figure(candidate.known_gini, decimals), "−", _figure(after, decimals))
         share = _ratio(known, node.samples, decimals)
         return [formula(head, maths(_figure(node.gini, decimals), "−", share, "×", drop), result)]
 

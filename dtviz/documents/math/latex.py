@@ -22,6 +22,8 @@ def _term(term: Term, fonts: Fonts) -> str:
             return f"{first}_{{{second}}}"
         case "power":
             return f"{first}^{{{second}}}"
+        case "tilde":
+            return f"\\tilde{{{first}}}"
         case "sum":
             return f"\\sum_{{{first}}}"
         case "()" | "||":

@@ -17,7 +17,7 @@ def height_of(line: Maths) -> float:
 
 
 def _enclosed_height(term: Term) -> float:
-    return height_of(term.first) + (0.4 if term.kind == "power" else 0)
+    return height_of(term.first) + (0.4 if term.kind in ("power", "tilde") else 0)
 
 
 def _width(term: Term, fonts: Fonts) -> float:
@@ -27,6 +27,8 @@ def _width(term: Term, fonts: Fonts) -> float:
             return max(first, second) + 0.3
         case "index" | "power":
             return first + second * 0.75 + 0.2
+        case "tilde":
+            return first
         case "sum":
             return 1.8
         case "()" | "||":

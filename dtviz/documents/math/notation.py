@@ -15,6 +15,7 @@ from dtviz.documents.math.terms import (
     number,
     squared,
     summed,
+    with_tilde,
 )
 
 _CLASS, _VALUE, _ROW = (atom("variable", letter) for letter in "kvi")
@@ -43,8 +44,9 @@ class Notation:
         """Such as Gain(D, a)."""
         return maths(measure, bracketed(self._rows, ",", self._feature(name)))
 
-    def conditional_entropy(self, name: str = "") -> Maths:
-        return maths(self.entropy, bracketed(self._rows, "|", self._feature(name)))
+    def conditional_entropy(self, name: str = "", known: bool = False) -> Maths:
+        """Of the rows whose value is `known`, the set wears a tilde, as in Zhou's book."""
+        return maths(self.entropy, bracketed(with_tilde(self._rows) if known else self._rows, "|", self._feature(name)))
 
     def information(self, name: str = "") -> Maths:
         if self.split_information:
@@ -84,10 +86,10 @@ class Notation:
         left, right = (maths(SQUARED_ERROR, bracketed(indexed(self._rows, number(side)))) for side in "12")
         return definition(self.of_feature(SQUARED_ERROR), maths("=", left, "+", right))
 
-    def gain_with_missing_defined(self, known: str) -> Formula:
-        """`known` is the word that marks the rows which have a value."""
-        on_known = bracketed(indexed(self._rows, atom("words", known)), ",", self._feature(""))
-        return definition(maths(self.of_feature(self.gain), "=", KNOWN_SHARE, "×", self.gain, on_known))
+    def gain_with_missing_defined(self) -> Formula:
+        before = maths(self.entropy, bracketed(with_tilde(self._rows)))
+        drop = bracketed(before, "−", self.conditional_entropy(known=True))
+        return definition(maths(self.of_feature(self.gain), "="), maths(KNOWN_SHARE, "×", drop))
 
     @property
     def _rows(self) -> Maths:

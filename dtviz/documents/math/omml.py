@@ -28,6 +28,8 @@ def _term(term: Term, look: str) -> str:
             return _structure("sSub", f"<m:e>{first}</m:e><m:sub>{second}</m:sub>", look)
         case "power":
             return _structure("sSup", f"<m:e>{first}</m:e><m:sup>{second}</m:sup>", look)
+        case "tilde":
+            return _structure("acc", f"<m:e>{first}</m:e>", look, '<m:chr m:val="\u0303"/>')
         case "()" | "||":
             marks = f'<m:begChr m:val="{term.kind[0]}"/><m:endChr m:val="{term.kind[1]}"/>'
             return _structure("d", f"<m:e>{first}</m:e>", look, marks)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 TermKind = Literal[
-    "variable", "name", "words", "number", "result", "sign", "fraction", "index", "power", "sum", "()", "||"
+    "variable", "name", "words", "number", "result", "sign", "fraction", "index", "power", "tilde", "sum", "()", "||"
 ]
 
 
 class Term(NamedTuple):
     """A `name` is an operator such as log, `words` are text, and a `result` is a number in bold.
 
-    A fraction, an index and a power have two parts. Brackets and a sum's index have one.
+    A fraction, an index and a power have two parts. Brackets, a tilde and a sum's index have one.
     """
 
     kind: TermKind
@@ -68,6 +68,10 @@ def squared(base: Maths) -> Maths:
     return (Term("power", "", base, number("2")),)
 
 
+def with_tilde(base: Maths) -> Maths:
+    return (Term("tilde", "", base),)
+
+
 def summed(index: Maths) -> Maths:
     return (Term("sum", "", index),)
 
@@ -95,6 +99,8 @@ def _text(term: Term) -> str:
             return f"{first}_{second}"
         case "power":
             return f"{first}²"
+        case "tilde":
+            return f"{first}\u0303"
         case "sum":
             return f"Σ_{first} "
         case "()" | "||":

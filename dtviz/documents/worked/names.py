@@ -1,5 +1,6 @@
 """A table's names, cells and conditions, clipped so that they fit a slide or a sheet."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import networkx as nx
@@ -9,13 +10,15 @@ from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.words import Words
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.wrap import clip
-from dtviz.table.model import Column, Numeric, Table
+from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import Label, number_text
 from dtviz.tree.rules import Condition, conditions_to
+from dtviz.tree.splits import BranchTest
 from dtviz.tree.walk import Node
 
 _NAME_EMS, _CONDITION_EMS, _WHERE_EMS = 14, 30, 34
 _MOST_CONDITIONS = 8
+_FEW_CATEGORIES = 2
 _LONGEST_ID, _IDS_CHECKED = 4, 40
 
 
@@ -56,6 +59,21 @@ class Names:
         """A long name is clipped first, so that it cannot push the value out."""
         text, feature = self.phrases.condition(condition, bracket=bracket), condition.feature
         return self.short(text.replace(self.phrases.name(feature), self.feature(feature), 1), _CONDITION_EMS)
+
+    def branch(self, tree: nx.DiGraph, node: Node, column: Column, test: BranchTest) -> str:
+        """What stands on a branch that leaves `node`. A `not in` names the few categories that it leaves."""
+        above = (each for each in conditions_to(tree, node) if each.feature == column.name)
+        on_path = next(above, Condition(column.name)).narrowed(test)
+        if test.op == "not in" and test.value and isinstance(column, Categorical):
+            left = [each for each in on_path.one_of or column.values if each not in on_path.none_of]
+            if 0 < len(left) <= max(_FEW_CATEGORIES, len(test.value)):
+                test = test._replace(op="in", value=left)
+        return self.short(self.phrases.branch(column.name, test, on_path))
+
+    def question(self, feature: Label, tests: Iterable[BranchTest]) -> str:
+        """A two-way split as the condition of its named side."""
+        asked = next(test for test in tests if test.op in ("<=", "in"))
+        return self.condition(Condition(feature).narrowed(asked._replace(missing=False)))
 
     def where(self, tree: nx.DiGraph, node: Node) -> str:
         """The nearest conditions on the way to a node."""

@@ -11,7 +11,6 @@ from dtviz.documents.math.terms import Formula
 from dtviz.documents.worked.names import Names
 from dtviz.documents.worked.solution import Solution
 from dtviz.learn.working.model import Candidate, CandidateBranch, NodeWorking
-from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.splits import branches_of, feature_of, reason_of, split_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
@@ -57,15 +56,12 @@ class WorkedSplit:
         """A feature's name, or the first branch's condition where the split is a yes-or-no question."""
         if not candidate.branches or candidate.branches[0].op == "=":
             return self._names.feature(candidate.feature)
-        tests = [branch.test._replace(missing=False) for branch in candidate.branches]
-        asked = next((test for test in tests if test.op == "in"), tests[0])
-        return self._names.condition(Condition(candidate.feature).narrowed(asked))
+        return self._names.question(candidate.feature, (branch.test for branch in candidate.branches))
 
     def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
         """What stands on a branch."""
-        above = (each for each in conditions_to(self._tree, self.node) if each.feature == candidate.feature)
-        on_path = next(above, Condition(candidate.feature)).narrowed(branch.test)
-        return self._names.short(self._names.phrases.branch(candidate.feature, branch.test, on_path))
+        column = self.solution.explanation.training.columns[candidate.feature]
+        return self._names.branch(self._tree, self.node, column, branch.test)
 
     def comparison(self, most: int, penalised: bool = False) -> Comparison:
         """Under gain ratio, each figure that goes into it has a column.
@@ -75,21 +71,19 @@ class WorkedSplit:
         words, best = self._names.words, self.best(most)
         added = [each for each in self.working.candidates if penalised and each.exclusion == "penalty"]
         shown = [each for each in self.working.candidates if each in best or each in added[: most - len(best)]]
-        columns = {}
-        if self._criterion == "gain-ratio":
-            columns[words("working.score.gain")] = [each.gain for each in shown]
-            if any(each.mdl_correction for each in shown):
-                columns[words("working.net_gain")] = [each.gain - each.mdl_correction for each in shown]
-            columns[words("working.split_information")] = [each.split_information for each in shown]
-        columns[self.solution.score_name] = [self.score(each) for each in shown]
-        cells = tuple(
-            (
-                self.question(each) + " *" * (each.valid and each.reaches_average is False),
-                *map(self.solution.formulas.figure, figures),
-            )
-            for each, figures in zip(shown, zip(*columns.values(), strict=True), strict=True)
-        )
-        return Comparison((words("working.feature"), *columns), tuple(shown), cells)
+        has_net = any(each.mdl_correction for each in shown)
+        parts = ["score.gain", *["net_gain"] * has_net, "split_information"] * (self._criterion == "gain-ratio")
+        header = (words("working.feature"), *(words(f"working.{part}") for part in parts), self.solution.score_name)
+
+        def cells(candidate: Candidate) -> tuple[str, ...]:
+            figure = self.solution.formulas.figure
+            gains = [figure(candidate.gain), *[figure(candidate.gain - candidate.mdl_correction)] * has_net]
+            if not candidate.valid:
+                return self.question(candidate), *gains, "–", "–"
+            name = self.question(candidate) + " *" * (candidate.reaches_average is False)
+            return name, *[*gains, figure(candidate.split_information)] * bool(parts), figure(self.score(candidate))
+
+        return Comparison(header, tuple(shown), tuple(map(cells, shown)))
 
     def finding(self) -> str:
         """Who wins, with no full stop."""

@@ -8,7 +8,7 @@ from dtviz.table.values import Label
 from dtviz.tree.splits import BranchTest
 
 # Why a feature is no candidate at a node.
-Exclusion = Literal["asked", "constant", "one-class", "small-branches", "penalty", "no-gain"]
+Exclusion = Literal["asked", "constant", "one-class", "small-branches", "penalty", "no-gain", "small-leaves"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +79,7 @@ class Candidate:
     known_counts: tuple[float, ...]
     known_share: float
     known_entropy: float
+    known_gini: float
     remainder: float  # the branches' entropies, weighted by their shares
     gain: float
     split_information: float

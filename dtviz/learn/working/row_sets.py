@@ -46,6 +46,7 @@ def split_figures(whole: RowSet, parts: Sequence[RowSet]) -> dict[str, Any]:
         "known_counts": tuple(plain_numbers(known)),
         "known_share": float(known.sum() / whole.samples),
         "known_entropy": ENTROPY.of(known[np.newaxis]).item(),
+        "known_gini": GINI.of(known[np.newaxis]).item(),
         "remainder": float(ENTROPY.weighted_of(counts).sum() / (known.sum() or 1)),
         "gain": measures.gain.item(),
         "split_information": measures.split_information.item(),

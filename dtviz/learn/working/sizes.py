@@ -9,6 +9,8 @@ import networkx as nx
 import numpy as np
 
 from dtviz import progress
+from dtviz.learn.algorithms import algorithm_named
+from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.pruner import NoPruner
 from dtviz.learn.sampling import stratified_folds
 from dtviz.learn.training import Learner
@@ -36,6 +38,7 @@ class ErrorCurve(NamedTuple):
     training: list[float]
     unseen: list[float]
     folds: int
+    to_single_rows: bool
 
 
 class LinkCost(NamedTuple):
@@ -68,9 +71,11 @@ def with_splits(tree: nx.DiGraph, splits: Collection[int]) -> nx.DiGraph:
     return cut_back(tree, {node for node in ends - set(splits) if not is_leaf(tree, node)})
 
 
-def grow_unpruned(explanation: Explanation, table: Table) -> nx.DiGraph:
-    """The tree that the same algorithm grows on other rows or columns."""
+def grow_unpruned(explanation: Explanation, table: Table, to_single_rows: bool = False) -> nx.DiGraph:
+    """The tree that the same algorithm grows on other rows or columns. `to_single_rows` lifts CART's limits."""
     algorithm = replace(explanation.algorithm, pruner=NoPruner(), pruning=None)
+    if to_single_rows:
+        algorithm = algorithm_named("cart", LearnOptions(algorithm="cart", min_leaf=1, prune=False), table)
     prefer = tuple(name for name in explanation.options.prefer if name in table.columns)
     options = replace(explanation.options, prefer=prefer)
     if options.holdout is not None:
@@ -80,6 +85,10 @@ def grow_unpruned(explanation: Explanation, table: Table) -> nx.DiGraph:
 
 def error_curve(explanation: Explanation) -> ErrorCurve:
     table = explanation.training
+    # CART's own limits are there to prevent what the curve is to show.
+    lifted = (
+        explanation.algorithm.name == "cart" and not explanation.validation and len(table) <= _MOST_ROWS_FOR_ALL_FOLDS
+    )
     trials = []
     if explanation.validation:
         trials.append((explanation.unpruned, table, explanation.validation))
@@ -87,7 +96,7 @@ def error_curve(explanation: Explanation) -> ErrorCurve:
         folds = stratified_folds(table, min(FOLDS, table.samples), explanation.options.seed)
         for training, test in folds if len(table) <= _MOST_ROWS_FOR_ALL_FOLDS else folds[:1]:
             progress.report("Measuring the error on unseen rows")
-            trials.append((grow_unpruned(explanation, training.of(table)), training.of(table), test.of(table)))
+            trials.append((grow_unpruned(explanation, training.of(table), lifted), training.of(table), test.of(table)))
     orders = [list(splits_by_gain(tree)) for tree, _, _ in trials]
     sizes = _spread_sizes(max(map(len, orders)))
     errors = np.zeros((len(sizes), 2))
@@ -95,7 +104,9 @@ def error_curve(explanation: Explanation) -> ErrorCurve:
         for place, size in enumerate(sizes):
             smaller = with_splits(tree, order[:size])
             errors[place] += [_error(smaller, each) / len(trials) for each in tables]
-    return ErrorCurve(sizes, errors[:, 0].tolist(), errors[:, 1].tolist(), 0 if explanation.validation else len(trials))
+    return ErrorCurve(
+        sizes, errors[:, 0].tolist(), errors[:, 1].tolist(), 0 if explanation.validation else len(trials), lifted
+    )
 
 
 def link_costs(tree: nx.DiGraph, splits: Collection[int]) -> list[LinkCost]:

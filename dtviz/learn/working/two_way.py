@@ -33,7 +33,7 @@ def two_way_candidate(node: ScoredNode, splitter: TwoWaySplitter, feature: int) 
         elif isinstance(column, Categorical):
             groupings = _groupings(node, splitter, column, codes)
     else:
-        exclusion = "constant" if node.is_constant(feature) else "no-gain"
+        exclusion = "constant" if node.is_constant(feature) else "small-leaves" if splitter.min_leaf > 1 else "no-gain"
     figures = split_figures(whole, branches or [whole])
     return Candidate(
         feature=column.name,

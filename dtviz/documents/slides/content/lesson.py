@@ -26,7 +26,6 @@ _PACES = {
 }
 # At the usual pace a deck has at most 40 slides: the cover, these, and a table that runs on to a second slide.
 _MOST_SLIDES = 38
-_REGION_FRAMES = 3
 
 
 def pace_for(options: SlideOptions) -> Pace:
@@ -88,10 +87,7 @@ def _section(materials: Materials, options: SlideOptions, section: str, pace: Pa
         "measures": lambda: measure_slides(materials, options.detail == "brief"),
         "algorithm": lambda: [algorithm_slide(materials)],
         "growing": lambda: growing_slides(materials, pace, room, with_decisions=not named or "pruning" in named),
-        "regions": lambda: [
-            *regions.step_slides(materials, _REGION_FRAMES),
-            *regions.plane_slides(materials, _REGION_FRAMES, numbers_only=not named),
-        ],
+        "regions": lambda: regions.region_slides(materials, numbers_only=not named),
         "overfitting": lambda: [overfitting_slide(materials)] if can_be_tested else [],
         "pruning": lambda: _pruning(materials, pace, room, while_growing=not named or "growing" in named),
         "prediction": lambda: closing.prediction_slides(materials, room, pace.asks),

@@ -33,8 +33,8 @@ def materials_for(solution: Solution, style: Style) -> Materials:
         solution,
         style,
         RowMarks(explanation.training, names, grown.labeller.theme, grown.labeller.colors),
-        TreePicture(grown, names, frozenset()),
-        TreePicture(finished, names, splits_of(explanation.tree)),
+        TreePicture(grown, explanation.training, names, frozenset()),
+        TreePicture(finished, explanation.training, names, splits_of(explanation.tree)),
         cache(partial(work_split, solution)),
     )
 
@@ -43,7 +43,7 @@ def phrasebook(solution: Solution, topic: str) -> Callable[..., str]:
     """Fills in the phrases of one topic in slides.toml. Each may name the target, the score and the impurity."""
     names, criterion = solution.names, solution.formulas.criterion
     usual = {
-        "target": names.quoted(names.target),
+        "target": names.words("slides.quoted", name=names.target),
         "score": solution.score_name,
         "impurity": names.words(f"slides.impurity.{criterion}"),
         "algorithm": names.words(f"algorithm.{solution.explanation.algorithm.name}"),

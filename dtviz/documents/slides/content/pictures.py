@@ -27,10 +27,14 @@ class Segment(NamedTuple):
 
 
 class Mix(NamedTuple):
-    """Some rows by class: always as the `segments` of a bar, and as `chips` too if they are few."""
+    """Some rows by class: always as the `segments` of a bar, and as `chips` too if they are few.
+
+    With a `span`, the bar is only as long as their share of that weight.
+    """
 
     segments: tuple[Segment, ...]
     chips: tuple[Chip, ...] = ()
+    span: float | None = None
 
     @property
     def weight(self) -> float:

@@ -1,6 +1,7 @@
 """A numeric target plotted against a split, with each row joined to the mean that predicts it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,17 +17,17 @@ from dtviz.graphics.colors import mix
 from dtviz.learn.criteria import Array
 from dtviz.learn.working.model import Candidate, RowSet
 from dtviz.table.model import Numeric
+from dtviz.table.values import number_text
 
 _MOST_DOTS, _MOST_STEMS = 400, 80
 
 
-def feature_axis(split: WorkedSplit, candidate: Candidate, marked: bool) -> Axis:
-    """Over the node's own values of a numeric feature. `marked` names the threshold on it."""
+def feature_axis(split: WorkedSplit, candidate: Candidate, cut: float | None) -> Axis:
+    """Over the node's own values of a numeric feature, with a `cut` named on it."""
     names = split.solution.names
     column = split.solution.explanation.training.columns[candidate.feature].take(split.working.rows)
-    assert isinstance(column, Numeric) and candidate.threshold is not None
-    text = names.phrases.threshold(candidate.feature, candidate.branches[0].test)[1]
-    strong = [AxisLabel(candidate.threshold, text, True)] if marked else []
+    assert isinstance(column, Numeric)
+    strong = [] if cut is None else [AxisLabel(cut, number_text(cut, column.kind), True)]
     return number_axis(names.feature(column.name), column, *padded_range(column), *strong)
 
 
@@ -38,7 +39,7 @@ def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, mea
     sets: Sequence[RowSet] = ((), (whole,), candidate.branches)[means]
     edges = [axis.low, *[cut] * (means == 2), axis.high]
     steps = tuple(
-        Step(left, right, rows.mean, names.words("figure.mean", value=names.phrases.number(rows.mean)))
+        Step(left, right, rows.mean, names.phrases.number(rows.mean))
         for rows, left, right in zip(sets, edges, edges[1:], strict=False)
     )
     shown = spread_rows(len(whole.rows), _MOST_DOTS)
@@ -49,10 +50,17 @@ def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, mea
     up = number_axis(names.target, target, *padded_range(target.take(whole.rows)))
     described = names.words("slides.scatter.described", target=names.target, feature=axis.title)
     return PlanePicture(
-        Plane(axis, up, dots, steps=steps),
-        names.facts(described, *(step.label for step in steps)),
+        with_levels_on_axis(Plane(axis, up, dots, steps=steps)),
+        names.facts(described, *(names.words("figure.mean", value=step.label) for step in steps)),
         tuple(stems) if len(stems) <= _MOST_STEMS else (),
     )
+
+
+def with_levels_on_axis(plane: Plane) -> Plane:
+    """The steps' labels move to the axis, where they hide no row."""
+    levels = (AxisLabel(step.level, step.label, True) for step in plane.steps)
+    steps = tuple(step._replace(label="") for step in plane.steps)
+    return replace(plane, y=replace(plane.y, labels=(*levels, *plane.y.labels)), steps=steps)
 
 
 def is_plain_cut(split: WorkedSplit, candidate: Candidate) -> bool:
@@ -65,7 +73,11 @@ def _across(split: WorkedSplit, candidate: Candidate, marks: RowMarks, marked: b
     """The axis, each row's place on it, and the place of the cut. Without a plain cut, each branch is a band."""
     column, rows = marks.table.columns[candidate.feature], split.working.rows
     if isinstance(column, Numeric) and candidate.threshold is not None and is_plain_cut(split, candidate):
-        return feature_axis(split, candidate, marked), column.numbers[rows], candidate.threshold
+        return (
+            feature_axis(split, candidate, candidate.threshold if marked else None),
+            column.numbers[rows],
+            candidate.threshold,
+        )
     places = np.zeros(len(rows))
     for band, branch in enumerate(candidate.branches):
         places[np.isin(rows, branch.rows)] = band + np.linspace(0.05, 0.95, len(branch.rows) + 2)[1:-1]

@@ -25,7 +25,12 @@ def impurity_text(solution: Solution, rows: RowSet) -> str:
 
 def candidate_flow(split: WorkedSplit, candidate: Candidate, marks: RowMarks, figures: bool = True) -> Flow:
     """The rows that lack the feature are set aside, as they are when it is scored."""
-    return _flow(split, candidate, marks, branch_cards(split, candidate, marks, figures), figures)
+    solution, figure = split.solution, impurity_text(split.solution, split.working) * figures
+    if figures and len(candidate.missing_rows):
+        figure = marks.names.words(
+            "slides.flow.of_known", figure=solution.formulas.stated(_known_impurity(solution, candidate))
+        )
+    return _flow(split, candidate, marks, branch_cards(split, candidate, marks, figures), figure)
 
 
 def branch_cards(
@@ -61,7 +66,7 @@ def outcome_flow(split: WorkedSplit, marks: RowMarks) -> Flow:
         )
 
     cards = _cards(split.winner, marks, card, MOST_CARDS, explanation.algorithm.growth.empty_branches)
-    return _flow(split, split.winner, marks, cards, True)
+    return _flow(split, split.winner, marks, cards, impurity_text(split.solution, split.working))
 
 
 def missing_rows(split: WorkedSplit, candidate: Candidate) -> RowSet:
@@ -75,9 +80,7 @@ def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
     criterion, say = solution.formulas.criterion, phrasebook(solution, "area")
     branches = [branch for branch in candidate.branches if branch.samples]
     known = sum(branch.samples for branch in branches)
-    before = (
-        1 - sum((n / known) ** 2 for n in candidate.known_counts) if criterion == "gini" else candidate.known_entropy
-    )
+    before = _known_impurity(solution, candidate)
 
     def bar(label: str, weight: float, impurity: float, set_aside: bool = False) -> AreaBar:
         share = weight / whole.samples
@@ -104,9 +107,9 @@ def described_branches(split: WorkedSplit, candidate: Candidate, marks: RowMarks
     return marks.names.words("slides.flow.described", feature=feature, branches=marks.names.phrases.join(listed))
 
 
-def _flow(split: WorkedSplit, candidate: Candidate, marks: RowMarks, cards: Sequence[RowCard], figures: bool) -> Flow:
+def _flow(split: WorkedSplit, candidate: Candidate, marks: RowMarks, cards: Sequence[RowCard], figure: str) -> Flow:
     whole, title = split.working, marks.names.words("slides.flow.asks", feature=marks.names.feature(candidate.feature))
-    top = RowCard(marks.mix(whole.rows, whole.weights), title, impurity_text(split.solution, whole) if figures else "")
+    top = RowCard(marks.mix(whole.rows, whole.weights), title, figure)
     return Flow(top, tuple(cards), described_branches(split, candidate, marks))
 
 
@@ -120,6 +123,10 @@ def _cards(
     others = [branch for branch in candidate.branches if branch not in shown]
     rows, weights = np.concatenate([each.rows for each in others]), np.concatenate([each.weights for each in others])
     return (*map(card, shown), RowCard(marks.mix(rows, weights), marks.names.words("figure.more", count=rest)))
+
+
+def _known_impurity(solution: Solution, candidate: Candidate) -> float:
+    return candidate.known_gini if solution.formulas.criterion == "gini" else candidate.known_entropy
 
 
 def _leaf_color(split: WorkedSplit, node: int, marks: RowMarks) -> str | None:

@@ -7,7 +7,6 @@ from dtviz.documents.slides.content.model import Room, TableRow, TextTable
 from dtviz.documents.worked.excerpt import excerpt_of
 from dtviz.documents.worked.split import WorkedSplit
 from dtviz.learn.working.model import Candidate
-from dtviz.tree.rules import Condition
 from dtviz.tree.splits import BranchTest
 
 # What a table's cells keep clear on their two sides together, at the least.
@@ -50,7 +49,7 @@ def grouping_questions(split: WorkedSplit, candidate: Candidate) -> list[tuple[s
     present = {value for grouping in candidate.groupings for value in grouping.values}
     return [
         (
-            split.solution.names.condition(Condition(candidate.feature).narrowed(BranchTest("in", values))),
+            split.solution.names.question(candidate.feature, [BranchTest("in", values)]),
             score,
             chosen in (set(values), present - set(values)),
         )
@@ -60,7 +59,7 @@ def grouping_questions(split: WorkedSplit, candidate: Candidate) -> list[tuple[s
 
 def rows_table(split: WorkedSplit, marks: RowMarks, room: Room, answered: bool) -> TextTable | None:
     """None unless the node's rows and all its candidates fit. Until it is `answered`, the scores are question marks."""
-    working, comparison = split.working, split.comparison(len(split.candidates), penalised=True)
+    working, comparison = split.working, split.comparison(len(split.working.candidates), penalised=True)
     if len(working.rows) + len(comparison.header) + 1 > room.lines:
         return None
     scored = dict(zip((each.feature for each in comparison.candidates), comparison.cells, strict=True))

@@ -14,7 +14,7 @@ from dtviz.diagram.content.nodes.painter import Painter
 from dtviz.diagram.style import Style, View
 from dtviz.documents.worked.names import Names
 from dtviz.table.model import Table
-from dtviz.tree.splits import feature_of
+from dtviz.tree.splits import branch_to, feature_of
 from dtviz.tree.values import ClassValue, NodeValue, value_of
 from dtviz.tree.walk import Node, is_leaf, parent_of, path_to, preorder
 
@@ -38,6 +38,7 @@ class TreePicture:
     """
 
     describer: Describer
+    table: Table
     names: Names
     made: frozenset[Node]
     closed: frozenset[Node] = frozenset()
@@ -79,10 +80,16 @@ class TreePicture:
         for box in self.describer.unfolded(detail.top, unfold):
             content, branch = self._content(box, detail), box.branch
             if branch:
-                branch = branch._replace(label=self.names.short(branch.label, detail.ems))
+                label = branch.label if box.nodes[1:] else self._label(box.key)
+                branch = branch._replace(label=self.names.short(label, detail.ems))
             if box.key in below or (self.path and box.key not in self.path):
                 content, branch = self._dimmed(content, branch)
             yield box._replace(content=content, branch=branch)
+
+    def _label(self, node: Node) -> str:
+        parent = parent_of(self.tree, node)
+        column = self.table.columns[feature_of(self.tree, parent)]
+        return self.names.branch(self.tree, parent, column, branch_to(self.tree, node))
 
     def _branches(self, node: Node, detail: TreeDetail) -> list[Siblings]:
         """The fullest, and those that lead to what the picture is about. The others share one box."""
@@ -97,7 +104,7 @@ class TreePicture:
     def _content(self, box: Box, detail: TreeDetail) -> NodeContent:
         labeller, node = self.describer.labeller, box.key
         value, theme = labeller.value(box.nodes), labeller.theme
-        size = self.names.rows(value.samples or 0) if detail.counts else ""
+        size = self._size(value) if detail.counts else ""
         plain = Paint(theme.card, theme.border, theme.ink, theme.muted)
         if len(box.nodes) > 1:
             return NodeContent("folded", "…", plain, samples=size)
@@ -112,12 +119,22 @@ class TreePicture:
             return NodeContent("split", title, plain, samples=size)
         return NodeContent("folded", f"{title} …", plain, samples=size)
 
+    def _size(self, value: NodeValue) -> str:
+        """Where missing values have brought parts of rows, their sum is a weight."""
+        samples = value.samples or 0
+        is_whole = abs(samples - round(samples)) < 1e-9
+        return (
+            self.names.rows(samples)
+            if is_whole
+            else self.names.words("slides.tree.weight", weight=weight_text(samples))
+        )
+
     def _support(self, value: NodeValue) -> str:
         """How many of a leaf's rows are of its class."""
         if not isinstance(value, ClassValue) or not value.samples or value.prediction is None:
-            return self.names.rows(value.samples or 0)
+            return self._size(value)
         if value.share(value.prediction) == 1:
-            return self.names.rows(value.samples)
+            return self._size(value)
         if value.weight is not None:
             return percent_text(value.share(value.prediction) or 0)
         right = weight_text(value.counts.get(value.prediction, 0))

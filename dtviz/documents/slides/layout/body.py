@@ -12,7 +12,7 @@ from dtviz.documents.slides.layout.tables import table_strips
 from dtviz.documents.slides.layout.text import Strip, formula_strips, height_of_strips, placed, prose_strip
 from dtviz.graphics.scene import LINE_HEIGHT, Rect
 
-_SIZES = (24.0, 22.0, 20.0, 19.0, 18.0, 17.0, BODY)
+_SIZES = (24.0, 22.0, 21.0, 20.0, 19.0, 18.0, 17.0, BODY)
 _GUTTER, _GAP = 28.0, 12.0
 # What runs below the columns takes no more than this share of the height, unless its text is the smallest.
 _MOST_BELOW = 0.26
@@ -66,9 +66,7 @@ def _least_height(parts: Sequence[SlidePart]) -> float:
 def _text_size(parts: Sequence[SlidePart], area: Rect, look: Look) -> float:
     """The largest that leaves the pictures the height that they want."""
     wanted = sum(heights_for(part)[1] + _GAP for part in parts if not isinstance(part, Prose | Formula | TextTable))
-    for size in _SIZES:
-        if size > 22 and any(not isinstance(part, Prose | Formula) for part in parts):
-            continue
+    for size in _SIZES[1:]:
         strips = [strip for each in _text_strips(parts, area, size, look).values() for strip in each]
         if height_of_strips(strips) + wanted <= area.height and not any(strip.cramped for strip in strips):
             return size

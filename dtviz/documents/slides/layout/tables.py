@@ -12,7 +12,7 @@ from dtviz.graphics.colors import mix
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Rect
 from dtviz.graphics.wrap import clip, wrap
 
-_LEAST_BAR, _MOST_PADDING, _MOST_LEADING = 50.0, 9.0, 22.0
+_LEAST_BAR, _MOST_PADDING, _MOST_LEADING = 50.0, 9.0, 28.0
 
 
 def table_strips(table: TextTable, width: float, height: float, size: float, look: Look) -> Iterator[Strip]:

@@ -10,8 +10,8 @@ from dtviz.documents.slides.layout.elements import Element, Equation, TextBox
 from dtviz.documents.slides.layout.frame import BODY, Look
 from dtviz.graphics.wrap import wrap
 
-# A subscript is 70% of its formula's size, and must still be 12 pt. One in words is smaller yet.
-_SMALLEST_MATHS, _SMALLEST_WITH_WORD_INDEX = 17.5, 19.0
+# A subscript is 70% of its formula's size, and must still be 12 pt.
+_SMALLEST_MATHS = 17.5
 
 
 class Strip(NamedTuple):
@@ -40,7 +40,7 @@ def prose_strip(prose: Prose, width: float, size: float, look: Look) -> Strip:
 
 def formula_strips(formula: Formula, width: float, size: float, look: Look, centred: bool) -> Iterator[Strip]:
     """A formula that is too long breaks between its pieces, and its later lines are indented."""
-    size = max(size, _SMALLEST_WITH_WORD_INDEX if _has_word_index(formula.whole) else _SMALLEST_MATHS)
+    size = max(size, _SMALLEST_MATHS)
     if formula.is_definition:
         size = max(min(size * 1.25, 26, width / width_of(formula.whole, look.fonts)), size)
     lines: list[Maths] = [()]
@@ -70,9 +70,3 @@ def placed(strips: Sequence[Strip], x: float, y: float, stretch: float = 1) -> l
         elements += [element._replace(x=element.x + x, y=element.y + y) for element in strip.elements]
         y += strip.height
     return elements
-
-
-def _has_word_index(line: Maths) -> bool:
-    return any(
-        (term.kind == "index" and term.second[0].kind == "words") or _has_word_index(term.first) for term in line
-    )

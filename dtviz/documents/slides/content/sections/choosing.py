@@ -9,7 +9,6 @@ from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import kicker_of, phrasebook
 from dtviz.documents.slides.content.model import Prose, Room, Slide, SlidePart, paragraphs
 from dtviz.documents.slides.content.pictures import GroupLine, GroupLines, RowCard
-from dtviz.documents.slides.content.scatter import split_scatter
 from dtviz.documents.slides.content.split_pictures import branch_cards, described_branches
 from dtviz.documents.slides.content.tables import (
     comparison_table,
@@ -41,7 +40,7 @@ def root_choice(split: WorkedSplit, marks: RowMarks, room: Room, asks: bool) -> 
             answer, below=(Prose(say("root", question=marks.names.quoted(split.question(split.winner))), "strong"),)
         )
     if marks.table.is_regression:
-        yield replace(answer, right=(split_scatter(split, split.winner, marks),))
+        yield answer
         return
     yield from _groupings(split, marks)
     fitting = int((room.lines - 2) / _TABLE_LINES_PER_GROUP_LINE)
@@ -73,8 +72,19 @@ def later_choice(split: WorkedSplit, marks: RowMarks, tree: TreePicture, room: R
         return Slide(kicker, title, notes, parts, (tree,) if share <= 0.7 else (), left_share=share)
 
     if asks and len(split.candidates) > 1 and answered and (blank := rows_table(split, marks, for_rows, False)):
-        yield slide(_question(split), say("ask_notes"), blank, Prose(say("hint_later")))
-    yield slide(split.finding(), say("later_notes"), table, *_remarks(split, most))
+        yield slide(
+            _question(split),
+            say("ask_notes"),
+            blank,
+            Prose(say("hint_means" if marks.table.is_regression else "hint_later")),
+        )
+    remarks = _remarks(split, most)
+    fitting = int((room.lines - 1 - 2 * len(remarks)) / _TABLE_LINES_PER_GROUP_LINE)
+    if answered or marks.table.is_regression or len(table.header) > 3 or len(table.rows) > fitting:
+        yield slide(split.finding(), say("later_notes"), table, *remarks)
+    else:
+        lines = _group_lines(split, marks, fitting, True)
+        yield Slide(kicker, split.finding(), say("later_notes"), (lines, *remarks), (tree,), left_share=0.62)
 
 
 def _question(split: WorkedSplit) -> str:
@@ -89,7 +99,7 @@ def _remarks(split: WorkedSplit, most: int) -> tuple[Prose, ...]:
 
 
 def _group_lines(split: WorkedSplit, marks: RowMarks, most: int, answered: bool) -> GroupLines:
-    shown, figure = split.best(most), split.solution.formulas.figure
+    shown, figure = split.comparison(most, penalised=True).candidates, split.solution.formulas.figure
     lines = tuple(
         GroupLine(
             marks.names.feature(each.feature),

@@ -7,6 +7,7 @@ from itertools import pairwise
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.documents.slides.content.materials import Materials, phrasebook
 from dtviz.documents.slides.content.model import Prose, Room, Slide, TableRow, TextTable, bulleted, numbered
+from dtviz.documents.slides.content.tables import width_in_ems
 from dtviz.learn.working.new_row import NewRow, new_row
 from dtviz.table.model import Numeric, Table
 from dtviz.tree.predict import predict_table
@@ -18,6 +19,7 @@ from dtviz.tree.walk import Node, depth_of, leaves_of
 
 _ALL_RULES, _BEST_RULES = 12, 6
 _MOST_STEPS = 6
+_SMALL_TREE = 14
 
 
 def prediction_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Slide]:
@@ -59,8 +61,12 @@ def _finished_slide(materials: Materials) -> Slide:
     points = [say("features", count=len(features_asked(tree)), total=len(table.features)), score("training", table)]
     points += [score("validation", explanation.validation)] if explanation.validation else []
     title = say("title", count=len(leaves_of(tree)), depth=depth_of(tree))
+    if len(tree) > _SMALL_TREE:  # it needs the whole width
+        return Slide(
+            materials.solution.names.phrases.sentences(*points[1:]), title, say("notes"), (materials.finished,)
+        )
     text = (*bulleted(*points), Prose(say("caution"), "aside"))
-    return Slide(say("kicker"), title, say("notes"), text, (materials.finished,), left_share=0.28)
+    return Slide(say("kicker"), title, say("notes"), text, (materials.finished,), left_share=0.34)
 
 
 def _rules_slide(materials: Materials, room: Room) -> Slide:
@@ -75,7 +81,12 @@ def _rules_slide(materials: Materials, room: Room) -> Slide:
         title = say(key, count=len(shown), share=percent_text(sum(rule.coverage or 0 for rule in shown)))
     header = (say("if"), names.target, say("rows"), say("sd" if materials.marks.table.is_regression else "right"))
     table = TextTable(header, tuple(_rule_row(materials, rule) for rule in shown), "llrr", wraps=True)
-    return Slide(say("count", count=len(every)), title, say("notes"), (table,))
+    beside = (
+        (materials.finished,)
+        if len(every) <= _BEST_RULES and width_in_ems(table, materials.marks) < room.ems * 0.56
+        else ()
+    )
+    return Slide(say("count", count=len(every)), title, say("notes"), (table,), beside, left_share=0.66)
 
 
 def _rule_row(materials: Materials, rule: Rule) -> TableRow:
@@ -113,11 +124,11 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
 
     prediction = predict_table(tree, row.table)
     predicted = names.answer(prediction.values[0].item() if row.table.is_regression else prediction.classes[0])
-    verdict = [say("predicts", label=names.quoted(predicted))]
+    verdict = [
+        say("predicts", label=predicted if row.table.is_regression else names.words("slides.quoted", name=predicted))
+    ]
     if row.source != "invented":
-        verdict.append(
-            say("right" if prediction.accuracy else "wrong", actual=names.quoted(names.cell(row.table.target, 0)))
-        )
+        verdict.append(say("right" if prediction.accuracy else "wrong", actual=names.cell(row.table.target, 0)))
     steps = _steps(materials, row, path)
     text = (*(numbered("\n".join(steps)) if steps else ()), Prose(names.phrases.sentences(*verdict), "strong"))
     title = say("title", outcome=f"{names.target} = {predicted}")

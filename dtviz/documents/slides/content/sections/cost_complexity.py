@@ -15,7 +15,6 @@ from dtviz.graphics.charts import Plot, Series
 from dtviz.graphics.colors import mix
 from dtviz.learn.pruning.decisions import PruningStep
 from dtviz.learn.working.sizes import link_costs
-from dtviz.tree.rules import Condition
 from dtviz.tree.splits import branches_of, feature_of
 
 # A step is worked once the tree is down to this many leaves.
@@ -66,9 +65,7 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     formulas, costs = _formulas(materials, [step]), link_costs(tree, made)
 
     def question(node: int) -> str:
-        tests = [test._replace(missing=False) for test in branches_of(tree, node).values()]
-        asked = next((test for test in tests if test.op == "in"), tests[0])
-        return names.condition(Condition(feature_of(tree, node)).narrowed(asked))
+        return names.question(feature_of(tree, node), branches_of(tree, node).values())
 
     rows = tuple(
         TableRow(

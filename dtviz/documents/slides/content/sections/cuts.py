@@ -61,14 +61,21 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
         text += [Prose(say("c45", value=held), "aside"), solution.formulas.penalty_worked(split.working, candidate)]
     elif held != middle:
         text.append(Prose(say("shortened", value=held), "aside"))
-    picture = _search(split, candidate, marks, _score_curve(curve, best, score))
+    # C4.5 finds the midpoint first, and only then moves it.
+    cut = midpoint(lower, upper) if solution.explanation.algorithm.name == "c45" else candidate.threshold
+    picture = _search(split, candidate, marks, _score_curve(curve, best, cut, score))
     yield Slide(
-        kicker, say("title", feature=feature, value=held), say("notes"), (picture,), tuple(text), left_share=0.68
+        kicker,
+        say("title", feature=feature, value=number_text(cut, kind)),
+        say("notes"),
+        (picture,),
+        tuple(text),
+        left_share=0.68,
     )
 
 
 def _search(split: WorkedSplit, candidate: Candidate, marks: RowMarks, curve: ScoreCurve | None) -> CutSearch:
-    axis = feature_axis(split, candidate, marked=curve is not None)
+    axis = feature_axis(split, candidate, curve.best[0] if curve else None)
     key = "slides.cut.described" if curve else "slides.cut.sorted"
     description = marks.names.words(key, feature=axis.title, score=curve and curve.axis.title)
     if marks.table.is_regression:
@@ -83,9 +90,9 @@ def _search(split: WorkedSplit, candidate: Candidate, marks: RowMarks, curve: Sc
     return CutSearch(axis, description, curve, tuple((column.numbers[row].item(), marks.chip(row)) for row in shown))
 
 
-def _score_curve(curve: Curve, best: int, name: str) -> ScoreCurve:
+def _score_curve(curve: Curve, best: int, cut: float, name: str) -> ScoreCurve:
     kept = np.union1d(spread_rows(len(curve.cuts), _PLOTTED_CUTS), [best])
-    ticks = round_steps(0, max(curve.scores.max().item(), 1e-9), 4)
-    axis = Axis(name, 0, ticks[-1], tuple(AxisLabel(tick, f"{tick:,.12g}") for tick in ticks))
+    ticks = round_steps(curve.scores.min().item() * (len(curve.cuts) > 1), max(curve.scores.max().item(), 1e-9), 4)
+    axis = Axis(name, ticks[0], ticks[-1], tuple(AxisLabel(tick, f"{tick:,.12g}") for tick in ticks))
     points = tuple(zip(curve.cuts[kept].tolist(), curve.scores[kept].tolist(), strict=True))
-    return ScoreCurve(axis, points, (curve.cuts[best].item(), curve.scores[best].item()))
+    return ScoreCurve(axis, points, (cut, curve.scores[best].item()))

@@ -11,7 +11,7 @@ from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
 from dtviz.documents.slides.content.model import Prose, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
-from dtviz.documents.slides.content.scatter import split_scatter
+from dtviz.documents.slides.content.scatter import is_plain_cut, split_scatter
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow, gain_area, missing_rows
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
@@ -35,12 +35,12 @@ def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
     if split:
         example = example_candidate(split)
         lacking = next((each for each in (example, *split.candidates) if len(each.missing_rows)), None)
+        if lacking is example:  # it cannot be worked until missing values are explained
+            yield _missing_values(split, example, marks, gain_is_defined=False)
         yield _weighted_mean(split, example, marks)
-        if lacking is example:  # its gain cannot be worked until missing values are explained
-            yield _missing_values(split, example, marks)
         yield _area(split, example, marks)
         if lacking and lacking is not example:
-            yield _missing_values(split, lacking, marks)
+            yield _missing_values(split, lacking, marks, gain_is_defined=True)
         if solution.formulas.criterion == "gain-ratio":
             yield _gain_ratio(split, example, marks)
 
@@ -51,7 +51,11 @@ def example_candidate(split: WorkedSplit) -> Candidate:
     def difficulty(candidate: Candidate) -> tuple[bool, ...]:
         is_broad = sum(bool(branch.samples) for branch in candidate.branches) > MOST_CARDS
         gains_nothing, is_number = candidate.gain < 1e-9, candidate.threshold is not None
-        return is_broad, gains_nothing, candidate is split.winner, bool(len(candidate.missing_rows)), is_number
+        # Classes are easiest to follow through categories, and a numeric target along a number.
+        is_harder = (
+            not is_plain_cut(split, candidate) if split.solution.explanation.training.is_regression else is_number
+        )
+        return is_broad, gains_nothing, candidate is split.winner, bool(len(candidate.missing_rows)), is_harder
 
     return min(split.candidates, key=difficulty)
 
@@ -90,7 +94,11 @@ def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
     for code in largest:
         own, share = target.codes[root.rows] == code, f"{weight_text(root.counts[code])}/{weight_text(root.samples)}"
         cards.append(
-            RowCard(marks.mix(root.rows[own], root.weights[own]), names.answer(target.values[code]), f"p = {share}")
+            RowCard(
+                marks.mix(root.rows[own], root.weights[own])._replace(span=root.samples),
+                names.answer(target.values[code]),
+                f"p = {share}",
+            )
         )
     rest = len(target.values) - len(largest)
     asides = [names.words("slides.more_classes", count=rest)] if rest else []
@@ -101,7 +109,7 @@ def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
         say("root", value=formulas.figure(value)),
         say("root_notes"),
         (
-            CardRow(tuple(cards), marks.described(root.counts), stacked=len(cards) <= 2),
+            CardRow(tuple(cards), marks.described(root.counts), stacked=True),
             *(Prose(each, "aside") for each in asides),
         ),
         (_curve(solution, marks, root),) if len(target.values) == 2 else (),
@@ -119,9 +127,7 @@ def _curve(solution: Solution, marks: RowMarks, rows: RowSet | None = None) -> L
     up = tuple((each, f"{each:g}") for each in (0, round(values.max(), 6) / 2, round(values.max(), 6)))
     title, mark = solution.names.words("slides.share"), None
     if rows:
-        title = solution.names.words(
-            "slides.share_of", label=solution.names.quoted(solution.names.answer(marks.table.classes.values[0]))
-        )
+        title = solution.names.words("slides.share_of", label=solution.names.answer(marks.table.classes.values[0]))
         mark = rows.counts[0] / rows.samples, rows.impurity(solution.formulas.criterion)
     series = Series(tuple(zip(shares.tolist(), values.tolist(), strict=True)), marks.theme.ink)
     return LineChart(Plot((series,), title, say("axis"), across, up, mark), say("curve"))
@@ -155,7 +161,11 @@ def _area(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
     if kind == "gini":
         below = (lines[0], Prose(say("area_text")))
     else:
-        below = (lines[1],) if len(candidate.missing_rows) else (solution.formulas.notation.gain_defined(), lines[1])
+        notation = solution.formulas.notation
+        below = (
+            notation.gain_with_missing_defined() if len(candidate.missing_rows) else notation.gain_defined(),
+            lines[1],
+        )
     flow, area = candidate_flow(split, candidate, marks), gain_area(split, candidate)
     return Slide(kicker_of(split, marks), say("area_title"), say("area_notes"), (flow,), (area,), below, 0.57)
 
@@ -169,21 +179,35 @@ def _gain_ratio(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Sl
     return Slide(kicker_of(split, marks), say("title"), say("notes"), points, definitions, worked, 0.52)
 
 
-def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
+def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks, gain_is_defined: bool) -> Slide:
     solution, whole, names = split.solution, split.working, marks.names
     say, feature = phrasebook(solution, "missing"), names.quoted(names.feature(candidate.feature))
     lacking, known = missing_rows(split, candidate), ~np.isin(whole.rows, candidate.missing_rows)
     known_figure = "" if _kind(solution)[0] == "gini" else solution.formulas.stated(candidate.known_entropy)
     cards = (
-        RowCard(marks.mix(whole.rows[known], whole.weights[known]), say("has", feature=feature), known_figure),
-        RowCard(marks.mix(lacking.rows, lacking.weights), say("lacks", feature=feature), dashed=True),
+        RowCard(
+            marks.mix(whole.rows[known], whole.weights[known])._replace(span=whole.samples),
+            say("has", feature=feature),
+            known_figure,
+        ),
+        RowCard(
+            marks.mix(lacking.rows, lacking.weights)._replace(span=whole.samples),
+            say("lacks", feature=feature),
+            dashed=True,
+        ),
     )
     below = [solution.formulas.share_worked("ρ", sum(candidate.known_counts), whole.samples)]
-    if known_figure:
-        below.append(solution.formulas.notation.gain_with_missing_defined(say("known")))
+    if known_figure and gain_is_defined:
+        below.append(solution.formulas.notation.gain_with_missing_defined())
     picture = CardRow(cards, say("described", feature=feature, rows=marks.size(lacking)), stacked=True)
     return Slide(
-        kicker_of(split, marks), say("title"), say("notes"), bulleted(say("text")), (picture,), tuple(below), 0.45
+        kicker_of(split, marks),
+        say("title"),
+        say("notes"),
+        bulleted(say("text"), say("tilde") * bool(known_figure)),
+        (picture,),
+        tuple(below),
+        0.45,
     )
 
 

@@ -25,7 +25,7 @@ _SPLITS_FOR_COLUMNS = 30
 def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cover:
     solution, marks = materials.solution, materials.marks
     names, say = solution.names, phrasebook(solution, "cover")
-    target = names.quoted(names.short(names.phrases.target, 26))
+    target = names.words("slides.quoted", name=names.short(names.phrases.target, 26))
     title = _typed(materials.style.title) or say("pruning" if only_prunes else "title", target=target)
     picture = None
     if not marks.table.is_regression:
@@ -57,7 +57,8 @@ def data_table(solution: Solution, marks: RowMarks, rows: list[int], ems: float)
     asked = [feature_of(tree, node) for node in main_splits(tree, _SPLITS_FOR_COLUMNS)]
     excerpt = excerpt_of(table, rows, marks.names, ems - 5 * (table.sizes is not None), asked, PADDING_EMS)
     is_whole = len(rows) == len(table) and len(excerpt.features) == len(table.features)
-    note = marks.names.words("working.excerpt", rows=len(rows), features=len(excerpt.features))
+    key = "slides.data.some_rows" if len(excerpt.features) == len(table.features) else "working.excerpt"
+    note = marks.names.words(key, rows=len(rows), features=len(excerpt.features))
     return marks.text_table(excerpt), "" if is_whole else note
 
 

@@ -11,6 +11,7 @@ from dtviz.learn.working.sizes import FOLDS, error_curve
 
 # Past this many splits the axis is logarithmic, or the early fall would not show.
 _MOST_ON_EVEN_AXIS = 25
+_WORST_SHOWN, _FEWEST_SIZES = 4, 5
 
 
 def number_ticks(highest: float) -> tuple[Tick, ...]:
@@ -21,6 +22,12 @@ def overfitting_slide(materials: Materials) -> Slide:
     solution, theme, regression = materials.solution, materials.marks.theme, materials.marks.table.is_regression
     say, curve = phrasebook(solution, "overfitting"), error_curve(solution.explanation)
     largest = curve.splits[-1]
+    # The first sizes may be so much worse that they would flatten all the others.
+    first = next(place for place, error in enumerate(curve.unseen) if error <= _WORST_SHOWN * curve.unseen[-1])
+    if len(curve.splits) - first >= _FEWEST_SIZES:
+        curve = curve._replace(
+            splits=curve.splits[first:], training=curve.training[first:], unseen=curve.unseen[first:]
+        )
 
     def across(splits: int) -> float:
         return log10(splits + 1) if largest > _MOST_ON_EVEN_AXIS else splits
@@ -50,7 +57,11 @@ def overfitting_slide(materials: Materials) -> Slide:
         if not curve.folds
         else say("folds" if curve.folds > 1 else "one_fold", count=curve.folds, parts=FOLDS)
     )
-    text = (*bulleted(*points), Prose(say(f"{verdict}.text"), "strong"), Prose(method, "aside"))
+    text = (
+        *bulleted(*points),
+        Prose(say(f"{verdict}.text"), "strong"),
+        Prose(solution.names.phrases.sentences(method, say("single_rows") * curve.to_single_rows), "aside"),
+    )
     picture = LineChart(plot, solution.names.phrases.sentences(*points))
     return Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.62)
 

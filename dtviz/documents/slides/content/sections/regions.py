@@ -8,6 +8,7 @@ from dtviz.diagram.regions.describe import plane_of
 from dtviz.documents.slides.content.materials import Materials, phrasebook
 from dtviz.documents.slides.content.model import Slide
 from dtviz.documents.slides.content.pictures import PlanePicture
+from dtviz.documents.slides.content.scatter import with_levels_on_axis
 from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
 from dtviz.learn.working.sizes import grow_unpruned, splits_by_gain, with_splits
 from dtviz.table.model import Numeric
@@ -16,10 +17,16 @@ from dtviz.tree.info import info_of
 from dtviz.tree.splits import feature_of
 from dtviz.tree.values import value_of
 
-_SPLITS_SEARCHED = 12
+_FRAMES, _SPLITS_SEARCHED = 3, 12
 
 
-def plane_slides(materials: Materials, most: int, numbers_only: bool) -> Iterator[Slide]:
+def region_slides(materials: Materials, numbers_only: bool) -> list[Slide]:
+    """After the steps, the plane needs no build-up of its own."""
+    steps, planes = list(_step_slides(materials, _FRAMES)), list(_plane_slides(materials, _FRAMES, numbers_only))
+    return [*steps, *(planes[-1:] if steps else planes)]
+
+
+def _plane_slides(materials: Materials, most: int, numbers_only: bool) -> Iterator[Slide]:
     """The first splits, as far as they ask about two features only. Nothing, if they ask about just one."""
     tree, columns = materials.finished.tree, materials.marks.table.columns
     features: list[str] = []
@@ -39,7 +46,7 @@ def plane_slides(materials: Materials, most: int, numbers_only: bool) -> Iterato
         yield from _frames(materials, materials.finished, splits[:most], features[0], features[1])
 
 
-def step_slides(materials: Materials, most: int) -> Iterator[Slide]:
+def _step_slides(materials: Materials, most: int) -> Iterator[Slide]:
     """A tree of its own, on the numeric feature that does best alone."""
     explanation, table = materials.solution.explanation, materials.marks.table
     if not table.is_regression or not explanation.unpruned.succ[0]:
@@ -48,7 +55,7 @@ def step_slides(materials: Materials, most: int) -> Iterator[Slide]:
     if cuts:
         feature = min(cuts, key=lambda each: each.squared_error).feature
         tree = grow_unpruned(explanation, replace(table, features=(table.columns[feature],)))
-        picture = TreePicture(describer_for(tree, materials.style, table), materials.solution.names, frozenset())
+        picture = TreePicture(describer_for(tree, materials.style, table), table, materials.solution.names, frozenset())
         yield from _frames(materials, picture, list(islice(splits_by_gain(tree), most)), feature, None)
 
 
@@ -64,7 +71,9 @@ def _frames(materials: Materials, whole: TreePicture, splits: Sequence[int], x: 
         earlier, made = plane.borders, frozenset(splits[:count])
         named = {"x": names.quoted(names.feature(x)), "y": y and names.quoted(names.feature(y))}
         pieces = 1 + sum(len(tree.succ[each]) - 1 for each in made)
-        picture = PlanePicture(plane, say("described", count=pieces, **named), new_borders=new_borders)
+        picture = PlanePicture(
+            with_levels_on_axis(plane), say("described", count=pieces, **named), new_borders=new_borders
+        )
         title = say("first" if count == 1 else "last" if count == len(splits) else "next", count=pieces, **named)
         where = names.facts(
             say("kicker", **named), names.where(tree, node), names.rows(value_of(tree, node).samples or 0)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.slides.content.marks import RowMarks
@@ -56,7 +57,7 @@ def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide
     reasons = Counter(reason_of(tree, leaf) for leaf in leaves_of(tree)).most_common()
     rows = tuple(TableRow((say(str(reason)), "", f"{count:,}"), bar=count / reasons[0][1]) for reason, count in reasons)
     left = (Prose(say("text")), TextTable((say("why"), "", say("leaves")), rows, "lrr"))
-    whole = TreePicture(materials.bare.describer, materials.bare.names, splits_of(tree))
+    whole = replace(materials.bare, made=splits_of(tree))
     yield Slide(say("kicker"), say("title", count=rest), say("notes"), left, (whole,), left_share=0.44)
 
 

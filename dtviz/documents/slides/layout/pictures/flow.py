@@ -21,22 +21,22 @@ from dtviz.graphics.wrap import clip
 
 _LEAST_BEND, _MOST_BEND = 26.0, 76.0
 _STUB = 8.0
+# The node's own chips shrink as far as this, if that keeps them on one line.
+_LEAST_CHIP = 22.0
 
 
 def flow_block(flow: Flow, width: float, height: float, look: Look) -> Block:
     def blocks() -> Iterator[Block]:
         for scale in SCALES[1:]:
             widths = _widths(flow.branches, width, scale, look)
-            lines = len(flow.top.mix.chips) * (scale.chip + CHIP_GAP) / (width - 2 * scale.padding - 3)
-            # A second line for a few chips wastes more than smaller chips would.
-            if figures_fit(flow.branches, widths, scale, look) and (not 1 < lines < 1.25 or scale.chip <= 22):
+            if figures_fit(flow.branches, widths, scale, look):
                 yield _drawn(flow, widths, width, height, scale, look)
 
     return first_that_fits(blocks(), height)
 
 
 def _widths(cards: tuple[RowCard, ...], width: float, scale: Scale, look: Look) -> list[float]:
-    """Each card has room for its words. What is left goes by its number of chips."""
+    """Each card has room for its words. What is left goes by its rows."""
     room = width - CARD_GAP * (len(cards) - 1)
     words = [
         max(look.fonts.width(text, scale.text) for text in (card.figure, card.title, "0000")) + 16 for card in cards
@@ -47,19 +47,20 @@ def _widths(cards: tuple[RowCard, ...], width: float, scale: Scale, look: Look) 
         for each, card in zip(least, cards, strict=True)
     ]
     least = [each * min(room / sum(least), 1) for each in least]
-    sizes = [max(len(card.mix.chips) * bool(scale.chip), 1) for card in cards]
+    sizes = [len(card.mix.chips) if card.mix.chips and scale.chip else card.mix.weight for card in cards]
     return [each + (room - sum(least)) * size / sum(sizes) for each, size in zip(least, sizes, strict=True)]
 
 
 def _drawn(flow: Flow, widths: list[float], width: float, height: float, scale: Scale, look: Look) -> Block:
-    top, cards = framed_card(flow.top, width, scale, look), narrow_cards(flow.branches, widths, scale, look, False)
+    one_line = (width - 2 * scale.padding - 6) / max(len(flow.top.mix.chips), 1) - CHIP_GAP
+    top_scale = scale._replace(chip=min(scale.chip, one_line)) if one_line >= _LEAST_CHIP else scale
+    top, cards = framed_card(flow.top, width, top_scale, look), narrow_cards(flow.branches, widths, scale, look, False)
     label = scale.text * LINE_HEIGHT + 3
     room = height - top.height - label - _STUB
     bend = min(max(room - cards.height, _LEAST_BEND + max(scale.chip - 27, 0) * 2), _MOST_BEND, max(room * 0.3, 40))
     if cards.height < room - bend and flow.top.mix.chips:  # so that two flows side by side stand level
-        cards = narrow_cards(flow.branches, widths, scale, look, False, min(room - bend, cards.height + 70))
-    elif cards.height < room - bend:
-        bend = min(room - cards.height, 2 * _MOST_BEND)
+        cards = narrow_cards(flow.branches, widths, scale, look, False, min(room - bend, cards.height + 38))
+    bend = min(max(room - cards.height, bend), 2 * _MOST_BEND)
     start, end = top.height + bend, top.height + bend + label + _STUB
     centres = [
         edge + each / 2

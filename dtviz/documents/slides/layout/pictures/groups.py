@@ -56,7 +56,7 @@ def _groups(
     if diameter:
         blocks = [mix_block(group.mix, room, diameter, look, 0) for group in line.groups]
     else:
-        unit = (room - 4 * _GROUP_GAP - 4 * label) / sum(group.mix.weight for group in line.groups)
+        unit = room * 0.74 / sum(group.mix.weight for group in line.groups)
         blocks = [bar_block(group.mix, group.mix.weight * unit, tall, look) for group in line.groups]
     wanted = [
         max(block.width, _title_width(group, label, look)) for group, block in zip(line.groups, blocks, strict=True)
@@ -75,6 +75,6 @@ def _title_width(group: RowCard, size: float, look: Look) -> float:
 
 
 def _chips_width(line: GroupLine, diameter: float, label: float, look: Look) -> float:
-    chips = (mix_block(group.mix, float("inf"), diameter, look).width + CHIP_GAP for group in line.groups)
+    chips = (mix_block(group.mix, 100 * diameter, diameter, look).width + CHIP_GAP for group in line.groups)
     titles = (min(_title_width(group, label, look), 5 * label) for group in line.groups)
     return sum(map(max, chips, titles)) + _GROUP_GAP * (len(line.groups) - 1)

@@ -14,7 +14,7 @@ from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, Text, line_of_t
 # What `plot_area` keeps clear above and below its frame.
 _ABOVE, _BELOW = 1.7 * BODY * LINE_HEIGHT, 2.6 * BODY * LINE_HEIGHT
 _MOST_CURVE_DOTS = 45
-_CHIP_DIAMETERS, _DOT_DIAMETERS = (34, 30, 26, 22), (16, 13, 11, 9, 7, 5.5, 4.5)
+_CHIP_DIAMETERS, _DOT_DIAMETERS = (46, 40, 34, 30, 26, 22), (20, 16, 13, 11, 9, 7, 5.5, 4.5)
 
 
 def plane_picture_block(picture: PlanePicture, width: float, height: float, look: Look) -> Block:
@@ -31,12 +31,11 @@ def cut_search_block(search: CutSearch, width: float, height: float, look: Look)
     if search.scatter and not search.curve:
         return plane_picture_block(search.scatter, width, height, look)
     if search.scatter:
-        upper = (height - _BELOW) * 0.42
-        rows = plane_picture_block(_with_room_for(search.scatter, search.curve, look), width, height - upper, look)
-        up = _with_room_for(search.scatter, search.curve, look).plane.y
-        below = plot_area(search.axis, up, width, height - upper, look.fonts, look.theme, BODY)
-        frame = below.frame._replace(y=below.frame.y + upper)
-        items: list[Item] = [rows.at(0, upper)]
+        upper = (height - _BELOW) * 0.4
+        scatter, top = _with_room_for(search.scatter, search.curve, look), upper + BODY * 0.7
+        below = plot_area(search.axis, scatter.plane.y, width, height - top, look.fonts, look.theme, BODY)
+        frame = below.frame._replace(y=below.frame.y + top)
+        items: list[Item] = [plane_picture_block(scatter, width, height - top, look).at(0, top)]
     else:
         up = replace(search.curve.axis if search.curve else search.axis, title="")
         area = plot_area(
@@ -106,7 +105,7 @@ def _number_line(chips: Sequence[tuple[float, Chip]], area: PlotArea, height: fl
     for diameter, has_id in (*named, *((each, False) for each in _DOT_DIAMETERS)):
         blocks = [chip_block(chip if has_id else chip._replace(text=""), diameter, look) for _, chip in chips]
         levels = _levels(places, max(block.width for block in blocks))
-        if (max(levels) + 1) * (diameter + 0.5) <= height:
+        if (max(levels) + 1) * (diameter + 0.5) <= height and diameter <= area.frame.width / 17:
             break
     step = min(diameter + 0.5, (height - diameter) / max(*levels, 1))
     items = [

@@ -1,6 +1,7 @@
 """Rows as chips or as a bar, and the cards that hold them."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 from dtviz.documents.slides.content.pictures import CardRow, Chip, Mix, RowCard
@@ -43,11 +44,16 @@ def chip_block(chip: Chip, diameter: float, look: Look) -> Block:
 
 
 def mix_block(rows: Mix, width: float, diameter: float, look: Look, align: float = 0.5) -> Block:
-    """Chips in as few lines as fit, or a bar with its counts."""
+    """Chips in as few and as even lines as fit, or a bar with its counts."""
     if rows.chips and diameter:
-        return flowed([chip_block(chip, diameter, look) for chip in rows.chips], width, CHIP_GAP, align, CHIP_GAP)
+        chips = [chip_block(chip, diameter, look) for chip in rows.chips]
+        pitch = max(chip.width for chip in chips) + CHIP_GAP
+        lines = ceil(len(chips) / max((width + CHIP_GAP) // pitch, 1))
+        return flowed(chips, min(ceil(len(chips) / lines) * pitch, width), CHIP_GAP, align, CHIP_GAP)
     if not rows.segments:
         return Block(0, 0, ())
+    if rows.span:
+        return bar_block(rows, width * rows.weight / rows.span, 28, look)
     bar = bar_block(rows, width, 28, look)
     if len(bar.items) == 2 * len(rows.segments) or len(rows.segments) > 3:
         return bar
