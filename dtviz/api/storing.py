@@ -6,8 +6,8 @@ from typing import Any
 import networkx as nx
 
 from dtviz.api.keywords import public
-from dtviz.export import json
-from dtviz.export.nested import to_dict as dict_of_tree
+from dtviz.export.data import json
+from dtviz.export.data.nested import to_dict as dict_of_tree
 from dtviz.files import PathLike, check_writable, input_files, write_files
 from dtviz.importers.nested import from_dict as tree_of_dict
 from dtviz.importers.tree_file import open_tree

@@ -1,1 +1,1 @@
-"""One module per format. A writer only escapes and serialises."""
+"""Figure, the table of formats, and a writer for each format."""

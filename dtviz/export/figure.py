@@ -57,7 +57,7 @@ class Figure(Output):
 
     def _write(self, format: str) -> str | bytes:
         if self.drawing.view.engine == "graphviz" and format in GRAPHVIZ_FORMATS:
-            from dtviz.export.graphviz_engine import render
+            from dtviz.export.pictures.graphviz_engine import render
 
             return render(self.drawing, format)
         return FORMATS[format].write(self.drawing)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
-    """`writer` names a function of a module beside this one, which returns text or bytes.
+    """`writer` names a function of a module in this package, which returns text or bytes.
 
     It takes a Drawing, or the bare graph if the format `is_data` and so has no style.
     """
@@ -23,24 +23,24 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "pdf": Format((".pdf",), "pdf.write"),
-    "svg": Format((".svg",), "svg.write"),
-    "png": Format((".png",), "png.write"),
+    "pdf": Format((".pdf",), "pictures.pdf.write"),
+    "svg": Format((".svg",), "pictures.svg.write"),
+    "png": Format((".png",), "pictures.png.write"),
     "html": Format((".html", ".htm"), "html.write"),
-    "pptx": Format((".pptx",), "pptx.write"),
-    "tikz": Format((".tex",), "tikz.write"),
-    "dot": Format((".dot", ".gv"), "dot.write"),
-    "mermaid": Format((".mmd",), "mermaid.write"),
-    "markdown": Format((".md",), "mermaid.write_fenced"),
-    "text": Format((".txt",), "text.write"),
-    "rules": Format((".rules",), "rules.write"),
-    "csv": Format((".csv",), "rule_table.write_csv"),
-    "xlsx": Format((".xlsx",), "rule_table.write_xlsx"),
+    "pptx": Format((".pptx",), "pictures.pptx.write"),
+    "tikz": Format((".tex",), "pictures.tikz.write"),
+    "dot": Format((".dot", ".gv"), "pictures.dot.write"),
+    "mermaid": Format((".mmd",), "pictures.mermaid.write"),
+    "markdown": Format((".md",), "pictures.mermaid.write_fenced"),
+    "text": Format((".txt",), "text.indented.write"),
+    "rules": Format((".rules",), "text.rules.write"),
+    "csv": Format((".csv",), "text.rule_table.write_csv"),
+    "xlsx": Format((".xlsx",), "text.rule_table.write_xlsx"),
     "sql": Format((".sql",), "code.sql.write"),
     "python": Format((".py",), "code.python.write"),
-    "dict": Format((".dict",), "nested.write", is_data=True),
-    "json": Format((".json",), "json.write", is_data=True),
-    "graphml": Format((".graphml",), "graphml.write", is_data=True),
+    "dict": Format((".dict",), "data.nested.write", is_data=True),
+    "json": Format((".json",), "data.json.write", is_data=True),
+    "graphml": Format((".graphml",), "data.graphml.write", is_data=True),
 }
 SUFFIXES = {suffix: name for name, each in FORMATS.items() for suffix in each.suffixes}
 # What the real `dot` draws under --engine graphviz.

@@ -6,7 +6,7 @@ from dtviz.diagram.content.model import Diagram
 from dtviz.documents.reports.content import ReportFigure, ReportParagraph, SectionItem
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.wording import ReportWording
-from dtviz.export.mermaid import chart
+from dtviz.export.pictures.mermaid import chart
 from dtviz.graphics.scene import Scene
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import depth_of, leaves_of

@@ -3,7 +3,7 @@
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.missing_values import blended_in_training
-from dtviz.export.text import one_line
+from dtviz.export.text.indented import one_line
 from dtviz.tree.rules import Rule, rules_of
 from dtviz.tree.walk import preorder
 

@@ -8,7 +8,7 @@ from dtviz.diagram.content.measure import Measure, shown_counts, shows_weights
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.code.steps import node_id
-from dtviz.export.rules import notes_on_rules, shown_rules
+from dtviz.export.text.rules import notes_on_rules, shown_rules
 from dtviz.table.values import TIME_KINDS, Label
 from dtviz.table.write import columns_bytes
 from dtviz.tree.rules import Rule

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from dtviz import limits
 from dtviz.diagram.drawing import Drawing
 from dtviz.errors import LimitError, OutputError
-from dtviz.export import dot
+from dtviz.export.pictures import dot
 from dtviz.graphics.backends.png import check_pixels
 from dtviz.options import option_text
 

@@ -1,0 +1,1 @@
+"""A tree as a picture, or as the source from which another program draws one."""

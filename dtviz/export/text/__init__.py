@@ -1,0 +1,1 @@
+"""A tree in words: indented lines, if-then rules, and the rules as a table."""
