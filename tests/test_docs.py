@@ -60,9 +60,8 @@ def test_the_tree_in_first_steps_is_current():
 
 def test_links():
     pages = [*PAGES, PROJECT / "outputs" / "README.md"]
-    links = [
-        page.parent / link for page in pages for link in re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text("utf-8"))
-    ]
+    prose = {page: re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8")) for page in pages}
+    links = [page.parent / link for page in pages for link in re.findall(r'(?:\]\(|src=")([^)"#]+)', prose[page])]
     assert len(links) > 50 and [link for link in links if not link.exists()] == []
 
 

@@ -71,9 +71,10 @@ def read_question(question: Any) -> Reading | None:
     if not found:
         return None
     op, text = _OP_OF[found["sign"]], found["value"].strip()
-    value, kind = _threshold(text) or (None, "number") if op in THRESHOLD_OPS else (_category(text), "category")
-    if value is None or isinstance(value, tuple) != (op in LIST_OPS):
+    stated: tuple[Any, Kind] | None = _threshold(text) if op in THRESHOLD_OPS else (_category(text), "category")
+    if stated is None or isinstance(stated[0], tuple) != (op in LIST_OPS):
         return None
+    value, kind = stated
     return Reading(found["feature"].strip(), [BranchTest(op, value), BranchTest(_OPPOSITES[op], value)], kind)
 
 

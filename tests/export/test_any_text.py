@@ -43,7 +43,13 @@ def test_any_text(seed):
     dice = random.Random(seed)
     feature, value, label = ("".join(dice.choices(ALPHABET, k=12)) for _ in range(3))
     nested = {feature: {value: label}}
-    written = {format: dtviz.draw(dtviz.from_dict(nested)).render(format) for format in FORMATS}
+    figure = dtviz.draw(dtviz.from_dict(nested))
+    written = {format: figure.render(format) for format in FORMATS if format != "sql"}
+    if "\0" in feature + value + label:  # it would end the statement, and no standard escape stands for it
+        with pytest.raises(dtviz.DtvizError, match="cannot hold the null character"):
+            figure.render("sql")
+    else:
+        assert value.replace("'", "''") in figure.render("sql").decode()
     for format, read in READERS.items():
         assert squeezed(printable(value)) in squeezed(read(written[format])), format
     assert ast.literal_eval(written["dict"].decode()) == nested

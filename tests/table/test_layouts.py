@@ -111,9 +111,10 @@ def test_merged_cells_and_times_in_other_workbooks(workbook, suffix):
 
 def test_durations_in_a_workbook(workbook):
     rows = [[timedelta(hours=hours), "short" if hours < 3 else "long"] for hours in (1, 2, 5)]
-    assert dtviz.to_dict(dtviz.id3(workbook([["took", "y"], *rows]))) == {
-        "took": {"<= 3:30": "short", "> 3:30": "long"}
-    }
+    tree = dtviz.id3(workbook([["took", "y"], *rows]))
+    assert "≤ 3:30 → short" in dtviz.to_text(tree)
+    # A dict has no kinds, so the sign tells a duration from a time of day.
+    assert dtviz.to_dict(tree) == {"took": {"<= +3:30": "short", "> +3:30": "long"}}
 
 
 @pytest.mark.parametrize(
