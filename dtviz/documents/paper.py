@@ -12,6 +12,7 @@ from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Scene
 
 _MOST_BOXES = 60
+_SMALLEST_TEXT = 5
 
 
 def tree_within(drawing: Drawing, paper: Paper) -> tuple[Diagram, Scene]:
@@ -21,9 +22,12 @@ def tree_within(drawing: Drawing, paper: Paper) -> tuple[Diagram, Scene]:
         diagram = replace(folded_to(drawing.describer, max(most, 3)), heading="", finding="", basis="")
         if page := single_page(drawing.describer, diagram, drawing.fonts, paper):
             return page
-        if most <= 3:
+        if most > 3:
+            most = min(most, len(diagram.boxes)) * 7 // 8
+        elif paper.smallest > _SMALLEST_TEXT:  # very long labels should not cost the whole document
+            paper = paper._replace(smallest=paper.smallest - 1)
+        else:
             raise too_large_for_the_page()
-        most = min(most, len(diagram.boxes)) * 7 // 8
 
 
 def measure_texts(data: Any, fonts: Fonts) -> None:

@@ -8,7 +8,10 @@
 #set document(title: report.title)
 #let (paper, width) = (a4: ("a4", 210mm), letter: ("us-letter", 8.5in)).at(data.page)
 #set page(paper: paper, margin: (x: (width - 480pt) / 2, y: 58pt), numbering: "1 / 1")
-#set text(font: data.fonts, size: 10pt, lang: report.lang.split("-").first(), fill: rgb("#1B2430"), ligatures: false)
+// In Chinese, quotation marks and dashes come from the Chinese font, which sets them wide.
+#let (first-font, ..other-fonts) = data.fonts
+#let fonts = if report.lang.starts-with("zh") { ((name: first-font, covers: "latin-in-cjk"), ..other-fonts, first-font) } else { data.fonts }
+#set text(font: fonts, size: 10pt, lang: report.lang.split("-").first(), fill: rgb("#1B2430"), ligatures: false)
 #set par(leading: 0.78em)
 #set list(spacing: 1.1em)
 #show heading: set text(size: 14pt)
@@ -23,6 +26,13 @@
 #let prose(body) = {
   show regex(" [=≠≤<>≥] "): it => it.text.replace(" ", "\u{a0}")
   breakable(body)
+}
+// A rule breaks between its conditions, and inside one only if that is longer than a line.
+#let clauses(cell) = {
+  let joint = ("; ", "；").find(joint => joint in cell)
+  if joint == none or cell.len() > 900 { return cell }
+  let (..parts, last) = cell.split(joint)
+  (..parts.map(part => part + joint.trim()), last).map(box).join(if joint == "; " { " " })
 }
 #let caption(block) = prose(text(size: 9pt, fill: muted)[#strong(block.label) #block.caption])
 
@@ -47,7 +57,7 @@
       fill: (x, y) => if (y - 1, x) in block.marked { panel },
       table.header(..header.map(strong)),
       ..for (y, row) in block.rows.enumerate() {
-        row.enumerate().map(((x, cell)) => table.cell(breakable: false, if (y, x) in block.marked { strong(cell) } else { cell }))
+        row.enumerate().map(((x, cell)) => table.cell(breakable: false, if (y, x) in block.marked { strong(cell) } else { clauses(cell) }))
       },
     )
   }

@@ -36,7 +36,7 @@ def drawing_for(findings: Findings, style: Style) -> Drawing:
             f"{option_text('digits')} has no effect, since the report shows no entropy. "
             f"Add {option_text('show', '+entropy')}."
         )
-    table = findings.training.table if findings.training else findings.table
+    table = findings.counted_table
     drawing = Drawing(findings.tree, replace(style, title=None), View(), table)
     shown = drawing.describer.labeller.show
     if unasked := (shown & _JARGON) - set(style.named):

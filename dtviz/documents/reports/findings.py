@@ -53,6 +53,11 @@ class Findings:
     imitates: str | None = None
 
     @property
+    def counted_table(self) -> Table:
+        """`table` without any rows that were held out for pruning."""
+        return self.training.table if self.training else self.table
+
+    @property
     def is_tiny(self) -> bool:
         """Whether the table is so small that hardly any split could be told from luck."""
         return self.table.samples <= TEXTBOOK_ROWS

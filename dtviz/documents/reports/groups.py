@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import isclose, sqrt
 
 from dtviz.diagram.content.measure import rate_of, shown_counts, shows_weights
 from dtviz.diagram.content.model import Diagram
 from dtviz.documents.reports.findings import Findings
 from dtviz.table.values import Label
+from dtviz.tree.route import Router
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.values import Z_95, ClassValue, MeanValue, NodeValue, pooled, value_of, wilson_interval
 from dtviz.tree.walk import Node, is_leaf, leaves_of, root_of
@@ -21,8 +22,12 @@ _MOST_LISTED = 40
 
 @dataclass(frozen=True)
 class RowGroup:
-    """`label` is the class whose rate is followed, or None for a number. `retested` counts the rows of the test."""
+    """`label` is the class whose rate is followed, or None for a number. `retested` counts the rows of the test.
 
+    `node` is None for several groups taken together.
+    """
+
+    node: Node | None
     conditions: tuple[Condition, ...]
     label: Label | None
     value: NodeValue
@@ -84,10 +89,23 @@ class GroupedRows:
         tolerance = 1e-9 * (self.groups[0].level - self.groups[-1].level)
         return [other for other in self.groups if abs(other.level - group.level) <= tolerance]
 
+    def extreme(self, sign: int) -> RowGroup:
+        """The highest group for a `sign` of 1, and the lowest for -1. Of several, it is the largest."""
+        return self.tied_with(self.groups[0 if sign > 0 else -1])[0]
+
+    def surest_extreme(self, sign: int) -> RowGroup:
+        """The same by the cautious end of each interval, since the very ends are often held by a few lucky rows."""
+        bounds = [
+            (min(sign * end for end in interval), group)
+            for group in self.groups
+            if (interval := group.interval) and sign * (group.level - self.everyone.level) > 0
+        ]
+        return max(bounds, key=lambda each: each[0])[1] if bounds else self.extreme(sign)
+
     def together(self, groups: Sequence[RowGroup]) -> RowGroup:
         retested = [each.retested for each in groups if each.retested]
         value = pooled([each.value for each in groups])
-        return RowGroup((), self.everyone.label, value, pooled(retested) if retested else None)
+        return RowGroup(None, (), self.everyone.label, value, pooled(retested) if retested else None)
 
     def retested_level(self, group: RowGroup) -> float | None:
         """None where the test has too few of the group's rows to describe."""
@@ -116,7 +134,7 @@ def grouped_rows(findings: Findings, picture: Diagram, positive: Label | None) -
 
     def group(node: Node, label: Label | None) -> RowGroup:
         again = None if retested is None else value_of(retested, node)
-        return RowGroup(conditions_to(tree, node), label, value_of(tree, node), again)
+        return RowGroup(node, conditions_to(tree, node), label, value_of(tree, node), again)
 
     ends = [leaf for leaf in leaves_of(tree) if value_of(tree, leaf).samples]
     if len(ends) > _MOST_LISTED:
@@ -138,6 +156,19 @@ def grouped_rows(findings: Findings, picture: Diagram, positive: Label | None) -
         fewest = _FEWEST_TO_AVERAGE if findings.table.is_regression else 0
     large, small = [each for each in groups if each.rows >= fewest], [each for each in groups if each.rows < fewest]
     return GroupedRows(everyone, large, small, not all(is_leaf(tree, node) for node in ends), fewest)
+
+
+def missing_values_in(findings: Findings, group: RowGroup) -> dict[Label, float]:
+    """For each condition such as "over 45 or missing", how many of the group's rows meet it by a missing value."""
+    features = [each.feature for each in group.conditions if each.or_missing and each.missing_seen]
+    if not features or group.node is None:
+        return {}
+    table = findings.counted_table
+    rows, shares = Router(findings.tree, table.columns, len(table)).reach(group.node)
+    counts = shares if table.counts is None else shares * table.counts[rows]
+    if not isclose(counts.sum(), group.rows):  # a saved tree counts other rows than those at hand
+        return {}
+    return {feature: float(counts @ table.columns[str(feature)].missing[rows]) for feature in features}
 
 
 def _level_of(value: NodeValue, label: Label | None) -> float:

@@ -10,6 +10,7 @@ from dtviz.diagram.content.formatting import fixed, mean_text, percent_text
 from dtviz.diagram.content.measure import shows_weights
 from dtviz.documents.reports.content import Cells
 from dtviz.graphics.charts import Tick
+from dtviz.learn.evaluation.scores import Evaluation
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
 from dtviz.tree.values import value_of
@@ -39,6 +40,9 @@ class ReportWording:
         """What a share is a share of."""
         return self.say("the_weight" if is_weighted else "the_rows")
 
+    def rows_tested(self, evaluation: Evaluation) -> str:
+        return self.say("unseen_rows" if evaluation.is_unseen else "given_rows")
+
     def name(self, column: Label) -> str:
         return _short(self.phrases.name(column))
 
@@ -46,8 +50,8 @@ class ReportWording:
         return _short(self.phrases.outcome(label))
 
     def class_name(self, label: Label) -> str:
-        """A class as it can stand in a sentence: `Adelie`, but `Churn = Yes`."""
-        return _short(self.phrases.class_name(label))
+        """A class as it can stand in a sentence: `Adelie`, but `Status = good` where it is one of two."""
+        return self.case(label) if len(self.phrases.info.classes) == 2 else _short(self.phrases.class_name(label))
 
     def case(self, label: Label) -> str:
         return _short(self.phrases.equation(label))
@@ -61,7 +65,9 @@ class ReportWording:
     def span(self, low: float, high: float) -> str:
         if self.phrases.info.is_regression:
             return self.say("span", low=self.level(low), high=self.level(high))
-        return f"{self.level(low).removesuffix('%')}–{self.level(high)}"
+        # A range is rounded outwards, since "98–>99%" is hard to read.
+        start, end = self.level(low), self.level(high)
+        return f"{'0' if start.startswith('<') else start.removesuffix('%')}–{'100%' if end.startswith('>') else end}"
 
     def ticks(self, steps: Sequence[float]) -> tuple[Tick, ...]:
         """An axis in the target's units. Round numbers need none of a mean's decimals."""
@@ -107,9 +113,7 @@ class ReportWording:
         feature, phrases = condition.feature, self.phrases
         rounded = phrases.in_whole_numbers(condition)
         tests = [test for test in (rounded.lower, rounded.upper) if test]
-        has_values = condition.one_of or condition.none_of
-        is_only_about_missing = any(test.value == inf for test in tests) or not (tests or has_values)
-        if is_only_about_missing or phrases.origin.indicator(feature):
+        if asks_only_about_missing(condition) or phrases.origin.indicator(feature):
             return self._condition_in_signs(condition)
         if tests:
             scale = "date" if phrases.info.kind(feature) in ("date", "datetime") else "number"
@@ -135,6 +139,12 @@ class ReportWording:
         if len(names) > _MOST_VALUES:
             names[_MOST_VALUES - 1 :] = [self.say("is.others", count=len(names) - _MOST_VALUES + 1)]
         return self.say("is.one_of" if allowed else "is.none_of", values=self.listing(names, "or"))
+
+
+def asks_only_about_missing(condition: Condition) -> bool:
+    """Whether it is "is missing" or "is known"."""
+    tests = [test for test in (condition.lower, condition.upper) if test]
+    return any(test.value == inf for test in tests) or not (tests or condition.one_of or condition.none_of)
 
 
 def percent(share: float, decimals: int = 1) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from io import BytesIO
 from typing import Any
 
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 from rich.cells import cell_len
@@ -16,7 +17,7 @@ from dtviz.graphics.scene import Scene
 SPACE = Pt(12)
 _DPI = 400
 _MANY_COLUMNS = 10
-_CELL_PADDING = 9
+_CELL_PADDING = 10
 # Where text must wrap, the first column gets this many times the width of another.
 _FIRST_COLUMN_CLAIM = 2
 
@@ -56,6 +57,7 @@ def add_table(
         row._tr.get_or_add_trPr().extend([element("cantSplit"), *([element("tblHeader")] if is_header else [])])
         for column, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             cell.width, paragraph = Pt(widths[column]), cell.paragraphs[0]
+            cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM if is_header else None
             paragraph._p.style = cell_style
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if aligns[column] == "r" else None
             paragraph.paragraph_format.keep_with_next = (whole or is_header) and not is_last

@@ -39,7 +39,7 @@ STYLE_NAMES = (*_LOOKS, TABLE)
 _RULE = 'w:val="single" w:sz="4" w:space="0" w:color="C9CFD6"'
 _TABLE_LOOK = (
     f"<w:tblPr {nsdecls('w')}><w:tblBorders><w:bottom {_RULE}/><w:insideH {_RULE}/></w:tblBorders>"
-    '<w:tblCellMar><w:left w:w="60" w:type="dxa"/><w:right w:w="60" w:type="dxa"/></w:tblCellMar></w:tblPr>'
+    '<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar></w:tblPr>'
 )
 
 

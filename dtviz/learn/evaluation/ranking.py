@@ -20,6 +20,7 @@ class Ranking:
 
     label: Label
     auc: float
+    overall_rate: float
     rows_taken: Array
     cases_found: Array
 
@@ -38,7 +39,7 @@ def ranking_of(evaluation: ClassEvaluation, label: Label) -> Ranking | None:
         return None
     found = _running_share(cases)
     auc = float(np.trapezoid(found, _running_share(others)))
-    return Ranking(label, auc, _running_share(cases + others), found)
+    return Ranking(label, auc, evaluation.mean(is_case), _running_share(cases + others), found)
 
 
 class PredictionBin(NamedTuple):

@@ -48,6 +48,17 @@ def test_nothing_private_gets_into_a_report():
         assert [each for each in ("Braund", "PC 17599", "C123", str(source.parent)) if each in text] == []
 
 
+def test_no_name_in_a_column_of_names_gets_into_any_format(bank, tmp_path):
+    names = [f"Qz{number * 7919 % 700:03d}x" for number in range(1000)]
+    report = dtviz.report(bank[:1000].assign(surname=names), "subscribed")
+    report.save(tmp_path / "r.pdf")
+    with ZipFile(BytesIO(report.render("docx"))) as package:
+        texts = [package.read(name).decode() for name in package.namelist() if name.endswith(".xml")]
+    texts += [pdf_text(tmp_path / "r.pdf"), *(report.render(format).decode() for format in ("html", "markdown"))]
+    assert sum("surname" in text for text in texts) == 4
+    assert not any(re.search(r"Qz\d{3}x", re.sub(r"base64,[\w+/=]+", "", text)) for text in texts)
+
+
 def test_awkward_labels_appear_as_typed(page, tmp_path):
     rows, labels = awkward_rows()
     dtviz.report(rows).save(*(tmp_path / f"r.{suffix}" for suffix in ("html", "md", "pdf", "docx")))

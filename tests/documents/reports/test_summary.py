@@ -20,6 +20,29 @@ def test_the_summary_leads_with_the_highest_and_lowest_groups(bundled):
     assert not re.search("entropy|gini|sample|leaf|node", reader.summary, re.I)
 
 
+def test_a_few_lucky_rows_do_not_lead_the_summary(read):
+    lines = {"few": (6, 0), "high": (180, 20), "low": (20, 180), "rare": (0, 7)}
+    rows = [{"x": x, "y": y} for x, (yes, no) in lines.items() for y in ["yes"] * yes + ["no"] * no]
+    highest, lowest, *_ = read(rows).points
+    assert highest.startswith("Most likely: 90%. The rate of y = yes is most clearly high in the 200 rows where x is h")
+    assert highest.endswith("One other group is higher still, but its figure is less certain.")
+    assert lowest.startswith("Least likely: 10%.") and "One other group is lower still" in lowest
+
+
+def test_a_low_ceiling_on_the_gains_is_given(read, bundled):
+    rows = [{"x": x, "y": y} for x, y in (("a", "yes"), ("b", "no"))] * 30
+    assert "hold 40% of the cases of y = yes. No ranking could find more than 40%." in read(rows).summary
+    assert "No ranking" not in bundled("bank").summary
+
+
+def test_a_group_that_is_mostly_missing_values_says_so(read):
+    lines = [(None, "yes", 40), (50, "yes", 5), (20, "no", 60), (30, "no", 60)]
+    rows = [{"bmi": bmi, "ill": ill, "n": count} for bmi, ill, count in lines]
+    highest = read(rows, "ill", count="n", numeric="bmi", algorithm="cart").points[0]
+    assert "45 rows where bmi is at least 41 or is missing" in highest
+    assert "In 40 of those rows, bmi is missing." in highest
+
+
 def test_another_class_of_interest(read):
     summary = read("weather", positive="no").summary
     assert "play = no is highest in the 3 rows where outlook is sunny, and humidity is high" in summary
@@ -28,7 +51,7 @@ def test_another_class_of_interest(read):
 
 def test_many_classes_each_get_their_main_group(bundled):
     assert bundled("contact-lenses").points[0] == (
-        "none. Its main group is the 12 rows where tear-prod-rate is reduced. "
+        "contact-lenses = none. Its main group is the 12 rows where tear-prod-rate is reduced. "
         "Its rate there is 100%, and that group holds 80% of all its cases."
     )
 
@@ -40,7 +63,9 @@ def test_conditions_read_as_words(read):
 
 
 def test_a_rare_class_is_judged_by_its_ranking(read):
-    summary = read(reference("data/stroke.csv")).summary
+    reader = read(reference("data/stroke.csv"))
+    summary = reader.summary
+    assert reader.groups[-2]["Predicted stroke"] == "0"
     assert "The tree ranks rows well." in summary and "use the tree to rank rows" in summary
     assert "no better" not in summary
 
@@ -114,7 +139,7 @@ def test_tiny_groups_are_pooled_and_noted(read, caplog):
     rows = [{"ward": "a", "ill": "no"}] * 40 + [{"ward": "b", "ill": "yes"}] * 30 + [{"ward": "b", "ill": "no"}] * 9
     reader = read([*rows, {"ward": "secure unit", "ill": "yes"}])
     assert [row["Rule"] for row in reader.groups] == ["ward = b", "ward = a", "One other group", "All rows"]
-    assert "secure unit" not in reader.summary and "Smaller groups are not compared." in reader.points[0]
+    assert "secure unit" not in reader.summary and "One other group is higher still" in reader.points[0]
     assert "fewer than 5 rows" in caplog.text
 
 

@@ -15,7 +15,7 @@ _NAMED_CHARACTERS, _MATRIX_CHARACTERS = 56, 76
 
 def confusion_table(evaluation: ClassEvaluation, wording: ReportWording) -> ReportTable:
     """Weighted cells are shares of the whole, so that they cannot be read as rows."""
-    name_of = wording.class_name if len(evaluation.labels) == 2 else wording.outcome
+    name_of = wording.case if len(evaluation.labels) == 2 else wording.outcome
     matrix, names = evaluation.confusion, [name_of(label) for label in evaluation.labels]
     is_weighted = evaluation.is_weighted
 
@@ -41,7 +41,9 @@ def confusion_table(evaluation: ClassEvaluation, wording: ReportWording) -> Repo
     # A mistake between two pooled classes lands on the diagonal too.
     right = len(names) - (len(names) < len(evaluation.labels))
     diagonal = tuple((index, index + 1) for index in range(right))
-    caption = wording.say("quality.confusion_weighted" if is_weighted else "quality.confusion")
+    caption = wording.say(
+        "quality.confusion_weighted" if is_weighted else "quality.confusion", rows=wording.rows_tested(evaluation)
+    )
     return ReportTable(caption, (wording.say("quality.corner"), *heads), rows, "l" + "r" * len(heads), diagonal)
 
 

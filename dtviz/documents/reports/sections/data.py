@@ -17,12 +17,12 @@ _MOST_COLUMNS = 60
 
 def data_section(findings: Findings, wording: ReportWording) -> Iterator[SectionItem]:
     say, table = wording.say, findings.table
-    held_out = table.samples - findings.training.table.samples if findings.training else 0
+    held_out = table.samples - findings.counted_table.samples
     yield ReportParagraph(
         wording.sentences(
             say("data.size", count=table.samples),
             say("data.counted") if table.counts is not None else "",
-            say("data.choice", count=len(table.features), target=wording.target) if findings.training else "",
+            say("data.choice", count=len(table.features)) if findings.training else "",
             say("data.no_target", count=table.rows_without_class) if table.rows_without_class else "",
             say("data.held_out", count=held_out) if held_out else "",
             _spread(table, wording),

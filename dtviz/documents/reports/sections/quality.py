@@ -24,7 +24,7 @@ def quality_section(findings: Findings, charts: ChartMaker, wording: ReportWordi
     ranking = ranking_in(findings, wording)
     yield _class_scores(findings, evaluation, ranking, wording)
     if ranking:
-        yield _gains_curve(ranking, evaluation.is_weighted, charts, wording)
+        yield _gains_curve(ranking, evaluation, charts, wording)
     yield confusion_table(evaluation, wording)
     yield precision_table(evaluation, wording)
 
@@ -85,8 +85,9 @@ def _which_to_expect(evaluation: Evaluation, wording: ReportWording) -> str:
     return wording.say("quality.expect" if evaluation.is_unseen else "quality.expect_less")
 
 
-def _gains_curve(ranking: Ranking, is_weighted: bool, charts: ChartMaker, wording: ReportWording) -> ReportFigure:
+def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, wording: ReportWording) -> ReportFigure:
     say, theme, case = wording.say, charts.theme, wording.case(ranking.label)
+    is_weighted, tested = evaluation.is_weighted, wording.rows_tested(evaluation)
     curve = [(taken, 100 * ranking.gain_at(taken / 100)) for taken in range(101)]
     series = (
         Series(tuple(curve), theme.palette[0], say("quality.by_tree")),
@@ -100,7 +101,7 @@ def _gains_curve(ranking: Ranking, is_weighted: bool, charts: ChartMaker, wordin
     rows = tuple((f"{taken}%", percent(cases / 100, 0)) for taken, cases in tenths[1:])
     lines = [[round(cases, 1) for _, cases in tenths], [float(taken) for taken, _ in tenths]]
     mermaid = mermaid_lines(plot, [f"{taken}%" for taken, _ in tenths], lines)
-    caption = say("quality.gains", case=case, top=top, whole=wording.whole(is_weighted), found=found)
+    caption = say("quality.gains", rows=tested, case=case, top=top, whole=wording.whole(is_weighted), found=found)
     return charts.plot(plot, caption, ReportTable("", titles, rows, "rr"), mermaid)
 
 
@@ -126,5 +127,6 @@ def _predicted_against_actual(
         for each in bins
     )
     figures = ReportTable("", (say("rows"), *titles, say("quality.middle_half")), rows, "rrrr")
-    caption = say("quality.bins", target=wording.target, count=len(bins), least=min(each.rows for each in bins))
+    least, tested = min(each.rows for each in bins), wording.rows_tested(evaluation)
+    caption = say("quality.bins", target=wording.target, rows=tested, count=len(bins), least=least)
     yield charts.plot(plot, caption, figures)

@@ -61,8 +61,8 @@ def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -
     say, is_number = wording.say, findings.table.is_regression
 
     def answer(group: RowGroup) -> str:
-        if (prediction := group.value.prediction) is None:
-            return ""
+        if (prediction := group.value.prediction) is None or group is grouped.everyone:
+            return NO_FIGURE
         return wording.phrases.answer(prediction) if is_number else wording.outcome(prediction)
 
     def likely_range(group: RowGroup) -> str:
@@ -86,9 +86,11 @@ def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -
         level = grouped.retested_level(group)
         return NO_FIGURE if level is None else wording.level(level)
 
+    # Among columns of figures, a bare 0 or 1 under "Answer" would look like one more.
+    is_coded = not is_number and any(answer(group).isdigit() for group in grouped.groups)
     answers_differ = not grouped.has_one_scale or len(set(map(answer, grouped.groups))) > 1
     if not wording.predicts_means if is_number else answers_differ:
-        yield _GroupColumn(say("rules.answer"), answer, "l")
+        yield _GroupColumn(say("rules.predicted" if is_coded else "rules.answer", target=wording.target), answer, "l")
     yield _GroupColumn(say("rows"), lambda group: weight_text(group.rows), of_level=False)
     level = "mean" if is_number else "rate"
     if is_number:

@@ -40,12 +40,16 @@ def _was_capped(findings: Findings, largest: int) -> bool:
 def _as_plotted(errors: Sequence[SizeError], kind: str) -> list[SizeError]:
     """In the target's units, as percentages of the error with no question, or as percentages of the rows."""
 
-    def plotted(error: float) -> float:
+    def plotted(error: float, at_root: float | None) -> float:
         if kind == "rmse":
             return sqrt(error)
-        return 100 * error / (errors[0].unseen if kind == "relative" else 1)
+        return 100 * (error / at_root if kind == "relative" and at_root else error)
 
-    return [SizeError(size, plotted(unseen), training and plotted(training)) for size, unseen, training in errors]
+    root = errors[0]
+    return [
+        SizeError(size, plotted(unseen, root.unseen), training and plotted(training, root.training))
+        for size, unseen, training in errors
+    ]
 
 
 def _chart(

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dtviz.diagram.content.formatting import fixed, printable
 from dtviz.documents.reports.content import ReportPoints, SectionItem
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import GroupedRows, RowGroup
+from dtviz.documents.reports.groups import GroupedRows, RowGroup, missing_values_in
 from dtviz.documents.reports.sections.importance import ranked_features
 from dtviz.documents.reports.sections.trust import SummaryPoint, trust_points, warnings_about_rows
-from dtviz.documents.reports.wording import ReportWording, percent
+from dtviz.documents.reports.wording import ReportWording, asks_only_about_missing, percent
 
 _MOST_CLASSES = 4
 _NOTABLE_LIFT = 1.5
+_NOTABLY_MISSING = 0.25
 
 
 def summary_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SectionItem]:
@@ -80,32 +81,49 @@ def _overall_rate(grouped: GroupedRows) -> str:
 
 
 def _highest_and_lowest(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
-    say, label = wording.say, grouped.everyone.label
-    highest, lowest = (grouped.tied_with(grouped.groups[end]) for end in (0, -1))
-    if len(highest) == len(grouped.groups):
-        yield SummaryPoint(say("summary.alike"), _overall(grouped, wording))
+    if len(grouped.tied_with(grouped.groups[0])) == len(grouped.groups):
+        yield SummaryPoint(wording.say("summary.alike"), _overall(grouped, wording))
         return
+    yield _extreme(1, findings, grouped, wording)
+    yield _extreme(-1, findings, grouped, wording)
+    if grouped.everyone.label is not None:
+        yield from _where_the_cases_are(grouped, wording.case(grouped.everyone.label), wording)
+
+
+def _extreme(sign: int, findings: Findings, grouped: GroupedRows, wording: ReportWording) -> SummaryPoint:
+    """The highest group for a `sign` of 1, and the lowest for -1."""
+    say, label, end = wording.say, grouped.everyone.label, "highest" if sign > 0 else "lowest"
     kind, subject = ("mean", wording.target) if label is None else ("rate", wording.case(label))
+    group = grouped.extreme(sign) if findings.is_tiny else grouped.surest_extreme(sign)
+    figures = {"subject": subject, **_figures(group, wording)}
+    # A difference that the printed figures do not show is not worth a sentence.
+    others = [each for each in (*grouped.groups, *grouped.small) if wording.level(each.level) != figures["level"]]
+    beyond = sum(sign * (each.level - group.level) > 0 for each in others)
+    tied = len(grouped.tied_with(group)) - 1
+    text = wording.sentences(
+        say(f"summary.{end}_{kind}_surest" if beyond else f"summary.{end}_{kind}", **figures),
+        _against_overall(grouped, group, wording) if sign > 0 else "",
+        *_missing_values(findings, group, wording),
+        _retested(findings, grouped, group, wording),
+        say("summary.tied", count=tied) if tied else "",
+        say(f"summary.{end}_less_sure", count=beyond) if beyond else "",
+        say("summary.not_compared") if grouped.is_folded and sign > 0 else "",
+    )
+    return SummaryPoint(say(f"summary.{end}_{kind}_lead", **figures), text)
 
-    def point(end: str, tied: list[RowGroup], comparison: str, is_exceeded: bool) -> SummaryPoint:
-        figures = {"subject": subject, **_figures(tied[0], wording)}
-        text = wording.sentences(
-            say(f"summary.{end}_{kind}", **figures),
-            comparison,
-            _retested(findings, grouped, tied[0], wording),
-            say("summary.tied", count=len(tied) - 1) if tied[1:] else "",
-            say("summary.not_compared") if is_exceeded else "",
-        )
-        return SummaryPoint(say(f"summary.{end}_{kind}_lead", **figures), text)
 
-    lift, comparison = grouped.lift(highest[0]), _overall(grouped, wording)
-    if label is not None and lift >= _NOTABLE_LIFT:
-        comparison = say("summary.lift", lift=fixed(lift, 1 if lift < 5 else 0), level=_overall_rate(grouped))
-    small = [group.level for group in grouped.small]
-    yield point("highest", highest, comparison, grouped.is_folded or any(each > highest[0].level for each in small))
-    yield point("lowest", lowest, "", any(each < lowest[0].level for each in small))
-    if label is not None:
-        yield from _where_the_cases_are(grouped, subject, wording)
+def _against_overall(grouped: GroupedRows, group: RowGroup, wording: ReportWording) -> str:
+    if group.label is None or not (lift := grouped.lift(group)) >= _NOTABLE_LIFT:
+        return _overall(grouped, wording)
+    return wording.say("summary.lift", lift=fixed(lift, 1), level=_overall_rate(grouped))
+
+
+def _missing_values(findings: Findings, group: RowGroup, wording: ReportWording) -> Iterator[str]:
+    """A reader of "over 45 or missing" thinks of high values, though most of the rows may have none."""
+    only_missing = {each.feature for each in group.conditions if asks_only_about_missing(each)}
+    for feature, rows in missing_values_in(findings, group).items():
+        if rows >= _NOTABLY_MISSING * group.rows and feature not in only_missing:
+            yield wording.say("summary.missing", feature=wording.name(feature), rows=_whole_rows(rows))
 
 
 def _where_the_cases_are(grouped: GroupedRows, case: str, wording: ReportWording) -> Iterator[SummaryPoint]:
@@ -126,9 +144,9 @@ def _main_groups(findings: Findings, grouped: GroupedRows, wording: ReportWordin
     told = labels if len(labels) <= _MOST_CLASSES else labels[: _MOST_CLASSES - 1]
     for label in told:
         assert label is not None
-        group, name = largest[label], wording.class_name(label)
+        group, name = largest[label], wording.case(label)
         cases = percent(grouped.share_of_cases(group), 0)
-        text = wording.say("summary.of_class", name=name, cases=cases, **_figures(group, wording))
+        text = wording.say("summary.of_class", cases=cases, **_figures(group, wording))
         lead = wording.say("summary.of_class_lead", name=name)
         yield SummaryPoint(lead, wording.sentences(text, _retested(findings, grouped, group, wording)))
     if others := len(labels) - len(told):

@@ -13,6 +13,8 @@ from dtviz.learn.evaluation.tree_size import errors_that_chose_the_size
 
 # The share of the rows that the summary and the gains curve take as their example.
 TOP_SHARE = 0.2
+# Where cases are common, even a perfect ranking finds few of them in its top rows.
+_LOW_CEILING = 0.6
 _FEWEST_CASES = 10
 _GRADES = {"very_good": 0.9, "good": 0.8, "fair": 0.7, "weak": 0.55, "none": 0}
 _RARE, _WELL_FOUND = 0.25, 0.75
@@ -77,16 +79,17 @@ def _ranking(findings: Findings, evaluation: Evaluation, ranking: Ranking, wordi
     say, grade = wording.say, _grade(findings, ranking)
     # A grade would claim more than few rows, or rows that the tree knows, can show.
     is_fair = evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL
-    found = percent(ranking.gain_at(TOP_SHARE), 0)
+    found, most = percent(ranking.gain_at(TOP_SHARE), 0), TOP_SHARE / ranking.overall_rate
     text = say(
         "trust.ranking",
         where=_where(evaluation, wording),
         top=percent(TOP_SHARE, 0),
         whole=wording.whole(evaluation.is_weighted),
         found=found,
-        auc=score(ranking.auc),
         case=wording.case(ranking.label),
     )
+    ceiling = say("trust.ceiling", most=percent(most, 0)) if most < _LOW_CEILING else ""
+    text = wording.sentences(text, ceiling, say("trust.auc", auc=score(ranking.auc)))
     return SummaryPoint(say(f"trust.ranks_{grade}" if is_fair else "trust.ranks"), text)
 
 
