@@ -4,6 +4,8 @@ import ast
 import json
 import random
 import re
+import sqlite3
+from contextlib import closing
 from html import unescape
 from io import BytesIO
 from xml.etree import ElementTree
@@ -45,11 +47,13 @@ def test_any_text(seed):
     nested = {feature: {value: label}}
     figure = dtviz.draw(dtviz.from_dict(nested))
     written = {format: figure.render(format) for format in FORMATS if format != "sql"}
-    if "\0" in feature + value + label:  # it would end the statement, and no standard escape stands for it
+    if "\0" in feature + label:  # it would end the statement, and no standard escape stands for it
         with pytest.raises(dtviz.DtvizError, match="cannot hold the null character"):
             figure.render("sql")
     else:
-        assert value.replace("'", "''") in figure.render("sql").decode()
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.execute("CREATE TABLE data AS SELECT 1")
+            assert database.execute(figure.render("sql").decode()).fetchone()[1] == label
     for format, read in READERS.items():
         assert squeezed(printable(value)) in squeezed(read(written[format])), format
     assert ast.literal_eval(written["dict"].decode()) == nested
