@@ -33,7 +33,7 @@ def leaves_differ(grown: GrownTree) -> bool:
 def _is_significant(grown: GrownTree, gain: float, extra_leaves: int, level: float) -> bool:
     table, weights = grown.encoded.table, grown.encoded.weights
     rows = table.samples if weights is None else table.samples / np.average(weights**2, weights=table.counts)
-    degrees = extra_leaves * (np.count_nonzero(grown.root.counts) - 1)
+    degrees = extra_leaves * (int(np.count_nonzero(grown.root.counts)) - 1)
     return bool(2 * log(2) * rows * gain > chi_squared_limit(degrees, level))
 
 

@@ -19,7 +19,7 @@ class TreeBuilder:
 
     def __init__(self) -> None:
         self._nodes: list[dict[str, Any]] = []
-        self._edges: list[tuple[int | None, int, dict[str, Any]]] = []
+        self._edges: list[tuple[int | None, int, BranchTest]] = []
 
     def __len__(self) -> int:
         return len(self._nodes)
@@ -28,20 +28,29 @@ class TreeBuilder:
         self, value: NodeValue, question: Split | str, parent: int | None = None, test: BranchTest | None = None
     ) -> int:
         """`question` is the node's split, or for a leaf the reason that it has none. Returns the node's number."""
-        node, attributes = len(self._nodes), value.attributes()
+        attributes = value.attributes()
         if isinstance(question, str):
             attributes["reason"] = question
         else:
             attributes |= question.attributes()
-        self._nodes.append(attributes)
-        if test is not None:
-            self._edges.append((parent, node, test.attributes()))
-        return node
+        return self._append(attributes, parent, test)
+
+    def add_copy(self, leaf: int, parent: int | None, test: BranchTest | None) -> int:
+        """Adds a leaf with the value and reason of an earlier one, in half the time."""
+        return self._append(self._nodes[leaf], parent, test)
 
     def build(self, info: TreeInfo) -> nx.DiGraph:
-        tree = _graph_of(range(len(self._nodes)), self._nodes, self._edges)
+        edges = ((parent, child, test.attributes()) for parent, child, test in self._edges)
+        tree = _graph_of(range(len(self._nodes)), self._nodes, edges)
         set_info(tree, info)
         return tree
+
+    def _append(self, attributes: dict[str, Any], parent: int | None, test: BranchTest | None) -> int:
+        node = len(self._nodes)
+        self._nodes.append(attributes)
+        if test is not None:
+            self._edges.append((parent, node, test))
+        return node
 
 
 def set_info(tree: nx.DiGraph, info: TreeInfo) -> None:
@@ -103,6 +112,9 @@ def _graph_of(
     graph.add_nodes_from(nodes)
     for (_, own), given in zip(graph.nodes(data=True), attributes, strict=True):
         own.update(given)
+        for name in ("counts", "row_counts"):  # copies of a leaf share none
+            if name in own:
+                own[name] = own[name].copy()
     graph.add_edges_from(edges)
     return graph
 

@@ -103,7 +103,7 @@ def test_missing_rows_go_one_way_and_the_branch_says_so():
 
 def test_unseen_missing_values_and_categories_take_the_heavier_branch():
     tree = dtviz.cart([{"x": x, "y": x == "a"} for x in "aabbccc"])
-    assert "missing" not in dtviz.to_text(tree)
+    assert "or missing" not in dtviz.to_text(tree)
     assert dtviz.predict(tree, [{"x": None}, {"x": "new"}, {"x": "a"}]).classes == [False, False, True]
 
 

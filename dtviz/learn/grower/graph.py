@@ -55,14 +55,20 @@ class GrownTree:
     def graph(self) -> nx.DiGraph:
         names = [column.name for column in self.encoded.columns]
         builder, asked = TreeBuilder(), set()
+        leaves: dict[tuple, int] = {}
         value_of = self._mean_value if self.info.is_regression else self._class_value
         for node, parent, test in self.preorder():
             if split := node.split:
                 asked.add(split.feature)
                 ties = [names[each] for each in split.ties]
                 builder.add(value_of(node), Split(names[split.feature], split.gain, split.score, ties), parent, test)
+                continue
+            # Most leaves of a large tree are like an earlier one.
+            key = (node.reason, node.prediction, node.mean, node.squared_error, *node.counts)
+            if (like := leaves.get(key)) is None:
+                leaves[key] = builder.add(value_of(node), node.reason, parent, test)
             else:
-                builder.add(value_of(node), node.reason, parent, test)
+                builder.add_copy(like, parent, test)
         return builder.build(self._with_columns(sorted(asked, key=self.encoded.by_priority.tolist().index)))
 
     def _class_value(self, node: GrownNode) -> NodeValue:
