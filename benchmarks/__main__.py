@@ -1,6 +1,7 @@
 """Runs each contest, dtviz and its peer in turn, and prints a Markdown table. Needs Linux or macOS."""
 
 import argparse
+import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -11,14 +12,15 @@ from benchmarks.measure import Run, run
 
 def row(contest: Contest, repeats: int) -> str:
     if absent := [name for name, present in contest.needs.items() if not present]:
-        return f"| {contest.work} | {contest.peer_name} | skipped: needs {', '.join(absent)} | | | {contest.goal}× |"
+        return f"| {contest.work} | {contest.peer_name} | skipped: needs {', '.join(absent)} | | |"
     if contest.setup:
         run(contest.setup)
     ours, peer = zip(*[(run(contest.ours), run(contest.peer)) for _ in range(repeats)], strict=True)
     ratio = median(each.seconds for each in peer) / median(each.seconds for each in ours)
     shown = f"{ratio:.1f}×" if ratio >= 1 else f"{ratio:.2f}×"
-    goal = f"{contest.goal}×" + ("" if ratio >= contest.goal else ", missed")
-    return f"| {contest.work} | {contest.peer_name} | {summary(ours)} | {summary(peer)} | {shown} | {goal} |"
+    if ratio < contest.goal:
+        print(f"{contest.name} is under its goal of {contest.goal}×", file=sys.stderr)
+    return f"| {contest.work} | {contest.peer_name} | {summary(ours)} | {summary(peer)} | {shown} |"
 
 
 def summary(runs: tuple[Run, ...]) -> str:
@@ -37,7 +39,7 @@ def main() -> None:
         named = {each.name: each for each in contests(Path(folder), options.data.resolve(), options.weka.resolve())}
         if options.repeats < 1 or not named.keys() >= set(options.names):
             parser.error(f"name any of {', '.join(named)}, with at least one repeat")
-        print("| Work | Peer | dtviz | The peer | Ratio | Goal |\n|---|---|---|---|---|---|")
+        print("| Work | Peer | dtviz | The peer | Ratio |\n|---|---|---|---|---|")
         for name in options.names or named:
             print(row(named[name], options.repeats), flush=True)
 

@@ -17,6 +17,7 @@ from time import monotonic
 from dtviz.export.formats import FORMATS
 
 SECONDS, MEGABYTES = 120, 2_000
+LAYOUTS = ("cards", "table", "outline")
 Rows = list[list[object]]
 DICE = random.Random(0)
 CASES: dict[str, Callable[[], Rows]] = {
@@ -30,7 +31,10 @@ CASES: dict[str, Callable[[], Rows]] = {
     ],
     "one-row": lambda: [["x", "y"], ["a", "b"]],
     "one-class": lambda: [["x", "y"], *([n % 3, "same"] for n in range(9))],
-    "all-gaps": lambda: [["gap", "x", "y"], *(["", "pq"[n % 2], "ab"[n % 2]] for n in range(9))],
+    "huge": lambda: [["x", "y"], *([(n - 30) * 1e140, n**2 * 1.5e140] for n in range(60))],
+    "skewed": lambda: [["x", "z", "y"], *([n % 7, f"z{n % 5}", 1e9 if n == 3 else n / 7e6] for n in range(200))],
+    "counted": lambda: [["x", "y", "count"], *([x, y, 10**9 + 10**8 * (x < y)] for x in "amz" for y in "bn")],
+    "empty": lambda: [["empty", "x", "y"], *(["", "pq"[n % 2], "ab"[n % 2]] for n in range(9))],
 }
 
 
@@ -38,12 +42,21 @@ def commands() -> Iterator[list[str]]:
     yield from (["draw", "t.csv", "-o", f"out{each.suffixes[0]}"] for each in FORMATS.values())
     yield ["draw", "t.csv", "--page", "a4", "-o", "paged.pdf"]
     yield ["draw", "t.csv", "--algorithm", "c45", "--highlight", "1", "-o", "c45.svg"]
+    yield ["draw", "t.csv", "--algorithm", "id3", "--page", "a4", "-o", "id3.pdf"]
+    yield ["draw", "t.csv", "--algorithm", "cart", "--no-prune", "-o", "full.pdf", "-o", "full.sql", "-o", "full.py"]
+    yield ["draw", "t.csv", "--algorithm", "cart", "--width", "85mm", "-o", "column.pdf"]
+    yield from (["draw", "t.csv", "--layout", layout, "-o", f"{layout}.pdf"] for layout in LAYOUTS)
+    yield ["regions", "t.csv", "-o", "regions.pdf"]
     yield ["draw", "t.csv", "--engine", "graphviz", "-o", "dot.pdf"]
     yield ["draw", "out.json", "-o", "saved.txt"]
-    yield ["predict", "out.json", "t.csv", "-o", "out.xlsx"]
+    yield ["predict", "out.json", "t.csv", "--leaf", "-o", "predicted.xlsx"]
+    yield ["report", "out.json", "--data", "t.csv", "-o", "saved.html"]
+    yield ["check", "out.dict", "--data", "t.csv", "-o", "marks.csv"]
+    yield ["slides", "t.csv", "--algorithm", "cart", "-o", "cart.pdf"]
     yield from (["slides", "t.csv", "-o", f"deck.{suffix}"] for suffix in ("pdf", "pptx", "tex", "svg", "png"))
     yield ["worksheet", "t.csv", "-o", "sheet.pdf"]
-    yield ["worksheet", "t.csv", "--answers", "-o", "key.pdf"]
+    yield ["worksheet", "t.csv", "--answers", "-o", "key.docx"]
+    yield ["worksheet", "t.csv", "--variants", "2", "-o", "exam.pdf"]
     yield from (["report", "t.csv", "-o", f"report.{suffix}"] for suffix in ("html", "pdf", "md", "docx"))
 
 

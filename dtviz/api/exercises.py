@@ -105,7 +105,7 @@ def worksheet(
         prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
         validation: The table of held-out rows to prune against.
         holdout: The share of the rows to hold out and prune against.
-        seed: Picks the held-out rows, and the folds of cross-validation. Default: 0.
+        seed: Picks held-out rows, cross-validation's folds and exam variants. Default: 0.
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
         layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.

@@ -96,7 +96,7 @@ def fit(
         prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
         validation: The table of held-out rows to prune against.
         holdout: The share of the rows to hold out and prune against.
-        seed: Picks the held-out rows, and the folds of cross-validation. Default: 0.
+        seed: Picks held-out rows, cross-validation's folds and exam variants. Default: 0.
 
     Example:
         >>> dtviz.fit("watermelon").graph["algorithm"]
@@ -169,7 +169,7 @@ def id3(
         prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
         validation: The table of held-out rows to prune against.
         holdout: The share of the rows to hold out and prune against.
-        seed: Picks the held-out rows, and the folds of cross-validation. Default: 0.
+        seed: Picks held-out rows, cross-validation's folds and exam variants. Default: 0.
 
     Example:
         >>> round(dtviz.id3("watermelon").nodes[0]["gain"], 3)
@@ -240,7 +240,7 @@ def c45(
         prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
         validation: The table of held-out rows to prune against.
         holdout: The share of the rows to hold out and prune against.
-        seed: Picks the held-out rows, and the folds of cross-validation. Default: 0.
+        seed: Picks held-out rows, cross-validation's folds and exam variants. Default: 0.
 
     Example:
         >>> dtviz.c45("weather-numeric").nodes[0]["feature"]
@@ -311,7 +311,7 @@ def cart(
         prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
         validation: The table of held-out rows to prune against.
         holdout: The share of the rows to hold out and prune against.
-        seed: Picks the held-out rows, and the folds of cross-validation. Default: 0.
+        seed: Picks held-out rows, cross-validation's folds and exam variants. Default: 0.
 
     Example:
         >>> len(dtviz.cart("iris", max_leaves=3))

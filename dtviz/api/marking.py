@@ -83,7 +83,7 @@ def check(
         prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
         validation: The table of held-out rows to prune against.
         holdout: The share of the rows to hold out and prune against.
-        seed: Picks the held-out rows, and the folds of cross-validation. Default: 0.
+        seed: Picks held-out rows, cross-validation's folds and exam variants. Default: 0.
 
     Example:
         >>> dtviz.check({"humidity": {"high": "no", "normal": "yes"}}, "weather").message

@@ -1,1 +1,1 @@
-"""Growing, pruning and importing trees."""
+"""Growing, pruning and evaluating trees."""

@@ -57,7 +57,7 @@ class LearnOptions:
     )
     validation: str | None = option(None, "The table of held-out rows to prune against.", "FILE", annotation="Any")
     holdout: float | None = option(None, "The share of the rows to hold out and prune against.", "FRACTION")
-    seed: int | None = option(None, "Picks the held-out rows, and the folds of cross-validation. Default: 0.", "N")
+    seed: int | None = option(None, "Picks held-out rows, cross-validation's folds and exam variants. Default: 0.", "N")
 
     def __post_init__(self) -> None:
         normalise(self)

@@ -162,7 +162,3 @@ def _add_notes(training: Training, default: Default | None) -> None:
         log.info(default_note(default, tree, table.is_regression))
     if training.found_nothing:
         log.warning(nothing_predicts_note(table.target.name))
-
-
-def read_alike(source: Any, table: Table, read_options: Mapping[str, Any]) -> Table:
-    return read_matching(source, table, **read_options)

@@ -121,4 +121,6 @@ def test_each_listed_data_set_has_its_rows_and_target(cli):
     entries = [entry.split() for entry in cli("datasets").out.split("\n\n")]
     assert len(entries) == 10
     for name, rows, _, _, target, *_ in entries:
-        assert cli("draw", name).err.startswith(f"Read {int(rows[1:].replace(',', '')):,} rows. Target: '{target[:-1]}'")
+        assert cli("draw", name).err.startswith(
+            f"Read {int(rows[1:].replace(',', '')):,} rows. Target: '{target[:-1]}'"
+        )
