@@ -60,14 +60,14 @@ def follow_text(lines, row):
 
 def rule_holds(rule, row):
     for condition in re.match("If (.*), then ", rule)[1].split(" and "):
-        condition = condition.strip("()")
+        takes_unseen, condition = condition.endswith("†"), condition.removesuffix("†").strip("()")
         if between := re.fullmatch(r"(-?\d.*) ([<≤]) ([A-Za-z]\w*) (.*)", condition):
             low, sign, name, label = between.groups()
             if row[name] is not None and not compare(row[name], ">" if sign == "<" else "≥", low):
                 return False
         else:
             name, label = re.fullmatch(r"(\w+) (?:is )?(.*)", condition).groups()
-        if not meets(row[name], label):
+        if not meets(row[name], label) and not (takes_unseen and row[name] in (None, "never seen")):
             return False
     return True
 
@@ -192,8 +192,8 @@ def test_every_row_of_credit_is_accounted_for(algorithm):
         else:
             assert rule_holds(rules[leaf], row)
     if algorithm == "cart":
-        assert not unmatched and len(lines) == len(rules)
-        assert all(sum(rule_holds(rule, row) for rule in lines) == 1 for row in rows)
+        assert not unmatched and lines[-1].startswith("† A missing value meets")
+        assert all(sum(rule_holds(rule, row) for rule in rules.values()) == 1 for row in rows)
     else:
         assert unmatched and lines[-1].startswith("A row that lacks a value follows every rule")
 
@@ -202,3 +202,15 @@ def test_the_rules_of_a_subtree_keep_the_conditions_above_it():
     tree = dtviz.id3("weather")
     assert dtviz.to_rules(tree, subtree=1).splitlines() == dtviz.to_rules(tree).splitlines()[:2]
     assert dtviz.to_rules(tree, subtree=1).startswith("If outlook = sunny and humidity = high")
+
+
+def test_rules_name_the_known_categories_and_mark_the_way_of_the_rest():
+    tree = dtviz.cart({"plan": ["monthly"] * 4 + ["one year", "two years"], "y": ["left"] * 4 + ["stayed"] * 2})
+    assert sorted(line.split(", then")[0] for line in dtviz.to_rules(tree).splitlines()[:2]) == [
+        "If plan = monthly†",
+        "If plan is one year or two years",
+    ]
+    assert dtviz.predict(tree, {"plan": [None, "weekly"]}).classes == ["left", "left"]
+    table = pl.read_csv(dtviz.draw(tree).render("csv")).sort("conditions")
+    assert table["conditions"][0] == "plan = monthly"
+    assert table["also takes missing or new values of"].to_list() == ["plan", None]

@@ -47,7 +47,9 @@ def test_the_rate_and_its_interval():
     ],
 )
 def test_only_known_figures_have_columns_and_weights_are_not_rows(kind, headings):
-    names = [name for name in table_of(random_case(kind).tree, lang="en")[0] if not name.startswith("weight: ")]
+    names = [
+        name for name in table_of(random_case(kind).tree, lang="en")[0] if not name.startswith(("weight: ", "also"))
+    ]
     assert ", ".join(names) == f"leaf, conditions, {headings}"
 
 
@@ -75,3 +77,12 @@ def test_the_rules_never_overwrite_the_table(cli, tmp_path):
     with pytest.raises(dtviz.OutputError, match="also an input"):
         dtviz.draw(dtviz.id3(path)).save(path)
     assert path.read_text() == table
+
+
+def test_a_sheet_has_room_for_chinese_and_for_long_rules():
+    sheet = openpyxl.load_workbook(io.BytesIO(dtviz.draw(dtviz.id3("watermelon")).render("xlsx"))).active
+    assert sheet["B4"].value == "纹理 = 清晰 且 根蒂 = 稍蜷 且 色泽 = 乌黑 且 触感 = 硬滑"
+    assert sheet.column_dimensions["B"].width > 56  # a Chinese character is two digits wide
+    long = dtviz.from_dict({"x": {"word " * 30 + "end": "a", "short": "b"}})
+    sheet = openpyxl.load_workbook(io.BytesIO(dtviz.draw(long).render("xlsx"))).active
+    assert sheet.row_dimensions[2].height > 2.5 * sheet.row_dimensions[3].height

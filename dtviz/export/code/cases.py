@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dtviz.export.code.conditions import Conditions
-from dtviz.export.code.steps import Branch, Step
+from dtviz.export.code.steps import Branch, RoutingStep
 from dtviz.tree.splits import BranchTest
 from dtviz.tree.walk import Node
 
@@ -36,7 +36,7 @@ class Cases:
     come last and need no condition. That keeps the text in proportion to the tree, however deep the tree is.
     """
 
-    def __init__(self, steps: Mapping[Node, Step], conditions: Conditions) -> None:
+    def __init__(self, steps: Mapping[Node, RoutingStep], conditions: Conditions) -> None:
         self._steps, self._conditions = steps, conditions
 
     def lines(self) -> list[Line]:
@@ -58,9 +58,14 @@ class Cases:
             stack += reversed(list(self._whens(item, step, None if fits else largest)))
         return lines
 
-    def _whens(self, visit: _Visit, step: Step, last: Branch | None) -> Iterator[Line | _Visit]:
+    def _whens(self, visit: _Visit, step: RoutingStep, last: Branch | None) -> Iterator[Line | _Visit]:
         """With `last`, every other row is settled first, and that branch is what remains."""
         assert step.feature is not None
+        if last is None and len(step.branches) == 2 and not (step.blends_missing or step.has_unlisted):
+            tested, rest = sorted(step.branches, key=lambda branch: branch.test.missing)
+            yield from self._branch(visit, self._conditions.of(step.feature, tested.test), tested.child)
+            yield from self._branch(visit, None, rest.child)
+            return
         for branch in step.branches:
             if branch is not last:
                 yield from self._branch(visit, self._conditions.of(step.feature, branch.test), branch.child)
@@ -77,17 +82,20 @@ class Cases:
         else:
             yield Line(visit.level, _when(*visit.above, self._conditions.of(step.feature, last.test)), last.child)
 
-    def _branch(self, visit: _Visit, condition: str, child: Node) -> Iterator[Line | _Visit]:
+    def _branch(self, visit: _Visit, condition: str | None, child: Node) -> Iterator[Line | _Visit]:
+        """A branch with no `condition` takes every row that is left."""
+        conditions = (*visit.above, condition) if condition else visit.above
+        opening = _when(*conditions) if conditions else "ELSE "
         if not self._steps[child].branches:
-            yield Line(visit.level, _when(*visit.above, condition), child)
+            yield Line(visit.level, opening, child)
         elif visit.level < MOST_NESTED:
-            yield Line(visit.level, _when(*visit.above, condition) + "CASE")
+            yield Line(visit.level, opening + "CASE")
             yield _Visit(child, visit.level + 1)
             yield Line(visit.level, "END")
         else:
-            yield _Visit(child, visit.level, (*visit.above, condition))
+            yield _Visit(child, visit.level, conditions)
 
-    def _unlisted(self, step: Step, exact: bool) -> str:
+    def _unlisted(self, step: RoutingStep, exact: bool) -> str:
         """The condition of a category with no branch. Unless `exact`, the branches have taken their rows already."""
         assert step.feature is not None
         tests = [branch.test for branch in step.branches]
@@ -99,7 +107,7 @@ class Cases:
         return self._conditions.of(step.feature, BranchTest("not in", listed))
 
 
-def without_needless_blending(step: Step) -> Step:
+def without_needless_blending(step: RoutingStep) -> RoutingStep:
     """Where only one branch has a share, a row that would be blended simply takes that branch."""
     shared = [branch for branch in step.branches if branch.share]
     if len(shared) != 1:

@@ -10,7 +10,7 @@ from typing import Any
 
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.code.header import comment, introduction, prediction_meaning
-from dtviz.export.code.steps import Answer, Branch, Step, node_id, steps_of
+from dtviz.export.code.steps import Answer, Branch, RoutingStep, node_id, steps_of
 from dtviz.export.moments import in_whole_units
 from dtviz.export.templating import fill
 from dtviz.table.conventions import Conventions
@@ -103,7 +103,7 @@ def _settings(
     return settings
 
 
-def _node_lines(node: Node, step: Step, kinds: Mapping[Any, Kind]) -> Iterator[str]:
+def _node_lines(node: Node, step: RoutingStep, kinds: Mapping[Any, Kind]) -> Iterator[str]:
     key = _source(node_id(node))
     if not step.branches:
         assert step.answer

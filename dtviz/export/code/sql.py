@@ -8,7 +8,7 @@ from dtviz.export.code.cases import Cases, Line, without_needless_blending
 from dtviz.export.code.conditions import ALIAS, Conditions, are_mixed
 from dtviz.export.code.dialects import Dialect, dialect_named
 from dtviz.export.code.header import comment, introduction, prediction_meaning
-from dtviz.export.code.steps import Step, node_id, steps_of
+from dtviz.export.code.steps import RoutingStep, node_id, steps_of
 from dtviz.table.conventions import Conventions
 from dtviz.table.values import TIME_KINDS, Kind, Label
 from dtviz.tree.predict import questions_of
@@ -42,7 +42,7 @@ def write(drawing: Drawing) -> str:
     return f"{comment(notes, '--')}{select}\nFROM {dialect.table(drawing.view.table)} {ALIAS}\n"
 
 
-def _columns(drawing: Drawing, steps: Mapping[Node, Step]) -> dict[str, Values]:
+def _columns(drawing: Drawing, steps: Mapping[Node, RoutingStep]) -> dict[str, Values]:
     """A tree without counts knows no probabilities."""
     answers = {node: step.answer for node, step in steps.items() if step.answer}
     columns: dict[str, Values] = {"prediction": {node: answer.prediction for node, answer in answers.items()}}
@@ -91,7 +91,7 @@ def _legend(drawing: Drawing, names: Mapping[str, str]) -> list[str]:
 
 
 def _cautions(
-    drawing: Drawing, steps: Iterable[Step], kinds: Mapping[str, Kind], conventions: Conventions
+    drawing: Drawing, steps: Iterable[RoutingStep], kinds: Mapping[str, Kind], conventions: Conventions
 ) -> list[str]:
     """What the table must be like, and what becomes of a row that no branch takes."""
     phrases, words = drawing.describer.phrases, drawing.describer.words

@@ -31,7 +31,7 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class Step:
+class RoutingStep:
     """A node. It has an `answer` only if a row can end there: at a leaf, or with a category that has no branch."""
 
     feature: Label | None
@@ -52,16 +52,16 @@ class Step:
         return not any(test.negated and listed.issuperset(test.categories) for test in tests)
 
 
-def steps_of(tree: nx.DiGraph) -> dict[Node, Step]:
+def steps_of(tree: nx.DiGraph) -> dict[Node, RoutingStep]:
     """Parents first, so the root is the first."""
     answers, steps = Answers(tree), {}
     for node, _ in preorder(tree):
-        step = Step(None, (), None)
+        step = RoutingStep(None, (), None)
         if tests := branches_of(tree, node):
             branches = map(Branch, tests.values(), tests, branch_shares(tree, node))
-            step = Step(plain(feature_of(tree, node)), tuple(branches), None)
+            step = RoutingStep(plain(feature_of(tree, node)), tuple(branches), None)
         can_end = not tests or (step.has_unlisted and has_answer(value_of(tree, node)))
-        steps[node] = Step(step.feature, step.branches, _answer(answers, node)) if can_end else step
+        steps[node] = RoutingStep(step.feature, step.branches, _answer(answers, node)) if can_end else step
     return steps
 
 

@@ -8,7 +8,7 @@ from dtviz.diagram.content.measure import Measure, shown_counts, shows_weights
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.code.steps import node_id
-from dtviz.export.text.rules import notes_on_rules, shown_rules
+from dtviz.export.text.rules import conditions_text, notes_on_rules, shown_rules, takes_unseen
 from dtviz.table.values import TIME_KINDS, Label
 from dtviz.table.write import columns_bytes
 from dtviz.tree.rules import Rule
@@ -53,7 +53,7 @@ def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> di
         return heading("weighted", name=name) if weighted else name
 
     answer = "score" if phrases.info.boosted else "prediction"
-    conditions = [phrases.conditions(rule.conditions, exact=True) or heading("always") for rule in rules]
+    conditions = [conditions_text(rule, phrases) or heading("always") for rule in rules]
     columns = {
         heading("leaf"): RuleColumn([node_id(rule.leaf) for rule in rules]),
         heading("conditions"): RuleColumn(conditions),
@@ -81,6 +81,8 @@ def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> di
         while name in columns:  # two classes may be renamed alike
             name += "'"
         columns[name] = _sizes([each.get(label, 0) for each in counts])
+    unseen = ([phrases.name(each.feature) for each in rule.conditions if takes_unseen(each)] for rule in rules)
+    columns[heading("unseen")] = RuleColumn([phrases.join(names) or None for names in unseen])
     return columns
 
 

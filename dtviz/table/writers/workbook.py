@@ -6,12 +6,13 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
 from io import BytesIO
-from math import isinf, isnan
+from math import ceil, isinf, isnan
 from typing import Any, NamedTuple
 
 import numpy as np
 import xlsxwriter
 from python_calamine import CellError
+from rich.cells import cell_len
 
 from dtviz.errors import LimitError, quoted
 from dtviz.table.inference.missing import MISSING_WORDS
@@ -24,7 +25,10 @@ _SHEET_ROWS = 1_048_576
 _CELL_CHARACTERS = 32_767
 _DIGITS = 15
 _FIRST_DAY = (1900, 3)
-_WRAP_CHARACTERS = 60
+_TALLEST_ROW = 409
+# Widths are in digits, and heights in points.
+_WIDEST_COLUMN, _PADDING, _LINE_POINTS = 70, 3, 15
+_MEASURED_ROWS = 1000
 _MOMENT_FORMATS = (
     (datetime, "yyyy-mm-dd hh:mm:ss"),
     (date, "yyyy-mm-dd"),
@@ -66,24 +70,44 @@ def workbook_bytes(columns: Sequence[SheetColumn], wrap: bool = False) -> bytes:
     stream = BytesIO()
     with xlsxwriter.Workbook(stream, {"in_memory": True, "remove_timezone": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that the same table gives the same bytes
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        style_for = cache(lambda number_format: number_format and book.add_format({"num_format": number_format}))
+        sheet = book.add_worksheet()
+        style = cache(lambda **properties: book.add_format({"valign": "top", **properties}))
+        heights = [1] * (len(columns[0].values) if wrap and columns else 0)
         for place, column in enumerate(columns):
-            longest = max((len(value) for value in column.values if isinstance(value, str)), default=0)
-            if longest > _CELL_CHARACTERS:
+            if any(isinstance(value, str) and len(value) > _CELL_CHARACTERS for value in column.values):
                 raise LimitError(f"Column {quoted(column.heading)} has text too long for a sheet. Write .csv instead.")
-            text_style = book.add_format({"text_wrap": True}) if wrap and longest > _WRAP_CHARACTERS else None
-            sheet.write_string(0, place, column.heading, bold)
+            width = _width(column)
+            is_text = isinstance(next((value for value in column.values if value not in (None, "")), None), str)
+            sheet.set_column(place, place, width + _PADDING)
+            text_layout = {"align": "left", "indent": 1}
+            heading_layout = text_layout if is_text else {"align": "right"}
+            sheet.write_string(0, place, column.heading, style(bold=True, bottom=1, **heading_layout))
+            text_style = style(text_wrap=wrap, **text_layout)
             for row, (value, number_format) in enumerate(map(sheet_value, column.values), 1):
                 if isinstance(value, str):
                     sheet.write_string(row, place, value, text_style)  # never a formula or a link
+                    if wrap:
+                        heights[row - 1] = max(heights[row - 1], ceil(cell_len(value) / width))
                 elif isinstance(value, CellError):
                     sheet.write_formula(row, place, f"={value.value}", None, value.value)
                 elif value is not None:
-                    sheet.write(row, place, value, style_for(column.number_format or number_format))
+                    sheet.write(row, place, value, style(num_format=column.number_format or number_format or "General"))
+        for row, lines in enumerate(heights, 1):  # not every program fits a row to its wrapped text
+            sheet.set_row(row, min(lines * _LINE_POINTS + 1, _TALLEST_ROW))
         sheet.freeze_panes(1, 0)
-        sheet.autofit(450 if wrap else 300)
     return stream.getvalue()
+
+
+def _width(column: SheetColumn) -> int:
+    """In digits. xlsxwriter's autofit knows neither Chinese nor number formats, and so leaves ### in cells."""
+    widths = [cell_len(column.heading), 1]
+    for value, number_format in map(sheet_value, column.values[:_MEASURED_ROWS]):
+        number_format = column.number_format or number_format or ""
+        if isinstance(value, float):
+            widths.append(max(len(f"{value:,.0f}") + len(number_format.partition(".")[2]) + 2, len(f"{value:.6g}")))
+        elif value is not None:  # a date's format is as long as what it shows
+            widths.append(len(number_format) + 2 if number_format else cell_len(str(value)))
+    return min(max(widths), _WIDEST_COLUMN)
 
 
 def sheet_value(value: Any) -> tuple[Any, str | None]:
