@@ -9,9 +9,10 @@ from rich.cells import cell_len
 _CJK = "\u2e80-\u9fff\uff00-\uffef"
 _CLOSING = "、。，．：；！？）」』】》”’%"
 _OPENING = "（「『【《“‘"
-# After spaces, after a joining mark inside a word, and beside a CJK character unless that strands punctuation.
+# After spaces (but a sign stays with its value), after a joining mark inside a word,
+# and beside a CJK character unless that strands punctuation.
 _BREAK = re.compile(
-    rf"(?<= )(?! )|(?<=[^\W\d]{{2}}[-_/])(?=\w\w)"
+    rf"(?<= )(?<![=≠≤≥<>] )(?! )|(?<=[^\W\d]{{2}}[-_/])(?=\w\w)"
     rf"|(?:(?<=[{_CJK}])|(?=[{_CJK}]))(?<![{_OPENING}])(?![ {_CLOSING}])"
 )
 

@@ -44,7 +44,9 @@ class Captions:
         if not measure or not numbers or measure.text(min(numbers)) == measure.text(max(numbers)):
             return ""
         low, high = measure.text(min(numbers)), measure.text(max(numbers))
-        return words(f"finding.{measure.kind}", title=measure.title, low=low, high=high)
+        finding = words(f"finding.{measure.kind}", title=measure.title, low=low, high=high)
+        is_weighted = measure.kind != "score" and shows_weights(self._top)
+        return words("finding.by_weight", finding=finding) if is_weighted else finding
 
     def basis(self) -> str:
         """The rows that the finding rests on."""

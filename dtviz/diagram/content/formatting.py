@@ -30,6 +30,11 @@ def isolated(name: str) -> str:
     return f"{LEFT_TO_RIGHT_MARK}{name}{LEFT_TO_RIGHT_MARK}"
 
 
+def as_question(text: str) -> str:
+    """With one question mark at its end."""
+    return text if text.endswith(("?", "？")) else text + "?"
+
+
 def fixed(number: float, decimals: int) -> str:
     """Rounded as by hand, so 0.0625 is 0.063, and never a negative zero."""
     text = f"{number:.{decimals + 6}f}"

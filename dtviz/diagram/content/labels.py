@@ -78,10 +78,8 @@ class Labeller:
         split, labels = split_of(self.tree, node), self._labels((node,))
         key = (labels, split.feature, split.gain, split.score)
         if (content := self._splits.get(key)) is None:
-            title, figures = (
-                self.short(self.phrases.name(split.feature)),
-                self.split_figures(split, labels.value, self.show),
-            )
+            title = self.short(self.branch_words.title(split.feature))
+            figures = self.split_figures(split, labels.value, self.show)
             content = self._splits[key] = labels.node("split", title, labels.painter.card, tuple(figures), self.show)
         if "ties" in self.show and split.ties:
             features = self.phrases.some([self.phrases.name(each) for each in split.ties], 5)
@@ -97,7 +95,8 @@ class Labeller:
         if "gain" in show and isinstance(value, MeanValue):
             numbers["error_drop"] = split.gain
         elif "gain" in show and isinstance(value, ClassValue):
-            numbers["gain"] = split.gain
+            # Beside a model's Gini impurities, a bare "gain" would be taken for their drop.
+            numbers["information_gain" if self.phrases.info.model else "gain"] = split.gain
             if (criterion := self.phrases.info.criterion) in ("gain-ratio", "gini"):
                 numbers[str(criterion)] = split.score
         return [*impurities(value, show, self.phrases), *named_figures(numbers, self.phrases)]
@@ -166,7 +165,7 @@ class Labeller:
             return content
         counts = [*(share.named for share in content.listed), content.unlisted] if self._asks_for_counts else []
         hidden = content.title if content.kind == "folded" and not labels.answer else ""
-        summary = self.summariser.summary(labels.value, labels.color)._replace(
+        summary = self.summariser.summary(labels.value, labels.color, content.kind == "split")._replace(
             is_root=not self.tree.in_degree(nodes[0]),
             ink=labels.painter.card.ink,
             answer="" if self.measure else labels.answer,

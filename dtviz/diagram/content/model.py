@@ -122,6 +122,7 @@ class SummaryTable(NamedTuple):
     yes: str
     no: str
     yes_goes_up: str
+    before_question: str
     ribbons: str
 
 

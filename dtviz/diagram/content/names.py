@@ -69,6 +69,9 @@ class TreeNames:
     def name(self, column: Label) -> str:
         return isolated(printable(self._renamed.get(str(column), indicator_name(self.origin, column))))
 
+    def is_renamed(self, column: Label) -> bool:
+        return str(column) in self._renamed
+
     def value(self, column: Label | None, value: Label) -> str:
         return isolated(printable(self._new_name(column, value)))
 

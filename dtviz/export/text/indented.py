@@ -2,6 +2,7 @@
 
 from rich.cells import cell_len
 
+from dtviz.diagram.content.formatting import as_question
 from dtviz.diagram.content.model import Box, Diagram, Need, SummaryTable
 from dtviz.diagram.drawing import Drawing
 
@@ -41,8 +42,7 @@ def _tree_lines(diagram: Diagram) -> list[str]:
 
 def _node(box: Box, diagram: Diagram) -> str:
     content = box.content
-    needs_mark = content.kind == "split" and not content.title.endswith(("?", "？"))
-    title = content.title + "?" * needs_mark
+    title = as_question(content.title) if content.kind == "split" else content.title
     if content.summary:
         facts = [*(each for each in content.summary.details if each != content.title), *content.notes]
     else:

@@ -12,8 +12,10 @@ from typing import NamedTuple
 import networkx as nx
 
 from dtviz.diagram.content.choices import is_textbook_tree
+from dtviz.diagram.content.formatting import as_question
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.table.values import Label
+from dtviz.tree.origin import Indicator
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.splits import THRESHOLD_OPS, BranchTest, branches_of, feature_of
 from dtviz.tree.values import value_of
@@ -47,7 +49,8 @@ class BranchWords:
     def of_split(self, node: Node) -> dict[Node, BranchText]:
         if (texts := self._splits.get(node)) is None:
             feature, tests = feature_of(self._tree, node), branches_of(self._tree, node)
-            if self.whole_numbers or any(test.missing or test.op not in _PLAIN_OPS for test in tests.values()):
+            is_plain = all(test.op in _PLAIN_OPS and not test.missing for test in tests.values())
+            if self.whole_numbers or self.phrases.info.model or not is_plain:
                 texts = self._worded(feature, tests)
             else:
                 texts = {
@@ -56,6 +59,13 @@ class BranchWords:
                 }
             self._splits[node] = texts
         return texts
+
+    def title(self, feature: Label) -> str:
+        """What a split asks about. It never reads as a statement, which the figures beside it would seem to describe."""
+        if indicator := self._category_indicator(feature):
+            return self.phrases.name(indicator.feature)
+        name, indicator = self.phrases.name(feature), self.phrases.origin.indicator(feature)
+        return as_question(name) if indicator and indicator.in_words else name
 
     def label(self, parent: Node, child: Node) -> str:
         return self.of_split(parent)[child].label
@@ -116,11 +126,26 @@ class BranchWords:
             reads_missing = remaining == [] and test.missing and test.missing_seen
             is_catch_all = not reads_missing and not phrases.lists_its_values(test, on_path)
             hides_new = not is_catch_all and on_path.one_of is None
-        label = phrases.branch(feature, test, on_path)
+        label = self._one_or_any_other(feature, test) or phrases.branch(feature, test, on_path)
         if hides_new and not is_largest:
             label = self._words("rule.or_new", condition=label)
         leaves_missing = test.missing and is_largest and not is_indicator
         return BranchText(label, test, not is_catch_all, leaves_missing, hides_new and is_largest)
+
+    def _one_or_any_other(self, feature: Label, test: BranchTest) -> str:
+        """The label where a model sets one category against the rest, by a dummy or by `≠`. Otherwise it is empty."""
+        label = self._words("rule.other")
+        if indicator := self._category_indicator(feature):
+            if not test.is_upper_bound:
+                label = self.phrases.value(indicator.feature, indicator.category)
+        elif test.op != "!=" or not self.phrases.info.model:
+            return ""
+        return self._words("rule.or_missing", condition=label) if test.missing and test.missing_seen else label
+
+    def _category_indicator(self, feature: Label) -> Indicator | None:
+        """If the feature is a dummy whose column and category are known, and the user has not renamed it."""
+        indicator = self.phrases.origin.indicator(feature)
+        return indicator if indicator and indicator.feature and not self.phrases.is_renamed(feature) else None
 
     def _largest(self, children: Iterable[Node]) -> Node | None:
         """The child with more rows than any other, if there is one."""

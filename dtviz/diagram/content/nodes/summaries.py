@@ -13,10 +13,11 @@ from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
 
 
 class _Cells(NamedTuple):
-    """A column, and how a node's cell in it is worded."""
+    """A column, and how a node's cell in it is worded. One `of_prediction` is empty where the node is split further."""
 
     column: SummaryColumn
     of: Callable[[NodeValue], str]
+    of_prediction: bool = False
 
 
 class Summariser:
@@ -33,7 +34,7 @@ class Summariser:
         self._phrases, self._words, self._measure = phrases, phrases.words, measure
         self._show, self._root, self._leaves = show, root, leaves
 
-    def summary(self, value: NodeValue, color: str) -> NodeSummary:
+    def summary(self, value: NodeValue, color: str, is_split: bool) -> NodeSummary:
         measure = self._measure
         number = measure.of(value) if measure else None
         figure = measure.text(number) if measure and number is not None else ""
@@ -42,15 +43,15 @@ class Summariser:
             color,
             number,
             measure.spread(value) if measure else None,
-            tuple(cells.of(value) for cells in self._cells),
+            tuple("" if is_split and cells.of_prediction else cells.of(value) for cells in self._cells),
         )
 
     def table(self, summaries: Sequence[NodeSummary]) -> SummaryTable:
         words, measure = self._words, self._measure
         has_spread = any(each.spread for each in summaries)
         if measure:
-            marks, title = "dot" if measure.kind == "mean" else "bar", measure.title
-            key = words(f"note.{measure.kind}") if has_spread else ""
+            marks, title = "bar" if self._starts_at_zero else "dot", measure.title
+            key = words(f"note.{self._figure_name}") if has_spread else ""
         else:
             marks, title, key = "mix" if shown_counts(self._root) else "none", self._phrases.target, ""
         return SummaryTable(
@@ -65,17 +66,35 @@ class Summariser:
             yes=words("figure.yes"),
             no=words("figure.no"),
             yes_goes_up=words("note.yes_goes_up"),
+            before_question=words(f"note.before_question.{self._figure_name}", target=self._phrases.target)
+            if measure and measure.kind != "score"
+            else "",
             ribbons=words("note.weighted_ribbons" if shows_weights(self._root) else "note.ribbons"),
         )
+
+    @property
+    def _figure_name(self) -> str:
+        assert self._measure
+        return "predicted" if self._measure.kind == "mean" and not self._measure.is_mean else self._measure.kind
+
+    @property
+    def _starts_at_zero(self) -> bool:
+        """Scores that are all negative get dots, since the longest bar would be the lowest score."""
+        assert self._measure
+        if self._measure.kind == "score":
+            return self._measure.scale.high >= 0
+        return self._measure.kind == "rate"
 
     def _axis(self, summaries: Sequence[NodeSummary]) -> SummaryAxis | None:
         measure = self._measure
         if not measure:
             return None
         overall = None if measure.kind == "score" else measure.of(self._root)
+        if isinstance(self._root, MeanValue) and self._root.mean is not None:
+            overall = self._root.mean  # a model's own prediction at its root may differ
         numbers = [end for each in summaries for end in (each.number, *(each.spread or ())) if end is not None]
         numbers += [] if overall is None else [overall]
-        numbers += [] if measure.kind == "mean" and numbers else [0]
+        numbers += [0] if self._starts_at_zero or not numbers else []
         low, high = min(numbers), max(numbers)
         if measure.kind == "rate" and high > 0.75:
             ticks, high = [0, 0.25, 0.5, 0.75, 1], 1
@@ -83,7 +102,8 @@ class Summariser:
             ticks = round_steps(low, high, 6)
             within = [tick for tick in ticks if low <= tick <= high]
             low, high, ticks = (low, high, within) if len(within) > 2 else (ticks[0], ticks[-1], ticks)
-        label = "" if overall is None else self._words("column.overall", value=measure.text(overall))
+        key = "column.overall_mean" if self._figure_name == "predicted" else "column.overall"
+        label = "" if overall is None else self._words(key, value=measure.text(overall))
         return SummaryAxis(low, high, tuple((tick, measure.tick_text(tick)) for tick in ticks), overall, label)
 
     @cached_property
@@ -91,8 +111,9 @@ class Summariser:
         words, root, phrases = self._words, self._root, self._phrases
         cells = []
 
-        def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL, is_text: bool = False) -> None:
-            cells.append(_Cells(SummaryColumn(words(f"column.{key}", target=phrases.target), need, is_text), of))
+        def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL) -> None:
+            heading = words(f"column.{key}", target=phrases.target)
+            cells.append(_Cells(SummaryColumn(heading, need, is_text=key == "predicts"), of, key in ("predicts", "correct")))
 
         if isinstance(root, MeanValue) and root.mean is not None and self._measure and not self._measure.is_mean:
             add("mean", self._observed)
@@ -113,7 +134,7 @@ class Summariser:
             if _size(root):
                 add("weight" if shows_weights(root) else "share", self._share, Need.USEFUL)
         if isinstance(root, ClassValue) and self._measure and len(self._predictions) > 1:
-            add("predicts", self._predicted, Need.EXTRA if self._rate_decides else Need.ESSENTIAL, is_text=True)
+            add("predicts", self._predicted, Need.EXTRA if self._rate_decides else Need.ESSENTIAL)
         return cells
 
     @cached_property

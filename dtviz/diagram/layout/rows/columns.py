@@ -58,6 +58,11 @@ class SummaryColumns:
     def width(self, axis_width: float) -> float:
         return self._axis_start + axis_width + sum(width + self._gap for width in self._cell_widths.values())
 
+    @property
+    def blank_beside_split(self) -> float:
+        """The width that a split's row leaves empty, before its first figure."""
+        return self._badge_width if self.marks == "none" else 0
+
     def row_height(self, content: NodeContent) -> float:
         return self._badge_text(content).height + self._badge_padding
 
@@ -111,12 +116,11 @@ class SummaryColumns:
     def split_row(self, content: NodeContent, axis_width: float) -> list[Item]:
         """A node that is split further, drawn more quietly than the leaves that add up to it."""
         summary, muted = _summary(content), content.paint.muted
-        cells = [cell * (not column.is_text) for cell, column in zip(summary.cells, self.table.columns, strict=True)]
         if summary.number is not None:
             summary = summary._replace(color=mix(muted, self.diagram.theme.background, 0.4), spread=None)
         figure = line_of_text(summary.figure, self._badge_width / 2, -LINE / 2, self.fonts, SMALL, muted, align=0.5)
         mark = self._mark(summary, axis_width, 3, summary.color)
-        return [*([figure] if figure.text else []), *mark, *self._cells(cells, axis_width, -LINE / 2, muted)]
+        return [*([figure] if figure.text else []), *mark, *self._cells(summary.cells, axis_width, -LINE / 2, muted)]
 
     def _mark(self, summary: NodeSummary, axis_width: float, thickness: float, ink: str) -> list[Item]:
         if self.marks == "mix":

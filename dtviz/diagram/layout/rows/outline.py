@@ -99,16 +99,20 @@ class OutlineLayout:
         columns, gap = self._columns, 5 if self.compact else 14
         room = self.room - columns.width(columns.axis_width(0)) - gap
         texts: dict[int, tuple[float, Block]] = {}
+        columns_x = 0.0
         for index in top_down(ranked_children(boxes), parents_first=True):
             parent = boxes[index].parent
             x = 0 if parent is None else texts[parent][0] + self._indent
-            texts[index] = x, self._text(boxes[index], min(max(room - x, _LEAST_TEXT_ROOM), _WIDEST_TEXT))
-        columns_x = max(x + text.width for x, text in texts.values()) + gap
+            blank = columns.blank_beside_split if boxes[index].content.kind == "split" else 0
+            text = self._text(boxes[index], min(max(room + blank - x, _LEAST_TEXT_ROOM), _WIDEST_TEXT))
+            texts[index], columns_x = (x, text), max(columns_x, x + text.width + gap - blank)
         axis_width = columns.axis_width(self.room - columns_x)
         top = columns.heading(axis_width).height
         lines, y = {}, top + 1.5
         for index, (x, text) in texts.items():
-            height = max(text.height, columns.row_height(boxes[index].content)) + (1.5 if self.compact else 4)
+            content = boxes[index].content
+            height = max(text.height, LINE if content.kind == "split" else columns.row_height(content))
+            height += 1.5 if self.compact else 4
             lines[index] = _Line(text, x, y, height)
             y += height
         return _OutlinePlan(lines, columns_x, axis_width, top, y + 1)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from dtviz.diagram.content.model import Box, Diagram, depths_of
+from dtviz.diagram.content.model import Box, Diagram, depths_of, total_flow
 from dtviz.diagram.layout.rows.columns import SummaryColumns, worded_for_rows
 from dtviz.diagram.layout.rows.density import Density
 from dtviz.diagram.layout.rows.elbows import elbow
@@ -63,7 +63,8 @@ class TableLayout:
         boxes, table = self.source.boxes, self._columns.table
         asks = self.density.yes_or_no and any(box.branch and box.branch.question for box in boxes)
         has_ribbons = any(box.branch and self.source.ribbon_share(box.branch) for box in boxes)
-        notes = [table.yes_goes_up * asks, table.ribbons * has_ribbons, *self._columns.notes]
+        has_badges = not self.density.yes_or_no and len(boxes) > 1
+        notes = [table.yes_goes_up * asks, table.before_question * has_badges, table.ribbons * has_ribbons, *self._columns.notes]
         return worded_for_rows(self._columns, "table", notes)
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
@@ -153,7 +154,7 @@ class TableLayout:
     ) -> list[_Placed]:
         """Each box's card and label, wrapped to the room, and how far right they stand."""
         density, table = self.density, self._columns.table
-        total = sum(branch.flow or 0 for child in children[0] if (branch := boxes[child].branch))
+        total = total_flow(boxes)
         per_row = density.trunk / total if total and self.source.theme.branches == "ribbon" else 0
 
         def card(index: int, x: float) -> Block:

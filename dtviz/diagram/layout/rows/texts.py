@@ -28,16 +28,16 @@ def wrapped(text: str, room: float, fonts: Fonts, color: str, size: float = SMAL
 
 
 def _broken_between_values(text: str, room: float, fonts: Fonts, size: float, bold: bool) -> str:
-    """A list breaks after its commas where it can, so that each value stays in one piece."""
+    """A list breaks after its commas or dots where it can, so that each value or figure stays in one piece."""
     lines: list[str] = []
-    for value in re.split("(?<=, )|(?<=、)", text):
+    for value in re.split("(?<=[,·] )|(?<=、)", text):
         if fonts.width(value.rstrip(), size, bold) > room:
             return text
         if lines and fonts.width((lines[-1] + value).rstrip(), size, bold) <= room:
             lines[-1] += value
         else:
             lines.append(value)
-    return "\n".join(line.rstrip() for line in lines if line)
+    return "\n".join(line.rstrip().removesuffix(" ·") for line in lines if line)
 
 
 def details(content: NodeContent, diagram: Diagram, fonts: Fonts, room: float, color: str) -> Block:
