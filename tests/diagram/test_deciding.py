@@ -43,7 +43,7 @@ def follow(tree, labels, cards, heights, row):
     while not is_leaf(tree, node):
         upper, lower = sorted(tree.successors(node), key=heights.get)
         value, card = row[feature_of(tree, node)], " ".join(cards[node])
-        if card.endswith("?"):
+        if card.endswith("?") and not card.endswith(f"{feature_of(tree, node)}?"):
             question = card.removeprefix(feature_of(tree, node)).strip(": ?")
             is_covered = value is not None and (not isinstance(value, str) or value != "new")
             named = [upper] if names(question, value) else [lower] if is_covered else []

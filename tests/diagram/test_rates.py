@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from pictures import groups_of, lines_of, words_of
+from pictures import groups_of, lines_of, texts_of, words_of
 from scipy.stats import binomtest
 
 import dtviz
@@ -127,6 +127,33 @@ def test_leaves_merge_only_where_their_rates_are_alike():
     assert [box.branch.label for box in boxes[1:]] == ["a, b", "c, d", "e, f", "g"]
 
 
+@pytest.mark.parametrize(
+    ("values", "listed"),
+    [
+        (["Oct", "Mar", "Dec"], "Mar, Oct, Dec"),
+        (["B1", "A10", "A2"], "A2, A10, B1"),
+        (["10月", "3月"], "3月, 10月"),
+        (["low", "high", "May"], "low, high, May"),
+        (["<10", "10-20"], "<10, 10-20"),
+    ],
+)
+def test_a_branch_lists_months_and_codes_in_order(values, listed):
+    rows = [{"x": value, "y": "a" if value in values else "b"} for value in [*values, *"pqrstu"]]
+    assert f"── {listed} →" in dtviz.to_text(dtviz.cart(rows, prune=False, min_leaf=1, categorical=["x"]))
+
+
+def test_a_splits_mean_comes_before_its_question(body_mass):
+    scene = dtviz.draw(body_mass).drawing.scene
+    root = sorted(texts_of(groups_of(scene, "node")[0].items), key=lambda text: text.x)
+    assert [text.text for text in root] == ["4,202", "species?", "n = 342"]
+    assert "Before each question is the mean body_mass_g of the rows" in words_of(dtviz.draw(body_mass))
+
+
+def test_only_a_leaf_has_a_share_of_correct_rows(species):
+    lines = lines_of(dtviz.draw(species, layout="outline").drawing.scene, "node")
+    assert lines[0] == ["All rows", "344", "100%"]
+
+
 def test_whole_numbers_read_as_such_only_in_a_cart_picture():
     rows = [{"age": age, "y": "a" if age < 16 else "b"} for age in range(10, 30)] * 3
     tree = dtviz.cart(rows, prune=False)
@@ -142,6 +169,7 @@ def test_a_weight_is_never_called_rows():
     figure = dtviz.draw(dtviz.cart(replace(table, weights=weights), max_depth=1, prune=False, min_leaf=1))
     words = words_of(figure)
     assert "14 rows in 2 groups" in words and "all rows: 95%" in words
+    assert "100% (weighted)" in words
     assert "Weight" in words and "Branch width shows weight" in words and "Share" not in words
 
 

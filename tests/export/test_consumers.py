@@ -98,10 +98,13 @@ def test_two_svgs_in_a_page_keep_their_text_inside_their_boxes(page):
     page.set_content("".join(dtviz.draw(dtviz.id3(name)).render("svg").decode() for name in ("watermelon", "penguins")))
     page.evaluate("document.fonts.ready")
     spare = page.eval_on_selector_all(
-        "g > rect:first-child + g",
-        "all => all.map(each => each.previousSibling.getBBox().width - each.getBBox().width)",
+        "g > rect:first-child ~ text",
+        """all => all.map(text => {
+            const frame = text.parentNode.firstChild.getBBox(), own = text.getBBox();
+            return Math.min(own.x - frame.x, frame.x + frame.width - own.x - own.width);
+        })""",
     )
-    assert len(spare) > 50 and min(spare) > 4
+    assert len(spare) > 50 and min(spare) > 2
     assert page.locator("svg > title").all_text_contents() == ["好瓜的决策树", "Decision tree for species"]
     assert page.locator("[id]").count() == 0
 

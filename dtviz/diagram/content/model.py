@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
@@ -186,9 +185,11 @@ class Box(NamedTuple):
         return self.nodes[0]
 
 
-def total_flow(boxes: Sequence[Box]) -> float:
-    """The weight of the rows that leave the top box."""
-    return sum(box.branch.flow or 0 for box in boxes if box.branch and box.parent == 0)
+def ribbon_shares(boxes: Sequence[Box], theme: Theme) -> list[float]:
+    """The width of each box's branch, as a share of the rows that leave the top box. It is 0 for a plain line."""
+    flows = [(box.branch and box.branch.flow) or 0 for box in boxes]
+    total = sum(flow for flow, box in zip(flows, boxes, strict=True) if box.parent == 0)
+    return [flow / total for flow in flows] if total and theme.branches == "ribbon" else [0] * len(boxes)
 
 
 def depths_of(boxes: Sequence[Box]) -> list[int]:
@@ -229,16 +230,6 @@ class Diagram:
     summaries: SummaryTable | None = None
     finding: str = ""
     basis: str = ""
-
-    @cached_property
-    def total_flow(self) -> float:
-        return total_flow(self.boxes)
-
-    def ribbon_share(self, branch: BranchContent) -> float | None:
-        """A branch's width as a share of all the rows. None where it is drawn as a plain line."""
-        if self.theme.branches != "ribbon" or not branch.flow or not self.total_flow:
-            return None
-        return branch.flow / self.total_flow
 
     def lines(self, content: NodeContent) -> list[str]:
         """All that a node says under its title, for formats that draw no bar."""

@@ -1,6 +1,6 @@
 """How a tree's figures and conditions read, in one language and style. Every format gets its words here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import floor, inf
 
@@ -15,6 +15,7 @@ from dtviz.diagram.content.formatting import (
 )
 from dtviz.diagram.content.indicators import indicator_branch, indicator_condition
 from dtviz.diagram.content.names import TreeNames
+from dtviz.diagram.content.value_order import in_reading_order
 from dtviz.diagram.style import Style
 from dtviz.table.model import Table
 from dtviz.table.values import Label, number_text
@@ -26,7 +27,7 @@ from dtviz.tree.walk import leaves_of, root_of
 
 _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
 # A list of categories is spelt out if it is within both of these, or no longer than the other branch's.
-_SHORT_LIST, _SHORT_TEXT = 3, 28
+_SHORT_LIST, _SHORT_TEXT = 3, 20
 
 
 class Phrases(TreeNames):
@@ -167,8 +168,8 @@ class Phrases(TreeNames):
         key = ("rule.is_none" if several else "rule.is_not") + ("_or_missing" if or_missing else "")
         return self.words(key, feature=name, values=self._values(feature, values)), several
 
-    def _values(self, feature: Label, values: Iterable[Label], joint: str = "list") -> str:
-        return self.join((self.value(feature, each) for each in values), joint)
+    def _values(self, feature: Label, values: Sequence[Label], joint: str = "list") -> str:
+        return self.join((self.value(feature, each) for each in in_reading_order(values)), joint)
 
     def condition_texts(self, conditions: Sequence[Condition], exact: bool = False) -> list[str]:
         """Ready to be joined by "and"."""

@@ -12,7 +12,7 @@ from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.regions.cells import CellGrid, Intervals, borders, cell_blocks, cell_grid, intervals_of, padded_range
 from dtviz.diagram.regions.coloring import Coloring, coloring_for
 from dtviz.diagram.regions.features import by_importance, chosen_features
-from dtviz.diagram.regions.model import Dot, Patch, Plane, Step
+from dtviz.diagram.regions.model import Dot, Patch, Plane, Plateau
 from dtviz.errors import TreeError
 from dtviz.graphics.axes import Axis, AxisLabel
 from dtviz.graphics.charts import round_steps
@@ -118,10 +118,10 @@ def _patches(xs: list[float], ys: list[float], grid: CellGrid, coloring: Colorin
         labelled.add(region)
 
 
-def _steps(cuts: Intervals, grid: CellGrid, phrases: Phrases) -> Iterator[Step]:
+def _steps(cuts: Intervals, grid: CellGrid, phrases: Phrases) -> Iterator[Plateau]:
     for block in cell_blocks(grid.region):
         level = float(grid.outputs[block.left, 0, 0])
-        yield Step(float(cuts.edges[block.left]), float(cuts.edges[block.right]), level, phrases.number(level))
+        yield Plateau(float(cuts.edges[block.left]), float(cuts.edges[block.right]), level, phrases.number(level))
 
 
 def _notes(describer: Describer, table: Table, plotted: list[str], known: NDArray[np.intp], dots: int) -> Iterator[str]:

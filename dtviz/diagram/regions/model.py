@@ -17,7 +17,7 @@ class Patch(NamedTuple):
     label: str = ""
 
 
-class Step(NamedTuple):
+class Plateau(NamedTuple):
     """One level of a step function."""
 
     left: float
@@ -43,7 +43,7 @@ class Plane:
     dots: tuple[Dot, ...]
     patches: tuple[Patch, ...] = ()
     borders: tuple[tuple[Point, Point], ...] = ()
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Plateau, ...] = ()
     heading: str = ""
     notes: tuple[str, ...] = ()
     legend_title: str = ""

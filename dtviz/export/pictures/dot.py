@@ -5,7 +5,7 @@ from html import escape
 
 import graphviz
 
-from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Share
+from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Share, ribbon_shares
 from dtviz.diagram.drawing import Drawing
 from dtviz.graphics.wrap import TerminalRuler, wrap
 
@@ -25,6 +25,7 @@ def write(drawing: Drawing) -> str:
     graph.attr("node", shape="box", style=rounded + "filled", margin="0.1,0.06", height="0.3", width="0.75", **font)
     graph.attr("node", fontsize="9")
     graph.attr("edge", arrowhead="none", fontsize="10.5", **font)
+    shares = ribbon_shares(diagram.boxes, diagram.theme)
     for index, box in enumerate(diagram.boxes):
         paint = box.content.paint
         look = {"color": paint.stroke, "fillcolor": paint.fill, "fontcolor": paint.muted}
@@ -37,7 +38,7 @@ def write(drawing: Drawing) -> str:
             look |= {"shape": "ellipse", "margin": "0.03"}
         graph.node(f"n{index}", _card(box.content, diagram), **look)
         if box.branch:
-            graph.edge(f"n{box.parent}", f"n{index}", **_edge(box.branch, diagram.ribbon_share(box.branch)))
+            graph.edge(f"n{box.parent}", f"n{index}", **_edge(box.branch, shares[index]))
     return graph.source
 
 
@@ -73,7 +74,7 @@ def _bar(shares: Sequence[Share]) -> str:
     return _row(cells).replace(">", f' FIXEDSIZE="TRUE" WIDTH="{sum(widths)}" HEIGHT="6">', 1)
 
 
-def _edge(branch: BranchContent, share: float | None) -> dict[str, str]:
+def _edge(branch: BranchContent, share: float) -> dict[str, str]:
     look = {"color": branch.color, "fontcolor": branch.paint.ink, "penwidth": "2" if branch.highlighted else "0.8"}
     if share:
         look["color"] = branch.line_color

@@ -5,7 +5,7 @@ import re
 
 from dtviz import limits
 from dtviz.diagram.content.fold import folded_to
-from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint
+from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, ribbon_shares
 from dtviz.diagram.drawing import Drawing
 from dtviz.options import option_text
 
@@ -65,12 +65,13 @@ def chart(diagram: Diagram) -> str:
     ]
     paints: dict[Paint, list[str]] = {}
     strokes: dict[str, list[str]] = {}
+    shares = ribbon_shares(diagram.boxes, theme)
     for index, box in enumerate(diagram.boxes):
         node = f"n{index}{_shape(box.content, diagram)}"
         paints.setdefault(box.content.paint, []).append(f"n{index}")
         if box.branch:
             node = f'n{box.parent} {"-.-" if box.branch.dashed else "---"}|"{_text(box.branch.label)}"| {node}'
-            strokes.setdefault(_stroke(box.branch, diagram.ribbon_share(box.branch)), []).append(str(index - 1))
+            strokes.setdefault(_stroke(box.branch, shares[index]), []).append(str(index - 1))
         lines.append(f"    {node}")
     heading = [f"<b>{_text(diagram.heading)}</b>"] if diagram.heading else []
     if heading := heading + [_text(line) for line in (*diagram.subheadings, *diagram.footnotes)]:
@@ -93,7 +94,7 @@ def _shape(content: NodeContent, diagram: Diagram) -> str:
     return f'("{label}")'
 
 
-def _stroke(branch: BranchContent, share: float | None) -> str:
+def _stroke(branch: BranchContent, share: float) -> str:
     color, width = branch.color, 3 if branch.highlighted else 1
     if share:
         color, width = branch.line_color, max(round(share * _THICKEST), 2)

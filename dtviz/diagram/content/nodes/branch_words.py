@@ -61,7 +61,7 @@ class BranchWords:
         return texts
 
     def title(self, feature: Label) -> str:
-        """What a split asks about. It never reads as a statement, which the figures beside it would seem to describe."""
+        """What a split asks about. It is never a statement, which the figures beside it would seem to describe."""
         if indicator := self._category_indicator(feature):
             return self.phrases.name(indicator.feature)
         name, indicator = self.phrases.name(feature), self.phrases.origin.indicator(feature)

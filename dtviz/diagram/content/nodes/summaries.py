@@ -113,7 +113,9 @@ class Summariser:
 
         def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL) -> None:
             heading = words(f"column.{key}", target=phrases.target)
-            cells.append(_Cells(SummaryColumn(heading, need, is_text=key == "predicts"), of, key in ("predicts", "correct")))
+            cells.append(
+                _Cells(SummaryColumn(heading, need, is_text=key == "predicts"), of, key in ("predicts", "correct"))
+            )
 
         if isinstance(root, MeanValue) and root.mean is not None and self._measure and not self._measure.is_mean:
             add("mean", self._observed)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import hypot
 from typing import NamedTuple
 
-from dtviz.diagram.content.model import Box, BranchContent, total_flow
+from dtviz.diagram.content.model import Box, BranchContent
 from dtviz.diagram.layout.cards.arrange import Arrangement, Level
 from dtviz.graphics.scene import Block, Group, Path, Point, polyline
 
@@ -24,17 +24,16 @@ class _Course(NamedTuple):
     end: float
 
 
-def ribbons(boxes: Sequence[Box], cards: Sequence[Block], places: Arrangement) -> list[Group]:
+def ribbons(boxes: Sequence[Box], shares: Sequence[float], cards: Sequence[Block], places: Arrangement) -> list[Group]:
     families: dict[int, list[tuple[int, BranchContent]]] = {}
     for index, box in enumerate(boxes):
         if box.parent is not None and box.branch:
             families.setdefault(box.parent, []).append((index, box.branch))
-    total = total_flow(boxes)
-    scale = _trunk(boxes, cards, places, total) / total if total else 0
+    trunk = _trunk(shares, cards, places)
     groups, shapes = [], cache(_ribbon)  # a large tree repeats the same few ribbons
     for parent, children in families.items():
         breadth, length = places.extent(cards[parent])
-        widths = [max((branch.flow or 0) * scale, _THINNEST) for _, branch in children]
+        widths = [max(shares[index] * trunk, _THINNEST) for index, _ in children]
         # Branches leave side by side, closer together where they would not fit their card.
         spread = sum(widths) + 1.2 * (len(children) - 1)
         squeeze = min(1.0, max(breadth - 10, 4) / spread)
@@ -92,13 +91,9 @@ def lines(
     return groups, corners
 
 
-def _trunk(boxes: Sequence[Box], cards: Sequence[Block], places: Arrangement, total: float) -> float:
+def _trunk(shares: Sequence[float], cards: Sequence[Block], places: Arrangement) -> float:
     """The width of all the rows together, narrowed until no ribbon is broader than its card."""
-    fits = [
-        (places.extent(card)[0] - 6) * total / box.branch.flow
-        for box, card in zip(boxes, cards, strict=True)
-        if box.branch and box.branch.flow
-    ]
+    fits = [(places.extent(card)[0] - 6) / share for share, card in zip(shares, cards, strict=True) if share]
     return min(_TRUNK, places.extent(cards[0])[0] - 12, *fits)
 
 

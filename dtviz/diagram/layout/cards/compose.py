@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from dtviz.diagram.content.model import Box, Diagram
+from dtviz.diagram.content.model import Box, Diagram, ribbon_shares
 from dtviz.diagram.layout.cards.arrange import Arrangement, arrange
 from dtviz.diagram.layout.cards.branches import lines, ribbons
 from dtviz.diagram.layout.cards.cards import Cards
@@ -38,7 +38,7 @@ def tree_block(boxes: Sequence[Box], cards: Cards, places: Arrangement | None = 
     places = places or _arranged(boxes, cards, nodes, labels)
     corners: dict[int, Point] = {}
     if cards.theme.branches == "ribbon":
-        items = ribbons(boxes, nodes, places)
+        items = ribbons(boxes, ribbon_shares(boxes, cards.theme), nodes, places)
     else:
         items, corners = lines(boxes, nodes, labels, places)
     for index, (box, label) in enumerate(zip(boxes, labels, strict=True)):

@@ -65,7 +65,9 @@ class QuestionCards:
         if content.kind != "split" or self.density.yes_or_no or not summary or not summary.figure:
             return NOTHING
         is_dimmed = paint.ink != self.diagram.theme.ink
-        return one_line(summary.figure, self.fonts, SMALL, paint.ink if is_dimmed else ink_on(self._badge_color(content)))
+        return one_line(
+            summary.figure, self.fonts, SMALL, paint.ink if is_dimmed else ink_on(self._badge_color(content))
+        )
 
     def _badge_color(self, content: NodeContent) -> str:
         theme = self.diagram.theme

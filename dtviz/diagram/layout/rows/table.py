@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from dtviz.diagram.content.model import Box, Diagram, depths_of, total_flow
+from dtviz.diagram.content.model import Box, Diagram, depths_of, ribbon_shares
 from dtviz.diagram.layout.rows.columns import SummaryColumns, worded_for_rows
 from dtviz.diagram.layout.rows.density import Density
 from dtviz.diagram.layout.rows.elbows import elbow
@@ -62,9 +62,14 @@ class TableLayout:
     def diagram(self) -> Diagram:
         boxes, table = self.source.boxes, self._columns.table
         asks = self.density.yes_or_no and any(box.branch and box.branch.question for box in boxes)
-        has_ribbons = any(box.branch and self.source.ribbon_share(box.branch) for box in boxes)
+        has_ribbons = any(ribbon_shares(boxes, self.source.theme))
         has_badges = not self.density.yes_or_no and len(boxes) > 1
-        notes = [table.yes_goes_up * asks, table.before_question * has_badges, table.ribbons * has_ribbons, *self._columns.notes]
+        notes = [
+            table.yes_goes_up * asks,
+            table.before_question * has_badges,
+            table.ribbons * has_ribbons,
+            *self._columns.notes,
+        ]
         return worded_for_rows(self._columns, "table", notes)
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
@@ -74,14 +79,14 @@ class TableLayout:
         plan, columns, theme = self._plan(boxes), self._columns, self.source.theme
         x, axis_width, width = plan.columns_x, plan.axis_width, self._size(plan)[0]
         branches, labels, nodes = [], [], []
-        for box, placed, y in zip(boxes, plan.placed, plan.ys, strict=True):
+        for box, placed, y, share in zip(boxes, plan.placed, plan.ys, ribbon_shares(boxes, theme), strict=True):
             card = placed.card.at(placed.x, y - placed.card.height / 2)
             is_split = box.content.kind == "split"
             items = [card] if is_split else [Group(columns.row(box.content, axis_width), x, y), card]
             nodes.append(Group(items, role="node", key=box.key, link=box.link))
             if box.parent is not None:
                 start, end = (placed.fork, plan.ys[box.parent]), (placed.x if is_split else x, y)
-                ribbon = elbow(box, self.source, start, end, placed.width, self.density.radius)
+                ribbon = elbow(box, theme, start, end, placed.width, self.density.radius, is_ribbon=share > 0)
                 branches.append(Group(ribbon, role="branch", key=box.key, parent=boxes[box.parent].key))
             if placed.label.height:
                 labels.append(
@@ -154,8 +159,7 @@ class TableLayout:
     ) -> list[_Placed]:
         """Each box's card and label, wrapped to the room, and how far right they stand."""
         density, table = self.density, self._columns.table
-        total = total_flow(boxes)
-        per_row = density.trunk / total if total and self.source.theme.branches == "ribbon" else 0
+        shares = ribbon_shares(boxes, self.source.theme)
 
         def card(index: int, x: float) -> Block:
             asked = boxes[questions[index]].branch if index in questions else None
@@ -167,10 +171,10 @@ class TableLayout:
             for goes_up, side in ((True, family[:middle]), (False, family[middle:][::-1])):
                 # The branch that goes furthest leaves first, so that none crosses another.
                 start = placed[index].x + density.padding if side else 0
-                flows = [(branch.flow or 0) * per_row if (branch := boxes[each].branch) else 0 for each in side]
+                flows = [shares[each] * density.trunk for each in side]
                 label_x = start + max(sum(flows), _THINNEST) + density.radius * 0.7
                 for child, flow in zip(side, flows, strict=True):
-                    branch, width = boxes[child].branch, max(flow, _THINNEST if per_row else 0.8)
+                    branch, width = boxes[child].branch, max(flow, _THINNEST if flow else 0.8)
                     assert branch
                     text = branch.label
                     if index in questions:  # only the first question spells out its two answers

@@ -7,7 +7,7 @@ import numpy as np
 
 from dtviz.diagram.regions.cells import padded_range
 from dtviz.diagram.regions.describe import number_axis
-from dtviz.diagram.regions.model import Dot, Plane, Step
+from dtviz.diagram.regions.model import Dot, Plane, Plateau
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.pictures import PlanePicture
 from dtviz.documents.worked.excerpt import spread_rows
@@ -39,7 +39,7 @@ def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, mea
     sets: Sequence[RowSet] = ((), (whole,), candidate.branches)[means]
     edges = [axis.low, *[cut] * (means == 2), axis.high]
     steps = tuple(
-        Step(left, right, rows.mean, names.phrases.number(rows.mean))
+        Plateau(left, right, rows.mean, names.phrases.number(rows.mean))
         for rows, left, right in zip(sets, edges, edges[1:], strict=False)
     )
     shown = spread_rows(len(whole.rows), _MOST_DOTS)
