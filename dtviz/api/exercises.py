@@ -46,6 +46,7 @@ def worksheet(
     min_samples: int | None = None,
     min_gain: float | None = None,
     empty_branches: bool = True,
+    confidence: float | None = None,
     min_leaf: int | None = None,
     prune: bool | Literal["pre", "post"] | None = None,
     validation: Any = None,
@@ -101,6 +102,7 @@ def worksheet(
         min_samples: The fewest rows that a node needs to be split.
         min_gain: The least information gain that an ID3 or C4.5 split needs.
         empty_branches: Keep the ID3 or C4.5 branches that no training row takes.
+        confidence: C4.5's pruning confidence; less prunes more. Default: 0.25.
         min_leaf: The fewest rows in a CART leaf. Default: 5, or 0.5% of a large table.
         prune: Prune against held-out rows: pre or post. Turned off, it leaves C4.5 or CART unpruned.
         validation: The table of held-out rows to prune against.

@@ -196,6 +196,7 @@ def test_libreoffice_opens_the_word_sheet(tmp_path):
         ({"theme": "dark"}, "theme has no effect without answers=True"),
         ({"steps": 9}, "steps has no effect past the tree's 3 splits"),
         ({"prune": False}, "prune=False has no effect"),
+        ({"algorithm": "c45", "confidence": 0.1}, "confidence has no effect on an exercise"),
         ({"seed": 1, "algorithm": "cart"}, "seed has no effect"),
         ({"variants": 1, "prefer": "windy"}, "prefer has no effect on variants"),
     ],

@@ -27,7 +27,7 @@ def by_hand(options: LearnOptions, table: Table) -> LearnOptions:
     if algorithm == "id3":
         return replace(options, algorithm=algorithm)
     min_leaf = (options.min_leaf or 1) if algorithm == "cart" else None
-    return replace(options, algorithm=algorithm, prune=options.prune or False, min_leaf=min_leaf)
+    return replace(options, algorithm=algorithm, prune=options.prune or False, min_leaf=min_leaf, confidence=None)
 
 
 def train_by_hand(table: Table, options: LearnOptions, reading: Mapping[str, Any]) -> Training:

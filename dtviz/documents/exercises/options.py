@@ -7,8 +7,8 @@ from dtviz.errors import OptionError
 from dtviz.options import option, option_text
 
 WORKSHEET_SUFFIXES = {".pdf": "pdf", ".docx": "docx", ".csv": "csv"}
-# These set an algorithm's own pruning. An exercise is pruned only against held-out rows.
-NOT_FOR_EXERCISES = ("confidence", "max_leaves", "alpha")
+# These set CART's own pruning. An exercise is pruned only against held-out rows.
+NOT_FOR_EXERCISES = ("max_leaves", "alpha")
 MOST_VARIANTS = 200
 
 

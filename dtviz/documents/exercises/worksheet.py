@@ -125,5 +125,7 @@ def _note_idle_options(asked: Request[WorksheetOptions], options: Collection[str
         note(looks, f"without {option_text('answers', True)}, since only the key has a picture")
     if (asked.own.steps or 0) > len(exercise.nodes):
         note(["steps"], f"past the tree's {counted(len(exercise.nodes), 'split')}")
+    if asked.learning.confidence is not None:
+        note(["confidence"], "on an exercise, which leaves out C4.5's own pruning")
     if asked.learning.prune is False:
         log.warning(f"{option_text('prune', False)} has no effect, since an exercise is not pruned unless you ask.")

@@ -6,7 +6,7 @@ from dtviz.documents.exercises.options import NOT_FOR_EXERCISES
 from dtviz.options import normalise, option
 
 # Every breaking of ties is accepted, with or without empty branches.
-NOT_FOR_MARKING = ("prefer", "empty_branches", *NOT_FOR_EXERCISES)
+NOT_FOR_MARKING = ("prefer", "empty_branches", "confidence", *NOT_FOR_EXERCISES)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The tables of a split: its candidates with their scores, and its own rows with the scores under them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from dtviz.documents.slides.content.marks import RowMarks
@@ -104,7 +105,7 @@ def _cut_text(split: WorkedSplit, candidate: Candidate) -> str:
 
 
 def _scores_table(
-    header: tuple[str, ...], lines: list[tuple[tuple[str, ...], float, bool, bool]], marks: RowMarks
+    header: tuple[str, ...], lines: Sequence[tuple[tuple[str, ...], float, bool, bool]], marks: RowMarks
 ) -> TextTable:
     """Each line is its cells, its score, whether it wins, and whether it ties. A bar stands before the score."""
     longest = max(score for _, score, _, _ in lines) or 1

@@ -63,6 +63,10 @@ class PlacedTable(NamedTuple):
     padding: float
 
     @property
+    def width(self) -> float:
+        return sum(self.widths)
+
+    @property
     def height(self) -> float:
         return sum(row.height for row in self.rows)
 

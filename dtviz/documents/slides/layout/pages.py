@@ -25,7 +25,7 @@ def lay_out(lesson: Lesson, frame: Frame, look: Look) -> LaidOutDeck:
         progress.report("Laying out the slides", done / len(lesson.slides))
         for index, body in enumerate(bodies(slide, frame.body, look)):
             title = Words(look.lang)("slides.continued", title=slide.title) if index else slide.title
-            around = [*legend, *_footer(lesson.footer, len(pages) + 1, frame, look)]
+            around: list[Element] = [*legend, *_footer(lesson.footer, len(pages) + 1, frame, look)]
             if frame.kicker:
                 around.insert(0, _one_line(slide.kicker, frame.kicker, BODY + 1, look.theme.muted, look))
             pages.append(Page(_title(title, frame.title, look), slide.kicker, (*body, *around), slide.notes))
@@ -87,6 +87,6 @@ def _legend(lesson: Lesson, place: Rect, look: Look) -> list[Group]:
     choices = [[words(lesson.legend_title, True), *classes], classes]
     for kept in range(min(len(classes) - 1, 12), 0, -1):
         choices.append([*classes[:kept], words(Words(look.lang)("figure.more", count=len(classes) - kept))])
-    fitting = (block for each in choices if classes and (block := beside(each, 14)).width <= place.width)
-    block = next(fitting, None)
+    blocks = (beside(each, 14) for each in choices if classes)
+    block = next((each for each in blocks if each.width <= place.width), None)
     return [block.at(place.x + place.width - block.width, place.y + (place.height - block.height) / 2)] if block else []

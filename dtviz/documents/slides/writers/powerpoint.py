@@ -120,8 +120,9 @@ class _SlideWriter:
         paragraph = parse_xml(self._text_box(title).replace("<a:p>", f"<a:p {nsdecls('a')}>", 1))
         text._txBody.replace(text.paragraphs[0]._p, paragraph)
 
-    def _box(self, element: TextBox | Equation | PlacedPicture) -> Rect:
-        return Rect(*(each * self.scale for each in (element.x, element.y, element.width, element.height)))
+    def _box(self, element: TextBox | Equation | PlacedPicture | PlacedTable) -> Rect:
+        scale = self.scale
+        return Rect(element.x * scale, element.y * scale, element.width * scale, element.height * scale)
 
     def _text_box(self, box: TextBox) -> str:
         indent, bullet = emu(box.indent * self.scale), ""
@@ -142,8 +143,7 @@ class _SlideWriter:
         return f"<a:p><a:pPr {settings}>{spacing}{bullet}</a:pPr>{run}</a:p>"
 
     def _table(self, table: PlacedTable) -> str:
-        scale = self.scale
-        box = Rect(*(each * scale for each in (table.x, table.y, sum(table.widths), table.height)))
+        scale, box = self.scale, self._box(table)
         columns = "".join(f'<a:gridCol w="{emu(width * scale)}"/>' for width in table.widths)
         rows = "".join(f'<a:tr h="{emu(row.height * scale)}">{self._cells(table, row)}</a:tr>' for row in table.rows)
         style = f'<a:tblPr firstRow="1"><a:tableStyleId>{_NO_STYLE}</a:tableStyleId></a:tblPr>'

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 from dtviz.diagram.content.formatting import decimals_for
 from dtviz.documents.math.formulas import Formulas
@@ -62,7 +63,7 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     solution, names, tree = materials.solution, materials.solution.names, materials.bare.tree
     steps, say = solution.explanation.sequence, phrasebook(solution, "cost")
     made, step = splits_of(tree, {node for each in steps[:place] for node in each.nodes}), steps[place]
-    formulas, costs = _formulas(materials, [step]), link_costs(tree, made)
+    formulas, costs = _formulas(materials, [step]), link_costs(tree, cast(frozenset[int], made))
 
     def question(node: int) -> str:
         return names.question(feature_of(tree, node), branches_of(tree, node).values())

@@ -16,6 +16,7 @@ from dtviz.documents.worked.excerpt import spread_rows
 from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.tree.values import value_of
+from dtviz.tree.walk import Node
 
 
 def rule_slide(materials: Materials, room: Room) -> Slide:
@@ -76,6 +77,7 @@ def tree_at_decision(materials: Materials, step: int) -> TreePicture:
     """The tree with the split in question, which is pale if it goes. It is as the earlier decisions left it."""
     tree, decisions = materials.bare.tree, materials.solution.explanation.decisions
     decision, every_split = decisions[step], splits_of(tree)
+    made: frozenset[Node]
     if decision.method == "pre":
         made = frozenset({decision.node, *(each.node for each in decisions[:step] if each.outcome == "kept")})
     else:

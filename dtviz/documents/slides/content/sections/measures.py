@@ -9,7 +9,7 @@ from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula, atom, bracketed, maths
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, bulleted, paragraphs
+from dtviz.documents.slides.content.model import Prose, Slide, bulleted
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.scatter import is_plain_cut, split_scatter
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow, gain_area, missing_rows
@@ -216,7 +216,7 @@ def _squared_error(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     say, formulas, number = phrasebook(solution, "error"), solution.formulas, solution.names.phrases.number
     definition = formulas.notation.squared_error_defined(marks.table.weights is not None)
     result = Prose(say("root", mean=number(whole.mean), value=formulas.figure(whole.squared_error)), "strong")
-    text = (*paragraphs(say("text", rows=formulas.notation.rows)), definition, result)
+    text = (Prose(say("text", rows=formulas.notation.rows)), definition, result)
     slide = Slide(kicker_of(split, marks), say("title"), say("notes"), (split_scatter(split, example, marks, 1),), text)
     yield slide
     sides = (

@@ -61,7 +61,8 @@ def _step_slides(materials: Materials, most: int) -> Iterator[Slide]:
 
 def _frames(materials: Materials, whole: TreePicture, splits: Sequence[int], x: str, y: str | None) -> Iterator[Slide]:
     names, table, tree = materials.solution.names, materials.marks.table, whole.tree
-    say, earlier = phrasebook(materials.solution, "plane" if y else "steps"), ()
+    say = phrasebook(materials.solution, "plane" if y else "steps")
+    earlier: Sequence[object] = ()
     for count, node in enumerate(splits, 1):
         partial = with_splits(tree, splits[:count])
         # Without its algorithm, a tree of two classes is coloured by class like the other slides, and not by rate.
