@@ -5,7 +5,7 @@ from dtviz.graphics.fonts import Fonts
 
 _HEIGHTS = {"fraction": 2.5, "sum": 3.1}
 _SIGN_WIDTHS = {"+": 1.23, "−": 1.23, "×": 1.23, ",": 0.45, "⋯": 1.2, "|": 0.84}
-_RELATION_WIDTH = 1.34
+_RELATION_WIDTH, _LINE = 1.34, 1.35
 
 
 def width_of(line: Maths, fonts: Fonts) -> float:
@@ -13,7 +13,7 @@ def width_of(line: Maths, fonts: Fonts) -> float:
 
 
 def height_of(line: Maths) -> float:
-    return max([_HEIGHTS.get(term.kind) or _enclosed_height(term) for term in line], default=1.35)
+    return max([_HEIGHTS.get(term.kind) or _enclosed_height(term) for term in line], default=_LINE)
 
 
 def _enclosed_height(term: Term) -> float:
@@ -32,7 +32,8 @@ def _width(term: Term, fonts: Fonts) -> float:
         case "sum":
             return 1.8
         case "()" | "||":
-            return first + (1.5 if height_of(term.first) > 2 else 0.8)
+            height = height_of(term.first)  # brackets grow with what they hold
+            return first + (1.5 if height > 2 else 1.05 if height > _LINE else 0.8)
         case "sign":
             return _SIGN_WIDTHS.get(term.text, _RELATION_WIDTH)
         case "variable":

@@ -1,0 +1,54 @@
+from io import BytesIO
+from itertools import combinations
+
+import pdfplumber
+import pytest
+from decks import deck_of
+
+from dtviz.documents.slides.layout.elements import Equation, PlacedTable, TextBox, items_of
+from dtviz.graphics.scene import Text, bounds, shapes
+from support import overlap
+
+
+def assert_legible(deck):
+    for number, page in enumerate(deck.pages, 1):
+        boxes = [each[:4] for each in page.elements if isinstance(each, Equation)]
+        for element in (page.title, *page.elements):
+            assert not isinstance(element, TextBox | PlacedTable | Equation) or element.size >= 16
+            if not isinstance(element, Equation):
+                drawn = shapes(list(items_of(element, deck.look)))
+                boxes += [bounds([each])[:4] for each in drawn if isinstance(each, Text) and each.text]
+        assert not [pair for pair in combinations(boxes, 2) if overlap(*pair)], number
+        assert all(x >= 0 and y >= 0 and x + wide <= 960 and y + high <= 540 for x, y, wide, high in boxes), number
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("titanic", {"target": "Survived"}), ("soybean", {}), ("credit-g", {"algorithm": "c45"}),
+        ("watermelon2-alpha", {}), ("restaurant", {"theme": "dark"}), ("penguins", {"prune": "pre", "holdout": 0.3}),
+        ("mtcars", {"target": "mpg"}),
+    ],
+)  # fmt: skip
+def test_any_table_fits(name, options):
+    deck = deck_of(name, **options).laid_out
+    assert len(deck.pages) <= 40
+    assert_legible(deck)
+
+
+@pytest.mark.parametrize(("name", "options"), [("watermelon2-alpha", {}), ("mtcars", {"target": "mpg"})])
+def test_the_printed_type_is_large_enough_and_formulas_stay_in_their_boxes(name, options):
+    """Only typst knows the true size of a formula."""
+    deck = deck_of(name, **options)
+    with pdfplumber.open(BytesIO(deck.render("pdf"))) as document:
+        for page, printed in zip(deck.laid_out.pages, document.pages, strict=True):
+            assert (printed.width, printed.height) == (960, 540)
+            assert min(each["size"] for each in printed.chars) >= 12
+            assert all(each["x0"] >= 0 and each["x1"] <= 930 for each in printed.chars)
+            boxes = [each for each in page.elements if isinstance(each, Equation)]
+            for char in (each for each in printed.chars if "NewCM" in each["fontname"]):
+                y = 540 - char["matrix"][5]
+                assert any(
+                    box.x - 1 <= char["x0"] and char["x1"] <= box.x + box.width + 1 and box.y <= y <= box.y + box.height
+                    for box in boxes
+                ), (printed.page_number, char["text"])
