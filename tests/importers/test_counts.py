@@ -4,7 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitted_models import NUMBERS, classes, sample
-from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor, GradientBoostingRegressor, RandomForestClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    AdaBoostRegressor,
+    GradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtviz
@@ -203,3 +209,9 @@ def test_a_dict_takes_its_names_from_a_file_with_no_header(cli, tmp_path):
 def test_a_dict_whose_classes_are_not_in_the_table():
     with pytest.raises(dtviz.TableError, match="No column of the table holds the tree's classes"):
         dtviz.draw({"outlook": {"sunny": "P", "rainy": "N"}}, data="weather")
+
+
+def test_the_line_of_all_rows_is_their_mean_and_not_a_bootstrap_samples():
+    forest = RandomForestRegressor(2, max_depth=1, random_state=0).fit(X, Y)
+    axis = dtviz.draw(forest, data=(X, Y)).drawing.diagram.summaries.axis
+    assert axis.overall == pytest.approx(np.mean(Y)) and axis.overall_label.startswith("mean of all rows")

@@ -101,6 +101,15 @@ def test_a_column_that_the_pipeline_drops_leaves_no_value_behind():
     assert "pink" not in json.dumps(nx.node_link_data(dtviz.from_sklearn(model)))
 
 
+def test_a_dummys_category_stands_on_its_branch_and_not_beside_the_figures_of_all_rows():
+    model = cart(max_depth=1).fit(pd.get_dummies(WEATHER[["outlook"]]), WEATHER["play"])
+    root, *leaves = dtviz.draw(model).drawing.diagram.boxes
+    assert root.content.title == "outlook"
+    assert {leaf.branch.label: leaf.content.samples for leaf in leaves} == {"overcast": "n = 4", "any other": "n = 10"}
+    renamed = dtviz.draw(model, rename={"outlook_overcast": "cloudy"}).drawing.diagram.boxes
+    assert [renamed[0].content.title, *(leaf.branch.label for leaf in renamed[1:])] == ["cloudy?", "no", "yes"]
+
+
 @pytest.mark.parametrize("options", [{}, {"drop_first": True, "dtype": int}, {"dummy_na": True}])
 def test_dummies_are_traced_to_the_categories_in_the_data(options):
     frame, y = sample()

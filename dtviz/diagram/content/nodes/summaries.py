@@ -112,17 +112,14 @@ class Summariser:
         cells = []
 
         def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL) -> None:
-            heading = words(f"column.{key}", target=phrases.target)
-            cells.append(
-                _Cells(SummaryColumn(heading, need, is_text=key == "predicts"), of, key in ("predicts", "correct"))
-            )
+            cells.append(_Cells(SummaryColumn(words(f"column.{key}", target=phrases.target), need), of))
 
         if isinstance(root, MeanValue) and root.mean is not None and self._measure and not self._measure.is_mean:
             add("mean", self._observed)
         if isinstance(root, MeanValue) and root.sd is not None:
             add("sd", self._sd, Need.EXTRA)
         if isinstance(root, ClassValue) and not self._measure and root.counts:
-            add("correct", _correct)
+            cells.append(_Cells(SummaryColumn(words("column.correct")), _correct, of_prediction=True))
         if isinstance(root, ScoreValue) and root.observed:
             if isinstance(root.observed, MeanValue):
                 add("mean", self._observed)
@@ -136,7 +133,9 @@ class Summariser:
             if _size(root):
                 add("weight" if shows_weights(root) else "share", self._share, Need.USEFUL)
         if isinstance(root, ClassValue) and self._measure and len(self._predictions) > 1:
-            add("predicts", self._predicted, Need.EXTRA if self._rate_decides else Need.ESSENTIAL)
+            need = Need.EXTRA if self._rate_decides else Need.ESSENTIAL
+            column = SummaryColumn(words("column.predicts"), need, is_text=True)
+            cells.append(_Cells(column, self._predicted, of_prediction=True))
         return cells
 
     @cached_property
