@@ -93,3 +93,8 @@ def test_a_markdown_file_is_kept_up_to_date_from_python(tmp_path):
         figure.insert_into(page, check=True)
     assert figure.insert_into(page) and not figure.insert_into(page, check=True)
     assert "overcast" in page.read_text("utf-8")
+
+
+def test_another_algorithms_option_is_not_taken_for_a_misspelling():
+    with pytest.raises(dtviz.OptionError, match=r"dtviz\.c45 has no option 'criterion', but dtviz\.fit has"):
+        dtviz.c45("weather", criterion="gini")

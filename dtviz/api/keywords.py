@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, unknown
+from dtviz.learn.options import LearnOptions
 from dtviz.options import is_default
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -20,8 +21,11 @@ def public(function: Function) -> Function:
     @wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
         for keyword in keywords:
-            if keyword not in names:
-                raise OptionError(unknown("option", keyword, names))
+            if keyword in names:
+                continue
+            if keyword in keyword_defaults(LearnOptions):
+                raise OptionError(f"dtviz.{function.__name__} has no option {keyword!r}, but dtviz.fit has.")
+            raise OptionError(unknown("option", keyword, names))
         return function(*arguments, **keywords)
 
     return cast(Function, checked)
