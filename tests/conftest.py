@@ -2,6 +2,7 @@ import os
 import re
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
@@ -10,6 +11,12 @@ from support import PROJECT, program
 
 # Without it, scikit-learn skips one of its estimator checks.
 os.environ["SCIPY_ARRAY_API"] = "1"
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    """scikit-learn's models draw from numpy's global generator unless they are given a seed."""
+    np.random.seed(0)
 
 
 class TextFile(SingleFileSnapshotExtension):

@@ -13,7 +13,7 @@ SOURCES = {
     for path in (PROJECT / "dtviz").rglob("*.py")
 }
 # These copy every attribute, a user's own included.
-SERIALISERS = {"export.json", "export.graphml", "export.nested", "importers.saved", "importers.nested"}
+SERIALISERS = {"export.data.json", "export.data.graphml", "export.data.nested", "importers.saved", "importers.nested"}
 
 
 def test_there_is_no_import_cycle():

@@ -4,6 +4,8 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+import sklearn
+from packaging.version import Version
 from sklearn.datasets import load_diabetes
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -31,7 +33,8 @@ def assert_same_sequence(tree, path):
     assert [step["error"] for step in steps] == pytest.approx(path.impurities[last_of_ties], abs=1e-10)
 
 
-@pytest.mark.parametrize("missing", [0, 0.15])
+# Old releases of scikit-learn put some rows with missing values in the wrong node.
+@pytest.mark.parametrize("missing", [0, 0.15] if Version(sklearn.__version__) >= Version("1.9") else [0])
 @pytest.mark.parametrize("task", ["number", "two", "three"])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_pruning_sequence_is_scikit_learns(seed, task, missing):
