@@ -38,7 +38,7 @@ def test_depth_needs_no_recursion():
 
 def test_a_pdf_past_the_page_limit_is_paged(monkeypatch, caplog):
     monkeypatch.setattr(limits, "PDF_PAGE_POINTS", 1000)
-    with pdfplumber.open(BytesIO(dtviz.draw(chain(30)).render("pdf"))) as document:
+    with pdfplumber.open(BytesIO(dtviz.draw(chain(60)).render("pdf"))) as document:
         assert {round(max(page.width, page.height)) for page in document.pages} == {842}
     assert "too large for one page" in caplog.text
 

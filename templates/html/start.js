@@ -88,15 +88,21 @@ function showRow(state, picture, viewport, reached, path) {
   if (path.length) viewport.reveal([...path].reverse().map((box) => picture.rectOfBox(box)));
 }
 
+// Siblings may run off the frame, but the last level must not, or its buttons would be cut off.
+function collapseToFit(state, viewport) {
+  const { clientWidth, clientHeight } = viewport.frame;
+  let levels = state.levelsWithin(Math.floor((clientWidth * clientHeight) / SQUARE_PIXELS_PER_BOX));
+  levels = Math.min(levels, Math.max(...state.depths));
+  do state.showLevels(levels);
+  while (--levels > 0 && !viewport.fitsReadably({ ...viewport.bounds, [data.sideways ? "height" : "width"]: 0 }));
+}
+
 function start(state, outline) {
   const picture = new Picture(part(".picture > svg"), state);
   const viewport = new Viewport(part(".picture"), picture);
   connectPicture(state, picture, viewport);
   connectOutline(state, picture, viewport, outline);
-  if (data.boxes.length > MOST_OPENED_WHOLE && !viewport.fitsReadably()) {
-    const { clientWidth, clientHeight } = viewport.frame;
-    state.showLevels(state.levelsWithin(Math.floor((clientWidth * clientHeight) / SQUARE_PIXELS_PER_BOX)));
-  }
+  if (data.boxes.length > MOST_OPENED_WHOLE && !viewport.fitsReadably()) collapseToFit(state, viewport);
   outline.draw();
   viewport.showFromRoot();
   showRow(state, picture, viewport, data.highlighted, data.highlighted);

@@ -1,6 +1,8 @@
 // Pan and zoom: which part of the picture the frame shows. `scale` is screen pixels for each point of the picture.
 
 const LEAST_READABLE_PIXELS = 9.5;
+// To see the whole tree at once, a reader will put up with smaller text.
+const LEAST_PIXELS_WHEN_WHOLE = 8;
 const COMFORTABLE_PIXELS = 11.5;
 const LARGEST_FITTED_PIXELS = 17;
 const LARGEST_PIXELS = 80;
@@ -40,6 +42,10 @@ class Viewport {
     return this.scaleToFit(rect) >= this.scaleFor(LEAST_READABLE_PIXELS);
   }
 
+  showsWholeTree(scale) {
+    return scale >= this.scaleFor(LEAST_PIXELS_WHEN_WHOLE) && scale <= this.scaleToFit(this.bounds);
+  }
+
   pointAt(clientX, clientY) {
     const [{ left, top }, { x, y }] = [this.frame.getBoundingClientRect(), this.shown];
     return { x: x + (clientX - left) / this.scale, y: y + (clientY - top) / this.scale };
@@ -53,7 +59,7 @@ class Viewport {
 
   // The whole picture if it can be read that way, and otherwise the part around the root.
   showFromRoot() {
-    if (this.fitsReadably()) return this.fit();
+    if (this.showsWholeTree(this.scaleToFit(this.bounds))) return this.fit();
     const toFitWidth = this.frame.clientWidth / this.bounds.width;
     this.scale = clamp(toFitWidth, this.scaleFor(LEAST_READABLE_PIXELS), this.scaleFor(COMFORTABLE_PIXELS));
     const card = padded(this.picture.rectOfBox(0), this.picture.smallestText);
@@ -75,7 +81,7 @@ class Viewport {
     const { shown } = this;
     const least = this.scaleFor(LEAST_READABLE_PIXELS);
     const inView = AXES.every(([axis, size]) => wanted[axis] >= shown[axis] && wanted[axis] + wanted[size] <= shown[axis] + shown[size]);
-    if (inView && this.scale >= least) return;
+    if (inView && (this.scale >= least || this.showsWholeTree(this.scale))) return;
     if (this.scale < least) this.scale = this.scaleFor(COMFORTABLE_PIXELS);
     this.scale = Math.max(Math.min(this.scale, this.scaleToFit(wanted)), least);
     this.centreOn(wanted);

@@ -107,6 +107,31 @@ def test_a_large_tree_opens_readable_at_its_root(view, large, phone):
     assert smallest_text_pixels(page) >= 9 and in_view(page, node(page, 0))
 
 
+def test_a_large_tree_opens_with_no_button_cut_off_at_the_side(view, large):
+    page = view(large)
+    for width in (900, 1100, 1300):
+        page.set_viewport_size({"width": width, "height": 1100})
+        page.reload()
+        edges = page.eval_on_selector_all(".toggle", "all => all.map(each => each.getBoundingClientRect().right)")
+        assert max(edges) <= page.locator(".picture").bounding_box()["width"]
+
+
+def test_a_tree_of_one_page_opens_whole_on_a_laptop_and_stays_so(view):
+    page = view(dtviz.draw(dtviz.cart("bank", max_leaves=14, alpha=0)))
+    page.set_viewport_size({"width": 1280, "height": 760})
+    page.reload()
+    shown = view_box(page)
+    assert all(in_view(page, each) for each in page.locator('[data-role="node"]').all())
+    page.get_by_role("treeitem").last.click()
+    assert view_box(page) == shown
+
+
+def test_on_a_phone_a_reports_rules_and_figures_fit_the_screen(view, report):
+    page = view(report, phone=True)
+    rule, *figures = (each.bounding_box() for each in page.locator("#rules tbody tr").first.locator("td").all())
+    assert rule["width"] > 300 and all(each["x"] + each["width"] <= 375 for each in figures)
+
+
 def test_search_finds_a_collapsed_node_and_shows_it(view, large):
     tree, page = large.drawing.tree, view(large)
     leaves = [each for each in tree if not tree.out_degree(each) and tree.nodes[each]["prediction"] == "kind 17"]
