@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from math import floor, inf, isnan, log10
 from typing import Any
 
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.formatting import fixed, mean_text, percent_text
 from dtviz.diagram.content.measure import shows_weights
+from dtviz.diagram.content.value_order import in_reading_order
 from dtviz.documents.reports.content import Cells
 from dtviz.graphics.charts import Tick
 from dtviz.learn.evaluation.scores import Evaluation
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
+from dtviz.tree.splits import BranchTest
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import root_of
 
@@ -107,7 +110,15 @@ class ReportWording:
         return [*conditions[: _MOST_CONDITIONS - 1], self.say("is.more", count=left)]
 
     def _condition_in_signs(self, condition: Condition) -> str:
-        return _short(self.phrases.condition(self.phrases.in_whole_numbers(condition)), 4 * _LONGEST_NAME)
+        shown = replace(condition, or_missing=condition.or_missing and condition.missing_seen)
+        text = self.phrases.condition(self.phrases.in_whole_numbers(shown), exact=self._reads_as_not(condition))
+        return _short(text, 4 * _LONGEST_NAME)
+
+    def _reads_as_not(self, condition: Condition) -> bool:
+        """Where the picture says "any other", a rule names the values that it rules out."""
+        if not condition.none_of:
+            return False
+        return not self.phrases.lists_its_values(BranchTest("not in", condition.none_of), condition)
 
     def _condition_in_words(self, condition: Condition) -> str:
         feature, phrases = condition.feature, self.phrases
@@ -132,10 +143,9 @@ class ReportWording:
         return texts[0] if len(texts) == 1 else self.say("is.between", low=texts[0], high=texts[1])
 
     def _categories_in_words(self, condition: Condition) -> str:
-        allowed = self.phrases.remaining(condition)
-        if condition.one_of is None and allowed and len(allowed) > max(3, len(condition.none_of)):
-            allowed = None
-        names = [_short(self.phrases.value(condition.feature, each)) for each in allowed or condition.none_of]
+        allowed = None if self._reads_as_not(condition) else self.phrases.remaining(condition)
+        values = in_reading_order(allowed or condition.none_of)
+        names = [_short(self.phrases.value(condition.feature, each)) for each in values]
         if len(names) > _MOST_VALUES:
             names[_MOST_VALUES - 1 :] = [self.say("is.others", count=len(names) - _MOST_VALUES + 1)]
         return self.say("is.one_of" if allowed else "is.none_of", values=self.listing(names, "or"))

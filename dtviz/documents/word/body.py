@@ -81,5 +81,6 @@ def _column_widths(lines: Sequence[Sequence[str]], width: float) -> list[float]:
 
 
 def _characters(text: str) -> float:
-    """A Chinese character is about as wide as 1.7 digits."""
-    return len(text) + 0.7 * (cell_len(text) - len(text))
+    """A Chinese character is about as wide as 1.7 digits, and a capital or a wide letter as 1.3."""
+    wide = sum(character.isupper() or character in "mw%" for character in text)
+    return len(text) + 0.7 * (cell_len(text) - len(text)) + 0.3 * wide

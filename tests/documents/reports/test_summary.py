@@ -62,6 +62,13 @@ def test_conditions_read_as_words(read):
     assert "10 rows where joined is after 2024-01-04 but on or before 2024-01-09" in read(rows).points[0]
 
 
+def test_a_rule_rules_values_out_where_the_picture_says_any_other(read):
+    ways = ["bank transfer", "credit card", "mailed cheque", "cash"]
+    reader = read([{"pays": way, "left": "yes" if way == "cash" else "no"} for way in ways] * 20, algorithm="cart")
+    assert [row["Rule"] for row in reader.groups[:2]] == ["pays = cash", "pays ≠ cash"]
+    assert "where pays is not cash." in reader.points[1]
+
+
 def test_a_rare_class_is_judged_by_its_ranking(read):
     reader = read(reference("data/stroke.csv"))
     summary = reader.summary
