@@ -53,7 +53,7 @@ class PredictedTable(Output):
         return table_bytes(self.rows.source, self._added_to_source(), f".{format}")
 
     def _added_to_source(self) -> dict[str, list[Any]]:
-        """The added columns, left empty in the source's totals rows."""
+        """The added columns, left empty in the source's totals and notes."""
         if len(self.rows) == len(self.rows.source):
             return self.added
         spread = np.full((len(self.added), len(self.rows.source)), None)

@@ -20,6 +20,7 @@ class Conventions:
     keep_case: bool = False
     decimal: str | None = None
     # Each of these is by column. `last_years` is the latest year that two digits stand for, where it is in the future.
+    units: Mapping[str, str] = field(default_factory=dict)
     date_orders: Mapping[str, str] = field(default_factory=dict)
     zones: Mapping[str, str] = field(default_factory=dict)
     last_years: Mapping[str, int] = field(default_factory=dict)
@@ -48,8 +49,8 @@ def _is_valid(name: str, value: object) -> bool:
             return all(isinstance(text, str) for text in texts)
         case "date_orders", dict() as orders:
             return all(order in DATE_ORDERS for order in orders.values())
-        case "zones", dict() as zones:
-            return all(isinstance(zone, str) for zone in zones.values())
+        case "zones" | "units", dict() as names:
+            return all(isinstance(each, str) for each in names.values())
         case "last_years", dict() as years:
             return all(isinstance(year, int) and 1000 <= year <= 9999 for year in years.values())
         case "decimal", mark:

@@ -15,7 +15,8 @@ from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
 from dtviz.table.inference.counts import read_counts, read_weights
-from dtviz.table.inference.totals import data_rows, has_totals_label
+from dtviz.table.inference.data_rows import data_rows
+from dtviz.table.inference.totals import has_totals_label
 from dtviz.table.match_columns import match_column
 from dtviz.table.model import MISSING, Categorical, Column, Table
 from dtviz.table.notes import log, quoted_list, target_noun
@@ -42,7 +43,7 @@ class ExpectedColumns:
 
 @dataclass(frozen=True, eq=False)
 class MatchedRows:
-    """The rows of a source, except a file's totals. `target` is None where the source has no such column.
+    """The rows of a source, except a file's totals and notes. `target` is None where the source has no such column.
 
     `cells` are these rows as typed. `source` has the totals too, for writing back, and `places` are the rows in it.
     `counts` and `weights` are as in a Table, but say nothing of a row whose target is missing. A row with a count or

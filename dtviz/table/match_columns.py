@@ -44,6 +44,12 @@ def _match_numbers(name: str, column: RawColumn, kind: Kind, types: ColumnTypes)
     read = types.numeric(column, f"Fix it, or list it with {option_text('missing')}.")
     if read.missing.all():
         return Numeric(name, read.numbers, kind)
+    unit = types.candidates[column.name].first.unit
+    if unit and unit != (trained := types.remembered.units.get(name)):
+        raise TableError(
+            f"Column {quoted(name)} is in {unit}, and the tree was learnt on {trained or 'plain numbers'}. "
+            "Write them as in the training table."
+        )
     if (read.kind, kind) == ("number", "percent"):
         largest = np.nanmax(np.abs(read.numbers))
         if types.cells.sheet and 0 < largest <= 1:  # a sheet holds the cell that shows 12% as 0.12

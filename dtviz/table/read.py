@@ -14,13 +14,13 @@ from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.conventions import DATE_ORDERS, DECIMAL_MARKS, Conventions
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
 from dtviz.table.inference.counts import read_counts, read_weights
+from dtviz.table.inference.data_rows import data_rows
 from dtviz.table.inference.distinct import as_text, texts_to_parse
 from dtviz.table.inference.features import FeatureReader
 from dtviz.table.inference.identifiers import are_serial_numbers
 from dtviz.table.inference.missing import default_markers
 from dtviz.table.inference.roles import Roles, assign_roles, named_columns
 from dtviz.table.inference.target import read_target
-from dtviz.table.inference.totals import data_rows
 from dtviz.table.model import Categorical, Numeric, Table
 from dtviz.table.notes import counted, log, places, summary, target_noun
 from dtviz.table.options import ReadOptions

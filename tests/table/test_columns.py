@@ -175,3 +175,36 @@ def test_infinity_can_be_called_missing_or_a_category():
     columns = {"x": [1.5, np.inf, 2.5, 4], "y": list("abab")}
     assert dtviz.read_table(columns, missing="inf").features[0].missing.tolist() == [False, True, False, False]
     assert dtviz.to_dict(dtviz.id3(columns, categorical="x"))["x"]["inf"] == "b"
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        ("125K|100K|70K|97.5k|60K|220K", [125_000, 100_000, 70_000, 97_500, 60_000, 220_000]),
+        ("8000元|1.1万|3万元|0.5亿|9千|12万", [8000, 11_000, 30_000, 50_000_000, 9000, 120_000]),
+        ("53 kg|56kg|1,200 KG|0|62.5 kg|70 kg", [53, 56, 1200, 0, 62.5, 70]),
+        ("1 year|2 years|3 years|5 years|8 years|13 years", [1, 2, 3, 5, 8, 13]),
+        ("23岁|31岁|45岁|52岁|60岁|18岁", [23, 31, 45, 52, 60, 18]),
+    ],
+)
+def test_numbers_with_a_unit_or_a_multiplier(column, cells, numbers):
+    assert column(cells).numbers.tolist() == numbers * 2
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "36 months|60 months|12 months",
+        "1 year|2 years|3 years|4 years|5 years|6 years|7 years|10+ years",
+        "1班|2班|3班|4班|5班|6班",
+        "500 g|750 g|250 g|100 g|1.2 kg|2 kg|3 kg",
+        "$5|$6|$7|€8|€9|£10",
+    ],
+)
+def test_few_amounts_or_mixed_units_are_categories(column, cells):
+    assert column(cells).values == tuple(cells.split("|"))
+
+
+def test_dates_with_a_weekday_or_an_ordinal(column):
+    days = column("Monday, January 1, 2024|2nd Jan 2024|2024年1月3日 星期三|Thu 4 Jan 2024").numbers
+    assert (days[:4] - 19723).tolist() == [0, 1, 2, 3]

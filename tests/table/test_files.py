@@ -123,3 +123,10 @@ def test_a_picture_never_overwrites_the_file_of_a_table(file):
     path = file("x,y|a,p|b,q", "t.txt")
     with pytest.raises(dtviz.OutputError, match="also an input"):
         dtviz.draw(dtviz.id3(dtviz.read_table(path))).save(path)
+
+
+def test_a_guessed_encoding_is_named(file, caplog):
+    dtviz.read_table(file("天气,打球|晴,否|阴,是"))
+    assert "Read the text as" not in caplog.text
+    dtviz.read_table(file("天气,打球|晴,否|阴,是", encoding="gbk"))
+    assert "Read the text as GB18030" in caplog.text

@@ -168,3 +168,49 @@ def test_arff_quotes_and_sparse_rows(read):
 def test_arff_errors_name_the_line(read, row, message):
     with pytest.raises(dtviz.TableError, match=f"line 8: .*{message}"):
         read(f"{ARFF}clear,1,p\n{row}\n")
+
+
+BODY = "170,60,m,a|182,85,m,b|165,52,f,a|158,49,f,b"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"height,weight,sex,y|cm,kg,,|{BODY}",
+        f"height,weight,sex,y|(cm),[kg],-,-|{BODY}",
+        f"height,weight,sex,y|{BODY}||Source: a survey, 2024, page 3, table 1",
+        f"height,weight,sex,y|{BODY}|注：数据来自统计局|其余略",
+        f"height,weight,sex,y|{BODY}||All figures are rounded",
+        f"height,weight,sex,y|{BODY}|(4 rows)",
+        f"```|height,weight,sex,y|{BODY}|```",
+        '"height" "sex" "y"|"1" 170 "m" "a"|"2" 182 "m" "b"|"3" 165 "f" "a"|"4" 158 "f" "b"',
+    ],
+)
+def test_units_notes_and_frames_are_neither_learnt_nor_predicted(text, file):
+    table = dtviz.read_table(path := file(text))
+    assert table.columns["height"].numbers.tolist() == [170, 182, 165, 158]
+    assert dtviz.predict(dtviz.id3(table), path).classes == list("abab")
+
+
+@pytest.mark.parametrize("rows", ["m,,|f,2,a|m,3,b", "a,1,a|b,2,a|Note: late,3,b", "a,1,a|b,2,a||c,,"])
+def test_rows_that_only_resemble_units_or_notes_are_predicted(rows, file):
+    tree = dtviz.id3(file("k,n,y|a,1,a|b,5,b", "train.csv"))
+    assert len(dtviz.predict(tree, file(f"k,n,y|{rows}")).classes) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("dataSet = [['青绿', '是'],|['乌黑', '否']]", "holds a Python list"),
+        ("['a', 'yes'],|['b', 'no'],", "holds a Python list"),
+        ("Day,sky|1,clear,go|2,wet,stay", "too many cells"),  # it is the target that has no name
+    ],
+)
+def test_a_layout_that_cannot_be_read_is_refused(read, text, message):
+    with pytest.raises(dtviz.TableError, match=message):
+        read(text)
+
+
+def test_a_last_column_of_remarks_is_questioned(read, caplog):
+    read("sky,plan,remarks|clear,go,|wet,stay,late|wet,stay,")
+    assert "the same class in 'remarks'. If that is not the target" in caplog.text

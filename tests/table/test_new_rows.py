@@ -143,3 +143,12 @@ def test_what_is_remembered_is_plain_and_checked(file):
     tree.graph["reading"] = {"decimal": "dot"}
     with pytest.raises(dtviz.TreeError, match="bad entry, 'decimal'"):
         dtviz.predict(tree, {"w": 1, "d": None})
+
+
+def test_a_unit_is_remembered(file):
+    tree = dtviz.id3(file("w,y|" + "|".join(f"{50 + 5 * n} kg,{'light' if n < 3 else 'heavy'}" for n in range(6))))
+    for rows in ("w|62 kg|63KG", "w|62|63"):
+        assert dtviz.predict(tree, file(rows, "new.csv")).classes == ["light", "heavy"]
+    with pytest.raises(dtviz.TableError, match="is in lb, and the tree was learnt on kg"):
+        dtviz.predict(tree, file("w|130 lbs", "new.csv"))
+    assert "w must be a plain number, in kg." in dtviz.to_sql(tree)

@@ -15,6 +15,7 @@ from dtviz.export.moments import in_whole_units
 from dtviz.export.templating import fill
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, default_markers
+from dtviz.table.inference.units import MULTIPLIERS
 from dtviz.table.inference.years import last_year
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, case_counts
@@ -64,6 +65,7 @@ def write(drawing: Drawing) -> str:
         "has_clock": bool(used.intersection(TIME_KINDS)),
         "readers": readers and f"{{{readers}}}",
         "padding": [_source(PADDING[start : start + 16]) for start in range(0, len(PADDING), 16)],
+        "multipliers": _source(MULTIPLIERS),
         "tolerance": TOLERANCE,
     }
     return fill('{% include "code/predict.py.jinja" %}', values, escape=str)
@@ -94,6 +96,7 @@ def _settings(
         settings["MISSING_AMONG_NUMBERS"] = sorted({*MISSING_WORDS, *map(str.lower, SPREADSHEET_ERRORS)})
     if any(kind in ("number", "percent") for kind in kinds.values()):
         settings["DECIMAL_MARKS"] = [",", "."] if conventions.decimal == "comma" else [".", ","]
+        settings["UNITS"] = {name: unit for name, unit in conventions.units.items() if name in kinds}
     if dates := [name for name, kind in kinds.items() if kind in ("date", "datetime")]:
         settings["DATE_ORDERS"] = {name: order for name, order in conventions.date_orders.items() if name in dates}
         settings["ZONES"] = {name: zone for name, zone in conventions.zones.items() if name in dates}

@@ -108,5 +108,6 @@ def _cautions(
     for kind in ("percent", *TIME_KINDS):
         if columns := [str(name) for name, own in kinds.items() if own == kind]:
             cautions.append(words(f"sql.kind.{kind}", columns=phrases.join(columns)))
+    cautions += [words("sql.unit", column=name, unit=unit) for name, unit in conventions.units.items() if name in kinds]
     zones = {name: zone for name, zone in conventions.zones.items() if name in kinds}
     return cautions + [words("sql.zone", column=name, zone=zone) for name, zone in zones.items()]

@@ -14,6 +14,7 @@ from dtviz.table.inference.distinct import texts_to_parse
 from dtviz.table.inference.missing import words_among
 from dtviz.table.inference.numbers import Parsed, has_codes, parse_numbers
 from dtviz.table.inference.times import parse_times
+from dtviz.table.inference.units import are_mostly_multiplied
 from dtviz.table.options import ReadOptions
 
 _INFINITY = r"(?i)^[-+−]?(inf|infinity|∞|[0-9.]+e\+?[0-9]{3,})$"
@@ -31,6 +32,8 @@ class NumericCandidate:
     # Whether some numbers are codes such as 007, and whether some are written with a comma.
     has_codes: bool = False
     has_commas: bool = False
+    # Whether most have a unit or a multiplier after them.
+    has_suffixes: bool = False
 
     @property
     def first(self) -> Parsed:
@@ -77,7 +80,8 @@ def numeric_candidate(
     }
     strays = texts.gather(found.index[stray_rows])
     has_commas = texts.str.contains(",", literal=True).any()
-    return NumericCandidate(by_row, stray_rows, strays, missing_words, has_codes(texts), has_commas)
+    has_suffixes = bool(first.unit) or are_mostly_multiplied(texts.filter(known))
+    return NumericCandidate(by_row, stray_rows, strays, missing_words, has_codes(texts), has_commas, has_suffixes)
 
 
 def agree(one: Parsed, other: Parsed) -> bool:

@@ -94,7 +94,7 @@ class ColumnTypes:
 
     def conventions(self, numeric_columns: Iterable[str]) -> Conventions:
         """What a tree should remember of these columns, and of the table's missing values."""
-        marks, orders, zones, last_years = set(), {}, {}, {}
+        marks, units, orders, zones, last_years = set(), {}, {}, {}, {}
         for name in filter(self.candidates.__contains__, numeric_columns):
             candidate = self.candidates[name]
             notation, _ = self._notation(name, candidate)
@@ -106,6 +106,8 @@ class ColumnTypes:
             in_doubt = notation == "comma" or candidate.has_commas or self.cells.separator == ";"
             if notation in DECIMAL_MARKS and in_doubt and (differs or len(readings) == 1):
                 marks.add(notation)
+            if parsed.unit:
+                units[name] = parsed.unit
             if parsed.zone:
                 zones[name] = parsed.zone
             if parsed.short_years and parsed.short_years[1] > this_year():
@@ -115,6 +117,7 @@ class ColumnTypes:
             missing_words=sorted(self.missing_words),
             keep_case=self.options.keep_case,
             decimal=self.options.decimal or (marks.pop() if len(marks) == 1 else None),
+            units=units,
             date_orders=orders,
             zones=zones,
             last_years=last_years,

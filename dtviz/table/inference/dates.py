@@ -31,6 +31,10 @@ _COULD_BE_DATE = r"[0-9] ?[-/.年] ?[0-9]{1,2} ?[-/.月] ?[0-9]|[A-Za-z]{3}[-/.,
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日号]?")
 # With a short year, only slashes or full padding tell a date from a version number such as 1.2.10.
 _YEAR_LAST = re.compile(r"\d\d?([-/.]) ?\d\d?\1 ?\d{4}|\d\d?/\d\d?/\d\d|\d\d([-.])\d\d\2\d\d")
+# The weekday, and the th of 4th.
+_ORNAMENTS = re.compile(
+    r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+| ?(星期|周)[一二三四五六日天]$|(?<=\d)(st|nd|rd|th)\b"
+)
 _DAY_MONTH_NAME = re.compile(r"(?P<d>\d\d?)[-/. ]+(?P<m>[a-z]+)[-/., ]+(?P<y>\d{4}|\d\d)")
 _MONTH_NAME_DAY = re.compile(r"(?P<m>[a-z]+)[-/. ]+(?P<d>\d\d?)[-/, ]+(?P<y>\d{4}|\d\d)")
 
@@ -90,6 +94,7 @@ def _offset_minutes(parts: pl.DataFrame) -> NDArray[np.float64]:
 
 
 def _written_date(text: str, order: str) -> _WrittenDate | None:
+    text = _ORNAMENTS.sub("", text)
     if found := _YEAR_FIRST.fullmatch(text):
         parts = dict(zip("ymd", found.groups(), strict=True))
     elif _YEAR_LAST.fullmatch(text):

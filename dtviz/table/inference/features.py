@@ -142,6 +142,8 @@ def is_numeric(candidate: NumericCandidate) -> bool:
     known, strays, kind = candidate.known, len(candidate.stray_rows), candidate.first.kind
     if not len(known) or (candidate.has_codes and kind == "number"):
         return False
+    if candidate.has_suffixes:  # 36 months and 60 months are categories, and so are 1 year, 2 years, 10+ years
+        return not strays and len(np.unique(known)) > 5
     if candidate.strays_are_infinite:
         return True
     if not strays:

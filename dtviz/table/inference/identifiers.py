@@ -31,6 +31,10 @@ _MANY_VALUES = 20
 _FEWEST_ROWS_OF_A_VALUE = 5
 
 
+def may_number_the_rows(name: str) -> bool:
+    return named_as_identifier(name) or bool(_SERIAL_NAME.fullmatch(name))
+
+
 def named_as_identifier(name: str) -> bool:
     return bool(_IDENTIFIER_NAME.fullmatch(name))
 

@@ -1,4 +1,4 @@
-"""Text to numbers, as people write them: 1,234.5, 1.234,5, 12%, ¥30, (7), １２."""
+"""Text to numbers, as people write them: 1,234.5, 1.234,5, 12%, ¥30, (7), １２, 53 kg, 125K."""
 
 from dataclasses import dataclass
 
@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from dtviz.table.inference.units import multiplied_out, without_currency, without_unit
 from dtviz.table.values import Kind
 
 _LOOKALIKES = dict(zip("０１２３４５６７８９．，％＋－−–￥’\xa0\u202f\u2009", "0123456789.,%+---¥'   ", strict=True))
-_CURRENCY = r"^([-+(]?) ?[$€£¥₹₩] ?| ?[$€£¥₹₩元]$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,8 @@ class Parsed:
     zone: str | None = None
     mixed_zones: bool = False
     short_years: tuple[int, int] | None = None
+    # For numbers: what stood after them, such as kg.
+    unit: str | None = None
 
 
 def parse_numbers(texts: pl.Series) -> dict[str, Parsed]:
@@ -32,15 +34,15 @@ def parse_numbers(texts: pl.Series) -> dict[str, Parsed]:
             return {"point": plain, "comma": plain}
         if not texts.str.contains(r"^[-+]?([0-9]+|[1-9][0-9]{0,2}\.[0-9]{3})$").all():
             return {"point": plain}
-    texts = texts.str.replace_many(_LOOKALIKES).str.replace(_CURRENCY, "${1}")
+    texts, unit = without_unit(multiplied_out(without_currency(texts.str.replace_many(_LOOKALIKES))))
     bracketed = texts.str.starts_with("(")
     if bracketed.any() and not bracketed.all():  # an accountant's minus, unless it is a list of (1), (2), (3)
         texts = texts.str.replace(r"^\((.*)\)$", "-${1}")
     percent = texts.str.ends_with("%").fill_null(False).to_numpy()
     texts = texts.str.replace(" ?%$", "")
     return {
-        "point": _with_unit(_with_marks(texts, ".", ","), percent),
-        "comma": _with_unit(_with_marks(texts, ",", "."), percent),
+        "point": _as_parsed(_with_marks(texts, ".", ","), percent, unit),
+        "comma": _as_parsed(_with_marks(texts, ",", "."), percent, unit),
     }
 
 
@@ -67,10 +69,10 @@ def _with_marks(texts: pl.Series, decimal: str, group: str) -> NDArray[np.float6
     return np.where(fits.to_numpy(), numbers, np.nan)
 
 
-def _with_unit(numbers: NDArray[np.float64], percent: NDArray[np.bool_]) -> Parsed:
+def _as_parsed(numbers: NDArray[np.float64], percent: NDArray[np.bool_], unit: str | None) -> Parsed:
     """Beside 12%, a bare 0.5 could mean 0.5% or 50%, so the rarer form does not fit. Zero fits both."""
     known = ~np.isnan(numbers)
     bare = known & ~percent & (numbers != 0)
     if (known & percent).sum() > bare.sum():
         return Parsed(np.where(bare, np.nan, numbers), "percent")
-    return Parsed(np.where(percent, np.nan, numbers), "number")
+    return Parsed(np.where(percent, np.nan, numbers), "number", unit=unit)

@@ -35,10 +35,10 @@ def read_target(types: ColumnTypes, roles: Roles, counts: NDArray[np.int64] | No
         raise LimitError(
             f"The target {name} has over {limits.CLASSES:,} classes. Name another column with {option_text('target')}."
         )
-    if len(classes.values) == samples >= 10:
+    if len(classes.values) == samples >= 10 or (len(classes.values) == 1 and types.options.target is None):
+        which = "a class of its own" if len(classes.values) > 1 else "the same class"
         log.warning(
-            f"Every row has a class of its own in {name}. "
-            f"If that is not the target, name it with {option_text('target')}."
+            f"Every row has {which} in {name}. If that is not the target, name it with {option_text('target')}."
         )
     elif candidate and free and candidate.is_plain_numbers and len(classes.values) > 5:
         log.info(

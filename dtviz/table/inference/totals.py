@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from dtviz.table.cells import Cells
 from dtviz.table.inference.distinct import as_text
 from dtviz.table.inference.numbers import parse_numbers
-from dtviz.table.notes import log, places
 from dtviz.table.spelling import PADDING, clean_text
 
 _SUM = r"totals?|totale|totaal|sum|summe|gesamt|insgesamt|итого|всего|합계|汇总|匯總|集計"
@@ -29,16 +28,9 @@ _SAMPLE_ROWS = 200
 _MOST_MISSES = 20
 
 
-def data_rows(cells: Cells, keep: Collection[str] = ()) -> NDArray[np.intp]:
-    """The rows that are not totals. Text in a column that the user says to `keep` never marks one."""
-    rows = np.arange(len(cells))
-    if len(cells) < 3:
-        return rows
-    totals = sorted(_Totals(cells, keep).find())
-    if not totals:
-        return rows
-    log.warning(f"Left out the totals in {places(cells.unit, cells.lines[totals].tolist())}.")
-    return np.delete(rows, totals)
+def total_rows(cells: Cells, keep: Collection[str]) -> list[int]:
+    """Text in a column that the user says to `keep` never marks one."""
+    return sorted(_Totals(cells, keep).find()) if len(cells) > 2 else []
 
 
 def has_totals_label(values: Iterable[object]) -> bool:

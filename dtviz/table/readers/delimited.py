@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from dtviz.errors import OptionError, TableError, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, check_width
+from dtviz.table.inference.data_rows import footnote_rows
 from dtviz.table.notes import counted, log
 from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
 from dtviz.table.readers.naming import HeaderChoice
@@ -33,6 +34,7 @@ _NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "comma": ",", "semicolon": "
 # For a file of one column, whose cells may hold commas and spaces.
 _NO_MARK = "\x1f"
 _MARKUP = ("<!doctype", "<html", "<?xml", "<table", '{"', "[{", "{\n", "[\n")
+_PYTHON_ROWS = re.compile(r"\s*(\w+\s*=\s*)?(\[\s*\[|\[['\"\d].*\],\s*\[)")
 _SAMPLE_LINES = 200
 _CHUNK_CHARACTERS = 2_000_000
 _END = "\ufdd0"  # a noncharacter, read after the last line to find a quote that never closes
@@ -46,6 +48,11 @@ def delimited_cells(text: TextIO, separator: str | None, header: HeaderChoice) -
         raise TableError("The file is empty. It needs a header with the column names, and data below it.")
     if sample[0].lstrip(PADDING).lower().startswith(_MARKUP):
         raise TableError("The file holds HTML, XML or JSON, not a table. Save it as CSV or as an Excel workbook.")
+    if _PYTHON_ROWS.match("".join(sample[:2])):
+        raise TableError(
+            "The file holds a Python list, not a table. Remove the brackets and quotes, "
+            "or give the list itself to dtviz.fit(rows, columns=[...])."
+        )
     sample = list(dropwhile(lambda line: line.lstrip(PADDING).startswith("#"), sample)) or sample
     if separator is not None:
         mark = _named_separator(separator, sample)
@@ -169,7 +176,7 @@ def _split_quoted(lines: list[str], rest: TextIO, mark: str, first_line: int) ->
 
 
 def _check_short_rows(cells: Cells, widths: NDArray[np.integer]) -> None:
-    short = np.flatnonzero(widths < len(cells.columns))
+    short = np.setdiff1d(np.flatnonzero(widths < len(cells.columns)), np.array(footnote_rows(cells), int))
     if not len(short):
         return
     problem = f"Line {cells.lines[short[0]]} has {counted(widths[short[0]], 'cell')} for {len(cells.columns)} columns"

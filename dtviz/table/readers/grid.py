@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from dtviz.errors import TableError, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, column_names
+from dtviz.table.inference.identifiers import may_number_the_rows
+from dtviz.table.inference.units import is_unit
 from dtviz.table.notes import counted, log
 from dtviz.table.readers.header import Row, fits_nowhere, looks_like_data
 from dtviz.table.readers.naming import HeaderChoice
@@ -22,6 +24,8 @@ from dtviz.table.spelling import PADDING, clean_text
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 20_000
 _RULE = re.compile(r":?[-=+]{3,}:?")
+# What closes a table that was copied from a chat or a terminal.
+_FRAME = re.compile(r"```|(\+[-=]{3,})+\+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +81,8 @@ def cells_of_grid(grid: Grid, layout: Layout) -> Cells:
 
 def find_layout(grid: Grid, choice: HeaderChoice) -> Layout:
     rows = np.flatnonzero(grid.filled.any(axis=1))
+    while len(rows) and len(grid.columns) > 1 and _FRAME.fullmatch("".join(grid.texts(rows[-1:])[0])):
+        rows = rows[:-1]
     if not len(rows):
         raise TableError("The table is empty. It needs a header with the column names, and data below it.")
     sample = grid.texts(rows[: min(_SAMPLE_ROWS, max(20, _SAMPLE_CELLS // len(grid.columns)))])
@@ -132,13 +138,28 @@ def _layout_under_header(grid: Grid, sample: list[Row], rows: NDArray[np.intp], 
         names, declarations = split_prefixes(names)
     if start < len(sample) and all(_RULE.fullmatch(text) for text in sample[start] if text):
         start += 1  # the rule under the header of a Markdown or printed table
-    elif start < len(sample) and fits_nowhere(sample[start], sample[start + 1 :], plainly=True):
+    elif start < len(sample) and _is_odd(sample[start], sample[start + 1 :]):
         log.warning(f"Read {grid.place(rows[start])} as data, though it is unlike the rest. Delete it if it is not.")
     data = _without_repeated_header(grid, sample[0], rows[start:])
+    if _has_row_labels(grid, names, data):
+        names = ["", *names[:-1]]
     named = np.flatnonzero([bool(clean_text(name)) for name in names])
     _check_long_rows(grid, data, int(named[-1]) + 1, "the header has")
     used = np.union1d(named, np.flatnonzero(grid.filled[data].any(axis=0)))
     return Layout(int(rows[depth - 1]), names, data, used.tolist(), declarations)
+
+
+def _is_odd(row: Row, below: list[Row]) -> bool:
+    """A row of units is left out later, with its own note."""
+    return fits_nowhere(row, below, plainly=True) and not all(is_unit(text) for text in row if text)
+
+
+def _has_row_labels(grid: Grid, names: Row, rows: NDArray[np.intp]) -> bool:
+    """R's write.table and a printed data frame number the rows, and leave that column out of the header."""
+    if grid.unit != "line" or len(rows) < 2 or names[-1] or not all(names[:-1]) or not grid.filled[rows, -1].all():
+        return False
+    labels = grid.columns[0].gather(rows).cast(pl.Int64, strict=False).fill_null(-1).to_numpy()
+    return labels[0] in (0, 1) and bool((np.diff(labels) == 1).all()) and not may_number_the_rows(clean_text(names[0]))
 
 
 def _without_repeated_header(grid: Grid, header: Row, rows: NDArray[np.intp]) -> NDArray[np.intp]:
