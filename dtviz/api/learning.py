@@ -13,7 +13,7 @@ from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import learn, with_decisions
 from dtviz.options import pick
-from dtviz.table.options import ROLE_OPTIONS, ReadOptions
+from dtviz.table.options import ReadOptions
 from dtviz.table.read import read_table
 from dtviz.tree.info import info_of
 from dtviz.tree.predict import read_for
@@ -327,6 +327,10 @@ def prune(
     method: Literal["pre", "post"] = "post",
     *,
     target: str | ArrayLike | None = None,
+    ignore: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    categorical: str | Sequence[str] = (),
+    numeric: str | Sequence[str] = (),
     missing: str | float | Sequence[str | float] | None = None,
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
@@ -349,6 +353,10 @@ def prune(
 
     Options:
         target: The column to predict. Default: the last.
+        ignore: Leave this column out.
+        keep: Use this column although it looks like an identifier.
+        categorical: Read this column as categories.
+        numeric: Read this column as numbers.
         missing: Text that marks a missing value, in place of ?, NA and the like.
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
@@ -366,7 +374,7 @@ def prune(
         >>> len(dtviz.prune(tree, "watermelon-validation", "pre"))
         4
     """
-    options = given(locals(), ReadOptions, without=ROLE_OPTIONS)
+    options = given(locals(), ReadOptions)
     if method not in HOLD_OUT_METHODS:
         raise OptionError(f"The pruning method must be pre or post, not {quoted(method)}.")
     rows, info = read_for(tree, validation, **options), info_of(tree)

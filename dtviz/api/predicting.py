@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.files import PathLike
-from dtviz.table.options import ROLE_OPTIONS, ReadOptions
+from dtviz.table.options import ReadOptions
 from dtviz.tree.predict import Prediction, predict_rows, read_for, scored
 
 
@@ -18,6 +18,10 @@ def predict(
     data: Any,
     *,
     target: str | ArrayLike | None = None,
+    ignore: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    categorical: str | Sequence[str] = (),
+    numeric: str | Sequence[str] = (),
     missing: str | float | Sequence[str | float] | None = None,
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
@@ -40,6 +44,10 @@ def predict(
         target: The column or vector of true outcomes, to score the predictions by. Default: the tree's own target.
 
     Options:
+        ignore: Leave this column out.
+        keep: Use this column although it looks like an identifier.
+        categorical: Read this column as categories.
+        numeric: Read this column as numbers.
         missing: Text that marks a missing value, in place of ?, NA and the like.
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
@@ -56,7 +64,7 @@ def predict(
         >>> dtviz.predict(dtviz.id3("weather"), {"outlook": "overcast", "humidity": "high", "windy": "TRUE"}).classes
         ['yes']
     """
-    rows = read_for(tree, data, **given(locals(), ReadOptions, without=ROLE_OPTIONS))
+    rows = read_for(tree, data, **given(locals(), ReadOptions))
     return scored(predict_rows(tree, rows.features, len(rows)), rows.target, rows.counts, rows.weights)
 
 
@@ -69,6 +77,10 @@ def write_predictions(
     probabilities: bool = False,
     leaf: bool = False,
     target: str | ArrayLike | None = None,
+    ignore: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    categorical: str | Sequence[str] = (),
+    numeric: str | Sequence[str] = (),
     missing: str | float | Sequence[str | float] | None = None,
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
@@ -92,6 +104,10 @@ def write_predictions(
         target: The column or vector of true outcomes, to score the predictions by. Default: the tree's own target.
 
     Options:
+        ignore: Leave this column out.
+        keep: Use this column although it looks like an identifier.
+        categorical: Read this column as categories.
+        numeric: Read this column as numbers.
         missing: Text that marks a missing value, in place of ?, NA and the like.
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
@@ -108,7 +124,7 @@ def write_predictions(
         >>> dtviz.write_predictions(dtviz.id3("weather"), "weather", "predicted.xlsx", leaf=True).accuracy
         1.0
     """
-    options = given(locals(), ReadOptions, without=ROLE_OPTIONS)
+    options = given(locals(), ReadOptions)
     from dtviz.export.predictions import predicted_table  # loads the writers, which `predict` does not need
 
     table = predicted_table(tree, data, probabilities, leaf, **options)

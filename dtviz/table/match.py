@@ -19,8 +19,8 @@ from dtviz.table.inference.data_rows import data_rows
 from dtviz.table.inference.totals import has_totals_label
 from dtviz.table.match_columns import match_column
 from dtviz.table.model import MISSING, Categorical, Column, Table
-from dtviz.table.notes import log, quoted_list, target_noun
-from dtviz.table.options import ROLE_OPTIONS, ReadOptions
+from dtviz.table.notes import listed, log, quoted_list, target_noun
+from dtviz.table.options import ReadOptions
 from dtviz.table.read import warn_of_idle_notations, warn_of_rows_without_class, with_remembered, with_row_ids
 from dtviz.table.readers.frames import is_collection, table_cells
 from dtviz.table.readers.naming import KnownColumns
@@ -87,10 +87,11 @@ def read_rows(source: Any, expected: ExpectedColumns, **options: Any) -> Matched
     """
     reject_unknown(options, ReadOptions)
     chosen = ReadOptions(**options)
-    if idle := [name for name in given_options(chosen) if name in ROLE_OPTIONS]:
-        raise OptionError(
-            f"The tree has settled each column's role, so {option_text(idle[0])} cannot apply. Leave it out."
-        )
+    # People pass one set of options both to learn and to predict, so these are no error.
+    if idle := [name for name in given_options(chosen) if name in ("ignore", "keep", "categorical", "numeric")]:
+        given, have = listed(list(map(option_text, idle))), "has" if len(idle) == 1 else "have"
+        log.warning(f"The tree has settled each column's role, so {given} {have} no effect.")
+        chosen = replace(chosen, ignore=(), keep=(), categorical=(), numeric=())
     return _read_rows(source, expected, chosen, skip_totals=isinstance(source, str | PathLike))
 
 

@@ -4,9 +4,6 @@ from dataclasses import dataclass
 
 from dtviz.options import normalise, option
 
-# A finished tree has settled these.
-ROLE_OPTIONS = ("ignore", "keep", "categorical", "numeric")
-
 
 @dataclass(frozen=True)
 class ReadOptions:

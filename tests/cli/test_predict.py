@@ -150,7 +150,14 @@ def test_a_weight_is_never_called_rows(cli):
 
 def test_a_role_cannot_be_changed(cli):
     done = cli("predict", "tree.json", "new.csv", "--numeric", "note")
-    assert (done.status, "--numeric cannot apply" in done.err) == (1, True)
+    assert "--numeric has no effect" in done.err
+    assert done.out == cli("predict", "tree.json", "new.csv").out != ""
+
+
+def test_one_set_of_options_serves_to_learn_to_prune_and_to_predict():
+    options = {"target": "play", "ignore": "temperature", "categorical": "windy"}
+    tree = dtviz.prune(dtviz.id3("weather", **options), "weather", **options)
+    assert dtviz.predict(tree, "weather", **options).accuracy == 1
 
 
 def test_python_writes_the_same_file(cli):

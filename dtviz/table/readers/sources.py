@@ -57,7 +57,7 @@ def _file_cells(path: str, options: ReadOptions, header: HeaderChoice) -> Cells:
         _check_options(options, "a Parquet file")
         return parquet_cells(content)
     with open_text(content, options.encoding) as text:
-        if options.encoding is None and not text.encoding.lower().startswith(("ascii", "utf")):
+        if options.encoding is None and not content.isascii() and not text.encoding.lower().startswith("utf"):
             # Only Unicode can be told for certain. A few Chinese words under English names may pass for another script.
             log.info(f"Read the text as {text.encoding}. If it looks wrong, give its {option_text('encoding')}.")
         if is_arff(text):
