@@ -35,7 +35,8 @@ def read_target(types: ColumnTypes, roles: Roles, counts: NDArray[np.int64] | No
         raise LimitError(
             f"The target {name} has over {limits.CLASSES:,} classes. Name another column with {option_text('target')}."
         )
-    if len(classes.values) == samples >= 10 or (len(classes.values) == 1 and types.options.target is None):
+    is_guessed = types.cells.from_file and types.options.target is None
+    if len(classes.values) == samples >= 10 or (len(classes.values) == 1 and is_guessed):
         which = "a class of its own" if len(classes.values) > 1 else "the same class"
         log.warning(
             f"Every row has {which} in {name}. If that is not the target, name it with {option_text('target')}."
