@@ -13,6 +13,8 @@
 })
 #set text(font: data.fonts, size: 10pt, lang: data.lang.split("-").first(), fill: rgb("#1B2430"), ligatures: false)
 #set par(leading: 0.68em, spacing: 1em)
+// A very long word may break, or it would run off the page.
+#show regex("[!-~]{28}"): it => it + box()
 #set list(spacing: 0.8em, indent: 2pt)
 #show heading.where(level: 2): set text(size: 11pt)
 #show heading.where(level: 2): set block(above: 15pt, below: 8pt)

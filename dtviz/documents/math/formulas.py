@@ -89,11 +89,16 @@ class Formulas:
         head = atom("variable", letter)
         return self._line(lambda d: formula(maths(head, "=", _ratio(part, whole, d), "=", _figure(part / whole, d))))
 
-    def alpha_worked(self, added_error: float, saved_leaves: int) -> Formula:
-        """The cost of a leaf at which a split is worth cutting."""
-        head, leaves = maths(atom("variable", "α"), "="), number(str(saved_leaves))
-        alpha = added_error / saved_leaves
-        return self._line(lambda d: formula(maths(head, fraction(_figure(added_error, d), leaves), _result(alpha, d))))
+    def alpha_worked(self, error: float, leaves: int, added_error: float, saved_leaves: int) -> Formula:
+        """The cost of a leaf at which a split is worth cutting, from the tree's `error` and `leaves` before the cut."""
+        saved = maths(number(str(leaves)), "−", number(str(leaves - saved_leaves)))
+
+        def line(decimals: int) -> Formula:
+            added = maths(_figure(error + added_error, decimals), "−", _figure(error, decimals))
+            result = _result(added_error / saved_leaves, decimals)
+            return formula(maths(atom("variable", "α"), "=", fraction(added, saved), result))
+
+        return self._line(line)
 
     def _line(self, line: Callable[[int], Formula]) -> Formula:
         return true_as_printed(lambda decimals: [line(decimals)], self.digits)[0]

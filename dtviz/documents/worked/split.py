@@ -135,6 +135,9 @@ class WorkedSplit:
     def calculation(self, candidate: Candidate) -> list[Formula]:
         """From the branches' impurities to the candidate's score."""
         formulas, name = self.solution.formulas, self._names.short(self._names.feature(candidate.feature), 9)
+        # A feature has several groupings, so the formula says which, as Li Hang's Gini(D, A = a) does.
+        if len(candidate.groupings) > 1 and self._names.fonts.width(self.question(candidate), 1) <= 11:
+            name = self.question(candidate)
         lines = formulas.score_worked(self.working, candidate, name)
         if self._criterion == "gain-ratio":
             lines += [

@@ -103,8 +103,8 @@ def test_rows_with_a_missing_value_are_seen_in_every_branch():
 
 def test_c45_shows_the_figure_that_it_compares_with_the_average():
     text = script(deck_of("weather-numeric", algorithm="c45"))
-    assert "No gain is left after the penalty: temperature, humidity." in text
-    assert "gain | 0.420 | 0.971 | 0.020 |\nless penalty | 0.220 | 0.771 | 0.020 |" in text
+    assert "No gain after the penalty, so left out of the average: temperature, humidity." in text
+    assert "gain | 0.420 | 0.971 | 0.020 |\ngain − penalty | 0.220 | 0.771 | 0.020 |" in text
     assert "Its gain less the penalty is below the average, 0.337" in text
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -75,9 +76,14 @@ class RowMarks:
         if (np.abs(shown - 1) > 1e-9).any():
             are_counts = self.table.weights is None and np.allclose(shown, sizes)
             header = (*header, self.names.words("slides.count" if are_counts else "slides.weight"))
-            cells = tuple((*line, weight_text(size)) for line, size in zip(cells, shown.tolist(), strict=True))
+            cells = tuple(
+                (*line, _exact_weight(size) if self.table.weights is None else weight_text(size))
+                for line, size in zip(cells, shown.tolist(), strict=True)
+            )
         fills = (None if self.table.is_regression else self.tint(self.color(row)) for row in excerpt.rows)
-        return TextTable(header, tuple(map(TableRow, cells, fills)), "l" * len(header))
+        # With no class to tint the rows, the target's column is what stands out.
+        target = len(excerpt.header) - 1 if self.table.is_regression else None
+        return TextTable(header, tuple(map(TableRow, cells, fills)), "l" * len(header), marked=target)
 
     def described(self, counts: Sequence[float]) -> str:
         """Class weights in words, for alternative text."""
@@ -90,3 +96,9 @@ class RowMarks:
     def _sizes(self, rows: Array) -> Array:
         sizes = self.table.sizes
         return np.ones(len(rows)) if sizes is None else sizes[rows]
+
+
+def _exact_weight(weight: float) -> str:
+    """Part of a row as a fraction, such as 7/15, so that the sums can be checked."""
+    part = Fraction(weight).limit_denominator(99)
+    return str(part) if weight < 1 and abs(part - weight) < 1e-9 else weight_text(weight)

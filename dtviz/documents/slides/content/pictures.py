@@ -63,11 +63,15 @@ class CardRow:
 
 @dataclass(frozen=True)
 class Flow:
-    """Rows flowing from a node down its branches. The title of each of the `branches` stands on its ribbon."""
+    """Rows flowing from a node down its branches. The title of each of the `branches` stands on its ribbon.
+
+    A flow that is compared with another has that one's branches `beside` it, so that both are drawn at one size.
+    """
 
     top: RowCard
     branches: tuple[RowCard, ...]
     description: str
+    beside: tuple[RowCard, ...] = ()
 
 
 class AreaBar(NamedTuple):
@@ -94,12 +98,13 @@ class GainArea:
 
 
 class GroupLine(NamedTuple):
-    """One candidate: its name, its branches as titled cards, and its score."""
+    """One candidate: its name, its branches as titled cards, and its score, which `ties` with the best or not."""
 
     name: str
     groups: tuple[RowCard, ...]
     score: str
     best: bool = False
+    ties: bool = False
 
 
 @dataclass(frozen=True)

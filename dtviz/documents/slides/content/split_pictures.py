@@ -92,12 +92,18 @@ def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
         bars.append(bar(solution.names.words("rule.missing"), whole.samples - known, before, True))
     drop = whole.gini - candidate.gini_index if criterion == "gini" else candidate.gain
     gain = say("drop" if criterion == "gini" else "gain", value=solution.formulas.figure(drop))
-    heading = say("overshoot" if any(each.impurity > before * 1.01 + 1e-9 for each in bars) else "heading")
+    heading = say("overshoot" if overshoots(solution, candidate) else "heading")
     listed = [f"{each.label} ({each.share_text}) {each.impurity_text}" for each in bars]
     description = say(
         "described", bars=solution.names.phrases.some(listed, 6), before=_figure(solution, before), gain=gain
     )
     return GainArea(heading, before, _figure(solution, before), tuple(bars), gain, description)
+
+
+def overshoots(solution: Solution, candidate: Candidate) -> bool:
+    """Whether a branch is visibly more mixed than the node, so that its bar rises above the line."""
+    limit = _known_impurity(solution, candidate) * 1.02 + 1e-9
+    return any(each.impurity(solution.formulas.criterion) > limit for each in candidate.branches if each.samples)
 
 
 def described_branches(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> str:

@@ -39,8 +39,8 @@ OWN_FRAME = Frame(
     title=Rect(MARGIN, 42, _INNER, 48),
     kicker=Rect(MARGIN, 20, _INNER, STRIP),
     body=Rect(MARGIN, 100, _INNER, 400),
-    legend=Rect(MARGIN + _INNER * 0.3, 506, _INNER * 0.7 - 44, STRIP),
-    footer=Rect(MARGIN, 506, _INNER, STRIP),
+    legend=Rect(MARGIN + _INNER * 0.3, 509, _INNER * 0.7 - 44, STRIP),
+    footer=Rect(MARGIN, 509, _INNER, STRIP),
 )
 BEAMER_FRAME = OWN_FRAME._replace(kicker=None, legend=Rect(MARGIN, 502, _INNER, STRIP), footer=None)
 

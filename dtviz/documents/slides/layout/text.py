@@ -1,5 +1,6 @@
 """Prose and formulas in a column of some width, as strips that can move to the next slide one by one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from dtviz.graphics.wrap import wrap
 
 # A subscript is 70% of its formula's size, and must still be 12 pt.
 _SMALLEST_MATHS = 17.5
+_AFTER_CLAUSE = re.compile(r"(?<=[，。；：？、])|(?<=[.:?] )")
+# A line that ends with its clause still takes this share of the width.
+_SHORTEST_LINE = 0.4
 
 
 class Strip(NamedTuple):
@@ -31,11 +35,31 @@ def prose_strip(prose: Prose, width: float, size: float, look: Look) -> Strip:
     size, color = (max(size - 4, BODY), look.theme.muted) if prose.tone == "aside" else (size, look.theme.ink)
     indent = size * (0 if not prose.marker else 1.35 if prose.marker[0].isdigit() else 0.9)
     box = text_box(prose.text, width - indent, size, color, look, prose.tone == "strong")
-    if box.lines[1:] and look.fonts.width(box.lines[-1], size) < size * 3:  # a word or two would stand alone
+    box = box._replace(lines=_by_clauses(box, look) or box.lines)
+    # A word or two would stand alone.
+    if has_runt := len(box.lines) > 1 and look.fonts.width(box.lines[-1], size) < size * 3:
         narrower = text_box(prose.text, box.width - size * 3, size, color, look, box.bold)
         box = narrower if len(narrower.lines) == len(box.lines) else box
     box = box._replace(width=box.width + indent, marker=prose.marker, indent=indent)
-    return Strip(box.height, size * 0.6, [box], cramped=len(box.lines) > 2 and width < size * 11)
+    is_narrow = len(box.lines) > 2 and width < size * 11
+    return Strip(box.height, size * 0.6, [box], cramped=is_narrow or (has_runt and size > 20))
+
+
+def _by_clauses(box: TextBox, look: Look) -> tuple[str, ...] | None:
+    """Lines that end where clauses do, if that takes no more of them. Chinese would otherwise break inside words."""
+
+    def width(line: str) -> float:
+        return look.fonts.width(line.rstrip(), box.size, box.bold)
+
+    lines: list[str] = []
+    for clause in filter(None, _AFTER_CLAUSE.split(box.text)):
+        if lines and width(lines[-1] + clause) <= box.width:
+            lines[-1] += clause
+        else:
+            lines += wrap(clause.rstrip(), box.width, look.fonts, box.size, box.bold)
+            lines[-1] += " " * clause.endswith(" ")
+    is_full = all(width(line) >= box.width * _SHORTEST_LINE for line in lines[:-1])
+    return tuple(map(str.rstrip, lines)) if is_full and len(lines) == len(box.lines) else None
 
 
 def formula_strips(formula: Formula, width: float, size: float, look: Look, centred: bool) -> Iterator[Strip]:

@@ -8,7 +8,7 @@ from dtviz.documents.worked.solution import Solution
 from dtviz.learn.grower.two_way import TwoWaySplitter
 
 # The rows that illustrate each stopping case, by class.
-_CASES = {"pure": (4, 0), "no-split": (2, 1), "empty": (0, 0), "small": (1, 1)}
+_CASES = {"pure": (4, 0), "no-split": (2, 1), "no-gain": (3, 2), "empty": (0, 0), "small": (1, 2)}
 
 
 def algorithm_slide(materials: Materials) -> Slide:
@@ -22,7 +22,7 @@ def algorithm_slide(materials: Materials) -> Slide:
         say("repeat"),
     ]
     cards = []
-    for case in ("pure", "no-split", "small" if two_way else "empty"):
+    for case in ("pure", "no-gain", "small") if two_way else ("pure", "no-split", "empty"):
         if marks.table.is_regression:
             cards.append(RowCard(example_mix((), marks), say(f"means.{case}"), remark=say("means.leaf")))
         else:

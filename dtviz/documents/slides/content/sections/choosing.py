@@ -106,6 +106,7 @@ def _group_lines(split: WorkedSplit, marks: RowMarks, most: int, answered: bool)
             branch_cards(split, each, marks, figures=False, most=5),
             figure(split.score(each)) if answered else "?",
             answered and each is split.winner,
+            answered and each.feature in split.ties,
         )
         for each in shown
     )
@@ -128,13 +129,26 @@ def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     ):
         inside = np.isin(column.codes[whole.rows], [column.values.index(value) for value in grouping.values])
         value = names.short(names.phrases.value(column.name, grouping.values[0]))
-        sides = ((inside, value), (~inside, names.words("rule.not_any", values=value)))
+        others = [
+            names.short(names.phrases.value(column.name, each.values[0]))
+            for each in candidate.groupings
+            if each != grouping
+        ]
+        sides = ((inside, value), (~inside, names.phrases.join(others)))
         cards = tuple(RowCard(marks.mix(whole.rows[side], whole.weights[side]), label) for side, label in sides)
-        lines.append(GroupLine(question, cards, split.solution.formulas.figure(score), is_chosen))
+        lines.append(
+            GroupLine(
+                question,
+                cards,
+                split.solution.formulas.figure(score),
+                is_chosen,
+                abs(score - split.score(candidate)) < 1e-9,
+            )
+        )
     feature = names.quoted(names.feature(column.name))
     picture = GroupLines(
         tuple(lines), split.solution.score_name, names.facts(*(f"{line.name}: {line.score}" for line in lines))
     )
-    tied = sum(abs(each.score - split.score(candidate)) < 1e-9 for each in candidate.groupings) > 1
+    tied = sum(line.ties for line in lines) > 1
     text = names.phrases.sentences(say("text"), say("tied") * tied)
     yield Slide(kicker_of(split, marks), say("title", feature=feature), say("notes"), (picture,), below=(Prose(text),))

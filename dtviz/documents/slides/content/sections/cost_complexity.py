@@ -8,7 +8,7 @@ from dtviz.diagram.content.formatting import decimals_for
 from dtviz.documents.math.formulas import Formulas
 from dtviz.documents.math.notation import COST_COMPLEXITY
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.model import Prose, Room, Slide, TableRow, TextTable, bulleted
+from dtviz.documents.slides.content.model import Prose, Room, Slide, TableRow, TextTable, bulleted, paragraphs
 from dtviz.documents.slides.content.pictures import LineChart
 from dtviz.documents.slides.content.sections.overfitting import number_ticks
 from dtviz.documents.slides.content.trees import splits_of
@@ -82,22 +82,24 @@ def _link_slide(materials: Materials, place: int) -> Slide:
         for cost in costs
     )
     weakest = next(cost for cost in costs if cost.node in step.nodes)
+    before = steps[place - 1]
+    worked = formulas.alpha_worked(before.error, before.leaves, weakest.added_error, weakest.saved_leaves)
     table = TextTable((say("split"), say("added"), say("saved"), "α"), rows, "lrrr")
     picture = replace(
         materials.bare, made=made, closed=splits_of(tree) - made, current=weakest.node, faded=frozenset(step.nodes)
     )
     return Slide(
-        names.facts(say("name"), say("from_to", before=steps[place - 1].leaves, count=step.leaves)),
+        names.facts(say("name"), say("from_to", before=before.leaves, count=step.leaves)),
         say("link_title", question=names.quoted(question(weakest.node))),
         say("link_notes"),
-        (Prose(say("link_text")), table, formulas.alpha_worked(weakest.added_error, weakest.saved_leaves)),
+        (Prose(say("link_text")), table, worked),
         (picture,),
     )
 
 
 def _sequence_slide(materials: Materials, room: Room) -> Slide:
     explanation, say = materials.solution.explanation, phrasebook(materials.solution, "cost")
-    steps, most = explanation.sequence, min(room.lines - 6, 10)
+    steps, most = explanation.sequence, min(room.lines - 8, 10)
     chosen = next(place for place, step in enumerate(steps) if step.chosen)
     start = max(min(chosen - 2, len(steps) - most), 0)
     shown = steps[start : start + most]
@@ -111,12 +113,18 @@ def _sequence_slide(materials: Materials, room: Room) -> Slide:
 
     header = (say("from_alpha"), say("leaves_heading"), say("training"), *[say("unseen")] * tested)
     how = "tested" if tested else "given" if explanation.algorithm.pruning else "unpruned"
+    errors = [step.cv_error for step in steps if step.cv_error is not None]
+    asides = (
+        say("tested.luck") * (tested and steps[chosen].cv_error != min(errors)),
+        say("tested.too_large") * (tested and shown[0].cv_error is None),
+    )
+    text = Prose(say(f"{how}.text")), *paragraphs(materials.solution.names.phrases.sentences(*asides), "aside")
     some = say("some", shown=len(shown), count=len(steps)) if len(shown) < len(steps) else ""
     return Slide(
         materials.solution.names.facts(say("name"), some),
         say(f"{how}.title", leaves=say("leaves", count=steps[chosen].leaves)),
         say("sequence_notes"),
-        (TextTable(header, tuple(map(row, shown)), "r" * len(header)), Prose(say(f"{how}.text"))),
+        (TextTable(header, tuple(map(row, shown)), "r" * len(header)), *text),
         (materials.finished,),
         left_share=0.52,
     )

@@ -12,7 +12,13 @@ from dtviz.documents.slides.content.materials import Materials, kicker_of, phras
 from dtviz.documents.slides.content.model import Prose, Slide, bulleted
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.scatter import is_plain_cut, split_scatter
-from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow, gain_area, missing_rows
+from dtviz.documents.slides.content.split_pictures import (
+    MOST_CARDS,
+    candidate_flow,
+    gain_area,
+    missing_rows,
+    overshoots,
+)
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.graphics.charts import Plot, Series
@@ -48,14 +54,14 @@ def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
 def example_candidate(split: WorkedSplit) -> Candidate:
     """The plainest one that does not give away the winner."""
 
-    def difficulty(candidate: Candidate) -> tuple[bool, ...]:
+    def difficulty(candidate: Candidate) -> tuple[int, ...]:
         is_broad = sum(bool(branch.samples) for branch in candidate.branches) > MOST_CARDS
         gains_nothing, is_number = candidate.gain < 1e-9, candidate.threshold is not None
-        # Classes are easiest to follow through categories, and a numeric target along a number.
-        is_harder = (
-            not is_plain_cut(split, candidate) if split.solution.explanation.training.is_regression else is_number
-        )
-        return is_broad, gains_nothing, candidate is split.winner, bool(len(candidate.missing_rows)), is_harder
+        first = is_broad, gains_nothing, candidate is split.winner, bool(len(candidate.missing_rows))
+        # Classes are easiest to follow through categories, and a numeric target along a number with many values.
+        if split.solution.explanation.training.is_regression:
+            return *first, not is_plain_cut(split, candidate), -len(candidate.curve.cuts) if candidate.curve else 0
+        return *first, is_number, overshoots(split.solution, candidate)
 
     return min(split.candidates, key=difficulty)
 
@@ -103,6 +109,10 @@ def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
     rest = len(target.values) - len(largest)
     asides = [names.words("slides.more_classes", count=rest)] if rest else []
     asides += [names.words("slides.weights_add")] if marks.table.weights is not None else []
+    if (count := len(target.values)) > 2:
+        asides.append(
+            say("most", count=count, value=formulas.figure(_kind(solution)[1].of(np.ones((1, count))).item()))
+        )
     value = root.impurity(formulas.criterion)
     return Slide(
         names.facts(names.words("working.root"), marks.size(root)),
@@ -219,8 +229,14 @@ def _squared_error(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     text = (Prose(say("text", rows=formulas.notation.rows)), definition, result)
     slide = Slide(kicker_of(split, marks), say("title"), say("notes"), (split_scatter(split, example, marks, 1),), text)
     yield slide
+    named = f"{solution.names.feature(example.feature)} " * (example.threshold is not None)
     sides = (
-        say("side", label=split.label(example, each), rows=marks.size(each), figure=formulas.stated(each.squared_error))
+        say(
+            "side",
+            label=named + split.label(example, each),
+            rows=marks.size(each),
+            figure=formulas.stated(each.squared_error),
+        )
         for each in example.branches
     )
     drop = say("drop", before=formulas.figure(whole.squared_error), after=formulas.figure(example.squared_error))

@@ -9,7 +9,7 @@ from dtviz.documents.slides.content.materials import Materials, kicker_of, phras
 from dtviz.documents.slides.content.model import Cover, Prose, Room, Slide, SlidePart, TextTable, bulleted
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.scatter import split_scatter
-from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow
+from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow
 from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.excerpt import excerpt_of, spread_rows
@@ -42,7 +42,8 @@ def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
     shown, excerpt = data_table(solution, marks, rows, room.ems)
     size = [say("features", count=len(table.features))]
     size += [] if table.is_regression else [say("classes", count=len(table.classes.values))]
-    kicker = solution.names.facts(marks.size(solution.explanation.rows_at(0)), *size, excerpt)
+    missing = say("missing") * any("?" in row.cells for row in shown.rows)
+    kicker = solution.names.facts(marks.size(solution.explanation.rows_at(0)), *size, excerpt, missing)
     slide = Slide(kicker, say("title"), say("notes"), (shown,))
     if len(rows) >= room.lines and 2 * width_in_ems(shown, marks) + 2 <= room.ems:
         half = (len(rows) + 1) // 2
@@ -92,23 +93,20 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     if merit(good) - merit(poor) < 1e-9:
         return
 
-    def picture(candidate: Candidate) -> SlidePart:
+    def picture(candidate: Candidate, other: Candidate) -> SlidePart:
         if marks.table.is_regression:
             return split_scatter(split, candidate, marks)
-        return candidate_flow(split, candidate, marks, figures=False)
+        flow = candidate_flow(split, candidate, marks, figures=False)
+        return replace(flow, beside=branch_cards(split, other, marks, figures=False))
 
     kind = "means" if marks.table.is_regression else "classes"
     good_name, poor_name = (names.quoted(names.feature(each.feature)) for each in (good, poor))
     ask = say("ask", good=good_name, poor=poor_name)
-    question = Slide(kicker_of(split, marks), ask, say("ask_notes"), (picture(good),), (picture(poor),), left_share=0.5)
-    yield replace(question, below=(Prose(say(f"{kind}.hint")),))
-    yield replace(
-        question,
-        title=say(f"{kind}.title", good=good_name),
-        notes=say("notes"),
-        left=(*question.left, Prose(say(f"{kind}.good"), "strong")),
-        right=(*question.right, Prose(say(f"{kind}.poor"))),
-    )
+    left, right, hint = (picture(good, poor),), (picture(poor, good),), (Prose(say(f"{kind}.hint")),)
+    question = Slide(kicker_of(split, marks), ask, say("ask_notes"), left, right, hint, 0.5)
+    yield question
+    answer = (Prose(say(f"{kind}.answer"), "strong"),)
+    yield replace(question, title=say(f"{kind}.title", good=good_name), notes=say("notes"), below=answer)
 
 
 def _typed(text: str | None) -> str:

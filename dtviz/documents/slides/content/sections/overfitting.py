@@ -1,5 +1,6 @@
 """Overfitting: the error on training rows and on unseen rows, against the size of the tree."""
 
+from bisect import bisect_left, bisect_right
 from math import log10
 
 from dtviz.diagram.content.formatting import percent_text
@@ -42,7 +43,7 @@ def overfitting_slide(materials: Materials) -> Slide:
         Series(tuple(zip(places, curve.training, strict=True)), theme.muted, say("training"), dashed=True),
         Series(tuple(zip(places, curve.unseen, strict=True)), theme.ink, say("unseen")),
     )
-    ticks = tuple((across(each), f"{each:,}") for each in _size_ticks(largest))
+    ticks = tuple((across(each), f"{each:,}") for each in _size_ticks(curve.splits[0], largest))
     plot = Plot(
         series, say("splits"), say("rmse" if regression else "rate"), ticks, up, (places[best], curve.unseen[best])
     )
@@ -66,8 +67,8 @@ def overfitting_slide(materials: Materials) -> Slide:
     return Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.62)
 
 
-def _size_ticks(largest: int) -> list[int]:
+def _size_ticks(smallest: int, largest: int) -> list[int]:
     if largest <= _MOST_ON_EVEN_AXIS:
-        return sorted({round(each) for each in round_steps(0, max(largest, 1), 8)})
+        return sorted({round(each) for each in round_steps(smallest, max(largest, 1), 8)})
     steps = [0, *(digit * 10**power for power in range(8) for digit in (1, 3))]
-    return steps[: next(place for place, each in enumerate(steps) if each >= largest) + 1]
+    return steps[bisect_right(steps, smallest) - 1 : bisect_left(steps, largest) + 1]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, SlidePart, TableRow, TextTable
+from dtviz.documents.slides.content.model import Prose, Slide, SlidePart
 from dtviz.documents.slides.content.scatter import split_scatter
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow, gain_area, outcome_flow
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
@@ -34,8 +34,14 @@ def candidate_slide(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -
 def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_arithmetic: bool) -> Slide:
     names, say, graph = marks.names, phrasebook(split.solution, "outcome"), tree.tree
     feature, children = names.quoted(names.feature(split.winner.feature)), list(graph.successors(split.node))
-    mixed = sum(not is_leaf(graph, child) for child in children)
-    key = "done" if not mixed else "all_open" if mixed == len(children) else "some_open"
+    mixed = sum(not is_leaf(graph, child) or reason_of(graph, child) not in ("pure", "empty") for child in children)
+    key = (
+        "done"
+        if all(is_leaf(graph, child) for child in children)
+        else "all_open"
+        if mixed == len(children)
+        else "some_open"
+    )
     title, notes = say(key, feature=feature, count=mixed), say("notes")
     arithmetic = _arithmetic(split, split.winner) if with_arithmetic else []
     if marks.table.is_regression:
@@ -55,10 +61,10 @@ def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide
     if not (rest := len(splits_of(tree)) - len(taught)):
         return
     reasons = Counter(reason_of(tree, leaf) for leaf in leaves_of(tree)).most_common()
-    rows = tuple(TableRow((say(str(reason)), "", f"{count:,}"), bar=count / reasons[0][1]) for reason, count in reasons)
-    left = (Prose(say("text")), TextTable((say("why"), "", say("leaves")), rows, "lrr"))
+    listed = (say("reason", reason=say(str(reason)), count=count) for reason, count in reasons)
+    text = Prose(say("text", reasons=materials.solution.names.phrases.join(listed)))
     whole = replace(materials.bare, made=splits_of(tree))
-    yield Slide(say("kicker"), say("title", count=rest), say("notes"), left, (whole,), left_share=0.44)
+    yield Slide(say("kicker"), say("title", count=rest), say("notes"), (whole,), below=(text,))
 
 
 def _arithmetic(split: WorkedSplit, candidate: Candidate) -> list[Formula]:

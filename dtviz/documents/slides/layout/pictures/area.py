@@ -37,13 +37,20 @@ def area_block(area: GainArea, width: float, height: float, look: Look) -> Block
         polyline([(left, floor), (width, floor)], theme.muted, 1.4),
         line_of_text(area.before_text, left - 6, level - _LINE / 2, fonts, BODY, theme.muted, align=1),
     ]
-    # The gain is named inside its area if there is room under the line, and otherwise above the chart.
+    # The gain is named inside its area if there is room under the line, and otherwise above its largest part.
     clear = min(floor - bar.impurity * unit for bar in area.bars if not bar.set_aside) - level
     tall = _GAIN_SIZE * LINE_HEIGHT
-    y = level + min((clear - tall) / 2, 30) if clear >= tall + 2 else top - tall - 3
-    known = sum(bar.share for bar in area.bars if not bar.set_aside) * (width - left)
     text = clip(area.gain_text, width - left, fonts, _GAIN_SIZE, True)
-    centre = left + max(known, fonts.width(text, _GAIN_SIZE, True)) / 2
+    if clear >= tall + 2:
+        known = sum(bar.share for bar in area.bars if not bar.set_aside) * (width - left)
+        centre, y = left + known / 2, level + min((clear - tall) / 2, 30)
+    else:
+        greenest = max(
+            range(len(area.bars)), key=lambda at: area.bars[at].share * (area.before - area.bars[at].impurity)
+        )
+        centre, y = (edges[greenest] + edges[greenest + 1]) / 2, top - tall - 3
+    half = fonts.width(text, _GAIN_SIZE, True) / 2
+    centre = min(max(centre, left + half), width - half)
     return Block(width, height, [*items, line_of_text(text, centre, y, fonts, _GAIN_SIZE, green, True, 0.5)])
 
 

@@ -36,7 +36,7 @@ def flow_block(flow: Flow, width: float, height: float, look: Look) -> Block:
 
 
 def _widths(cards: tuple[RowCard, ...], width: float, scale: Scale, look: Look) -> list[float]:
-    """Each card has room for its words. What is left goes by its rows."""
+    """Each card has room for its words. What is left goes to those that are narrow for their rows."""
     room = width - CARD_GAP * (len(cards) - 1)
     words = [
         max(look.fonts.width(text, scale.text) for text in (card.figure, card.title, "0000")) + 16 for card in cards
@@ -48,18 +48,22 @@ def _widths(cards: tuple[RowCard, ...], width: float, scale: Scale, look: Look) 
     ]
     least = [each * min(room / sum(least), 1) for each in least]
     sizes = [len(card.mix.chips) if card.mix.chips and scale.chip else card.mix.weight for card in cards]
-    return [each + (room - sum(least)) * size / sum(sizes) for each, size in zip(least, sizes, strict=True)]
+    short = [max(room * size / sum(sizes) - each, 0) + 1e-9 for each, size in zip(least, sizes, strict=True)]
+    return [each + (room - sum(least)) * lack / sum(short) for each, lack in zip(least, short, strict=True)]
 
 
 def _drawn(flow: Flow, widths: list[float], width: float, height: float, scale: Scale, look: Look) -> Block:
     one_line = (width - 2 * scale.padding - 6) / max(len(flow.top.mix.chips), 1) - CHIP_GAP
     top_scale = scale._replace(chip=min(scale.chip, one_line)) if one_line >= _LEAST_CHIP else scale
-    top, cards = framed_card(flow.top, width, top_scale, look), narrow_cards(flow.branches, widths, scale, look, False)
+    top, least = framed_card(flow.top, width, top_scale, look), 0.0
+    if flow.beside:
+        least = narrow_cards(flow.beside, _widths(flow.beside, width, scale, look), scale, look, False).height
+    cards = narrow_cards(flow.branches, widths, scale, look, False, least)
     label = scale.text * LINE_HEIGHT + 3
     room = height - top.height - label - _STUB
     bend = min(max(room - cards.height, _LEAST_BEND + max(scale.chip - 27, 0) * 2), _MOST_BEND, max(room * 0.3, 40))
-    if cards.height < room - bend and flow.top.mix.chips:  # so that two flows side by side stand level
-        cards = narrow_cards(flow.branches, widths, scale, look, False, min(room - bend, cards.height + 38))
+    if cards.height < room - bend and flow.top.mix.chips:
+        cards = narrow_cards(flow.branches, widths, scale, look, False, min(room - bend, cards.height + 14))
     bend = min(max(room - cards.height, bend), 2 * _MOST_BEND)
     start, end = top.height + bend, top.height + bend + label + _STUB
     centres = [

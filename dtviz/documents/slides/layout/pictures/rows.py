@@ -55,12 +55,16 @@ def mix_block(rows: Mix, width: float, diameter: float, look: Look, align: float
     if rows.span:
         return bar_block(rows, width * rows.weight / rows.span, 28, look)
     bar = bar_block(rows, width, 28, look)
-    if len(bar.items) == 2 * len(rows.segments) or len(rows.segments) > 3:
+    if not (counts := clip(unseen_counts(rows, bar), width + 8, look.fonts, _BAR_TEXT)):
         return bar
-    # Where a count does not fit inside the bar, they all stand under it.
-    counts = clip(" + ".join(segment.text for segment in rows.segments), width + 8, look.fonts, _BAR_TEXT)
     under = text_block(counts, width + 8, look.fonts, _BAR_TEXT, look.theme.muted)
     return stacked([bar_block(rows, width, 12, look), under], 0, 0.5)
+
+
+def unseen_counts(rows: Mix, bar: Block) -> str:
+    """The counts of a few classes as a sum, if one of them does not fit inside the bar."""
+    are_shown = len(bar.items) == 2 * len(rows.segments)
+    return "" if are_shown or len(rows.segments) > 3 else " + ".join(segment.text for segment in rows.segments)
 
 
 def bar_block(rows: Mix, width: float, height: float, look: Look) -> Block:

@@ -21,8 +21,6 @@ _MOST_BOXES, _MOST_TRIED = 60, 24
 _RING = 2.5
 # Spare room lengthens each branch by up to this much, and widens the tree by up to this factor.
 _MOST_LENGTHENING, _MOST_WIDENING = 26.0, 1.5
-# Growing down is the textbooks' way, so a tree grows right only if that makes it this much larger.
-_SIDEWAYS_GAIN = 1.35
 
 
 class FittedTree(NamedTuple):
@@ -65,7 +63,10 @@ def whole_tree_layout(picture: TreePicture, width: float, height: float, look: L
 
 
 def _folded(picture: TreePicture, width: float, height: float, look: Look) -> FittedTree:
-    """The nodes that must be seen, from as high up as fits, and then the largest other splits."""
+    """The nodes that must be seen, from as high up as fits, and then the largest other splits.
+
+    It keeps the direction that those first nodes take, so that a tree does not turn from one slide to the next.
+    """
     tree = picture.tree
     deepest = max(picture.wanted, key=lambda node: len(path_to(tree, node)), default=0)
     layout = None
@@ -78,7 +79,9 @@ def _folded(picture: TreePicture, width: float, height: float, look: Look) -> Fi
     for node in by_size[:_MOST_TRIED]:
         unfolded = layout.detail.unfolded
         if node not in unfolded and parent_of(tree, node) in unfolded:
-            layout = _fitted(picture, layout.detail._replace(unfolded={*unfolded, node}), width, height, look) or layout
+            larger = _layouts(picture, layout.detail._replace(unfolded={*unfolded, node}), width, height, look)
+            sideways = layout.cards.sideways
+            layout = next((each for each in larger if each.is_readable and each.cards.sideways == sideways), layout)
     return layout
 
 
@@ -93,7 +96,7 @@ def _ways_to_show(path: list[Node]) -> Iterator[TreeDetail]:
 
 def _fitted(picture: TreePicture, detail: TreeDetail, width: float, height: float, look: Look) -> FittedTree | None:
     readable = [each for each in _layouts(picture, detail, width, height, look) if each.is_readable]
-    return max(readable, key=lambda each: each.scale / (_SIDEWAYS_GAIN if each.cards.sideways else 1), default=None)
+    return min(readable, key=lambda each: each.cards.sideways, default=None)  # down is the textbooks' way
 
 
 def _layouts(picture: TreePicture, detail: TreeDetail, width: float, height: float, look: Look) -> Iterator[FittedTree]:
