@@ -26,6 +26,8 @@ def _term(term: Term, fonts: Fonts) -> str:
             return f"\\tilde{{{first}}}"
         case "sum":
             return f"\\sum_{{{first}}}"
+        case "()" if all(each.kind != "fraction" for each in term.first):  # \left would grow round Chinese text
+            return f"({first})"
         case "()" | "||":
             return f"\\mathopen{{}}\\left{term.kind[0]}{first}\\right{term.kind[1]}"
         case "name":

@@ -35,14 +35,16 @@ def prose_strip(prose: Prose, width: float, size: float, look: Look) -> Strip:
     size, color = (max(size - 4, BODY), look.theme.muted) if prose.tone == "aside" else (size, look.theme.ink)
     indent = size * (0 if not prose.marker else 1.35 if prose.marker[0].isdigit() else 0.9)
     box = text_box(prose.text, width - indent, size, color, look, prose.tone == "strong")
-    box = box._replace(lines=_by_clauses(box, look) or box.lines)
-    # A word or two would stand alone.
-    if has_runt := len(box.lines) > 1 and look.fonts.width(box.lines[-1], size) < size * 3:
+    plain, clauses = box.lines, _by_clauses(box, look)
+    has_runt = len(box.lines) > 1 and look.fonts.width(box.lines[-1], size) < size * 3  # a word or two stand alone
+    if has_runt:
         narrower = text_box(prose.text, box.width - size * 3, size, color, look, box.bold)
         box = narrower if len(narrower.lines) == len(box.lines) else box
-    box = box._replace(width=box.width + indent, marker=prose.marker, indent=indent)
+    box = box._replace(lines=clauses or box.lines, width=box.width + indent, marker=prose.marker, indent=indent)
     is_narrow = len(box.lines) > 2 and width < size * 11
-    return Strip(box.height, size * 0.6, [box], cramped=is_narrow or (has_runt and size > 20))
+    return Strip(
+        box.height, size * 0.6, [box], cramped=is_narrow or (has_runt and size > 20 and clauses in (None, plain))
+    )
 
 
 def _by_clauses(box: TextBox, look: Look) -> tuple[str, ...] | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.documents.slides.content.marks import MOST_CHIPS, RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Cover, Prose, Room, Slide, SlidePart, TextTable, bulleted
+from dtviz.documents.slides.content.model import Cover, Prose, Room, Slide, SlidePart, TableRow, TextTable, bulleted
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.scatter import split_scatter
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow
@@ -32,7 +32,8 @@ def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cov
         rows = solution.explanation.rows_at(0)
         picture = CardRow((RowCard(marks.mix(rows.rows, rows.weights)),), marks.described(rows.counts))
     notes = say("regression_notes" if marks.table.is_regression else "notes")
-    return Cover(title, say("subtitle"), _typed(options.course), _typed(options.author), notes, picture)
+    subtitle = say("pruning_subtitle" if only_prunes else "subtitle")
+    return Cover(title, subtitle, _typed(options.course), _typed(options.author), notes, picture)
 
 
 def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
@@ -47,7 +48,8 @@ def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
     slide = Slide(kicker, say("title"), say("notes"), (shown,))
     if len(rows) >= room.lines and 2 * width_in_ems(shown, marks) + 2 <= room.ems:
         half = (len(rows) + 1) // 2
-        first, second = (replace(shown, rows=each) for each in (shown.rows[:half], shown.rows[half:]))
+        even = shown.rows + (TableRow(("",) * len(shown.header)),) * (len(rows) % 2)  # keeps the halves level
+        first, second = (replace(shown, rows=each) for each in (even[:half], even[half:]))
         slide = replace(slide, left=(first,), right=(second,), left_share=0.5)
     yield slide
 

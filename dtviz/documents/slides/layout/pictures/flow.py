@@ -21,6 +21,8 @@ from dtviz.graphics.wrap import clip
 
 _LEAST_BEND, _MOST_BEND = 26.0, 76.0
 _STUB = 8.0
+# A ribbon starts this far towards its branch, or neighbours that bend the same way would run together.
+_FAN = 0.3
 # The node's own chips shrink as far as this, if that keeps them on one line.
 _LEAST_CHIP = 22.0
 
@@ -86,7 +88,8 @@ def _drawn(flow: Flow, widths: list[float], width: float, height: float, scale: 
     ribbons: list[Item] = []
     labels: list[Item] = []
     for card, centre, each in zip(flow.branches, centres, widths, strict=True):
-        ribbons += _ribbon(card, unit, (source, top.height), (centre - card.mix.weight * unit / 2, start), end, look)
+        target = centre - card.mix.weight * unit / 2
+        ribbons += _ribbon(card, unit, (source + (target - source) * _FAN, top.height), (target, start), end, look)
         source += card.mix.weight * unit + 4
         text = line_of_text(
             clip(card.title, each - 6, look.fonts, scale.text),
