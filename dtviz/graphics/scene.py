@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from dtviz.graphics.fonts import Fonts
@@ -10,6 +11,7 @@ Point = tuple[float, float]
 LINE_HEIGHT = 1.3
 DASH = (3.0, 2.2)
 BASELINE = LINE_HEIGHT / 2 + 0.365  # 0.365 em lies between the middles of capitals and of Han
+_WIDTH, _HEIGHT = attrgetter("width"), attrgetter("height")
 
 
 class Rect(NamedTuple):
@@ -116,22 +118,22 @@ def polyline(points: Sequence[Point], stroke: str, stroke_width: float = 0.8, da
 def stacked(blocks: Iterable[Block], gap: float = 0, align: float = 0) -> Block:
     """Blocks one under another. Those with no height take no gap."""
     blocks = [block for block in blocks if block.height]
-    width = max([block.width for block in blocks], default=0)
+    width = max(map(_WIDTH, blocks), default=0)
     items, y = [], 0.0
-    for block in blocks:
-        items.append(block.at((width - block.width) * align, y))
-        y += block.height + gap
+    for own_width, height, own in blocks:
+        items.append(Group(own, (width - own_width) * align, y))
+        y += height + gap
     return Block(width, max(y - gap, 0), items)
 
 
 def beside(blocks: Iterable[Block], gap: float = 0) -> Block:
     """Blocks left to right, level at their middles."""
     blocks = [block for block in blocks if block.height]
-    height = max([block.height for block in blocks], default=0)
+    height = max(map(_HEIGHT, blocks), default=0)
     items, x = [], 0.0
-    for block in blocks:
-        items.append(block.at(x, (height - block.height) / 2))
-        x += block.width + gap
+    for width, own_height, own in blocks:
+        items.append(Group(own, x, (height - own_height) / 2))
+        x += width + gap
     return Block(max(x - gap, 0), height, items)
 
 

@@ -137,7 +137,8 @@ class Describer:
             branches = unfold(nodes[0], depth) if is_split else ()
             branch = None if parent is None else self._branch(parent_node, nodes)
             yield Box(nodes, self._content(nodes, bool(branches)), parent, branch)
-            stack += [(each, count, nodes[0], depth + 1) for each in reversed(branches)]
+            for each in reversed(branches):
+                stack.append((each, count, nodes[0], depth + 1))
             count += 1
 
     def _content(self, nodes: Siblings, unfolded: bool) -> NodeContent:
@@ -156,9 +157,9 @@ class Describer:
     def _branch(self, parent: Node, nodes: Siblings) -> BranchContent:
         if isinstance(nodes, OtherBranches):
             return self.labeller.branch(parent, nodes, self.words("figure.more", count=len(nodes)))
-        if nodes not in self._branches:
-            self._branches[nodes] = self.labeller.branch(parent, nodes)
-        return self._branches[nodes]
+        if (branch := self._branches.get(nodes)) is None:
+            branch = self._branches[nodes] = self.labeller.branch(parent, nodes)
+        return branch
 
     def branches(self, node: Node) -> list[Siblings]:
         """The children of a node, with leaves that merge in one tuple."""
@@ -186,7 +187,8 @@ class Describer:
 def _subtree_sizes(tree: nx.DiGraph, top: Node) -> dict[Node, int]:
     order = [(top, top)]
     for node, _ in order:
-        order += [(child, node) for child in tree.successors(node)]
+        for child in tree.successors(node):
+            order.append((child, node))
     sizes = dict.fromkeys([node for node, _ in order], 1)
     for node, parent in order[:0:-1]:
         sizes[parent] += sizes[node]

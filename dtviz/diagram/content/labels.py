@@ -15,7 +15,7 @@ from dtviz.diagram.content.nodes.branch_words import BranchText, BranchWords
 from dtviz.diagram.content.nodes.node_rows import NodeRows
 from dtviz.diagram.content.nodes.painter import Painter, class_colors
 from dtviz.diagram.content.nodes.summaries import Summariser
-from dtviz.diagram.content.nodes.value_labels import LabelSettings, ValueLabels, impurities, named_figures
+from dtviz.diagram.content.nodes.value_labels import LabelSettings, ValueLabels, impurities, named_figure
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, quoted
 from dtviz.graphics.theme import load_theme
@@ -91,15 +91,16 @@ class Labeller:
 
     def split_figures(self, split: Split, value: NodeValue, show: Collection[str]) -> list[str]:
         """How mixed the node is, and how good its split is, as far as the tree knows."""
-        numbers = {}
+        phrases = self.phrases
+        figures = [*impurities(value, show, phrases)]
         if "gain" in show and isinstance(value, MeanValue):
-            numbers["error_drop"] = split.gain
+            figures += named_figure("error_drop", split.gain, phrases)
         elif "gain" in show and isinstance(value, ClassValue):
             # Beside a model's Gini impurities, a bare "gain" would be taken for their drop.
-            numbers["information_gain" if self.phrases.info.model else "gain"] = split.gain
-            if (criterion := self.phrases.info.criterion) in ("gain-ratio", "gini"):
-                numbers[str(criterion)] = split.score
-        return [*impurities(value, show, self.phrases), *named_figures(numbers, self.phrases)]
+            figures += named_figure("information_gain" if phrases.info.model else "gain", split.gain, phrases)
+            if (criterion := phrases.info.criterion) in ("gain-ratio", "gini"):
+                figures += named_figure(str(criterion), split.score, phrases)
+        return figures
 
     def leaf(self, nodes: Siblings) -> NodeContent:
         """One leaf, or merged leaves as one."""
@@ -146,7 +147,7 @@ class Labeller:
 
     def _labels(self, nodes: Siblings) -> ValueLabels:
         if (labels := self._by_nodes.get(nodes)) is None:
-            value = pooled([value_of(self.tree, node) for node in nodes])
+            value = pooled([value_of(self.tree, node) for node in nodes]) if nodes[1:] else value_of(self.tree, *nodes)
             is_off_path = self.highlighted.isdisjoint(nodes)
             key: Hashable = nodes
             if isinstance(value, ClassValue) and value.weight is None:  # only plain counts repeat

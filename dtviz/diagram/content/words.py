@@ -23,7 +23,7 @@ class Words:
     def __call__(self, key: str, /, **values: Any) -> str:
         if key not in self._phrases:
             key += ".one" if values.get("count") in (1, "1") else ".other"
-        return self._phrases[key].format(**values)
+        return self._phrases[key].format_map(values)
 
     def __contains__(self, key: str) -> bool:
         return key in self._phrases

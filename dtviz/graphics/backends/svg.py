@@ -26,12 +26,13 @@ def svg_text(scene: Scene, marked: bool = False) -> str:
     body.write(scene.items, 0, 0, content)
     faces, families = font_faces(scene.fonts, body.texts)
     width, height = _number(scene.width), _number(scene.height)
-    return (
+    opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" '
         f'role="img" lang="{scene.lang}" xml:space="preserve" font-family="{families}" style="{_AS_MEASURED}">\n'
         f"<title>{escape(scene.title)}</title>\n<desc>{escape(scene.description)}</desc>\n<style>\n{faces}</style>\n"
-        f'<rect width="{width}" height="{height}" fill="{scene.background}"/>\n{"".join(content)}</svg>\n'
+        f'<rect width="{width}" height="{height}" fill="{scene.background}"/>\n'
     )
+    return "".join([opening, *content, "</svg>\n"])
 
 
 def font_faces(fonts: Fonts, texts: dict[bool, set[str]]) -> tuple[str, str]:
@@ -64,7 +65,7 @@ class _Body:
         for item in items:
             if type(item) is Group:
                 if item.role or item.scale != 1:
-                    out += (self._opening(item, x + item.x, y + item.y), self._content(item.items), "</g>\n")
+                    out.append(self._group(item, x + item.x, y + item.y))
                 else:
                     self.write(item.items, x + item.x, y + item.y, out)
             elif type(item) is Text:
@@ -75,18 +76,15 @@ class _Body:
             elif type(item) is Path:
                 out.append(_path(item, x, y))
 
-    def _content(self, items: Sequence[Item]) -> str:
+    def _group(self, group: Group, x: float, y: float) -> str:
         # Equal cards share one list of items, which the scene keeps alive.
-        if (text := self._written.get(id(items))) is None:
+        if (content := self._written.get(id(group.items))) is None:
             out: list[str] = []
-            self.write(items, 0, 0, out)
-            text = self._written[id(items)] = "".join(out)
-        return text
-
-    def _opening(self, group: Group, x: float, y: float) -> str:
+            self.write(group.items, 0, 0, out)
+            content = self._written[id(group.items)] = "".join(out)
         scale = f"scale({group.scale:.5g})" if group.scale != 1 else ""
         marks = f' data-role="{group.role}" data-key="{escape(str(group.key))}"' if self._marked and group.role else ""
-        return f'<g transform="translate({_number(x)} {_number(y)}){scale}"{marks}>'
+        return f'<g transform="translate({_number(x)} {_number(y)}){scale}"{marks}>{content}</g>\n'
 
 
 def _text(text: Text, x: float, y: float) -> str:

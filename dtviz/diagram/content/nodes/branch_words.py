@@ -15,7 +15,6 @@ from dtviz.diagram.content.choices import is_textbook_tree
 from dtviz.diagram.content.formatting import as_question
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.table.values import Label
-from dtviz.tree.origin import Indicator
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.splits import THRESHOLD_OPS, BranchTest, branches_of, feature_of
 from dtviz.tree.values import value_of
@@ -44,7 +43,8 @@ class BranchWords:
         self.whole_numbers = whole_numbers and not is_textbook_tree(phrases.info)
         self._splits: dict[Node, dict[Node, BranchText]] = {}
         # A large tree repeats the same few labels.
-        self._plain_label = lru_cache(maxsize=None, typed=True)(self._label_of)
+        self._plain_text = lru_cache(maxsize=None, typed=True)(self._text_of)
+        self.title = lru_cache(maxsize=None, typed=True)(self._title)
 
     def of_split(self, node: Node) -> dict[Node, BranchText]:
         if (texts := self._splits.get(node)) is None:
@@ -53,17 +53,14 @@ class BranchWords:
             if self.whole_numbers or self.phrases.info.model or not is_plain:
                 texts = self._worded(feature, tests)
             else:
-                texts = {
-                    child: BranchText(self._plain_label(feature, test.op, test.value), test, test.op != "=")
-                    for child, test in tests.items()
-                }
+                texts = {child: self._plain_text(feature, test.op, test.value) for child, test in tests.items()}
             self._splits[node] = texts
         return texts
 
-    def title(self, feature: Label) -> str:
+    def _title(self, feature: Label) -> str:
         """What a split asks about. It is never a statement, which the figures beside it would seem to describe."""
-        if indicator := self._category_indicator(feature):
-            return self.phrases.name(indicator.feature)
+        if dummy := self._dummy(feature):
+            return self.phrases.name(dummy[0])
         name, indicator = self.phrases.name(feature), self.phrases.origin.indicator(feature)
         return as_question(name) if indicator and indicator.in_words else name
 
@@ -98,8 +95,9 @@ class BranchWords:
             ]
         return [self._words("note.shared")] if shared else []
 
-    def _label_of(self, feature: Label, op: str, value: Label) -> str:
-        return self.phrases.branch(feature, BranchTest(op, value))
+    def _text_of(self, feature: Label, op: str, value: Label) -> BranchText:
+        test = BranchTest(op, value)
+        return BranchText(self.phrases.branch(feature, test), test, op != "=")
 
     def _worded(self, feature: Label, tests: dict[Node, BranchTest]) -> dict[Node, BranchText]:
         largest = self._largest(tests)
@@ -135,17 +133,18 @@ class BranchWords:
     def _one_or_any_other(self, feature: Label, test: BranchTest) -> str:
         """The label where a model sets one category against the rest, by a dummy or by `≠`. Otherwise it is empty."""
         label = self._words("rule.other")
-        if indicator := self._category_indicator(feature):
-            if not test.is_upper_bound:
-                label = self.phrases.value(indicator.feature, indicator.category)
+        if dummy := self._dummy(feature):
+            label = label if test.is_upper_bound else self.phrases.value(*dummy)
         elif test.op != "!=" or not self.phrases.info.model:
             return ""
         return self._words("rule.or_missing", condition=label) if test.missing and test.missing_seen else label
 
-    def _category_indicator(self, feature: Label) -> Indicator | None:
-        """If the feature is a dummy whose column and category are known, and the user has not renamed it."""
+    def _dummy(self, feature: Label) -> tuple[str, str] | None:
+        """The column and the category that a feature stands for, if it is a dummy that the user has not renamed."""
         indicator = self.phrases.origin.indicator(feature)
-        return indicator if indicator and indicator.feature and not self.phrases.is_renamed(feature) else None
+        if not indicator or not indicator.feature or self.phrases.is_renamed(feature):
+            return None
+        return indicator.feature, str(indicator.category)
 
     def _largest(self, children: Iterable[Node]) -> Node | None:
         """The child with more rows than any other, if there is one."""

@@ -43,6 +43,16 @@ class Painter:
     def card(self) -> Paint:
         return self.paint(self.theme.card, self.theme.border)
 
+    @cached_property
+    def label(self) -> Paint:
+        """For the words on a branch."""
+        return self.paint(self.theme.background, self.theme.label_border, 0.6)
+
+    @cached_property
+    def line(self) -> str:
+        """The colour of a branch that is no ribbon."""
+        return self.theme.ink if self.is_highlighted else self.color(self.theme.border)
+
     def solid(self, fill: str) -> Paint:
         """For a shape in a full colour, whose words are white or black to suit it."""
         paint = self.paint(fill, mix(self.theme.ink, fill, 0.14), 0.7)

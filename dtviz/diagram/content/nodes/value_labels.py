@@ -27,6 +27,10 @@ class LabelSettings:
     colors: Mapping[Label, str]
     short: Callable[[str], str]
 
+    @cached_property
+    def class_names(self) -> dict[Label, str]:
+        return {label: self.short(self.phrases.outcome(label)) for label in self.colors}
+
 
 @dataclass(eq=False)
 class ValueLabels:
@@ -45,19 +49,16 @@ class ValueLabels:
 
     def branch(self, label: str) -> BranchContent:
         """The branch that leads to these rows."""
-        return BranchContent(label, *self._unlabelled_branch[1:])
+        painter, (flow, bands) = self.painter, self._ribbon
+        return BranchContent(label, painter.label, painter.line, flow, bands, flow == 0, painter.is_highlighted)
 
     @cached_property
-    def _unlabelled_branch(self) -> BranchContent:
-        value, painter, theme = self.value, self.painter, self.painter.theme
-        flow = value.size if shows_weights(value) else value.samples
+    def _ribbon(self) -> tuple[float | None, tuple[tuple[str, float], ...]]:
+        """Its flow and its bands."""
+        flow = self.value.size if shows_weights(self.value) else self.value.samples
         if self.settings.shading:
-            bands: tuple[tuple[str, float], ...] = ((self.color, 1.0),)
-        else:
-            bands = tuple([(share.ribbon, share.fraction) for share in self.shares])
-        paint = painter.paint(theme.background, theme.label_border, 0.6)
-        color = theme.ink if painter.is_highlighted else painter.color(theme.border)
-        return BranchContent("", paint, color, flow, bands, flow == 0, painter.is_highlighted)
+            return flow, ((self.color, 1.0),)
+        return flow, tuple([(share.ribbon, share.fraction) for share in self.shares])
 
     def node(
         self, kind: NodeKind, title: str, paint: Paint, figures: tuple[str, ...], show: Collection[str]
@@ -122,7 +123,7 @@ class ValueLabels:
             if "percent" in settings.show or is_weighted:
                 percent, shows_both = percent_text(fraction), "counts" in settings.show and not is_weighted
                 amount = words("figure.both", count=amount, percent=percent) if shows_both else percent
-            name, color = settings.short(settings.phrases.outcome(label)), painter.color(settings.colors[label])
+            name, color = settings.class_names[label], painter.color(settings.colors[label])
             named = words("figure.share", label=name, amount=amount)
             shares.append(Share(name, fraction, amount, named, color, painter.ribbon(color)))
         return tuple(shares)
@@ -158,14 +159,10 @@ def impurities(value: NodeValue, show: Collection[str], phrases: Phrases) -> tup
     """How mixed a node's own classes are."""
     if not isinstance(value, ClassValue):
         return ()
-    numbers = {
-        "entropy": value.entropy if "entropy" in show else None,
-        "node_gini": value.gini if "gini" in show else None,
-    }
-    return named_figures(numbers, phrases)
+    entropy = named_figure("entropy", value.entropy, phrases) if "entropy" in show else ()
+    return entropy + named_figure("node_gini", value.gini, phrases) if "gini" in show else entropy
 
 
-def named_figures(numbers: Mapping[str, float | None], phrases: Phrases) -> tuple[str, ...]:
-    """Each number that is known, after its name: `gain 0.381`."""
-    known = ((name, number) for name, number in numbers.items() if number is not None)
-    return tuple([phrases.words(f"figure.{name}", value=phrases.figure(number)) for name, number in known])
+def named_figure(name: str, number: float | None, phrases: Phrases) -> tuple[str, ...]:
+    """The number after its name, as in `gain 0.381`, or nothing if it is unknown."""
+    return () if number is None else (phrases.words(f"figure.{name}", value=phrases.figure(number)),)

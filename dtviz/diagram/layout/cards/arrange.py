@@ -58,24 +58,20 @@ def arrange(
     centres = tidy_centres(parents, breadths, gap)
 
     depths = [0] * len(parents)
-    card_lengths, label_lengths, reaches = [cards[0][1]], [0.0], [0.0]
+    by_depth: dict[int, list[tuple[float, float, float]]] = {}
     for index, parent in enumerate(parents):
-        if parent is None:
-            continue
-        depth = depths[index] = depths[parent] + 1
-        if depth == len(reaches):
-            for band in (card_lengths, label_lengths, reaches):
-                band.append(0.0)
-        card_lengths[depth] = max(card_lengths[depth], cards[index][1])
-        label_lengths[depth] = max(label_lengths[depth], labels[index][1])
-        reaches[depth] = max(reaches[depth], abs(centres[index] - centres[parent]))
+        if parent is not None:
+            depth = depths[index] = depths[parent] + 1
+            lengths = (cards[index][1], labels[index][1], abs(centres[index] - centres[parent]))
+            by_depth.setdefault(depth, []).append(lengths)
 
-    levels, end = [Level(0, 0, 0)], card_lengths[0]
-    for depth in range(1, len(reaches)):
+    levels, end = [Level(0, 0, 0)], cards[0][1]
+    for level in by_depth.values():
+        card_length, label_length, reach = map(max, zip(*level, strict=True))
         # Branches that reach far get more room to bend, or they would run flat and merge.
-        bend = min(15 + reaches[depth] * 0.07, 34) if tight else min(24 + reaches[depth] * 0.09, 140)
-        levels.append(Level(end, end + bend, end + bend + label_lengths[depth] + _STUB))
-        end = levels[-1].cards + card_lengths[depth]
+        bend = min(15 + reach * 0.07, 34) if tight else min(24 + reach * 0.09, 140)
+        levels.append(Level(end, end + bend, end + bend + label_length + _STUB))
+        end = levels[-1].cards + card_length
     breadth = max([centre + each / 2 for centre, each in zip(centres, breadths, strict=True)])
     width, height = (end, breadth) if sideways else (breadth, end)
     return Arrangement(width, height, sideways, centres, [levels[depth] for depth in depths])

@@ -1,6 +1,7 @@
 """Each node's card and each branch's label as shapes, sized to their text."""
 
 from collections.abc import Sequence
+from functools import cache
 from math import sqrt
 
 from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, Share
@@ -9,7 +10,7 @@ from dtviz.diagram.layout.plots import plot_block
 from dtviz.graphics.blocks import flowed, one_line, swatch, text_block
 from dtviz.graphics.colors import ink_on
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, Item, Rect, beside, line_of_text, stacked
+from dtviz.graphics.scene import Block, Group, Item, Rect, beside, line_of_text, stacked
 from dtviz.graphics.wrap import clip
 
 FOLD_OFFSET = 2.5
@@ -29,7 +30,12 @@ class Cards:
         self._joint = diagram.joint
         self.title_size, self.label_size = sizes or ((11.0, 9.5) if narrow else (13.0, 10.5))
         self._cards: dict[NodeContent, Block] = {}
-        self._labels: dict[tuple[str, Paint], Block] = {}
+        # A large tree repeats the same few texts.
+        self._label, self._text, self._small = (
+            cache(self._framed_label),
+            cache(self._wrapped_text),
+            cache(self._small_text),
+        )
 
     def card(self, content: NodeContent) -> Block:
         if (card := self._cards.get(content)) is None:
@@ -37,23 +43,24 @@ class Cards:
         return card
 
     def label(self, branch: BranchContent) -> Block:
-        key = (branch.label, branch.paint)
-        if key not in self._labels:
-            paint = branch.paint
-            widest = 84 if not self.sideways else 96 if self.narrow else min(max(140, len(branch.label) * 2.6), 300)
-            text = self._text(branch.label, self.label_size, paint.ink, widest)
-            padding = 4 if self.narrow else 6
-            width, height = max(text.width + 2 * padding, 16), text.height + (1.5 if self.narrow else 2.5)
-            frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width, min(height / 2, 8))
-            self._labels[key] = _centred_in(frame, text)
-        return self._labels[key]
+        return self._label(branch.label, branch.paint)
 
-    def _text(self, text: str, size: float, color: str, width: float, bold: bool = False) -> Block:
+    def _framed_label(self, label: str, paint: Paint) -> Block:
+        widest = 84 if not self.sideways else 96 if self.narrow else min(max(140, len(label) * 2.6), 300)
+        text = self._wrapped_text(label, self.label_size, paint.ink, widest)
+        padding = 4 if self.narrow else 6
+        width, height = max(text.width + 2 * padding, 16), text.height + (1.5 if self.narrow else 2.5)
+        frame = Rect(0, 0, width, height, paint.fill, paint.stroke, paint.stroke_width, min(height / 2, 8))
+        return _centred_in(frame, text)
+
+    def _wrapped_text(self, text: str, size: float, color: str, width: float, bold: bool = False) -> Block:
+        line = one_line(text, self.fonts, size, color, bold)
+        if text and line.width <= width and "\n" not in text:
+            return line
         # A long text wraps wider, so that its box stays roughly square.
-        width = max(width, sqrt(self.fonts.width(text, size, bold) * size * 2.2))
-        return text_block(text, width, self.fonts, size, color, bold)
+        return text_block(text, max(width, sqrt(line.width * size * 2.2)), self.fonts, size, color, bold)
 
-    def _small(self, text: str, color: str) -> Block:
+    def _small_text(self, text: str, color: str) -> Block:
         return one_line(text, self.fonts, SMALL, color) if text else Block(0, 0, ())
 
     def _content(self, content: NodeContent) -> Block:
@@ -149,5 +156,5 @@ class Cards:
 
 
 def _centred_in(frame: Rect, inside: Block) -> Block:
-    placed = inside.at((frame.width - inside.width) / 2, (frame.height - inside.height) / 2)
+    placed = Group(inside.items, (frame.width - inside.width) / 2, (frame.height - inside.height) / 2)
     return Block(frame.width, frame.height, [frame, placed])

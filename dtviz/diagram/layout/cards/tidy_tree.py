@@ -30,17 +30,17 @@ def tidy_centres(parents: Sequence[int | None], breadths: Sequence[float], gap: 
     centres = [0.0] * len(parents)
     contours: dict[int, _Contour] = {}
     for node in reversed(range(len(parents))):
+        half = breadths[node] / 2
         if children[node]:
             below = [contours.pop(child) for child in children[node]]
             offsets = _offsets(below, gap)
             for child, offset in zip(children[node], offsets, strict=True):
                 centres[child] = offset
-            contour = _merged(below, offsets)
+            contour = contours[node] = _merged(below, offsets)
+            contour.lefts.append(-half - contour.shift)
+            contour.rights.append(half - contour.shift)
         else:
-            contour = _Contour([], [])
-        contour.lefts.append(-breadths[node] / 2 - contour.shift)
-        contour.rights.append(breadths[node] / 2 - contour.shift)
-        contours[node] = contour
+            contours[node] = _Contour([-half], [half])
     centres[0] = -min(contours[0].lefts) - contours[0].shift
     for node, parent in enumerate(parents):
         if parent is not None:
@@ -98,6 +98,8 @@ def _merged(contours: list[_Contour], offsets: list[float]) -> _Contour:
         if contour is not tallest:
             shift = contour.shift - tallest.shift
             for level in range(-len(contour.lefts), 0):
-                tallest.lefts[level] = min(tallest.lefts[level], contour.lefts[level] + shift)
-                tallest.rights[level] = max(tallest.rights[level], contour.rights[level] + shift)
+                if (left := contour.lefts[level] + shift) < tallest.lefts[level]:
+                    tallest.lefts[level] = left
+                if (right := contour.rights[level] + shift) > tallest.rights[level]:
+                    tallest.rights[level] = right
     return tallest
