@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.inspection import partial_dependence
 from sklearn.tree import DecisionTreeRegressor
 
 import dtviz
@@ -36,8 +35,8 @@ def test_other_features_are_averaged_out_as_scikit_learn_does_and_the_plot_says_
     tree = dtviz.cart(frame, "sepallength", max_depth=4, min_leaf=8, prune=False)
     plane = dtviz.regions(tree, frame, "petallength").plane
     middles = [(step.left + step.right) / 2 for step in plane.steps]
-    theirs = partial_dependence(model, x, ["petallength"], method="brute", custom_values={"petallength": middles})
-    assert [step.level for step in plane.steps] == pytest.approx(theirs["average"][0])
+    theirs = [model.predict(x.assign(petallength=middle)).mean() for middle in middles]
+    assert [step.level for step in plane.steps] == pytest.approx(theirs)
     assert any("also asks about sepalwidth" in note for note in plane.notes)
 
 

@@ -106,7 +106,8 @@ def test_positive_chooses_the_class(bank, species, body_mass):
 def test_cards_show_rates_and_means_but_no_entropy(bank, body_mass, format):
     text = dtviz.draw(bank, layout="cards").render(format).decode()
     assert "12% with subscribed = yes" in text and "entropy" not in text
-    assert "mean 4,202" in dtviz.draw(body_mass, layout="cards").render(format).decode()
+    text = dtviz.draw(body_mass, layout="cards", rename={"body_mass_g": "mass"}).render(format).decode()
+    assert "mean mass: 4,202" in text
 
 
 def test_the_two_ginis_have_their_own_names():

@@ -134,7 +134,8 @@ def test_renamed_classes_are_counted_under_either_name():
 
 
 def test_the_training_table_changes_no_figure():
-    for model, y in ((DecisionTreeClassifier(max_depth=3), ILL), (DecisionTreeRegressor(max_depth=3), Y)):
+    for kind, y in ((DecisionTreeClassifier, ILL), (DecisionTreeRegressor, Y)):
+        model = kind(max_depth=3, random_state=0)
         alone, counted = dtviz.from_sklearn(model.fit(X, y)), dtviz.from_sklearn(model, data=X.join(y))
         assert dict(counted.nodes) == dict(alone.nodes)
         assert counted.graph["target"] == y.name

@@ -92,13 +92,14 @@ def test_one_hot_splits_name_the_category():
     tree = dtviz.from_sklearn(model)
     assert tree.nodes[0]["feature"] == "outlook"
     assert [(edge["op"], edge["value"]) for edge in tree[0].values()] == [("=", "overcast"), ("!=", "overcast")]
-    assert json.loads(json.dumps(nx.node_link_data(tree))) == nx.node_link_data(tree)
+    plain = nx.node_link_data(tree, edges="edges")
+    assert json.loads(json.dumps(plain)) == plain
 
 
 def test_a_column_that_the_pipeline_drops_leaves_no_value_behind():
     frame, y = sample(0, 0)
     model = make_pipeline(make_column_transformer((OneHotEncoder(), ["size"])), cart()).fit(frame, classes(y))
-    assert "pink" not in json.dumps(nx.node_link_data(dtviz.from_sklearn(model)))
+    assert "pink" not in json.dumps(nx.node_link_data(dtviz.from_sklearn(model), edges="edges"))
 
 
 def test_a_dummys_category_stands_on_its_branch_and_not_beside_the_figures_of_all_rows():

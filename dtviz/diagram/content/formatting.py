@@ -30,9 +30,9 @@ def isolated(name: str) -> str:
     return f"{LEFT_TO_RIGHT_MARK}{name}{LEFT_TO_RIGHT_MARK}"
 
 
-def as_question(text: str) -> str:
+def as_question(text: str, mark: str = "?") -> str:
     """With one question mark at its end."""
-    return text if text.endswith(("?", "？")) else text + "?"
+    return text if text.endswith(("?", "？")) else text + mark
 
 
 def fixed(number: float, decimals: int) -> str:

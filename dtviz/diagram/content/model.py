@@ -120,6 +120,7 @@ class SummaryTable(NamedTuple):
     these_rows: str
     yes: str
     no: str
+    question_mark: str
     yes_goes_up: str
     before_question: str
     ribbons: str

@@ -183,15 +183,6 @@ class Phrases(TreeNames):
             return self.words("figure.score", value=self.answer(prediction))
         return f"{self.target} = {self.answer(prediction)}"
 
-    def rule(self, rule: Rule) -> str:
-        if not rule.conditions:
-            return self.words("rule.always", outcome=self.prediction(rule.prediction))
-        return self.words(
-            "rule.rule",
-            conditions=self.conditions(rule.conditions, exact=True),
-            outcome=self.prediction(rule.prediction),
-        )
-
     def support(self, rule: Rule) -> str:
         """A rule's coverage and accuracy, as far as the tree knows them."""
         if rule.samples == 0:

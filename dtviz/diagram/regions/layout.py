@@ -52,7 +52,7 @@ def plane_block(plane: Plane, width: float, height: float, fonts: Fonts, theme: 
     dots = [area.place(*dot.place) for dot in plane.dots]
     items += _dots(plane, dots, size)
     for box, patch in zip(boxes, plane.patches, strict=True):
-        items += _label(patch.label, _spots(box, size), dots, fonts, theme, size) if patch.label else ()
+        items += _label(patch.label, _spots(box, size), dots, fonts, theme, size)
     items += _steps(plane, area, dots, fonts, theme, size)
     return Block(width, height, [*items, *area.items])
 
@@ -96,7 +96,7 @@ def _label(
 ) -> list[Item]:
     """At the spot where it hides the fewest rows, and then where it crowds the fewest. Nothing if it does not fit."""
     width = fonts.width(text, size, True) + size * 0.7
-    if not spots or (spare := spots[0][0].width - width) < 2:
+    if not text or not spots or (spare := spots[0][0].width - width) < 2:
         return []
     inset = min(size / 2, spare / 2)
     frames = [strip._replace(x=strip.x + inset + (spare - 2 * inset) * share, width=width) for strip, share in spots]

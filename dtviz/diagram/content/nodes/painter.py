@@ -55,6 +55,8 @@ class Painter:
 
     def solid(self, fill: str) -> Paint:
         """For a shape in a full colour, whose words are white or black to suit it."""
+        if self.is_dimmed:  # faint words need a fainter ground than a bar or a ribbon has
+            fill = mix(fill, self.theme.background, 0.55)
         paint = self.paint(fill, mix(self.theme.ink, fill, 0.14), 0.7)
         return paint if self.is_dimmed else paint._replace(ink=ink_on(fill), muted=ink_on(fill))
 

@@ -65,6 +65,7 @@ class Summariser:
             these_rows=words("column.these_rows"),
             yes=words("figure.yes"),
             no=words("figure.no"),
+            question_mark=words("figure.question", condition=""),
             yes_goes_up=words("note.yes_goes_up"),
             before_question=words(f"note.before_question.{self._figure_name}", target=self._phrases.target)
             if measure and measure.kind != "score"

@@ -144,7 +144,10 @@ class ValueLabels:
         observed = value.observed if isinstance(value, ScoreValue) else value
         if isinstance(observed, MeanValue):
             if observed.mean is not None and (is_split or not shading.is_mean):
-                return phrases.words("figure.mean", value=phrases.observed_mean(observed.mean))
+                # Under the name of a feature, a bare "mean" would seem to be that feature's.
+                return phrases.words(
+                    "figure.mean_of", target=phrases.target, value=phrases.observed_mean(observed.mean)
+                )
             if observed.sd is None or "rate" not in self.settings.show:
                 return ""
             return phrases.words("figure.sd", value=phrases.spread(observed.sd))

@@ -19,6 +19,7 @@ from dtviz.options import option_text
 
 _GAP = 12.0
 _TRIAL_BOXES = 700
+_MOST_ZOOM_UNDER_HEADING = 1.3  # any more, and the rows would outgrow it
 _LOOK_BACK = 3  # a part may fill a gap this many pages before the last
 
 
@@ -147,6 +148,8 @@ class _Pagination:
         """How much larger than the smallest text the whole tree can be on one page. Under 1, it does not fit."""
         width, height = self.layout.size(self.diagram.boxes)
         largest = max(self.paper.largest / SMALL / self.paper.scale, 1)
+        if self.diagram.heading and self.diagram.layout != "cards":
+            largest = min(largest, _MOST_ZOOM_UNDER_HEADING)
         return min(self.width / width, (self.height - self._header_height) / height, largest)
 
     def single_page(self) -> Scene:

@@ -119,7 +119,7 @@ class SummaryColumns:
         if summary.number is not None:
             summary = summary._replace(color=mix(muted, self.diagram.theme.background, 0.4), spread=None)
         figure = line_of_text(summary.figure, self._badge_width / 2, -LINE / 2, self.fonts, SMALL, muted, align=0.5)
-        mark = self._mark(summary, axis_width, 3, summary.color)
+        mark = self._mark(summary, axis_width, 7 if self.marks == "dot" else 3, summary.color)
         return [*([figure] if figure.text else []), *mark, *self._cells(summary.cells, axis_width, -LINE / 2, muted)]
 
     def _mark(self, summary: NodeSummary, axis_width: float, thickness: float, ink: str) -> list[Item]:

@@ -24,6 +24,7 @@ class QuestionCards:
     diagram: Diagram
     fonts: Fonts
     density: Density
+    question_mark: str
 
     def card(self, content: NodeContent, question: str, room: float) -> Block:
         """`question` stands in for the title. A leaf has a card only for details, since its row says the rest."""
@@ -55,7 +56,7 @@ class QuestionCards:
         asked = re.fullmatch(rf"({re.escape(content.title)}[:：]?) ?(?<=[ ：])(.+)", question)
         if question and not asked:
             return wrapped(question, room, self.fonts, ink)
-        name, rest = asked.groups() if asked else (as_question(content.title), "")
+        name, rest = asked.groups() if asked else (as_question(content.title, self.question_mark), "")
         bold = wrapped(name, room, self.fonts, ink, size, bold=True)
         return side_by_side(bold, wrapped(rest, room, self.fonts, ink), room, 0 if name.endswith("：") else 2.5)
 

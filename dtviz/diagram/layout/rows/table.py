@@ -105,7 +105,7 @@ class TableLayout:
 
     @cached_property
     def _cards(self) -> QuestionCards:
-        return QuestionCards(self.source, self.fonts, self.density)
+        return QuestionCards(self.source, self.fonts, self.density, self._columns.table.question_mark)
 
     def _size(self, plan: _TablePlan) -> tuple[float, float]:
         return plan.columns_x + self._columns.width(plan.axis_width), plan.bottom + self._columns.foot_height
