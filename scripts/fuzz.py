@@ -1,95 +1,214 @@
-"""Feeds damaged tables, trees and themes to dtviz, and prints each kind of traceback: python scripts/fuzz.py SECONDS"""
+"""Feeds damaged tables, trees, models and themes to dtviz, and prints each kind of traceback.
+
+    python scripts/fuzz.py SECONDS [SEED]
+
+It needs the `ci` extra, for XGBoost and LightGBM. Each input that fails is kept in a folder, which is named at the end.
+"""
 
 import logging
 import random
 import re
+import shutil
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import date, time, timedelta
+from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from time import monotonic
+from typing import NamedTuple
+from zipfile import ZipFile
+
+import lightgbm
+import openpyxl
+import pandas as pd
+import xgboost
 
 import dtviz
 from dtviz.export.into import with_block
-from dtviz.importers.tree_file import open_tree
 
 PROJECT = Path(__file__).parent.parent
+CASES = PROJECT / "tests" / "table" / "cases" / "tables"
+WEATHER = PROJECT / "datasets" / "weather-numeric.csv"
 PIECES = [
-    *'",;\t|\n\r\0 ，?-%[]{}():\\\'=\ufeff', "", "NA", "1e308", "-1e308", "1e-320", "1e999",
-    "NaN", "inf", "0", "-1", "0.5",
-    "9" * 30, "1,234", "2024-02-30", "01/02/03", "0001-01-01", "9999-12-31 23:59:59", "null", "true", "[]", "{}", '"x"',
-    '"<="', '"in"', '"date"', "[1]", '{"a": 1}', "None", "纹", "\x07",
+    *'",;\t|\n\r\0 ，?-%[]{}():\\\'=#\ufeff', "", "NA", "1e308", "-1e308", "1e-320", "1e999", "NaN", "inf", "0", "-1",
+    "0.5", "9" * 30, "1,234", "2024-02-30", "01/02/03", "0001-01-01", "9999-12-31 23:59:59", "12:30", "5 kg", "3万",
+    "null", "true", "[]", "{}", '"x"', '"<="', '"in"', '"date"', "[1]", '{"a": 1}', "None", "纹", "\x07", "Total",
 ]  # fmt: skip
-TOKEN = re.compile(r'"[^"\n]*"|\'[^\'\n]*\'|[\w.]+|\[[^\[\]\n]*\]|.', re.S)
+TOKEN = re.compile(r'"[^"\n]*"|\'[^\'\n]*\'|[\w.]+|\[[^\[\]\n]{0,20}\]|.', re.S)
+TREE_FORMATS = [
+    "text", "rules", "csv", "xlsx", "sql", "python", "svg", "html", "dot", "mermaid", "json", "dict", "graphml",
+]  # fmt: skip
+LEARNING = [
+    {}, {}, {"algorithm": "c45"}, {"algorithm": "cart"}, {"criterion": "gini"}, {"prune": "pre", "holdout": 0.3},
+]  # fmt: skip
 
 
-def damaged(text: str, dice: random.Random) -> bytes:
+class Sample(NamedTuple):
+    """`beside` is a file that is read along with it, and is not damaged."""
+
+    name: str
+    content: bytes
+    use: Callable[[Path, random.Random], object]
+    beside: Path | None = None
+
+
+def damaged_text(text: str, dice: random.Random) -> str:
     tokens = TOKEN.findall(text)
     values = [place for place, token in enumerate(tokens) if len(token) > 1 or token.isalnum()]
     for _ in range(dice.choice([1, 1, 2, 3, 8])):
         place = dice.choice(values) if dice.random() < 0.7 else dice.randrange(len(tokens))
         tokens[place] = dice.choice(dice.choice([PIECES, PIECES, tokens]))
-    content = "".join(tokens).encode(dice.choice(["utf-8"] * 8 + ["utf-16", "gb18030"]))
-    return content[: dice.randrange(len(content))] if dice.random() < 0.05 else content
+    lines = "".join(tokens).splitlines(keepends=True)
+    if lines and dice.random() < 0.2:
+        start = dice.randrange(len(lines))
+        lines[start : start + dice.choice([1, 1, 3, 100])] = dice.choices(lines, k=dice.randrange(2))
+    return "".join(lines)
 
 
-def use_tree(path: Path, dice: random.Random) -> None:
-    tree = open_tree(path)
-    dtviz.draw(tree).render(dice.choice(["text", "rules", "svg", "html", "dot", "mermaid", "json", "dict", "graphml"]))
-    dtviz.predict(tree, "weather-numeric")
+def damaged_workbook(content: bytes, dice: random.Random) -> bytes:
+    """With one of its parts damaged. A quoted token is an attribute's value, and stays in quotes half of the time."""
+    with ZipFile(BytesIO(content)) as source, ZipFile(stream := BytesIO(), "w") as copy:
+        chosen = dice.choice([*source.namelist(), *["xl/worksheets/sheet1.xml"] * 20])
+        for name in source.namelist():
+            text = source.read(name).decode()
+            if name == chosen and (values := list(re.finditer(r'(?<==")[^"]*|(?<=>)[^<]+', text))):
+                found, other = dice.choices(values, k=2)
+                in_place = text[: found.start()] + dice.choice([other[0], dice.choice(PIECES)]) + text[found.end() :]
+                text = in_place if dice.random() < 0.8 else damaged_text(text, dice)
+            copy.writestr(name, text)
+    return stream.getvalue()
+
+
+def damaged(content: bytes, dice: random.Random) -> bytes:
+    if content.startswith(b"PK"):
+        content = damaged_workbook(content, dice)
+    else:
+        content = damaged_text(content.decode(), dice).encode(dice.choice(["utf-8"] * 18 + ["utf-16", "gb18030"]))
+    return content[: dice.randrange(len(content) + 1)] if dice.random() < 0.05 else content
 
 
 def use_table(path: Path, dice: random.Random) -> None:
-    options = dice.choice([{}, {"algorithm": "c45"}, {"criterion": "gini"}, {"prune": "pre", "holdout": 0.3}])
-    if dice.random() < 0.1:
+    options = dice.choice(LEARNING)
+    if dice.random() < 0.02:
         dtviz.slides(path, **options).render("beamer")
-    elif dice.random() < 0.05:
+    elif dice.random() < 0.02:
         dtviz.report(path, **options).render("html")
     else:
-        tree = getattr(dtviz, options.get("algorithm", "id3"))(path, **options)
-        dtviz.draw(tree, data=path, show="+histogram").render("svg")
-        dtviz.predict(tree, path)
+        tree = dtviz.fit(path, **options)
+        dtviz.draw(tree, data=path, show=dice.choice([None, "+histogram"])).render(dice.choice(TREE_FORMATS))
+        dtviz.write_predictions(tree, path, path.with_name("out" + dice.choice([".csv", ".xlsx", ".parquet"])))
 
 
-def targets() -> list[tuple[str, str, Callable[[Path, random.Random], object]]]:
-    tree, data = dtviz.c45("weather-numeric"), PROJECT / "datasets"
-    dates = "day,price,y\n" + "".join(f"2024-01-{n + 10},{n * n % 7}.5%,{'ab'[n % 3 > 0]}\n" for n in range(12))
-    arff = "@relation r\n@attribute a {x,y}\n@attribute n numeric\n@attribute c {p,q}\n@data\nx,1,p\ny,2,q\nx,3,q\n"
-    tables = [dates, arff, *((data / name).read_text("utf-8") for name in ("weather-numeric.csv", "watermelon.txt"))]
-    return [
-        *((".csv", text, use_table) for text in tables),
-        *((".json", dtviz.draw(tree).render("json").decode(), use_tree) for _ in range(2)),
-        *((".dict", repr(dtviz.to_dict(tree, stats)), use_tree) for stats in (False, True)),
-        (
-            ".toml",
-            (PROJECT / "templates/themes/default.toml").read_text(),
-            lambda path, _: dtviz.to_dot(tree, theme=path),
-        ),
-        (".md", "```\na\n```\n<!-- dtviz:t -->\nb\n<!-- /dtviz:t -->\n", lambda path, _: with_block(path, "t", "x")),
+def use_names(path: Path, dice: random.Random) -> None:
+    use_table(path.with_suffix(".data"), dice)
+
+
+def use_new_rows(path: Path, dice: random.Random) -> None:
+    tree = dtviz.fit(path.with_name(WEATHER.name), algorithm=dice.choice(["id3", "cart"]))
+    dtviz.write_predictions(tree, path, path.with_name("out.xlsx"), probabilities=True, leaf=True)
+
+
+def use_tree(path: Path, dice: random.Random) -> None:
+    dtviz.draw(path, data=dice.choice([None, None, WEATHER])).render(dice.choice(TREE_FORMATS))
+    dtviz.predict(dtviz.load_tree(path), WEATHER)
+
+
+def use_answer(path: Path, dice: random.Random) -> None:
+    dtviz.check(path, WEATHER, algorithm=dice.choice(["auto", "c45", "cart"]))
+
+
+def tables() -> Iterator[Sample]:
+    for path in [*sorted(CASES.iterdir()), WEATHER, PROJECT / "datasets" / "watermelon.txt"]:
+        beside = {".data": path.with_suffix(".names"), ".names": path.with_suffix(".data")}.get(path.suffix)
+        yield Sample(path.name, path.read_bytes(), use_names if path.suffix == ".names" else use_table, beside)
+    yield Sample("new.csv", WEATHER.read_bytes(), use_new_rows, WEATHER)
+    rows = [
+        [date(2024, 1, n + 1), time(n, 30), timedelta(hours=2 * n), f"{n}.5%", f"{n * n} kg", n % 3] for n in range(9)
     ]
+    book = openpyxl.Workbook()
+    for row in (lines := [["day", "clock", "took", "rate", "load", "y"], *rows]):
+        book.active.append(row)
+    book.save(stream := BytesIO())
+    yield Sample("kinds.xlsx", stream.getvalue(), use_table)
+    yield Sample("kinds.csv", "".join(",".join(map(str, row)) + "\n" for row in lines).encode(), use_table)
+
+
+def trees() -> Iterator[Sample]:
+    printed = [
+        "Gains: {'outlook': 0.2}\ntree = {'outlook': {np.str_('sunny'): {'humidity': {('<=', 77.5): 'yes',\n"
+        "  ('>', 77.5): {'label': 'no'}}}, b'rainy': {'temperature <= 70': ['no', 'yes']}, 'overcast': 'yes'}}\n"
+    ]
+    for tree in (
+        dtviz.c45(WEATHER),
+        dtviz.cart(WEATHER),
+        dtviz.cart(WEATHER, "humidity", numeric="humidity", prune=False),
+    ):
+        printed += [
+            dtviz.draw(tree).render("json").decode(),
+            *(repr(dtviz.to_dict(tree, each)) for each in (False, True)),
+        ]
+    printed.append((PROJECT / "tests" / "export" / "version-1" / "weather.json").read_text("utf-8"))
+    for text in printed:
+        yield Sample("tree.json" if '"dtviz-tree"' in text else "tree.txt", text.encode(), use_tree)
+        yield Sample("answer.txt", text.encode(), use_answer)
+
+
+def models() -> Iterator[Sample]:
+    rows = pd.read_csv(WEATHER).astype({"outlook": "category"})
+    X, y = rows[["outlook", "temperature", "humidity"]], rows["play"] == "yes"
+    boosted = xgboost.XGBClassifier(n_estimators=1, min_child_weight=0, enable_categorical=True).fit(X, y)
+    yield Sample("xgboost.json", bytes(boosted.get_booster().save_raw("json")), use_tree)
+    small = {"min_child_samples": 1, "min_data_in_bin": 1, "min_data_per_group": 1, "cat_smooth": 0}
+    booster = lightgbm.LGBMClassifier(n_estimators=1, verbose=-1, **small).fit(X, y).booster_
+    # Without the long list of settings, which would take most of the damage.
+    text = re.sub(r"(?s)\nparameters:.*end of parameters", "", booster.model_to_string())
+    yield Sample("lightgbm.txt", text.encode(), use_tree)
+    yield Sample("lightgbm.json", pd.Series(booster.dump_model()).to_json().encode(), use_tree)
+
+
+def others() -> Iterator[Sample]:
+    tree, theme = dtviz.id3(WEATHER), (PROJECT / "templates" / "themes" / "default.toml").read_bytes()
+    yield Sample("theme.toml", theme, lambda path, _: dtviz.draw(tree, theme=path).render("svg"))
+    page = b"```\na\n```\n<!-- dtviz:t -->\nb\n<!-- /dtviz:t -->\n"
+    yield Sample("page.md", page, lambda path, _: with_block(path, "t", "x"))
+
+
+def failure_of(sample: Sample, path: Path, dice: random.Random) -> BaseException | None:
+    try:
+        sample.use(path, dice)
+    except dtviz.DtvizError:
+        return None
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        return error
+    return None
 
 
 def main() -> None:
     logging.disable()
+    groups = [list(tables()), list(trees()), list(models()), list(others())]
     warnings.simplefilter("error", RuntimeWarning)
-    dice, end, kinds, runs, choices = random.Random(), monotonic() + float(sys.argv[1]), set(), 0, targets()
-    with TemporaryDirectory() as folder:
-        while monotonic() < end:
-            suffix, text, use = dice.choice(choices)
-            (path := Path(folder, f"input{suffix}")).write_bytes(content := damaged(text, dice))
-            runs += 1
-            try:
-                use(path, dice)
-            except dtviz.DtvizError:
-                pass
-            except Exception as error:
-                ours = [each for each in traceback.extract_tb(error.__traceback__) if "dtviz" in each.filename][-1]
-                if (kind := (type(error), ours.filename, ours.lineno)) not in kinds:
-                    kinds.add(kind)
-                    print(f"{ours.filename}:{ours.lineno}: {error!r:.200}\n    {content!r:.700}", flush=True)
-    print(f"{runs:,} inputs, {len(kinds)} kinds of traceback")
+    dice, end = random.Random(sys.argv[2] if sys.argv[2:] else None), monotonic() + float(sys.argv[1])
+    kept, failures = Path(mkdtemp(prefix="dtviz-fuzz-")), Counter()
+    runs = 0
+    while monotonic() < end:
+        sample, runs = dice.choice(dice.choices(groups, [10, 7, 3, 1])[0]), runs + 1
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, sample.name)).write_bytes(damaged(sample.content, dice))
+            if sample.beside:
+                shutil.copy(sample.beside, folder)
+            if error := failure_of(sample, path, dice):
+                *_, ours = (each for each in traceback.extract_tb(error.__traceback__) if "dtviz" in each.filename)
+                failures[kind := f"{ours.filename}:{ours.lineno}: {type(error).__name__}"] += 1
+                if failures[kind] == 1:
+                    copy = shutil.copy(path, kept / f"{runs}-{sample.name}")
+                    print(f"{kind}: {error!s:.200}\n    {copy.name}", flush=True)
+    print(f"{runs:,} inputs, {len(failures)} kinds of traceback. The inputs that failed are in {kept}")
 
 
 if __name__ == "__main__":

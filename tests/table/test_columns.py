@@ -208,3 +208,15 @@ def test_few_amounts_or_mixed_units_are_categories(column, cells):
 def test_dates_with_a_weekday_or_an_ordinal(column):
     days = column("Monday, January 1, 2024|2nd Jan 2024|2024年1月3日 星期三|Thu 4 Jan 2024").numbers
     assert (days[:4] - 19723).tolist() == [0, 1, 2, 3]
+
+
+def test_months_after_a_point_are_no_decimals(column):
+    assert column("2024.1|2024.9|2024.10|2025.1").values == ("2024.1", "2024.9", "2024.10", "2025.1")
+    assert column("2024.15|2024.9|2024.10").kind == "number"
+
+
+def test_durations_that_may_be_minutes_get_a_note(column, caplog):
+    column("45:10|75:00|1:02:03")
+    assert "as hours and minutes" not in caplog.text
+    column("45:10|59:59|1:02:03")
+    assert "For minutes and seconds, write 0:45:10" in caplog.text

@@ -1,6 +1,7 @@
 """Where a file's table is: its header, what stands above it, its totals, and what other programs declare."""
 
 from datetime import time, timedelta
+from zipfile import ZipFile
 
 import pytest
 
@@ -214,3 +215,14 @@ def test_a_layout_that_cannot_be_read_is_refused(read, text, message):
 def test_a_last_column_of_remarks_is_questioned(read, caplog):
     read("sky,plan,remarks|clear,go,|wet,stay,late|wet,stay,")
     assert "the same class in 'remarks'. If that is not the target" in caplog.text
+
+
+@pytest.mark.parametrize(("whole", "damaged"), [(b"<v>0.5</v>", b"<v>-1e308</v>"), (b'<row r="3"', b'<rrow r="3"')])
+def test_a_damaged_workbook_is_one_error(whole, damaged, workbook, tmp_path):
+    path = workbook([["at", "y"], [time(12), "a"], [time(18), "b"]])
+    tree = dtviz.id3(path, numeric="at")
+    with ZipFile(path) as source, ZipFile(tmp_path / "bad.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(whole, damaged))
+    with pytest.raises(dtviz.TableError, match="damaged"):
+        dtviz.write_predictions(tree, tmp_path / "bad.xlsx", tmp_path / "out.xlsx")

@@ -16,6 +16,7 @@ from dtviz.table.inference.candidates import NumericCandidate, agree, numeric_ca
 from dtviz.table.inference.distinct import as_text
 from dtviz.table.inference.missing import SPREADSHEET_ERRORS, default_markers, given_markers, plain_values
 from dtviz.table.inference.numbers import Parsed
+from dtviz.table.inference.times import minutes_example
 from dtviz.table.inference.years import this_year
 from dtviz.table.model import Numeric
 from dtviz.table.notes import log
@@ -169,6 +170,11 @@ class ColumnTypes:
         if parsed.short_years:
             years = " to ".join(map(str, dict.fromkeys(parsed.short_years)))
             log.warning(f"Read the two-digit years in column {name} as {years}. For others, write all four digits.")
+        if parsed.kind == "duration" and not column.durations and (example := minutes_example(column.cells)):
+            log.warning(
+                f"Read {quoted(example)} in column {name} as hours and minutes. "
+                f"For minutes and seconds, write 0:{example}."
+            )
         if parsed.mixed_zones:
             log.info(f"Column {name} has times in several zones. They are shown in the commonest, {parsed.zone}.")
 

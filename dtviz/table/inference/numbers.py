@@ -10,6 +10,7 @@ from dtviz.table.inference.units import multiplied_out, without_currency, withou
 from dtviz.table.values import Kind
 
 _LOOKALIKES = dict(zip("０１２３４５６７８９．，％＋－−–￥’\xa0\u202f\u2009", "0123456789.,%+---¥'   ", strict=True))
+_MONTH_OR_NO_DIGIT = r"^((19|20)[0-9]{2}\.([1-9]|1[0-2])|[^0-9]*)$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,9 @@ def parse_numbers(texts: pl.Series) -> dict[str, Parsed]:
 
 
 def has_codes(texts: pl.Series) -> bool:
-    """007 is a name, and so is an account number too long for a float to hold."""
+    """007 is a name, and so are an account number too long for a float, and the months 2024.1 to 2024.10."""
+    if texts.str.contains(r"^(19|20)[0-9]{2}\.10$").any() and texts.str.contains(_MONTH_OR_NO_DIGIT).all():
+        return True
     return bool(texts.str.contains(r"^(0[0-9]+|[0-9]{16,})$").any())
 
 

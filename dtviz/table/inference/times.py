@@ -29,6 +29,14 @@ def parse_times(texts: pl.Series) -> dict[str, Parsed]:
     return {"clock": Parsed(milliseconds / DAY_MILLISECONDS, "duration" if beyond_a_day else "time")}
 
 
+def minutes_example(cells: pl.Series) -> str | None:
+    """A duration such as 45:10, if all those with two parts could be minutes and seconds, as in a race's results."""
+    if cells.dtype != pl.String:
+        return None
+    texts = cells.str.extract(r"^\s*([0-9]+:[0-9]{2})\s*$").drop_nulls()
+    return texts[0] if len(texts) and texts.str.contains("^[0-5]?[0-9]:").all() else None
+
+
 def part_numbers(parts: pl.DataFrame, name: str) -> NDArray[np.float64]:
     """One group of a pattern as numbers, with 0 where it is absent."""
     return parts[name].cast(pl.Float64).fill_null(0).to_numpy()

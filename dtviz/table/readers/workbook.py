@@ -57,7 +57,10 @@ def workbook_cells(content: bytes, sheet_name: str | None, header: HeaderChoice)
 def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
     try:
         yield CalamineWorkbook.from_filelike(BytesIO(content))
-    except CalamineError:
+    except BaseException as error:
+        # calamine panics on a date far out of range, and that exception's class cannot be imported.
+        if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
+            raise
         raise TableError(
             "The file is not a workbook that can be read: it may be damaged, have a password, or be a zip archive. "
             "Save it again as .xlsx or CSV."

@@ -15,6 +15,7 @@ from lxml import etree
 from rich.cells import cell_len
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
+from dtviz.errors import TableError
 from dtviz.table.cells import SheetPlace
 from dtviz.table.notes import log, quoted_list
 from dtviz.table.writers.workbook import SheetColumn, sheet_value
@@ -50,7 +51,10 @@ def with_added_columns(place: SheetPlace, rows: Sequence[int], columns: Sequence
 
 
 def _parsed(package: ZipFile, part: str) -> Any:
-    return etree.fromstring(package.read(part), etree.XMLParser(resolve_entities=False))
+    try:
+        return etree.fromstring(package.read(part), etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError:  # the reader is more lenient
+        raise TableError("The workbook is damaged, so it cannot be copied. Save it again, or write .csv.") from None
 
 
 def _sheet_part(package: ZipFile, sheet: Any) -> str:
