@@ -50,6 +50,7 @@ def test_a_rate_is_the_leafs_own():
     plane = dtviz.regions(tree, "bank").plane
     assert sorted(patch.label for patch in plane.patches if patch.label) == ["10%", "64%"]
     assert "The dots are 1,500 rows picked at random from 4,521." in plane.notes
+    assert "The tree does not split on age or job." in dtviz.regions(tree, "bank", "age", "job").plane.notes
 
 
 @pytest.mark.parametrize("arguments", [("iris",), ("bank", None, "job", "month"), ("penguins", "body_mass_g", "year")])

@@ -126,7 +126,10 @@ def _steps(cuts: Intervals, grid: CellGrid, phrases: Phrases) -> Iterator[Platea
 
 def _notes(describer: Describer, table: Table, plotted: list[str], known: NDArray[np.intp], dots: int) -> Iterator[str]:
     phrases, words = describer.phrases, describer.words
-    if others := [phrases.name(name) for name in by_importance(describer.tree) if name not in plotted]:
+    asked = by_importance(describer.tree)
+    if unasked := [phrases.name(name) for name in plotted if name not in asked]:
+        yield words("regions.unasked", features=phrases.join(unasked, "or"))
+    if others := [phrases.name(name) for name in asked if name not in plotted]:
         yield words("regions.others", count=len(others), features=phrases.some(others, 6))
     complete = len(known) if table.counts is None else int(table.counts[known].sum())
     if dots < complete:
