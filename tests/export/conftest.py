@@ -6,9 +6,9 @@ def view(browser, tmp_path):
     """Opens a figure or a report in Chromium, and fails on any request, console message or script error."""
     noise, contexts = [], []
 
-    def open_page(output, phone=False):
+    def open_page(output, phone=False, screen=(1280, 720)):
         output.save(path := tmp_path / f"{len(contexts)}.html")
-        width, height = (375, 667) if phone else (1280, 720)
+        width, height = (375, 667) if phone else screen
         contexts.append(
             browser.new_context(viewport={"width": width, "height": height}, has_touch=phone, is_mobile=phone)
         )

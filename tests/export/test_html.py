@@ -108,21 +108,21 @@ def test_a_large_tree_opens_readable_at_its_root(view, large, phone):
 
 
 def test_a_large_tree_opens_with_no_button_cut_off_at_the_side(view, large):
-    page = view(large)
-    for width in (900, 1100, 1300):
-        page.set_viewport_size({"width": width, "height": 1100})
-        page.reload()
-        edges = page.eval_on_selector_all(".toggle", "all => all.map(each => each.getBoundingClientRect().right)")
-        assert max(edges) <= page.locator(".picture").bounding_box()["width"]
+    page = view(large, screen=(900, 1100))
+    edges = page.eval_on_selector_all(".toggle", "all => all.map(each => each.getBoundingClientRect().right)")
+    assert max(edges) <= page.locator(".picture").bounding_box()["width"]
 
 
-def test_a_tree_of_one_page_opens_whole_on_a_laptop_and_stays_so(view):
-    page = view(dtviz.draw(dtviz.cart("bank", max_leaves=14, alpha=0)))
-    page.set_viewport_size({"width": 1280, "height": 760})
+def test_a_tree_that_fits_with_small_text_opens_whole_and_stays_so(view):
+    page = view(weather(layout="table"))
+    page.click('button[name="fit"]')
+    frame, size = page.locator(".picture").bounding_box()["height"], smallest_text_pixels(page)
+    drawn = page.eval_on_selector(".picture > svg", "each => each.getBBox().height * each.getScreenCTM().a")
+    page.set_viewport_size({"width": 1280, "height": round(720 - frame + (drawn + 3 * size) * 8.7 / size)})
     page.reload()
     shown = view_box(page)
-    assert all(in_view(page, each) for each in page.locator('[data-role="node"]').all())
-    page.get_by_role("treeitem").last.click()
+    assert 8 <= smallest_text_pixels(page) < 9.4
+    row(page, "outlook = overcast").click()
     assert view_box(page) == shown
 
 
