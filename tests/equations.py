@@ -11,7 +11,7 @@ _ARITHMETIC = re.compile(r"(?:log₂|[\d.\s()+\-×/²])+")
 def value_of(side):
     """None unless the side is made of numbers alone."""
     text = re.sub(r"(?<=\d),(?=\d{3})", "", side).replace("−", "-").removesuffix("%")
-    if not _ARITHMETIC.fullmatch(text):
+    if not _ARITHMETIC.fullmatch(text) or text.count("(") != text.count(")"):  # as in Gini(D, doors = 2)
         return None
     text = re.sub(rf"log₂ ({_NUMBER}(?:/{_NUMBER})?)", r"log2(\1)", text)
     text = re.sub(r"(?<=[\d)]) (?=log2)", " * ", text).replace("×", "*").replace("²", "**2")

@@ -47,7 +47,7 @@
   else if part.kind == "text" { block(part.text) }
   else if part.kind == "note" { block(text(size: 9pt, fill: muted, part.text)) }
   else if part.kind == "verdict" { block(sticky: true, above: 11pt, strong(part.text)) }
-  else if part.kind == "bullets" { list(..part.texts) }
+  else if part.kind == "bullets" { block(breakable: part.texts.len() > 4, list(..part.texts)) }
   else if part.kind == "space" { rect(width: 100%, height: part.height * 1pt, stroke: hairline, radius: 3pt) }
   else if part.kind == "picture" {
     align(center, block(breakable: false, fill: rgb(part.scene.background), scene(part.scene, data.fonts)))

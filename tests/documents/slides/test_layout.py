@@ -25,18 +25,30 @@ def assert_legible(deck):
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("titanic", {"target": "Survived"}), ("soybean", {}), ("credit-g", {"algorithm": "c45"}),
+        ("titanic", {"target": "Survived", "algorithm": "cart"}), ("soybean", {}), ("car", {"sections": "measures"}),
         ("watermelon2-alpha", {}), ("restaurant", {"theme": "dark"}), ("penguins", {"prune": "pre", "holdout": 0.3}),
-        ("mtcars", {"target": "mpg"}),
+        ("mtcars", {"target": "mpg"}), ("labor", {"algorithm": "c45"}),
     ],
 )  # fmt: skip
 def test_any_table_fits(name, options):
     deck = deck_of(name, **options).laid_out
     assert len(deck.pages) <= 40
+    assert not [page.title.text for page in deck.pages[3:] if "continued" in page.title.text]
     assert_legible(deck)
 
 
-@pytest.mark.parametrize(("name", "options"), [("watermelon2-alpha", {}), ("mtcars", {"target": "mpg"})])
+def test_chinese_lines_end_with_a_clause():
+    page = deck_of("watermelon", sections="algorithm").laid_out.pages[1]
+    assert page.elements[0].lines == ("若属于停止的情形，", "把当前结点标为叶结点。")
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("watermelon2-alpha", {"sections": "measures,growing", "steps": 2}),
+        ("mtcars", {"target": "mpg", "sections": "measures,pruning"}),
+    ],
+)
 def test_the_printed_type_is_large_enough_and_formulas_stay_in_their_boxes(name, options):
     """Only typst knows the true size of a formula."""
     deck = deck_of(name, **options)

@@ -101,6 +101,15 @@ def test_rows_with_a_missing_value_are_seen_in_every_branch():
     assert re.findall(r"\(8\).*\(10\).* Ent = ([\d.]+) 仍然混杂", text) == ["0.691", "0.787", "0.323"]
 
 
+def test_part_of_a_row_is_weighed_exactly():
+    assert "8 | 乌黑 | 稍蜷 | 浊响 | 稍凹 | 硬滑 | 是 | 7/15" in script(deck_of("watermelon2-alpha"))
+
+
+def test_a_mixed_leaf_is_counted_as_mixed():
+    rows = [{"a": a, "b": b, "y": y} for a, b, y in ("pux", "pvz", "qux", "qux", "quz", "ruz", "ruz")]
+    assert titled(dtviz.slides(rows), "After a,").title == "After a, 2 branches are still mixed"
+
+
 def test_c45_shows_the_figure_that_it_compares_with_the_average():
     text = script(deck_of("weather-numeric", algorithm="c45"))
     assert "No gain after the penalty, so left out of the average: temperature, humidity." in text

@@ -76,7 +76,7 @@ def test_beamer_frames_stay_inside_a_theme(name, section, tmp_path):
 
 def test_awkward_labels_stay_text(tmp_path):
     rows, labels = awkward_rows()
-    dtviz.slides(rows, sections="data,growing", steps=1).save(
+    dtviz.slides(rows, sections="data,growing", detail="brief", steps=1).save(
         *(tmp_path / each for each in ("d.tex", "t.pdf", "d.pptx"))
     )
     for path in (compile_tex(tmp_path / "d.tex"), tmp_path / "t.pdf", office_to_pdf(tmp_path / "d.pptx")):

@@ -43,9 +43,7 @@ _SAMPLE_ROWS, _SAMPLE_EMS = 8, 48
 def sheet_of(exercise: Exercise, answers: bool, variant: int | None = None, seed: int = 0) -> SheetContent:
     questions = tuple(_questions(exercise, answers))
     kind = "key" if answers else "sheet" if variant is None else "exam"
-    title = printable(
-        exercise.style.title or exercise.say(f"title.{kind}", target=exercise.names.quoted(exercise.names.target))
-    )
+    title = printable(exercise.style.title or exercise.say(f"title.{kind}", target=exercise.target))
     which = "" if variant is None else exercise.say("variant", number=variant)
     facts = [
         exercise.say("answers") if answers and exercise.style.title else "",
@@ -65,7 +63,7 @@ def _opening(exercise: Exercise, answers: bool) -> Iterator[SheetBlock]:
     if not answers:
         yield Blanks(tuple(exercise.say(f"blank.{key}") for key in ("name", "number", "score")))
     algorithm = names.words(f"algorithm.{exercise.algorithm}")
-    task = exercise.say("task", target=names.quoted(names.target), algorithm=algorithm)
+    task = exercise.say("task", target=exercise.target, algorithm=algorithm)
     if exercise.countable:
         yield SheetText(task)
         yield from data_tables(exercise, table, range(len(table)), table.features)

@@ -103,6 +103,11 @@ class Exercise:
     def impurity_name(self) -> str:
         return self.say(f"impurity.{self.criterion}")
 
+    @property
+    def target(self) -> str:
+        """For a sentence, in which a name such as play or class would pass for one of its words."""
+        return self.say("quoted", name=self.names.target)
+
     def say(self, key: str, /, **values: Any) -> str:
         return self.names.words(f"worksheet.{key}", **values)
 

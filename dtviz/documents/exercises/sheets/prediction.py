@@ -22,7 +22,7 @@ _BLANK = "_" * 8
 
 def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
     """None if the tree asks nothing."""
-    tree, names = exercise.final, exercise.names
+    tree = exercise.final
     if len(tree) == 1 or not (picked := _pick(exercise, drawn := _drawn_rows(exercise.table))):
         return None
     asked = features_asked(exercise.grown)
@@ -37,9 +37,7 @@ def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
             for row, leaf, text in paths
         )
         blocks.append(Bullets(tuple(texts)))
-    ask = exercise.say(
-        "ask.predict_pruned" if exercise.pruning == "post" else "ask.predict", target=names.quoted(names.target)
-    )
+    ask = exercise.say("ask.predict_pruned" if exercise.pruning == "post" else "ask.predict", target=exercise.target)
     return exercise.question(ask, _MARKS, blocks)
 
 

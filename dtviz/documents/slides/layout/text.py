@@ -35,16 +35,14 @@ def prose_strip(prose: Prose, width: float, size: float, look: Look) -> Strip:
     size, color = (max(size - 4, BODY), look.theme.muted) if prose.tone == "aside" else (size, look.theme.ink)
     indent = size * (0 if not prose.marker else 1.35 if prose.marker[0].isdigit() else 0.9)
     box = text_box(prose.text, width - indent, size, color, look, prose.tone == "strong")
-    plain, clauses = box.lines, _by_clauses(box, look)
+    clauses = _by_clauses(box, look)
     has_runt = len(box.lines) > 1 and look.fonts.width(box.lines[-1], size) < size * 3  # a word or two stand alone
     if has_runt:
         narrower = text_box(prose.text, box.width - size * 3, size, color, look, box.bold)
         box = narrower if len(narrower.lines) == len(box.lines) else box
     box = box._replace(lines=clauses or box.lines, width=box.width + indent, marker=prose.marker, indent=indent)
     is_narrow = len(box.lines) > 2 and width < size * 11
-    return Strip(
-        box.height, size * 0.6, [box], cramped=is_narrow or (has_runt and size > 20 and clauses in (None, plain))
-    )
+    return Strip(box.height, size * 0.6, [box], cramped=is_narrow or (has_runt and size > 20 and not clauses))
 
 
 def _by_clauses(box: TextBox, look: Look) -> tuple[str, ...] | None:
@@ -61,7 +59,8 @@ def _by_clauses(box: TextBox, look: Look) -> tuple[str, ...] | None:
             lines += wrap(clause.rstrip(), box.width, look.fonts, box.size, box.bold)
             lines[-1] += " " * clause.endswith(" ")
     is_full = all(width(line) >= box.width * _SHORTEST_LINE for line in lines[:-1])
-    return tuple(map(str.rstrip, lines)) if is_full and len(lines) == len(box.lines) else None
+    broken = tuple(map(str.rstrip, lines))
+    return broken if is_full and len(broken) == len(box.lines) and broken != box.lines else None
 
 
 def formula_strips(formula: Formula, width: float, size: float, look: Look, centred: bool) -> Iterator[Strip]:

@@ -44,7 +44,7 @@ def algorithm_slide(materials: Materials) -> Slide:
 
 
 def _limits(solution: Solution) -> str:
-    """The settings of this tree that also stop a branch."""
+    """The settings of this tree that also stop a branch, and its algorithm's own rules."""
     say, algorithm = phrasebook(solution, "algorithm"), solution.explanation.algorithm
     splitter, stopping = algorithm.growth.splitter, algorithm.growth.stopping
     min_leaf = splitter.min_leaf if isinstance(splitter, TwoWaySplitter) else 1
@@ -55,7 +55,10 @@ def _limits(solution: Solution) -> str:
         "min_gain": stopping.min_gain,
     }
     limits = [say(f"limits.{name}", count=value, value=f"{value:g}") for name, value in applies.items() if value]
-    extra = [say("limits.c45")] * (algorithm.name == "c45") + [say("limits.empty")] * (
-        algorithm.name != "cart" and not algorithm.growth.empty_branches
-    )
-    return solution.names.phrases.sentences(*limits, *extra)
+    has_missing = any(column.missing.any() for column in solution.explanation.training.features)
+    rules = {
+        "c45": algorithm.name == "c45",
+        "empty": algorithm.name != "cart" and not algorithm.growth.empty_branches,
+        "missing": algorithm.name == "cart" and has_missing,
+    }
+    return solution.names.phrases.sentences(*limits, *(say(f"limits.{name}") for name in rules if rules[name]))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
+from math import ceil
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula, atom, bracketed, maths
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, bulleted
+from dtviz.documents.slides.content.model import Prose, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.scatter import is_plain_cut, split_scatter
 from dtviz.documents.slides.content.split_pictures import (
@@ -23,10 +25,10 @@ from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.graphics.charts import Plot, Series
 from dtviz.learn.criteria import ENTROPY, GINI, Impurity
-from dtviz.learn.working.model import Candidate, RowSet
+from dtviz.learn.working.model import Candidate, CandidateBranch, RowSet
 
 _EXAMPLE_MIXES = ((6, 0), (5, 1), (3, 3))
-_CLASSES_SHOWN = 4
+_CLASSES_SHOWN, _FORMULA_LINES = 3, 4.5
 
 
 def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
@@ -120,7 +122,7 @@ def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
         say("root_notes"),
         (
             CardRow(tuple(cards), marks.described(root.counts), stacked=True),
-            *(Prose(each, "aside") for each in asides),
+            *paragraphs(names.phrases.sentences(*asides), "aside"),
         ),
         (_curve(solution, marks, root),) if len(target.values) == 2 else (),
         (formulas.impurity_worked(root.counts, value),),
@@ -153,7 +155,7 @@ def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) ->
             branch.impurity(formulas.criterion),
             maths(formulas.measure, bracketed(atom("words", solution.names.short(split.label(candidate, branch), 6)))),
         )
-        for branch in fullest_branches(candidate, MOST_CARDS)[0]
+        for branch in _branches_to_work(candidate)
     ]
     notation = formulas.notation
     definition = notation.gini_index_defined() if kind == "gini" else notation.conditional_entropy_defined()
@@ -162,6 +164,13 @@ def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) ->
     return Slide(
         kicker_of(split, marks), say("mean_title"), say("mean_notes"), (flow,), (definition, key, *worked), (mean,), 0.5
     )
+
+
+def _branches_to_work(candidate: Candidate) -> list[CandidateBranch]:
+    """The first ones, as far as their formulas fit. A line holds the terms of two classes."""
+    branches = fullest_branches(candidate, MOST_CARDS)[0]
+    lines = accumulate(ceil(np.count_nonzero(each.counts) / 2) + 0.25 for each in branches)
+    return [each for each, taken in zip(branches, lines, strict=True) if taken <= _FORMULA_LINES] or branches[:1]
 
 
 def _area(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:

@@ -26,7 +26,8 @@ def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cov
     solution, marks = materials.solution, materials.marks
     names, say = solution.names, phrasebook(solution, "cover")
     target = names.words("slides.quoted", name=names.short(names.phrases.target, 26))
-    title = _typed(materials.style.title) or say("pruning" if only_prunes else "title", target=target)
+    kind = "pruning" if only_prunes else "regression" if marks.table.is_regression else "title"
+    title = _typed(materials.style.title) or say(kind, target=target)
     picture = None
     if not marks.table.is_regression:
         rows = solution.explanation.rows_at(0)

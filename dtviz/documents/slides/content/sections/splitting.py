@@ -7,7 +7,7 @@ from dataclasses import replace
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, SlidePart
+from dtviz.documents.slides.content.model import Prose, Slide, SlidePart, bulleted
 from dtviz.documents.slides.content.scatter import split_scatter
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow, gain_area, outcome_flow
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
@@ -62,9 +62,9 @@ def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide
         return
     reasons = Counter(reason_of(tree, leaf) for leaf in leaves_of(tree)).most_common()
     listed = (say("reason", reason=say(str(reason)), count=count) for reason, count in reasons)
-    text = Prose(say("text", reasons=materials.solution.names.phrases.join(listed)))
+    text = (Prose(say("text")), *bulleted(*listed))
     whole = replace(materials.bare, made=splits_of(tree))
-    yield Slide(say("kicker"), say("title", count=rest), say("notes"), (whole,), below=(text,))
+    yield Slide(say("kicker"), say("title", count=rest), say("notes"), text, (whole,), left_share=0.24)
 
 
 def _arithmetic(split: WorkedSplit, candidate: Candidate) -> list[Formula]:
