@@ -61,9 +61,17 @@ def draw(
 
 def _figure(source: str, data: str | None, index: int | None, options: dict[str, Any], formats: list[str]) -> "Figure":
     from dtviz.export.size_guard import size_guard
+    from dtviz.table.notes import log
 
     # Made first, so that a bad option is refused before the long work.
     style, view = Style(**pick(Style, options)), View(**pick(View, options))
     guard = size_guard(formats, view, options.get("empty_branches", True))
-    tree, table = tree_and_table(source, data, index, options, guard)
-    return dtviz.draw(tree, style, data=table, **pick(View, options))
+    tree, table, counted = tree_and_table(source, data, index, options, guard)
+    figure = dtviz.draw(tree, style, data=table, **pick(View, options))
+    shows_rows = view.highlight or figure.drawing.describer.labeller.show & {"rows", "histogram"}
+    if table is not None and not counted and not shows_rows:
+        log.warning(
+            "The tree has its own counts, so --data has no effect without --highlight, or --show rows or histogram. "
+            "To try the tree on these rows, use dtviz predict or dtviz report."
+        )
+    return figure

@@ -28,7 +28,8 @@ TreeIndex = Annotated[int | None, typer.Option(metavar="N", help="Which tree of 
 
 def tree_and_table(
     source: str, data: str | None, index: int | None, options: dict[str, Any], watcher: "Watcher | None" = None
-) -> "tuple[nx.DiGraph, Table | None]":
+) -> "tuple[nx.DiGraph, Table | None, bool]":
+    """The last item says whether the tree's figures were counted in that table just now."""
     from dtviz.importers.any_tree import as_tree
     from dtviz.importers.tree_file import holds_tree
     from dtviz.learn.training import learn
@@ -39,9 +40,10 @@ def tree_and_table(
         if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
             raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Start from the table.")
         tree = as_tree(source, index, data, **reading)
-        return with_data(tree, data, **reading) if data else (tree, None)
+        counted, rows = with_data(tree, data, **reading) if data else (tree, None)
+        return counted, rows, counted is not tree
     if data or index is not None:
         given = "--data" if data else "--tree"
         raise OptionError(f"{given} goes with a saved tree or a model. SOURCE is a table: leave it out.")
     chosen, table = LearnOptions(**learning), dtviz.read_table(source, **reading)
-    return learn(table, chosen, reading, watcher), table
+    return learn(table, chosen, reading, watcher), table, True
