@@ -81,9 +81,7 @@ class RowMarks:
                 for line, size in zip(cells, shown.tolist(), strict=True)
             )
         fills = (None if self.table.is_regression else self.tint(self.color(row)) for row in excerpt.rows)
-        # With no class to tint the rows, the target's column is what stands out.
-        target = len(excerpt.header) - 1 if self.table.is_regression else None
-        return TextTable(header, tuple(map(TableRow, cells, fills)), "l" * len(header), marked=target)
+        return TextTable(header, tuple(map(TableRow, cells, fills)), "l" * len(header))
 
     def described(self, counts: Sequence[float]) -> str:
         """Class weights in words, for alternative text."""

@@ -87,7 +87,7 @@ def rows_table(split: WorkedSplit, marks: RowMarks, room: Room, answered: bool) 
     marked = (
         excerpt.features.index(split.winner.feature) + 1
         if answered and split.winner.feature in excerpt.features
-        else table.marked
+        else None
     )
     table = replace(table, rows=(*table.rows, *footers), marked=marked)
     return table if scored.keys() <= set(excerpt.features) and width_in_ems(table, marks) <= room.ems else None

@@ -63,7 +63,9 @@ def data_table(solution: Solution, marks: RowMarks, rows: list[int], ems: float)
     is_whole = len(rows) == len(table) and len(excerpt.features) == len(table.features)
     key = "slides.data.some_rows" if len(excerpt.features) == len(table.features) else "working.excerpt"
     note = marks.names.words(key, rows=len(rows), features=len(excerpt.features))
-    return marks.text_table(excerpt), "" if is_whole else note
+    # With no class to tint the rows, the target's column is what stands out.
+    target = len(excerpt.header) - 1 if table.is_regression else None
+    return replace(marks.text_table(excerpt), marked=target), "" if is_whole else note
 
 
 def intro_slides(materials: Materials) -> Iterator[Slide]:

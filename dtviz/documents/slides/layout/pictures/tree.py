@@ -23,7 +23,7 @@ _RING = 2.5
 _MOST_LENGTHENING, _MOST_WIDENING = 26.0, 1.5
 
 
-class FittedTree(NamedTuple):
+class ScaledTree(NamedTuple):
     detail: TreeDetail
     boxes: list[Box]
     cards: Cards
@@ -36,7 +36,7 @@ class FittedTree(NamedTuple):
 
 
 def tree_picture_block(
-    picture: TreePicture, width: float, height: float, look: Look, fixed: FittedTree | None = None
+    picture: TreePicture, width: float, height: float, look: Look, fixed: ScaledTree | None = None
 ) -> Block:
     """With `fixed`, the layout of the same tree grown further, each node takes the place that it has there."""
     layout = fixed or whole_tree_layout(picture, width, height, look) or _folded(picture, width, height, look)
@@ -55,14 +55,14 @@ def tree_picture_block(
     return Block(*size, [Group(items, margin, margin, scale)])
 
 
-def whole_tree_layout(picture: TreePicture, width: float, height: float, look: Look) -> FittedTree | None:
+def whole_tree_layout(picture: TreePicture, width: float, height: float, look: Look) -> ScaledTree | None:
     """With each node's rows, unless leaving them out lets it grow downwards. None if it cannot be read."""
     details = (TreeDetail(0, picture.made, counts, 12) for counts in (True, False))
     layouts = [layout for detail in details if (layout := _fitted(picture, detail, width, height, look))]
     return min(layouts, key=lambda each: each.cards.sideways, default=None)
 
 
-def _folded(picture: TreePicture, width: float, height: float, look: Look) -> FittedTree:
+def _folded(picture: TreePicture, width: float, height: float, look: Look) -> ScaledTree:
     """The nodes that must be seen, from as high up as fits, and then the largest other splits.
 
     It keeps the direction that those first nodes take, so that a tree does not turn from one slide to the next.
@@ -94,12 +94,12 @@ def _ways_to_show(path: list[Node]) -> Iterator[TreeDetail]:
         yield TreeDetail(path[-1], {path[-1]}, False, branches, ems)
 
 
-def _fitted(picture: TreePicture, detail: TreeDetail, width: float, height: float, look: Look) -> FittedTree | None:
+def _fitted(picture: TreePicture, detail: TreeDetail, width: float, height: float, look: Look) -> ScaledTree | None:
     readable = [each for each in _layouts(picture, detail, width, height, look) if each.is_readable]
     return min(readable, key=lambda each: each.cards.sideways, default=None)  # down is the textbooks' way
 
 
-def _layouts(picture: TreePicture, detail: TreeDetail, width: float, height: float, look: Look) -> Iterator[FittedTree]:
+def _layouts(picture: TreePicture, detail: TreeDetail, width: float, height: float, look: Look) -> Iterator[ScaledTree]:
     """One for each direction that the tree may grow in."""
     boxes, asked = list(islice(picture.boxes(detail), _MOST_BOXES + 1)), picture.describer.style.direction
     if len(boxes) > _MOST_BOXES:
@@ -111,7 +111,7 @@ def _layouts(picture: TreePicture, detail: TreeDetail, width: float, height: flo
         places = arrange([box.parent for box in boxes], sizes, labels, cards.sideways, tight=True)
         scale = min(width / (places.width + 4 * _RING), height / (places.height + 4 * _RING), _LARGEST_SCALE)
         room = width / scale - 4 * _RING, height / scale - 4 * _RING
-        yield FittedTree(detail, boxes, cards, _spread(places, *room), scale)
+        yield ScaledTree(detail, boxes, cards, _spread(places, *room), scale)
 
 
 def _spread(places: Arrangement, width: float, height: float) -> Arrangement:
