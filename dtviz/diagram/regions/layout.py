@@ -78,7 +78,8 @@ def _steps(
         yield polyline([left, right], theme.ink, size / 4.5)
         height = size * LINE_HEIGHT + 2
         above = Rect(left[0], max(left[1] - height - size / 3, area.frame.y), right[0] - left[0], height)
-        spots = [(above, share) for share in (0.5, 0.0, 1.0)]
+        below = above._replace(y=min(left[1] + size / 3, area.frame.y + area.frame.height - height))
+        spots = [(strip, share) for strip in (above, below) for share in (0.5, 0.25, 0.75, 0.0, 1.0)]
         yield from _label(step.label, spots, dots, fonts, theme, size)
 
 
