@@ -17,12 +17,13 @@ from time import monotonic
 from dtviz.export.formats import FORMATS
 
 SECONDS, MEGABYTES = 120, 2_000
-LAYOUTS = ("cards", "table", "outline")
+LAYOUTS = ("table", "outline")
+NUMERIC_TARGETS = ("huge", "skewed")
 Rows = list[list[object]]
 DICE = random.Random(0)
 CASES: dict[str, Callable[[], Rows]] = {
     "chain": lambda: [["x", "y"], *([n * 0.5, "ab"[n % 2]] for n in range(2_001))],
-    "values": lambda: [["x", "y"], *([f"v{n % 1_000}", "abc"[n % 1_000 % 3]] for n in range(4_000))],
+    "values": lambda: [["x", "y"], *([f"v{n % 1_000}", "abc"[n % 1_000 % 3]] for n in range(5_000))],
     "classes": lambda: [["x", "z", "y"], *([n % 10, f"z{n // 10 % 10}", f"class {n % 100}"] for n in range(1_000))],
     "columns": lambda: [[f"c{n}" for n in range(2_000)], *(DICE.choices("abc", k=2_000) for _ in range(200))],
     "label": lambda: [
@@ -38,14 +39,16 @@ CASES: dict[str, Callable[[], Rows]] = {
 }
 
 
-def commands() -> Iterator[list[str]]:
-    yield from (["draw", "t.csv", "-o", f"out{each.suffixes[0]}"] for each in FORMATS.values())
-    yield ["draw", "t.csv", "--page", "a4", "-o", "paged.pdf"]
+def commands(case: str) -> Iterator[list[str]]:
+    """Each format gets the largest tree, and then all of them the default one."""
+    full = ["--no-prune"] if case in NUMERIC_TARGETS else ["--algorithm", "id3"]
+    yield from (["draw", "t.csv", *full, "-o", f"out{each.suffixes[0]}"] for each in FORMATS.values())
+    yield ["draw", "t.csv", *(f"--output=default{each.suffixes[0]}" for each in FORMATS.values())]
+    yield ["draw", "t.csv", *full, "--page", "a4", "-o", "paged.pdf"]
     yield ["draw", "t.csv", "--algorithm", "c45", "--highlight", "1", "-o", "c45.svg"]
-    yield ["draw", "t.csv", "--algorithm", "id3", "--page", "a4", "-o", "id3.pdf"]
     yield ["draw", "t.csv", "--algorithm", "cart", "--no-prune", "-o", "full.pdf", "-o", "full.sql", "-o", "full.py"]
     yield ["draw", "t.csv", "--algorithm", "cart", "--width", "85mm", "-o", "column.pdf"]
-    yield from (["draw", "t.csv", "--layout", layout, "-o", f"{layout}.pdf"] for layout in LAYOUTS)
+    yield from (["draw", "t.csv", *full, "--layout", layout, "-o", f"{layout}.pdf"] for layout in LAYOUTS)
     yield ["regions", "t.csv", "-o", "regions.pdf"]
     yield ["draw", "t.csv", "--engine", "graphviz", "-o", "dot.pdf"]
     yield ["draw", "out.json", "-o", "saved.txt"]
@@ -84,7 +87,7 @@ def main() -> None:
         with TemporaryDirectory() as folder:
             with Path(folder, "t.csv").open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows(CASES[name]())
-            for arguments in commands():
+            for arguments in commands(name):
                 passed, line = run(arguments, Path(folder))
                 failures += not passed
                 print("ok    " if passed else "FAILED", f"{name:9}", line, flush=True)

@@ -10,6 +10,7 @@ from dtviz.export.figure import Figure
 from dtviz.files import PathLike, input_files
 from dtviz.importers.any_tree import as_tree
 from dtviz.learn.tree_data import with_data
+from dtviz.memory import allocating_in_bulk
 from dtviz.options import pick
 from dtviz.tree.builder import copy_of
 
@@ -83,10 +84,11 @@ def draw(
     """
     options = given(locals(), Style, View)
     style, view = restyled(style, pick(Style, options)), View(**pick(View, options))
-    graph, rows = copy_of(as_tree(tree, index, data)), None
-    if data is not None:
-        graph, rows = with_data(graph, data)
-    return Figure(Drawing(graph, style, view, rows), input_files(vars(style), tree, data))
+    with allocating_in_bulk():
+        graph, rows = copy_of(as_tree(tree, index, data)), None
+        if data is not None:
+            graph, rows = with_data(graph, data)
+        return Figure(Drawing(graph, style, view, rows), input_files(vars(style), tree, data))
 
 
 @public

@@ -1,6 +1,6 @@
 """Checks that a graph is a decision tree as docs/graph.md describes it, since users edit graphs and saved files."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from math import inf
 from numbers import Real
 from typing import Any, get_args
@@ -18,7 +18,9 @@ from dtviz.tree.walk import Node, preorder
 
 _SIZES = frozenset({"samples", "weight", "effective_samples", "sd", "cover"})
 _FIGURES = frozenset({"entropy", "gain", "score", "mean"})
-_NUMBERS: Any = (int, float, Real)  # the first two are only quicker to test
+# The built-in types come first only because they are quicker to test.
+_NUMBERS: Any = (int, float, Real)
+_MAPPINGS = (dict, Mapping)
 
 
 def check_is_graph(tree: object) -> None:
@@ -28,8 +30,8 @@ def check_is_graph(tree: object) -> None:
 
 def check_tree(tree: nx.DiGraph) -> None:
     check_attributes(tree)
-    for node, children in tree.adjacency():
-        if children:
+    for node, edges in tree.adjacency():
+        if edges and not _are_distinct_categories(edges.values()):
             _check_siblings(node, list(branches_of(tree, node).values()))
 
 
@@ -110,7 +112,7 @@ def _check_node(node: Node, attributes: Mapping[str, Any], splits: bool, classes
         elif name == "prediction":
             expected = "" if _is_label(value) else "text or a number"
         elif name in ("counts", "row_counts"):
-            weighed = isinstance(value, Mapping) and all(map(_is_size, value.values()))
+            weighed = isinstance(value, _MAPPINGS) and all(map(_is_size, value.values()))
             expected = "" if weighed and all(map(_is_label, value.keys() - classes)) else "a dict of class weights"
         else:
             expected = "a list of features" if name == "ties" and not _is_list_of_labels(value) else ""
@@ -130,6 +132,12 @@ def _check_edge(node: Node, child: Node, edge: Mapping[str, Any], kind: Kind) ->
         holds, expected = _is_label(value), "text or a number"
     if not holds:
         raise _wrong(f"The edge from {node!r} to {child!r}", "value", expected)
+
+
+def _are_distinct_categories(edges: Collection[Mapping[str, Any]]) -> bool:
+    """The usual split of a large tree, which needs no further check."""
+    values = {edge["value"] for edge in edges if edge.get("op", "=") == "=" and not edge.get("missing")}
+    return len(values) == len(edges)
 
 
 def _check_siblings(node: Node, tests: list[BranchTest]) -> None:

@@ -110,7 +110,7 @@ def reason_of(tree: nx.DiGraph, leaf: Node) -> str | None:
 
 def branches_of(tree: nx.DiGraph, node: Node) -> dict[Node, BranchTest]:
     """Each child, in order, with the test that leads to it."""
-    return {child: _branch_test(edge) for child, edge in tree.succ[node].items()}
+    return {child: _branch_test(tree.get_edge_data(node, child)) for child in tree.successors(node)}
 
 
 def branch_to(tree: nx.DiGraph, child: Node) -> BranchTest:

@@ -34,7 +34,7 @@ def path_to(tree: nx.DiGraph, node: Node) -> list[Node]:
 
 
 def is_leaf(tree: nx.DiGraph, node: Node) -> bool:
-    return not tree.succ[node]
+    return next(tree.successors(node), None) is None
 
 
 def leaves_of(tree: nx.DiGraph) -> list[Node]:
