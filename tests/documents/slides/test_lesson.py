@@ -154,6 +154,11 @@ def test_the_last_row_is_new_and_is_predicted_as_predict_does():
     assert titled(deck, "决策树的预测").title.endswith(dtviz.predict(dtviz.id3("watermelon"), [row]).classes[0])
 
 
+def test_two_links_that_ask_the_same_are_told_apart():
+    text = script(deck_of("iris", algorithm="cart"))
+    assert all(f"petallength ≤ 4.95, under petalwidth {sign} 1.75" in text for sign in "≤>")
+
+
 def test_pace():
     brief, usual, full = (len(deck_of("watermelon", detail=each).lesson.slides) for each in ("brief", None, "full"))
     assert brief < usual < full

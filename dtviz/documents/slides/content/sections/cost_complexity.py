@@ -16,7 +16,9 @@ from dtviz.graphics.charts import Plot, Series
 from dtviz.graphics.colors import mix
 from dtviz.learn.pruning.decisions import PruningStep
 from dtviz.learn.working.sizes import link_costs
-from dtviz.tree.splits import branches_of, feature_of
+from dtviz.tree.rules import Condition
+from dtviz.tree.splits import branch_to, branches_of, feature_of
+from dtviz.tree.walk import parent_of
 
 # A step is worked once the tree is down to this many leaves.
 _MOST_LEAVES = 7
@@ -65,8 +67,16 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     made, step = splits_of(tree, {node for each in steps[:place] for node in each.nodes}), steps[place]
     formulas, costs = _formulas(materials, [step]), link_costs(tree, cast(frozenset[int], made))
 
+    asked = {
+        cost.node: names.question(feature_of(tree, cost.node), branches_of(tree, cost.node).values()) for cost in costs
+    }
+
     def question(node: int) -> str:
-        return names.question(feature_of(tree, node), branches_of(tree, node).values())
+        """Two splits that ask the same are told apart by the branch above each."""
+        if [*asked.values()].count(asked[node]) == 1 or (parent := parent_of(tree, node)) is None:
+            return asked[node]
+        above = Condition(feature_of(tree, parent)).narrowed(branch_to(tree, node))
+        return say("link_under", question=asked[node], above=names.condition(above))
 
     rows = tuple(
         TableRow(
@@ -90,7 +100,7 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     )
     return Slide(
         names.facts(say("name"), say("from_to", before=before.leaves, count=step.leaves)),
-        say("link_title", question=names.quoted(question(weakest.node))),
+        say("link_title", question=names.quoted(asked[weakest.node])),
         say("link_notes"),
         (Prose(say("link_text")), table, worked),
         (picture,),
