@@ -59,7 +59,9 @@ def _file_cells(path: str, options: ReadOptions, header: HeaderChoice) -> Cells:
     with open_text(content, options.encoding) as text:
         if options.encoding is None and not content.isascii() and not text.encoding.lower().startswith("utf"):
             # Only Unicode can be told for certain. A few Chinese words under English names may pass for another script.
-            log.info(f"Read the text as {text.encoding}. If it looks wrong, give its {option_text('encoding')}.")
+            log.info(
+                f"Read the text as {text.encoding}. If it looks wrong, give its {option_text('encoding')}, such as gbk."
+            )
         if is_arff(text):
             _check_options(options, "an ARFF file", "encoding")
             return arff_cells(text)

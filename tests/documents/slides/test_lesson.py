@@ -156,7 +156,7 @@ def test_the_last_row_is_new_and_is_predicted_as_predict_does():
 
 def test_two_links_that_ask_the_same_are_told_apart():
     text = script(deck_of("iris", algorithm="cart"))
-    assert all(f"petallength ≤ 4.95, under petalwidth {sign} 1.75" in text for sign in "≤>")
+    assert all(f"petallength ≤ 4.95 ({side})" in text for side in ("left", "right"))
 
 
 def test_pace():

@@ -16,9 +16,7 @@ from dtviz.graphics.charts import Plot, Series
 from dtviz.graphics.colors import mix
 from dtviz.learn.pruning.decisions import PruningStep
 from dtviz.learn.working.sizes import link_costs
-from dtviz.tree.rules import Condition
-from dtviz.tree.splits import branch_to, branches_of, feature_of
-from dtviz.tree.walk import parent_of
+from dtviz.tree.splits import branches_of, feature_of
 
 # A step is worked once the tree is down to this many leaves.
 _MOST_LEAVES = 7
@@ -72,11 +70,10 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     }
 
     def question(node: int) -> str:
-        """Two splits that ask the same are told apart by the branch above each."""
-        if [*asked.values()].count(asked[node]) == 1 or (parent := parent_of(tree, node)) is None:
-            return asked[node]
-        above = Condition(feature_of(tree, parent)).narrowed(branch_to(tree, node))
-        return say("link_under", question=asked[node], above=names.condition(above))
+        """Splits that ask the same are told apart by their places in the picture."""
+        alike = sorted(each for each in asked if asked[each] == asked[node])
+        place = "left" if node == alike[0] else "right" if node == alike[-1] else "middle"
+        return say(place, question=asked[node]) if alike[1:] else asked[node]
 
     rows = tuple(
         TableRow(
@@ -94,7 +91,9 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     weakest = next(cost for cost in costs if cost.node in step.nodes)
     before = steps[place - 1]
     worked = formulas.alpha_worked(before.error, before.leaves, weakest.added_error, weakest.saved_leaves)
-    table = TextTable((say("split"), say("added"), say("saved"), "α"), rows, "lrrr")
+    table = TextTable(
+        (say("split"), say("added"), say("saved"), "α"), rows, "lrrr", wraps=len(set(asked.values())) < len(asked)
+    )
     picture = replace(
         materials.bare, made=made, closed=splits_of(tree) - made, current=weakest.node, faded=frozenset(step.nodes)
     )
