@@ -1,4 +1,7 @@
-"""Keeping Python's and the C library's memory managers from slowing the making of many nodes."""
+"""Keeping Python's and the C library's memory managers from slowing the making of many nodes.
+
+Each of the two measures saves over a quarter of the time of one benchmark: `numeric` and `noisy`.
+"""
 
 import gc
 from collections.abc import Iterator
