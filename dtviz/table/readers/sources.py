@@ -56,7 +56,7 @@ def _file_cells(path: str, options: ReadOptions, header: HeaderChoice) -> Cells:
     if content.startswith(_PARQUET) and b"\0" in content[:1000]:
         _check_options(options, "a Parquet file")
         return parquet_cells(content)
-    with open_text(content, options.encoding) as text:
+    with open_text(content, options.encoding or ("utf-8" if _is_bundled(path) else None)) as text:
         if options.encoding is None and not content.isascii() and not text.encoding.lower().startswith("utf"):
             # Only Unicode can be told for certain. A few Chinese words under English names may pass for another script.
             log.info(
@@ -100,8 +100,8 @@ def source_bytes(path: str) -> bytes:
     try:
         if path == "-":
             content = _all_of(sys.stdin)
-        elif (dataset := list_datasets().get(path)) and not Path(path).is_file():
-            return (DATASETS / dataset.file).read_bytes()
+        elif _is_bundled(path):
+            return (DATASETS / list_datasets()[path].file).read_bytes()
         else:
             file = Path(path).expanduser()
             if file.is_dir():
@@ -115,6 +115,10 @@ def source_bytes(path: str) -> bytes:
         raise TableError(f"Cannot read {quoted(path)}: {error.strerror}. Check the path and its permissions.") from None
     _check_size(len(content))
     return content
+
+
+def _is_bundled(path: str) -> bool:
+    return path in list_datasets() and not Path(path).is_file()
 
 
 @lru_cache(maxsize=1)

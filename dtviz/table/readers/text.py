@@ -18,14 +18,11 @@ _SAVED_AS = (
 @contextmanager
 def open_text(content: bytes, encoding: str | None) -> Iterator[TextIO]:
     """A stream, so that a big file is never held twice. Every kind of line end reads as a newline."""
-    import chardet
+    if not encoding:
+        import chardet
 
-    encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True, include_encodings=_SAVED_AS)[
-            "encoding"
-        ]
-    )
+        guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True, include_encodings=_SAVED_AS)
+        encoding = guess["encoding"]
     if encoding is None:
         raise TableError(
             f"The file is not a table. Save it as CSV, Excel, Parquet or ARFF, or give its {option_text('encoding')}."
