@@ -60,10 +60,17 @@ def test_the_model_gets_its_own_columns_from_a_frame_or_a_file(tmp_path):
     model = make_pipeline(encoder, LogisticRegression(solver="liblinear")).fit(FRAME, classes(Y))
     table = FRAME.assign(好坏=classes(Y))
     table.to_csv(tmp_path / "table.csv", index=False)
-    forms = (table, pl.DataFrame(table.to_dict("list")), tmp_path / "table.csv", (FRAME, table["好坏"]))
+    forms = (table, tmp_path / "table.csv", (FRAME, table["好坏"]))
     first, *others = (dtviz.summarize(model, data, max_depth=2) for data in forms)
     assert (first.graph["target"], first.graph["features"]) == ("好坏（模型预测）", list(FRAME))
     assert all(dtviz.to_text(other) == dtviz.to_text(first) for other in others)
+
+
+def test_a_polars_frame_gives_the_summary_that_a_pandas_frame_does():
+    table = FRAME[NUMBERS].assign(y=classes(Y))
+    model = LogisticRegression(solver="liblinear").fit(table[NUMBERS], table["y"])
+    first, second = (dtviz.summarize(model, data) for data in (table, pl.DataFrame(table.to_dict("list"))))
+    assert len(first) > 1 and dtviz.to_text(second) == dtviz.to_text(first)
 
 
 def test_boosters_without_scikit_learns_interface():
