@@ -51,6 +51,8 @@ def texts_to_parse(cells: pl.Series) -> Texts:
 
 def as_text(cells: pl.Series) -> pl.Series:
     """A null becomes the empty text."""
+    if cells.dtype == pl.String and not cells.has_nulls():  # each polars call adds up over thousands of columns
+        return cells
     if cells.dtype == pl.Duration:  # polars has no cast for it
         distinct = cells.drop_nulls().unique()
         texts = [duration_text(each) for each in distinct]
