@@ -32,7 +32,7 @@ CASES: dict[str, Callable[[], Rows]] = {
     ],
     "one-row": lambda: [["x", "y"], ["a", "b"]],
     "one-class": lambda: [["x", "y"], *([n % 3, "same"] for n in range(9))],
-    "huge": lambda: [["x", "y"], *([(n - 30) * 1e140, n**2 * 1.5e140] for n in range(60))],
+    "huge": lambda: [["x", "y"], *([(n - 30) * 1e140, n**2 * 1.5e50] for n in range(60))],
     "skewed": lambda: [["x", "z", "y"], *([n % 7, f"z{n % 5}", 1e9 if n == 3 else n / 7e6] for n in range(200))],
     "counted": lambda: [["x", "y", "count"], *([x, y, 10**9 + 10**8 * (x < y)] for x in "amz" for y in "bn")],
     "empty": lambda: [["empty", "x", "y"], *(["", "pq"[n % 2], "ab"[n % 2]] for n in range(9))],

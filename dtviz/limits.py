@@ -3,6 +3,8 @@
 FILE_BYTES = 2_000_000_000
 COLUMNS = 10_000
 CLASSES = 1_000
+# Of ten. The standard error of a squared error needs the target's fourth power.
+TARGET_EXPONENT = 60
 BRANCHES = 5_000
 NODES = 1_000_000
 DEPTH = 10_000

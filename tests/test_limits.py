@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import pdfplumber
@@ -5,6 +6,7 @@ import pytest
 
 import dtviz
 from dtviz import limits
+from dtviz.graphics.charts import round_steps
 from samples import chain
 from support import PROJECT
 
@@ -64,3 +66,26 @@ def test_a_tree_too_large_to_draw_is_refused_while_it_grows(cli, monkeypatch):
     monkeypatch.setattr(limits, "NODES", 1000)
     assert "--levels" in cli("draw", "bank", "--algorithm", "id3", "-o", "t.svg").err
     assert "over 1,000 nodes" in cli("draw", "bank", "--algorithm", "id3", "--levels", "1", "-o", "t.svg").err
+
+
+def planets(unit):
+    return [{"radius": n + 0.5, "mass": (1.5 if n < 30 else 4.5) * unit} for n in range(60)]
+
+
+@pytest.mark.parametrize(("unit", "shown"), [(1e27, "4.5e+27"), (1e-27, "4.5e-27")])
+def test_a_very_large_or_small_mean_has_an_exponent(unit, shown):
+    assert shown in dtviz.to_text(dtviz.fit(planets(unit), numeric="mass"))
+    assert shown in dtviz.report(planets(unit), numeric="mass").render("markdown").decode()
+
+
+@pytest.mark.parametrize(("unit", "word"), [(1e140, "large"), (1e-140, "small")])
+def test_a_target_whose_squares_cannot_be_held_is_refused(unit, word):
+    with pytest.raises(dtviz.LimitError, match=f"too {word} to work with"):
+        dtviz.fit(planets(unit), numeric="mass")
+
+
+@pytest.mark.parametrize("unit", [1, 1e-12])
+def test_the_unit_of_the_target_changes_no_finding(unit):
+    rows = planets(unit)
+    assert re.search("Highest.*radius is over 30", dtviz.report(rows, numeric="mass").render("markdown").decode())
+    assert round_steps(1.5 * unit, 4.5 * unit) == pytest.approx([each * unit for each in range(1, 6)], abs=0)

@@ -48,7 +48,7 @@ class Plot:
 
 def round_steps(low: float, high: float, most: int = 5) -> list[float]:
     """Round numbers that span the range."""
-    span = max(high / 2 - low / 2, abs(high) * 1e-9, 1e-9) / most * 2
+    span = (max(high / 2 - low / 2, abs(high) * 1e-9, 1e-300) if low or high else 1e-9) / most * 2
     power = 10.0 ** floor(log10(span))
     step = next(power * each for each in (1, 2, 5, 10) if power * each >= span * 0.999)
     first, last = floor(low / step + 1e-9), ceil(high / step - 1e-9)

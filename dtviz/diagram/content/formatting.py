@@ -71,4 +71,6 @@ def mean_text(number: float, decimals: int, kind: Kind = "number") -> str:
     """A mean or a spread of the target, in its own unit."""
     if kind in TIME_KINDS:
         return number_text(round(number * 86_400) / 86_400, kind)
-    return f"{float(fixed(number, decimals)):z,.{decimals}f}" + ("%" if kind == "percent" else "")
+    # Past 15 digits, a float's are noise.
+    form = "z.6g" if abs(number) >= 1e15 or decimals > 12 else f"z,.{decimals}f"
+    return format(float(fixed(number, decimals)), form) + ("%" if kind == "percent" else "")

@@ -148,7 +148,7 @@ def grouped_rows(findings: Findings, picture: Diagram, positive: Label | None) -
     if findings.table.is_regression:
         groups.sort(key=lambda each: -each.level)
     elif positive is not None:
-        groups.sort(key=lambda each: -round(each.level, 9))
+        groups.sort(key=lambda each: -float(f"{each.level:.12g}"))
     else:
         groups.sort(key=lambda each: (-_level_of(everyone.value, each.label), str(each.label)))
     fewest = FEWEST_IN_GROUP

@@ -29,6 +29,12 @@ def read_target(types: ColumnTypes, roles: Roles, counts: NDArray[np.int64] | No
                 f"The target {name} holds dates or times, and a tree predicts classes or plain numbers. "
                 "Write it as a number, such as of days or minutes."
             )
+        largest = np.abs(numbers.numbers[~numbers.missing]).max(initial=0)
+        if largest and abs(np.log10(largest)) > limits.TARGET_EXPONENT:
+            raise LimitError(
+                f"The numbers in {name} reach {largest:.3g}, too {'large' if largest > 1 else 'small'} to work with. "
+                "Give them in another unit, or as logarithms."
+            )
         return numbers
     classes = read_categories(column, distinct_texts(column.cells), types, limits.CLASSES)
     if classes is None:
