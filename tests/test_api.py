@@ -98,3 +98,15 @@ def test_a_markdown_file_is_kept_up_to_date_from_python(tmp_path):
 def test_another_algorithms_option_is_not_taken_for_a_misspelling():
     with pytest.raises(dtviz.OptionError, match=r"dtviz\.c45 has no option 'criterion', but dtviz\.fit has"):
         dtviz.c45("weather", criterion="gini")
+
+
+def test_a_node_whose_counts_were_cleared_is_drawn():
+    tree = dtviz.id3("weather")
+    tree.nodes[1]["counts"] = None
+    assert "sunny → humidity?" in dtviz.to_text(tree)
+
+
+def test_equal_leaves_share_no_counts():
+    tree = dtviz.id3("watermelon")
+    counts = [attributes["counts"] for attributes in tree.nodes.values()]
+    assert counts.count({"是": 1, "否": 0}) > 1 and len(set(map(id, counts))) == len(tree)

@@ -7,6 +7,7 @@ from typing import Any
 import networkx as nx
 
 from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo
+from dtviz.tree.saved_format import COUNT_ATTRIBUTES
 from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split
 from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue
 from dtviz.tree.walk import Node, root_of
@@ -36,12 +37,16 @@ class TreeBuilder:
         return self._append(attributes, parent, test)
 
     def add_copy(self, leaf: int, parent: int | None, test: BranchTest | None) -> int:
-        """Adds a leaf with the value and reason of an earlier one, in half the time."""
+        """Adds a leaf with the value and reason of an earlier one, which is quicker than `add`."""
         return self._append(self._nodes[leaf], parent, test)
 
     def build(self, info: TreeInfo) -> nx.DiGraph:
         edges = ((parent, child, test.attributes()) for parent, child, test in self._edges)
         tree = _graph_of(range(len(self._nodes)), self._nodes, edges)
+        for _, attributes in tree.nodes(data=True):
+            for name in COUNT_ATTRIBUTES:  # so that the copies of a leaf share none
+                if name in attributes:
+                    attributes[name] = dict(attributes[name])
         set_info(tree, info)
         return tree
 
@@ -112,9 +117,6 @@ def _graph_of(
     graph.add_nodes_from(nodes)
     for (_, own), given in zip(graph.nodes(data=True), attributes, strict=True):
         own.update(given)
-        for name in ("counts", "row_counts"):  # copies of a leaf share none
-            if name in own:
-                own[name] = own[name].copy()
     graph.add_edges_from(edges)
     return graph
 
