@@ -1,6 +1,7 @@
 import re
 from io import BytesIO
 
+import openpyxl
 import pdfplumber
 import pytest
 
@@ -76,6 +77,13 @@ def planets(unit):
 def test_a_very_large_or_small_mean_has_an_exponent(unit, shown):
     assert shown in dtviz.to_text(dtviz.fit(planets(unit), numeric="mass"))
     assert shown in dtviz.report(planets(unit), numeric="mass").render("markdown").decode()
+
+
+@pytest.mark.parametrize(("unit", "form"), [(1e27, "0.00E+00"), (1e-27, "0.00E+00"), (1, "#,##0.00")])
+def test_a_sheet_of_rules_shows_such_a_mean_with_its_exponent(unit, form):
+    content = dtviz.draw(dtviz.fit(planets(unit), numeric="mass")).render("xlsx")
+    mean = openpyxl.load_workbook(BytesIO(content)).active["C2"]
+    assert (mean.value, mean.number_format) == (pytest.approx(1.5 * unit, rel=1e-12, abs=0), form)
 
 
 @pytest.mark.parametrize(("unit", "word"), [(1e140, "large"), (1e-140, "small")])

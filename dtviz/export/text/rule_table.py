@@ -102,6 +102,8 @@ def _class_cell(label: Label, phrases: Phrases) -> Label:
 
 def _numbers(numbers: list[float | None], phrases: Phrases) -> RuleColumn:
     """They are held in full, and a sheet shows as many decimals as a picture does."""
+    if any("e" in phrases.number(number) for number in numbers if number):
+        return RuleColumn(numbers, "0.00E+00")
     decimals = sum(map(str.isdigit, phrases.number(0).partition(".")[2]))
     return RuleColumn(numbers, f"#,##0.{'0' * decimals}".rstrip("."))
 
