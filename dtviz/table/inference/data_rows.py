@@ -42,10 +42,11 @@ def _unit_rows(cells: Cells) -> list[int]:
     """The first, if it has nothing but units, and each stands over numbers."""
     if len(cells) < 3 or not cells.has_header:
         return []
-    first, second, third = (_texts(cells, row) for row in range(3))
-    filled = [place for place, text in enumerate(first) if text not in _BLANKS]
-    over_numbers = (is_unit(first[at]) and re.search(r"\d", second[at] + third[at]) for at in filled)
-    return [0] if filled and all(over_numbers) else []
+    filled = {place: text for place, text in enumerate(_texts(cells, 0)) if text not in _BLANKS}
+    if not filled or not all(map(is_unit, filled.values())):
+        return []
+    second, third = _texts(cells, 1), _texts(cells, 2)
+    return [0] if all(re.search(r"\d", second[place] + third[place]) for place in filled) else []
 
 
 def footnote_rows(cells: Cells, keep: Collection[str] = ()) -> list[int]:

@@ -176,8 +176,8 @@ def _split_quoted(lines: list[str], rest: TextIO, mark: str, first_line: int) ->
 
 
 def _check_short_rows(cells: Cells, widths: NDArray[np.integer]) -> None:
-    short = np.setdiff1d(np.flatnonzero(widths < len(cells.columns)), np.array(footnote_rows(cells), int))
-    if not len(short):
+    short = np.flatnonzero(widths < len(cells.columns))
+    if not len(short) or not len(short := np.setdiff1d(short, np.array(footnote_rows(cells), int))):
         return
     problem = f"Line {cells.lines[short[0]]} has {counted(widths[short[0]], 'cell')} for {len(cells.columns)} columns"
     if cells.separator in (SPACE, WIDE_SPACE):
