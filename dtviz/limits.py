@@ -3,7 +3,7 @@
 FILE_BYTES = 2_000_000_000
 COLUMNS = 10_000
 CLASSES = 1_000
-# Of ten. The standard error of a squared error needs the target's fourth power.
+# A numeric target's size lies within 1e-60 to 1e60, since cross-validation takes its fourth power.
 TARGET_EXPONENT = 60
 BRANCHES = 5_000
 NODES = 1_000_000

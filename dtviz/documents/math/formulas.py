@@ -30,6 +30,10 @@ class Formulas:
         """An impurity or a score, as text and tables show it."""
         return figure_text(value, self.digits)
 
+    def short_figure(self, value: float) -> str:
+        """The same, without decimals if it is exactly whole."""
+        return _shortest(value, self.digits)
+
     def stated(self, impurity: float) -> str:
         """Such as `Ent = 0.764`."""
         return as_text(maths(self.measure, "=", _figure(impurity, self.digits)))

@@ -84,7 +84,7 @@ def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
 
     def bar(label: str, weight: float, impurity: float, set_aside: bool = False) -> AreaBar:
         share = weight / whole.samples
-        text = "" if set_aside else _figure(solution, impurity)
+        text = "" if set_aside else solution.formulas.short_figure(impurity)
         return AreaBar(label, share, solution.formulas.share(weight, whole.samples), impurity, text, set_aside)
 
     bars = [bar(split.label(candidate, each), each.samples, each.impurity(criterion)) for each in branches]
@@ -95,9 +95,12 @@ def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
     heading = say("overshoot" if overshoots(solution, candidate) else "heading")
     listed = [f"{each.label} ({each.share_text}) {each.impurity_text}" for each in bars]
     description = say(
-        "described", bars=solution.names.phrases.some(listed, 6), before=_figure(solution, before), gain=gain
+        "described",
+        bars=solution.names.phrases.some(listed, 6),
+        before=solution.formulas.short_figure(before),
+        gain=gain,
     )
-    return GainArea(heading, before, _figure(solution, before), tuple(bars), gain, description)
+    return GainArea(heading, before, solution.formulas.short_figure(before), tuple(bars), gain, description)
 
 
 def overshoots(solution: Solution, candidate: Candidate) -> bool:
@@ -139,7 +142,3 @@ def _leaf_color(split: WorkedSplit, node: int, marks: RowMarks) -> str | None:
     tree = split.solution.explanation.unpruned
     prediction = value_of(tree, node).prediction
     return marks.colors[prediction] if is_leaf(tree, node) and prediction is not None else None
-
-
-def _figure(solution: Solution, impurity: float) -> str:
-    return solution.formulas.figure(impurity) if abs(impurity - round(impurity)) > 1e-12 else f"{impurity:.0f}"
