@@ -1,0 +1,273 @@
+"""The model of every document: what it says, in its final words and figures, unescaped.
+
+Blocks flow over pages in a Document, and fill pages of one size in a SlideShow. Templates tell them apart by `kind`.
+Lengths are in points.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol
+
+from rich.cells import cell_len
+
+from dtviz.diagram.content.model import LegendEntry
+from dtviz.documents.inline import spans_of
+from dtviz.documents.math.terms import Formula
+from dtviz.graphics.scene import Scene
+
+# The width of the text, which both A4 and Letter can take: as a rule, and in a compact document.
+TEXT_WIDTH, COMPACT_WIDTH = 480.0, 490.0
+TABLE_TEXT = 9.5
+# A small table has up to this many lines, where a cell wraps after about this many characters.
+_SMALL_TABLE_LINES, _LINE_CHARACTERS = 22, 50
+
+Cells = tuple[str, ...]
+Tone = Literal["plain", "strong", "aside"]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Tone = "plain"
+    kind = "paragraph"
+
+
+@dataclass(frozen=True)
+class Points:
+    """A list. A `boxed` one stands on a panel."""
+
+    texts: tuple[str, ...]
+    numbered: bool = False
+    boxed: bool = False
+    kind = "points"
+
+    @property
+    def leads(self) -> Cells:
+        """The strong words that open each point, if any do."""
+        openings = (spans_of(text)[0] for text in self.texts)
+        return tuple(span.text if span.kind == "strong" else "" for span in openings)
+
+    @property
+    def rests(self) -> Cells:
+        return tuple(text[len(lead) :] for text, lead in zip(self.texts, self.leads, strict=True))
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    kind = "command"
+
+
+@dataclass(frozen=True)
+class Equations:
+    """Lines of one or more formulas side by side."""
+
+    lines: tuple[tuple[Formula, ...], ...]
+    kind = "equations"
+
+
+@dataclass(frozen=True)
+class TableRow:
+    """A sequence of cells. On a slide it may have a `fill`, and a `bar` from 0 to 1 in the last but one column."""
+
+    cells: Cells
+    fill: str | None = None
+    bold: bool = False
+    bar: float | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.cells)
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column]
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """A table of text, with l or r in `aligns` for each column.
+
+    On paper, its `style` is `lines` between the rows, a `grid`, a `form` with room to write, or a `strip` that is read
+    across. Without `widths`, the writer sizes the columns. On a slide, only the first column wraps, if it `wraps`, and
+    one column may be `outlined`.
+    """
+
+    header: Cells
+    rows: tuple[TableRow, ...]
+    aligns: str
+    caption: str = ""
+    label: str = ""
+    style: Literal["lines", "grid", "form", "strip"] = "lines"
+    widths: tuple[float, ...] = ()
+    size: float = TABLE_TEXT
+    wraps: bool = False
+    outlined: int | None = None
+    kind = "table"
+
+    @property
+    def marked(self) -> tuple[tuple[int, int], ...]:
+        """The row and column of each cell that stands out: the strong ones, and those of bold rows."""
+        return tuple(
+            (index, column)
+            for index, row in enumerate(self.rows)
+            for column, cell in enumerate(row)
+            if (cell and (row.bold or spans_of(cell)[0].kind == "strong")) or (row.bold and self.style != "lines")
+        )
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it is kept on one page."""
+        lines = sum(1 + max(cell_len(cell) // _LINE_CHARACTERS + cell.count("\n") for cell in row) for row in self.rows)
+        return lines <= _SMALL_TABLE_LINES
+
+
+@dataclass(frozen=True)
+class Illustration:
+    """A finished picture. `mermaid` and `figures` stand in for it where a format has no pictures."""
+
+    scene: Scene = field(repr=False)
+    caption: str = ""
+    label: str = ""
+    mermaid: str = ""
+    figures: TextTable | None = None
+    is_tree: bool = False
+    kind = "figure"
+
+
+@dataclass(frozen=True)
+class Blanks:
+    """Labels on one line, each with a rule to write on."""
+
+    labels: tuple[str, ...]
+    kind = "blanks"
+
+
+@dataclass(frozen=True)
+class Space:
+    """A frame to work or draw in."""
+
+    height: float
+    kind = "space"
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question, with its answer or the room for one. `label` states the marks."""
+
+    text: str
+    marks: int
+    label: str
+    blocks: tuple["Block", ...]
+    number: int = 1
+    kind = "question"
+
+
+Block = Paragraph | Points | Command | Equations | TextTable | Illustration | Blanks | Space | Question
+
+
+@dataclass(frozen=True)
+class Section:
+    """Blocks under a heading, which may be empty. A template can pick a section by its `name`."""
+
+    name: str
+    heading: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Document:
+    """Sections that flow over pages. A `compact` document, such as a worksheet, has smaller headings and margins."""
+
+    title: str
+    subtitle: str
+    lang: str
+    sections: tuple[Section, ...]
+    footer: str = ""
+    compact: bool = False
+
+    @property
+    def text_width(self) -> float:
+        return COMPACT_WIDTH if self.compact else TEXT_WIDTH
+
+
+class Picture(Protocol):
+    """What a slide's layout draws to fit the room that the text leaves."""
+
+    @property
+    def description(self) -> str:
+        """Its alternative text."""
+
+
+SlideBlock = Paragraph | Points | Formula | TextTable | Picture
+
+
+class Room(NamedTuple):
+    """How much of the smallest text a slide's body holds: its width in ems, and the lines of a table."""
+
+    ems: float
+    lines: int
+
+
+@dataclass(frozen=True)
+class Slide:
+    """A page of blocks. `kicker` stands over the title and says where we are, and `notes` are for the speaker.
+
+    With a `right` column, the `left` one takes `left_share` of the width. What is `below` runs under both.
+    """
+
+    kicker: str
+    title: str
+    notes: str
+    left: tuple[SlideBlock, ...]
+    right: tuple[SlideBlock, ...] = ()
+    below: tuple[Paragraph | Points | Formula, ...] = ()
+    left_share: float = 0.55
+
+    @property
+    def blocks(self) -> tuple[SlideBlock, ...]:
+        return (*self.left, *self.right, *self.below)
+
+
+@dataclass(frozen=True)
+class Cover:
+    title: str
+    subtitle: str
+    course: str = ""
+    author: str = ""
+    notes: str = ""
+    picture: Picture | None = None
+
+
+@dataclass(frozen=True)
+class SlideShow:
+    """A cover and slides, each with the same footer and legend."""
+
+    cover: Cover
+    slides: tuple[Slide, ...]
+    lang: str
+    footer: str
+    legend_title: str = ""
+    legend: tuple[LegendEntry, ...] = ()
+
+
+def table_rows(rows: Iterable[Cells], bold: int | None = None) -> tuple[TableRow, ...]:
+    """Rows of these cells. The one at the place `bold` stands out."""
+    return tuple(TableRow(cells, bold=index == bold) for index, cells in enumerate(rows))
+
+
+def numbered(lines: str) -> tuple[Points, ...]:
+    """A numbered list with a point for each line."""
+    return (Points(tuple(lines.split("\n")), numbered=True),)
+
+
+def bulleted(*texts: str) -> tuple[Points, ...]:
+    """A list with a point for each line of the texts, or nothing if they are empty."""
+    lines = tuple(line for text in texts for line in text.split("\n") if line)
+    return (Points(lines),) if lines else ()
+
+
+def paragraphs(lines: str, tone: Tone = "plain") -> tuple[Paragraph, ...]:
+    """A paragraph for each line that is not empty."""
+    return tuple(Paragraph(line, tone) for line in lines.split("\n") if line)
