@@ -14,13 +14,14 @@ from dtviz.learn.grower.multiway import C45_TOLERANCE, C45Splitter, MultiwaySpli
 from dtviz.learn.grower.nodes import GrownNode, Stopping
 from dtviz.learn.grower.squared_error import CART_TOLERANCE
 from dtviz.learn.grower.two_way import TwoWaySplitter
-from dtviz.learn.options import C45_MIN_SAMPLES, HOLD_OUT_METHODS, LearnOptions
+from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PessimisticPruner, collapse
 from dtviz.learn.pruning.pruner import NoPruner, Pruner
 from dtviz.options import option_text
 from dtviz.table.model import Table
+from dtviz.tree.algorithms import ALGORITHMS, C45, CART, ID3, Traits
 
 # A table of classes with no more rows than this is a textbook example, and is grown in full.
 TEXTBOOK_ROWS = 50
@@ -31,11 +32,15 @@ DEFAULT_MAX_LEAVES = 16
 class Algorithm:
     """`pruning` names the method: pre, post, error, cost-complexity, or None. `simplify` ends the growing."""
 
-    name: str
+    traits: Traits
     growth: Growth
     pruner: Pruner
     pruning: str | None = None
     simplify: Callable[[GrownNode], None] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.traits.name
 
     @property
     def criterion(self) -> str:
@@ -49,8 +54,8 @@ class Algorithm:
 def algorithm_named(name: str, options: LearnOptions, table: Table) -> Algorithm:
     """The table sets the defaults that depend on its size."""
     if table.is_regression:
-        _check_suits_numbers(name, options, table)
-    algorithm = {"id3": _id3, "c45": _c45, "cart": _cart}[name](options, table)
+        _check_suits_numbers(options, table)
+    algorithm = {ID3: _id3, C45: _c45, CART: _cart}[ALGORITHMS[name]](options, table)
     if options.prune in HOLD_OUT_METHODS:
         return replace(algorithm, pruner=HoldOutPruner(str(options.prune)), pruning=str(options.prune))
     return algorithm
@@ -66,15 +71,15 @@ def _id3(options: LearnOptions, table: Table) -> Algorithm:
     # Without a floor of one row, ID3 would go on splitting tiny fractions of the rows that have missing values.
     one_row = 1 if table.weights is None else table.weights.min() / np.average(table.weights, weights=table.counts)
     growth = Growth(splitter, Chooser(criterion), _stopping(options, one_row), options.empty_branches)
-    return Algorithm("id3", growth, NoPruner())
+    return Algorithm(ID3, growth, NoPruner())
 
 
 def _c45(options: LearnOptions, table: Table) -> Algorithm:
-    stopping = replace(_stopping(options, C45_MIN_SAMPLES), weight_tolerance=C45_TOLERANCE)
+    stopping = replace(_stopping(options, 2 * C45.min_branch), weight_tolerance=C45_TOLERANCE)
     growth = Growth(C45Splitter(), C45Chooser(), stopping, options.empty_branches)
     if options.prune is False:
-        return Algorithm("c45", growth, NoPruner(), None, collapse)
-    return Algorithm("c45", growth, PessimisticPruner(options.confidence or DEFAULT_CONFIDENCE), "error", collapse)
+        return Algorithm(C45, growth, NoPruner(), None, collapse)
+    return Algorithm(C45, growth, PessimisticPruner(options.confidence or DEFAULT_CONFIDENCE), "error", collapse)
 
 
 def _cart(options: LearnOptions, table: Table) -> Algorithm:
@@ -91,7 +96,7 @@ def _cart(options: LearnOptions, table: Table) -> Algorithm:
     chooser = Chooser("squared-error" if table.is_regression else "gini", CART_TOLERANCE)
     growth = Growth(TwoWaySplitter(options.min_leaf or _default_min_leaf(table)), chooser, stopping, False)
     prunes = pruner.alpha != 0 or pruner.max_leaves < inf
-    return Algorithm("cart", growth, pruner, "cost-complexity" if prunes else None)
+    return Algorithm(CART, growth, pruner, "cost-complexity" if prunes else None)
 
 
 def _default_min_leaf(table: Table) -> int:
@@ -116,12 +121,12 @@ def _stopping(options: LearnOptions, min_samples: float) -> Stopping:
     )
 
 
-def _check_suits_numbers(name: str, options: LearnOptions, table: Table) -> None:
+def _check_suits_numbers(options: LearnOptions, table: Table) -> None:
     target = quoted(table.target.name)
     as_classes = f"or give {option_text('categorical', table.target.name)} if each number is a class"
-    if options.algorithm in ("id3", "c45"):
+    if (named := ALGORITHMS.get(options.algorithm)) and not named.predicts_numbers:
         raise TableError(
-            f"The target {target} is a number, and {'ID3' if name == 'id3' else 'C4.5'} predicts only classes. "
+            f"The target {target} is a number, and {named.title} predicts only classes. "
             f"Use cart ({option_text('algorithm', 'cart')}), {as_classes}."
         )
     if for_classes := options.given_for_classes:

@@ -8,22 +8,9 @@ from typing import Any
 
 from dtviz.errors import OptionError, quoted
 from dtviz.options import given_options, normalise, option, option_text
+from dtviz.tree.algorithms import ALGORITHMS, CART, ID3, Traits
 
 HOLD_OUT_METHODS = ("pre", "post")
-# C4.5 wants two rows in each of two branches.
-C45_MIN_SAMPLES = 4
-ALGORITHM_NAMES = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
-# The options that not every algorithm has. Where no algorithm is named, the first that has them all is used.
-OWN_OPTIONS = {
-    "criterion": ("id3",),
-    "min_gain": ("id3", "c45"),
-    "empty_branches": ("id3", "c45"),
-    "confidence": ("c45",),
-    "max_leaves": ("cart",),
-    "min_leaf": ("cart",),
-    "alpha": ("cart",),
-}
-_FIXED_CRITERIA = {"c45": "gain-ratio", "cart": "gini"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +20,7 @@ class LearnOptions:
     algorithm: str = option(
         "auto",
         "How the tree is grown. auto is ID3 where its tree is small, and otherwise pruned CART.",
-        choices=("auto", *ALGORITHM_NAMES),
+        choices=("auto", *ALGORITHMS),
     )
     criterion: str | None = option(
         None, "How ID3 scores a split. Default: gain.", choices=("gain", "gain-ratio", "gini")
@@ -66,27 +53,32 @@ class LearnOptions:
         self._check_hold_out()
 
     @property
-    def selected_algorithm(self) -> str | None:
-        """The one that is named, or that the other options belong to. None leaves the choice to the table."""
-        if self.algorithm != "auto":
-            return self.algorithm
-        if own := self._own_options():
-            return next((name for name in ALGORITHM_NAMES if all(self._suits(each, name) for each in own)), None)
+    def selected(self) -> Traits | None:
+        """The algorithm that is named, or the first that has all the other options. None leaves it to the table."""
+        if self.algorithm in ALGORITHMS:
+            return ALGORITHMS[self.algorithm]
+        if self._own_options():
+            return next((each for each in ALGORITHMS.values() if not self._foreign_to(each)), None)
         if self.prune is None:
             return None
-        return "id3" if self.prune in HOLD_OUT_METHODS else "cart"
+        return ID3 if self.prune in HOLD_OUT_METHODS else CART
+
+    @property
+    def selected_algorithm(self) -> str | None:
+        return self.selected.name if self.selected else None
 
     @property
     def given_for_classes(self) -> list[str]:
         """The options given that mean nothing for a numeric target."""
-        own = [name for name in self._own_options() if "cart" not in OWN_OPTIONS[name]]
+        own = [name for name in self._own_options() if name not in CART.options]
         return own + ["prune"] * (self.prune in HOLD_OUT_METHODS)
 
     def _own_options(self) -> list[str]:
-        return [name for name in given_options(self) if name in OWN_OPTIONS]
+        return [name for name in given_options(self) if any(name in each.options for each in ALGORITHMS.values())]
 
-    def _suits(self, name: str, algorithm: str) -> bool:
-        return algorithm in OWN_OPTIONS[name] or (name == "criterion" and self.criterion == _FIXED_CRITERIA[algorithm])
+    def _foreign_to(self, algorithm: Traits) -> list[str]:
+        allowed = (*algorithm.options, "criterion") if self.criterion == algorithm.criterion else algorithm.options
+        return [name for name in self._own_options() if name not in allowed]
 
     def _check_values(self) -> None:
         for name in ("max_depth", "min_samples", "seed"):
@@ -106,23 +98,25 @@ class LearnOptions:
             raise OptionError(f"{option_text(name)} must be {wanted}, not {quoted(value)}.")
 
     def _check_algorithm(self) -> None:
-        algorithm, own = self.selected_algorithm, self._own_options()
-        if algorithm is None and own:
-            listed = " and ".join(map(self._as_given, own))
-            raise OptionError(f"{listed} belong to different algorithms. Keep those of one.")
-        if foreign := [name for name in own if not self._suits(name, str(algorithm))]:
-            owner = OWN_OPTIONS[foreign[0]][0]
+        algorithm, own = self.selected, self._own_options()
+        if algorithm is None:
+            if own:
+                listed = " and ".join(map(self._as_given, own))
+                raise OptionError(f"{listed} belong to different algorithms. Keep those of one.")
+            return
+        if foreign := self._foreign_to(algorithm):
+            owner = next(each for each in ALGORITHMS.values() if foreign[0] in each.options)
             raise OptionError(
-                f"{self._as_given(foreign[0])} does not apply to {ALGORITHM_NAMES[str(algorithm)]}. "
-                f"Leave it out, or use {option_text('algorithm', owner)}."
+                f"{self._as_given(foreign[0])} does not apply to {algorithm.title}. "
+                f"Leave it out, or use {option_text('algorithm', owner.name)}."
             )
-        if algorithm == "c45" and self.min_samples is not None and self.min_samples < C45_MIN_SAMPLES:
+        if self.min_samples is not None and self.min_samples < (least := 2 * algorithm.min_branch):
             raise OptionError(
-                f"C4.5 never splits fewer than {C45_MIN_SAMPLES} rows. Raise {option_text('min_samples')}."
+                f"{algorithm.title} never splits fewer than {least} rows. Raise {option_text('min_samples')}."
             )
-        if algorithm == "id3" and isinstance(self.prune, bool):
+        if not algorithm.own_pruning and isinstance(self.prune, bool):
             raise OptionError(
-                f"ID3 has no pruning of its own. Leave out {self._as_given('prune')}, "
+                f"{algorithm.title} has no pruning of its own. Leave out {self._as_given('prune')}, "
                 f"or use {option_text('prune', 'post')} or {option_text('algorithm', 'c45')}."
             )
         for name in ("confidence", "alpha", "max_leaves"):

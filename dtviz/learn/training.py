@@ -116,7 +116,7 @@ def reject_idle_seed(training: Training) -> None:
     options, seed = training.learner.options, option_text("seed")
     if options.seed is None or options.holdout is not None or training.algorithm.cross_validates:
         return
-    if options.selected_algorithm in ("id3", "c45"):
+    if options.selected and options.selected.own_pruning != "cost-complexity":
         raise OptionError(
             f"{seed} picks the rows for {option_text('holdout')}, and nothing else is random. Leave it out."
         )

@@ -15,9 +15,10 @@ from dtviz.learn.grower.runs import first_best, run_starts
 from dtviz.learn.grower.scores import Scores, features_per_pass
 from dtviz.learn.grower.split_rules import EACH_CATEGORY, EachCategory, Threshold
 from dtviz.learn.grower.thresholds import midpoint, threshold_between
+from dtviz.tree.algorithms import C45
 
 C45_TOLERANCE = 1e-6
-C45_MIN_BRANCH = 2
+C45_MIN_BRANCH = C45.min_branch
 C45_MIN_STEP = 1e-5
 
 
