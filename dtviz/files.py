@@ -5,7 +5,8 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import count, takewhile
 from pathlib import Path
 from secrets import token_hex
 from weakref import WeakKeyDictionary
@@ -68,13 +69,13 @@ def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
         raise _unwritable(path, error) from None
 
 
-def write_files(contents: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
-    """Write all the files and remove those named, or else change nothing.
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Write all the files, or else change nothing.
 
     Each is written beside its place first, and moved in when all are whole. If a move fails, as it does on Windows
     for a file that is open, the earlier ones are undone.
     """
-    drafts: dict[Path, Path | None] = {}
+    drafts: dict[Path, Path] = {}
     streams, backups, changed = {}, {}, []
     try:
         for path, content in contents.items():
@@ -87,13 +88,12 @@ def write_files(contents: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> 
             draft.write_bytes(content)
             if path.exists():
                 shutil.copymode(path, draft)
-        drafts |= dict.fromkeys(remove)
         for path in list(drafts)[: None if streams else -1]:  # nothing can fail after the last
             if path.exists():
                 backups[path] = _temporary_beside(path)
                 shutil.copy2(path, backups[path])
         for path, ready in drafts.items():
-            ready.replace(path) if ready else path.unlink()
+            ready.replace(path)
             changed.append(path)
         for path, content in streams.items():
             with path.open("ab") as stream:  # the shell has already emptied a file that it should
@@ -105,25 +105,20 @@ def write_files(contents: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> 
             raise _unwritable(path, error) from None
         raise
     finally:
-        for temporary in filter(None, (*drafts.values(), *backups.values())):
+        for temporary in (*drafts.values(), *backups.values()):
             if os.path.lexists(temporary):
                 temporary.unlink()
 
 
-def left_from_longer_series(path: Path, series: Iterable[Path]) -> list[Path]:
-    """`series` is tree-01.svg, tree-02.svg and so on for `path` tree.svg. These would mix with it.
+def others_in_series(path: Path, written: Collection[Path]) -> list[Path]:
+    """The files numbered after `path`, as tree-07.svg is after tree.svg, that could be taken for ones just written.
 
-    Only an unbroken run from the first number counts as an earlier series, so a file such as tree-2024.svg is safe.
+    The numbers must run on from 1, so that tree-2024.svg is not one of them.
     """
-    new, stale = set(series), []
+    found: list[Path] = []
     for digits in (1, 2, 3):
-        number = 1
-        while (old := path.with_stem(f"{path.stem}-{number:0{digits}}")).is_file():
-            if number == 1 and old not in new and digits == 1:
-                break  # people number their own files so
-            stale += [] if old in new else [old]
-            number += 1
-    return list(dict.fromkeys(stale))
+        found += takewhile(Path.is_file, (path.with_stem(f"{path.stem}-{number:0{digits}}") for number in count(1)))
+    return [each for each in dict.fromkeys(found) if each not in written]
 
 
 def _is_same_file(path: Path, source: PathLike) -> bool:

@@ -85,13 +85,28 @@ class Series(Output):
         raise NotImplementedError
 
 
-def test_frames_of_a_longer_run_go_and_other_files_stay(tmp_path):
-    others = ["t-1.svg", "t-09.svg", "t-2024.svg", "t-03.png"]
-    for name in others:
+def test_frames_of_a_longer_run_stay_and_are_named(tmp_path, caplog):
+    for name in ("t-09.svg", "t-2024.svg", "t-03.png"):
         (tmp_path / name).touch()
-    Series(5).save(tmp_path / "t.svg")
+    Series(4).save(tmp_path / "t.svg")
+    assert not caplog.messages
+    before = set(tmp_path.iterdir())
     Series(2).save(tmp_path / "t.svg")
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(["t-01.svg", "t-02.svg", *others])
+    assert set(tmp_path.iterdir()) == before
+    assert caplog.messages == ["Not from this run, and left untouched: t-03.svg, t-04.svg."]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "pattern"),
+    [("worksheet weather --variants 2 -o exam.pdf", "exam-{:02}.pdf"), ("slides weather -o x.svg", "x-{:03}.svg")],
+)
+def test_the_users_own_numbered_files_are_kept(arguments, pattern, cli, tmp_path):
+    own = [tmp_path / pattern.format(number) for number in range(1, 13)]
+    for path in own:
+        path.write_text("mine")
+    done = cli(*arguments.split())
+    assert done.status == 0 and own[0].name in done.err
+    assert [path.read_text() for path in own] == ["mine"] * 12
 
 
 def test_the_home_folder_is_expanded(cli, tmp_path, monkeypatch):

@@ -8,9 +8,10 @@ from typing import ClassVar
 
 from dtviz import progress
 from dtviz.errors import OptionError, OutputError, quoted, unknown
-from dtviz.files import PathLike, check_writable, left_from_longer_series, write_files
+from dtviz.files import PathLike, check_writable, others_in_series, write_files
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
+from dtviz.table.notes import listed
 
 log = logging.getLogger("dtviz")
 
@@ -40,15 +41,11 @@ class Output(ABC):
         if not paths:
             raise OutputError("Give save a file name, such as 'tree.pdf'.")
         contents = self.files(paths, format)
-        series = [path for each in paths if (path := Path(each).expanduser()) not in contents]
-        stale = [old for path in series for old in left_from_longer_series(path, contents)]
-        for path in stale:
-            check_writable(path, self.inputs)
-        write_files(contents, stale)
+        write_files(contents)
         self._note_unused_options([format or format_of(path, self.suffixes) for path in paths])
-        if stale:
-            more = f" and {len(stale) - 1} more" if stale[1:] else ""
-            log.info(f"Removed {stale[0].name}{more}, left from a longer run.")
+        numbered = [path for each in paths if (path := Path(each).expanduser()) not in contents]
+        if others := [old.name for path in numbered for old in others_in_series(path, contents)]:
+            log.warning(f"Not from this run, and left untouched: {listed(others, 12)}.")
 
     def files(self, paths: Iterable[PathLike], format: str | None = None) -> dict[Path, bytes]:
         """What `save` would write."""
