@@ -35,7 +35,7 @@ class RawColumn:
     values: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
     notation: str | None = None
-    role: Literal["target", "weight", "ignore"] | None = None
+    role: Literal["target", "weight", "ignore", "hidden"] | None = None
 
     # For writing the column back unchanged: its header as typed, and its values in the source's own types.
     heading: str | None = None

@@ -2,17 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 from dtviz.errors import TreeError, quoted
 
 DECIMAL_MARKS = ("point", "comma")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+_PART_SIZES = {"month": 12, "weekday": 7}
+
+
+class DatePart(TypedDict):
+    """A feature made from a column of dates. `labels` start at January, or at Monday."""
+
+    column: str
+    part: Literal["month", "weekday"]
+    labels: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Conventions:
-    """The typed view of `Table.reading`. It holds markers and the names of columns, and nothing from any row."""
+    """The typed view of `Table.reading`. It holds nothing that could point to a row."""
 
     # The texts that the user gave as missing, and the words such as NA that the table was found to use.
     missing: Sequence[str] = ()
@@ -24,9 +33,15 @@ class Conventions:
     date_orders: Mapping[str, str] = field(default_factory=dict)
     zones: Mapping[str, str] = field(default_factory=dict)
     last_years: Mapping[str, int] = field(default_factory=dict)
-    # The columns that held the rows' counts and weights.
+    # By column: the unit or currency to show with its numbers, and the other spellings of each category.
+    shown_units: Mapping[str, str] = field(default_factory=dict)
+    spellings: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    # By the name of the feature.
+    date_parts: Mapping[str, DatePart] = field(default_factory=dict)
+    # The columns that held the rows' counts, weights and groups.
     count: str | None = None
     weight: str | None = None
+    group: str | None = None
     # Every column's name in order, where the table had no header.
     columns: Sequence[str] = ()
 
@@ -45,16 +60,31 @@ class Conventions:
 
 def _is_valid(name: str, value: object) -> bool:
     match name, value:
-        case "missing" | "missing_words" | "columns", list() | tuple() as texts:
-            return all(isinstance(text, str) for text in texts)
+        case "missing" | "missing_words" | "columns", texts:
+            return _are_texts(texts)
+        case "spellings", dict() as columns:
+            return all(isinstance(each, dict) and all(map(_are_texts, each.values())) for each in columns.values())
+        case "date_parts", dict() as parts:
+            return all(map(_is_date_part, parts.values()))
         case "date_orders", dict() as orders:
             return all(order in DATE_ORDERS for order in orders.values())
-        case "zones" | "units", dict() as names:
+        case "zones" | "units" | "shown_units", dict() as names:
             return all(isinstance(each, str) for each in names.values())
         case "last_years", dict() as years:
             return all(isinstance(year, int) and 1000 <= year <= 9999 for year in years.values())
         case "decimal", mark:
             return mark in DECIMAL_MARKS
-        case ("keep_case", bool()) | ("count" | "weight", str()):
+        case ("keep_case", bool()) | ("count" | "weight" | "group", str()):
             return True
+    return False
+
+
+def _are_texts(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(text, str) for text in value)
+
+
+def _is_date_part(value: object) -> bool:
+    match value:
+        case {"column": str(), "part": str(part), "labels": list(labels)}:
+            return _are_texts(labels) and len(labels) == _PART_SIZES.get(part)
     return False

@@ -18,13 +18,15 @@ UNSEEN = -2
 class Categorical:
     """`codes` index `values`, or are MISSING. UNSEEN occurs only in rows read to match a tree.
 
-    The values of an `ordered` column run from low to high.
+    The values of an `ordered` column run from low to high, as its source declares. `order` has the codes from low to
+    high, there and wherever the values show an order themselves, as the grades A to F do.
     """
 
     name: str
     values: tuple[Label, ...]
     codes: NDArray[np.signedinteger]
     ordered: bool = False
+    order: tuple[int, ...] | None = None
 
     @property
     def kind(self) -> Kind:
@@ -55,16 +57,18 @@ class Numeric:
 
 
 Column = Categorical | Numeric
+Reason = Literal["identifier", "mostly-unique", "one-outcome", "empty", "hidden", "ignored", "group"]
 
 
 @dataclass(frozen=True)
 class LeftOut:
     name: str
-    reason: Literal["identifier", "mostly-unique", "empty", "ignored"]
+    reason: Reason
     missing: int = 0
 
     def __str__(self) -> str:
-        return f"{quoted(self.name)} ({self.reason.replace('-', ' ')})"
+        reason = "filled in for only one outcome" if self.reason == "one-outcome" else self.reason.replace("-", " ")
+        return f"{quoted(self.name)} ({reason})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +78,8 @@ class Table:
 
     A row stands for `counts` equal rows, each of which has the weight `weights`. Both are above 0, or None where all
     are 1. `reading` says how the source was written, in plain values, so that a tree can read new rows alike.
+
+    Rows with the same number in `groups` belong together, as one person's visits do. `group_column` said so.
     """
 
     target: Column
@@ -87,6 +93,8 @@ class Table:
     weights: NDArray[np.float64] | None = field(default=None, repr=False)
     reading: Mapping[str, Any] = field(default_factory=dict)
     row_numbers: NDArray[np.intp] | None = field(default=None, repr=False)
+    groups: NDArray[np.intp] | None = field(default=None, repr=False)
+    group_column: str | None = None
 
     def __len__(self) -> int:
         """The rows that are stored. `samples` is how many they stand for."""
@@ -95,6 +103,11 @@ class Table:
     @property
     def samples(self) -> int:
         return len(self) if self.counts is None else int(self.counts.sum())
+
+    @property
+    def group_count(self) -> int:
+        """How many groups the rows are from. Without groups, each sample is its own."""
+        return self.samples if self.groups is None else int(np.count_nonzero(np.bincount(self.groups)))
 
     @property
     def sizes(self) -> NDArray[np.float64] | None:
@@ -136,6 +149,7 @@ class Table:
             row_numbers=None if self.row_numbers is None else self.row_numbers[rows],
             counts=None if self.counts is None else self.counts[rows],
             weights=None if self.weights is None else self.weights[rows],
+            groups=None if self.groups is None else self.groups[rows],
         )
 
     def repeated(self) -> "Table":

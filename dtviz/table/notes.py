@@ -43,7 +43,7 @@ def target_noun(is_regression: bool) -> str:
 
 def summary(table: Table) -> str:
     """The one note that says what was read."""
-    sentences = (_rows(table), _target(table), *_features(table), _missing(table), _left_out(table))
+    sentences = (_rows(table), _target(table), *_features(table), _missing(table), left_out_note(table))
     return " ".join(filter(None, sentences))
 
 
@@ -80,10 +80,11 @@ def _missing(table: Table) -> str:
     return f"Took {counted(sum(counts.values()), 'cell')} as missing, in {quoted_list(counts, 4)}."
 
 
-def _left_out(table: Table) -> str:
+def left_out_note(table: Table) -> str:
+    """Names the columns that the tree could not use. Empty if there are none."""
     if not table.left_out:
         return ""
     note = f"Left out: {listed([str(each) for each in table.left_out])}."
-    if guessed := [each.name for each in table.left_out if each.reason in ("identifier", "mostly-unique")]:
+    if guessed := [each.name for each in table.left_out if each.reason not in ("empty", "ignored", "group")]:
         note += f" To use {'it' if len(table.left_out) == 1 else 'one'}: {option_text('keep', guessed[0])}."
     return note

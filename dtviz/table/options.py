@@ -27,6 +27,15 @@ class ReadOptions:
     weight: str | None = option(
         None, "A column that weights the rows, as surveys do.", "COLUMN", annotation="str | ArrayLike | None"
     )
+    group: str | None = option(
+        None,
+        "A column that says whose row each is, where people have several. Default: an identifier that repeats.",
+        "COLUMN",
+        annotation="str | ArrayLike | None",
+    )
+    unit: tuple[str, ...] = option(
+        (), "The unit or currency of a column's numbers.", "COLUMN=TEXT", annotation="dict[str, str] | Sequence[str]"
+    )
     header: bool | None = option(None, "Whether a file's first row names the columns. Default: detected.")
     columns: tuple[str, ...] | None = option(
         None, "The names of the columns, where the table has none.", "A,B,C", annotation="Iterable[object] | None"

@@ -15,7 +15,7 @@ from dtviz.table.conventions import DATE_ORDERS, DECIMAL_MARKS, Conventions
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
 from dtviz.table.inference.counts import read_counts, read_weights
 from dtviz.table.inference.data_rows import data_rows
-from dtviz.table.inference.distinct import as_text, texts_to_parse
+from dtviz.table.inference.distinct import as_text, distinct_texts, texts_to_parse
 from dtviz.table.inference.features import FeatureReader
 from dtviz.table.inference.identifiers import are_serial_numbers
 from dtviz.table.inference.missing import default_markers
@@ -90,7 +90,7 @@ def _table_of(
     target = read_target(types, roles, counts)
     features, left_out = FeatureReader(types, roles, rows, counts).read_all()
     numeric = [column.name for column in (target, *features) if isinstance(column, Numeric)]
-    conventions = replace(types.conventions(numeric), count=roles.count, weight=roles.weight)
+    conventions = replace(types.conventions(numeric), count=roles.count, weight=roles.weight, group=roles.group)
     table = Table(
         target,
         features,
@@ -103,6 +103,10 @@ def _table_of(
     )
     id_column = next((types.cells.by_name[each.name] for each in left_out if each.reason == "identifier"), None)
     table = with_row_ids(table, id_column, rows)
+
+    if roles.group:
+        found = distinct_texts(types.cells.by_name[roles.group].cells)
+        table = replace(table, groups=found.index.astype(np.intp), group_column=roles.group)
 
     log.info(summary(table))
     warn_of_rows_without_class(cells, with_target, target.name, table.is_regression)

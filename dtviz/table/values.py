@@ -1,5 +1,6 @@
 """What a cell can hold, and how a number reads in its column's own terms."""
 
+import unicodedata
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -25,6 +26,17 @@ def number_text(number: float, kind: Kind = "number") -> str:
     if kind == "date":
         return moment.date().isoformat()
     return moment.isoformat(" ", "milliseconds" if moment.microsecond else "seconds")
+
+
+def with_unit(number: str, unit: str | None) -> str:
+    """A written number with its unit or currency: -£43, 12 months, 20°C, 25岁."""
+    if not unit:
+        return number
+    if unicodedata.category(unit[-1]) == "Sc":
+        digits = number.lstrip("-−+")
+        return number.removesuffix(digits) + unit + digits
+    is_set_close = unit[0] in "%°℃℉" or unicodedata.east_asian_width(unit[0]) == "W"
+    return number + ("" if is_set_close else " ") + unit
 
 
 def duration_text(duration: timedelta) -> str:

@@ -1,4 +1,4 @@
-"""A target, counts or weights that are given beside the table, as in `id3(X, y)`."""
+"""A target, counts, weights or groups that are given beside the table, as in `id3(X, y)`."""
 
 from dataclasses import replace
 from typing import Any
@@ -16,7 +16,7 @@ from dtviz.table.readers.frames import is_collection, raw_column
 
 def with_vectors(cells: Cells, options: ReadOptions) -> tuple[Cells, ReadOptions]:
     """The cells with each vector as a column, and the options with that column's name in its place."""
-    for option in ("target", "count", "weight"):
+    for option in ("target", "count", "weight", "group"):
         if not is_collection(vector := getattr(options, option)):
             continue
         column = _column_of(vector, option)

@@ -15,6 +15,7 @@ from dtviz.table.inference.distinct import Texts
 from dtviz.table.inference.missing import is_missing
 from dtviz.table.model import MISSING, Categorical
 from dtviz.table.notes import listed, log
+from dtviz.table.ordering import natural_order
 from dtviz.table.spelling import are_letter_codes, clean_text, fold
 from dtviz.table.values import Label
 
@@ -41,7 +42,10 @@ def encode(column: RawColumn, found: Texts, markers: Collection[str], keep_case:
     code_of = {text: code for code, group in enumerate(groups) for text in group}
     codes = small_codes([code_of.get(text, MISSING) for text in texts], len(groups))
     values = tuple(label(column, group[0]) for group in groups)
-    return Categorical(column.name, values, codes[found.index], ordered=bool(column.order))
+    ranked = values if column.order else natural_order(values)
+    places = {value: code for code, value in enumerate(values)}
+    order = None if ranked is None else tuple(places[value] for value in ranked)
+    return Categorical(column.name, values, codes[found.index], bool(column.order), order)
 
 
 def small_codes(codes: list[int], values: int) -> NDArray[np.signedinteger]:

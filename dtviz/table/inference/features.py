@@ -50,6 +50,8 @@ class FeatureReader:
     def _read(self, column: RawColumn, last_resort: bool = False) -> Column | LeftOut:
         name, roles = column.name, self.roles
         candidate, wanted = self.types.candidates.get(name), roles.is_wanted(name)
+        if name == roles.group and not wanted:
+            return LeftOut(name, "group")
         if name in roles.ignore:
             found = distinct_texts(column.cells)
             return LeftOut(name, "ignored", int(found.counts[~self._known(column, found)].sum()))

@@ -13,7 +13,7 @@ from dtviz.table.spelling import clean_text
 
 # The options that one column cannot have together.
 _EXCLUSIVE = (
-    *combinations(("target", "count", "weight", "ignore"), 2),
+    *combinations(("target", "count", "weight", "group", "ignore"), 2),
     *(("keep", other) for other in ("ignore", "count", "weight")),
     *(("categorical", other) for other in ("numeric", "count", "weight")),
 )
@@ -24,6 +24,7 @@ class Roles:
     target: str
     count: str | None
     weight: str | None
+    group: str | None
     ignore: frozenset[str]
     keep: frozenset[str]
     categorical: frozenset[str]
@@ -39,7 +40,7 @@ def assign_roles(cells: Cells, options: ReadOptions) -> Roles:
         option: named_columns(cells, getattr(options, option))
         for option in ("ignore", "keep", "categorical", "numeric")
     }
-    for option in ("target", "count", "weight"):
+    for option in ("target", "count", "weight", "group"):
         name = getattr(options, option)
         named[option] = frozenset(() if name is None else [cells.column(name).name])
     for one, other in _EXCLUSIVE:
@@ -60,7 +61,7 @@ def assign_roles(cells: Cells, options: ReadOptions) -> Roles:
     if count is None:
         count = find_count_column(cells, spoken_for | ignore, target, weight, ignore, named["categorical"])
     if target is None:
-        usable = [name for name in cells.by_name if name not in (count, weight, *declared("ignore"))]
+        usable = [name for name in cells.by_name if name not in (count, weight, *named["group"], *declared("ignore"))]
         if not usable:
             raise TableError("No column is left to be the target. The table needs a target and a feature.")
         target = usable[-1]
@@ -69,7 +70,9 @@ def assign_roles(cells: Cells, options: ReadOptions) -> Roles:
             f"Column {quoted(target)} is the target and also in {option_text('ignore')}. "
             f"Name another {option_text('target')}, or drop that option."
         )
-    return Roles(target, count, weight, ignore, named["keep"], named["categorical"], named["numeric"])
+    return Roles(
+        target, count, weight, _first(named["group"]), ignore, named["keep"], named["categorical"], named["numeric"]
+    )
 
 
 def named_columns(cells: Cells, names: Iterable[object]) -> frozenset[str]:
