@@ -37,6 +37,8 @@ def fit(
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
+    group: str | ArrayLike | None = None,
+    unit: dict[str, str] | Sequence[str] = (),
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -75,6 +77,8 @@ def fit(
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
         weight: A column that weights the rows, as surveys do.
+        group: A column that says whose row each is, where people have several. Default: an identifier that repeats.
+        unit: The unit or currency of a column's numbers.
         header: Whether a file's first row names the columns. Default: detected.
         columns: The names of the columns, where the table has none.
         sheet: The sheet of a workbook, by name or number. Default: the first.
@@ -120,6 +124,8 @@ def id3(
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
+    group: str | ArrayLike | None = None,
+    unit: dict[str, str] | Sequence[str] = (),
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -153,6 +159,8 @@ def id3(
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
         weight: A column that weights the rows, as surveys do.
+        group: A column that says whose row each is, where people have several. Default: an identifier that repeats.
+        unit: The unit or currency of a column's numbers.
         header: Whether a file's first row names the columns. Default: detected.
         columns: The names of the columns, where the table has none.
         sheet: The sheet of a workbook, by name or number. Default: the first.
@@ -191,6 +199,8 @@ def c45(
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
+    group: str | ArrayLike | None = None,
+    unit: dict[str, str] | Sequence[str] = (),
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -224,6 +234,8 @@ def c45(
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
         weight: A column that weights the rows, as surveys do.
+        group: A column that says whose row each is, where people have several. Default: an identifier that repeats.
+        unit: The unit or currency of a column's numbers.
         header: Whether a file's first row names the columns. Default: detected.
         columns: The names of the columns, where the table has none.
         sheet: The sheet of a workbook, by name or number. Default: the first.
@@ -262,6 +274,8 @@ def cart(
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
+    group: str | ArrayLike | None = None,
+    unit: dict[str, str] | Sequence[str] = (),
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -295,6 +309,8 @@ def cart(
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
         weight: A column that weights the rows, as surveys do.
+        group: A column that says whose row each is, where people have several. Default: an identifier that repeats.
+        unit: The unit or currency of a column's numbers.
         header: Whether a file's first row names the columns. Default: detected.
         columns: The names of the columns, where the table has none.
         sheet: The sheet of a workbook, by name or number. Default: the first.
@@ -335,6 +351,8 @@ def prune(
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
+    group: str | ArrayLike | None = None,
+    unit: dict[str, str] | Sequence[str] = (),
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -361,6 +379,8 @@ def prune(
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
         weight: A column that weights the rows, as surveys do.
+        group: A column that says whose row each is, where people have several. Default: an identifier that repeats.
+        unit: The unit or currency of a column's numbers.
         header: Whether a file's first row names the columns. Default: detected.
         columns: The names of the columns, where the table has none.
         sheet: The sheet of a workbook, by name or number. Default: the first.

@@ -40,6 +40,8 @@ def report(
     keep_case: bool = False,
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
+    group: str | ArrayLike | None = None,
+    unit: dict[str, str] | Sequence[str] = (),
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -96,6 +98,8 @@ def report(
         keep_case: Keep Yes, yes and YES apart.
         count: A column that says how many rows each row stands for.
         weight: A column that weights the rows, as surveys do.
+        group: A column that says whose row each is, where people have several. Default: an identifier that repeats.
+        unit: The unit or currency of a column's numbers.
         header: Whether a file's first row names the columns. Default: detected.
         columns: The names of the columns, where the table has none.
         sheet: The sheet of a workbook, by name or number. Default: the first.

@@ -71,7 +71,7 @@ def call_with(arguments: Mapping[str, Any], source_name: str) -> ReportCall:
             path = Path(value).expanduser().absolute()
             # Two files of one name cannot be in the one folder.
             plain[name] = path.name if paths.setdefault(path.name, path) == path else variable
-        elif name in _FILE_ARGUMENTS or (name in ("target", "count", "weight") and not np.isscalar(value)):
+        elif name in _FILE_ARGUMENTS or (name in ("target", "count", "weight", "group") and not np.isscalar(value)):
             plain[name] = variable
         else:
             plain[name] = _plain(value)
