@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from dtviz.documents.math.terms import Formula
-from dtviz.documents.slides.content.model import Prose, Slide, SlidePart, TextTable
+from dtviz.documents.model import Slide, SlideBlock, TextTable
 from dtviz.documents.slides.layout.elements import Element, PlacedPicture
 from dtviz.documents.slides.layout.frame import BODY, Look
 from dtviz.documents.slides.layout.pictures.any_picture import heights_for, picture_block
 from dtviz.documents.slides.layout.tables import table_strips
-from dtviz.documents.slides.layout.text import Strip, formula_strips, height_of_strips, placed, prose_strip
+from dtviz.documents.slides.layout.text import Strip, TextBlock, height_of_strips, placed, text_strips
 from dtviz.graphics.scene import LINE_HEIGHT, Rect
 
 _SIZES = (24.0, 22.0, 21.0, 20.0, 19.0, 18.0, 17.0, BODY)
@@ -40,43 +40,35 @@ def bodies(slide: Slide, area: Rect, look: Look) -> list[list[Element]]:
     return pages
 
 
-def _below(parts: Sequence[Prose | Formula], area: Rect, look: Look) -> list[Strip]:
+def _below(parts: Sequence[TextBlock], area: Rect, look: Look) -> list[Strip]:
     for size in _SIZES:
-        strips = [strip for part in parts for strip in _strips(part, area.width, size, look, centred=True)]
-        is_prose = any(isinstance(part, Prose) for part in parts)
+        strips = [strip for part in parts for strip in text_strips(part, area.width, size, look, centred=True)]
+        is_prose = any(not isinstance(part, Formula) for part in parts)
         fits = height_of_strips(strips) <= area.height * _MOST_BELOW and not any(strip.cramped for strip in strips)
         if fits and (size <= 20 or not is_prose):
             break
     return strips
 
 
-def _strips(part: Prose | Formula, width: float, size: float, look: Look, centred: bool = False) -> list[Strip]:
-    if isinstance(part, Prose):
-        return [prose_strip(part, width, size, look)]
-    return list(formula_strips(part, width, size, look, centred))
-
-
-def _least_height(parts: Sequence[SlidePart]) -> float:
+def _least_height(parts: Sequence[SlideBlock]) -> float:
     tables = [(len(part.rows) + 1) * (BODY * LINE_HEIGHT + 1) for part in parts if isinstance(part, TextTable)]
-    return sum(tables) + sum(
-        heights_for(part)[0] for part in parts if not isinstance(part, Prose | Formula | TextTable)
-    )
+    return sum(tables) + sum(heights_for(part)[0] for part in parts if not isinstance(part, TextBlock | TextTable))
 
 
-def _text_size(parts: Sequence[SlidePart], area: Rect, look: Look) -> float:
+def _text_size(parts: Sequence[SlideBlock], area: Rect, look: Look) -> float:
     """The largest that leaves the pictures the height that they want."""
-    wanted = sum(heights_for(part)[1] + _GAP for part in parts if not isinstance(part, Prose | Formula | TextTable))
+    wanted = sum(heights_for(part)[1] + _GAP for part in parts if not isinstance(part, TextBlock | TextTable))
     for size in _SIZES[1:]:
-        strips = [strip for each in _text_strips(parts, area, size, look).values() for strip in each]
+        strips = [strip for each in _strips_by_place(parts, area, size, look).values() for strip in each]
         if height_of_strips(strips) + wanted <= area.height and not any(strip.cramped for strip in strips):
             return size
     return BODY
 
 
-def _text_strips(parts: Sequence[SlidePart], area: Rect, size: float, look: Look) -> dict[int, list[Strip]]:
+def _strips_by_place(parts: Sequence[SlideBlock], area: Rect, size: float, look: Look) -> dict[int, list[Strip]]:
     """By the part's place. A table takes the height that the prose and formulas leave."""
     strips = {
-        at: _strips(part, area.width, size, look) for at, part in enumerate(parts) if isinstance(part, Prose | Formula)
+        at: text_strips(part, area.width, size, look) for at, part in enumerate(parts) if isinstance(part, TextBlock)
     }
     spare = area.height - sum(strip.height + strip.gap for each in strips.values() for strip in each)
     for at, part in enumerate(parts):
@@ -86,13 +78,13 @@ def _text_strips(parts: Sequence[SlidePart], area: Rect, size: float, look: Look
     return dict(sorted(strips.items()))
 
 
-def _column(parts: Sequence[SlidePart], area: Rect, look: Look, size: float | None) -> list[list[Element]]:
-    strips = _text_strips(parts, area, size or _text_size(parts, area, look), look)
+def _column(parts: Sequence[SlideBlock], area: Rect, look: Look, size: float | None) -> list[list[Element]]:
+    strips = _strips_by_place(parts, area, size or _text_size(parts, area, look), look)
     spare = (
         area.height - sum(strip.height + strip.gap for each in strips.values() for strip in each) - _GAP * bool(strips)
     )
     for at, part in enumerate(parts):
-        if not isinstance(part, Prose | Formula | TextTable):
+        if not isinstance(part, TextBlock | TextTable):
             height = spare if spare >= heights_for(part)[0] else area.height
             block = picture_block(part, area.width, height, look)
             picture = PlacedPicture(0, 0, block.width, block.height, tuple(block.items), part.description)

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dtviz.documents.math.terms import Maths
-from dtviz.documents.slides.content.model import Cover
+from dtviz.documents.model import Cover
 from dtviz.documents.slides.layout.frame import Frame, Look
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Rect, line_of_text, polyline
 

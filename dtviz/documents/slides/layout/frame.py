@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dtviz.documents.slides.content.model import Room
+from dtviz.documents.model import Room
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Rect
 from dtviz.graphics.theme import Theme

@@ -1,10 +1,11 @@
-"""From a Lesson to its pages: the cover, and each slide's title, kicker, body, legend and footer."""
+"""From a SlideShow to its pages: the cover, and each slide's title, kicker, body, legend and footer."""
 
 from collections.abc import Iterator
 
 from dtviz import progress
 from dtviz.diagram.content.words import Words
-from dtviz.documents.slides.content.model import Cover, Lesson
+from dtviz.documents.model import Cover, SlideShow
+from dtviz.documents.slides.content.pictures import CardRow
 from dtviz.documents.slides.layout.body import bodies
 from dtviz.documents.slides.layout.elements import Element, LaidOutDeck, Page, PlacedPicture, TextBox
 from dtviz.documents.slides.layout.frame import BODY, MARGIN, WIDTH, Frame, Look
@@ -19,7 +20,7 @@ _FOOTER_SIZE = 14.0
 _COVER_LEFT = MARGIN + 30
 
 
-def lay_out(lesson: Lesson, frame: Frame, look: Look) -> LaidOutDeck:
+def lay_out(lesson: SlideShow, frame: Frame, look: Look) -> LaidOutDeck:
     pages, legend = [_cover_page(lesson.cover, look)], _legend(lesson, frame.legend, look)
     for done, slide in enumerate(lesson.slides):
         progress.report("Laying out the slides", done / len(lesson.slides))
@@ -54,7 +55,7 @@ def _cover_page(cover: Cover, look: Look) -> Page:
     elements: list[Element] = [line(cover.subtitle, 262, 24, theme.muted)]
     elements += [line(cover.course, 60, 22, theme.muted)] if cover.course else []
     elements += [line(cover.author, 446, 22, theme.ink)] if cover.author else []
-    if cover.picture:
+    if isinstance(cover.picture, CardRow):
         mix = cover.picture.cards[0].mix
         rows = mix_block(
             mix, width, min(40, width / max(len(mix.chips), 1) - 4) if len(mix.chips) < 28 else 36, look, 0
@@ -77,7 +78,7 @@ def _footer(text: str, number: int, frame: Frame, look: Look) -> Iterator[Group]
         ])  # fmt: skip
 
 
-def _legend(lesson: Lesson, place: Rect, look: Look) -> list[Group]:
+def _legend(lesson: SlideShow, place: Rect, look: Look) -> list[Group]:
     """At the right end of its place. Its title goes first if room is short, and then the last classes."""
 
     def words(text: str, bold: bool = False) -> Block:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import ceil
 
-from dtviz.documents.slides.content.model import TableRow, TextTable
+from dtviz.documents.model import TableRow, TextTable
 from dtviz.documents.slides.content.tables import PADDING_EMS
 from dtviz.documents.slides.layout.elements import PlacedRow, PlacedTable
 from dtviz.documents.slides.layout.frame import BODY, Look
@@ -27,11 +27,17 @@ def table_strips(table: TextTable, width: float, height: float, size: float, loo
         members = [0, *range(start, min(start + per_part, len(rows)))]
         leading = min(max((height - 1 - sum(heights[each] for each in members)) / len(members), 1), _MOST_LEADING)
         lines = tuple(
-            PlacedRow(cells[at], heights[at] + leading, look.theme.ink if at else look.theme.muted, *rows[at][1:3])
+            PlacedRow(
+                cells[at],
+                heights[at] + leading,
+                look.theme.ink if at else look.theme.muted,
+                rows[at].fill,
+                rows[at].bold,
+            )
             for at in members
         )
         placed = PlacedTable(0, 0, tuple(widths), table.aligns, lines, size, padding)
-        marks = [*_bars(placed, [rows[at] for at in members[1:]], look), *_outline(placed, table.marked, look)]
+        marks = [*_bars(placed, [rows[at] for at in members[1:]], look), *_outline(placed, table.outlined, look)]
         is_tight = cramped or parts > 1 or (leading < size * 0.25 and size > BODY)
         yield Strip(placed.height, size * 0.6, [placed, *([Group(marks)] if marks else [])], is_tight)
 

@@ -1,4 +1,4 @@
-"""Prose and formulas in a column of some width, as strips that can move to the next slide one by one."""
+"""Paragraph and formulas in a column of some width, as strips that can move to the next slide one by one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dtviz.documents.math.metrics import height_of, width_of
 from dtviz.documents.math.terms import Formula, Maths
-from dtviz.documents.slides.content.model import Prose
+from dtviz.documents.model import Paragraph, Points
 from dtviz.documents.slides.layout.elements import Element, Equation, TextBox
 from dtviz.documents.slides.layout.frame import BODY, Look
 from dtviz.graphics.wrap import wrap
@@ -16,6 +16,8 @@ _SMALLEST_MATHS = 17.5
 _AFTER_CLAUSE = re.compile(r"(?<=[，。；：？、])|(?<=[.:?] )")
 # A line that ends with its clause still takes this share of the width.
 _SHORTEST_LINE = 0.4
+
+TextBlock = Paragraph | Points | Formula
 
 
 class Strip(NamedTuple):
@@ -31,16 +33,29 @@ def text_box(text: str, width: float, size: float, color: str, look: Look, bold:
     return TextBox(0, 0, width, text, tuple(wrap(text, width, look.fonts, size, bold)), size, color, bold)
 
 
-def prose_strip(prose: Prose, width: float, size: float, look: Look) -> Strip:
+def text_strips(block: TextBlock, width: float, size: float, look: Look, centred: bool = False) -> list[Strip]:
+    """A strip for each paragraph, point or line of a formula. Only a formula can be `centred`."""
+    match block:
+        case Paragraph():
+            return [_prose_strip(block, width, size, look)]
+        case Points():
+            return [
+                _prose_strip(Paragraph(text), width, size, look, f"{number}." if block.numbered else "•")
+                for number, text in enumerate(block.texts, 1)
+            ]
+    return list(_formula_strips(block, width, size, look, centred))
+
+
+def _prose_strip(prose: Paragraph, width: float, size: float, look: Look, marker: str = "") -> Strip:
     size, color = (max(size - 4, BODY), look.theme.muted) if prose.tone == "aside" else (size, look.theme.ink)
-    indent = size * (0 if not prose.marker else 1.35 if prose.marker[0].isdigit() else 0.9)
+    indent = size * (0 if not marker else 1.35 if marker[0].isdigit() else 0.9)
     box = text_box(prose.text, width - indent, size, color, look, prose.tone == "strong")
     clauses = _by_clauses(box, look)
     has_runt = len(box.lines) > 1 and look.fonts.width(box.lines[-1], size) < size * 3  # a word or two stand alone
     if has_runt:
         narrower = text_box(prose.text, box.width - size * 3, size, color, look, box.bold)
         box = narrower if len(narrower.lines) == len(box.lines) else box
-    box = box._replace(lines=clauses or box.lines, width=box.width + indent, marker=prose.marker, indent=indent)
+    box = box._replace(lines=clauses or box.lines, width=box.width + indent, marker=marker, indent=indent)
     is_narrow = len(box.lines) > 2 and width < size * 11
     return Strip(box.height, size * 0.6, [box], cramped=is_narrow or (has_runt and size > 20 and not clauses))
 
@@ -63,7 +78,7 @@ def _by_clauses(box: TextBox, look: Look) -> tuple[str, ...] | None:
     return broken if is_full and len(broken) == len(box.lines) and broken != box.lines else None
 
 
-def formula_strips(formula: Formula, width: float, size: float, look: Look, centred: bool) -> Iterator[Strip]:
+def _formula_strips(formula: Formula, width: float, size: float, look: Look, centred: bool) -> Iterator[Strip]:
     """A formula that is too long breaks between its pieces, and its later lines are indented."""
     size = max(size, _SMALLEST_MATHS)
     if formula.is_definition:
