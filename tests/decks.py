@@ -4,7 +4,7 @@ from functools import cache
 
 import dtviz
 from dtviz.documents.math.terms import Formula, as_text
-from dtviz.documents.slides.content.model import Prose, TextTable
+from dtviz.documents.model import Paragraph, Points, TextTable
 from dtviz.documents.slides.content.pictures import CardRow, Flow, GroupLines
 from dtviz.documents.slides.content.trees import TreePicture
 from support import reference
@@ -27,8 +27,10 @@ def card_text(card):
 
 def lines_of(part):
     match part:
-        case Prose():
-            return [f"{part.marker} {part.text}".strip()]
+        case Paragraph():
+            return [part.text.strip()]
+        case Points():
+            return [f"{f'{at}.' if part.numbered else '•'} {text}" for at, text in enumerate(part.texts, 1)]
         case Formula():
             return [as_text(part.whole)]
         case TextTable():
@@ -46,7 +48,7 @@ def lines_of(part):
 
 
 def slide_text(slide):
-    lines = (line for part in slide.parts for line in lines_of(part))
+    lines = (line for part in slide.blocks for line in lines_of(part))
     return "\n".join([f"# {slide.title}", slide.kicker, *lines]).replace("\u00a0", " ")
 
 
@@ -55,7 +57,7 @@ def script(deck):
 
 
 def parts_of(deck, kind):
-    return [part for slide in deck.lesson.slides for part in slide.parts if isinstance(part, kind)]
+    return [part for slide in deck.lesson.slides for part in slide.blocks if isinstance(part, kind)]
 
 
 def titled(deck, words):

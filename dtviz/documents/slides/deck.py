@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from dtviz.documents.model import SlideShow
 from dtviz.documents.request import Request
 from dtviz.documents.slides.content.lesson import lesson_of, pace_for
 from dtviz.documents.slides.content.marks import MOST_CHIPS
 from dtviz.documents.slides.content.materials import Materials, materials_for
-from dtviz.documents.slides.content.model import Lesson
 from dtviz.documents.slides.content.sections.growing import growth_frames
 from dtviz.documents.slides.layout.animation import growth_scenes
 from dtviz.documents.slides.layout.elements import LaidOutDeck
@@ -37,7 +37,7 @@ class Deck(Output):
 
     suffixes = DECK_SUFFIXES
 
-    def __init__(self, asked: Request[SlideOptions], materials: Materials, lesson: Lesson) -> None:
+    def __init__(self, asked: Request[SlideOptions], materials: Materials, lesson: SlideShow) -> None:
         self.inputs, self.lesson = asked.inputs, lesson
         self._options, self._materials = asked.own, materials
         names = materials.solution.names

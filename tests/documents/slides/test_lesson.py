@@ -7,7 +7,7 @@ from equations import equalities, false_equations
 
 import dtviz
 from dtviz.documents.math.terms import Formula, as_text
-from dtviz.documents.slides.content.model import TextTable
+from dtviz.documents.model import TextTable
 from dtviz.documents.slides.content.pictures import CutSearch, GainArea, PlanePicture
 from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.slides.options import SECTIONS
@@ -131,7 +131,7 @@ def test_post_pruning_shows_the_subtree_that_it_cuts():
 
 
 def test_the_table_has_every_feature_that_is_worked():
-    tables = titled(deck_of("restaurant"), "Which questions").parts
+    tables = titled(deck_of("restaurant"), "Which questions").blocks
     assert {"WaitEstimate", "Patrons", "Alternate"} < set(tables[0].header)
 
 

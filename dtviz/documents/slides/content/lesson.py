@@ -1,12 +1,12 @@
-"""Puts a Lesson together: which sections it has, in which order, and at what pace."""
+"""Puts a lecture together: which sections it has, in which order, and at what pace."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.diagram.content.model import LegendEntry
+from dtviz.documents.model import Room, Slide, SlideShow
 from dtviz.documents.slides.content.materials import Materials
-from dtviz.documents.slides.content.model import Lesson, Room, Slide
 from dtviz.documents.slides.content.sections import closing, hold_out, opening, regions
 from dtviz.documents.slides.content.sections.algorithm import algorithm_slide
 from dtviz.documents.slides.content.sections.cost_complexity import cost_complexity_slides
@@ -32,7 +32,7 @@ def pace_for(options: SlideOptions) -> Pace:
     return _PACES[options.detail]._replace(steps=options.steps)
 
 
-def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> Lesson:
+def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideShow:
     solution, names = materials.solution, materials.solution.names
     section_slides = cache(lambda section, pace: _section(materials, options, section, pace, room))
     wanted = options.named_sections or [section for section in SECTIONS if _is_usual(materials, section)]
@@ -51,9 +51,10 @@ def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> Lesson
     if solution.explanation.algorithm.pruning == "pre" and "growing" in taught and "pruning" in taught:
         taught.insert(taught.index("growing"), taught.pop(taught.index("pruning")))
     algorithm = names.words(f"algorithm.{solution.explanation.algorithm.name}")
-    return Lesson(
+    return SlideShow(
         opening.cover(materials, options, only_prunes="pruning" in taught and "growing" not in taught),
         tuple(slide for section in taught for slide in by_section[section]),
+        names.words.lang,
         names.facts(algorithm, names.short(isolated(printable(materials.marks.table.name)))),
         names.target,
         tuple(LegendEntry(color, names.answer(label)) for label, color in materials.marks.colors.items()),

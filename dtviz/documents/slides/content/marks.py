@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.documents.slides.content.model import TableRow, TextTable
+from dtviz.documents.model import TableRow, TextTable
 from dtviz.documents.slides.content.pictures import Chip, Mix, Segment
 from dtviz.documents.worked.excerpt import Excerpt
 from dtviz.documents.worked.names import Names

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dtviz.diagram.regions.model import Plane
-from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.graphics.axes import Axis
 from dtviz.graphics.charts import Plot
 from dtviz.graphics.scene import Point
@@ -150,6 +149,3 @@ class CutSearch:
     curve: ScoreCurve | None = None
     chips: tuple[tuple[float, Chip], ...] = ()
     scatter: PlanePicture | None = None
-
-
-Picture = CardRow | Flow | GainArea | GroupLines | LineChart | PlanePicture | CutSearch | TreePicture

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dtviz.documents.model import Room, TableRow, TextTable
 from dtviz.documents.slides.content.marks import RowMarks
-from dtviz.documents.slides.content.model import Room, TableRow, TextTable
 from dtviz.documents.worked.excerpt import excerpt_of
 from dtviz.documents.worked.split import WorkedSplit
 from dtviz.learn.working.model import Candidate
@@ -89,7 +89,7 @@ def rows_table(split: WorkedSplit, marks: RowMarks, room: Room, answered: bool) 
         if answered and split.winner.feature in excerpt.features
         else None
     )
-    table = replace(table, rows=(*table.rows, *footers), marked=marked)
+    table = replace(table, rows=(*table.rows, *footers), outlined=marked)
     return table if scored.keys() <= set(excerpt.features) and width_in_ems(table, marks) <= room.ems else None
 
 

@@ -1,7 +1,7 @@
 """The algorithm on one slide: its steps, and the three cases in which it stops."""
 
+from dtviz.documents.model import Paragraph, Slide, SlideBlock, numbered, paragraphs
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, numbered, paragraphs
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.sections.measures import example_mix
 from dtviz.documents.worked.solution import Solution
@@ -37,9 +37,14 @@ def algorithm_slide(materials: Materials) -> Slide:
     cases = CardRow(
         tuple(cards), solution.names.facts(*(f"{card.title}: {card.remark}" for card in cards)), stacked=True
     )
-    left = (*numbered("\n".join(steps)), *paragraphs(_limits(solution), "aside"))
+    left: tuple[SlideBlock, ...] = (*numbered("\n".join(steps)), *paragraphs(_limits(solution), "aside"))
     return Slide(
-        say("kicker"), say("title"), say("notes"), left, (Prose(say("three_cases"), "strong"), cases), left_share=0.52
+        say("kicker"),
+        say("title"),
+        say("notes"),
+        left,
+        (Paragraph(say("three_cases"), "strong"), cases),
+        left_share=0.52,
     )
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, paragraphs
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Prose, Room, Slide, SlidePart, paragraphs
 from dtviz.documents.slides.content.pictures import GroupLine, GroupLines, RowCard
 from dtviz.documents.slides.content.split_pictures import branch_cards, described_branches
 from dtviz.documents.slides.content.tables import (
@@ -37,7 +37,7 @@ def root_choice(split: WorkedSplit, marks: RowMarks, room: Room, asks: bool) -> 
         answer = replace(answer, left=(groupings_table(split, marks),))
     if not answer.below:
         answer = replace(
-            answer, below=(Prose(say("root", question=marks.names.quoted(split.question(split.winner))), "strong"),)
+            answer, below=(Paragraph(say("root", question=marks.names.quoted(split.question(split.winner))), "strong"),)
         )
     if marks.table.is_regression:
         yield answer
@@ -51,7 +51,7 @@ def root_choice(split: WorkedSplit, marks: RowMarks, room: Room, asks: bool) -> 
             _question(split),
             say("ask_notes"),
             (_group_lines(split, marks, fitting, False),),
-            below=(Prose(hint),),
+            below=(Paragraph(hint),),
         )
     if answer.left == (table,) and len(table.header) == 3 and len(table.rows) <= fitting:
         answer = replace(answer, left=(_group_lines(split, marks, fitting, True),))
@@ -68,7 +68,7 @@ def later_choice(split: WorkedSplit, marks: RowMarks, tree: TreePicture, room: R
     table = answered or comparison_table(split, marks, most)
     share = max((width_in_ems(table, marks) * 1.12 + (0 if answered else 5)) / room.ems, 0.56)
 
-    def slide(title: str, notes: str, *parts: SlidePart) -> Slide:
+    def slide(title: str, notes: str, *parts: SlideBlock) -> Slide:
         return Slide(kicker, title, notes, parts, (tree,) if share <= 0.7 else (), left_share=share)
 
     if asks and len(split.candidates) > 1 and answered and (blank := rows_table(split, marks, for_rows, False)):
@@ -76,7 +76,7 @@ def later_choice(split: WorkedSplit, marks: RowMarks, tree: TreePicture, room: R
             _question(split),
             say("ask_notes"),
             blank,
-            Prose(say("hint_means" if marks.table.is_regression else "hint_later")),
+            Paragraph(say("hint_means" if marks.table.is_regression else "hint_later")),
         )
     remarks = _remarks(split, most)
     fitting = int((room.lines - 1 - 2 * len(remarks)) / _TABLE_LINES_PER_GROUP_LINE)
@@ -92,7 +92,7 @@ def _question(split: WorkedSplit) -> str:
     return phrasebook(split.solution, "choice")("ask_lowest" if lowest_wins else "ask_highest")
 
 
-def _remarks(split: WorkedSplit, most: int) -> tuple[Prose, ...]:
+def _remarks(split: WorkedSplit, most: int) -> tuple[Paragraph, ...]:
     sentences = split.solution.names.phrases.sentences
     asides = sentences(split.footnote(most), *split.left_out())
     return (*paragraphs(sentences(*split.tie()), "strong"), *paragraphs(asides, "aside"))
@@ -151,4 +151,6 @@ def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     )
     tied = sum(line.ties for line in lines) > 1
     text = names.phrases.sentences(say("text"), say("tied") * tied)
-    yield Slide(kicker_of(split, marks), say("title", feature=feature), say("notes"), (picture,), below=(Prose(text),))
+    yield Slide(
+        kicker_of(split, marks), say("title", feature=feature), say("notes"), (picture,), below=(Paragraph(text),)
+    )

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted, numbered
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.model import Prose, Room, Slide, TableRow, TextTable, bulleted, numbered
 from dtviz.documents.slides.content.tables import width_in_ems
 from dtviz.learn.working.new_row import NewRow, new_row
 from dtviz.table.model import Numeric, Table
@@ -65,7 +65,7 @@ def _finished_slide(materials: Materials) -> Slide:
         return Slide(
             materials.solution.names.phrases.sentences(*points[1:]), title, say("notes"), (materials.finished,)
         )
-    text = (*bulleted(*points), Prose(say("caution"), "aside"))
+    text: tuple[SlideBlock, ...] = (*bulleted(*points), Paragraph(say("caution"), "aside"))
     return Slide(say("kicker"), title, say("notes"), text, (materials.finished,), left_share=0.34)
 
 
@@ -130,7 +130,8 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
     if row.source != "invented":
         verdict.append(say("right" if prediction.accuracy else "wrong", actual=names.cell(row.table.target, 0)))
     steps = _steps(materials, row, path)
-    text = (*(numbered("\n".join(steps)) if steps else ()), Prose(names.phrases.sentences(*verdict), "strong"))
+    answer = Paragraph(names.phrases.sentences(*verdict), "strong")
+    text: tuple[SlideBlock, ...] = (*numbered("\n".join(steps)), answer) if steps else (answer,)
     title = say("title", outcome=f"{names.target} = {predicted}")
     yield Slide(
         kicker, title, say("notes"), text, (replace(materials.finished, path=frozenset(path)),), left_share=0.34

@@ -7,8 +7,8 @@ from typing import cast
 from dtviz.diagram.content.formatting import decimals_for
 from dtviz.documents.math.formulas import Formulas
 from dtviz.documents.math.notation import COST_COMPLEXITY
+from dtviz.documents.model import Paragraph, Room, Slide, TableRow, TextTable, bulleted, paragraphs
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.model import Prose, Room, Slide, TableRow, TextTable, bulleted, paragraphs
 from dtviz.documents.slides.content.pictures import LineChart
 from dtviz.documents.slides.content.sections.overfitting import number_ticks
 from dtviz.documents.slides.content.trees import splits_of
@@ -101,7 +101,7 @@ def _link_slide(materials: Materials, place: int) -> Slide:
         names.facts(say("name"), say("from_to", before=before.leaves, count=step.leaves)),
         say("link_title", question=names.quoted(asked[weakest.node])),
         say("link_notes"),
-        (Prose(say("link_text")), table, worked),
+        (Paragraph(say("link_text")), table, worked),
         (picture,),
     )
 
@@ -127,7 +127,7 @@ def _sequence_slide(materials: Materials, room: Room) -> Slide:
         say("tested.luck") * (tested and steps[chosen].cv_error != min(errors)),
         say("tested.too_large") * (tested and shown[0].cv_error is None),
     )
-    text = Prose(say(f"{how}.text")), *paragraphs(materials.solution.names.phrases.sentences(*asides), "aside")
+    text = Paragraph(say(f"{how}.text")), *paragraphs(materials.solution.names.phrases.sentences(*asides), "aside")
     some = say("some", shown=len(shown), count=len(steps)) if len(shown) < len(steps) else ""
     return Slide(
         materials.solution.names.facts(say("name"), some),

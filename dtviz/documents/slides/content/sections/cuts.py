@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from dtviz.documents.math.terms import Formula
+from dtviz.documents.model import Paragraph, Slide
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide
 from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
 from dtviz.documents.slides.content.scatter import feature_axis, is_plain_cut, split_scatter
 from dtviz.documents.worked.excerpt import spread_rows
@@ -39,7 +39,7 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
         kicker_of(split, marks),
     )
     if asks:
-        hint = Prose(say("hint_means" if marks.table.is_regression else "hint", feature=feature))
+        hint = Paragraph(say("hint_means" if marks.table.is_regression else "hint", feature=feature))
         yield Slide(
             kicker,
             say("ask", feature=feature),
@@ -53,14 +53,14 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
     low, high, middle = (number_text(each, kind) for each in (lower, upper, midpoint(lower, upper)))
     held = names.phrases.threshold(candidate.feature, candidate.branches[0].test)[1]
     score = names.words("working.score.gain") if solution.formulas.criterion.startswith("gain") else solution.score_name
-    text: list[Prose | Formula] = [Prose(say("best", count=len(curve.cuts), lower=low, upper=high))]
+    text: list[Paragraph | Formula] = [Paragraph(say("best", count=len(curve.cuts), lower=low, upper=high))]
     if kind not in TIME_KINDS:
         text.append(solution.formulas.midpoint_worked(low, high, middle))
-    text.append(Prose(say("score", score=score, value=solution.formulas.figure(curve.scores[best])), "strong"))
+    text.append(Paragraph(say("score", score=score, value=solution.formulas.figure(curve.scores[best])), "strong"))
     if solution.explanation.algorithm.name == "c45":
-        text += [Prose(say("c45", value=held), "aside"), solution.formulas.penalty_worked(split.working, candidate)]
+        text += [Paragraph(say("c45", value=held), "aside"), solution.formulas.penalty_worked(split.working, candidate)]
     elif held != middle:
-        text.append(Prose(say("shortened", value=held), "aside"))
+        text.append(Paragraph(say("shortened", value=held), "aside"))
     # C4.5 finds the midpoint first, and only then moves it.
     cut = midpoint(lower, upper) if solution.explanation.algorithm.name == "c45" else candidate.threshold
     picture = _search(split, candidate, marks, _score_curve(curve, best, cut, score))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dtviz import progress
+from dtviz.documents.model import Room, Slide
 from dtviz.documents.slides.content.materials import Materials
-from dtviz.documents.slides.content.model import Room, Slide
 from dtviz.documents.slides.content.sections import choosing, cuts, hold_out, splitting
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
 from dtviz.documents.worked.solution import main_splits

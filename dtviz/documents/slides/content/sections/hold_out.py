@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.documents.model import Paragraph, Room, Slide, paragraphs
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.model import Prose, Room, Slide, paragraphs
 from dtviz.documents.slides.content.pictures import CardRow, Mix, RowCard, Segment
 from dtviz.documents.slides.content.sections.opening import data_table
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
@@ -65,8 +65,8 @@ def decision_slide(materials: Materials, step: int) -> Slide:
         say("notes"),
         (
             CardRow(cards, names.facts(*(f"{card.title}: {card.figure}" for card in cards)), stacked=True),
-            Prose(say("better" if change == "rises" else "no_better"), "strong"),
-            Prose(key, "aside"),
+            Paragraph(say("better" if change == "rises" else "no_better"), "strong"),
+            Paragraph(key, "aside"),
         ),
         (tree_at_decision(materials, step),),
         left_share=0.48,

@@ -9,9 +9,9 @@ import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula, atom, bracketed, maths
+from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.scatter import is_plain_cut, split_scatter
 from dtviz.documents.slides.content.split_pictures import (
@@ -90,7 +90,7 @@ def _impurity_defined(solution: Solution, marks: RowMarks) -> Slide:
     )
     examples = CardRow(cards, solution.names.facts(*(f"{card.remark}: {card.figure}" for card in cards)))
     definition = notation.gini_defined() if kind == "gini" else notation.entropy_defined()
-    left = (definition, Prose(say("text", rows=notation.rows)), examples)
+    left = (definition, Paragraph(say("text", rows=notation.rows)), examples)
     return Slide(say("kicker"), say("title"), say("notes"), left, (_curve(solution, marks),), left_share=0.57)
 
 
@@ -159,7 +159,7 @@ def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) ->
     ]
     notation = formulas.notation
     definition = notation.gini_index_defined() if kind == "gini" else notation.conditional_entropy_defined()
-    key = Prose(say("mean_key", rows=notation.rows, feature=notation.feature), "aside")
+    key = Paragraph(say("mean_key", rows=notation.rows, feature=notation.feature), "aside")
     flow, mean = candidate_flow(split, candidate, marks), split.calculation(candidate)[0]
     return Slide(
         kicker_of(split, marks), say("mean_title"), say("mean_notes"), (flow,), (definition, key, *worked), (mean,), 0.5
@@ -176,9 +176,9 @@ def _branches_to_work(candidate: Candidate) -> list[CandidateBranch]:
 def _area(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
     solution, kind = split.solution, _kind(split.solution)[0]
     say, lines = phrasebook(solution, kind), split.calculation(candidate)
-    below: tuple[Prose | Formula, ...]
+    below: tuple[Paragraph | Formula, ...]
     if kind == "gini":
-        below = (lines[0], Prose(say("area_text")))
+        below = (lines[0], Paragraph(say("area_text")))
     else:
         notation = solution.formulas.notation
         below = (
@@ -234,8 +234,8 @@ def _squared_error(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     solution, whole, example = split.solution, split.working, example_candidate(split)
     say, formulas, number = phrasebook(solution, "error"), solution.formulas, solution.names.phrases.number
     definition = formulas.notation.squared_error_defined(marks.table.weights is not None)
-    result = Prose(say("root", mean=number(whole.mean), value=formulas.figure(whole.squared_error)), "strong")
-    text = (Prose(say("text", rows=formulas.notation.rows)), definition, result)
+    result = Paragraph(say("root", mean=number(whole.mean), value=formulas.figure(whole.squared_error)), "strong")
+    text = (Paragraph(say("text", rows=formulas.notation.rows)), definition, result)
     slide = Slide(kicker_of(split, marks), say("title"), say("notes"), (split_scatter(split, example, marks, 1),), text)
     yield slide
     named = f"{solution.names.feature(example.feature)} " * (example.threshold is not None)
@@ -254,6 +254,6 @@ def _squared_error(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
         title=say("split_title"),
         notes=say("split_notes"),
         left=(split_scatter(split, example, marks),),
-        right=(Prose(say("split_text")), *bulleted(*sides), Prose(drop, "strong")),
+        right=(Paragraph(say("split_text")), *bulleted(*sides), Paragraph(drop, "strong")),
         below=(formulas.notation.split_error_defined(), *split.calculation(example)),
     )

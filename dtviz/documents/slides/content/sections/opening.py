@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dtviz.diagram.content.formatting import isolated, printable
+from dtviz.documents.model import Cover, Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted
 from dtviz.documents.slides.content.marks import MOST_CHIPS, RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Cover, Prose, Room, Slide, SlidePart, TableRow, TextTable, bulleted
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.scatter import split_scatter
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow
@@ -65,7 +65,7 @@ def data_table(solution: Solution, marks: RowMarks, rows: list[int], ems: float)
     note = marks.names.words(key, rows=len(rows), features=len(excerpt.features))
     # With no class to tint the rows, the target's column is what stands out.
     target = len(excerpt.header) - 1 if table.is_regression else None
-    return replace(marks.text_table(excerpt), marked=target), "" if is_whole else note
+    return replace(marks.text_table(excerpt), outlined=target), "" if is_whole else note
 
 
 def intro_slides(materials: Materials) -> Iterator[Slide]:
@@ -75,7 +75,7 @@ def intro_slides(materials: Materials) -> Iterator[Slide]:
         say("kicker"),
         say("title"),
         say("notes"),
-        (*points, Prose(say("goal"), "strong")),
+        (*points, Paragraph(say("goal"), "strong")),
         (materials.finished,),
         left_share=0.34,
     )
@@ -98,7 +98,7 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     if merit(good) - merit(poor) < 1e-9:
         return
 
-    def picture(candidate: Candidate, other: Candidate) -> SlidePart:
+    def picture(candidate: Candidate, other: Candidate) -> SlideBlock:
         if marks.table.is_regression:
             return split_scatter(split, candidate, marks)
         flow = candidate_flow(split, candidate, marks, figures=False)
@@ -107,10 +107,10 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     kind = "means" if marks.table.is_regression else "classes"
     good_name, poor_name = (names.quoted(names.feature(each.feature)) for each in (good, poor))
     ask = say("ask", good=good_name, poor=poor_name)
-    left, right, hint = (picture(good, poor),), (picture(poor, good),), (Prose(say(f"{kind}.hint")),)
+    left, right, hint = (picture(good, poor),), (picture(poor, good),), (Paragraph(say(f"{kind}.hint")),)
     question = Slide(kicker_of(split, marks), ask, say("ask_notes"), left, right, hint, 0.5)
     yield question
-    answer = (Prose(say(f"{kind}.answer"), "strong"),)
+    answer = (Paragraph(say(f"{kind}.answer"), "strong"),)
     yield replace(question, title=say(f"{kind}.title", good=good_name), notes=say("notes"), below=answer)
 
 

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from math import log10
 
 from dtviz.diagram.content.formatting import percent_text
+from dtviz.documents.model import Paragraph, Slide, SlideBlock, bulleted
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, bulleted
 from dtviz.documents.slides.content.pictures import LineChart
 from dtviz.graphics.charts import Plot, Series, Tick, round_steps
 from dtviz.learn.working.sizes import FOLDS, error_curve
@@ -58,10 +58,10 @@ def overfitting_slide(materials: Materials) -> Slide:
         if not curve.folds
         else say("folds" if curve.folds > 1 else "one_fold", count=curve.folds, parts=FOLDS)
     )
-    text = (
+    text: tuple[SlideBlock, ...] = (
         *bulleted(*points),
-        Prose(say(f"{verdict}.text"), "strong"),
-        Prose(solution.names.phrases.sentences(method, say("single_rows") * curve.to_single_rows), "aside"),
+        Paragraph(say(f"{verdict}.text"), "strong"),
+        Paragraph(solution.names.phrases.sentences(method, say("single_rows") * curve.to_single_rows), "aside"),
     )
     picture = LineChart(plot, solution.names.phrases.sentences(*points))
     return Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.62)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from dtviz.diagram.content.formatting import fixed, percent_text, weight_text
+from dtviz.documents.model import Paragraph, Slide, TableRow, TextTable, bulleted, paragraphs
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, TableRow, TextTable, bulleted, paragraphs
 from dtviz.documents.slides.content.pictures import LineChart
 from dtviz.documents.slides.content.sections.hold_out import tree_at_decision
 from dtviz.graphics.charts import Plot, Series, round_steps
@@ -53,7 +53,7 @@ def _decision_slide(materials: Materials, step: int, decision: ErrorDecision) ->
         say(decision.outcome, feature=names.quoted(names.feature(decision.feature))),
         say("decision_notes"),
         (
-            Prose(seen if materials.marks.table.weights is None else say("weighted")),
+            Paragraph(seen if materials.marks.table.weights is None else say("weighted")),
             TextTable((say("choice"), "", say("estimate")), rows, "lrr"),
             *paragraphs(names.words("slides.hold_out.post.pale") * bool(tree.faded), "aside"),
         ),

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import islice
 
 from dtviz.diagram.regions.describe import plane_of
+from dtviz.documents.model import Slide
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.model import Slide
 from dtviz.documents.slides.content.pictures import PlanePicture
 from dtviz.documents.slides.content.scatter import with_levels_on_axis
 from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from dtviz.documents.math.terms import Formula
+from dtviz.documents.model import Paragraph, Slide, SlideBlock, bulleted
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
-from dtviz.documents.slides.content.model import Prose, Slide, SlidePart, bulleted
 from dtviz.documents.slides.content.scatter import split_scatter
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow, gain_area, outcome_flow
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
@@ -46,11 +46,11 @@ def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_a
     arithmetic = _arithmetic(split, split.winner) if with_arithmetic else []
     if marks.table.is_regression:
         title = say("means", question=names.quoted(split.question(split.winner)))
-        left: tuple[SlidePart, ...] = (split_scatter(split, split.winner, marks), *arithmetic)
+        left: tuple[SlideBlock, ...] = (split_scatter(split, split.winner, marks), *arithmetic)
         return Slide(kicker_of(split, marks), title, say("regression_notes"), left, (tree,))
     left = (outcome_flow(split, marks), *arithmetic)
     if len(split.winner.missing_rows):
-        left += (Prose(_shared_out(split, marks), "aside"),)
+        left += (Paragraph(_shared_out(split, marks), "aside"),)
         title, notes = (say("shared", feature=feature), say("shared_notes")) if not split.node else (title, notes)
     return Slide(kicker_of(split, marks), title, notes, left, (tree,), left_share=0.58)
 
@@ -62,7 +62,7 @@ def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide
         return
     reasons = Counter(reason_of(tree, leaf) for leaf in leaves_of(tree)).most_common()
     listed = (say("reason", reason=say(str(reason)), count=count) for reason, count in reasons)
-    text = (Prose(say("text")), *bulleted(*listed))
+    text: tuple[SlideBlock, ...] = (Paragraph(say("text")), *bulleted(*listed))
     whole = replace(materials.bare, made=splits_of(tree))
     yield Slide(say("kicker"), say("title", count=rest), say("notes"), text, (whole,), left_share=0.24)
 

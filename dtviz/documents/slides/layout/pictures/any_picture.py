@@ -1,5 +1,6 @@
 """The height that each kind of picture needs, and the function that draws it."""
 
+from dtviz.documents.model import Picture
 from dtviz.documents.slides.content.pictures import (
     CardRow,
     CutSearch,
@@ -7,7 +8,6 @@ from dtviz.documents.slides.content.pictures import (
     GainArea,
     GroupLines,
     LineChart,
-    Picture,
     PlanePicture,
 )
 from dtviz.documents.slides.content.trees import TreePicture
@@ -52,3 +52,4 @@ def picture_block(picture: Picture, width: float, height: float, look: Look) -> 
             return cut_search_block(picture, width, height, look)
         case TreePicture():
             return tree_picture_block(picture, width, height, look)
+    raise TypeError(f"A slide cannot draw a {type(picture).__name__}.")
