@@ -31,8 +31,8 @@ def saved_tree(text: str, path: str) -> nx.DiGraph:
     try:
         tree = _built(saved, version)
         upgrade(tree, version)
-        # An older release allowed branches that do not fit together. Such a tree opens, so that it can be fixed.
-        (check_tree if version == VERSION else check_attributes)(tree)
+        # Version 1 allowed branches that do not fit together. Such a tree opens, so that it can be fixed.
+        (check_tree if version > 1 else check_attributes)(tree)
     except DtvizError as error:
         raise type(error)(f"{path}: {error}") from None
     return tree

@@ -8,7 +8,7 @@ import numpy as np
 
 from dtviz.learn.criteria import ENTROPY, Array, measure, plain_numbers
 from dtviz.table.model import Numeric, Table
-from dtviz.tree.builder import copy_of, set_branch, set_info, set_split, set_value
+from dtviz.tree.builder import copy_of, set_branches, set_info, set_split, set_value
 from dtviz.tree.info import classes_of, info_of
 from dtviz.tree.route import Router
 from dtviz.tree.splits import branches_of, split_of
@@ -40,8 +40,8 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
             continue
         split, tests = split_of(tree, node), branches_of(tree, node)
         missing = table.columns[split.feature].take(rows).missing
-        for child, test in tests.items():
-            set_branch(counted, node, child, test._replace(missing_seen=bool(missing.any())))
+        any_missing = bool(missing.any())
+        set_branches(counted, node, {child: test._replace(missing_seen=any_missing) for child, test in tests.items()})
         placed = ~missing | any(test.missing for test in tests.values())
         children = divide(node, rows[placed], shares[placed])
         branches = [branch for _, _, branch in children.values()]

@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import networkx as nx
 
-from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo
+from dtviz.options import option_text
+from dtviz.table.notes import log
+from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo, info_of
 from dtviz.tree.saved_format import COUNT_ATTRIBUTES
-from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split
-from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue
+from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split, is_stale, mark_counted, split_of
+from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue, value_of
 from dtviz.tree.walk import Node, root_of
 
 _CONTAINERS = (dict, list, set)
@@ -26,7 +29,13 @@ class TreeBuilder:
         return len(self._nodes)
 
     def add(
-        self, value: NodeValue, question: Split | str, parent: int | None = None, test: BranchTest | None = None
+        self,
+        value: NodeValue,
+        question: Split | str,
+        parent: int | None = None,
+        test: BranchTest | None = None,
+        name: str | None = None,
+        note: str | None = None,
     ) -> int:
         """`question` is the node's split, or for a leaf the reason that it has none. Returns the node's number."""
         attributes = value.attributes()
@@ -34,6 +43,10 @@ class TreeBuilder:
             attributes["reason"] = question
         else:
             attributes |= question.attributes()
+        if name:
+            attributes["name"] = name
+        if note:
+            attributes["note"] = note
         return self._append(attributes, parent, test)
 
     def add_copy(self, leaf: int, parent: int | None, test: BranchTest | None) -> int:
@@ -47,6 +60,7 @@ class TreeBuilder:
             for name in COUNT_ATTRIBUTES:  # so that the copies of a leaf share none
                 if name in attributes:
                     attributes[name] = dict(attributes[name])
+        mark_counted(tree)
         set_info(tree, info)
         return tree
 
@@ -68,10 +82,21 @@ def set_value(tree: nx.DiGraph, node: Node, value: NodeValue) -> None:
 
 def set_split(tree: nx.DiGraph, node: Node, split: Split) -> None:
     _replace(tree.nodes[node], SPLIT_ATTRIBUTES, split.attributes())
+    mark_counted(tree, node)
+
+
+def set_name(tree: nx.DiGraph, node: Node, name: str | None) -> None:
+    _replace(tree.nodes[node], ["name"], {"name": name} if name else {})
 
 
 def set_branch(tree: nx.DiGraph, parent: Node, child: Node, test: BranchTest) -> None:
-    _replace(tree.edges[parent, child], test._fields, test.attributes())
+    set_branches(tree, parent, {child: test})
+
+
+def set_branches(tree: nx.DiGraph, parent: Node, tests: Mapping[Node, BranchTest]) -> None:
+    for child, test in tests.items():
+        _replace(tree.edges[parent, child], test._fields, test.attributes())
+    mark_counted(tree, parent)
 
 
 def copy_of(tree: nx.DiGraph) -> nx.DiGraph:
@@ -99,6 +124,24 @@ def cut_back(tree: nx.DiGraph, cut: Collection[Node]) -> nx.DiGraph:
         if parent is not None:
             pruned.add_edges_from([(parent, number, _copied(edge))])
     return pruned
+
+
+def without_stale_figures(tree: nx.DiGraph) -> nx.DiGraph:
+    """The tree itself or, if its tests were changed after its rows were counted, a copy with only its answers."""
+    if not is_stale(tree):
+        return tree
+    log.warning(
+        "The tree's tests have changed since its rows were counted, so its figures are left out. "
+        f"To count them again, give {option_text('data')}."
+    )
+    bare = copy_of(tree)
+    for node, children in tree.adjacency():
+        value = value_of(tree, node)
+        set_value(bare, node, type(value)(prediction=value.prediction))  # type: ignore[arg-type]
+        if children:
+            set_split(bare, node, split_of(tree, node)._replace(gain=None, score=None, ties=None))
+    set_info(bare, replace(info_of(tree), pruning=(), holdout={}, steered=True))
+    return bare
 
 
 def _replace(attributes: dict[str, Any], names: Collection[str], new: Mapping[str, Any]) -> None:

@@ -31,6 +31,10 @@ class TreeInfo:
     precision: Literal["float32"] | None = None
     boosted: bool = False
     model: Mapping[str, Any] = field(default_factory=dict)
+    steered: bool = False
+    guided: bool = False
+    skewed: bool = False
+    pooled: Sequence[str] = ()
 
     @property
     def is_regression(self) -> bool:

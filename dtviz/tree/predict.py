@@ -18,7 +18,7 @@ from dtviz.table.values import Kind, Label
 from dtviz.tree.info import Task, classes_of, info_of
 from dtviz.tree.origin import origin_of
 from dtviz.tree.route import Router
-from dtviz.tree.schema import check_tree
+from dtviz.tree.schema import check_answers, check_tree
 from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import ClassValue, class_value_of, value_of
 from dtviz.tree.walk import Node, parent_of
@@ -165,6 +165,7 @@ class Answers:
     """What each node says about a row that ends there: `width` class probabilities, or one number."""
 
     def __init__(self, tree: nx.DiGraph) -> None:
+        check_answers(tree)
         self._tree = tree
         self.labels = () if info_of(tree).is_regression else tuple(classes_of(tree))
         self.width = len(self.labels) or 1

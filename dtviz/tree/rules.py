@@ -7,6 +7,7 @@ from itertools import pairwise
 import networkx as nx
 
 from dtviz.table.values import Label
+from dtviz.tree.schema import check_answers
 from dtviz.tree.splits import BranchTest, branch_to, branches_of, feature_of
 from dtviz.tree.values import ClassValue, NodeValue, value_of
 from dtviz.tree.walk import Node, is_leaf, path_to, root_of
@@ -17,6 +18,7 @@ class Condition:
     """All that a path asks of one feature. `lower` and `upper` are its tightest thresholds.
 
     With `or_missing`, a missing value meets it too. `missing_seen` is false if no training row with one came this way.
+    `seen` are the categories that training rows brought, where the path only rules some out and that is known.
     """
 
     feature: Label
@@ -26,6 +28,7 @@ class Condition:
     none_of: tuple[Label, ...] = ()
     or_missing: bool = True
     missing_seen: bool = True
+    seen: tuple[Label, ...] | None = None
 
     def narrowed(self, test: BranchTest) -> "Condition":
         known = replace(
@@ -37,10 +40,13 @@ class Condition:
             return replace(known, lower=test) if not self.lower or test.boundary > self.lower.boundary else known
         if not test.negated:
             allowed = (each for each in test.categories if self.one_of is None or each in self.one_of)
-            return replace(known, one_of=tuple(each for each in allowed if each not in self.none_of), none_of=())
+            one_of = tuple(each for each in allowed if each not in self.none_of)
+            return replace(known, one_of=one_of, none_of=(), seen=None)
         if self.one_of is not None:
             return replace(known, one_of=tuple(each for each in self.one_of if each not in test.categories))
-        return replace(known, none_of=tuple(dict.fromkeys(self.none_of + test.categories)))
+        latest = self.seen if test.seen is None else test.seen
+        seen = None if latest is None else tuple(each for each in latest if each not in test.categories)
+        return replace(known, none_of=tuple(dict.fromkeys(self.none_of + test.categories)), seen=seen)
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Rule:
 
     @property
     def prediction(self) -> Label:
-        assert self.value.prediction is not None, "check_tree gives every leaf one"
+        assert self.value.prediction is not None, "check_answers gives every leaf one"
         return self.value.prediction
 
     @property
@@ -88,6 +94,7 @@ def conditions_of_nodes(tree: nx.DiGraph) -> Iterator[tuple[Node, dict[Label, Co
 
 def rules_of(tree: nx.DiGraph) -> list[Rule]:
     """One rule per leaf, left to right."""
+    check_answers(tree)
     total = _covered(value_of(tree, root_of(tree)))
     rules = []
     for node, asked in conditions_of_nodes(tree):

@@ -1,43 +1,69 @@
 """The saved file's name and version, and the migration of trees that earlier releases saved."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from numbers import Real
 from typing import Any
 
 import networkx as nx
 
 from dtviz.table.values import DAY_MILLISECONDS
+from dtviz.tree.info import GRAPH_ATTRIBUTES
+from dtviz.tree.splits import EDGE_ATTRIBUTES, mark_counted
 
 FORMAT = "dtviz-tree"
-VERSION = 2
+VERSION = 3
 # In the file these are lists, in the order of the classes.
 COUNT_ATTRIBUTES = ("counts", "row_counts")
 
-# In version 1 these names were free, so there they are a user's own.
-_NEW_ON_GRAPH = ("task", "target_kind", "whole_numbers", "reading", "holdout", "precision", "boosted", "model")
-_NEW_ON_NODES = ("weight", "effective_samples", "row_counts", "mean", "sd", "cover")
-_NEW_ON_EDGES = ("missing_seen",)
+# The names that each version took. In an earlier one they were free, so there they are a user's own.
+_NEW_ON_GRAPH = {
+    2: ("task", "target_kind", "whole_numbers", "reading", "holdout", "precision", "boosted", "model"),
+    3: ("steered", "guided", "skewed", "pooled"),
+}
+_NEW_ON_NODES = {
+    2: ("weight", "effective_samples", "row_counts", "mean", "sd", "cover"),
+    3: ("name", "note", "chosen", "checksum", "groups", "median", "quartiles"),
+}
+_NEW_ON_EDGES = {2: ("missing_seen",), 3: ("seen",)}
 _WORKBOOK_DAY_0 = -25_568  # 1899-12-31
 
 
 def upgrade(tree: nx.DiGraph, version: int) -> None:
     """Brings a graph that was saved in `version` up to date, in place. It has not been checked yet."""
+    for later in range(version + 1, VERSION + 1):
+        _set_aside([tree.graph], _NEW_ON_GRAPH[later])
+        _set_aside(tree.nodes.values(), _NEW_ON_NODES[later])
+        _set_aside(tree.edges.values(), _NEW_ON_EDGES[later])
     if version == 1:
         _from_version_1(tree)
+    if version < VERSION:
+        mark_counted(tree)
+
+
+def inherited_attributes(version: int) -> tuple[Collection[str], Collection[str]]:
+    """In a nested dict of that version, the names that belong to the graph at the root, and to the edge elsewhere."""
+    if version == 1:
+        return ("target", "features", "classes", "algorithm", "criterion", "kinds"), (
+            "op",
+            "value",
+            "decimals",
+            "missing",
+        )
+    if version == 2:
+        return {*GRAPH_ATTRIBUTES, *_NEW_ON_GRAPH[2]} - set(_NEW_ON_GRAPH[3]), set(EDGE_ATTRIBUTES) - set(
+            _NEW_ON_EDGES[3]
+        )
+    return GRAPH_ATTRIBUTES, EDGE_ATTRIBUTES
 
 
 def _from_version_1(tree: nx.DiGraph) -> None:
-    _set_aside(tree.graph, _NEW_ON_GRAPH)
     tree.graph["task"] = "classification"
     # Only scikit-learn's trees were called cart. They compare in 32 bits.
     if imported := tree.graph.get("algorithm") == "cart":
         tree.graph["precision"] = "float32"
-    for node, attributes in tree.nodes(data=True):
-        _set_aside(attributes, _NEW_ON_NODES)
-        edges = tree.succ[node]
+    for _, edges in tree.adjacency():
         sizes = [size if isinstance(size := tree.nodes[child].get("samples"), Real) else 0 for child in edges]
         for edge, size in zip(edges.values(), sizes, strict=True):
-            _set_aside(edge, _NEW_ON_EDGES)
             edge.pop("decimals", None)  # a threshold is now shown as it is held
             # scikit-learn names the larger branch for missing values even where it has met none.
             if imported and edge.get("missing") and size == max(sizes):
@@ -49,9 +75,13 @@ def _from_version_1(tree: nx.DiGraph) -> None:
         _upgrade_moments(tree, kinds)
 
 
-def _set_aside(attributes: dict[str, Any], names: Iterable[str]) -> None:
-    for name in attributes.keys() & names:
-        attributes[f"user_{name}"] = attributes.pop(name)
+def _set_aside(records: Iterable[dict[str, Any]], names: Collection[str]) -> None:
+    for attributes in records:
+        for name in sorted(attributes.keys() & names):
+            free = name
+            while free in attributes:
+                free = f"user_{free}"
+            attributes[free] = attributes.pop(name)
 
 
 def _separate_weights_from_rows(tree: nx.DiGraph) -> None:

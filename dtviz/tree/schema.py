@@ -13,14 +13,16 @@ from dtviz.errors import LimitError, TreeError, quoted
 from dtviz.options import option_text
 from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
 from dtviz.tree.info import Task
-from dtviz.tree.splits import LIST_OPS, OPS, THRESHOLD_OPS, BranchTest, branches_of
+from dtviz.tree.splits import LIST_OPS, OPEN_REASONS, OPS, THRESHOLD_OPS, BranchTest, branches_of
 from dtviz.tree.walk import Node, preorder
 
-_SIZES = frozenset({"samples", "weight", "effective_samples", "sd", "cover"})
-_FIGURES = frozenset({"entropy", "gain", "score", "mean"})
+_SIZES = frozenset({"samples", "weight", "effective_samples", "groups", "sd", "cover"})
+_FIGURES = frozenset({"entropy", "gain", "score", "mean", "median"})
 # The built-in types come first only because they are quicker to test.
 _NUMBERS: Any = (int, float, Real)
 _MAPPINGS = (dict, Mapping)
+# The reasons of the leaves whose answer an outline may leave to a table.
+_UNANSWERED = ("chosen", *OPEN_REASONS)
 
 
 def check_is_graph(tree: object) -> None:
@@ -48,6 +50,15 @@ def check_attributes(tree: nx.DiGraph) -> None:
         _check_node(node, attributes, bool(branches), classes, regression)
         for child, edge in branches.items():
             _check_edge(node, child, edge, kinds.get(attributes["feature"], "number"))
+
+
+def check_answers(tree: nx.DiGraph) -> None:
+    """Refuses an outline that leaves some answers to a table, for uses that need them all."""
+    if any(not tree.succ[node] and answer is None for node, answer in tree.nodes(data="prediction")):
+        raise TreeError(
+            f"Some leaves of this tree have no answer yet. Give its table with {option_text('data')}, "
+            "or type an answer at each leaf."
+        )
 
 
 def plain(value: Any) -> Any:
@@ -85,7 +96,7 @@ def _check_graph_attributes(graph: Mapping[str, Any]) -> None:
             raise _wrong("The graph", name, expected)
 
     kinds = get_args(Kind)
-    for name in ("classes", "features", "whole_numbers"):
+    for name in ("classes", "features", "whole_numbers", "pooled"):
         expect(name, _is_list_of_labels, "a list of names")
     for name in ("target", "algorithm", "criterion"):
         expect(name, _is_label, "a name")
@@ -100,7 +111,7 @@ def _check_graph_attributes(graph: Mapping[str, Any]) -> None:
 
 def _check_node(node: Node, attributes: Mapping[str, Any], splits: bool, classes: set[Label], regression: bool) -> None:
     needed = "feature" if splits else "prediction"
-    if not _is_label(attributes.get(needed)):
+    if not _is_label(attributes.get(needed)) and (splits or attributes.get("reason") not in _UNANSWERED):
         raise _wrong(f"Node {node!r}", needed, "text or a number")
     for name, value in attributes.items():
         if value is None:
@@ -111,6 +122,11 @@ def _check_node(node: Node, attributes: Mapping[str, Any], splits: bool, classes
             expected = "" if _is_number(value) else "a number"
         elif name == "prediction":
             expected = "" if _is_label(value) else "text or a number"
+        elif name == "quartiles":
+            is_pair = isinstance(value, list | tuple) and len(value) == 2
+            expected = "" if is_pair and all(map(_is_number, value)) else "two numbers"
+        elif name in ("name", "note"):
+            expected = "" if _is_label(value) else "text"
         elif name in ("counts", "row_counts"):
             weighed = isinstance(value, _MAPPINGS) and all(map(_is_size, value.values()))
             expected = "" if weighed and all(map(_is_label, value.keys() - classes)) else "a dict of class weights"
@@ -132,6 +148,8 @@ def _check_edge(node: Node, child: Node, edge: Mapping[str, Any], kind: Kind) ->
         holds, expected = _is_label(value), "text or a number"
     if not holds:
         raise _wrong(f"The edge from {node!r} to {child!r}", "value", expected)
+    if edge.get("seen") is not None and not _is_list_of_labels(edge["seen"]):
+        raise _wrong(f"The edge from {node!r} to {child!r}", "seen", "a list of categories")
 
 
 def _are_distinct_categories(edges: Collection[Mapping[str, Any]]) -> bool:

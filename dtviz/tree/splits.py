@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from math import inf, nextafter
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import networkx as nx
 import numpy as np
@@ -14,19 +15,23 @@ UPPER_BOUND_OPS = ("<=", "<")
 THRESHOLD_OPS = (*UPPER_BOUND_OPS, ">", ">=")
 LIST_OPS = ("in", "not in")
 OPS = ("=", "!=", *THRESHOLD_OPS, *LIST_OPS)
-SPLIT_ATTRIBUTES = ("feature", "gain", "score", "ties")
+SPLIT_ATTRIBUTES = ("feature", "gain", "score", "ties", "chosen", "checksum")
+# The reasons of a leaf that is still to be worked out, or to be grown.
+OPEN_REASONS = ("open", "grow")
 
 
 class Split(NamedTuple):
     """`gain` is in bits for classes, and is the drop in mean squared error for a number.
 
     `score` is the gain ratio or Gini index, where that is the criterion. `ties` are features that scored the same.
+    A `chosen` split is the user's, and not the algorithm's.
     """
 
     feature: Any
     gain: float | None = None
     score: float | None = None
     ties: Sequence[str] | None = None
+    chosen: bool = False
 
     def attributes(self) -> dict[str, Any]:
         attributes = {"feature": self.feature}
@@ -36,6 +41,8 @@ class Split(NamedTuple):
             attributes["ties"] = self.ties
         if self.score is not None:
             attributes["score"] = self.score
+        if self.chosen:
+            attributes["chosen"] = True
         return attributes
 
 
@@ -43,12 +50,14 @@ class BranchTest(NamedTuple):
     """What a row must meet to take a branch.
 
     A branch with `missing` takes every missing value. `missing_seen` is false if no training row had one there.
+    `seen` are the categories that training rows took down a negated branch, where that is known.
     """
 
     op: str
     value: Any
     missing: bool = False
     missing_seen: bool = True
+    seen: Sequence[Label] | None = None
 
     @property
     def is_threshold(self) -> bool:
@@ -86,6 +95,8 @@ class BranchTest(NamedTuple):
             attributes["missing"] = True
             if not self.missing_seen:
                 attributes["missing_seen"] = False
+        if self.seen is not None:
+            attributes["seen"] = list(self.seen)
         return attributes
 
 
@@ -95,7 +106,7 @@ EDGE_ATTRIBUTES = BranchTest._fields
 def split_of(tree: nx.DiGraph, node: Node) -> Split:
     """Of a node that has branches."""
     get = tree.nodes[node].get
-    return Split(get("feature"), get("gain"), get("score"), get("ties"))
+    return Split(get("feature"), get("gain"), get("score"), get("ties"), bool(get("chosen")))
 
 
 def feature_of(tree: nx.DiGraph, node: Node) -> Any:
@@ -106,6 +117,21 @@ def feature_of(tree: nx.DiGraph, node: Node) -> Any:
 def reason_of(tree: nx.DiGraph, leaf: Node) -> str | None:
     """Why a leaf was not split."""
     return tree.nodes[leaf].get("reason")
+
+
+def is_open(tree: nx.DiGraph, node: Node) -> bool:
+    """Whether an outline has left the node to be worked out or grown. Its split may already name a feature."""
+    return reason_of(tree, node) in OPEN_REASONS
+
+
+def name_of(tree: nx.DiGraph, node: Node) -> str | None:
+    """What the user calls the node's rows."""
+    return _text(tree.nodes[node].get("name"))
+
+
+def note_of(tree: nx.DiGraph, node: Node) -> str | None:
+    """The user's remark on the node, to be shown as typed."""
+    return _text(tree.nodes[node].get("note"))
 
 
 def branches_of(tree: nx.DiGraph, node: Node) -> dict[Node, BranchTest]:
@@ -121,5 +147,29 @@ def features_asked(tree: nx.DiGraph) -> list[Any]:
     return list(dict.fromkeys(feature_of(tree, node) for node, children in tree.adjacency() if children))
 
 
+def mark_counted(tree: nx.DiGraph, node: Node | None = None) -> None:
+    """Records the tests that the figures under a split were counted with. Without `node`, it does so for all."""
+    nodes = tree.nodes
+    for each, edges in tree.adjacency() if node is None else [(node, tree.succ[node])]:
+        if edges and not nodes[each].keys().isdisjoint(("samples", "weight", "counts", "cover")):
+            nodes[each]["checksum"] = _checksum(nodes[each].get("feature"), edges)
+
+
+def is_stale(tree: nx.DiGraph) -> bool:
+    """Whether some split's tests were changed by hand after `mark_counted`."""
+    splits = ((tree.nodes[node], edges) for node, edges in tree.adjacency() if edges)
+    return any("checksum" in own and own["checksum"] != _checksum(own["feature"], edges) for own, edges in splits)
+
+
+def _checksum(feature: Any, edges: Mapping[Node, Mapping[str, Any]]) -> int:
+    tests = [f"{edge.get('op')}{edge.get('value')}{'?' if edge.get('missing') else ''}" for edge in edges.values()]
+    return crc32(f"{feature}\n{'|'.join(tests)}".encode(errors="replace"))
+
+
 def _branch_test(edge: Mapping[str, Any]) -> BranchTest:
-    return BranchTest(edge.get("op", "="), edge["value"], bool(edge.get("missing")), edge.get("missing_seen", True))
+    get = edge.get
+    return BranchTest(get("op", "="), edge["value"], bool(get("missing")), get("missing_seen", True), get("seen"))
+
+
+def _text(value: Any) -> str | None:
+    return None if value is None else str(value)

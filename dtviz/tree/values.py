@@ -15,11 +15,15 @@ Z_95 = 1.959964
 
 @dataclass(slots=True)
 class _Sized:
-    """`samples` counts rows. Only a weighted tree has `weight`, and `effective_samples` for its intervals."""
+    """`samples` counts rows, and `groups` the people where each has several rows. Only a weighted tree has `weight`.
+
+    With weights or groups, intervals use `effective_samples`.
+    """
 
     samples: float | None = None
     weight: float | None = field(default=None, kw_only=True)
     effective_samples: float | None = field(default=None, kw_only=True)
+    groups: int | None = field(default=None, kw_only=True)
 
     @property
     def size(self) -> float | None:
@@ -32,6 +36,8 @@ class _Sized:
             attributes["weight"] = self.weight
         if self.effective_samples is not None:
             attributes["effective_samples"] = self.effective_samples
+        if self.groups is not None:
+            attributes["groups"] = self.groups
         return attributes
 
 
@@ -73,14 +79,20 @@ class ClassValue(_Sized):
 
 @dataclass(slots=True)
 class MeanValue(_Sized):
-    """`sd` is the standard deviation of the node's own rows. `prediction` is the mean, unless it was edited."""
+    """`sd` is the standard deviation of the node's own rows. `prediction` is the mean, unless it was edited.
+
+    Only a skewed target has a `median`, and `quartiles` as the lower and the upper.
+    """
 
     mean: float | None = None
     sd: float | None = None
     prediction: float | None = None
+    median: float | None = None
+    quartiles: list[float] | None = None
 
     def attributes(self) -> dict[str, Any]:
-        return self._size_attributes() | _stated(mean=self.mean, sd=self.sd, prediction=self.prediction)
+        figures = _stated(mean=self.mean, sd=self.sd, median=self.median, quartiles=self.quartiles)
+        return self._size_attributes() | figures | _stated(prediction=self.prediction)
 
 
 @dataclass(slots=True)
@@ -102,7 +114,8 @@ class ScoreValue(_Sized):
 
 NodeValue = ClassValue | MeanValue | ScoreValue
 VALUE_ATTRIBUTES = (
-    "samples", "weight", "effective_samples", "counts", "row_counts", "entropy", "mean", "sd", "prediction", "cover",
+    "samples", "weight", "effective_samples", "groups", "counts", "row_counts", "entropy", "mean", "sd", "median",
+    "quartiles", "prediction", "cover",
 )  # fmt: skip
 
 
@@ -142,9 +155,9 @@ def pooled(values: Sequence[NodeValue]) -> NodeValue:
         value = ScoreValue(cover=_total([each.cover for each in scores]))
         value.observed = cast(ClassValue | MeanValue, pooled(observed)) if observed else None
     value.samples, value.weight = samples, weight
-    squares = sum((each.weight or 0) ** 2 / each.effective_samples for each in values if each.effective_samples)
-    if weight and squares:
-        value.effective_samples = weight**2 / squares
+    squares = sum((each.size or 0) ** 2 / each.effective_samples for each in values if each.effective_samples)
+    if value.size and squares:
+        value.effective_samples = value.size**2 / squares
     return value
 
 
@@ -160,14 +173,14 @@ def wilson_interval(share: float, rows: float) -> tuple[float, float]:
 def _class_value(attributes: Mapping[str, Any]) -> ClassValue:
     get = attributes.get
     value = ClassValue(get("samples"), get("counts") or {}, get("entropy"), get("prediction"), get("row_counts"))
-    value.weight, value.effective_samples = get("weight"), get("effective_samples")
+    value.weight, value.effective_samples, value.groups = get("weight"), get("effective_samples"), get("groups")
     return value
 
 
 def _mean_value(attributes: Mapping[str, Any]) -> MeanValue:
     get = attributes.get
-    value = MeanValue(get("samples"), get("mean"), get("sd"), get("prediction"))
-    value.weight, value.effective_samples = get("weight"), get("effective_samples")
+    value = MeanValue(get("samples"), get("mean"), get("sd"), get("prediction"), get("median"), get("quartiles"))
+    value.weight, value.effective_samples, value.groups = get("weight"), get("effective_samples"), get("groups")
     return value
 
 

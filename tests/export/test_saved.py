@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 import dtviz
+from dtviz.tree.splits import is_stale
 from samples import awkward_tree, chain, random_tree
 
 # What the first release saved, and what it predicted from those files. They are never rewritten.
 SAVED_BEFORE = Path(__file__).with_name("version-1")
 VERSION_1 = SAVED_BEFORE / "weather.json"
+VERSION_2 = Path(__file__).with_name("version-2")
 
 
 def assert_same(first, second):
@@ -57,7 +59,7 @@ def test_a_version_1_file_opens_whole():
         *(f"{tree}.dict" for tree in ("id3", "sklearn")),
     ],
 )
-def test_version_1_predicts_what_it_did_and_saves_as_version_2(name, tmp_path):
+def test_version_1_predicts_what_it_did_and_saves_as_version_3(name, tmp_path):
     before = json.loads((SAVED_BEFORE / "predictions.json").read_text("utf-8"))
     expected, tree = before["predictions"][Path(name).stem], dtviz.load_tree(SAVED_BEFORE / name)
     predicted = dtviz.predict(tree, before["rows"])
@@ -65,7 +67,7 @@ def test_version_1_predicts_what_it_did_and_saves_as_version_2(name, tmp_path):
     np.testing.assert_allclose(predicted.probabilities, expected["probabilities"], atol=1e-8)
     assert "stay" in dtviz.draw(tree).render("svg").decode()
     dtviz.save_tree(tree, tmp_path / "t.json")
-    assert json.loads((tmp_path / "t.json").read_text("utf-8"))["version"] == 2
+    assert json.loads((tmp_path / "t.json").read_text("utf-8"))["version"] == 3
     assert_same(dtviz.load_tree(tmp_path / "t.json"), tree)
 
 
@@ -76,6 +78,7 @@ def test_version_1_loses_nothing(name):
     assert all(tree.graph[key] == value for key, value in saved["graph"].items())
     for node in saved["nodes"]:
         opened = tree.nodes[node.pop("id")]
+        opened.pop("checksum", None)
         assert opened | ({"counts": list(opened["counts"].values())} if "counts" in node else {}) == node
     for edge in saved["edges"]:
         opened = tree.edges[edge.pop("from"), edge.pop("to")]
@@ -100,6 +103,35 @@ def test_version_1_weights_are_not_called_rows():
     assert "weights its rows" in dtviz.to_text(tree)
 
 
+@pytest.mark.parametrize("path", sorted(VERSION_2.glob("*.*")), ids=lambda path: path.name)
+def test_version_2_predicts_what_it_did_and_loses_nothing(path, tmp_path):
+    before, tree = json.loads((VERSION_2 / "expected").read_text("utf-8")), dtviz.load_tree(path)
+    expected = before["trees"][path.stem]
+    np.testing.assert_allclose(dtviz.predict(tree, before["rows"]).outputs, expected["outputs"], atol=1e-9)
+
+    def as_released(attributes):
+        own = {name.removeprefix("user_"): value for name, value in attributes.items() if name != "checksum"}
+        return json.loads(json.dumps(own))
+
+    if path.stem != "edited":
+        assert expected["graph"].items() <= as_released(tree.graph).items()
+        assert [as_released(node) for node in tree.nodes.values()] == expected["nodes"]
+        assert [as_released(edge) for edge in tree.edges.values()] == expected["edges"]
+    assert dtviz.draw(tree).render("svg")
+    dtviz.save_tree(tree, tmp_path / "t.json")
+    assert_same(dtviz.load_tree(tmp_path / "t.json"), tree)
+
+
+@pytest.mark.parametrize("name", ["edited.json", "edited.dict"])
+def test_a_users_attribute_that_version_3_needs_is_set_aside(name):
+    tree = dtviz.load_tree(VERSION_2 / name)
+    assert (tree.nodes[1]["user_name"], tree.nodes[1]["user_user_name"]) == ("ann", ["a", "list"])
+    assert (tree.nodes[0]["user_checksum"], tree.nodes[2]["user_median"]) == ("abc", "high")
+    assert "name" not in tree.nodes[1] and not is_stale(tree)
+    if name.endswith("json"):  # a dict never held a user's attributes of the graph
+        assert (tree.graph["user_pooled"], tree.edges[0, 1]["user_seen"]) == (True, "Monday")
+
+
 def test_saving_does_not_overwrite_the_table(tmp_path):
     (path := tmp_path / "data.txt").write_text(table := "a,y\np,yes\nq,no\n")
     with pytest.raises(dtviz.OutputError, match="also an input"):
@@ -110,7 +142,7 @@ def test_saving_does_not_overwrite_the_table(tmp_path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda saved: saved.update(version=3), "newer dtviz"),
+        (lambda saved: saved.update(version=4), "newer dtviz"),
         (lambda saved: saved["nodes"].pop(), "not in 'nodes'"),
         (lambda saved: saved["edges"].pop(), "both roots"),
         (lambda saved: saved["edges"].append({"from": 2, "to": 0, "op": "=", "value": "x"}), "not a tree"),

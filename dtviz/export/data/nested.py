@@ -16,7 +16,8 @@ from dtviz.importers.nested import are_means
 from dtviz.options import option_text
 from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
 from dtviz.tree.info import GRAPH_ATTRIBUTES, info_of
-from dtviz.tree.schema import check_tree, plain
+from dtviz.tree.saved_format import FORMAT, VERSION
+from dtviz.tree.schema import check_answers, check_tree, plain
 from dtviz.tree.splits import LIST_OPS, BranchTest, branches_of, feature_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, depth_of, is_leaf, leaves_of, parent_of, preorder, root_of
@@ -35,7 +36,7 @@ def to_dict(tree: nx.DiGraph, stats: bool = False) -> Any:
             parts[node] = _attributes(tree, node) if stats else leaves[node]
             continue
         feature, tests = plain(feature_of(tree, node)), branches_of(tree, node)
-        keys = _keys(feature, list(tests.values()), info.kind(feature))
+        keys = _keys(feature, [test._replace(seen=None) for test in tests.values()], info.kind(feature))
         branches = {key: parts.pop(child) for key, child in zip(keys, tests, strict=True)}
         parts[node] = _attributes(tree, node) | {"branches": branches} if stats else {feature: branches}
     if not stats and blended_in_training(tree):
@@ -60,11 +61,12 @@ def _attributes(tree: nx.DiGraph, node: Node) -> dict[str, Any]:
     if (parent := parent_of(tree, node)) is not None:
         return deepcopy({**tree.edges[parent, node], **tree.nodes[node]})
     about = {key: tree.graph[key] for key in GRAPH_ATTRIBUTES if key in tree.graph}
-    return deepcopy({**about, "task": info_of(tree).task, **tree.nodes[node]})
+    return deepcopy({**about, "task": info_of(tree).task, FORMAT: VERSION, **tree.nodes[node]})
 
 
 def _classic_leaves(tree: nx.DiGraph) -> dict[Node, Any]:
     """A leaf is its bare answer, unless that would pass for another kind: then it is `{"mean": 3.0}` or the like."""
+    check_answers(tree)
     info = info_of(tree)
     answers = {leaf: plain(value_of(tree, leaf).prediction) for leaf in leaves_of(tree)}
     if not info.boosted and are_means(answers.values()) == info.is_regression:
