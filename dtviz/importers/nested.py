@@ -13,16 +13,14 @@ from dtviz.errors import LimitError, TreeError, quoted
 from dtviz.importers.branch_keys import Reading, read_categories, read_keys, read_question
 from dtviz.table.values import Kind, Label
 from dtviz.tree.builder import TreeBuilder, set_info
-from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo, classes_of, info_of
-from dtviz.tree.saved_format import upgrade
+from dtviz.tree.info import TreeInfo, classes_of, info_of
+from dtviz.tree.saved_format import FORMAT, VERSION, inherited_attributes, upgrade
 from dtviz.tree.schema import check_tree, plain
-from dtviz.tree.splits import EDGE_ATTRIBUTES, Split, features_asked
+from dtviz.tree.splits import Split, features_asked
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
 
 # A leaf may be a dict that names its answer by one of these. The last two make the tree a regression tree.
 _ANSWER_KEYS = ("label", "class", "prediction", "mean", "score")
-_VERSION_1_GRAPH_ATTRIBUTES = ("target", "features", "classes", "algorithm", "criterion", "kinds")
-_VERSION_1_EDGE_ATTRIBUTES = ("op", "value", "decimals", "missing")
 
 
 def from_dict(nested: Any, target: str | None = None, columns: Collection[str] = ()) -> nx.DiGraph:
@@ -185,14 +183,13 @@ def _has_stats(part: Any) -> bool:
 
 def _from_stats(nested: Mapping[str, Any]) -> nx.DiGraph:
     """The attributes are copied whole, a user's own among them. Only version 1 wrote no `task`."""
-    is_current = "task" in nested
-    on_graph = GRAPH_ATTRIBUTES if is_current else _VERSION_1_GRAPH_ATTRIBUTES
-    on_edge = EDGE_ATTRIBUTES if is_current else _VERSION_1_EDGE_ATTRIBUTES
+    version = VERSION if FORMAT in nested else 2 if "task" in nested else 1
+    on_graph, on_edge = inherited_attributes(version)
     tree = nx.DiGraph()
     readings: dict[int, Reading] = {}
     for node, (content, parent, place) in enumerate(_parts(nested, lambda part: list(_stats_branches(part).values()))):
         own = content if _has_stats(content) else {"prediction": _answer(content)[1], "reason": "imported"}
-        attributes = _copied({name: value for name, value in own.items() if name != "branches"})
+        attributes = _copied({name: value for name, value in own.items() if name not in ("branches", FORMAT)})
         inherited = {name: attributes.pop(name) for name in (on_edge if node else on_graph) if name in attributes}
         tree.add_nodes_from([(node, attributes)])
         if parent is None:
@@ -202,7 +199,7 @@ def _from_stats(nested: Mapping[str, Any]) -> nx.DiGraph:
             tree.add_edges_from([(parent, node, edge)])
         if branches := _stats_branches(content):
             readings[node] = read_keys("", [_plain(key) for key in branches])
-    upgrade(tree, 2 if is_current else 1)
+    upgrade(tree, version)
     return tree
 
 
