@@ -8,7 +8,7 @@ from dtviz.diagram.content.formatting import fixed, percent_text
 from dtviz.documents.math.arithmetic import true_as_printed
 from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation
 from dtviz.documents.math.terms import LOG2, Formula, Maths, as_text, atom, bracketed, formula, fraction, maths, number
-from dtviz.learn.working.model import Candidate, NodeWorking
+from dtviz.learn.working.scoring import Candidate
 
 _MOST_TERMS = 5
 
@@ -51,17 +51,17 @@ class Formulas:
         terms = _gini_terms if self.criterion == "gini" else _entropy_terms
         return self._line(lambda d: formula(maths(head, "="), *terms(present, d), _result(impurity, d)))
 
-    def score_worked(self, node: NodeWorking, candidate: Candidate, name: str) -> list[Formula]:
+    def score_worked(self, candidate: Candidate, name: str) -> list[Formula]:
         """From the branches' impurities to the candidate's score. `name` stands for the candidate."""
         if self.criterion.startswith("gain"):
-            return self._gain(node, candidate, name)
+            return self._gain(candidate, name)
         lines = self._gini_index if self.criterion == "gini" else self._split_error
-        return true_as_printed(lambda decimals: lines(node, candidate, name, decimals), self.digits)
+        return true_as_printed(lambda decimals: lines(candidate, name, decimals), self.digits)
 
-    def information_worked(self, node: NodeWorking, candidate: Candidate, name: str) -> Formula:
+    def information_worked(self, candidate: Candidate, name: str) -> Formula:
         """The gain ratio's denominator. Rows with a missing value count as one more branch."""
         sizes = [branch.samples for branch in candidate.branches if branch.samples]
-        sizes += [node.samples - sum(sizes)] if len(candidate.missing_rows) else []
+        sizes += [candidate.node.samples - sum(sizes)] if candidate.has_missing else []
         head = maths(self.notation.information(name), "=")
         return self._line(lambda d: formula(head, *_entropy_terms(sizes, d), _result(candidate.split_information, d)))
 
@@ -76,12 +76,12 @@ class Formulas:
 
         return self._line(line)
 
-    def penalty_worked(self, node: NodeWorking, candidate: Candidate) -> Formula:
+    def penalty_worked(self, candidate: Candidate) -> Formula:
         """What C4.5 takes off a number's gain: log₂ of the cuts that it tried, over the rows."""
         assert candidate.curve is not None, "only a number has a penalty"
         cuts, penalty = len(candidate.curve.cuts), candidate.mdl_correction
         # Weights count in proportion, as if they averaged one row each.
-        bits, rows = maths(LOG2, number(str(cuts))), log2(cuts) / penalty if penalty else node.samples
+        bits, rows = maths(LOG2, number(str(cuts))), log2(cuts) / penalty if penalty else candidate.node.samples
         return self._line(lambda d: formula(maths(fraction(bits, _weight(rows, d)), _result(penalty, d))))
 
     def midpoint_worked(self, lower: str, upper: str, cut: str) -> Formula:
@@ -107,39 +107,39 @@ class Formulas:
     def _line(self, line: Callable[[int], Formula]) -> Formula:
         return true_as_printed(lambda decimals: [line(decimals)], self.digits)[0]
 
-    def _gain(self, node: NodeWorking, candidate: Candidate, name: str) -> list[Formula]:
+    def _gain(self, candidate: Candidate, name: str) -> list[Formula]:
         """The subtraction settles the decimals of the conditional entropy, which the line above must arrive at."""
         notation, branches = self.notation, [(each.samples, each.entropy) for each in candidate.branches]
         remainders: dict[Maths, Maths] = {}
 
         def gain(decimals: int) -> Formula:
             remainder = _figure(candidate.remainder, decimals)
-            drop = maths(_figure(candidate.known_entropy, decimals), "−", remainder)
-            if len(candidate.missing_rows):
-                drop = maths(_ratio(sum(candidate.known_counts), node.samples, decimals), "×", bracketed(drop))
+            drop = maths(_figure(candidate.known.entropy, decimals), "−", remainder)
+            if candidate.has_missing:
+                drop = maths(_ratio(candidate.known.samples, candidate.node.samples, decimals), "×", bracketed(drop))
             remainders[drop] = remainder
             return formula(
                 maths(notation.of_feature(notation.gain, name), "="), drop, _result(candidate.gain, decimals)
             )
 
         subtraction = self._line(gain)
-        head = maths(notation.conditional_entropy(name, known=bool(len(candidate.missing_rows))), "=")
+        head = maths(notation.conditional_entropy(name, known=candidate.has_missing), "=")
         result = maths("=", remainders[subtraction.pieces[1]])
         return [self._line(lambda d: formula(head, *_weighted_terms(branches, d), result)), subtraction]
 
-    def _gini_index(self, node: NodeWorking, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
+    def _gini_index(self, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
         head = maths(self.notation.of_feature(self.notation.gini_index, name), "=")
         result = _result(candidate.gini_index, decimals)
-        if not len(candidate.missing_rows):
+        if not candidate.has_missing:
             terms = _weighted_terms([(each.samples, each.gini) for each in candidate.branches], decimals)
             return [formula(head, *terms, result)]
-        known = sum(candidate.known_counts)
+        known = candidate.known.samples
         after = sum(each.samples * each.gini for each in candidate.branches) / known
-        drop = bracketed(_figure(candidate.known_gini, decimals), "−", _figure(after, decimals))
-        share = _ratio(known, node.samples, decimals)
-        return [formula(head, maths(_figure(node.gini, decimals), "−", share, "×", drop), result)]
+        drop = bracketed(_figure(candidate.known.gini, decimals), "−", _figure(after, decimals))
+        share = _ratio(known, candidate.node.samples, decimals)
+        return [formula(head, maths(_figure(candidate.node.gini, decimals), "−", share, "×", drop), result)]
 
-    def _split_error(self, node: NodeWorking, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
+    def _split_error(self, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
         left, right = (_figure(branch.squared_error, decimals) for branch in candidate.branches)
         head = maths(self.notation.of_feature(SQUARED_ERROR, name), "=")
         return [formula(head, maths(left, "+", right), _result(candidate.squared_error, decimals))]

@@ -49,5 +49,5 @@ def main_splits(tree: nx.DiGraph, most: int) -> list[int]:
 
 def _error_digits(explanation: Explanation, digits: int) -> int:
     """A squared error has the target's own scale, so it gets significant digits: two more than `digits`."""
-    error = explanation.rows_at(0).squared_error
+    error = explanation.node(0).squared_error
     return min(max(digits + 1 - floor(log10(error)), 0), 12) if error else digits

@@ -10,12 +10,10 @@ from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.worked.names import Names
 from dtviz.documents.worked.solution import Solution
-from dtviz.learn.working.model import Candidate, CandidateBranch, NodeWorking
+from dtviz.learn.working.scoring import LOWEST_WINS, Candidate, CandidateBranch, NodeWorking
 from dtviz.tree.splits import branches_of, feature_of, reason_of, split_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
-
-_LOWEST_WINS = ("gini", "squared-error")
 
 
 class Comparison(NamedTuple):
@@ -31,21 +29,15 @@ class WorkedSplit:
     """`candidates` are in the table's order. `ties` are the features that scored the same as the winner."""
 
     solution: Solution
+    node: int
     working: NodeWorking
     candidates: tuple[Candidate, ...]
     winner: Candidate
     ties: tuple[str, ...]
 
     @property
-    def node(self) -> int:
-        return self.working.node
-
-    @property
     def where(self) -> str:
         return self._names.where(self._tree, self.node)
-
-    def score(self, candidate: Candidate) -> float:
-        return candidate.score(self._criterion)
 
     def best(self, count: int) -> list[Candidate]:
         """In the table's order."""
@@ -54,9 +46,9 @@ class WorkedSplit:
 
     def question(self, candidate: Candidate) -> str:
         """A feature's name, or the first branch's condition where the split is a yes-or-no question."""
-        if not candidate.branches or candidate.branches[0].op == "=":
+        if not candidate.tests or candidate.tests[0].op == "=":
             return self._names.feature(candidate.feature)
-        return self._names.question(candidate.feature, (branch.test for branch in candidate.branches))
+        return self._names.question(candidate.feature, candidate.tests)
 
     def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
         """What stands on a branch."""
@@ -81,17 +73,17 @@ class WorkedSplit:
             if not candidate.valid:
                 return self.question(candidate), *gains, "–", "–"
             name = self.question(candidate) + " *" * (candidate.reaches_average is False)
-            return name, *[*gains, figure(candidate.split_information)] * bool(parts), figure(self.score(candidate))
+            return name, *[*gains, figure(candidate.split_information)] * bool(parts), figure(candidate.score)
 
         return Comparison(header, tuple(shown), tuple(map(cells, shown)))
 
     def finding(self) -> str:
         """Who wins, with no full stop."""
-        key = "lowest" if self._criterion in _LOWEST_WINS else "highest"
+        key = "lowest" if self._criterion in LOWEST_WINS else "highest"
         if self.ties or len(self.candidates) == 1:
             key = "tie" if self.ties else "only"
         excluded = [each for each in self.candidates if each.reaches_average is False]
-        if any(self.score(each) > self.score(self.winner) for each in excluded):
+        if any(each.score > self.winner.score for each in excluded):
             key = "qualified"
         feature = self._quoted(self.winner.feature)
         return self._names.words(f"working.compare.{key}", feature=feature, score=self.solution.score_name)
@@ -103,7 +95,7 @@ class WorkedSplit:
         words, feature = self._names.words, self.winner.feature
         order = [each.feature for each in self.candidates]
         rule = "leftmost" if order.index(feature) < min(map(order.index, self.ties)) else "preferred"
-        value = self.solution.formulas.figure(self.score(self.winner))
+        value = self.solution.formulas.figure(self.winner.score)
         return (
             words("working.compare.tied", features=self._listed([feature, *self.ties]), value=value),
             words(f"working.compare.{rule}", feature=self._quoted(feature)),
@@ -138,10 +130,10 @@ class WorkedSplit:
         # A feature has several groupings, so the formula says which, as Li Hang's Gini(D, A = a) does.
         if len(candidate.groupings) > 1 and self._names.fonts.width(self.question(candidate), 1) <= 11:
             name = self.question(candidate)
-        lines = formulas.score_worked(self.working, candidate, name)
+        lines = formulas.score_worked(candidate, name)
         if self._criterion == "gain-ratio":
             lines += [
-                formulas.information_worked(self.working, candidate, name),
+                formulas.information_worked(candidate, name),
                 formulas.ratio_worked(candidate, name),
             ]
         return lines
@@ -154,8 +146,8 @@ class WorkedSplit:
 
     def child(self, branch: CandidateBranch) -> int:
         """The node that a branch of the winner leads to."""
-        tests = branches_of(self._tree, self.node)
-        return cast(int, next(child for child, test in tests.items() if test[:2] == branch.test[:2]))
+        children = {(test.op, test.categories): child for child, test in branches_of(self._tree, self.node).items()}
+        return cast(int, children[branch.test.op, branch.test.categories])
 
     def outcome(self, branch: CandidateBranch) -> str:
         """What becomes of a branch of the winner: it is split again, or is a leaf for a reason."""
@@ -185,8 +177,7 @@ class WorkedSplit:
         return self._names.phrases.some([self._quoted(each) for each in features], 5)
 
     def _rank(self, candidate: Candidate) -> tuple[bool, bool, float]:
-        shortfall = self.score(candidate) * (1 if self._criterion in _LOWEST_WINS else -1)
-        return candidate is not self.winner, candidate.feature not in self.ties, shortfall
+        return candidate is not self.winner, candidate.feature not in self.ties, -candidate.merit
 
 
 def work_split(solution: Solution, node: int) -> WorkedSplit:
@@ -194,7 +185,7 @@ def work_split(solution: Solution, node: int) -> WorkedSplit:
     tree, working = solution.explanation.unpruned, solution.explanation.node(node)
     candidates = tuple(each for each in working.candidates if each.valid)
     ties = tuple(split_of(tree, node).ties or ())
-    return WorkedSplit(solution, working, candidates, working.candidate(feature_of(tree, node)), ties)
+    return WorkedSplit(solution, node, working, candidates, working.candidate(feature_of(tree, node)), ties)
 
 
 def fullest_branches(candidate: Candidate, most: int, empty: bool = False) -> tuple[list[CandidateBranch], int]:

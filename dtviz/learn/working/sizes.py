@@ -87,7 +87,9 @@ def error_curve(explanation: Explanation) -> ErrorCurve:
     table = explanation.training
     # CART's own limits are there to prevent what the curve is to show.
     lifted = (
-        explanation.algorithm.name == "cart" and not explanation.validation and len(table) <= _MOST_ROWS_FOR_ALL_FOLDS
+        "min_leaf" in explanation.algorithm.traits.options
+        and not explanation.validation
+        and len(table) <= _MOST_ROWS_FOR_ALL_FOLDS
     )
     trials = []
     if explanation.validation:

@@ -5,9 +5,11 @@ from typing import Any
 
 from dtviz.diagram.content.formatting import fixed, printable, weight_text
 from dtviz.diagram.content.phrases import Phrases
-from dtviz.documents.exercises.subsets import ScoredSplit, Subset
+from dtviz.documents.exercises.by_hand import Subset
+from dtviz.documents.exercises.marking.stopping import gains_nothing
 from dtviz.errors import quoted
 from dtviz.learn.training import Training
+from dtviz.learn.working.scoring import Candidate
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Column, Numeric
 from dtviz.table.values import Label
@@ -72,11 +74,11 @@ class Faults:
 
     def stops_early(self, subset: Subset) -> Fault:
         assert subset.winner is not None, "a node that no feature can split may stop"
-        key = self._training.algorithm.pruning or ("zero" if subset.winner.gain <= subset.tolerance else "plain")
+        key = self._training.algorithm.pruning or ("zero" if gains_nothing(subset, subset.winner) else "plain")
         best = self._scored(subset.winner, _DIGITS)
         return self.fault(f"early.{key}", counts=self._counts(subset), best=best, split=self._split(subset.winner))
 
-    def gains_too_little(self, subset: Subset, split: ScoredSplit) -> Fault:
+    def gains_too_little(self, subset: Subset, split: Candidate) -> Fault:
         least = self._training.algorithm.growth.stopping.min_gain
         gain = fixed(split.gain, _digits_to_tell(split.gain, least))
         return self.fault("min_gain", split=self._split(split), gain=gain, least=f"{least:g}")
@@ -84,10 +86,10 @@ class Faults:
     def not_pruned(self, method: str, as_split: float, as_leaf: float) -> Fault:
         return self.fault(f"unpruned.{method}", split=weight_text(as_split), leaf=weight_text(as_leaf))
 
-    def wrong_split(self, subset: Subset, split: ScoredSplit) -> Fault:
+    def wrong_split(self, subset: Subset, split: Candidate) -> Fault:
         if (best := subset.winner) is None:
             return self.fault("no_split", counts=self._counts(subset))
-        own = subset.candidates.get(split.column.name)
+        own = subset.candidate(split.feature) if split.valid else None
         if own and own.decrease - split.decrease > subset.tolerance and split.merit >= best.merit - subset.tolerance:
             # The cut has the better gain ratio, but gain is what picks a cut.
             digits = _digits_to_tell(split.gain, own.gain)
@@ -98,37 +100,34 @@ class Faults:
             return self.fault("cut_by_gain", chosen=gains[0], best=gains[1])
         digits = _digits_to_tell(split.score, best.score)
         scores = {"chosen": self._scored(split, digits), "best": self._scored(best, digits)}
-        if self._is_penalised(split) and split.decrease <= 0:
-            figures = {"gain": fixed(split.gain, _DIGITS), "penalty": fixed(split.gain - split.decrease, _DIGITS)}
+        if split.mdl_correction and split.decrease <= 0:
+            figures = {"gain": fixed(split.gain, _DIGITS), "penalty": fixed(split.mdl_correction, _DIGITS)}
             return self.fault("penalty", split=self._split(split), best=scores["best"], **figures)
         if split.merit < best.merit - subset.tolerance:
             return self.fault("beaten", **scores)
-        if own and (average := subset.average_gain_missed_by(split.column)) is not None:
+        if own and split.reaches_average is False and (average := subset.average_gain) is not None:
             digits = _digits_to_tell(split.decrease, average)
             figures = {"gain": fixed(split.decrease, digits), "average": fixed(average, digits)}
-            key = "below_average_cut" if self._is_penalised(split) else "below_average"
+            key = "below_average_cut" if split.mdl_correction else "below_average"
             return self.fault(key, split=self._split(split), best=scores["best"], **figures)
         divides = sum(len(each.rows) > 0 for each in split.branches) > 1
         return self.fault("small_branches" if divides else "undivided", split=self._split(split), best=scores["best"])
 
-    def _scored(self, split: ScoredSplit, digits: int) -> str:
-        key = "penalised" if self._is_penalised(split) else self._training.algorithm.criterion
+    def _scored(self, split: Candidate, digits: int) -> str:
+        key = "penalised" if split.mdl_correction else self._training.algorithm.criterion
         return self._say(f"score.{key}", split=self._split(split), score=fixed(split.score, digits))
 
-    def _is_penalised(self, split: ScoredSplit) -> bool:
-        return self._training.algorithm.name == "c45" and split.decrease < split.gain
-
-    def _split(self, split: ScoredSplit) -> str:
+    def _split(self, split: Candidate) -> str:
         """A feature's name, with its cut or its group where the feature alone does not say how it splits."""
         if split.tests[0].op == "=":
-            return self._phrases.name(split.column.name)
+            return self._phrases.name(split.feature)
         test = next(each for each in split.tests if each.is_upper_bound or each.op == "in")
-        return self._phrases.condition(Condition(split.column.name).narrowed(test), bracket=True)
+        return self._phrases.condition(Condition(split.feature).narrowed(test), bracket=True)
 
     def _counts(self, subset: Subset) -> str:
         if self._table.is_regression:
-            return self._say("rows", count=weight_text(subset.counts.sum()))
-        counts = zip(self._table.classes.values, subset.counts.tolist(), strict=True)
+            return self._say("rows", count=weight_text(subset.samples))
+        counts = zip(self._table.classes.values, subset.counts, strict=True)
         parts = [
             self._say("count", count=weight_text(n), label=self._phrases.outcome(label)) for label, n in counts if n
         ]

@@ -8,6 +8,7 @@ from math import sqrt
 
 import networkx as nx
 
+from dtviz.documents.exercises.by_hand import Subset
 from dtviz.documents.exercises.marking.faults import Fault, Faults
 from dtviz.documents.exercises.marking.names import Coding
 from dtviz.documents.exercises.marking.stopping import (
@@ -20,7 +21,7 @@ from dtviz.documents.exercises.marking.stopping import (
     reason_to_stop,
 )
 from dtviz.documents.exercises.marking.translate import Translator, written_key
-from dtviz.documents.exercises.subsets import ScoredSplit, Subset, each_value
+from dtviz.learn.working.scoring import Candidate
 from dtviz.table.model import Categorical, Column
 from dtviz.table.values import Label
 from dtviz.tree.splits import BranchTest, branches_of, feature_of
@@ -33,15 +34,11 @@ _MEAN_SLACK = 0.05
 
 @dataclass(frozen=True)
 class Place:
-    """A node of the answer, its rows, and the tests on the way to it."""
+    """A node of the answer, its rows, and those of its parent."""
 
     node: Node
     subset: Subset
     parent: Subset | None = None
-    path: tuple[tuple[str, BranchTest], ...] = ()
-
-    def below(self, child: Node, split: ScoredSplit, branch: int) -> "Place":
-        return Place(child, split.branches[branch], self.subset, (*self.path, (split.column.name, split.tests[branch])))
 
 
 class Judge:
@@ -64,7 +61,7 @@ class Judge:
             try:
                 check()
             except Fault as fault:
-                return self._faults.at(place.path, str(fault))
+                return self._faults.at(place.subset.path, str(fault))
             self.passed += 1
         return None
 
@@ -105,7 +102,7 @@ class Judge:
             last_digit = 10.0 ** min(int(Decimal(repr(number)).normalize().as_tuple().exponent), 0)
         except ValueError:
             raise self._faults.wrong_mean(subset, written) from None
-        spread = sqrt(self._root.error / self._root.counts.sum())
+        spread = sqrt(self._root.error / self._root.samples)
         if abs(number - subset.mean) > min(last_digit, _MEAN_SLACK * spread) + 1e-6 * (spread or abs(subset.mean)):
             raise self._faults.wrong_mean(subset, written)
 
@@ -114,12 +111,12 @@ class Judge:
         column = self._translator.feature(feature_of(self._answer, place.node))
         if reason := reason_to_stop(subset):
             raise self._faults.splits_needlessly(reason, subset)
-        by_value = isinstance(column, Categorical) and self._algorithm.name != "cart"
+        by_value = isinstance(column, Categorical) and not self._algorithm.traits.two_way
         if isinstance(column, Categorical) and by_value:
-            split = subset.split(column, each_value(column))
+            split = subset.candidate(column.name)
         else:
             ways = self._translator.two_way(column, list(branches.values()), subset)
-            split = max((subset.split(column, tests) for tests in ways), key=lambda each: each.merit)
+            split = max((subset.split(column.name, tests) for tests in ways), key=lambda each: each.merit)
         self._check_choice(place, split)
 
         taken: list[Subset] = []
@@ -137,7 +134,7 @@ class Judge:
         steps.append((place, partial(self._check_subtree, subset, taken, *totals)))
         self._pending += reversed(steps)
 
-    def _check_choice(self, place: Place, split: ScoredSplit) -> None:
+    def _check_choice(self, place: Place, split: Candidate) -> None:
         subset = place.subset
         if not subset.wins(split) and not self._is_idle_split(place, split.column):
             raise self._faults.wrong_split(subset, split)
@@ -150,14 +147,12 @@ class Judge:
 
     def _is_idle_split(self, place: Place, column: Column) -> bool:
         """Where nothing gains, a textbook's ID3 still splits on any unused feature, even one that divides no rows."""
-        subset, used = place.subset, [name for name, _ in place.path]
-        if self._algorithm.name != "id3" or not isinstance(column, Categorical) or column.name in used:
+        subset, used = place.subset, dict(place.subset.path)
+        if not self._algorithm.traits.splits_without_gain or not isinstance(column, Categorical) or column.name in used:
             return False
-        return all(each.decrease <= subset.tolerance for each in subset.candidates.values())
+        return all(each.decrease <= subset.tolerance for each in subset.ranked())
 
-    def _value_branch(
-        self, place: Place, split: ScoredSplit, child: Node, test: BranchTest, taken: list[Subset]
-    ) -> None:
+    def _value_branch(self, place: Place, split: Candidate, child: Node, test: BranchTest, taken: list[Subset]) -> None:
         assert isinstance(split.column, Categorical)
         values = self._translator.values(split.column, test)
         with_rows = [each for each in values if len(split.branches[each].rows)]
@@ -167,17 +162,17 @@ class Judge:
             self._follow(place, split, child, (with_rows or values)[0], taken)
             return
         # A value that the table lacks is an empty branch, as when a program knows the values from a larger table.
-        unseen = place.subset.split(split.column, [BranchTest("=", str(test.value))])
+        unseen = place.subset.split(split.feature, [BranchTest("=", str(test.value))])
         if split.column.take(place.subset.rows).missing.any():
             raise self._faults.fault("missing_branch", feature=split.column, value=written_key(test))
         self._follow(place, unseen, child, 0, taken)
 
-    def _follow(self, place: Place, split: ScoredSplit, child: Node, branch: int, taken: list[Subset]) -> None:
-        below = place.below(child, split, branch)
+    def _follow(self, place: Place, split: Candidate, child: Node, branch: int, taken: list[Subset]) -> None:
+        below = Place(child, place.subset.children(split)[branch], place.subset)
         taken.append(below.subset)
         self._pending.append((below, partial(self._node, below)))
 
-    def _check_complete(self, split: ScoredSplit, tests: Sequence[BranchTest]) -> None:
+    def _check_complete(self, split: Candidate, tests: Sequence[BranchTest]) -> None:
         assert isinstance(split.column, Categorical)
         self._translator.check_covers(split.column, tests, [len(each.rows) > 0 for each in split.branches])
 

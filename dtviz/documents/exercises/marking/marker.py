@@ -10,14 +10,13 @@ import networkx as nx
 
 from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.style import Style
-from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
+from dtviz.documents.exercises.by_hand import Subset, by_hand, train_by_hand
 from dtviz.documents.exercises.marking.answers import read_answer
 from dtviz.documents.exercises.marking.faults import Faults
 from dtviz.documents.exercises.marking.judge import Judge
 from dtviz.documents.exercises.marking.names import Coding, NameMatcher, UnknownCode, column_number_of
 from dtviz.documents.exercises.marking.options import MarkingOptions
 from dtviz.documents.exercises.marking.stopping import Stopper
-from dtviz.documents.exercises.subsets import Subset
 from dtviz.errors import DtvizError
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions
@@ -136,7 +135,7 @@ class Marker:
             other = LearnOptions(max_depth=options.max_depth, min_samples=options.min_samples, **method)  # type: ignore[arg-type]
             other = by_hand(other, training.table)
             algorithm = algorithm_named(other.algorithm, other, training.table)
-            if (algorithm.name, algorithm.criterion) != (training.algorithm.name, training.algorithm.criterion):
+            if (algorithm.traits, algorithm.criterion) != (training.algorithm.traits, training.algorithm.criterion):
                 # Marking scores the answer's own nodes, so the other algorithm's tree is never grown.
                 standards[name] = _Standard(replace(training, learner=Learner(algorithm, other)), self._phrases)
         return standards

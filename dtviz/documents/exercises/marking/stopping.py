@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from dtviz.documents.exercises.subsets import ScoredSplit, Subset
+from dtviz.documents.exercises.by_hand import Subset
+from dtviz.learn.working.scoring import Candidate
 
 # C4.5 keeps a subtree only if it saves more training errors than this.
 COLLAPSE_SLACK = 1e-3
@@ -11,16 +12,20 @@ _SLACK = 1e-9
 
 def reason_to_stop(subset: Subset) -> str | None:
     """Why the node must be a leaf, whatever its features."""
-    stopping = subset.training.algorithm.growth.stopping
-    if subset.error <= (0 if subset.training.table.is_regression else stopping.weight_tolerance):
+    stopping = subset.growth.stopping
+    if subset.error <= (0 if subset.table.is_regression else stopping.weight_tolerance):
         return "pure"
-    if subset.depth >= stopping.max_depth:
+    if len(subset.path) >= stopping.max_depth:
         return "max_depth"
-    return "min_samples" if subset.counts.sum() < stopping.min_samples - stopping.weight_tolerance else None
+    return "min_samples" if subset.samples < stopping.min_samples - stopping.weight_tolerance else None
 
 
-def gains_enough(subset: Subset, split: ScoredSplit) -> bool:
-    return split.gain >= subset.training.algorithm.growth.stopping.min_gain - subset.tolerance
+def gains_enough(subset: Subset, split: Candidate) -> bool:
+    return split.gain >= subset.growth.stopping.min_gain - subset.tolerance
+
+
+def gains_nothing(subset: Subset, split: Candidate) -> bool:
+    return split.decrease + split.mdl_correction <= subset.tolerance
 
 
 def held_out_errors(subset: Subset, label: int) -> float:
@@ -40,9 +45,9 @@ def errors_outside(subset: Subset, branches: Iterable[Subset], pick: Callable[..
     )
 
 
-def errors_of_stump(subset: Subset, split: ScoredSplit, pick: Callable[..., float]) -> float:
+def errors_of_stump(subset: Subset, split: Candidate, pick: Callable[..., float]) -> float:
     """On the held-out rows, with each branch a leaf."""
-    branches = _with_rows(split)
+    branches = _with_rows(subset, split)
     inside = sum(pick(held_out_errors(each, label) for label in each.majorities) for each in branches)
     return inside + errors_outside(subset, branches, pick)
 
@@ -71,7 +76,7 @@ class Stopper:
         if _cannot_grow(subset) or not all(gains_enough(subset, split) for split in subset.winners):
             return True
         # Where no feature gains anything, programs differ on going on. It matters only if that would fix some row.
-        if subset.training.algorithm.simplify or all(each.gain <= subset.tolerance for each in subset.winners):
+        if subset.training.algorithm.simplify or all(gains_nothing(subset, each) for each in subset.winners):
             return _bottom_up(subset, self._training_errors, self._worst_grown) >= subset.error - COLLAPSE_SLACK
         return False
 
@@ -80,7 +85,7 @@ class Stopper:
         if _cannot_grow(subset):
             return subset.error
         return max(
-            sum(self._training_errors[each] for each in _with_rows(split))
+            sum(self._training_errors[each] for each in _with_rows(subset, split))
             if gains_enough(subset, split)
             else subset.error
             for split in subset.winners
@@ -93,8 +98,8 @@ class Stopper:
 
     def _worst_subtree(self, subset: Subset) -> float:
         return max(
-            sum(self._held_out_errors[each] for each in _with_rows(split))
-            + errors_outside(subset, _with_rows(split), max)
+            sum(self._held_out_errors[each] for each in _with_rows(subset, split))
+            + errors_outside(subset, _with_rows(subset, split), max)
             for split in subset.winners
         )
 
@@ -103,8 +108,8 @@ def _cannot_grow(subset: Subset) -> bool:
     return bool(reason_to_stop(subset)) or not subset.winners
 
 
-def _with_rows(split: ScoredSplit) -> list[Subset]:
-    return [each for each in split.branches if len(each.rows)]
+def _with_rows(subset: Subset, split: Candidate) -> list[Subset]:
+    return [each for each in subset.children(split) if len(each.rows)]
 
 
 def _bottom_up(start: Subset, known: dict[Subset, float], work_out: Callable[[Subset], float]) -> float:
@@ -113,7 +118,7 @@ def _bottom_up(start: Subset, known: dict[Subset, float], work_out: Callable[[Su
     while stack:
         subset = stack[-1]
         splits = [] if subset in known or _cannot_grow(subset) else subset.winners
-        if waiting := [each for split in splits for each in _with_rows(split) if each not in known]:
+        if waiting := [each for split in splits for each in _with_rows(subset, split) if each not in known]:
             stack += waiting
             continue
         if stack.pop() not in known:

@@ -7,9 +7,9 @@ from functools import cached_property
 import networkx as nx
 import numpy as np
 
+from dtviz.documents.exercises.by_hand import Subset
 from dtviz.documents.exercises.marking.faults import Faults
 from dtviz.documents.exercises.marking.names import Coding, code_of
-from dtviz.documents.exercises.subsets import Subset
 from dtviz.table.model import Categorical, Column, Numeric
 from dtviz.table.values import Label, number_text
 from dtviz.tree.splits import BranchTest, branches_of, feature_of
@@ -70,7 +70,7 @@ class Translator:
             sides = list(tests)
         else:
             sides = self._two_numbers(column, tests, subset)
-        if subset.training.algorithm.name != "cart" or not column.take(subset.rows).missing.any():
+        if subset.shares_missing or not column.take(subset.rows).missing.any():
             return [[side._replace(missing=False, missing_seen=True) for side in sides]]
         stated = [index for index, test in enumerate(tests) if test.missing]
         return [

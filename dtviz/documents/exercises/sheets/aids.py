@@ -69,13 +69,12 @@ def logarithms_of(exercise: Exercise) -> list[SheetBlock]:
 
 def _needed_numbers(exercise: Exercise) -> set[float]:
     """Those whose logarithms the questions take."""
-    root = exercise.solution.explanation.rows_at(0)
+    root = exercise.solution.explanation.node(0)
     needed = {root.samples, *root.counts}
     for split in exercise.splits:
         needed |= {split.working.samples, *split.working.counts}
         for candidate in split.candidates if exercise.countable else filter(is_listed, given_candidates(split)):
-            known = sum(candidate.known_counts)
-            needed |= {known, split.working.samples - known, *candidate.known_counts}
+            needed |= {candidate.known.samples, candidate.missing.samples, *candidate.known.counts}
             needed |= {count for branch in candidate.branches for count in (branch.samples, *branch.counts)}
     return {round(each, 9) for each in needed}
 

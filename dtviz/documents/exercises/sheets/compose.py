@@ -30,7 +30,6 @@ from dtviz.documents.exercises.sheets.tables import data_tables
 from dtviz.documents.exercises.sheets.working import tolerance
 from dtviz.documents.paper import tree_within
 from dtviz.documents.worked.excerpt import excerpt_of, spread_rows
-from dtviz.table.model import Numeric
 from dtviz.tree.builder import copy_of, set_branch
 from dtviz.tree.splits import branch_to, features_asked
 
@@ -62,7 +61,7 @@ def _opening(exercise: Exercise, answers: bool) -> Iterator[SheetBlock]:
     names, table = exercise.names, exercise.table
     if not answers:
         yield Blanks(tuple(exercise.say(f"blank.{key}") for key in ("name", "number", "score")))
-    algorithm = names.words(f"algorithm.{exercise.algorithm}")
+    algorithm = names.words(f"algorithm.{exercise.algorithm.name}")
     task = exercise.say("task", target=exercise.target, algorithm=algorithm)
     if exercise.countable:
         yield SheetText(task)
@@ -88,7 +87,7 @@ def _opening(exercise: Exercise, answers: bool) -> Iterator[SheetBlock]:
 def _marking_notes(exercise: Exercise) -> tuple[str, ...]:
     allowed = fixed(tolerance(exercise, 0), exercise.style.digits)
     notes = [exercise.say("marking.relative" if exercise.table.is_regression else "marking.tolerance", value=allowed)]
-    if any(isinstance(each, Numeric) for each in exercise.table.features) and exercise.countable:
+    if exercise.has_numbers and exercise.countable:
         notes.append(exercise.say("marking.thresholds"))
     if exercise.splits:
         notes.append(exercise.say("marking.split_pre" if exercise.pruning == "pre" else "marking.split"))
@@ -110,7 +109,7 @@ def _questions(exercise: Exercise, answers: bool) -> Iterator[Question]:
 
 def _picture(exercise: Exercise, tree: nx.DiGraph) -> KeyPicture:
     style = replace(exercise.style, layout=exercise.style.layout or "cards", title=None)
-    if not any(each.missing.any() for each in exercise.table.features):
+    if not exercise.has_missing:
         tree = copy_of(tree)  # where CART would send a missing value is no part of the answer
         for parent, child in tree.edges:
             set_branch(tree, parent, child, branch_to(tree, child)._replace(missing=False))

@@ -18,10 +18,11 @@ from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import Training
 from dtviz.learn.working.explain import Explanation
-from dtviz.learn.working.model import Candidate, CandidateBranch
+from dtviz.learn.working.scoring import Candidate, CandidateBranch
 from dtviz.options import option_text
-from dtviz.table.model import MISSING, Categorical, Table
+from dtviz.table.model import MISSING, Categorical, Numeric, Table
 from dtviz.table.values import TIME_KINDS
+from dtviz.tree.algorithms import Traits
 from dtviz.tree.builder import cut_back
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import LIST_OPS
@@ -76,8 +77,20 @@ class Exercise:
         return self.solution.names
 
     @property
-    def algorithm(self) -> str:
-        return self.solution.explanation.algorithm.name
+    def algorithm(self) -> Traits:
+        return self.solution.explanation.algorithm.traits
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(isinstance(each, Numeric) for each in self.table.features)
+
+    @property
+    def has_categories(self) -> bool:
+        return any(isinstance(each, Categorical) for each in self.table.features)
+
+    @property
+    def has_missing(self) -> bool:
+        return any(each.missing.any() for each in self.table.features)
 
     @property
     def criterion(self) -> str:

@@ -11,8 +11,7 @@ from dtviz.documents.exercises.sheets.squares import squared_error_worked, sums_
 from dtviz.documents.exercises.sheets.working import calculations, tolerance, tried_splits
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
-from dtviz.learn.working.model import CandidateBranch, RowSet
-from dtviz.table.model import Numeric
+from dtviz.learn.working.scoring import LOWEST_WINS, CandidateBranch, RowSet
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
 
@@ -23,7 +22,7 @@ _MOST_OUTCOMES = 12
 
 
 def impurity_question(exercise: Exercise, answers: bool) -> Question:
-    root = exercise.solution.explanation.rows_at(0)
+    root = exercise.solution.explanation.node(0)
     ask = exercise.say("ask.mean" if exercise.table.is_regression else "ask.impurity", impurity=exercise.impurity_name)
     blocks = [Equations((_impurity_worked(exercise, root),)) if answers else Space(_WORKING_ROOM)]
     return exercise.question(exercise.sentences(ask, _given(exercise, root)), _IMPURITY_MARKS, blocks)
@@ -49,8 +48,8 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
     else:
         found = [exercise.say("blank.branch")] * (not named) + [exercise.say("blank.rows")] * exercise.countable
         blocks += [Blanks((*found, exercise.say(f"blank.{exercise.criterion}")))] if split.node else []
-        average = [exercise.say("blank.average")] * (exercise.algorithm == "c45" and exercise.countable)
-        if exercise.countable and any(isinstance(each, Numeric) for each in exercise.table.features):
+        average = [exercise.say("blank.average")] * (exercise.algorithm.needs_average_gain and exercise.countable)
+        if exercise.countable and exercise.has_numbers:
             blocks += [SheetText(exercise.say("thresholds"), "note"), Space(_THRESHOLD_ROOM)]
         blocks += [score_form(exercise, split), Blanks((*average, exercise.say("blank.choice")))]
     marks = _SPLIT_MARKS if split.node else _ROOT_MARKS
@@ -128,11 +127,11 @@ def _average(exercise: Exercise, split: WorkedSplit) -> str:
 
 def _other_answers(exercise: Exercise, split: WorkedSplit) -> Iterator[str]:
     """Ties that the marker should accept, and near ties that rounding may hide."""
-    winner, best = split.winner, split.score(split.winner)
+    winner, best = split.winner, split.winner.score
     if split.ties:
         yield exercise.say("also_right", features=exercise.features_text(split.ties))
     scores = list(winner.curve.scores) if winner.curve else [each.score for each in winner.groupings]
-    lowest = exercise.criterion in ("gini", "squared-error")
+    lowest = exercise.criterion in LOWEST_WINS
     top = (min if lowest else max)(scores, default=0)
     if exercise.countable and sum(abs(each - top) <= 1e-9 * max(abs(top), 1) for each in scores) > 1:
         yield exercise.say("also_right_cut", feature=exercise.features_text([winner.feature]))
@@ -140,14 +139,12 @@ def _other_answers(exercise: Exercise, split: WorkedSplit) -> Iterator[str]:
     close = [
         each
         for each in rivals
-        if each.reaches_average is not False and abs(split.score(each) - best) <= tolerance(exercise, best)
+        if each.reaches_average is not False and abs(each.score - best) <= tolerance(exercise, best)
     ]
     if close:
-        rival = min(close, key=lambda each: abs(split.score(each) - best))
-        digits = next(
-            (n for n in range(exercise.style.digits + 1, 12) if fixed(best, n) != fixed(split.score(rival), n)), 12
-        )
-        scores_of = {"best": fixed(best, digits), "second": fixed(split.score(rival), digits)}
+        rival = min(close, key=lambda each: abs(each.score - best))
+        digits = next((n for n in range(exercise.style.digits + 1, 12) if fixed(best, n) != fixed(rival.score, n)), 12)
+        scores_of = {"best": fixed(best, digits), "second": fixed(rival.score, digits)}
         yield exercise.say(
             "close",
             winner=exercise.features_text([winner.feature]),

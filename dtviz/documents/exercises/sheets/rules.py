@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.learn.grower.choice import C45_MANY_VALUES
-from dtviz.learn.grower.multiway import C45_MIN_BRANCH
-from dtviz.table.model import Categorical, Numeric
+from dtviz.learn.working.scoring import LOWEST_WINS
+from dtviz.table.model import Categorical
 
 
 def rules_of(exercise: Exercise) -> tuple[str, ...]:
@@ -21,10 +21,10 @@ def _splitting(exercise: Exercise) -> Iterator[str]:
     if exercise.table.counts is not None:
         yield say("rule.counted", column=exercise.names.quoted(exercise.say("count")))
     if categories:
-        yield say("rule.groups" if exercise.algorithm == "cart" else "rule.each_value")
-    if exercise.algorithm == "c45":
-        yield say("rule.c45_branches", count=C45_MIN_BRANCH)
-    if exercise.algorithm == "cart":
+        yield say("rule.groups" if exercise.algorithm.two_way else "rule.each_value")
+    if exercise.algorithm.min_branch:
+        yield say("rule.c45_branches", count=exercise.algorithm.min_branch)
+    if exercise.algorithm.two_way:
         for column in (each for each in categories if each.ordered and len(each.values) > 2):
             values = exercise.names.phrases.join(
                 exercise.names.phrases.value(column.name, each) for each in column.values
@@ -36,24 +36,24 @@ def _splitting(exercise: Exercise) -> Iterator[str]:
 
 def _thresholds(exercise: Exercise) -> Iterator[str]:
     say, table = exercise.say, exercise.table
-    if not any(isinstance(each, Numeric) for each in table.features):
+    if not exercise.has_numbers:
         return
     by = exercise.names.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
     yield say("rule.numbers", score=by)
-    if exercise.algorithm == "c45" and table.samples / 10 / len(table.classes.values) > C45_MIN_BRANCH:
+    if (least := exercise.algorithm.min_branch) and table.samples / 10 / len(table.classes.values) > least:
         yield say("rule.c45_sides", classes=len(table.classes.values))
 
 
 def _penalty(exercise: Exercise) -> Iterator[str]:
-    if exercise.algorithm == "c45" and any(isinstance(each, Numeric) for each in exercise.table.features):
+    if exercise.algorithm.penalises_cuts and exercise.has_numbers:
         yield exercise.say("rule.c45_numbers")
 
 
 def _choosing(exercise: Exercise) -> Iterator[str]:
     say, table = exercise.say, exercise.table
-    if exercise.algorithm != "c45":
+    if not exercise.algorithm.needs_average_gain:
         yield say(
-            "rule.lowest" if exercise.criterion in ("gini", "squared-error") else "rule.highest",
+            "rule.lowest" if exercise.criterion in LOWEST_WINS else "rule.highest",
             score=exercise.solution.score_name,
         )
     elif not exercise.countable:
@@ -75,9 +75,9 @@ def _ties(exercise: Exercise) -> Iterator[str]:
 
 def _missing_values(exercise: Exercise) -> Iterator[str]:
     say = exercise.say
-    if not any(each.missing.any() for each in exercise.table.features):
+    if not exercise.has_missing:
         return
-    if exercise.algorithm == "cart":
+    if exercise.algorithm.two_way:
         if exercise.countable:
             yield say("rule.missing_cart")
         return
@@ -87,7 +87,7 @@ def _missing_values(exercise: Exercise) -> Iterator[str]:
     if exercise.criterion == "gain-ratio":
         yield say("rule.missing_ratio")
     yield say("rule.missing_shared")
-    if exercise.algorithm == "id3" and exercise.countable:
+    if exercise.algorithm.splits_without_gain and exercise.countable:
         yield say("rule.missing_one_class")
 
 
@@ -95,19 +95,19 @@ def _stopping(exercise: Exercise) -> Iterator[str]:
     say, explanation = exercise.say, exercise.solution.explanation
     options, stopping = explanation.options, explanation.algorithm.growth.stopping
     yield say("rule.pure_numbers" if exercise.table.is_regression else "rule.pure")
-    if exercise.algorithm != "id3" or not options.min_gain:
-        yield say(f"rule.stop_{exercise.algorithm}", impurity=exercise.impurity_name)
+    if not exercise.algorithm.splits_without_gain or not options.min_gain:
+        yield say(f"rule.stop_{exercise.algorithm.name}", impurity=exercise.impurity_name)
     else:
         yield say("rule.stop_undivided")
     if options.max_depth is not None:
         yield say("rule.max_depth", count=options.max_depth)
     if stopping.min_samples > 1:
         yield say("rule.min_samples", count=stopping.min_samples)
-    elif stopping.min_samples and any(each.missing.any() for each in exercise.table.features):
+    elif stopping.min_samples and exercise.has_missing:
         yield say("rule.min_weight")
     if options.min_gain:
         yield say("rule.min_gain", bits=f"{options.min_gain:g}")
-    if exercise.algorithm == "c45":
+    if explanation.algorithm.simplify:
         yield say("rule.collapse")
 
 
@@ -119,7 +119,7 @@ def _leaves(exercise: Exercise) -> Iterator[str]:
         yield say("rule.mean")
         return
     yield say("rule.majority", classes=_classes_text(exercise))
-    if exercise.algorithm != "cart" and any(isinstance(each, Categorical) for each in table.features):
+    if not exercise.algorithm.two_way and exercise.has_categories:
         yield say("rule.empty" if exercise.solution.explanation.options.empty_branches else "rule.no_empty")
 
 
@@ -127,10 +127,10 @@ def _pruning(exercise: Exercise) -> Iterator[str]:
     say = exercise.say
     if exercise.pruning:
         yield say(f"rule.{exercise.pruning}")
-        if exercise.algorithm == "cart" and any(isinstance(each, Categorical) for each in exercise.table.features):
+        if exercise.algorithm.two_way and exercise.has_categories:
             yield say("rule.unseen_cart")
-    elif exercise.algorithm != "id3" and exercise.countable:
-        yield say(f"rule.unpruned_{exercise.algorithm}")
+    elif exercise.algorithm.own_pruning and exercise.countable:
+        yield say(f"rule.unpruned_{exercise.algorithm.name}")
 
 
 def _figures(exercise: Exercise) -> Iterator[str]:

@@ -5,8 +5,7 @@ from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.squares import sums_text
 from dtviz.documents.exercises.sheets.tables import figure_table
 from dtviz.documents.worked.split import WorkedSplit
-from dtviz.learn.working.model import Candidate
-from dtviz.table.model import Numeric
+from dtviz.learn.working.scoring import Candidate
 
 _MOST_GIVEN = 5
 # A candidate with more counts than this has its score given instead.
@@ -59,7 +58,7 @@ def score_key(exercise: Exercise, split: WorkedSplit) -> SheetTable:
 def _columns(exercise: Exercise) -> list[str]:
     if exercise.criterion != "gain-ratio":
         return [exercise.criterion]
-    penalised = exercise.algorithm == "c45" and any(isinstance(each, Numeric) for each in exercise.table.features)
+    penalised = exercise.algorithm.penalises_cuts and exercise.has_numbers
     return ["gain", *["penalty"] * penalised, "information", "gain-ratio"]
 
 
@@ -68,17 +67,15 @@ def _header(exercise: Exercise) -> Cells:
     own = {"penalty": exercise.say("penalty"), "information": words("working.split_information")}
     figures = (own.get(name) or words(f"working.score.{name}") for name in _columns(exercise))
     kind = "numbers" if table.is_regression else "counts" if table.weights is None else "weights"
-    if exercise.countable and (
-        exercise.algorithm == "cart" or any(isinstance(each, Numeric) for each in table.features)
-    ):
+    if exercise.countable and (exercise.algorithm.two_way or exercise.has_numbers):
         kind = f"best_{kind}"
     return (words("working.feature"), exercise.say(f"branches.{kind}"), *figures)
 
 
 def _figures(exercise: Exercise, candidate: Candidate) -> dict[str, str]:
-    own = {"penalty": candidate.mdl_correction, "information": candidate.split_information}
+    own = {"gain": candidate.gain, "penalty": candidate.mdl_correction, "information": candidate.split_information}
     figure = exercise.solution.formulas.figure
-    figures = {name: figure(own[name] if name in own else candidate.score(name)) for name in _columns(exercise)}
+    figures = {name: figure(own.get(name, candidate.score)) for name in _columns(exercise)}
     return figures | dict.fromkeys(["information", "gain-ratio"] * (candidate.exclusion == "penalty"), "–")
 
 
@@ -104,13 +101,8 @@ def _branches(exercise: Exercise, split: WorkedSplit, candidate: Candidate, solv
             exercise.say("labelled", label=label, text=text) for label, text in zip(labels, facts, strict=True)
         )
     counts = [each.counts for each in branches]
-    if len(candidate.missing_rows):
+    if candidate.has_missing:
         labels.append(exercise.names.words("rule.missing"))
-        counts.append(
-            tuple(
-                max(round(whole - known, 9), 0)
-                for whole, known in zip(split.working.counts, candidate.known_counts, strict=True)
-            )
-        )
+        counts.append(candidate.missing.counts)
     texts = (f"{label}\u00a0({exercise.counts_text(each)})" for label, each in zip(labels, counts, strict=True))
     return exercise.names.phrases.join(texts)

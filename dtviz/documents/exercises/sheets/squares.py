@@ -5,7 +5,7 @@ from dtviz.documents.math.arithmetic import true_as_printed
 from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.math.notation import SQUARED_ERROR
 from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, formula, fraction, maths, number, squared
-from dtviz.learn.working.model import RowSet
+from dtviz.learn.working.scoring import RowSet
 from dtviz.table.model import Numeric
 
 

@@ -10,7 +10,7 @@ from dtviz.documents.exercises.sheets.tables import strips
 from dtviz.documents.math.terms import Formula, atom, bracketed, formula, maths
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.graphics.wrap import clip
-from dtviz.learn.working.model import Candidate
+from dtviz.learn.working.scoring import Candidate
 from dtviz.table.values import number_text
 
 _MOST_WORKED, _MOST_BRANCHES = 10, 6
@@ -50,19 +50,19 @@ def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[SheetBlock]
 def calculations(exercise: Exercise, split: WorkedSplit) -> Equations:
     """The winner from its branches up, and at the root the score of every other candidate too."""
     lines = list(_branch_lines(exercise, split))
-    formulas, working = exercise.solution.formulas, split.working
+    formulas = exercise.solution.formulas
     for candidate in sorted(_worked(exercise, split), key=lambda each: each is not split.winner):
         name = _short(exercise, exercise.names.feature(candidate.feature))
-        if len(candidate.missing_rows) and exercise.criterion != "gini":
+        if candidate.has_missing and exercise.criterion != "gini":
             known = maths(formulas.measure, bracketed(atom("words", exercise.say("known", feature=name))))
-            lines.append((formulas.impurity_worked(candidate.known_counts, candidate.known_entropy, known),))
-        lines += [(each,) for each in formulas.score_worked(working, candidate, name)]
+            lines.append((formulas.impurity_worked(candidate.known.counts, candidate.known.entropy, known),))
+        lines += [(each,) for each in formulas.score_worked(candidate, name)]
         if candidate.mdl_correction and exercise.countable:
             head = maths(atom("words", exercise.say("penalty")), "=")
-            lines.append((formula(head, *formulas.penalty_worked(working, candidate).pieces),))
+            lines.append((formula(head, *formulas.penalty_worked(candidate).pieces),))
         if exercise.criterion == "gain-ratio" and candidate.valid:
             lines += [
-                (formulas.information_worked(working, candidate, name),),
+                (formulas.information_worked(candidate, name),),
                 (formulas.ratio_worked(candidate, name),),
             ]
     return Equations(tuple(lines))

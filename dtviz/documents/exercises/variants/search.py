@@ -9,8 +9,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz import progress
-from dtviz.documents.exercises.by_hand import pruned_against
-from dtviz.documents.exercises.subsets import Subset
+from dtviz.documents.exercises.by_hand import Subset, pruned_against
 from dtviz.documents.exercises.variants.proposals import Proposal, Proposer
 from dtviz.errors import TableError
 from dtviz.learn.algorithms import algorithm_named
@@ -21,6 +20,7 @@ from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.sampling import Sample
 from dtviz.learn.training import Learner, Training
+from dtviz.learn.working.explain import taught_algorithm
 from dtviz.options import option_text
 from dtviz.table.model import Numeric, Table
 from dtviz.tree.builder import cut_back
@@ -77,12 +77,11 @@ class _Search:
             self._rows = _FEWEST_ROWS
         # numpy promises that RandomState draws alike in every release, so a key made later still fits its sheet.
         self._random = np.random.RandomState(np.random.PCG64(seed))
-        self._proposer = Proposer(table, self._rows, options.algorithm == "cart", self._random)
+        traits = taught_algorithm(options, table)
+        self._proposer = Proposer(table, self._rows, traits.two_way, self._random)
         growing = options
         if options.prune in HOLD_OUT_METHODS:
-            growing = replace(
-                options, prune=None if options.algorithm == "id3" else False, validation=None, holdout=None
-            )
+            growing = replace(options, prune=False if traits.own_pruning else None, validation=None, holdout=None)
         self._learner = Learner(algorithm_named(options.algorithm, growing, table), growing)
 
     def trainings(self) -> Iterator[Training]:
@@ -143,22 +142,22 @@ def is_clear(training: Training) -> bool:
         if not is_leaf(training.tree, node):
             if subset.winner is None or not _wins_clearly(subset):
                 return False
-            pending += zip(branches_of(training.tree, node), subset.winner.branches, strict=True)
+            pending += zip(branches_of(training.tree, node), subset.children(subset.winner), strict=True)
     return True
 
 
 def _wins_clearly(subset: Subset) -> bool:
     winner, algorithm = subset.winner, subset.training.algorithm
     assert winner is not None
-    margin = MARGINS[algorithm.criterion] * (subset.error if subset.training.table.is_regression else 1)
+    margin = MARGINS[algorithm.criterion] * (subset.error if subset.table.is_regression else 1)
     if winner.decrease < margin:
         return False
-    average = subset.average_gain if len(subset.candidates) > 1 else None
-    for rival in subset.candidates.values():
+    average = subset.average_gain if len(subset.ranked()) > 1 else None
+    for rival in subset.ranked():
         close = rival.merit > winner.merit - margin
         if close and average is not None and abs(rival.decrease - average) < _AVERAGE_MARGIN:
             return False
-        if close and rival is not winner and subset.average_gain_missed_by(rival.column) is None:
+        if close and rival is not winner and rival.reaches_average is not False:
             return False
         # Another cut matters if it could win, or would give its feature another gain ratio.
         if rival is winner or algorithm.criterion == "gain-ratio":

@@ -14,7 +14,7 @@ from dtviz.documents.worked.names import Names
 from dtviz.graphics.colors import mix
 from dtviz.graphics.theme import Theme
 from dtviz.learn.criteria import Array
-from dtviz.learn.working.model import RowSet
+from dtviz.learn.working.scoring import RowSet
 from dtviz.table.model import Table
 from dtviz.table.values import Label
 

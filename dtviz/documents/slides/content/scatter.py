@@ -15,7 +15,7 @@ from dtviz.documents.worked.split import WorkedSplit
 from dtviz.graphics.axes import Axis, AxisLabel
 from dtviz.graphics.colors import mix
 from dtviz.learn.criteria import Array
-from dtviz.learn.working.model import Candidate, RowSet
+from dtviz.learn.working.scoring import Candidate, RowSet
 from dtviz.table.model import Numeric
 from dtviz.table.values import number_text
 

@@ -9,8 +9,7 @@ from dtviz.documents.slides.content.materials import phrasebook
 from dtviz.documents.slides.content.pictures import AreaBar, Flow, GainArea, RowCard
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
-from dtviz.learn.working.model import Candidate, CandidateBranch, RowSet
-from dtviz.learn.working.row_sets import row_set
+from dtviz.learn.working.scoring import Candidate, CandidateBranch, RowSet
 from dtviz.tree.splits import reason_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
@@ -26,9 +25,9 @@ def impurity_text(solution: Solution, rows: RowSet) -> str:
 def candidate_flow(split: WorkedSplit, candidate: Candidate, marks: RowMarks, figures: bool = True) -> Flow:
     """The rows that lack the feature are set aside, as they are when it is scored."""
     solution, figure = split.solution, impurity_text(split.solution, split.working) * figures
-    if figures and len(candidate.missing_rows):
+    if figures and candidate.has_missing:
         figure = marks.names.words(
-            "slides.flow.of_known", figure=solution.formulas.stated(_known_impurity(solution, candidate))
+            "slides.flow.of_known", figure=solution.formulas.stated(candidate.known.impurity(candidate.node.criterion))
         )
     return _flow(split, candidate, marks, branch_cards(split, candidate, marks, figures), figure)
 
@@ -41,9 +40,9 @@ def branch_cards(
         return RowCard(marks.mix(branch.rows, branch.weights), split.label(candidate, branch), figure)
 
     cards = _cards(candidate, marks, card, most, empty=False)
-    if not len(candidate.missing_rows):
+    if not candidate.has_missing:
         return cards
-    missing, words = missing_rows(split, candidate), marks.names.words
+    missing, words = candidate.missing, marks.names.words
     remark = words("slides.flow.set_aside") if figures else ""
     return (*cards, RowCard(marks.mix(missing.rows, missing.weights), words("rule.missing"), "", remark, dashed=True))
 
@@ -55,7 +54,7 @@ def outcome_flow(split: WorkedSplit, marks: RowMarks) -> Flow:
 
     def card(branch: CandidateBranch) -> RowCard:
         child = split.child(branch)
-        rows, ends = explanation.rows_at(child), is_leaf(tree, child)
+        rows, ends = explanation.node(child), is_leaf(tree, child)
         return RowCard(
             marks.mix(rows.rows, rows.weights),
             split.label(split.winner, branch),
@@ -69,18 +68,12 @@ def outcome_flow(split: WorkedSplit, marks: RowMarks) -> Flow:
     return _flow(split, split.winner, marks, cards, impurity_text(split.solution, split.working))
 
 
-def missing_rows(split: WorkedSplit, candidate: Candidate) -> RowSet:
-    whole = split.working
-    lacking = np.isin(whole.rows, candidate.missing_rows)
-    return row_set(split.solution.explanation.training, whole.rows[lacking], whole.weights[lacking])
-
-
 def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
     solution, whole = split.solution, split.working
     criterion, say = solution.formulas.criterion, phrasebook(solution, "area")
     branches = [branch for branch in candidate.branches if branch.samples]
     known = sum(branch.samples for branch in branches)
-    before = _known_impurity(solution, candidate)
+    before = candidate.known.impurity(candidate.node.criterion)
 
     def bar(label: str, weight: float, impurity: float, set_aside: bool = False) -> AreaBar:
         share = weight / whole.samples
@@ -88,7 +81,7 @@ def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
         return AreaBar(label, share, solution.formulas.share(weight, whole.samples), impurity, text, set_aside)
 
     bars = [bar(split.label(candidate, each), each.samples, each.impurity(criterion)) for each in branches]
-    if len(candidate.missing_rows):
+    if candidate.has_missing:
         bars.append(bar(solution.names.words("rule.missing"), whole.samples - known, before, True))
     drop = whole.gini - candidate.gini_index if criterion == "gini" else candidate.gain
     gain = say("drop" if criterion == "gini" else "gain", value=solution.formulas.figure(drop))
@@ -105,7 +98,7 @@ def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
 
 def overshoots(solution: Solution, candidate: Candidate) -> bool:
     """Whether a branch is visibly more mixed than the node, so that its bar rises above the line."""
-    limit = _known_impurity(solution, candidate) * 1.02 + 1e-9
+    limit = candidate.known.impurity(candidate.node.criterion) * 1.02 + 1e-9
     return any(each.impurity(solution.formulas.criterion) > limit for each in candidate.branches if each.samples)
 
 
@@ -132,10 +125,6 @@ def _cards(
     others = [branch for branch in candidate.branches if branch not in shown]
     rows, weights = np.concatenate([each.rows for each in others]), np.concatenate([each.weights for each in others])
     return (*map(card, shown), RowCard(marks.mix(rows, weights), marks.names.words("figure.more", count=rest)))
-
-
-def _known_impurity(solution: Solution, candidate: Candidate) -> float:
-    return candidate.known_gini if solution.formulas.criterion == "gini" else candidate.known_entropy
 
 
 def _leaf_color(split: WorkedSplit, node: int, marks: RowMarks) -> str | None:

@@ -7,7 +7,7 @@ from dtviz.documents.model import Room, TableRow, TextTable
 from dtviz.documents.slides.content.marks import RowMarks
 from dtviz.documents.worked.excerpt import excerpt_of
 from dtviz.documents.worked.split import WorkedSplit
-from dtviz.learn.working.model import Candidate
+from dtviz.learn.working.scoring import Candidate
 from dtviz.tree.splits import BranchTest
 
 # What a table's cells keep clear on their two sides together, at the least.
@@ -25,7 +25,7 @@ def comparison_table(split: WorkedSplit, marks: RowMarks, most: int) -> TextTabl
     """A numeric feature that C4.5's penalty rules out is listed too, with the figures that show why."""
     comparison = split.comparison(most, penalised=True)
     lines = [
-        (cells, max(split.score(each), 0) if each.valid else 0, each is split.winner, each.feature in split.ties)
+        (cells, max(each.score, 0) if each.valid else 0, each is split.winner, each.feature in split.ties)
         for cells, each in zip(comparison.cells, comparison.candidates, strict=True)
     ]
     return _scores_table(comparison.header, lines, marks)
@@ -33,7 +33,7 @@ def comparison_table(split: WorkedSplit, marks: RowMarks, most: int) -> TextTabl
 
 def groupings_table(split: WorkedSplit, marks: RowMarks) -> TextTable:
     """CART's candidates one by one: each way to group a feature's values, or its best cut."""
-    figure, best = split.solution.formulas.figure, split.score(split.winner)
+    figure, best = split.solution.formulas.figure, split.winner.score
     lines = []
     for candidate in split.candidates:
         for question, score, is_chosen in grouping_questions(split, candidate):
@@ -45,7 +45,7 @@ def groupings_table(split: WorkedSplit, marks: RowMarks) -> TextTable:
 def grouping_questions(split: WorkedSplit, candidate: Candidate) -> list[tuple[str, float, bool]]:
     """Each as its question, its score, and whether it is the one that stands for the feature."""
     if len(candidate.groupings) < 2:
-        return [(split.question(candidate), split.score(candidate), True)]
+        return [(split.question(candidate), candidate.score, True)]
     chosen = set(candidate.branches[0].test.categories)
     present = {value for grouping in candidate.groupings for value in grouping.values}
     return [
@@ -100,7 +100,7 @@ def _is_worth_a_look(split: WorkedSplit, feature: str) -> bool:
 
 def _cut_text(split: WorkedSplit, candidate: Candidate) -> str:
     """The named side of a two-way split."""
-    sides = [branch for branch in candidate.branches if branch.op in ("<=", "in")]
+    sides = [branch for branch in candidate.branches if branch.test.op in ("<=", "in")]
     return split.label(candidate, sides[0]) if sides else ""
 
 

@@ -13,11 +13,11 @@ _CASES = {"pure": (4, 0), "no-split": (2, 1), "no-gain": (3, 2), "empty": (0, 0)
 
 def algorithm_slide(materials: Materials) -> Slide:
     solution, marks = materials.solution, materials.marks
-    say, growth = phrasebook(solution, "algorithm"), solution.explanation.algorithm.growth
-    two_way, criterion = isinstance(growth.splitter, TwoWaySplitter), solution.formulas.criterion
+    say, traits = phrasebook(solution, "algorithm"), solution.explanation.algorithm.traits
+    two_way, criterion = traits.two_way, solution.formulas.criterion
     steps = [
         say("stop"),
-        say(f"choose.{'c45' if solution.explanation.algorithm.name == 'c45' else criterion}"),
+        say(f"choose.{'c45' if traits.needs_average_gain else criterion}"),
         say("two_way" if two_way else "multiway"),
         say("repeat"),
     ]
@@ -62,8 +62,8 @@ def _limits(solution: Solution) -> str:
     limits = [say(f"limits.{name}", count=value, value=f"{value:g}") for name, value in applies.items() if value]
     has_missing = any(column.missing.any() for column in solution.explanation.training.features)
     rules = {
-        "c45": algorithm.name == "c45",
-        "empty": algorithm.name != "cart" and not algorithm.growth.empty_branches,
-        "missing": algorithm.name == "cart" and has_missing,
+        "c45": algorithm.traits.min_branch,
+        "empty": not algorithm.traits.two_way and not algorithm.growth.empty_branches,
+        "missing": algorithm.traits.two_way and has_missing,
     }
     return solution.names.phrases.sentences(*limits, *(say(f"limits.{name}") for name in rules if rules[name]))

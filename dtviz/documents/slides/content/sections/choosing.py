@@ -104,7 +104,7 @@ def _group_lines(split: WorkedSplit, marks: RowMarks, most: int, answered: bool)
         GroupLine(
             marks.names.feature(each.feature),
             branch_cards(split, each, marks, figures=False, most=5),
-            figure(split.score(each)) if answered else "?",
+            figure(each.score) if answered else "?",
             answered and each is split.winner,
             answered and each.feature in split.ties,
         )
@@ -142,7 +142,7 @@ def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
                 cards,
                 split.solution.formulas.figure(score),
                 is_chosen,
-                abs(score - split.score(candidate)) < 1e-9,
+                abs(score - candidate.score) < 1e-9,
             )
         )
     feature = names.quoted(names.feature(column.name))

@@ -39,7 +39,7 @@ def summary_slide(materials: Materials, sections: Collection[str]) -> Slide:
         "recursion": grows,
         "numbers": "growing" in sections and any(isinstance(column, Numeric) for column in table.features),
         "missing": "growing" in sections
-        and solution.explanation.algorithm.name != "cart"
+        and not solution.explanation.algorithm.traits.two_way
         and any(column.missing.any() for column in table.features),
         "overfitting": True,
         pruning or "cost-complexity": "pruning" in sections,

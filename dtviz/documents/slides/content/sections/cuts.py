@@ -15,7 +15,7 @@ from dtviz.documents.worked.split import WorkedSplit
 from dtviz.graphics.axes import Axis, AxisLabel
 from dtviz.graphics.charts import round_steps
 from dtviz.learn.grower.thresholds import midpoint
-from dtviz.learn.working.model import Candidate, Curve
+from dtviz.learn.working.scoring import Candidate, Curve
 from dtviz.table.model import Numeric
 from dtviz.table.values import TIME_KINDS, number_text
 
@@ -27,7 +27,7 @@ def searched_candidate(split: WorkedSplit) -> Candidate | None:
     numeric = [each for each in split.working.candidates if each.curve is not None and len(each.curve.cuts)]
     if split.solution.explanation.training.is_regression:
         numeric = [each for each in numeric if is_plain_cut(split, each)]
-    return max(numeric, key=lambda each: (each is split.winner, each.gain, -each.squared_error), default=None)
+    return max(numeric, key=lambda each: (each is split.winner, each.gain), default=None)
 
 
 def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: bool) -> Iterator[Slide]:
@@ -57,12 +57,12 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
     if kind not in TIME_KINDS:
         text.append(solution.formulas.midpoint_worked(low, high, middle))
     text.append(Paragraph(say("score", score=score, value=solution.formulas.figure(curve.scores[best])), "strong"))
-    if solution.explanation.algorithm.name == "c45":
-        text += [Paragraph(say("c45", value=held), "aside"), solution.formulas.penalty_worked(split.working, candidate)]
+    if moves_cut := solution.explanation.algorithm.traits.cuts_at_values:
+        text += [Paragraph(say("c45", value=held), "aside"), solution.formulas.penalty_worked(candidate)]
     elif held != middle:
         text.append(Paragraph(say("shortened", value=held), "aside"))
     # C4.5 finds the midpoint first, and only then moves it.
-    cut = midpoint(lower, upper) if solution.explanation.algorithm.name == "c45" else candidate.threshold
+    cut = midpoint(lower, upper) if moves_cut else candidate.threshold
     picture = _search(split, candidate, marks, _score_curve(curve, best, cut, score))
     yield Slide(
         kicker,

@@ -76,9 +76,9 @@ def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions:
         yield from (splitting.candidate_slide(split, each, marks) for each in (*rivals, split.winner) if worked_apart)
         if with_decisions and pre_prunes:
             yield hold_out.decision_slide(materials, step)
-        if node in after.made:
+        if node in after.made:  # rows that are shared out would not match the arithmetic, which leaves them out
             yield splitting.outcome_slide(
-                split, marks, after, with_arithmetic=not worked_apart and not _shares_rows(split)
+                split, marks, after, with_arithmetic=not worked_apart and not split.winner.has_missing
             )
     if not pre_prunes:
         yield from splitting.rest_slides(materials, nodes)
@@ -86,8 +86,3 @@ def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions:
 
 def _needs_own_slide(split: WorkedSplit) -> bool:
     return not split.node and not split.solution.explanation.training.is_regression
-
-
-def _shares_rows(split: WorkedSplit) -> bool:
-    """The nodes then hold rows that the score left out, so its arithmetic would not match their figures."""
-    return bool(len(split.winner.missing_rows))

@@ -18,14 +18,13 @@ from dtviz.documents.slides.content.split_pictures import (
     MOST_CARDS,
     candidate_flow,
     gain_area,
-    missing_rows,
     overshoots,
 )
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.graphics.charts import Plot, Series
 from dtviz.learn.criteria import ENTROPY, GINI, Impurity
-from dtviz.learn.working.model import Candidate, CandidateBranch, RowSet
+from dtviz.learn.working.scoring import Candidate, CandidateBranch, RowSet
 
 _EXAMPLE_MIXES = ((6, 0), (5, 1), (3, 3))
 _CLASSES_SHOWN, _FORMULA_LINES = 3, 4.5
@@ -42,7 +41,7 @@ def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
     yield _root_impurity(solution, marks)
     if split:
         example = example_candidate(split)
-        lacking = next((each for each in (example, *split.candidates) if len(each.missing_rows)), None)
+        lacking = next((each for each in (example, *split.candidates) if each.has_missing), None)
         if lacking is example:  # it cannot be worked until missing values are explained
             yield _missing_values(split, example, marks, gain_is_defined=False)
         yield _weighted_mean(split, example, marks)
@@ -59,7 +58,7 @@ def example_candidate(split: WorkedSplit) -> Candidate:
     def difficulty(candidate: Candidate) -> tuple[int, ...]:
         is_broad = sum(bool(branch.samples) for branch in candidate.branches) > MOST_CARDS
         gains_nothing, is_number = candidate.gain < 1e-9, candidate.threshold is not None
-        first = is_broad, gains_nothing, candidate is split.winner, bool(len(candidate.missing_rows))
+        first = is_broad, gains_nothing, candidate is split.winner, candidate.has_missing
         # Classes are easiest to follow through categories, and a numeric target along a number with many values.
         if split.solution.explanation.training.is_regression:
             return *first, not is_plain_cut(split, candidate), -len(candidate.curve.cuts) if candidate.curve else 0
@@ -96,7 +95,7 @@ def _impurity_defined(solution: Solution, marks: RowMarks) -> Slide:
 
 def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
     say, formulas, names = phrasebook(solution, _kind(solution)[0]), solution.formulas, solution.names
-    root, target = solution.explanation.rows_at(0), marks.table.classes
+    root, target = solution.explanation.node(0), marks.table.classes
     largest = sorted(np.argsort(-np.array(root.counts), kind="stable")[:_CLASSES_SHOWN].tolist())
     cards = []
     for code in largest:
@@ -182,7 +181,7 @@ def _area(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
     else:
         notation = solution.formulas.notation
         below = (
-            notation.gain_with_missing_defined() if len(candidate.missing_rows) else notation.gain_defined(),
+            notation.gain_with_missing_defined() if candidate.has_missing else notation.gain_defined(),
             lines[1],
         )
     flow, area = candidate_flow(split, candidate, marks), gain_area(split, candidate)
@@ -191,8 +190,8 @@ def _area(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
 
 def _gain_ratio(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
     solution, say = split.solution, phrasebook(split.solution, "ratio")
-    notation, is_c45 = solution.formulas.notation, solution.explanation.algorithm.name == "c45"
-    points = bulleted(say("text"), say("missing") * bool(len(candidate.missing_rows)), say("c45") * is_c45)
+    notation, averages = solution.formulas.notation, solution.explanation.algorithm.traits.needs_average_gain
+    points = bulleted(say("text"), say("missing") * candidate.has_missing, say("c45") * averages)
     definitions = (notation.information_defined(), notation.gain_ratio_defined())
     worked = tuple(split.calculation(candidate)[-2:])
     return Slide(kicker_of(split, marks), say("title"), say("notes"), points, definitions, worked, 0.52)
@@ -201,11 +200,11 @@ def _gain_ratio(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Sl
 def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks, gain_is_defined: bool) -> Slide:
     solution, whole, names = split.solution, split.working, marks.names
     say, feature = phrasebook(solution, "missing"), names.quoted(names.feature(candidate.feature))
-    lacking, known = missing_rows(split, candidate), ~np.isin(whole.rows, candidate.missing_rows)
-    known_figure = "" if _kind(solution)[0] == "gini" else solution.formulas.stated(candidate.known_entropy)
+    lacking, known = candidate.missing, candidate.known
+    known_figure = "" if _kind(solution)[0] == "gini" else solution.formulas.stated(candidate.known.entropy)
     cards = (
         RowCard(
-            marks.mix(whole.rows[known], whole.weights[known])._replace(span=whole.samples),
+            marks.mix(known.rows, known.weights)._replace(span=whole.samples),
             say("has", feature=feature),
             known_figure,
         ),
@@ -215,7 +214,7 @@ def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks, g
             dashed=True,
         ),
     )
-    below = [solution.formulas.share_worked("ρ", sum(candidate.known_counts), whole.samples)]
+    below = [solution.formulas.share_worked("ρ", candidate.known.samples, whole.samples)]
     if known_figure and gain_is_defined:
         below.append(solution.formulas.notation.gain_with_missing_defined())
     picture = CardRow(cards, say("described", feature=feature, rows=marks.size(lacking)), stacked=True)

@@ -15,7 +15,7 @@ from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.excerpt import excerpt_of, spread_rows
 from dtviz.documents.worked.solution import Solution, main_splits
 from dtviz.documents.worked.split import WorkedSplit
-from dtviz.learn.working.model import Candidate
+from dtviz.learn.working.scoring import Candidate
 from dtviz.tree.splits import feature_of
 
 _EXCERPT_ROWS = 14
@@ -30,7 +30,7 @@ def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cov
     title = _typed(materials.style.title) or say(kind, target=target)
     picture = None
     if not marks.table.is_regression:
-        rows = solution.explanation.rows_at(0)
+        rows = solution.explanation.node(0)
         picture = CardRow((RowCard(marks.mix(rows.rows, rows.weights)),), marks.described(rows.counts))
     notes = say("regression_notes" if marks.table.is_regression else "notes")
     subtitle = say("pruning_subtitle" if only_prunes else "subtitle")
@@ -45,7 +45,7 @@ def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
     size = [say("features", count=len(table.features))]
     size += [] if table.is_regression else [say("classes", count=len(table.classes.values))]
     missing = say("missing") * any("?" in row.cells for row in shown.rows)
-    kicker = solution.names.facts(marks.size(solution.explanation.rows_at(0)), *size, excerpt, missing)
+    kicker = solution.names.facts(marks.size(solution.explanation.node(0)), *size, excerpt, missing)
     slide = Slide(kicker, say("title"), say("notes"), (shown,))
     if len(rows) >= room.lines and 2 * width_in_ems(shown, marks) + 2 <= room.ems:
         half = (len(rows) + 1) // 2
@@ -88,7 +88,7 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     criterion = split.solution.formulas.criterion
 
     def merit(candidate: Candidate) -> float:
-        return candidate.gain if criterion.startswith("gain") else -candidate.score(criterion)
+        return candidate.gain if criterion.startswith("gain") else candidate.merit
 
     drawable = [
         each for each in split.candidates if sum(bool(branch.samples) for branch in each.branches) <= MOST_CARDS

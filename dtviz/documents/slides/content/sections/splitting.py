@@ -12,7 +12,7 @@ from dtviz.documents.slides.content.scatter import split_scatter
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, candidate_flow, gain_area, outcome_flow
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
-from dtviz.learn.working.model import Candidate
+from dtviz.learn.working.scoring import Candidate
 from dtviz.tree.splits import reason_of
 from dtviz.tree.walk import is_leaf, leaves_of
 
@@ -23,7 +23,7 @@ def candidate_slide(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -
     if criterion.startswith("gain"):
         title = say("gain", question=question, value=solution.formulas.figure(candidate.gain))
     else:
-        title = say("score", question=question, value=solution.formulas.figure(split.score(candidate)))
+        title = say("score", question=question, value=solution.formulas.figure(candidate.score))
     below, kicker = tuple(_arithmetic(split, candidate)[:2]), kicker_of(split, marks)
     if marks.table.is_regression:
         return Slide(kicker, title, say("regression_notes"), (split_scatter(split, candidate, marks),), below=below)
@@ -49,7 +49,7 @@ def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_a
         left: tuple[SlideBlock, ...] = (split_scatter(split, split.winner, marks), *arithmetic)
         return Slide(kicker_of(split, marks), title, say("regression_notes"), left, (tree,))
     left = (outcome_flow(split, marks), *arithmetic)
-    if len(split.winner.missing_rows):
+    if split.winner.has_missing:
         left += (Paragraph(_shared_out(split, marks), "aside"),)
         title, notes = (say("shared", feature=feature), say("shared_notes")) if not split.node else (title, notes)
     return Slide(kicker_of(split, marks), title, notes, left, (tree,), left_share=0.58)
@@ -75,7 +75,7 @@ def _arithmetic(split: WorkedSplit, candidate: Candidate) -> list[Formula]:
 
 def _shared_out(split: WorkedSplit, marks: RowMarks) -> str:
     """What part of a row with a missing value each branch gets."""
-    names, known = marks.names, sum(split.winner.known_counts)
+    names, known = marks.names, split.winner.known.samples
     branches, rest = fullest_branches(split.winner, MOST_CARDS)
     shares = [
         f"{split.label(split.winner, each)} {split.solution.formulas.share(each.samples, known)}" for each in branches
