@@ -144,11 +144,13 @@ def test_the_working_agrees_with_the_tree(seed):
         assert (*study.counts, study.entropy) == pytest.approx((*found["counts"].values(), found["entropy"]))
         for each in study.candidates:
             if each.branches:
-                assert each.gain == pytest.approx(each.known_share * (each.known_entropy - each.remainder), abs=1e-9)
+                assert each.gain == pytest.approx(
+                    each.known.samples / study.samples * (each.known.entropy - each.remainder), abs=1e-9
+                )
         if "feature" in found:
-            winner = study.candidate(study.winner)
+            winner = study.winner
             assert (winner.feature, winner.gain) == (found["feature"], pytest.approx(found["gain"]))
-            assert {edge["value"] for edge in tree[node].values()} <= {branch.value for branch in winner.branches}
+            assert {edge["value"] for edge in tree[node].values()} <= {test.value for test in winner.tests}
             if winner.curve is not None and explanation.algorithm.criterion == "gini":
                 assert winner.curve.scores.min() == pytest.approx(winner.gini_index, abs=1e-6)
             elif winner.curve is not None:

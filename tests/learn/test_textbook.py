@@ -1,5 +1,7 @@
 """The worked examples of Zhou, Quinlan, Russell and Norvig, and Li Hang."""
 
+from operator import attrgetter
+
 import numpy as np
 import pytest
 
@@ -38,7 +40,7 @@ def lesson(name, **options):
 
 
 def figures(study, figure="gain"):
-    return [getattr(candidate, figure) for candidate in study.candidates if candidate.valid]
+    return [attrgetter(figure)(candidate) for candidate in study.candidates if candidate.valid]
 
 
 def winners(tree, *values):
@@ -63,7 +65,7 @@ def printed_table(heading):
             {"gain": 1, "split_information": 3, "gain_ratio": 5, "gini_index": 6},
         ),
         ("watermelon2", ["清晰"], "Under 纹理=清晰", {"gain": 1, "gain_ratio": 3, "gini_index": 4}),
-        ("watermelon2-alpha", [], "## Watermelon 2.0α", {"known_entropy": 2, "gain": 4}),
+        ("watermelon2-alpha", [], "## Watermelon 2.0α", {"known.entropy": 2, "gain": 4}),
         ("weather-nominal", [], "## Weather", {"gain": 1, "split_information": 3, "gain_ratio": 4}),
         ("loan", [], "## Loan", {"gain": 1, "gain_ratio": 3}),
     ],
@@ -202,12 +204,12 @@ def test_watermelon_with_gaps():
     gains = [attributes["gain"] for attributes in tree.nodes.values() if "gain" in attributes]
     assert gains == close([0.423560, 0.387776, 0.437467, 0.902393, 0.381444, 0.985228, 0.322757])
     assert winners(tree, "模糊")[0] == ["色泽", "根蒂", "脐部"]
-    assert figures(root, "known_share") == close([14 / 17] + [15 / 17] * 5)
-    on_known = [each.known_entropy - each.remainder for each in root.candidates]
+    assert figures(root, "known.samples") == [14] + [15] * 5
+    on_known = [each.known.entropy - each.remainder for each in root.candidates]
     assert on_known == close([0.305958, 0.194002, 0.164110, 0.480035, 0.327335, 0.006475])
     texture = root.candidate("纹理")
-    assert [explanation.training.row_id(row) for row in texture.missing_rows] == ["8", "10"]
-    assert [branch.share for branch in texture.branches] == close([7 / 15, 5 / 15, 3 / 15])
+    assert [explanation.training.row_id(row) for row in texture.missing.rows] == ["8", "10"]
+    assert [child.samples for child in root.children(texture)] == close([17 * 7 / 15, 17 * 5 / 15, 17 * 3 / 15])
 
 
 def test_weather():
