@@ -21,6 +21,7 @@ from dtviz.table.readers.arff import arff_cells, is_arff
 from dtviz.table.readers.c45 import NamesFile, parse_names, with_declared_columns
 from dtviz.table.readers.delimited import delimited_cells
 from dtviz.table.readers.frames import memory_cells, parquet_cells
+from dtviz.table.readers.labelled import labelled_cells, labelled_format
 from dtviz.table.readers.naming import HeaderChoice, KnownColumns, with_column_names
 from dtviz.table.readers.text import open_text
 from dtviz.table.readers.workbook import workbook_cells
@@ -56,6 +57,9 @@ def _file_cells(path: str, options: ReadOptions, header: HeaderChoice) -> Cells:
     if content.startswith(_PARQUET) and b"\0" in content[:1000]:
         _check_options(options, "a Parquet file")
         return parquet_cells(content)
+    if format := labelled_format(content):
+        _check_options(options, f"a file from {format.program}", "encoding")
+        return labelled_cells(content, format, Path(path).expanduser(), options.encoding)
     with open_text(content, options.encoding or ("utf-8" if _is_bundled(path) else None)) as text:
         if options.encoding is None and not content.isascii() and not text.encoding.lower().startswith("utf"):
             # Only Unicode can be told for certain. A few Chinese words under English names may pass for another script.
