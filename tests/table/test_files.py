@@ -130,3 +130,37 @@ def test_a_guessed_encoding_is_named(file, caplog):
     assert "Read the text as" not in caplog.text
     dtviz.read_table(file("天气,打球|晴,否|阴,是", encoding="gbk"))
     assert "Read the text as GB18030" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("gbk", "是 否"),
+        ("gbk", "男 女"),
+        ("gbk", "流失 留存"),
+        ("big5", "已婚 離異"),
+        ("cp932", "はい いいえ"),
+        ("cp949", "해지 유지"),
+        ("cp1251", "да нет"),
+        ("cp1250", "mężczyzna kobieta"),
+        ("cp1253", "ναι όχι"),
+        ("cp1252", "marié célibataire"),
+        ("cp1252", "männlich weiblich"),
+        ("cp1252", "café bar"),
+        ("cp1252", "don’t do"),
+    ],
+)
+def test_a_few_repeated_words_under_an_english_header(encoding, words, file):
+    classes = tuple(words.split())
+    rows = [f"{20 + row % 37},{('support', 'research')[row % 3 > 0]},{classes[row % 2]}" for row in range(60)]
+    table = dtviz.read_table(file("|".join(["age,department,label", *rows]), encoding=encoding))
+    assert table.target.values == classes
+
+
+def test_gbk_under_an_english_header():
+    assert dtviz.read_table(PROJECT / "tests/table/cases/layouts/gbk-english-header.csv").target.values == ("是", "否")
+
+
+def test_an_accent_far_down_a_file_tells_its_encoding(file):
+    path = file("x,y|" + "a,plain|b,plain|" * 20_000 + "a,männlich", encoding="cp1252")
+    assert dtviz.read_table(path).target.values == ("plain", "männlich")

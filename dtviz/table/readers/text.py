@@ -1,8 +1,10 @@
 """Bytes to text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
+from itertools import islice
 from typing import TextIO
 
 from dtviz.errors import OptionError, TableError, quoted
@@ -13,6 +15,9 @@ _SAVED_AS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp932", "cp949",
     "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874",
 )  # fmt: skip
+# These bytes are never part of a longer character in any of them, apart from UTF-16 and UTF-32.
+_BETWEEN_WORDS = re.compile(rb"[\x00-\x2f:;]+")
+_SAMPLE_LINES = 1000
 
 
 @contextmanager
@@ -21,8 +26,7 @@ def open_text(content: bytes, encoding: str | None) -> Iterator[TextIO]:
     if not encoding:
         import chardet
 
-        guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True, include_encodings=_SAVED_AS)
-        encoding = guess["encoding"]
+        encoding = chardet.detect(_sample(content), prefer_superset=True, include_encodings=_SAVED_AS)["encoding"]
     if encoding is None:
         raise TableError(
             f"The file is not a table. Save it as CSV, Excel, Parquet or ARFF, or give its {option_text('encoding')}."
@@ -39,3 +43,18 @@ def open_text(content: bytes, encoding: str | None) -> Iterator[TextIO]:
         raise TableError(
             f"The file is not {encoding} text. Give its {option_text('encoding')}, or save it as UTF-8."
         ) from None
+
+
+def _sample(content: bytes) -> bytes:
+    """Each distinct word once, since a table repeats its words and the detector expects prose.
+
+    ASCII words stay: without them, £10 and café pass for Chinese or Polish.
+    """
+    if b"\0" in content:  # UTF-16, UTF-32 or no text at all
+        return content
+    lines = BytesIO(content)
+    telling = [lines.readline(), *islice((line for line in lines if not line.isascii()), _SAMPLE_LINES)]
+    words = dict.fromkeys(_BETWEEN_WORDS.split(b"".join(telling)))
+    kept = (word for word in words if word.isalpha() or not word.isascii())
+    # Spaces between Chinese words make them pass for Korean.
+    return b"".join((b" " if word[:1].isalpha() else b",") + word for word in kept)[1:]
