@@ -1,17 +1,103 @@
 """Where a file's table is: its header, what stands above it, its totals, and what other programs declare."""
 
 from datetime import time, timedelta
+from pathlib import Path
 from zipfile import ZipFile
 
+import openpyxl
 import pytest
 
 import dtviz
 from dtviz.table.values import number_text
 from support import reference, run
 
+CASES = Path(__file__).parent / "cases" / "layouts"
+
 
 def names(table):
     return [*table.columns, table.target.name]
+
+
+def resaved(path, suffix):
+    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    run("soffice", profile, "--headless", "--convert-to", suffix, "--outdir", path.parent, path)
+    return path.with_suffix(f".{suffix}")
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "columns", "note"),
+    [
+        ("hidden-column.xlsx", 40, "age churn", "Left out: 'hiv'"),
+        ("notes-sheet-first.xlsx", 40, "visits plan renewed", "Read the sheet 'Members'"),
+        ("spaces-and-a-tab.txt", 12, "length mass doors kind", ""),
+        ("pivot-beside.csv", 10, "ground wind ride", "beside the table, which begin with 'Count of day' in line 3"),
+    ],
+)
+def test_the_table_is_found(name, rows, columns, note, caplog):
+    table = dtviz.read_table(CASES / name)
+    assert (len(table), names(table)) == (rows, columns.split())
+    assert note in caplog.text
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
+def test_hidden_columns_are_left_out_until_asked_for(suffix, tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("people")
+    sheet.append([None, "age", "pay", "debt", "town", "left", "helper"])
+    for row in range(8):
+        sheet.append([None, 20 + row % 4 * 3, row % 3, row % 2, "ab"[row % 2], "yn"[row // 4], "pq"[row % 2]])
+    sheet.column_dimensions.group("C", "D", hidden=True)
+    sheet.column_dimensions["G"].hidden = True
+    book.save(path := tmp_path / "t.xlsx")
+    path = path if suffix == "xlsx" else resaved(path, suffix)
+    assert names(dtviz.read_table(path)) == ["age", "town", "left"]
+    assert names(dtviz.read_table(path, keep="debt", target="helper")) == ["age", "debt", "town", "left", "helper"]
+
+
+RIDES = [["ground", "ride"], *[["dry", "yes"], ["wet", "no"]] * 4]
+PIVOT = [["ground", "rides"], ["dry", 4], ["wet", 0]]
+
+
+@pytest.mark.parametrize(("top", "left"), [(1, 7), (3, 7), (1, 1), (9, 8)])
+def test_a_block_beside_the_table_is_left_out_wherever_it_stands(top, left, tmp_path):
+    book = openpyxl.Workbook()
+    for block, first_row, first_column in ((RIDES, 1, 4), (PIVOT, top, left)):
+        for row, values in enumerate(block, first_row):
+            for column, value in enumerate(values, first_column):
+                book.active.cell(row, column, value)
+    book.save(tmp_path / "t.xlsx")
+    table = dtviz.read_table(tmp_path / "t.xlsx")
+    assert (len(table), names(table)) == (8, ["ground", "ride"])
+
+
+def test_an_empty_column_inside_a_table_does_not_end_it(read):
+    assert names(read("a,b,,y|p,u,,no|q,v,,yes|p,v,,|q,u,,yes")) == ["a", "b", "y"]
+    with pytest.raises(dtviz.TableError, match="Line 3 has too many cells"):
+        read("a,y|p,no|q,,,yes|p,no|q,yes")
+
+
+def test_tabs_still_separate_cells_that_hold_spaces(read):
+    assert names(read("My table|first name\ty|Ann Lee\tno|Bo\tyes|Ann Lee\tno", keep="first name")) == [
+        "first name",
+        "y",
+    ]
+    assert names(read("Rides in May|a\tb\ty|p\tu\tno|q\tv\tyes|p\tv\tno")) == ["a", "b", "y"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("a,b|x,1|,|z,5", 3),
+        ("a,b|,|x,1|z,5", 3),
+        ("a,b|x,1||z,5", 2),
+        ("a,b|x,1|z,5|,|,", 2),
+        ("a,b|x,1|z,5|,|Source: a survey,", 2),
+    ],
+)
+def test_a_row_of_empty_cells_is_predicted(text, rows, file):
+    tree = dtviz.fit(file("a,b,y|x,1,no|z,5,yes|x,2,no|z,7,yes", "train.csv"))
+    classes = dtviz.predict(tree, file(text)).classes
+    assert (len(classes), classes[-1]) == (rows, "yes")
 
 
 @pytest.mark.parametrize("name", ["car", "iris", "vote", "labor", "titanic", "zoo", "mtcars", "watermelon3", "loan"])
@@ -103,9 +189,7 @@ def test_a_merged_footnote_is_no_row(workbook):
 def test_merged_cells_and_times_in_other_workbooks(workbook, suffix):
     rows = [["sunny", time(7, 30), "no"], [None, time(9), "no"], ["rain", time(14), "yes"]]
     path = workbook([["sky", "at", "play"], *rows], ["A2:A3"])
-    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
-    run("soffice", profile, "--headless", "--convert-to", suffix, "--outdir", path.parent, path)
-    sky, at = dtviz.read_table(path.with_suffix(f".{suffix}")).features
+    sky, at = dtviz.read_table(resaved(path, suffix)).features
     assert sky.codes.tolist() == [0, 0, 1]
     assert [number_text(each, at.kind) for each in at.numbers] == ["07:30", "09:00", "14:00"]
 

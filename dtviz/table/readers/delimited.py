@@ -17,7 +17,7 @@ from dtviz.options import option_text
 from dtviz.table.cells import Cells, check_width
 from dtviz.table.inference.data_rows import footnote_rows
 from dtviz.table.notes import counted, log
-from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
+from dtviz.table.readers.grid import Grid, Layout, cells_of_grid, find_layout
 from dtviz.table.readers.naming import HeaderChoice
 from dtviz.table.spelling import PADDING
 
@@ -68,10 +68,26 @@ def delimited_cells(text: TextIO, separator: str | None, header: HeaderChoice) -
         for place in range(widths.max())
     ]
     grid = Grid(columns, lines, "line")
-    cells = cells_of_grid(grid, find_layout(grid, header))
+    layout = find_layout(grid, header)
+    if header.expected:
+        layout = _with_empty_rows(grid, layout, widths)
+    cells = cells_of_grid(grid, layout)
     cells = replace(cells, separator=mark, missing_words=frozenset(["NA"] if _written_by_r(sample) else []))
     _check_short_rows(cells, widths[np.searchsorted(lines, cells.lines)])
     return cells
+
+
+def _with_empty_rows(grid: Grid, layout: Layout, widths: NDArray[np.integer]) -> Layout:
+    """Among rows to predict, a line such as `,,` is a row of missing values, so that the answers stay in step.
+
+    Those under the last row are what a spreadsheet leaves behind.
+    """
+    empty = np.flatnonzero(~grid.filled.any(axis=1) & (widths >= len(layout.places)))
+    if not len(empty) or not len(layout.rows):
+        return layout
+    first = layout.rows[0] if layout.header_row is None else layout.header_row
+    last = np.delete(layout.rows, footnote_rows(cells_of_grid(grid, layout)))[-1]
+    return replace(layout, rows=np.union1d(layout.rows, empty[(empty > first) & (empty < last)]))
 
 
 def _written_by_r(sample: list[str]) -> bool:
@@ -96,7 +112,9 @@ def _find_separator(sample: list[str]) -> str:
     """The mark that cuts the most lines into the same number of cells."""
     mark = max(_MARKS, key=lambda each: _agreement(sample, each))
     spacing = _find_spacing(sample)
-    agreeing, spaced = _agreement(sample, mark), _agreement(sample, spacing)
+    (agreeing, width), (spaced, spaced_width) = _usual_width(sample, mark), _usual_width(sample, spacing)
+    if mark == "\t" and spaced > agreeing and spaced_width != width:
+        return spacing  # tabs and spaces together align the columns
     if mark == "," and not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in sample):
         return spacing if spaced > agreeing else mark  # every comma may be part of a number
     widths = _widths(sample, mark)
@@ -113,7 +131,13 @@ def _find_spacing(sample: list[str]) -> str:
 
 
 def _agreement(sample: list[str], mark: str) -> int:
-    return max(Counter(width for width in _widths(sample, mark) if width > 1).values(), default=0)
+    return _usual_width(sample, mark)[0]
+
+
+def _usual_width(sample: list[str], mark: str) -> tuple[int, int]:
+    """How many lines the mark cuts into the commonest number of cells, and that number."""
+    widths = Counter(width for width in _widths(sample, mark) if width > 1)
+    return max(((lines, width) for width, lines in widths.items()), default=(0, 0))
 
 
 def _widths(sample: list[str], mark: str) -> list[int]:

@@ -14,11 +14,19 @@ from dtviz.table.cells import Cells, RawColumn, column_names
 from dtviz.table.inference.identifiers import may_number_the_rows
 from dtviz.table.inference.units import is_unit
 from dtviz.table.notes import counted, log
-from dtviz.table.readers.header import Row, fits_nowhere, looks_like_data
+from dtviz.table.readers.header import (
+    Row,
+    comment_rows,
+    count_filled,
+    fits_nowhere,
+    header_depth,
+    joined_names,
+    looks_like_data,
+    names_groups,
+    title_rows,
+)
 from dtviz.table.readers.naming import HeaderChoice
 from dtviz.table.readers.orange import declaring_rows, split_prefixes, with_orange_declarations
-from dtviz.table.readers.preamble import comment_rows, count_filled, title_rows
-from dtviz.table.readers.stacked_header import header_depth, joined_names, names_groups
 from dtviz.table.spelling import PADDING, clean_text
 
 _SAMPLE_ROWS = 200
@@ -80,6 +88,8 @@ def cells_of_grid(grid: Grid, layout: Layout) -> Cells:
 
 
 def find_layout(grid: Grid, choice: HeaderChoice) -> Layout:
+    if not choice.given:
+        grid = _without_side_blocks(grid)
     rows = np.flatnonzero(grid.filled.any(axis=1))
     while len(rows) and len(grid.columns) > 1 and _FRAME.fullmatch("".join(grid.texts(rows[-1:])[0])):
         rows = rows[:-1]
@@ -99,6 +109,35 @@ def find_layout(grid: Grid, choice: HeaderChoice) -> Layout:
     if choice.stated is None and choice.given and fits_nowhere(sample[top], sample[top + 1 :], plainly=True):
         log.warning(f"Read {grid.place(rows[top])} as data. If it is a header, give {option_text('header', True)}.")
     return _layout_without_header(grid, rows[top:], choice)
+
+
+def _without_side_blocks(grid: Grid) -> Grid:
+    """Blanks what stands beside the table, past an empty column, such as a pivot table or a key.
+
+    The table is the fullest block of columns. Another block is part of it if it fills much the same rows.
+    """
+    used = np.flatnonzero(grid.filled.any(axis=0))
+    blocks = np.split(used, np.flatnonzero(np.diff(used) > 1) + 1)
+    if len(blocks) == 1:
+        return grid
+    table = grid.filled[:, max(blocks, key=lambda block: grid.filled[:, block].sum())]
+    top, table_rows = int((table.mean(axis=1) > 0.5).argmax()), table.any(axis=1)
+    aside: list[int] = []
+    for block in blocks:
+        if grid.unit == "line" and grid.columns[block[0]][top] is None:
+            continue  # a spreadsheet pads every line, so this is a line with too many cells
+        rows = grid.filled[:, block].any(axis=1)
+        shared = (rows & table_rows).sum() / (rows | table_rows).sum()
+        if shared < (0.5 if rows[top] else 0.9):
+            aside += block.tolist()
+    if not aside:
+        return grid
+    row = int(grid.filled[:, aside].any(axis=1).argmax())
+    first = grid.columns[aside[grid.filled[row, aside].argmax()]][row]
+    log.warning(f"Left out the cells beside the table, which begin with {quoted(first)} in {grid.place(row)}.")
+    return replace(
+        grid, columns=[each.clear(len(each)) if at in aside else each for at, each in enumerate(grid.columns)]
+    )
 
 
 def _is_header(row: Row, below: list[Row], choice: HeaderChoice) -> bool:

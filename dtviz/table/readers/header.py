@@ -1,4 +1,4 @@
-"""Whether a row of text is a header, judged by how well it fits the rows under it."""
+"""Where a table's header is: what stands above it, whether a row is one, and how many rows it takes."""
 
 import re
 from collections import Counter
@@ -6,7 +6,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import log
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dtviz.table.inference.missing import MISSING_WORDS
+from dtviz.table.readers.naming import HeaderChoice
 
 Row = Sequence[str]
 
@@ -16,10 +20,86 @@ _NUMBER_OUT_OF_RANGE = 1.6
 _ENOUGH_FOR_DATA = 3.0
 _ENOUGH_FOR_NAMES = -1.0
 _PLAINLY_NAMES = -6.0
+_MOST_HEADER_ROWS = 4
 
 _NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?[.,]?\d[\d.,' ]*([eE][-+]?\d+)? ?[%€)]?")
 _MOMENT = re.compile(r"\d+ ?[-/.:年] ?\d+([-/.:月 TZ+日]+\d*)*( ?[AaPp][Mm])?|\d\d?[- ][A-Za-z]{3,9}[-, ]+\d{2,4}")
 _YEAR = re.compile(r"(19|20)\d\d")
+
+
+def count_filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def comment_rows(sample: list[Row], choice: HeaderChoice) -> int:
+    """How many of the first rows are comments. `#` may also be a column's name, or begin a header or a colour."""
+    count = _leading(sample, "#")
+    if count == len(sample) or any(_begins(row, "#") and count_filled(row) > 1 for row in sample[count : count + 20]):
+        count = _leading(sample, "# ")  # cells begin with it too
+    if count in (0, len(sample)):
+        return 0
+    last, following = sample[count - 1], sample[count]
+    is_as_wide_as_the_table = count_filled(last) == max(map(count_filled, sample[count:]))
+    if choice.stated is False or not is_as_wide_as_the_table or choice.is_named_by(following):
+        return count
+    is_header = "#" in last or not _looks_like_names(following, sample[count + 1 :])
+    return count - 1 if is_header else count
+
+
+def title_rows(sample: list[Row], rows: NDArray[np.intp]) -> int:
+    """How many of the first rows are a title, export details or group names. `rows` count the blank ones too."""
+    filled = np.array([[bool(text) for text in row] for row in sample])
+    counts = filled.sum(axis=1)
+    is_caption = [row[0].endswith((":", "：")) for row in sample]
+    usual = np.flatnonzero(2 * filled.sum(axis=0) >= len(filled))
+    # A header names every usual column, except perhaps a first one of row labels.
+    complete = filled[:, usual[1:]].all(axis=1) & (counts >= min(2, counts.max()))
+    complete &= (counts > 2) | np.logical_not(is_caption)
+    header = int(complete.argmax())
+    for row in range(header):
+        set_apart = rows[header] - rows[row] > header - row  # by a blank row
+        if counts[row] > max(1, len(usual) // 2) and not set_apart and not is_caption[row]:
+            return row  # too full for a title, so it is a header that lacks some names
+        if counts[row] > 1 and looks_like_data(sample[row], sample[row + 1 :]):
+            return row  # a first row with missing values, in a file with no header
+    return header
+
+
+def header_depth(sample: list[Row], merged_down: Sequence[bool], choice: HeaderChoice) -> int:
+    """More than 1 where the first row names groups of columns, and the next names the columns in each.
+
+    `merged_down` says of each row whether a merged cell runs on from it into the next.
+    """
+    most = max(1, min(_MOST_HEADER_ROWS, len(sample) - 1))
+    for depth in range(1, most):
+        if not (merged_down[depth - 1] or names_groups(sample[depth - 1 :], choice)):
+            return depth
+    return most
+
+
+def names_groups(sample: list[Row], choice: HeaderChoice) -> bool:
+    """Whether a name in the first row spans several columns, and the second row holds names too."""
+    if len(sample) < 3:
+        return False
+    upper, lower, *below = sample
+    first = next(place for place, pair in enumerate(zip(upper, lower, strict=True)) if any(pair))
+    spans = any(lower[at] and upper[at] in ("", upper[at - 1]) for at in range(first + 1, len(upper)))
+    own = ["" if text == above else text for above, text in zip(upper, lower, strict=True)]
+    return spans and (choice.is_named_by(lower) or fits_nowhere(own, below))
+
+
+def joined_names(header: list[Row]) -> list[str]:
+    """Each column's lowest name, after the names of its groups where it would not be unique alone."""
+    paths: list[list[str]] = []
+    for place, texts in enumerate(zip(*header, strict=True)):
+        path = list(texts)
+        for level in range(len(path) - 1):
+            if place and not any(texts[: level + 1]) and any(texts):
+                path[level] = paths[-1][level]  # a group's name stands only over its first column
+        paths.append(path)
+    parts = [list(dict.fromkeys(filter(None, path))) or [""] for path in paths]
+    uses = Counter(each[-1] for each in parts)
+    return [" ".join(each) if uses[each[-1]] > 1 else each[-1] for each in parts]
 
 
 def looks_like_data(row: Row, below: Sequence[Row]) -> bool:
@@ -28,7 +108,7 @@ def looks_like_data(row: Row, below: Sequence[Row]) -> bool:
     return sum(_evidence(row, below)) + _FITS * repeats_a_name > _ENOUGH_FOR_DATA
 
 
-def looks_like_names(row: Row, below: Sequence[Row]) -> bool:
+def _looks_like_names(row: Row, below: Sequence[Row]) -> bool:
     """Where either is as likely beforehand."""
     return sum(_evidence(row, below)) < _ENOUGH_FOR_NAMES
 
@@ -37,6 +117,14 @@ def fits_nowhere(row: Row, below: Sequence[Row], plainly: bool = False) -> bool:
     """Whether no cell of the row is like those under it. With `plainly`, beyond what chance would give."""
     evidence = _evidence(row, below)
     return max(evidence, default=0) <= 0 and sum(evidence) < (_PLAINLY_NAMES if plainly else _ENOUGH_FOR_NAMES)
+
+
+def _begins(row: Row, mark: str) -> bool:
+    return f"{next(filter(None, row))} ".startswith(mark)
+
+
+def _leading(sample: list[Row], mark: str) -> int:
+    return next((place for place, row in enumerate(sample) if not _begins(row, mark)), len(sample))
 
 
 def _evidence(row: Row, below: Sequence[Row]) -> list[float]:

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 from io import BytesIO
+from itertools import groupby
 from typing import Any
-from xml.etree import ElementTree
-from zipfile import ZipFile
+from zipfile import BadZipFile
 
 import numpy as np
 import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from dtviz.errors import TableError, quoted, unknown
 from dtviz.options import option_text
@@ -19,25 +19,26 @@ from dtviz.table.cells import Cells, RawColumn, SheetPlace, check_width
 from dtviz.table.notes import log, quoted_list
 from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
 from dtviz.table.readers.naming import HeaderChoice
+from dtviz.table.readers.sheet_formatting import Range, hidden_columns, is_opendocument, opendocument_merges
 from dtviz.table.values import duration_text
 
-# The first and the last cell of a merged range, each as (row, column) from 0.
-Range = tuple[tuple[int, int], tuple[int, int]]
-
-_OPENDOCUMENT = b"opendocument.spreadsheet"
-_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_SAMPLE_ROWS = 100
+# A run of this many full rows is a table, whatever else the sheet holds.
+_TABLE_ROWS = 10
 
 
 def workbook_cells(content: bytes, sheet_name: str | None, header: HeaderChoice) -> Cells:
     with _opened(content) as book:
         name = _first_sheet(book) if sheet_name is None else _named_sheet(book.sheet_names, str(sheet_name))
-        is_opendocument = _OPENDOCUMENT in content[:200]
-        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_opendocument)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_opendocument(content))
         if sheet.start is None or sheet.end is None:
             raise TableError(f"The sheet {quoted(sheet.name)} is empty. Choose another with {option_text('sheet')}.")
         check_width(sheet.width)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-        merged = list(_opendocument_merges(content, name) if is_opendocument else sheet.merged_cell_ranges or ())
+        merged = list(
+            opendocument_merges(content, name) if is_opendocument(content) else sheet.merged_cell_ranges or ()
+        )
+        hidden = {place - sheet.start[1] for place in hidden_columns(content, name)}
     merged_down = _fill_merged(rows, merged)
     values = list(zip(*rows, strict=True))[sheet.start[1] :]
     texts = [pl.Series(list(map(_cell_text, column)), dtype=pl.String) for column in values]
@@ -45,7 +46,7 @@ def workbook_cells(content: bytes, sheet_name: str | None, header: HeaderChoice)
     layout = find_layout(grid, header)
     cells, data_rows = cells_of_grid(grid, layout), layout.rows.tolist()
     columns = tuple(
-        _with_types(column, [values[place][row] for row in data_rows])
+        _with_types(column, [values[place][row] for row in data_rows], place in hidden)
         for column, place in zip(cells.columns, layout.places, strict=True)
     )
     header_row = None if layout.header_row is None else layout.header_row + 1
@@ -59,7 +60,7 @@ def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
         yield CalamineWorkbook.from_filelike(BytesIO(content))
     except BaseException as error:
         # calamine panics on a date far out of range, and that exception's class cannot be imported.
-        if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
+        if not isinstance(error, CalamineError | BadZipFile | SyntaxError) and type(error).__name__ != "PanicException":
             raise
         raise TableError(
             "The file is not a workbook that can be read: it may be damaged, have a password, or be a zip archive. "
@@ -75,7 +76,7 @@ def _named_sheet(names: list[str], name: str) -> str:
 
 
 def _first_sheet(book: CalamineWorkbook) -> str:
-    """The first visible sheet that is big enough to be a table, which a cover sheet seldom is."""
+    """The first visible sheet that holds a table, and not a cover or a page of notes."""
     if len(book.sheet_names) == 1:
         return book.sheet_names[0]
     visible = [
@@ -84,37 +85,20 @@ def _first_sheet(book: CalamineWorkbook) -> str:
         if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
     ]
     # New rows for a tree may have a single column.
-    for least_width in (2, 1):
+    for will_do in (_is_tabular, lambda sheet: sheet.width > 1, lambda sheet: True):
         for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible):
-            if sheet.height > 1 and sheet.width >= least_width:
+            if sheet.height > 1 and will_do(sheet):
                 others = quoted_list(name for name in book.sheet_names if name != sheet.name)
                 log.warning(f"Read the sheet {quoted(sheet.name)}. {option_text('sheet')} chooses another: {others}.")
                 return sheet.name
     raise TableError(f"No visible sheet of the workbook holds a table. Name one with {option_text('sheet')}.")
 
 
-def _opendocument_merges(content: bytes, name: str) -> Iterator[Range]:
-    """calamine finds merged cells only in Excel's formats."""
-    with ZipFile(BytesIO(content)) as package:
-        xml = package.read("content.xml")
-    if b"-spanned" not in xml:
-        return
-
-    def number(element: ElementTree.Element, attribute: str) -> int:
-        return int(element.get(f"{_TABLE}number-{attribute}", 1))
-
-    sheet = next(
-        each for each in ElementTree.fromstring(xml).iter(f"{_TABLE}table") if each.get(f"{_TABLE}name") == name
-    )
-    top = 0
-    for row in sheet.iter(f"{_TABLE}table-row"):
-        left = 0
-        for cell in row:
-            height, width = number(cell, "rows-spanned"), number(cell, "columns-spanned")
-            if height * width > 1:
-                yield (top, left), (top + height - 1, left + width - 1)
-            left += number(cell, "columns-repeated")
-        top += number(row, "rows-repeated")
+def _is_tabular(sheet: CalamineSheet) -> bool:
+    """Whether half of its first rows make one run of rows with several cells. Notes break into lone cells."""
+    widths = [width for row in sheet.to_python(nrows=_SAMPLE_ROWS) if (width := sum(cell != "" for cell in row))]
+    longest = max((len(list(run)) for is_wide, run in groupby(widths, lambda width: width > 1) if is_wide), default=0)
+    return longest > 1 and longest >= min(len(widths) / 2, _TABLE_ROWS)
 
 
 def _fill_merged(rows: list[list[Any]], merged: Sequence[Range]) -> frozenset[int]:
@@ -146,8 +130,10 @@ def _cell_text(value: Any) -> str | None:
     return value.value if isinstance(value, CellError) else str(value)
 
 
-def _with_types(column: RawColumn, values: list[Any]) -> RawColumn:
-    """What the sheet's own types say of a column that is now text."""
+def _with_types(column: RawColumn, values: list[Any], is_hidden: bool) -> RawColumn:
+    """What the sheet itself says of a column that is now text."""
+    if is_hidden:
+        column = replace(column, role="ignore")
     has_fractions = any(isinstance(value, float) and value % 1 for value in values)
     durations = any(isinstance(value, timedelta) for value in values)
     return replace(column, original=values, durations=durations, notation="point" if has_fractions else None)

@@ -1,0 +1,92 @@
+"""What calamine does not tell of a sheet: its hidden columns, and the merged cells of OpenDocument."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO, StringIO
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from dtviz import limits
+
+# The first and the last cell of a merged range, each as (row, column) from 0.
+Range = tuple[tuple[int, int], tuple[int, int]]
+
+WORKBOOK_PART, RELATIONS_PART = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+
+def is_opendocument(content: bytes) -> bool:
+    return b"opendocument.spreadsheet" in content[:200]
+
+
+def hidden_columns(content: bytes, name: str) -> Iterator[int]:
+    """The places, from 0, of the columns that the sheet of that name hides."""
+    if is_opendocument(content):
+        return _hidden_in_opendocument(content, name)
+    return _hidden_in_xlsx(content, name) if content.startswith(b"PK") else _hidden_in_xls(content, name)
+
+
+def sheet_part(package: ZipFile, name: str) -> str:
+    """The member of an .xlsx file that holds the sheet of that name."""
+    sheets, relations = (ElementTree.fromstring(package.read(part)) for part in (WORKBOOK_PART, RELATIONS_PART))
+    sheet = next(each for each in sheets.iterfind(".//{*}sheet") if each.get("name") == name)
+    wanted = next(value for key, value in sheet.attrib.items() if key.endswith("}id"))
+    target = next(each.attrib["Target"] for each in relations if each.get("Id") == wanted)
+    path = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
+    return next(each for each in package.namelist() if each.lower() == path.lower())
+
+
+def opendocument_merges(content: bytes, name: str) -> Iterator[Range]:
+    top = 0
+    for row in _opendocument_elements(content, name, "table-row", b"-spanned"):
+        left = 0
+        for cell in row:
+            height, width = _number(cell, "rows-spanned"), _number(cell, "columns-spanned")
+            if height * width > 1:
+                yield (top, left), (top + height - 1, left + width - 1)
+            left += _number(cell, "columns-repeated")
+        top += _number(row, "rows-repeated")
+
+
+def _hidden_in_xlsx(content: bytes, name: str) -> Iterator[int]:
+    with ZipFile(BytesIO(content)) as package:
+        if not {WORKBOOK_PART, RELATIONS_PART} <= set(package.namelist()):  # .xlsb
+            return
+        with package.open(sheet_part(package, name)) as part:
+            for _, element in ElementTree.iterparse(part, ["start"]):
+                tag = element.tag.rpartition("}")[2]
+                if tag == "sheetData":  # the columns are described before the cells
+                    return
+                if tag == "col" and (element.get("hidden") in ("1", "true") or element.get("width") == "0"):
+                    yield from range(int(element.get("min", 1)) - 1, min(int(element.get("max", 0)), limits.COLUMNS))
+
+
+def _hidden_in_xls(content: bytes, name: str) -> Iterator[int]:
+    import xlrd
+
+    with suppress(xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError):  # it is stricter than calamine
+        book = xlrd.open_workbook(file_contents=content, formatting_info=True, on_demand=True, logfile=StringIO())
+        yield from (place for place, column in book.sheet_by_name(name).colinfo_map.items() if column.hidden)
+
+
+def _hidden_in_opendocument(content: bytes, name: str) -> Iterator[int]:
+    left = 0
+    for column in _opendocument_elements(content, name, "table-column", b'"collapse"'):
+        right = min(left + _number(column, "columns-repeated"), limits.COLUMNS)
+        if column.get(f"{_TABLE}visibility") == "collapse":
+            yield from range(left, right)
+        left = right
+
+
+def _opendocument_elements(content: bytes, name: str, tag: str, sign: bytes) -> Iterator[ElementTree.Element]:
+    """A sheet's elements with that tag. Parsing is slow, so there are none unless the file holds the `sign`."""
+    with ZipFile(BytesIO(content)) as package:
+        xml = package.read("content.xml")
+    for sheet in ElementTree.fromstring(xml).iter(f"{_TABLE}table") if sign in xml else ():
+        if sheet.get(f"{_TABLE}name") == name:
+            yield from sheet.iter(_TABLE + tag)
+
+
+def _number(element: ElementTree.Element, attribute: str) -> int:
+    return int(element.get(f"{_TABLE}number-{attribute}", 1))
