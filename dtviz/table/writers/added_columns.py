@@ -4,7 +4,6 @@ The new cells go straight into the sheet's XML. A library that loads and saves a
 its formulas and round its numbers, and this way every other cell, format and sheet stays exactly as it was.
 """
 
-import posixpath
 import re
 from collections.abc import Sequence
 from io import BytesIO
@@ -18,9 +17,9 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 from dtviz.errors import TableError
 from dtviz.table.cells import SheetPlace
 from dtviz.table.notes import log, quoted_list
+from dtviz.table.readers.sheet_formatting import RELATIONS_PART, WORKBOOK_PART, sheet_part
 from dtviz.table.writers.workbook import SheetColumn, sheet_value
 
-_WORKBOOK, _RELATIONS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _LEAST_WIDTH, _MOST_WIDTH = 10, 40
 
@@ -30,7 +29,7 @@ def can_add_columns(workbook: bytes) -> bool:
     if not is_zipfile(BytesIO(workbook)):
         return False
     with ZipFile(BytesIO(workbook)) as package:
-        has_parts = {_WORKBOOK, _RELATIONS, "[Content_Types].xml"} <= set(package.namelist())
+        has_parts = {WORKBOOK_PART, RELATIONS_PART, "[Content_Types].xml"} <= set(package.namelist())
         return has_parts and b"spreadsheetml.sheet.main+xml" in package.read("[Content_Types].xml")
 
 
@@ -38,8 +37,9 @@ def with_added_columns(place: SheetPlace, rows: Sequence[int], columns: Sequence
     """`rows` are the numbers of the sheet's rows, from 1, that the columns' values belong in."""
     stream = BytesIO()
     with ZipFile(BytesIO(place.workbook)) as package, ZipFile(stream, "w") as copy:
-        sheets = {each.get("name"): each for each in _parsed(package, _WORKBOOK).iter("{*}sheet")}
-        part = _sheet_part(package, sheets.pop(place.name))
+        sheets = [each.get("name") for each in _parsed(package, WORKBOOK_PART).iter("{*}sheet")]
+        sheets.remove(place.name)
+        part = sheet_part(package, place.name)
         if sheets:
             log.info(f"The .xlsx file is a copy of the workbook, so it also holds {quoted_list(sheets)}.")
         sheet = _parsed(package, part)
@@ -55,13 +55,6 @@ def _parsed(package: ZipFile, part: str) -> Any:
         return etree.fromstring(package.read(part), etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError:  # the reader is more lenient
         raise TableError("The workbook is damaged, so it cannot be copied. Save it again, or write .csv.") from None
-
-
-def _sheet_part(package: ZipFile, sheet: Any) -> str:
-    wanted = next(value for key, value in sheet.attrib.items() if key.endswith("}id"))
-    target = next(each.get("Target") for each in _parsed(package, _RELATIONS) if each.get("Id") == wanted)
-    path = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
-    return next(each for each in package.namelist() if each.lower() == path.lower())
 
 
 def _add_columns(sheet: Any, place: SheetPlace, rows: Sequence[int], columns: Sequence[SheetColumn]) -> None:
