@@ -61,13 +61,6 @@ class Drawing:
         progress.report("Describing the tree")
         return self.describer.diagram() if self._most_boxes is None else folded_to(self.describer, self._most_boxes)
 
-    @property
-    def diagram_as_held(self) -> Diagram:
-        """With every threshold as the tree holds it, also on a column of whole numbers."""
-        if not (self.describer.info.whole_numbers and self.describer.labeller.branch_words.whole_numbers):
-            return self.diagram
-        return Describer(self.tree, self.style, self.view, self.table, whole_numbers=False).diagram()
-
     @cached_property
     def scene(self) -> Scene:
         """The whole view as one picture."""

@@ -35,6 +35,8 @@ def names(label, value):
         return ("missing" if value is None else "known") in parts
     if parts[0][0] in SIGNS:
         return SIGNS[parts[0][0]](value, float(parts[0][1:]))
+    if ruled_out := re.fullmatch("(?:missing or )?(?:not|none of) (.*)", label):
+        return value not in ruled_out[1].split(", ")
     return value in parts
 
 

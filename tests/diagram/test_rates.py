@@ -8,7 +8,7 @@ from pictures import groups_of, lines_of, texts_of, words_of
 from scipy.stats import binomtest
 
 import dtviz
-from dtviz.diagram.content.positive import default_positive
+from dtviz.diagram.content.names import default_positive
 from dtviz.graphics.colors import ColorScale, contrast
 from dtviz.graphics.scene import Path, Rect, bounds, shapes
 from dtviz.graphics.theme import load_theme
@@ -153,15 +153,6 @@ def test_a_splits_mean_comes_before_its_question(body_mass):
 def test_only_a_leaf_has_a_share_of_correct_rows(species):
     lines = lines_of(dtviz.draw(species, layout="outline").drawing.scene, "node")
     assert lines[0] == ["All rows", "344", "100%"]
-
-
-def test_whole_numbers_read_as_such_only_in_a_cart_picture():
-    rows = [{"age": age, "y": "a" if age < 16 else "b"} for age in range(10, 30)] * 3
-    tree = dtviz.cart(rows, prune=False)
-    assert sorted(lines_of(dtviz.draw(tree).drawing.scene, "label").values()) == [["≤ 15"], ["≥ 16"]]
-    assert "≥ 16" in dtviz.to_dot(tree)
-    assert "> 15.5" in dtviz.to_text(tree) and "> 15.5" in dtviz.to_rules(tree)
-    assert "> 15.5" in words_of(dtviz.draw(dtviz.id3(rows)))
 
 
 def test_a_weight_is_never_called_rows():

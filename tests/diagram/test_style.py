@@ -2,7 +2,7 @@ import pytest
 
 import dtviz
 from dtviz.diagram.content.formatting import fixed, percent_text
-from dtviz.diagram.content.words import _phrases
+from dtviz.diagram.content.language import _phrases
 
 
 @pytest.fixture(scope="module")

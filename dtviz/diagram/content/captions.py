@@ -8,6 +8,7 @@ from dtviz.diagram.content.labels import Labeller
 from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.diagram.content.model import Box, LegendEntry
 from dtviz.tree.info import cross_validation_found_nothing
+from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import feature_of
 from dtviz.tree.values import NodeValue
 
@@ -25,16 +26,16 @@ class Captions:
 
     @property
     def name(self) -> str:
-        phrases = self.labeller.phrases
-        if phrases.info.target is None:
-            return phrases.words("figure.name")
-        return phrases.words("figure.name_for", target=phrases.target)
+        wording = self.labeller.wording
+        if wording.info.target is None:
+            return wording.words("figure.name")
+        return wording.words("figure.name_for", target=wording.target)
 
     @property
     def nothing_found(self) -> str:
-        phrases = self.labeller.phrases
-        if len(self.labeller.tree) == 1 and cross_validation_found_nothing(phrases.info):
-            return phrases.words("finding.nothing", target=phrases.target)
+        wording = self.labeller.wording
+        if len(self.labeller.tree) == 1 and cross_validation_found_nothing(wording.info):
+            return wording.words("finding.nothing", target=wording.target)
         return ""
 
     def finding(self) -> str:
@@ -66,12 +67,12 @@ class Captions:
             )
         if shows_weights(top):
             sentences.append(words("finding.weighted"))
-        return labeller.phrases.sentences(*sentences)
+        return labeller.wording.sentences(*sentences)
 
     def legend(self) -> tuple[str, tuple[LegendEntry, ...]]:
         """Its title and its entries."""
         labeller, scale = self.labeller, self.labeller.shading
-        title = "" if labeller.phrases.info.target is None else labeller.phrases.target
+        title = "" if labeller.wording.info.target is None else labeller.wording.target
         if not scale:
             return title, self._class_entries()
         low, high = scale.scale.low, scale.scale.high
@@ -82,7 +83,7 @@ class Captions:
     def caption(self) -> str:
         labeller, words, top = self.labeller, self.labeller.words, self._top
         facts = []
-        if (algorithm := f"algorithm.{labeller.phrases.info.algorithm}") in words:
+        if (algorithm := f"algorithm.{labeller.wording.info.algorithm}") in words:
             facts.append(words(algorithm))
         if top.samples is not None:
             facts.append(words("figure.total", count=weight_text(top.samples)))
@@ -91,20 +92,20 @@ class Captions:
         if top.size is not None and labeller.theme.branches == "ribbon" and len(self.boxes) > 1:
             facts.append(words("figure.weighted_ribbons" if shows_weights(top) else "figure.ribbons"))
         if any(box.content.paint.dashed for box in self.boxes):
-            facts.append(words("figure.unreached" if labeller.phrases.info.model else "figure.empty"))
-        return labeller.phrases.join(facts, "facts")
+            facts.append(words("figure.unreached" if labeller.wording.info.model else "figure.empty"))
+        return labeller.wording.join(facts, "facts")
 
     def empty_note(self) -> str:
         if not any(box.content.paint.dashed for box in self.boxes):
             return ""
-        return self.labeller.words("note.unreached" if self.labeller.phrases.info.model else "note.empty")
+        return self.labeller.words("note.unreached" if self.labeller.wording.info.model else "note.empty")
 
     def description(self, nodes: int, leaves: int) -> list[str]:
         """Sentences that give the tree's size, its first question, and its highest and lowest group."""
-        labeller, words, phrases = self.labeller, self.labeller.words, self.labeller.phrases
+        labeller, words, wording = self.labeller, self.labeller.words, self.labeller.wording
         if nodes == 1:
             return [words("figure.only_leaf", outcome=self.boxes[0].content.title), self.nothing_found]
-        feature = phrases.name(feature_of(labeller.tree, self.boxes[0].key))
+        feature = wording.name(feature_of(labeller.tree, self.boxes[0].key))
         sentences = [
             words("figure.description", nodes=nodes, leaves=leaves),
             words("figure.first_question", feature=feature),
@@ -116,7 +117,7 @@ class Captions:
         if len(set(numbers.values())) > 1:
             for key, pick in (("highest", max), ("lowest", min)):
                 node = pick(numbers, key=numbers.__getitem__)
-                conditions = labeller.short(phrases.all_of(labeller.branch_words.where(node), 8))
+                conditions = labeller.short(wording.rule(conditions_to(labeller.tree, node), most=8))
                 value = measure.text(numbers[node])
                 sentences.append(words(f"figure.{key}", title=measure.title, value=value, conditions=conditions))
         return sentences
@@ -138,7 +139,7 @@ class Captions:
         for label, color in labeller.colors.items():
             if label in named:
                 continue
-            text = labeller.phrases.outcome(label)
+            text = labeller.wording.outcome(label)
             if counts:
                 weight = counts.get(label, 0)
                 amount = percent_text(weight / sum(counts.values())) if shows_weights(top) else weight_text(weight)

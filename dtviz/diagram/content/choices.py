@@ -8,6 +8,7 @@ from dtviz.diagram.style import SHOWABLE, Style, View
 from dtviz.errors import OptionError, unknown
 from dtviz.graphics.theme import Theme
 from dtviz.options import option_text
+from dtviz.tree.algorithms import traits_named
 from dtviz.tree.info import TreeInfo, info_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import root_of
@@ -15,7 +16,8 @@ from dtviz.tree.walk import root_of
 
 def is_textbook_tree(info: TreeInfo) -> bool:
     """Whether the tree is read for its entropy and gain, as ID3's, C4.5's and a student's dict are, not for rates."""
-    return not info.is_regression and not info.model and info.algorithm in ("id3", "c45", None)
+    traits = traits_named(info.algorithm)
+    return not info.is_regression and not info.model and not (traits and traits.two_way)
 
 
 def layout_for(tree: nx.DiGraph, style: Style, view: View) -> str:

@@ -13,14 +13,14 @@ from dtviz.diagram.content.highlight import highlighted_path
 from dtviz.diagram.content.labels import Labeller, Siblings
 from dtviz.diagram.content.measure import Measure
 from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent, depths_of
-from dtviz.diagram.content.nodes.branch_words import BranchWords
 from dtviz.diagram.content.nodes.merging import merged
-from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.provenance import model_notes
+from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style, View
 from dtviz.errors import OptionError, quoted
 from dtviz.options import option_text
 from dtviz.table.model import Table
+from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branches_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, root_of
@@ -37,8 +37,7 @@ class OtherBranches(tuple[Node, ...]):
 class Describer:
     """`highlighted` nodes stand out, unless the view names a row whose path does.
 
-    Without `dims`, that path is unfolded as usual, but is neither marked nor explained. Without `whole_numbers`,
-    every threshold reads as it is held.
+    Without `dims`, that path is unfolded as usual, but is neither marked nor explained.
     """
 
     def __init__(
@@ -50,25 +49,22 @@ class Describer:
         highlighted: frozenset[Node] = frozenset(),
         *,
         dims: bool = True,
-        whole_numbers: bool = True,
     ) -> None:
         self.tree, self.style, self.view = tree, style, view
-        self.phrases = Phrases(tree, style, table)
-        self.words, self.info = self.phrases.words, self.phrases.info
+        self.wording = self.phrases = Wording(tree, style, table)
+        self.words, self.info = self.wording.words, self.wording.info
         self.layout = layout_for(tree, style, view)
         self.top = root_of(tree) if view.subtree is None else view.subtree
         if self.top not in tree:
             raise OptionError(
                 f"There is no node {quoted(self.top)}. See the numbers with {option_text('show', '+ids')}."
             )
-        branch_words, verdict = BranchWords(tree, self.phrases, whole_numbers), ""
+        verdict = ""
         if view.highlight:
-            highlighted, verdict = highlighted_path(
-                tree, view.highlight, self.phrases, table, branch_words.whole_numbers
-            )
+            highlighted, verdict = highlighted_path(tree, view.highlight, self.wording, table)
         self.path, self.verdict = highlighted, verdict if dims else ""
         marked = highlighted if dims else frozenset()
-        self.labeller = Labeller(tree, style, branch_words, table, marked, in_rows=self.layout != "cards")
+        self.labeller = Labeller(tree, style, self.wording, table, marked, in_rows=self.layout != "cards")
         self.sizes = _subtree_sizes(tree, self.top)
         self._contents: dict[tuple[Siblings, bool], NodeContent] = {}
         self._branches: dict[Siblings, BranchContent] = {}
@@ -82,7 +78,7 @@ class Describer:
         boxes = self.boxes() if boxes is None else boxes
         labeller, captions = self.labeller, Captions(self.labeller, boxes)
         theme, summariser, heading = labeller.theme, labeller.summariser, printable(self.style.title or "")
-        subheadings = [captions.nothing_found, *model_notes(self.phrases), self.where(self.top), self.verdict]
+        subheadings = [captions.nothing_found, *model_notes(self.wording), self.where(self.top), self.verdict]
         legend_title, legend = captions.legend() if theme.legend or summariser else ("", ())
         leaves = sum(1 for size in self.sizes.values() if size == 1)
         diagram = Diagram(
@@ -96,13 +92,13 @@ class Describer:
             legend,
             captions.caption() if theme.legend else "",
             name=heading or captions.name,
-            description=self.phrases.sentences(*captions.description(self.sizes[self.top], leaves), self.verdict),
+            description=self.wording.sentences(*captions.description(self.sizes[self.top], leaves), self.verdict),
             joint=self.words("join.facts"),
             sentence_joint=self.words("join.sentences"),
         )
         if not summariser and is_textbook_tree(self.info):
             return diagram
-        footnotes = labeller.branch_words.notes(box.key for box in boxes if box.content.kind == "split")
+        footnotes = labeller.branches.notes(box.key for box in boxes if box.content.kind == "split")
         if not summariser:
             return replace(diagram, footnotes=tuple(footnotes))
         return replace(
@@ -169,7 +165,7 @@ class Describer:
             return [(child,) for child in children]
         tests = branches_of(self.tree, node)
         leaves = {
-            child: (value_of(self.tree, child), self.labeller.branch_words.label(node, child))
+            child: (value_of(self.tree, child), self.labeller.branches.text(node, child))
             for child in children
             if self.sizes[child] == 1 and tests[child].op == "=" and child not in self.path
         }
@@ -177,10 +173,10 @@ class Describer:
 
     def where(self, node: Node) -> str:
         """The conditions that lead to a node; of a long path, the nearest."""
-        conditions = self.labeller.branch_words.where(node)
+        conditions = self.wording.condition_texts(conditions_to(self.tree, node))
         if len(conditions) > _CONDITIONS_SHOWN:
             conditions = ["…", *conditions[1 - _CONDITIONS_SHOWN :]]
-        text = self.phrases.join(map(self.labeller.short, conditions), "and")
+        text = self.wording.join(map(self.labeller.short, conditions), "and")
         return self.words("figure.where", conditions=text) if conditions else ""
 
 

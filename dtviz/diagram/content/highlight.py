@@ -10,10 +10,10 @@ import numpy as np
 
 from dtviz.diagram.content.formatting import percent_text, printable
 from dtviz.diagram.content.names import split_pair
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.errors import OptionError, quoted
 from dtviz.options import option_text
-from dtviz.table.model import Column, Numeric, Table
+from dtviz.table.model import Column, Table
 from dtviz.table.values import Label
 from dtviz.tree.predict import predict_rows, questions_of, read_for
 from dtviz.tree.route import Router
@@ -23,27 +23,25 @@ from dtviz.tree.walk import Node, is_leaf
 
 
 def highlighted_path(
-    tree: nx.DiGraph, highlight: Sequence[Any], phrases: Phrases, table: Table | None, whole_numbers: bool
+    tree: nx.DiGraph, highlight: Sequence[Any], wording: Wording, table: Table | None
 ) -> tuple[frozenset[Node], str]:
     """The nodes that the row reaches, and the verdict on it. `highlight` is a row id or FEATURE=VALUE pairs."""
     wanted = highlight[0]
     if len(highlight) == 1 and not isinstance(wanted, tuple | list):
         if table and (found := _rows_with_id(table, str(wanted).strip())):
             row = {column.name: column.take(np.array(found)) for column in table.features}
-            name = phrases.words("figure.row", id=printable(table.row_id(found[0])))
-            return path_of_row(tree, row, name, phrases, whole_numbers)
+            name = wording.words("figure.row", id=printable(table.row_id(found[0])))
+            return path_of_row(tree, row, name, wording)
         if "=" not in str(wanted):
             raise OptionError(_no_such_row(wanted, table))
-    return path_of_row(
-        tree, _typed_row(tree, highlight, phrases), phrases.words("figure.this_row"), phrases, whole_numbers
-    )
+    return path_of_row(tree, _typed_row(tree, highlight, wording), wording.words("figure.this_row"), wording)
 
 
 def path_of_row(
-    tree: nx.DiGraph, row: Mapping[str, Column], name: str, phrases: Phrases, whole_numbers: bool = False
+    tree: nx.DiGraph, row: Mapping[str, Column], name: str, wording: Wording
 ) -> tuple[frozenset[Node], str]:
-    """`row` holds columns of one cell each. With `whole_numbers`, the reasons read as a picture's branches do."""
-    words, highlighted = phrases.words, []
+    """The nodes that a row reaches, and the verdict on it. `row` holds columns of one cell each."""
+    words, highlighted = wording.words, []
     reasons: dict[Label, Condition | str] = {}
     for node, _, _, fork in Router(tree, row, 1).walk():
         highlighted.append(node)
@@ -53,26 +51,24 @@ def path_of_row(
         if len(fork.children) == 1 and not row[feature].missing[0]:
             known = reasons.get(feature, Condition(feature))
             if isinstance(known, Condition):
-                reason = replace(known.narrowed(branch_to(tree, *fork.children)), or_missing=False)
-                is_whole = whole_numbers and isinstance(cell := row[feature], Numeric) and not cell.numbers[0] % 1
-                reasons[feature] = phrases.in_whole_numbers(reason) if is_whole else reason
+                reasons[feature] = replace(known.narrowed(branch_to(tree, *fork.children)), or_missing=False)
         elif row[feature].missing[0]:
             key = "rule.is_missing" if len(fork.children) == 1 else "figure.is_blended"
-            reasons[feature] = words(key, feature=phrases.name(feature))
+            reasons[feature] = words(key, feature=wording.name(feature))
         else:
-            reasons[feature] = words("figure.is_unseen", feature=phrases.name(feature))
+            reasons[feature] = words("figure.is_unseen", feature=wording.name(feature))
 
     predicted = predict_rows(tree, row, 1)
-    outcome = phrases.prediction(predicted.values[0] if phrases.info.is_regression else predicted.classes[0])
-    if not phrases.info.is_regression and (chance := predicted.probabilities[0, predicted.codes[0]]) < 1 - 1e-9:
+    outcome = wording.prediction(predicted.values[0] if wording.info.is_regression else predicted.classes[0])
+    if not wording.info.is_regression and (chance := predicted.probabilities[0, predicted.codes[0]]) < 1 - 1e-9:
         outcome = words("figure.chance", outcome=outcome, share=percent_text(chance))
     if not reasons:
         return frozenset(highlighted), words("figure.verdict", row=name, outcome=outcome)
     texts = [
-        each if isinstance(each, str) else phrases.condition(each, bracket=len(reasons) > 1)
+        each if isinstance(each, str) else wording.condition(each, bracket=len(reasons) > 1)
         for each in reasons.values()
     ]
-    because = phrases.all_of(texts, 12)
+    because = wording.all_of(texts, most=12)
     return frozenset(highlighted), words("figure.verdict_because", row=name, outcome=outcome, reasons=because)
 
 
@@ -99,11 +95,11 @@ def _no_such_row(wanted: object, table: Table | None) -> str:
     )
 
 
-def _typed_row(tree: nx.DiGraph, highlight: Sequence[Any], phrases: Phrases) -> Mapping[str, Column]:
+def _typed_row(tree: nx.DiGraph, highlight: Sequence[Any], wording: Wording) -> Mapping[str, Column]:
     """A feature answers to its own name and to its new one. One that is not given is missing."""
     _, categories = asked = questions_of(tree)
-    features = [*phrases.info.features, *asked[0]]
-    names = {name(feature): feature for name in (phrases.name, str) for feature in features}
+    features = [*wording.info.features, *asked[0]]
+    names = {name(feature): feature for name in (wording.name, str) for feature in features}
     # A comma separates two pairs only before a feature's name, since a value may hold one.
     between = re.compile(rf"[,，;；]\s*(?=(?:{'|'.join(map(re.escape, names))})\s*=)")
     pairs = [pair for each in highlight for pair in (between.split(each) if isinstance(each, str) else [each])]
@@ -116,6 +112,6 @@ def _typed_row(tree: nx.DiGraph, highlight: Sequence[Any], phrases: Phrases) -> 
         if isinstance(value, str) and value not in (known := categories.get(feature, ())):
             if re.search("[,，;；].*=", value):
                 split_pair(re.split("[,，;；]", value)[-1], names, "feature", "highlight")
-            value = next((each for each in known if phrases.value(feature, each) == value), value)
+            value = next((each for each in known if wording.value(feature, each) == value), value)
         cells[feature] = value
     return read_for(tree, [cells]).features if asked[0] else {}

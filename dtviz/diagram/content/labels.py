@@ -11,11 +11,12 @@ from dtviz.diagram.content.choices import shown_items
 from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.measure import Measure, measure_of
 from dtviz.diagram.content.model import BranchContent, NodeContent
-from dtviz.diagram.content.nodes.branch_words import BranchText, BranchWords
+from dtviz.diagram.content.nodes.branches import BranchLabel, BranchLabels
 from dtviz.diagram.content.nodes.node_rows import NodeRows
 from dtviz.diagram.content.nodes.painter import Painter, class_colors
 from dtviz.diagram.content.nodes.summaries import Summariser
 from dtviz.diagram.content.nodes.value_labels import LabelSettings, ValueLabels, impurities, named_figure
+from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, quoted
 from dtviz.graphics.theme import load_theme
@@ -33,7 +34,7 @@ Siblings = tuple[Node, ...]
 
 
 class Labeller:
-    """Words and colours for one tree in one style. `in_rows` adds what the table and the outline need.
+    """Gives the words and colours of one tree in one style. `in_rows` adds what the table and the outline need.
 
     `shading` is the measure that colours the tree. It is None where the classes do.
     """
@@ -42,26 +43,26 @@ class Labeller:
         self,
         tree: nx.DiGraph,
         style: Style,
-        branch_words: BranchWords,
+        wording: Wording,
         table: Table | None,
         highlighted: frozenset[Node],
         in_rows: bool,
     ) -> None:
-        self.tree, self.branch_words, self.highlighted = tree, branch_words, highlighted
-        self.phrases, self.words = branch_words.phrases, branch_words.phrases.words
+        self.tree, self.branches, self.highlighted = tree, BranchLabels(tree, wording), highlighted
+        self.wording, self.words = wording, wording.words
         self.theme = load_theme(str(style.theme))
-        self.show = shown_items(self.phrases.info, style, self.theme, lambda: self.measure is not None, in_rows)
-        self.shading = self.measure if "rate" in self.show or self.phrases.info.is_regression else None
-        self.colors = class_colors(self.theme, self.phrases, self.shading)
+        self.show = shown_items(self.wording.info, style, self.theme, lambda: self.measure is not None, in_rows)
+        self.shading = self.measure if "rate" in self.show or self.wording.info.is_regression else None
+        self.colors = class_colors(self.theme, self.wording, self.shading)
         self.summariser = None
         if in_rows:
             leaves = [value_of(tree, leaf) for leaf in leaves_of(tree)]
-            self.summariser = Summariser(self.phrases, self.measure, self.show, value_of(tree, root_of(tree)), leaves)
-        self._settings = LabelSettings(self.phrases, self.show, self.shading, self.colors, self.short)
+            self.summariser = Summariser(self.wording, self.measure, self.show, value_of(tree, root_of(tree)), leaves)
+        self._settings = LabelSettings(self.wording, self.show, self.shading, self.colors, self.short)
         self._on_path = Painter(self.theme, is_highlighted=True)
         self._off_path = Painter(self.theme, is_dimmed=bool(highlighted))
         self._asks_for_counts = not {"counts", "percent"}.isdisjoint(style.named)
-        self._rows = _rows_for(tree, self.show, table, branch_words)
+        self._rows = _rows_for(tree, self.show, table, self.branches)
         self._by_nodes: dict[Siblings, ValueLabels] = {}
         self._by_value: dict[Hashable, ValueLabels] = {}
         self._splits: dict[Hashable, NodeContent] = {}
@@ -69,7 +70,7 @@ class Labeller:
 
     @cached_property
     def measure(self) -> Measure | None:
-        return measure_of(self.tree, self.phrases, self.theme)
+        return measure_of(self.tree, self.wording, self.theme)
 
     def value(self, nodes: Siblings) -> NodeValue:
         return self._labels(nodes).value
@@ -78,11 +79,11 @@ class Labeller:
         split, labels = split_of(self.tree, node), self._labels((node,))
         key = (labels, split.feature, split.gain, split.score)
         if (content := self._splits.get(key)) is None:
-            title = self.short(self.branch_words.title(split.feature))
+            title = self.short(self.branches.title(split.feature))
             figures = self.split_figures(split, labels.value, self.show)
             content = self._splits[key] = labels.node("split", title, labels.painter.card, tuple(figures), self.show)
         if "ties" in self.show and split.ties:
-            features = self.phrases.some([self.phrases.name(each) for each in split.ties], 5)
+            features = self.wording.some([self.wording.name(each) for each in split.ties], 5)
             content = content._replace(notes=(self.short(self.words("figure.ties", features=features)),))
         if self._rows and "histogram" in self.show:
             colors = {label: labels.painter.color(color) for label, color in self.colors.items()}
@@ -91,15 +92,15 @@ class Labeller:
 
     def split_figures(self, split: Split, value: NodeValue, show: Collection[str]) -> list[str]:
         """How mixed the node is, and how good its split is, as far as the tree knows."""
-        phrases = self.phrases
-        figures = [*impurities(value, show, phrases)]
+        wording = self.wording
+        figures = [*impurities(value, show, wording)]
         if "gain" in show and isinstance(value, MeanValue):
-            figures += named_figure("error_drop", split.gain, phrases)
+            figures += named_figure("error_drop", split.gain, wording)
         elif "gain" in show and isinstance(value, ClassValue):
             # Beside a model's Gini impurities, a bare "gain" would be taken for their drop.
-            figures += named_figure("information_gain" if phrases.info.model else "gain", split.gain, phrases)
-            if (criterion := phrases.info.criterion) in ("gain-ratio", "gini"):
-                figures += named_figure(str(criterion), split.score, phrases)
+            figures += named_figure("information_gain" if wording.info.model else "gain", split.gain, wording)
+            if (criterion := wording.info.criterion) in ("gain-ratio", "gini"):
+                figures += named_figure(str(criterion), split.score, wording)
         return figures
 
     def leaf(self, nodes: Siblings) -> NodeContent:
@@ -118,19 +119,19 @@ class Labeller:
         title, figures = (answer, (count,)) if answer else (count, ())
         return self._for_nodes(labels.node("folded", title, labels.answer_paint, figures, show), nodes[:1], labels)
 
-    def branch(self, parent: Node, nodes: Siblings, label: str | None = None) -> BranchContent:
-        """`label` stands in for those of the `nodes`."""
-        texts = self.branch_words.of_split(parent)
-        if label is None and len(nodes) == 1:
-            text = texts[nodes[0]]
+    def branch(self, parent: Node, nodes: Siblings, text: str | None = None) -> BranchContent:
+        """The branch to `nodes`. `text` stands in for their labels."""
+        labels = self.branches.of_split(parent)
+        if text is None and len(nodes) == 1:
+            label = labels[nodes[0]]
         else:
-            label = label or self.phrases.join([texts[node].label for node in nodes])
-            text = BranchText(label, BranchTest("=", label))
-        content = self._labels(nodes).branch(self.short(text.label))
+            text = text or self.wording.join([labels[node].text for node in nodes])
+            label = BranchLabel(text, BranchTest("=", text))
+        content = self._labels(nodes).branch(self.short(label.text))
         if not self.summariser:
             return content
-        condition = self.short(self.branch_words.condition(parent, text))
-        question = self.words("figure.question", condition=condition) if text.is_question else ""
+        condition = self.short(self.branches.condition(parent, label))
+        question = self.words("figure.question", condition=condition) if label.is_question else ""
         return content._replace(condition=condition, question=question)
 
     def short(self, label: str) -> str:
@@ -178,19 +179,17 @@ class Labeller:
     def _ids(self, nodes: Siblings) -> Iterator[str]:
         """Of the nodes, and of their rows."""
         if "ids" in self.show:
-            yield self.words("figure.node", id=self.phrases.some([printable(node) for node in nodes], 8))
+            yield self.words("figure.node", id=self.wording.some([printable(node) for node in nodes], 8))
         if self._rows and "rows" in self.show and (ids := self._rows.ids(nodes, 20)).first:
             listed = ", ".join([*map(printable, ids.first), *(["…"] if ids.total > len(ids.first) else [])])
             yield self.short(self.words("figure.rows", ids=listed, count=ids.total))
 
 
-def _rows_for(
-    tree: nx.DiGraph, show: frozenset[str], table: Table | None, branch_words: BranchWords
-) -> NodeRows | None:
+def _rows_for(tree: nx.DiGraph, show: frozenset[str], table: Table | None, branches: BranchLabels) -> NodeRows | None:
     if not (needs_table := show & {"rows", "histogram"}):
         return None
     if table is None:
         raise OptionError(
             f"{option_text('show', min(needs_table))} needs the rows. Give the table with {option_text('data')}."
         )
-    return NodeRows(tree, table, branch_words.label)
+    return NodeRows(tree, table, branches.text)

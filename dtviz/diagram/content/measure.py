@@ -8,7 +8,7 @@ from typing import Literal
 import networkx as nx
 
 from dtviz.diagram.content.formatting import mean_text, percent_text
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.colors import ColorScale, parse_color
 from dtviz.graphics.theme import Theme
 from dtviz.table.values import Label
@@ -29,13 +29,13 @@ class Measure:
     kind: MeasureKind
     title: str
     scale: ColorScale
-    phrases: Phrases
+    wording: Wording
     decimals: int = 0
     is_mean: bool = False
 
     def of(self, value: NodeValue) -> float | None:
         """None for a node with no rows, or no figures."""
-        return _number(value, self.phrases.positive)
+        return _number(value, self.wording.positive)
 
     def spread(self, value: NodeValue) -> tuple[float, float] | None:
         """A rate's 95% interval, or one standard deviation on each side of a mean."""
@@ -49,7 +49,7 @@ class Measure:
 
     def text(self, number: float) -> str:
         if self.kind != "rate":
-            return self.phrases.number(number)
+            return self.wording.number(number)
         # A rate near a half decides the class, so it must not be rounded to one.
         decimals = 1 if 0 < abs(number - 0.5) <= 0.005 else self.decimals if 0 < number < 0.0995 else 0
         text = percent_text(number, decimals)
@@ -59,16 +59,16 @@ class Measure:
         """A round number on the axis."""
         if self.kind == "rate":
             return f"{number * 100:g}%" if number else "0"
-        kind = self.phrases.info.target_kind or "number"
+        kind = self.wording.info.target_kind or "number"
         return mean_text(number, max(0, -int(Decimal(repr(number)).normalize().as_tuple().exponent)), kind)
 
     def color(self, number: float) -> str:
         return self.scale.color(number)
 
 
-def measure_of(tree: nx.DiGraph, phrases: Phrases, theme: Theme) -> Measure | None:
+def measure_of(tree: nx.DiGraph, wording: Wording, theme: Theme) -> Measure | None:
     """None for a tree with no class of interest, or with no counts. The colours span the leaves of the whole tree."""
-    info, positive = phrases.info, phrases.positive
+    info, positive = wording.info, wording.positive
     if not info.is_regression and positive is None:
         return None
     leaves = [value_of(tree, leaf) for leaf in leaves_of(tree)]
@@ -78,16 +78,16 @@ def measure_of(tree: nx.DiGraph, phrases: Phrases, theme: Theme) -> Measure | No
     if info.is_regression:
         scale = ColorScale(theme.scale, min(numbers), max(numbers))
         if info.boosted:
-            return Measure("score", phrases.words("column.score"), scale, phrases)
+            return Measure("score", wording.words("column.score"), scale, wording)
         is_mean = all(map(_predicts_its_mean, leaves))
-        title = phrases.words("column.mean" if is_mean else "column.predicted", target=phrases.target)
-        return Measure("mean", title, scale, phrases, is_mean=is_mean)
+        title = wording.words("column.mean" if is_mean else "column.predicted", target=wording.target)
+        return Measure("mean", title, scale, wording, is_mean=is_mean)
     assert positive is not None
-    chosen = {label == positive: parse_color(color) for label, color in phrases.chosen_colors.items()}
+    chosen = {label == positive: parse_color(color) for label, color in wording.chosen_colors.items()}
     scale = ColorScale(theme.scale_between(chosen.get(False), chosen.get(True)), 0, max(numbers) if leaves[1:] else 1)
     overall = _number(value_of(tree, root_of(tree)), positive) or max(numbers)
     decimals = 0 if overall >= 0.1 else 1 if overall >= 0.005 else 2
-    return Measure("rate", phrases.equation(positive), scale, phrases, decimals)
+    return Measure("rate", wording.equation(positive), scale, wording, decimals)
 
 
 def shown_counts(value: NodeValue) -> dict[Label, float]:

@@ -1,29 +1,32 @@
-"""What a tree's features, values and classes are called, after renaming, and in which language they are listed."""
+"""What the names in a tree mean: those that an option refers to, the class of interest, and the order of a list."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import (
-    isolated,
-    printable,
-)
-from dtviz.diagram.content.indicators import indicator_name
-from dtviz.diagram.content.positive import default_positive, needs_target
-from dtviz.diagram.content.words import Words, language_of
-from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, quoted, unknown
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Table
 from dtviz.table.values import Label
-from dtviz.tree.info import classes_of, info_of
-from dtviz.tree.origin import Origin, origin_of
+from dtviz.tree.info import info_of
+from dtviz.tree.origin import Origin
 from dtviz.tree.predict import questions_of
-from dtviz.tree.splits import features_asked
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import root_of
+
+_YES = re.compile(r"yes|y|true|t|positive|pos|\+|是|有|真|阳性|好瓜")
+_NO = re.compile(r"no|n|false|f|negative|neg|none|-|0|0\.0|-1|-1\.0|(no|not|non)[ _-].+|否|假|阴性|[不没无未非].*")
+_NUMBER = re.compile(r"[-+<>≤≥=]*\s?[\d.,]+\w?")
+_MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_CALENDARS = [
+    {name[:length]: place for place, name in enumerate(names.split()) for length in (3, len(name))}
+    for names in (_MONTHS, _WEEKDAYS)
+]
+# As in A3, term_36 and 10月. A sign or a second number makes a range, whose order is not that of its text.
+_NUMBERED = re.compile(r"([^\W\d]*) ?(\d{1,18})([^\W\d]*)")
 
 
 def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tuple[str, Any]:
@@ -40,78 +43,23 @@ def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tup
     raise OptionError(f"{option_text(option)}: {unknown(kind, cuts[-1][0], names)}")
 
 
-class TreeNames:
-    """`positive` is the class of interest, if there is one. `chosen_colors` are the user's, by class."""
-
-    def __init__(self, tree: nx.DiGraph, style: Style, table: Table | None = None) -> None:
-        self.info = info_of(tree)
-        self.origin = origin_of(self.info) or Origin()
-        self.classes = classes_of(tree)
-        self._target = self.info.target
-        self._renamed: dict[str, str] = {}
-        if style.rename:
-            names = _renamable(tree, self.classes, table)
-            self._renamed = dict(split_pair(pair, names, "feature, value or class", "rename") for pair in style.rename)
-        shown = [*map(self.name, [self._target or "", *(self.info.features or features_asked(tree))])]
-        self.words = Words(style.lang or language_of([*shown, *map(self.outcome, self.classes)]))
-        # A class answers to its own name and to its new one.
-        class_named = {str(name(label)): label for name in (self._plain_outcome, str) for label in self.classes}
-        pairs = (split_pair(pair, class_named, "class", "color") for pair in style.color)
-        self.chosen_colors: dict[Label, str] = {class_named[name]: color for name, color in pairs}
-        self.positive = _positive(tree, class_named, style.positive, self.origin)
-
-    @property
-    def target(self) -> str:
-        if self._target is None:
-            return self.words("rule.value" if self.info.is_regression else "rule.target")
-        return self.name(self._target)
-
-    def name(self, column: Label) -> str:
-        return isolated(printable(self._renamed.get(str(column), indicator_name(self.origin, column))))
-
-    def is_renamed(self, column: Label) -> bool:
-        return str(column) in self._renamed
-
-    def value(self, column: Label | None, value: Label) -> str:
-        return isolated(printable(self._new_name(column, value)))
-
-    def _new_name(self, column: Label | None, value: Label) -> Label:
-        return self._renamed.get(f"{column}:{value}", self._renamed.get(str(value), value))
-
-    def _plain_outcome(self, label: Label) -> Label:
-        return self._new_name(self._target, label)
-
-    def outcome(self, label: Label) -> str:
-        """A class's name."""
-        return self.value(self._target, label)
-
-    def equation(self, label: Label) -> str:
-        """A class with its target: `Churn = Yes`."""
-        return f"{self.target} = {self.outcome(label)}"
-
-    def class_name(self, label: Label) -> str:
-        """A class as it can stand alone: `Adelie`, but `Churn = Yes` and never a bare `1`."""
-        name = self.outcome(label)
-        return self.equation(label) if needs_target(name) else name
-
-    def join(self, parts: Iterable[str], joint: str = "list") -> str:
-        return self.words(f"join.{joint}").join(parts)
-
-    def some(self, parts: Sequence[str], most: int) -> str:
-        """A list, cut short with a count of the rest."""
-        if len(parts) <= most:
-            return self.join(parts)
-        return self.join([*parts[: most - 1], self.words("figure.more", count=len(parts) - most + 1)])
-
-    def all_of(self, conditions: Sequence[str], most: int) -> str:
-        """Conditions that hold together; too many become a list that is cut short."""
-        return self.join(conditions, "and") if len(conditions) <= most else self.some(conditions, most)
-
-    def sentences(self, *sentences: str) -> str:
-        return self.join(filter(None, sentences), "sentences")
+def renamable(tree: nx.DiGraph, classes: Sequence[Label], table: Table | None) -> dict[str, None]:
+    """Each column and each value; a value also as `COLUMN:VALUE`, to rename it in that column only."""
+    info, (kinds, categories) = info_of(tree), questions_of(tree)
+    values: dict[Any, list[Label]] = {
+        feature: list(categories.get(feature, ())) for feature in (*info.features, *kinds)
+    }
+    values[info.target] = list(classes)
+    for column in table.features if table else ():
+        values.setdefault(column.name, []).extend(column.values if isinstance(column, Categorical) else ())
+    pairs = [(column, value) for column, known in values.items() for value in known]
+    return dict.fromkeys([*map(str, values), *(str(value) for _, value in pairs), *(f"{c}:{v}" for c, v in pairs)])
 
 
-def _positive(tree: nx.DiGraph, class_named: Mapping[str, Label], wanted: Label | None, origin: Origin) -> Label | None:
+def positive_class(
+    tree: nx.DiGraph, class_named: Mapping[str, Label], wanted: Label | None, origin: Origin
+) -> Label | None:
+    """The class of interest: the one that is `wanted`, or else the default."""
     classes = list(dict.fromkeys(class_named.values()))
     if wanted is None:
         if (scored := dict(enumerate(origin.classes)).get(-1 if origin.output is None else origin.output)) in classes:
@@ -127,14 +75,35 @@ def _positive(tree: nx.DiGraph, class_named: Mapping[str, Label], wanted: Label 
     raise OptionError(f"{option_text('positive')}: {unknown('class', wanted, class_named)}")
 
 
-def _renamable(tree: nx.DiGraph, classes: Sequence[Label], table: Table | None) -> dict[str, None]:
-    """Each column and each value; a value also as `COLUMN:VALUE`, to rename it in that column only."""
-    info, (kinds, categories) = info_of(tree), questions_of(tree)
-    values: dict[Any, list[Label]] = {
-        feature: list(categories.get(feature, ())) for feature in (*info.features, *kinds)
-    }
-    values[info.target] = list(classes)
-    for column in table.features if table else ():
-        values.setdefault(column.name, []).extend(column.values if isinstance(column, Categorical) else ())
-    pairs = [(column, value) for column, known in values.items() for value in known]
-    return dict.fromkeys([*map(str, values), *(str(value) for _, value in pairs), *(f"{c}:{v}" for c, v in pairs)])
+def default_positive(classes: Sequence[Label], counts: Mapping[Label, float]) -> Label | None:
+    """Of two classes, the yes-like one, or else the rarer. None if there are not exactly two."""
+    if len(classes) != 2:
+        return None
+    yes_like = [label for label in classes if _matches(_YES, label)]
+    not_no_like = [label for label in classes if not _matches(_NO, label)]
+    if len(yes_like) == 1:
+        return yes_like[0]
+    # A lone F is more often female than false.
+    if len(not_no_like) == 1 and not any(str(label).casefold() in ("f", "n") for label in classes):
+        return not_no_like[0]
+    return min(reversed(classes), key=lambda label: counts.get(label, 0))
+
+
+def needs_target(name: str) -> bool:
+    """Whether a class's name says nothing without the target's, as `1` and `Yes` do."""
+    name = name.strip().casefold()
+    return len(name) < 2 or name in ("yes", "no", "true", "false", "不是", "没有") or bool(_NUMBER.fullmatch(name))
+
+
+def _matches(pattern: re.Pattern[str], label: Label) -> bool:
+    return bool(pattern.fullmatch(str(label).strip().casefold()))
+
+
+def in_reading_order(values: Sequence[Label]) -> Sequence[Label]:
+    """Months, weekdays and numbered codes are sorted. Others keep their order, which may mean something."""
+    texts = {value: str(value).casefold() for value in values}
+    for places in _CALENDARS:
+        if all(text in places for text in texts.values()):
+            return sorted(values, key=lambda value: places[texts[value]])
+    codes = {value: (code[1], code[3], int(code[2])) for value in values if (code := _NUMBERED.fullmatch(texts[value]))}
+    return sorted(values, key=codes.__getitem__) if len(codes) == len(values) else values

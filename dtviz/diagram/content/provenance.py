@@ -3,109 +3,109 @@
 from collections.abc import Sequence
 
 from dtviz.diagram.content.formatting import decimals_for, fixed, mean_text, percent_text, printable
-from dtviz.diagram.content.phrases import Phrases
-from dtviz.diagram.content.words import Words, language_of
+from dtviz.diagram.content.language import Language, language_of
+from dtviz.diagram.content.wording import Wording
 from dtviz.tree.origin import Origin, origin_of
 
 
-def model_notes(phrases: Phrases) -> list[str]:
+def model_notes(wording: Wording) -> list[str]:
     """Sentences for the top of the picture."""
-    origin = origin_of(phrases.info) or Origin()
+    origin = origin_of(wording.info) or Origin()
     if origin.kind == "summary":
-        summary = phrases.words("model.summary", model=printable(origin.name or ""))
-        return [summary, _fidelity(phrases, origin)] if origin.held_out else [summary]
+        summary = wording.words("model.summary", model=printable(origin.name or ""))
+        return [summary, _fidelity(wording, origin)] if origin.held_out else [summary]
     notes = [
-        phrases.sentences(_which_tree(phrases, origin), _leaves(phrases, origin)),
-        phrases.sentences(*_counts(phrases, origin)),
-        phrases.sentences(*_branches(phrases, origin)),
+        wording.sentences(_which_tree(wording, origin), _leaves(wording, origin)),
+        wording.sentences(*_counts(wording, origin)),
+        wording.sentences(*_branches(wording, origin)),
     ]
     return [note for note in notes if note]
 
 
 def name_of_predictions(target: str | None, features: Sequence[str]) -> str:
     """The target of a summary, named so that no rule of it passes for one about the true outcomes."""
-    words = Words(language_of([target or "", *features]))
+    words = Language(language_of([target or "", *features]))
     return words("model.predicted", target=target) if target else words("model.prediction")
 
 
-def _which_tree(phrases: Phrases, origin: Origin) -> str:
+def _which_tree(wording: Wording, origin: Origin) -> str:
     if origin.count == 1:
         return ""
-    which = phrases.words("model.one_of", model=printable(origin.name or ""), index=origin.index, count=origin.count)
-    if phrases.info.boosted:
+    which = wording.words("model.one_of", model=printable(origin.name or ""), index=origin.index, count=origin.count)
+    if wording.info.boosted:
         return which
-    return phrases.sentences(which, phrases.words("model.vote" if origin.kind == "vote" else "model.forest"))
+    return wording.sentences(which, wording.words("model.vote" if origin.kind == "vote" else "model.forest"))
 
 
-def _leaves(phrases: Phrases, origin: Origin) -> str:
-    words = phrases.words
-    if not phrases.info.boosted:
+def _leaves(wording: Wording, origin: Origin) -> str:
+    words = wording.words
+    if not wording.info.boosted:
         return _optional(words, f"model.leaf.{origin.leaf_value}")
-    outcome = _outcome(phrases, origin)
+    outcome = _outcome(wording, origin)
     has_several_outputs = len(origin.classes) > 2 or (origin.output is not None and not origin.classes)
     trees = words("model.trees_of_output" if has_several_outputs else "model.all_trees", outcome=outcome)
     result = _optional(words, f"model.link.{origin.link}", outcome=outcome) or words("model.link.other")
     if origin.kind == "forest":
         return words("model.averaged", trees=trees, result=result)
     if origin.base_score:
-        return words("model.added_to", trees=trees, start=phrases.number(origin.base_score), result=result)
+        return words("model.added_to", trees=trees, start=wording.number(origin.base_score), result=result)
     if origin.base_score is None and origin.library == "scikit-learn":  # it starts from another model's prediction
         return words("model.added_to", trees=trees, start=words("model.own_start"), result=result)
     in_first_round = origin.index < (len(origin.classes) if has_several_outputs else 1)
     start = words("model.holds_start") if origin.library == "LightGBM" and in_first_round else ""
-    return phrases.sentences(words("model.added", trees=trees, result=result), start)
+    return wording.sentences(words("model.added", trees=trees, result=result), start)
 
 
-def _outcome(phrases: Phrases, origin: Origin) -> str:
+def _outcome(wording: Wording, origin: Origin) -> str:
     """What a booster's scores count toward: a class, or the target."""
-    words, named = phrases.words, phrases.info.target is not None
+    words, named = wording.words, wording.info.target is not None
     if origin.output is None:
-        return phrases.target if named else words("model.target")
+        return wording.target if named else words("model.target")
     if origin.output not in range(len(origin.classes)):
         return words("model.output", number=origin.output)
     label = origin.classes[origin.output]
     # The table may have names for the classes that the model knows only by number.
-    if named and (not phrases.classes or label in phrases.classes):
-        return f"{phrases.target} = {phrases.outcome(label)}"
-    return words("model.class", label=phrases.outcome(label))
+    if named and (not wording.classes or label in wording.classes):
+        return f"{wording.target} = {wording.outcome(label)}"
+    return words("model.class", label=wording.outcome(label))
 
 
-def _counts(phrases: Phrases, origin: Origin) -> list[str]:
+def _counts(wording: Wording, origin: Origin) -> list[str]:
     """Which rows the nodes count, and whether their figures are weighted."""
-    words, task = phrases.words, "numbers" if phrases.info.is_regression else "classes"
+    words, task = wording.words, "numbers" if wording.info.is_regression else "classes"
     if origin.counted_from_data or origin.true_counts:
         given = words("model.given_rows") if origin.counted_from_data else ""
-        if phrases.info.boosted:
+        if wording.info.boosted:
             return [given]
         rows = "weighted" if origin.weighted else origin.sample or "training"
         return [given, _optional(words, f"model.own.{task}.{rows}")]
-    if phrases.info.boosted and origin.library == "XGBoost":
+    if wording.info.boosted and origin.library == "XGBoost":
         return [words("model.cover")]
     # AdaBoost's regressor draws its rows by their weights, and does not know how many different ones it drew.
     only_draws = origin.kind == "vote" and origin.sample == "bootstrap"
     sample = "" if only_draws else _optional(words, f"model.sample.{origin.sample}")
-    is_weighted = only_draws or (origin.weighted and not phrases.info.boosted)
+    is_weighted = only_draws or (origin.weighted and not wording.info.boosted)
     return [sample, words(f"model.weighted.{task}") if is_weighted else ""]
 
 
-def _branches(phrases: Phrases, origin: Origin) -> list[str]:
+def _branches(wording: Wording, origin: Origin) -> list[str]:
     notes = []
     if origin.indicators_unsure:
-        notes.append(phrases.words("model.yes_means"))
+        notes.append(wording.words("model.yes_means"))
     if origin.coded and origin.library == "XGBoost":
-        notes.append(phrases.words("model.coded", features=phrases.some(list(map(phrases.name, origin.coded)), 4)))
+        notes.append(wording.words("model.coded", features=wording.some(list(map(wording.name, origin.coded)), 4)))
     return notes
 
 
-def _fidelity(phrases: Phrases, origin: Origin) -> str:
+def _fidelity(wording: Wording, origin: Origin) -> str:
     if origin.agreement is not None and origin.baseline is not None:
         share, baseline = percent_text(origin.agreement, 1), percent_text(origin.baseline, 1)
-        return phrases.words("model.agreement", share=share, baseline=baseline, count=origin.held_out)
+        return wording.words("model.agreement", share=share, baseline=baseline, count=origin.held_out)
     if origin.r2 is None or origin.rmse is None:
-        return phrases.words("model.constant", count=origin.held_out)
+        return wording.words("model.constant", count=origin.held_out)
     rmse = mean_text(origin.rmse, decimals_for(origin.rmse))
-    return phrases.words("model.r2", r2=fixed(origin.r2, 3), rmse=rmse, count=origin.held_out)
+    return wording.words("model.r2", r2=fixed(origin.r2, 3), rmse=rmse, count=origin.held_out)
 
 
-def _optional(words: Words, key: str, **values: str) -> str:
+def _optional(words: Language, key: str, **values: str) -> str:
     return words(key, **values) if key in words else ""

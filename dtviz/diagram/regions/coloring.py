@@ -6,10 +6,11 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from dtviz.diagram.content.choices import is_textbook_tree
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.formatting import percent_text
 from dtviz.diagram.content.model import LegendEntry
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.charts import round_steps
 from dtviz.graphics.colors import ColorScale, mix
 from dtviz.graphics.theme import Theme
@@ -36,28 +37,28 @@ class Coloring(Protocol):
 
 
 def coloring_for(describer: Describer, table: Table, outputs: Output) -> Coloring:
-    phrases, theme = describer.phrases, describer.labeller.theme
+    wording, theme = describer.wording, describer.labeller.theme
     if isinstance(table.target, Numeric):
         low, high = np.quantile(table.target.numbers, [0.02, 0.98]).tolist()
         scale = ColorScale(theme.scale, min(low, outputs.min()), max(high, outputs.max()))
-        return _ByNumber(phrases, theme, table.target, scale)
-    by_rate = phrases.info.algorithm == "cart" and table.samples >= _FEWEST_FOR_RATES
-    if phrases.positive is not None and (by_rate or describer.style.positive is not None):
-        place = phrases.classes.index(phrases.positive)
-        return _ByRate(phrases, theme, table, place, ColorScale(theme.scale, 0, outputs[..., place].max()))
-    return _ByClass(phrases, theme, table, describer.labeller.colors)
+        return _ByNumber(wording, theme, table.target, scale)
+    by_rate = not is_textbook_tree(wording.info) and table.samples >= _FEWEST_FOR_RATES
+    if wording.positive is not None and (by_rate or describer.style.positive is not None):
+        place = wording.classes.index(wording.positive)
+        return _ByRate(wording, theme, table, place, ColorScale(theme.scale, 0, outputs[..., place].max()))
+    return _ByClass(wording, theme, table, describer.labeller.colors)
 
 
 @dataclass(frozen=True)
 class _ByClass:
-    phrases: Phrases
+    wording: Wording
     theme: Theme
     table: Table
     colors: dict[Label, str]
 
     def region(self, output: Output) -> tuple[str, str]:
-        label = self.phrases.classes[int(likeliest(output))]
-        return mix(self.colors[label], self.theme.background, 0.17), self.phrases.class_name(label)
+        label = self.wording.classes[int(likeliest(output))]
+        return mix(self.colors[label], self.theme.background, 0.17), self.wording.class_name(label)
 
     def dot(self, row: int) -> tuple[str, str]:
         classes = self.table.classes
@@ -66,19 +67,19 @@ class _ByClass:
         return self.colors.get(classes.values[classes.codes[row]], self.theme.border), outline
 
     def legend(self) -> list[LegendEntry]:
-        entries = [LegendEntry(color, self.phrases.outcome(label)) for label, color in self.colors.items()]
+        entries = [LegendEntry(color, self.wording.outcome(label)) for label, color in self.colors.items()]
         if len(entries) > _LEGEND_ENTRIES:
-            more = self.phrases.words("figure.more", count=len(entries) - _LEGEND_ENTRIES)
+            more = self.wording.words("figure.more", count=len(entries) - _LEGEND_ENTRIES)
             entries[_LEGEND_ENTRIES:] = [LegendEntry(None, more)]
         return entries
 
     def explanation(self) -> str:
-        return self.phrases.words("regions.by_class")
+        return self.wording.words("regions.by_class")
 
 
 @dataclass(frozen=True)
 class _ByRate:
-    phrases: Phrases
+    wording: Wording
     theme: Theme
     table: Table
     positive: int
@@ -90,25 +91,25 @@ class _ByRate:
 
     def dot(self, row: int) -> tuple[str, str]:
         classes = self.table.classes
-        is_positive = classes.values[classes.codes[row]] == self.phrases.positive
+        is_positive = classes.values[classes.codes[row]] == self.wording.positive
         return (self.theme.ink, self.theme.background) if is_positive else (self.theme.background, self.theme.muted)
 
     def legend(self) -> list[LegendEntry]:
         return []
 
     def explanation(self) -> str:
-        return self.phrases.words("regions.by_rate", outcome=self.phrases.equation(self.phrases.classes[self.positive]))
+        return self.wording.words("regions.by_rate", outcome=self.wording.equation(self.wording.classes[self.positive]))
 
 
 @dataclass(frozen=True)
 class _ByNumber:
-    phrases: Phrases
+    wording: Wording
     theme: Theme
     target: Numeric
     scale: ColorScale
 
     def region(self, output: Output) -> tuple[str, str]:
-        return self.scale.color(float(output[0])), self.phrases.number(float(output[0]))
+        return self.scale.color(float(output[0])), self.wording.number(float(output[0]))
 
     def dot(self, row: int) -> tuple[str, str]:
         return self.scale.color(float(self.target.numbers[row])), self.theme.ink
@@ -116,7 +117,7 @@ class _ByNumber:
     def legend(self) -> list[LegendEntry]:
         low, high = self.scale.low, self.scale.high
         levels = [each for each in round_steps(low, high, 9) if low <= each <= high]
-        return [LegendEntry(self.scale.color(each), self.phrases.number(each)) for each in levels]
+        return [LegendEntry(self.scale.color(each), self.wording.number(each)) for each in levels]
 
     def explanation(self) -> str:
-        return self.phrases.words("regions.by_number", target=self.phrases.target)
+        return self.wording.words("regions.by_number", target=self.wording.target)

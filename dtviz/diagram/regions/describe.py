@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.provenance import model_notes
+from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.regions.cells import CellGrid, Intervals, borders, cell_blocks, cell_grid, intervals_of, padded_range
 from dtviz.diagram.regions.coloring import Coloring, coloring_for
 from dtviz.diagram.regions.features import by_importance, chosen_features
@@ -25,8 +25,8 @@ _MOST_THRESHOLD_LABELS = 10
 
 
 def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | None = None) -> Plane:
-    tree, phrases = describer.tree, describer.phrases
-    if phrases.info.boosted:
+    tree, wording = describer.tree, describer.wording
+    if wording.info.boosted:
         raise TreeError("One tree of a booster predicts nothing alone. Plot the tree that dtviz.summarize gives.")
     across, up = chosen_features(tree, table, x, y)
     x_cuts, y_cuts = intervals_of(tree, across), intervals_of(tree, up) if up else None
@@ -34,19 +34,19 @@ def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | 
     known = np.flatnonzero(~across.missing & ~(up or table.target).missing)
     rows = _rows_to_plot(table, known)
     places = list(zip(*_places([across, up or table.target], rows), strict=True))
-    names = {"target": phrases.target, "x": phrases.name(across.name), "y": up and phrases.name(up.name)}
-    heading = printable(describer.style.title or phrases.words(f"regions.title_{'two' if up else 'one'}", **names))
+    names = {"target": wording.target, "x": wording.name(across.name), "y": up and wording.name(up.name)}
+    heading = printable(describer.style.title or wording.words(f"regions.title_{'two' if up else 'one'}", **names))
     plotted = [across.name, *([up.name] if up else [])]
-    notes = (*model_notes(phrases), *_notes(describer, table, plotted, known, len(rows)))
+    notes = (*model_notes(wording), *_notes(describer, table, plotted, known, len(rows)))
 
     if y_cuts is None:
         assert isinstance(table.target, Numeric)
-        y_axis = number_axis(phrases.target, table.target, *padded_range(table.target))
+        y_axis = number_axis(wording.target, table.target, *padded_range(table.target))
         theme = describer.labeller.theme
         dots = tuple(Dot(place, mix(theme.palette[0], theme.background, 0.6), theme.background) for place in places)
-        notes = (phrases.words("regions.steps", target=phrases.target), *notes)
-        steps = tuple(_steps(x_cuts, grid, phrases))
-        return Plane(_axis(x_cuts, phrases), y_axis, dots, steps=steps, heading=heading, notes=notes)
+        notes = (wording.words("regions.steps", target=wording.target), *notes)
+        steps = tuple(_steps(x_cuts, grid, wording))
+        return Plane(_axis(x_cuts, wording), y_axis, dots, steps=steps, heading=heading, notes=notes)
 
     coloring = coloring_for(describer, table, grid.outputs)
     xs, ys = x_cuts.edges.tolist(), y_cuts.edges.tolist()
@@ -54,14 +54,14 @@ def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | 
     level = [((xs[first], ys[at]), (xs[end], ys[at])) for at, first, end in borders(grid.region.T)]
     legend = tuple(coloring.legend())
     return Plane(
-        _axis(x_cuts, phrases),
-        _axis(y_cuts, phrases),
+        _axis(x_cuts, wording),
+        _axis(y_cuts, wording),
         tuple(Dot(place, *coloring.dot(row)) for place, row in zip(places, rows.tolist(), strict=True)),
         tuple(_patches(xs, ys, grid, coloring)),
         (*upright, *level),
         heading=heading,
         notes=(coloring.explanation(), *notes),
-        legend_title=phrases.target if legend else "",
+        legend_title=wording.target if legend else "",
         legend=legend,
     )
 
@@ -85,14 +85,14 @@ def _places(columns: list[Column], rows: NDArray[np.intp]) -> Iterator[list[floa
             yield (column.codes[rows] + 0.15 + 0.7 * ((0.5 + np.arange(len(rows)) * step) % 1)).tolist()
 
 
-def _axis(cuts: Intervals, phrases: Phrases) -> Axis:
+def _axis(cuts: Intervals, wording: Wording) -> Axis:
     column, low, high = cuts.examples, float(cuts.edges[0]), float(cuts.edges[-1])
-    title = phrases.name(column.name)
+    title = wording.name(column.name)
     if isinstance(column, Categorical):
-        labels = (AxisLabel(code + 0.5, phrases.value(column.name, value)) for code, value in enumerate(column.values))
+        labels = (AxisLabel(code + 0.5, wording.value(column.name, value)) for code, value in enumerate(column.values))
         return Axis(title, low, high, tuple(labels), bands=True)
     named = cuts.thresholds if len(cuts.thresholds) <= _MOST_THRESHOLD_LABELS else ()
-    strong = [AxisLabel(test.boundary, phrases.threshold(column.name, test)[1], True) for test in named]
+    strong = [AxisLabel(test.boundary, wording.threshold(column.name, test)[1], True) for test in named]
     return number_axis(title, column, low, high, *strong)
 
 
@@ -118,19 +118,19 @@ def _patches(xs: list[float], ys: list[float], grid: CellGrid, coloring: Colorin
         labelled.add(region)
 
 
-def _steps(cuts: Intervals, grid: CellGrid, phrases: Phrases) -> Iterator[Plateau]:
+def _steps(cuts: Intervals, grid: CellGrid, wording: Wording) -> Iterator[Plateau]:
     for block in cell_blocks(grid.region):
         level = float(grid.outputs[block.left, 0, 0])
-        yield Plateau(float(cuts.edges[block.left]), float(cuts.edges[block.right]), level, phrases.number(level))
+        yield Plateau(float(cuts.edges[block.left]), float(cuts.edges[block.right]), level, wording.number(level))
 
 
 def _notes(describer: Describer, table: Table, plotted: list[str], known: NDArray[np.intp], dots: int) -> Iterator[str]:
-    phrases, words = describer.phrases, describer.words
+    wording, words = describer.wording, describer.words
     asked = by_importance(describer.tree)
-    if unasked := [phrases.name(name) for name in plotted if name not in asked]:
-        yield words("regions.unasked", features=phrases.join(unasked, "or"))
-    if others := [phrases.name(name) for name in asked if name not in plotted]:
-        yield words("regions.others", count=len(others), features=phrases.some(others, 6))
+    if unasked := [wording.name(name) for name in plotted if name not in asked]:
+        yield words("regions.unasked", features=wording.join(unasked, "or"))
+    if others := [wording.name(name) for name in asked if name not in plotted]:
+        yield words("regions.others", count=len(others), features=wording.some(others, 6))
     complete = len(known) if table.counts is None else int(table.counts[known].sum())
     if dots < complete:
         yield words("regions.sample", shown=dots, count=complete)

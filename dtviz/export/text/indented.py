@@ -11,8 +11,7 @@ _INDENTED_LEVELS = 40
 
 
 def write(drawing: Drawing) -> str:
-    """Unlike a picture, it gives each threshold as it is held, so that it decides a value such as 15.3 too."""
-    diagram = drawing.diagram_as_held
+    diagram = drawing.diagram
     lines = _tree_lines(diagram)
     if diagram.summaries:
         lines = _with_columns(lines, diagram, diagram.summaries)

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from dtviz.diagram.content.formatting import LEFT_TO_RIGHT_MARK, printable
 from dtviz.diagram.content.measure import Measure, shown_counts, shows_weights
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.code.steps import node_id
-from dtviz.export.text.rules import conditions_text, notes_on_rules, shown_rules, takes_unseen
+from dtviz.export.text.rules import conditions_text, notes_on_rules, shown_rules, unseen_mark
 from dtviz.table.values import TIME_KINDS, Label
 from dtviz.table.write import columns_bytes
 from dtviz.tree.rules import Rule
@@ -35,29 +35,29 @@ def write_xlsx(drawing: Drawing) -> bytes:
 def _write(drawing: Drawing, suffix: str) -> bytes:
     for note in notes_on_rules(drawing):  # a table has no place for them
         log.info(note)
-    columns = _columns(shown_rules(drawing), drawing.describer.phrases, drawing.describer.measure)
+    columns = _columns(shown_rules(drawing), drawing.describer.wording, drawing.describer.measure)
     known = {name: column for name, column in columns.items() if any(cell is not None for cell in column.cells)}
     formats = {name: column.sheet_format for name, column in known.items() if column.sheet_format}
     return columns_bytes({name: column.cells for name, column in known.items()}, suffix, formats=formats)
 
 
-def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> dict[str, RuleColumn]:
+def _columns(rules: list[Rule], wording: Wording, measure: Measure | None) -> dict[str, RuleColumn]:
     """A figure that the tree does not know is None."""
     values = [rule.value for rule in rules]
     weighted = any(map(shows_weights, values))
 
     def heading(key: str, /, **names: str) -> str:
-        return phrases.words(f"rule_table.{key}", **names)
+        return wording.words(f"rule_table.{key}", **names)
 
     def by_weight(name: str) -> str:
         return heading("weighted", name=name) if weighted else name
 
-    answer = "score" if phrases.info.boosted else "prediction"
-    conditions = [conditions_text(rule, phrases) or heading("always") for rule in rules]
+    answer = "score" if wording.info.boosted else "prediction"
+    conditions = [conditions_text(rule, wording) or heading("always") for rule in rules]
     columns = {
         heading("leaf"): RuleColumn([node_id(rule.leaf) for rule in rules]),
         heading("conditions"): RuleColumn(conditions),
-        heading(answer): _answers([rule.prediction for rule in rules], phrases),
+        heading(answer): _answers([rule.prediction for rule in rules], wording),
         heading("rows"): _sizes([value.samples for value in values]),
         heading("weight"): _sizes([value.weight if weighted else None for value in values]),
         heading("cover"): _sizes([value.cover if isinstance(value, ScoreValue) else None for value in values]),
@@ -72,39 +72,39 @@ def _columns(rules: list[Rule], phrases: Phrases, measure: Measure | None) -> di
     observed = [value.observed if isinstance(value, ScoreValue) else value for value in values]
     means = [each if isinstance(each, MeanValue) else MeanValue() for each in observed]
     if any(each.mean not in (None, rule.prediction) for each, rule in zip(means, rules, strict=True)):
-        columns[by_weight(heading("mean"))] = _answers([each.mean for each in means], phrases)
-    if phrases.info.target_kind not in TIME_KINDS:
-        columns[by_weight(heading("sd"))] = _numbers([each.sd for each in means], phrases)
+        columns[by_weight(heading("mean"))] = _answers([each.mean for each in means], wording)
+    if wording.info.target_kind not in TIME_KINDS:
+        columns[by_weight(heading("sd"))] = _numbers([each.sd for each in means], wording)
     counts = [shown_counts(value) for value in values]
-    for label in phrases.classes if any(counts) else ():
-        name = heading("class_weight" if weighted else "class_rows", label=phrases.outcome(label))
+    for label in wording.classes if any(counts) else ():
+        name = heading("class_weight" if weighted else "class_rows", label=wording.outcome(label))
         while name in columns:  # two classes may be renamed alike
             name += "'"
         columns[name] = _sizes([each.get(label, 0) for each in counts])
-    unseen = ([phrases.name(each.feature) for each in rule.conditions if takes_unseen(each)] for rule in rules)
-    columns[heading("unseen")] = RuleColumn([phrases.join(names) or None for names in unseen])
+    unseen = ([wording.name(each.feature) for each in rule.conditions if unseen_mark(each, wording)] for rule in rules)
+    columns[heading("unseen")] = RuleColumn([wording.join(names) or None for names in unseen])
     return columns
 
 
-def _answers(answers: list[Any], phrases: Phrases) -> RuleColumn:
-    if not phrases.info.is_regression:
-        return RuleColumn([_class_cell(label, phrases) for label in answers])
-    if phrases.info.target_kind in TIME_KINDS:
-        return RuleColumn([None if answer is None else phrases.answer(answer) for answer in answers])
-    return _numbers(answers, phrases)
+def _answers(answers: list[Any], wording: Wording) -> RuleColumn:
+    if not wording.info.is_regression:
+        return RuleColumn([_class_cell(label, wording) for label in answers])
+    if wording.info.target_kind in TIME_KINDS:
+        return RuleColumn([None if answer is None else wording.answer(answer) for answer in answers])
+    return _numbers(answers, wording)
 
 
-def _class_cell(label: Label, phrases: Phrases) -> Label:
+def _class_cell(label: Label, wording: Wording) -> Label:
     """A class keeps its type unless it is renamed, so that it matches the column that `predict` writes."""
-    name = phrases.outcome(label).strip(LEFT_TO_RIGHT_MARK)
+    name = wording.outcome(label).strip(LEFT_TO_RIGHT_MARK)
     return label if name == printable(label) else name
 
 
-def _numbers(numbers: list[float | None], phrases: Phrases) -> RuleColumn:
+def _numbers(numbers: list[float | None], wording: Wording) -> RuleColumn:
     """They are held in full, and a sheet shows as many decimals as a picture does."""
-    if any("e" in phrases.number(number) for number in numbers if number):
+    if any("e" in wording.number(number) for number in numbers if number):
         return RuleColumn(numbers, "0.00E+00")
-    decimals = sum(map(str.isdigit, phrases.number(0).partition(".")[2]))
+    decimals = sum(map(str.isdigit, wording.number(0).partition(".")[2]))
     return RuleColumn(numbers, f"#,##0.{'0' * decimals}".rstrip("."))
 
 

@@ -1,21 +1,24 @@
 """If-then rules, a line for each leaf."""
 
-from dtviz.diagram.content.phrases import Phrases
+from dataclasses import replace
+
 from dtviz.diagram.content.provenance import model_notes
+from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.missing_values import blended_in_training
 from dtviz.export.text.indented import one_line
 from dtviz.tree.rules import Condition, Rule, rules_of
 from dtviz.tree.walk import preorder
 
-_UNSEEN_MARK = "†"
+# The marks of a condition that also takes what training never saw, with their notes.
+_NOTES = {"†": "rule_table.unseen_note", "‡": "rule.new_note"}
 
 
 def write(drawing: Drawing) -> str:
-    phrases, rules = drawing.describer.phrases, shown_rules(drawing)
-    lines = [_line(rule, phrases) for rule in rules]
-    if any(takes_unseen(condition) for rule in rules for condition in rule.conditions):
-        lines.append(phrases.words("rule_table.unseen_note", mark=_UNSEEN_MARK))
+    wording, rules = drawing.describer.wording, shown_rules(drawing)
+    lines = [_line(rule, wording) for rule in rules]
+    marks = {unseen_mark(condition, wording) for rule in rules for condition in rule.conditions}
+    lines += [wording.words(key, mark=mark) for mark, key in _NOTES.items() if mark in marks]
     return "".join(one_line(line) + "\n" for line in [*lines, *notes_on_rules(drawing)])
 
 
@@ -27,30 +30,34 @@ def shown_rules(drawing: Drawing) -> list[Rule]:
 
 def notes_on_rules(drawing: Drawing) -> list[str]:
     """What a reader must know besides the rules."""
-    phrases = drawing.describer.phrases
-    blending = [phrases.words("rule.blended")] if blended_in_training(drawing.tree) else []
-    return [*blending, *model_notes(phrases)]
+    wording = drawing.describer.wording
+    blending = [wording.words("rule.blended")] if blended_in_training(drawing.tree) else []
+    return [*blending, *model_notes(wording)]
 
 
-def takes_unseen(condition: Condition) -> bool:
-    """Whether it is the way for what training never saw: a missing value, and any new category too.
+def unseen_mark(condition: Condition, wording: Wording) -> str:
+    """† where a condition also takes missing values and new categories without saying so, and ‡ for new ones alone.
 
     To spell that out would turn `Contract = Monthly` into `Contract is missing or none of One year, Two year`.
     """
-    return condition.or_missing and condition.one_of is None and (not condition.missing_seen or bool(condition.none_of))
+    if condition.one_of is not None:
+        return ""
+    if condition.or_missing:
+        return "†" if condition.none_of or not condition.missing_seen else ""
+    return "‡" if condition.none_of and not wording.named_values(condition)[1] else ""
 
 
-def conditions_text(rule: Rule, phrases: Phrases, mark: str = "") -> str:
-    """`mark` follows each condition that `takes_unseen`. The others say all that they take."""
-    bracket = len(rule.conditions) > 1
-    texts = (
-        phrases.condition(each, False, bracket) + mark if takes_unseen(each) else phrases.condition(each, True, bracket)
-        for each in rule.conditions
-    )
-    return phrases.join(texts, "and")
+def conditions_text(rule: Rule, wording: Wording, *, marked: bool = False) -> str:
+    """A rule's conditions. Those without an `unseen_mark` say all that they take."""
+    marks = [unseen_mark(each, wording) for each in rule.conditions]
+    stated = [
+        each if mark else replace(each, missing_seen=True) for each, mark in zip(rule.conditions, marks, strict=True)
+    ]
+    texts = wording.condition_texts(stated)
+    return wording.all_of([text + mark for text, mark in zip(texts, marks, strict=True)] if marked else texts)
 
 
-def _line(rule: Rule, phrases: Phrases) -> str:
-    conditions, outcome = conditions_text(rule, phrases, _UNSEEN_MARK), phrases.prediction(rule.prediction)
-    text = phrases.words("rule.rule" if conditions else "rule.always", conditions=conditions, outcome=outcome)
-    return f"{text}  [{support}]" if (support := phrases.support(rule)) else text
+def _line(rule: Rule, wording: Wording) -> str:
+    conditions, outcome = conditions_text(rule, wording, marked=True), wording.prediction(rule.prediction)
+    text = wording.words("rule.rule" if conditions else "rule.always", conditions=conditions, outcome=outcome)
+    return f"{text}  [{support}]" if (support := wording.support(rule)) else text

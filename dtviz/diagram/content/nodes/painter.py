@@ -5,7 +5,7 @@ from functools import cached_property
 
 from dtviz.diagram.content.measure import Measure
 from dtviz.diagram.content.model import Paint
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.colors import ink_on, mix, parse_color
 from dtviz.graphics.theme import Theme
 from dtviz.table.values import Label
@@ -61,13 +61,13 @@ class Painter:
         return paint if self.is_dimmed else paint._replace(ink=ink_on(fill), muted=ink_on(fill))
 
 
-def class_colors(theme: Theme, phrases: Phrases, rate: Measure | None) -> dict[Label, str]:
+def class_colors(theme: Theme, wording: Wording, rate: Measure | None) -> dict[Label, str]:
     """In class order. Where colour shows the `rate` of one of two classes, they take the ends of its scale."""
-    assigned, chosen = theme.class_colors(phrases.classes), phrases.chosen_colors
+    assigned, chosen = theme.class_colors(wording.classes), wording.chosen_colors
     if rate and len(assigned) == 2:
         low, high = rate.scale.stops[0], rate.scale._replace(low=0, high=1).color(0.8)
-        assigned = {label: high if label == phrases.positive else low for label in assigned}
-    colors = {label: assigned[label] for label in phrases.classes}
+        assigned = {label: high if label == wording.positive else low for label in assigned}
+    colors = {label: assigned[label] for label in wording.classes}
     for label, text in chosen.items():
         color = parse_color(text)
         # The class that had this colour takes the freed one, or the two would look the same.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights
 from dtviz.diagram.content.model import Need, NodeSummary, SummaryAxis, SummaryColumn, SummaryTable
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.charts import round_steps
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
 
@@ -25,13 +25,13 @@ class Summariser:
 
     def __init__(
         self,
-        phrases: Phrases,
+        wording: Wording,
         measure: Measure | None,
         show: frozenset[str],
         root: NodeValue,
         leaves: Sequence[NodeValue],
     ) -> None:
-        self._phrases, self._words, self._measure = phrases, phrases.words, measure
+        self._wording, self._words, self._measure = wording, wording.words, measure
         self._show, self._root, self._leaves = show, root, leaves
 
     def summary(self, value: NodeValue, color: str, is_split: bool) -> NodeSummary:
@@ -53,7 +53,7 @@ class Summariser:
             marks, title = "bar" if self._starts_at_zero else "dot", measure.title
             key = words(f"note.{self._figure_name}") if has_spread else ""
         else:
-            marks, title, key = "mix" if shown_counts(self._root) else "none", self._phrases.target, ""
+            marks, title, key = "mix" if shown_counts(self._root) else "none", self._wording.target, ""
         return SummaryTable(
             title,
             marks,
@@ -67,7 +67,7 @@ class Summariser:
             no=words("figure.no"),
             question_mark=words("figure.question", condition=""),
             yes_goes_up=words("note.yes_goes_up"),
-            before_question=words(f"note.before_question.{self._figure_name}", target=self._phrases.target)
+            before_question=words(f"note.before_question.{self._figure_name}", target=self._wording.target)
             if measure and measure.kind != "score"
             else "",
             ribbons=words("note.weighted_ribbons" if shows_weights(self._root) else "note.ribbons"),
@@ -109,11 +109,11 @@ class Summariser:
 
     @cached_property
     def _cells(self) -> list[_Cells]:
-        words, root, phrases = self._words, self._root, self._phrases
+        words, root, wording = self._words, self._root, self._wording
         cells = []
 
         def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL) -> None:
-            cells.append(_Cells(SummaryColumn(words(f"column.{key}", target=phrases.target), need), of))
+            cells.append(_Cells(SummaryColumn(words(f"column.{key}", target=wording.target), need), of))
 
         if isinstance(root, MeanValue) and root.mean is not None and self._measure and not self._measure.is_mean:
             add("mean", self._observed)
@@ -124,8 +124,8 @@ class Summariser:
         if isinstance(root, ScoreValue) and root.observed:
             if isinstance(root.observed, MeanValue):
                 add("mean", self._observed)
-            elif phrases.positive is not None:
-                cells.append(_Cells(SummaryColumn(phrases.equation(phrases.positive)), self._observed))
+            elif wording.positive is not None:
+                cells.append(_Cells(SummaryColumn(wording.equation(wording.positive)), self._observed))
         if "samples" in self._show:
             if root.samples is not None:
                 add("rows", lambda value: _amount(value.samples))
@@ -146,38 +146,38 @@ class Summariser:
     @cached_property
     def _rate_decides(self) -> bool:
         """Whether a reader can tell each leaf's class from its rate alone."""
-        measure, positive = self._measure, self._phrases.positive
+        measure, positive = self._measure, self._wording.positive
         rates = [(measure.of(leaf) if measure else None, leaf.prediction) for leaf in self._leaves]
-        return len(self._phrases.classes) == 2 and all(
+        return len(self._wording.classes) == 2 and all(
             rate is not None and rate != 0.5 and (rate > 0.5) == (prediction == positive) for rate, prediction in rates
         )
 
     def _prediction_notes(self) -> tuple[str, str]:
         """What the caption always says of the predicted classes, and what it adds if their column is left out."""
-        phrases, first = self._phrases, self._leaves[0].prediction
-        if not self._measure or phrases.positive is None or first is None or phrases.info.is_regression:
+        wording, first = self._wording, self._leaves[0].prediction
+        if not self._measure or wording.positive is None or first is None or wording.info.is_regression:
             return "", ""
         if len(self._predictions) == 1:
             key = "note.all_predict" if self._leaves[1:] else "note.predicts"
-            return self._words(key, outcome=phrases.equation(first)), ""
-        return "", self._words("note.over_half", outcome=phrases.equation(phrases.positive)) * self._rate_decides
+            return self._words(key, outcome=wording.equation(first)), ""
+        return "", self._words("note.over_half", outcome=wording.equation(wording.positive)) * self._rate_decides
 
     def _sd(self, value: NodeValue) -> str:
-        return self._phrases.spread(value.sd) if isinstance(value, MeanValue) and value.sd is not None else ""
+        return self._wording.spread(value.sd) if isinstance(value, MeanValue) and value.sd is not None else ""
 
     def _share(self, value: NodeValue) -> str:
         size = _size(value)
         return "" if size is None else percent_text(size / (_size(self._root) or 1))
 
     def _predicted(self, value: NodeValue) -> str:
-        return "" if value.prediction is None else self._phrases.class_name(value.prediction)
+        return "" if value.prediction is None else self._wording.class_name(value.prediction)
 
     def _observed(self, value: NodeValue) -> str:
         """The true target of the rows in a node that predicts something else."""
         observed = value.observed if isinstance(value, ScoreValue) else value
         if isinstance(observed, MeanValue):
-            return "" if observed.mean is None else self._phrases.observed_mean(observed.mean)
-        rate = rate_of(value, self._phrases.positive)
+            return "" if observed.mean is None else self._wording.observed_mean(observed.mean)
+        rate = rate_of(value, self._wording.positive)
         return "" if rate is None else percent_text(rate)
 
 

@@ -8,7 +8,7 @@ from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights
 from dtviz.diagram.content.model import BranchContent, NodeContent, NodeKind, Paint, Share
 from dtviz.diagram.content.nodes.painter import Painter
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.colors import mix
 from dtviz.table.values import Label
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
@@ -21,7 +21,7 @@ _DOMINANT = 0.6
 class LabelSettings:
     """`shading` is the measure that colours the tree, or None where the classes do. `short` cuts a long label."""
 
-    phrases: Phrases
+    wording: Wording
     show: frozenset[str]
     shading: Measure | None
     colors: Mapping[Label, str]
@@ -29,7 +29,7 @@ class LabelSettings:
 
     @cached_property
     def class_names(self) -> dict[Label, str]:
-        return {label: self.short(self.phrases.outcome(label)) for label in self.colors}
+        return {label: self.short(self.wording.outcome(label)) for label in self.colors}
 
 
 @dataclass(eq=False)
@@ -45,7 +45,7 @@ class ValueLabels:
             return self.node(
                 "leaf", self.answer, self.answer_paint, (), {"samples"} if show & {"samples", "counts"} else ()
             )
-        return self.node("leaf", self.answer, self.answer_paint, impurities(value, show, self.settings.phrases), show)
+        return self.node("leaf", self.answer, self.answer_paint, impurities(value, show, self.settings.wording), show)
 
     def branch(self, label: str) -> BranchContent:
         """The branch that leads to these rows."""
@@ -72,7 +72,7 @@ class ValueLabels:
         listed, most = shares, 3 if has_many_classes else 8
         if len(shares) > most:
             listed = tuple(sorted(shares, key=lambda share: -share.fraction)[: most - 1])
-            unlisted = self.settings.phrases.words("figure.more", count=len(shares) - len(listed))
+            unlisted = self.settings.wording.words("figure.more", count=len(shares) - len(listed))
         bar = shares if theme.legend else ()
         # Where the legend explains a scale, nothing else would say which class a figure belongs to.
         name_classes = has_many_classes or not bar or self.settings.shading is not None
@@ -81,13 +81,13 @@ class ValueLabels:
     @property
     def answer(self) -> str:
         """What the node predicts. Empty for a split that predicts nothing."""
-        phrases, prediction = self.settings.phrases, self.value.prediction
+        wording, prediction = self.settings.wording, self.value.prediction
         if prediction is None:
             return ""
-        if phrases.info.boosted:
-            return phrases.prediction(prediction)
-        names_target = "rate" in self.settings.show and not phrases.info.is_regression
-        return self.settings.short(phrases.class_name(prediction) if names_target else phrases.answer(prediction))
+        if wording.info.boosted:
+            return wording.prediction(prediction)
+        names_target = "rate" in self.settings.show and not wording.info.is_regression
+        return self.settings.short(wording.class_name(prediction) if names_target else wording.answer(prediction))
 
     @property
     def answer_paint(self) -> Paint:
@@ -115,7 +115,7 @@ class ValueLabels:
     @cached_property
     def shares(self) -> tuple[Share, ...]:
         """In class order. Weights are given only as percentages, so that none is taken for a number of rows."""
-        settings, painter, words = self.settings, self.painter, self.settings.phrases.words
+        settings, painter, words = self.settings, self.painter, self.settings.wording.words
         counts, is_weighted = shown_counts(self.value), shows_weights(self.value)
         total, shares = sum(counts.values()), []
         for label in filter(counts.__contains__, settings.colors):
@@ -129,7 +129,7 @@ class ValueLabels:
         return tuple(shares)
 
     def _size(self) -> str:
-        value, words = self.value, self.settings.phrases.words
+        value, words = self.value, self.settings.wording.words
         if value.samples is not None:
             return words("figure.samples", count=weight_text(value.samples))
         if isinstance(value, ScoreValue) and value.cover is not None:
@@ -138,34 +138,34 @@ class ValueLabels:
 
     def _lead(self, is_split: bool) -> str:
         """The rate or the mean. A leaf's title is its mean already, so it gives its spread."""
-        value, phrases, shading = self.value, self.settings.phrases, self.settings.shading
+        value, wording, shading = self.value, self.settings.wording, self.settings.shading
         if not shading or value.samples == 0:
             return ""
         observed = value.observed if isinstance(value, ScoreValue) else value
         if isinstance(observed, MeanValue):
             if observed.mean is not None and (is_split or not shading.is_mean):
                 # Under the name of a feature, a bare "mean" would seem to be that feature's.
-                return phrases.words(
-                    "figure.mean_of", target=phrases.target, value=phrases.observed_mean(observed.mean)
+                return wording.words(
+                    "figure.mean_of", target=wording.target, value=wording.observed_mean(observed.mean)
                 )
             if observed.sd is None or "rate" not in self.settings.show:
                 return ""
-            return phrases.words("figure.sd", value=phrases.spread(observed.sd))
-        if phrases.positive is None or (rate := rate_of(value, phrases.positive)) is None:
+            return wording.words("figure.sd", value=wording.spread(observed.sd))
+        if wording.positive is None or (rate := rate_of(value, wording.positive)) is None:
             return ""
-        name = phrases.class_name(phrases.positive)
-        key = "figure.rate" if name == phrases.outcome(phrases.positive) else "figure.rate_with"
-        return phrases.words(key, rate=shading.text(rate) if observed is value else percent_text(rate), name=name)
+        name = wording.class_name(wording.positive)
+        key = "figure.rate" if name == wording.outcome(wording.positive) else "figure.rate_with"
+        return wording.words(key, rate=shading.text(rate) if observed is value else percent_text(rate), name=name)
 
 
-def impurities(value: NodeValue, show: Collection[str], phrases: Phrases) -> tuple[str, ...]:
+def impurities(value: NodeValue, show: Collection[str], wording: Wording) -> tuple[str, ...]:
     """How mixed a node's own classes are."""
     if not isinstance(value, ClassValue):
         return ()
-    entropy = named_figure("entropy", value.entropy, phrases) if "entropy" in show else ()
-    return entropy + named_figure("node_gini", value.gini, phrases) if "gini" in show else entropy
+    entropy = named_figure("entropy", value.entropy, wording) if "entropy" in show else ()
+    return entropy + named_figure("node_gini", value.gini, wording) if "gini" in show else entropy
 
 
-def named_figure(name: str, number: float | None, phrases: Phrases) -> tuple[str, ...]:
+def named_figure(name: str, number: float | None, wording: Wording) -> tuple[str, ...]:
     """The number after its name, as in `gain 0.381`, or nothing if it is unknown."""
-    return () if number is None else (phrases.words(f"figure.{name}", value=phrases.figure(number)),)
+    return () if number is None else (wording.words(f"figure.{name}", value=wording.figure(number)),)

@@ -1,0 +1,53 @@
+"""dtviz's own words, from a folder for each language in templates/wording/."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from dtviz.bundled import template_path
+from dtviz.errors import OptionError, unknown
+
+_HAN = re.compile("[\u4e00-\u9fff]")
+_KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7a3]")
+
+
+class Language:
+    """Fills in the phrases of one language: `words("figure.hidden", count=3)`.
+
+    A phrase with `one` and `other` forms goes by `count`.
+    """
+
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+        self._phrases = _phrases(lang)
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        if key not in self._phrases:
+            key += ".one" if values.get("count") in (1, "1") else ".other"
+        return self._phrases[key].format_map(values)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._phrases
+
+
+def language_of(names: Iterable[object]) -> str:
+    text = "".join(map(str, names))
+    return "zh" if _HAN.search(text) and not _KANA_OR_HANGUL.search(text) else "en"
+
+
+@cache
+def _phrases(lang: str) -> dict[str, str]:
+    languages = {path.name: path for path in sorted(template_path("wording").iterdir())}
+    if lang not in languages:
+        raise OptionError(unknown("language", lang, languages))
+    phrases = {}
+    tables = [("", tomllib.loads(path.read_text("utf-8"))) for path in sorted(languages[lang].glob("*.toml"))]
+    for prefix, table in tables:
+        for key, entry in table.items():
+            if isinstance(entry, dict):
+                tables.append((f"{prefix}{key}.", entry))
+            else:
+                phrases[prefix + key] = entry
+    return phrases

@@ -1,0 +1,129 @@
+"""The labels on a picture's branches, and the note on the values that no branch names.
+
+Together they decide every row. A missing or new value that takes the branch with more rows is left to the note.
+Anywhere else, its branch names it.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
+
+import networkx as nx
+
+from dtviz.diagram.content.formatting import as_question
+from dtviz.diagram.content.wording import Wording, on_path
+from dtviz.table.values import Label
+from dtviz.tree.rules import Condition, conditions_to
+from dtviz.tree.splits import THRESHOLD_OPS, BranchTest, branches_of, feature_of
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import Node
+
+_PLAIN_OPS = ("=", *THRESHOLD_OPS)
+
+
+class BranchLabel(NamedTuple):
+    """A branch's text, with the test that it shows.
+
+    It `is_question` if it can stand for its whole split, with "no" leading to the other branch.
+    """
+
+    text: str
+    test: BranchTest
+    is_question: bool = False
+    leaves_missing_to_note: bool = False
+    leaves_new_to_note: bool = False
+
+
+class BranchLabels:
+    """Labels the branches of one tree's splits."""
+
+    def __init__(self, tree: nx.DiGraph, wording: Wording) -> None:
+        self._tree, self._wording, self._words = tree, wording, wording.words
+        self._splits: dict[Node, dict[Node, BranchLabel]] = {}
+        # A large tree repeats the same few labels.
+        self._plain_label = lru_cache(maxsize=None, typed=True)(self._label_of)
+        self.title = lru_cache(maxsize=None, typed=True)(self._title)
+
+    def of_split(self, node: Node) -> dict[Node, BranchLabel]:
+        if (labels := self._splits.get(node)) is None:
+            feature, tests = feature_of(self._tree, node), branches_of(self._tree, node)
+            if self._wording.info.model or any(test.op not in _PLAIN_OPS or test.missing for test in tests.values()):
+                labels = self._labels(node, tests)
+            else:
+                labels = {child: self._plain_label(feature, test.op, test.value) for child, test in tests.items()}
+            self._splits[node] = labels
+        return labels
+
+    def _title(self, feature: Label) -> str:
+        """What a split asks about. It is never a statement, which the figures beside it would seem to describe."""
+        if dummy := self._wording.dummy(feature):
+            return self._wording.name(dummy[0])
+        name, indicator = self._wording.name(feature), self._wording.origin.indicator(feature)
+        return as_question(name) if indicator and indicator.in_words else name
+
+    def text(self, parent: Node, child: Node) -> str:
+        return self.of_split(parent)[child].text
+
+    def condition(self, parent: Node, label: BranchLabel) -> str:
+        """A branch's label with its feature, to be read away from the split."""
+        feature, test = feature_of(self._tree, parent), label.test
+        if test.is_threshold and test.value != inf:
+            return self._wording.condition(Condition(feature).narrowed(test))
+        return self._words("figure.condition", feature=self._wording.name(feature), label=label.text)
+
+    def notes(self, splits: Iterable[Node]) -> list[str]:
+        """What these splits do with the values that their branches do not name."""
+        missing = new = shared = False
+        for node in splits:
+            labels = self.of_split(node).values()
+            missing |= any(label.leaves_missing_to_note for label in labels)
+            new |= any(label.leaves_new_to_note for label in labels)
+            shared |= not any(test.missing for test in branches_of(self._tree, node).values())
+        if missing or new:
+            return [
+                self._words("note.missing_or_new" if missing and new else "note.missing" if missing else "note.new")
+            ]
+        return [self._words("note.shared")] if shared else []
+
+    def _label_of(self, feature: Label, op: str, value: Label) -> BranchLabel:
+        test = BranchTest(op, value)
+        return BranchLabel(self._wording.branch(feature, test), test, op != "=")
+
+    def _labels(self, node: Node, tests: dict[Node, BranchTest]) -> dict[Node, BranchLabel]:
+        largest = self._largest(tests)
+        labels = {child: self._label(node, test, child == largest) for child, test in tests.items()}
+        is_two_way = len(tests) == 2 and any(test.is_threshold or test.negated for test in tests.values())
+        for child, other in zip(tests, reversed(tests), strict=True):
+            # A plain "no" would hide that the other branch takes the missing or new values.
+            hides_values = other != largest and (tests[other].missing or tests[other].negated)
+            if hides_values or not is_two_way:
+                labels[child] = labels[child]._replace(is_question=False)
+        return labels
+
+    def _label(self, node: Node, test: BranchTest, is_largest: bool) -> BranchLabel:
+        wording, feature = self._wording, feature_of(self._tree, node)
+        is_indicator = wording.origin.indicator(feature) is not None  # such a column is never missing
+        if not is_largest and not is_indicator:
+            test = test._replace(missing_seen=True)
+        above = () if test.is_threshold or test.op == "=" else conditions_to(self._tree, node)
+        if dummy := wording.dummy(feature):
+            is_negative = test.is_upper_bound
+            text = wording.branch(dummy[0], test._replace(op="!=" if is_negative else "=", value=dummy[1]))
+        else:
+            is_negative = test.negated and bool(test.categories) and wording.branch_values(feature, test, above)[1]
+            text = wording.branch(feature, test, above)
+        is_negative = is_negative and text != self._words("rule.missing")
+        takes_new = test.negated and bool(test.categories) and on_path(feature, test, above).one_of is None
+        hides_new = takes_new and not is_negative
+        if hides_new and not is_largest:
+            text = self._words("rule.or_new", condition=text)
+        leaves_missing = test.missing and is_largest and not is_indicator
+        return BranchLabel(text, test, not is_negative, leaves_missing, hides_new and is_largest)
+
+    def _largest(self, children: Iterable[Node]) -> Node | None:
+        """The child with more rows than any other, if there is one."""
+        rows = {child: value_of(self._tree, child).samples or 0 for child in children}
+        most = max(rows.values())
+        tied = [child for child in rows if rows[child] == most]
+        return tied[0] if most and len(tied) == 1 else None

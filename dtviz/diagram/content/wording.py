@@ -1,0 +1,359 @@
+"""How a tree's names, figures and conditions read, in one language and style. Every output gets its words here."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from math import inf
+
+import networkx as nx
+
+from dtviz.diagram.content.formatting import (
+    decimals_for,
+    fixed,
+    isolated,
+    mean_text,
+    percent_text,
+    printable,
+    weight_text,
+)
+from dtviz.diagram.content.language import Language, language_of
+from dtviz.diagram.content.names import in_reading_order, needs_target, positive_class, renamable, split_pair
+from dtviz.diagram.style import Style
+from dtviz.table.model import Table
+from dtviz.table.values import Label, number_text
+from dtviz.tree.info import classes_of, info_of
+from dtviz.tree.origin import Origin, origin_of
+from dtviz.tree.rules import Condition, Rule
+from dtviz.tree.splits import LIST_OPS, BranchTest, features_asked
+from dtviz.tree.thresholds import shortest_form
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
+from dtviz.tree.walk import leaves_of, root_of
+
+_SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
+_SIGNS_IN_WORDS = {"≤": "at_most", "<": "under", ">": "over", "≥": "at_least"}
+# Three categories are spelt out, in place of the fewer that they exclude, if they take no more characters than this.
+_SHORT_TEXT = 20
+_HOLDS_A_LIST = re.compile(r", |[，、]|,\D")
+
+
+class Wording:
+    """Words one tree's names, figures and conditions.
+
+    A condition has a short form, `Age > 30`, and a long one for sentences, `Age is over 30`. Under a node that names
+    the feature, its branch reads `> 30`. All three give a threshold as it is held, so they decide every value alike.
+    """
+
+    def __init__(self, tree: nx.DiGraph, style: Style, table: Table | None = None) -> None:
+        self.info = info_of(tree)
+        self.origin = origin_of(self.info) or Origin()
+        self.classes = classes_of(tree)
+        self._clip: Callable[[str], str] = str
+        self._most_values: int | None = None
+        self._renamed: dict[str, str] = {}
+        if style.rename:
+            names = renamable(tree, self.classes, table)
+            self._renamed = dict(split_pair(pair, names, "feature, value or class", "rename") for pair in style.rename)
+        shown = [*map(self.name, [self.info.target or "", *(self.info.features or features_asked(tree))])]
+        self.words = Language(style.lang or language_of([*shown, *map(self.outcome, self.classes)]))
+        # A class answers to its own name and to its new one.
+        class_named = {str(self._new_name(self.info.target, label)): label for label in self.classes}
+        class_named |= {str(label): label for label in self.classes}
+        pairs = (split_pair(pair, class_named, "class", "color") for pair in style.color)
+        self.chosen_colors: dict[Label, str] = {class_named[name]: color for name, color in pairs}
+        self.positive = positive_class(tree, class_named, style.positive, self.origin)
+        self._digits = style.digits
+        self.decimals = _target_decimals(tree) if self.info.is_regression else 0
+        root = value_of(tree, root_of(tree))
+        observed = root.observed if isinstance(root, ScoreValue) else None
+        self._observed_decimals = decimals_for(observed.sd or 0) if isinstance(observed, MeanValue) else self.decimals
+
+    def clipped(self, clip: Callable[[str], str], most_values: int | None = None) -> "Wording":
+        """A copy that shortens each name and value with `clip`, and a list of categories to `most_values`."""
+        short = copy(self)
+        short._clip, short._most_values = clip, most_values
+        return short
+
+    # Names
+
+    @property
+    def target(self) -> str:
+        if self.info.target is None:
+            return self.words("rule.value" if self.info.is_regression else "rule.target")
+        return self.name(self.info.target)
+
+    def name(self, column: Label) -> str:
+        """A column's name. A model's dummy reads `Contract = Monthly`."""
+        plain = f"{dummy[0]} = {dummy[1]}" if (dummy := self.dummy(column)) else column
+        return self._shown(self._renamed.get(str(column), plain))
+
+    def dummy(self, column: Label) -> tuple[str, str] | None:
+        """The column and the category that a model's column of 0 and 1 stands for, unless the user renamed it."""
+        indicator = self.origin.indicator(column)
+        if not indicator or not indicator.feature or str(column) in self._renamed:
+            return None
+        return indicator.feature, str(indicator.category)
+
+    def value(self, column: Label | None, value: Label) -> str:
+        return self._shown(self._new_name(column, value))
+
+    def outcome(self, label: Label) -> str:
+        """A class's name."""
+        return self.value(self.info.target, label)
+
+    def equation(self, label: Label) -> str:
+        """A class with its target: `Churn = Yes`."""
+        return f"{self.target} = {self.outcome(label)}"
+
+    def class_name(self, label: Label) -> str:
+        """A class as it can stand alone: `Adelie`, but `Churn = Yes` and never a bare `1`."""
+        name = self.outcome(label)
+        return self.equation(label) if needs_target(name) else name
+
+    def _new_name(self, column: Label | None, value: Label) -> Label:
+        return self._renamed.get(f"{column}:{value}", self._renamed.get(str(value), value))
+
+    def _shown(self, name: Label) -> str:
+        return isolated(self._clip(printable(name)))
+
+    # Lists
+
+    def join(self, parts: Iterable[str], joint: str = "list") -> str:
+        return self.words(f"join.{joint}").join(parts)
+
+    def some(self, parts: Sequence[str], most: int) -> str:
+        """A list, cut short with a count of the rest."""
+        if len(parts) <= most:
+            return self.join(parts)
+        return self.join([*parts[: most - 1], self.words("figure.more", count=len(parts) - most + 1)])
+
+    def listing(self, parts: Sequence[str], joint: str = "and") -> str:
+        """A list for a sentence: `a, b and c`."""
+        if len(parts) < 2:
+            return "".join(parts)
+        return self.words(f"long.list_{joint}", others=self.join(parts[:-1]), last=parts[-1])
+
+    def sentences(self, *sentences: str) -> str:
+        return self.join(filter(None, sentences), "sentences")
+
+    # Figures
+
+    def figure(self, number: float) -> str:
+        """An entropy, gain or score."""
+        return fixed(number, self._digits)
+
+    def number(self, number: float) -> str:
+        """A mean or a spread of a numeric target, or a booster's score."""
+        return mean_text(number, self.decimals, self.info.target_kind or "number")
+
+    def spread(self, number: float) -> str:
+        """A standard deviation. That of a date or a time is a length of time."""
+        kind = self.info.target_kind or "number"
+        if kind in ("date", "datetime"):
+            return self.words("figure.days", count=mean_text(number, self.decimals))
+        return mean_text(number, self.decimals, "duration" if kind == "time" else kind)
+
+    def observed_mean(self, number: float) -> str:
+        """The mean of a node's true target, whose unit is not that of a booster's scores."""
+        return mean_text(number, self._observed_decimals, self.info.target_kind or "number")
+
+    def answer(self, prediction: Label) -> str:
+        """What a node predicts: a class's name, or a number."""
+        return self.number(float(prediction)) if self.info.is_regression else self.outcome(prediction)
+
+    def prediction(self, prediction: Label) -> str:
+        if self.info.boosted:
+            return self.words("figure.score", value=self.answer(prediction))
+        return f"{self.target} = {self.answer(prediction)}"
+
+    def support(self, rule: Rule) -> str:
+        """A rule's coverage and accuracy, as far as the tree knows them."""
+        if rule.samples == 0:
+            return self.words("rule.no_rows")
+        facts = []
+        if rule.coverage is not None and rule.samples is not None:
+            share = percent_text(rule.coverage, 1)
+            key = (
+                "rule.coverage"
+                if rule.value.weight is None or _has_row_counts(rule.value)
+                else "rule.weighted_coverage"
+            )
+            facts.append(self.words(key, share=share, samples=weight_text(rule.samples)))
+        if rule.accuracy is not None:
+            facts.append(self.words("rule.accuracy", share=percent_text(rule.accuracy, 1)))
+        if isinstance(rule.value, MeanValue) and rule.value.sd is not None:
+            facts.append(self.words("rule.sd", value=self.spread(rule.value.sd)))
+        return self.join(facts, "facts")
+
+    # Conditions
+
+    def threshold(self, feature: Label, test: BranchTest) -> tuple[str, str]:
+        """The sign and the number, such as `≤` and `2.45`."""
+        shown = test if isinstance(test.value, int) else shortest_form(test, self.info, feature)
+        return _SIGNS[shown.op], number_text(shown.value, self.info.kind(feature))
+
+    def branch(self, feature: Label, test: BranchTest, above: Iterable[Condition] = ()) -> str:
+        """What stands on a branch, under the node that names the feature. `above` leads to that node."""
+        if test.value == inf or (test.op in LIST_OPS and not test.value):
+            return self.words("rule.known" if test.is_upper_bound or test.negated else "rule.missing")
+        or_missing, is_negative = test.missing and test.missing_seen, False
+        if test.is_threshold:
+            text = self._indicator_answer(feature, test) or " ".join(self.threshold(feature, test))
+        elif or_missing and self.remaining(on_path(feature, test, above)) == []:
+            return self.words("rule.missing")
+        else:
+            values, is_negative = self.branch_values(feature, test, above)
+            text = self.join(self._values(feature, values))
+            text = self.words("rule.not", values=text, count=len(values)) if is_negative else text
+        if not or_missing:
+            return text
+        # "Not a or missing" would be read as "not missing".
+        return self.words("rule.missing_or" if is_negative else "rule.or_missing", condition=text)
+
+    def branch_values(
+        self, feature: Label, test: BranchTest, above: Iterable[Condition] = ()
+    ) -> tuple[Sequence[Label], bool]:
+        """The categories that a branch spells out, and whether they are those that it rules out."""
+        values, is_negative = self.named_values(condition := on_path(feature, test, above))
+        if not values or is_negative:
+            return test.categories, test.negated
+        if test.negated and condition.one_of and not self._is_short(feature, values, test.categories):
+            return test.categories, True  # a branch above has listed them all
+        return values, False
+
+    def named_values(self, condition: Condition) -> tuple[Sequence[Label], bool]:
+        """The categories that a condition spells out, and whether they are those that it rules out."""
+        left = self.remaining(condition)
+        if condition.one_of is not None or (left and self._is_short(condition.feature, left, condition.none_of)):
+            return left or (), False
+        return condition.none_of, True
+
+    def remaining(self, condition: Condition) -> list[Label] | None:
+        """The known categories that meet a condition. None if it rules some out, and the others are not known."""
+        if condition.one_of is not None:
+            return list(condition.one_of)
+        known = self.info.categories.get(condition.feature)
+        return None if known is None else [each for each in known if each not in condition.none_of]
+
+    def question(self, feature: Label, tests: Iterable[BranchTest]) -> str:
+        """A two-way split as the condition of its named side."""
+        asked = next(test for test in tests if test.is_upper_bound or not (test.is_threshold or test.negated))
+        return self.condition(Condition(feature).narrowed(asked._replace(missing=False)))
+
+    def condition(self, condition: Condition, *, long: bool = False, bracket: bool = False) -> str:
+        """All that a path asks of one feature. `bracket` encloses a text that has alternatives."""
+        name, bounds = self.name(condition.feature), _bounds(condition)
+        or_missing = condition.or_missing and condition.missing_seen
+        if asks_only_about_missing(condition):
+            is_missing = (condition.lower and condition.lower.value == inf) or condition.one_of == ()
+            return self.words("rule.is_missing" if is_missing else "rule.is_known", feature=name)
+        if len(bounds) == 1 and (answer := self._indicator_answer(condition.feature, bounds[0])):
+            if dummy := self.dummy(condition.feature):
+                test = BranchTest("!=" if bounds[0].is_upper_bound else "=", dummy[1], or_missing)
+                return self.condition(Condition(dummy[0]).narrowed(test), long=long, bracket=bracket)
+            text, alternatives = self._or_missing(f"{name} = {answer}", or_missing, long), False
+        elif bounds:
+            text, alternatives = self._or_missing(self._range(condition.feature, bounds, long), or_missing, long), False
+        else:
+            values, is_negative = self.named_values(condition)
+            text = self._among(condition.feature, values, is_negative, or_missing, long)
+            alternatives = len(values) > 1
+        return self.words("rule.bracketed", condition=text) if bracket and (or_missing or alternatives) else text
+
+    def condition_texts(self, conditions: Sequence[Condition], *, long: bool = False) -> list[str]:
+        """The conditions, ready to be joined by "and"."""
+        return [self.condition(each, long=long, bracket=len(conditions) > 1 and not long) for each in conditions]
+
+    def rule(self, conditions: Sequence[Condition], *, long: bool = False, most: int | None = None) -> str:
+        """Conditions that hold together. Past `most`, the rest are only counted."""
+        return self.all_of(self.condition_texts(conditions, long=long), long=long, most=most)
+
+    def all_of(self, texts: Sequence[str], *, long: bool = False, most: int | None = None) -> str:
+        """Joins the texts of conditions that hold together."""
+        if most and len(texts) > most:
+            texts = [*texts[: most - 1], self.words("long.more_conditions", count=len(texts) - most + 1)]
+        if not long or len(texts) < 2:
+            return self.join(texts, "and")
+        has_lists = any(self.words("join.list") in text for text in texts)
+        joint = self.words("long.between_lists" if has_lists else "long.between_clauses")
+        return self.words("long.clauses", others=joint.join(texts[:-1]), joint=joint, last=texts[-1])
+
+    def _indicator_answer(self, feature: Label, test: BranchTest) -> str:
+        """Yes or no, where the test separates the 0 of a model's column from its 1. Otherwise it is empty."""
+        if not (indicator := self.origin.indicator(feature)) or not 0 <= test.boundary < 1:
+            return ""
+        if indicator.in_words:
+            return self.words("model.no" if test.is_upper_bound else "model.yes")
+        return "0" if test.is_upper_bound else "1"
+
+    def _range(self, feature: Label, tests: Sequence[BranchTest], long: bool) -> str:
+        name, bounds = self.name(feature), [self.threshold(feature, test) for test in tests]
+        if long:
+            scale = "date" if self.info.kind(feature) in ("date", "datetime") else "number"
+            sides = [self.words(f"long.{scale}.{_SIGNS_IN_WORDS[sign]}", value=number) for sign, number in bounds]
+            what = self.words("long.between", low=sides[0], high=sides[1]) if sides[1:] else sides[0]
+            return self.words("long.bounded", feature=name, what=what)
+        if len(bounds) == 1:
+            return f"{name} {' '.join(bounds[0])}"
+        (low_sign, low), (high_sign, high) = bounds
+        return f"{low} {'<' if low_sign == '>' else '≤'} {name} {high_sign} {high}"
+
+    def _among(self, feature: Label, values: Sequence[Label], is_negative: bool, or_missing: bool, long: bool) -> str:
+        """A condition on categories."""
+        name, listed = self.name(feature), self._values(feature, values, long)
+        if long:
+            text = self.words(
+                "long.is_not" if is_negative else "long.is", feature=name, values=self.listing(listed, "or")
+            )
+        elif is_negative:
+            key = "rule.is_missing_or_not" if or_missing else "rule.is_not"
+            return self.words(key, feature=name, values=self.join(listed), count=len(values))
+        else:
+            text = self.words("rule.is", feature=name, values=self.join(listed, "or"), count=len(values))
+        return self._or_missing(text, or_missing, long)
+
+    def _or_missing(self, text: str, or_missing: bool, long: bool) -> str:
+        return self.words("long.or_missing" if long else "rule.or_missing", condition=text) if or_missing else text
+
+    def _values(self, feature: Label, values: Sequence[Label], long: bool = False) -> list[str]:
+        """The items of a list of categories. One that holds a comma is quoted, or it would pass for two."""
+        texts = [self.value(feature, each) for each in in_reading_order(values)]
+        if texts[1:]:
+            texts = [f"“{text}”" if _HOLDS_A_LIST.search(text) else text for text in texts]
+        if (most := self._most_values) and len(texts) > most:
+            texts[most - 1 :] = [self.words("long.others" if long else "figure.more", count=len(texts) - most + 1)]
+        return texts
+
+    def _is_short(self, feature: Label, left: Sequence[Label], excluded: Sequence[Label]) -> bool:
+        """Whether to name the categories that are `left`, and not those that are `excluded`."""
+        if len(left) <= max(2, len(excluded)):
+            return True
+        return len(left) == 3 and len(", ".join(str(self._new_name(feature, each)) for each in left)) <= _SHORT_TEXT
+
+
+def on_path(feature: Label, test: BranchTest, above: Iterable[Condition]) -> Condition:
+    """All that a branch, and the conditions `above` it, ask of its feature."""
+    return next((each for each in above if each.feature == feature), Condition(feature)).narrowed(test)
+
+
+def asks_only_about_missing(condition: Condition) -> bool:
+    """Whether a condition is "is missing" or "is known"."""
+    if condition.lower and condition.lower.value == inf:
+        return True
+    return not (_bounds(condition) or condition.one_of or condition.none_of)
+
+
+def _bounds(condition: Condition) -> list[BranchTest]:
+    """The thresholds of a condition, the lower first. An infinite one only says that the value is known."""
+    return [test for test in (condition.lower, condition.upper) if test and test.value != inf]
+
+
+def _has_row_counts(value: NodeValue) -> bool:
+    return isinstance(value, ClassValue) and bool(value.row_counts)
+
+
+def _target_decimals(tree: nx.DiGraph) -> int:
+    root = value_of(tree, root_of(tree))
+    if isinstance(root, MeanValue) and root.sd:
+        return decimals_for(root.sd)
+    predictions = [float(value_of(tree, leaf).prediction or 0) for leaf in leaves_of(tree)]
+    return decimals_for(max(predictions) - min(predictions) or abs(predictions[0]))
