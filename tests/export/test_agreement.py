@@ -60,14 +60,15 @@ def follow_text(lines, row):
 
 def rule_holds(rule, row):
     for condition in re.match("If (.*), then ", rule)[1].split(" and "):
-        takes_unseen, condition = condition.endswith("†"), condition.removesuffix("†").strip("()")
+        unseen = {"†": (None, "never seen"), "‡": ("never seen",)}.get(condition[-1], ())
+        condition = condition.rstrip("†‡").strip("()")
         if between := re.fullmatch(r"(-?\d.*) ([<≤]) ([A-Za-z]\w*) (.*)", condition):
             low, sign, name, label = between.groups()
             if row[name] is not None and not compare(row[name], ">" if sign == "<" else "≥", low):
                 return False
         else:
             name, label = re.fullmatch(r"(\w+) (?:is )?(.*)", condition).groups()
-        if not meets(row[name], label) and not (takes_unseen and row[name] in (None, "never seen")):
+        if not meets(row[name], label) and row[name] not in unseen:
             return False
     return True
 
@@ -192,7 +193,7 @@ def test_every_row_of_credit_is_accounted_for(algorithm):
         else:
             assert rule_holds(rules[leaf], row)
     if algorithm == "cart":
-        assert not unmatched and lines[-1].startswith("† A missing value meets")
+        assert not unmatched and lines[-2].startswith("† A missing value meets")
         assert all(sum(rule_holds(rule, row) for rule in rules.values()) == 1 for row in rows)
     else:
         assert unmatched and lines[-1].startswith("A row that lacks a value follows every rule")

@@ -106,7 +106,10 @@ def test_a_dummys_category_stands_on_its_branch_and_not_beside_the_figures_of_al
     model = cart(max_depth=1).fit(pd.get_dummies(WEATHER[["outlook"]]), WEATHER["play"])
     root, *leaves = dtviz.draw(model).drawing.diagram.boxes
     assert root.content.title == "outlook"
-    assert {leaf.branch.label: leaf.content.samples for leaf in leaves} == {"overcast": "n = 4", "any other": "n = 10"}
+    assert {leaf.branch.label: leaf.content.samples for leaf in leaves} == {
+        "overcast": "n = 4",
+        "not overcast": "n = 10",
+    }
     renamed = dtviz.draw(model, rename={"outlook_overcast": "cloudy"}).drawing.diagram.boxes
     assert [renamed[0].content.title, *(leaf.branch.label for leaf in renamed[1:])] == ["cloudy?", "no", "yes"]
 

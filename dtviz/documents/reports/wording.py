@@ -2,27 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from math import floor, inf, isnan, log10
+from math import floor, isnan, log10
 from typing import Any
 
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.formatting import fixed, mean_text, percent_text
 from dtviz.diagram.content.measure import shows_weights
-from dtviz.diagram.content.value_order import in_reading_order
 from dtviz.documents.reports.content import Cells
 from dtviz.graphics.charts import Tick
 from dtviz.learn.evaluation.scores import Evaluation
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
-from dtviz.tree.splits import BranchTest
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import root_of
 
 NO_FIGURE = "–"
 _LONGEST_NAME = 80
 _MOST_CONDITIONS, _MOST_VALUES = 12, 6
-_BOUNDS = {"≤": "at_most", "<": "under", ">": "over", "≥": "at_least"}
 
 
 class ReportWording:
@@ -30,7 +26,7 @@ class ReportWording:
 
     def __init__(self, describer: Describer) -> None:
         self.phrases, self.words, self._measure = describer.phrases, describer.words, describer.measure
-        self.sentences = self.phrases.sentences
+        self.sentences, self.listing = self.phrases.sentences, self.phrases.listing
         self.target = _short(self.phrases.target)
         self.is_weighted = shows_weights(value_of(describer.tree, root_of(describer.tree)))
         self.amount = self.phrases.spread
@@ -77,12 +73,6 @@ class ReportWording:
         decimals = max(0, -floor(log10(steps[1] - steps[0]) + 1e-6))
         return tuple((step, mean_text(step, decimals, self.phrases.info.target_kind or "number")) for step in steps)
 
-    def listing(self, parts: Sequence[str], joint: str = "and") -> str:
-        """`a, b and c`."""
-        if len(parts) < 2:
-            return "".join(parts)
-        return self.say(f"list_{joint}", others=self.phrases.join(parts[:-1]), last=parts[-1])
-
     def capped(self, rows: Sequence[Cells], most: int) -> tuple[Cells, ...]:
         """A table's rows, cut short with a count of the rest."""
         if len(rows) <= most:
@@ -90,71 +80,10 @@ class ReportWording:
         return (*rows[: most - 1], (self.words("figure.more", count=len(rows) - most + 1), *[""] * (len(rows[0]) - 1)))
 
     def rule(self, conditions: Sequence[Condition]) -> str:
-        """In signs, for a table."""
-        texts = [self._condition_in_signs(each) for each in conditions]
-        return self.say("between_lists").join(self._first_few(texts))
+        return self.phrases.clipped(_short).rule(conditions, most=_MOST_CONDITIONS)
 
     def rule_in_words(self, conditions: Sequence[Condition]) -> str:
-        """For a sentence."""
-        texts = self._first_few([self._condition_in_words(each) for each in conditions])
-        if len(texts) < 2:
-            return "".join(texts)
-        has_lists = any(self.words("join.list") in text for text in texts)
-        joint = self.say("between_lists" if has_lists else "between_clauses")
-        return self.say("clauses", others=joint.join(texts[:-1]), joint=joint, last=texts[-1])
-
-    def _first_few(self, conditions: list[str]) -> list[str]:
-        if len(conditions) <= _MOST_CONDITIONS:
-            return conditions
-        left = len(conditions) - _MOST_CONDITIONS + 1
-        return [*conditions[: _MOST_CONDITIONS - 1], self.say("is.more", count=left)]
-
-    def _condition_in_signs(self, condition: Condition) -> str:
-        shown = replace(condition, or_missing=condition.or_missing and condition.missing_seen)
-        text = self.phrases.condition(self.phrases.in_whole_numbers(shown), exact=self._reads_as_not(condition))
-        return _short(text, 4 * _LONGEST_NAME)
-
-    def _reads_as_not(self, condition: Condition) -> bool:
-        """Where the picture says "any other", a rule names the values that it rules out."""
-        if not condition.none_of:
-            return False
-        return not self.phrases.lists_its_values(BranchTest("not in", condition.none_of), condition)
-
-    def _condition_in_words(self, condition: Condition) -> str:
-        feature, phrases = condition.feature, self.phrases
-        rounded = phrases.in_whole_numbers(condition)
-        tests = [test for test in (rounded.lower, rounded.upper) if test]
-        if asks_only_about_missing(condition) or phrases.origin.indicator(feature):
-            return self._condition_in_signs(condition)
-        if tests:
-            scale = "date" if phrases.info.kind(feature) in ("date", "datetime") else "number"
-            text = self._bounds_in_words([phrases.threshold(feature, test) for test in tests], scale)
-        else:
-            text = self._categories_in_words(condition)
-        text = self.say("is.bounded" if tests else "is.valued", feature=self.name(feature), what=text)
-        return self.say("is.or_missing", condition=text) if condition.or_missing and condition.missing_seen else text
-
-    def _bounds_in_words(self, bounds: Sequence[tuple[str, str]], scale: str) -> str:
-        """Each bound is a sign and a number."""
-        if [sign for sign, _ in bounds] == ["≥", "≤"]:
-            (_, low), (_, high) = bounds
-            return self.say("is.exactly", value=low) if low == high else self.say("is.from_to", low=low, high=high)
-        texts = [self.say(f"{scale}.{_BOUNDS[sign]}", value=number) for sign, number in bounds]
-        return texts[0] if len(texts) == 1 else self.say("is.between", low=texts[0], high=texts[1])
-
-    def _categories_in_words(self, condition: Condition) -> str:
-        allowed = None if self._reads_as_not(condition) else self.phrases.remaining(condition)
-        values = in_reading_order(allowed or condition.none_of)
-        names = [_short(self.phrases.value(condition.feature, each)) for each in values]
-        if len(names) > _MOST_VALUES:
-            names[_MOST_VALUES - 1 :] = [self.say("is.others", count=len(names) - _MOST_VALUES + 1)]
-        return self.say("is.one_of" if allowed else "is.none_of", values=self.listing(names, "or"))
-
-
-def asks_only_about_missing(condition: Condition) -> bool:
-    """Whether it is "is missing" or "is known"."""
-    tests = [test for test in (condition.lower, condition.upper) if test]
-    return any(test.value == inf for test in tests) or not (tests or condition.one_of or condition.none_of)
+        return self.phrases.clipped(_short, _MOST_VALUES).rule(conditions, long=True, most=_MOST_CONDITIONS)
 
 
 def percent(share: float, decimals: int = 1) -> str:

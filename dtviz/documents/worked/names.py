@@ -10,7 +10,7 @@ from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.words import Words
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.wrap import clip
-from dtviz.table.model import Categorical, Column, Numeric, Table
+from dtviz.table.model import Column, Numeric, Table
 from dtviz.table.values import Label, number_text
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.splits import BranchTest
@@ -18,7 +18,6 @@ from dtviz.tree.walk import Node
 
 _NAME_EMS, _CONDITION_EMS, _WHERE_EMS = 14, 30, 34
 _MOST_CONDITIONS = 8
-_FEW_CATEGORIES = 2
 _LONGEST_ID, _IDS_CHECKED = 4, 40
 
 
@@ -61,14 +60,8 @@ class Names:
         return self.short(text.replace(self.phrases.name(feature), self.feature(feature), 1), _CONDITION_EMS)
 
     def branch(self, tree: nx.DiGraph, node: Node, column: Column, test: BranchTest) -> str:
-        """What stands on a branch that leaves `node`. A `not in` names the few categories that it leaves."""
-        above = (each for each in conditions_to(tree, node) if each.feature == column.name)
-        on_path = next(above, Condition(column.name)).narrowed(test)
-        if test.op == "not in" and test.value and isinstance(column, Categorical):
-            left = [each for each in on_path.one_of or column.values if each not in on_path.none_of]
-            if 0 < len(left) <= max(_FEW_CATEGORIES, len(test.value)):
-                test = test._replace(op="in", value=left)
-        return self.short(self.phrases.branch(column.name, test, on_path))
+        """What stands on a branch that leaves `node`."""
+        return self.short(self.phrases.branch(column.name, test, conditions_to(tree, node)))
 
     def question(self, feature: Label, tests: Iterable[BranchTest]) -> str:
         """A two-way split as the condition of its named side."""

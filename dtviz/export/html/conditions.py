@@ -34,18 +34,11 @@ def conditions_of_boxes(describer: Describer, boxes: Sequence[Box]) -> list[BoxC
 def conditions_above(describer: Describer) -> list[tuple[str, str]]:
     """Where only a subtree is drawn: each feature that is asked about above it, with its condition."""
     conditions = conditions_to(describer.tree, describer.top)
-    return [(str(each.feature), condition_text(describer, each)) for each in conditions]
-
-
-def condition_text(describer: Describer, condition: Condition) -> str:
-    """With its thresholds as the picture writes them."""
-    phrases = describer.phrases
-    whole_numbers = describer.labeller.branch_words.whole_numbers
-    return phrases.condition(phrases.in_whole_numbers(condition) if whole_numbers else condition)
+    return [(str(each.feature), describer.wording.condition(each)) for each in conditions]
 
 
 def _either(describer: Describer, parts: Sequence[Condition]) -> str:
     if len(parts) > 1 and all(part.one_of for part in parts):
         values = tuple(value for part in parts for value in part.one_of or ())
         parts = [replace(max(parts, key=lambda part: part.or_missing), one_of=values)]
-    return describer.phrases.join([condition_text(describer, part) for part in parts], "or")
+    return describer.phrases.join([describer.wording.condition(part) for part in parts], "or")

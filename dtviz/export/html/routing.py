@@ -9,7 +9,6 @@ import networkx as nx
 
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.model import Box
-from dtviz.export.html.conditions import condition_text
 from dtviz.export.html.fields import FormField
 from dtviz.tree.predict import Answers
 from dtviz.tree.route import branch_shares, has_answer
@@ -44,7 +43,7 @@ def node_records(tree: nx.DiGraph, boxes: Sequence[Box], fields: Mapping[Any, Fo
 def tests_above(describer: Describer, fields: Mapping[Any, FormField]) -> list[dict[str, Any]]:
     """Where only a subtree is drawn: the tests on the way to it that a row in the form could fail."""
     tree = describer.tree
-    texts = {each.feature: condition_text(describer, each) for each in conditions_to(tree, describer.top)}
+    texts = {each.feature: describer.wording.condition(each) for each in conditions_to(tree, describer.top)}
     records = []
     for parent, child in pairwise(path_to(tree, describer.top)):
         if field := fields.get(feature := feature_of(tree, parent)):

@@ -39,7 +39,7 @@ def test_a_group_that_is_mostly_missing_values_says_so(read):
     lines = [(None, "yes", 40), (50, "yes", 5), (20, "no", 60), (30, "no", 60)]
     rows = [{"bmi": bmi, "ill": ill, "n": count} for bmi, ill, count in lines]
     highest = read(rows, "ill", count="n", numeric="bmi", algorithm="cart").points[0]
-    assert "45 rows where bmi is at least 41 or is missing" in highest
+    assert "45 rows where bmi is over 40 or is missing" in highest
     assert "In 40 of those rows, bmi is missing." in highest
 
 

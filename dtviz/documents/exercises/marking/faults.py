@@ -32,7 +32,7 @@ class Faults:
         asked: dict[str, Condition] = {}
         for feature, test in path:
             asked[feature] = asked.get(feature, Condition(feature)).narrowed(test)
-        conditions = self._phrases.conditions(list(asked.values()))
+        conditions = self._phrases.rule(list(asked.values()))
         return self._say("under" if path else "at_root", conditions=conditions, fault=fault)
 
     def fault(self, key: str, **values: Any) -> Fault:

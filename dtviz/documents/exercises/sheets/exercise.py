@@ -137,7 +137,7 @@ class Exercise:
 
     def where(self, tree: nx.DiGraph, node: Node) -> str:
         """Every condition on the way to a node."""
-        return self.names.phrases.conditions(conditions_to(tree, node)) or self.names.words("working.root")
+        return self.names.phrases.rule(conditions_to(tree, node)) or self.names.words("working.root")
 
     def branch_label(self, split: WorkedSplit, candidate: Candidate, branch: CandidateBranch) -> str:
         """A group of categories is named by those that its rows have, as a student would write it."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from dtviz.diagram.content.formatting import fixed, printable
+from dtviz.diagram.content.wording import asks_only_about_missing
 from dtviz.documents.reports.content import ReportPoints, SectionItem
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.groups import GroupedRows, RowGroup, missing_values_in
 from dtviz.documents.reports.sections.importance import ranked_features
 from dtviz.documents.reports.sections.trust import SummaryPoint, trust_points, warnings_about_rows
-from dtviz.documents.reports.wording import ReportWording, asks_only_about_missing, percent
+from dtviz.documents.reports.wording import ReportWording, percent
 
 _MOST_CLASSES = 4
 _NOTABLE_LIFT = 1.5

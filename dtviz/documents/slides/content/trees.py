@@ -153,9 +153,9 @@ class TreePicture:
 
 
 def describer_for(tree: nx.DiGraph, style: Style, table: Table) -> Describer:
-    """Cards in their classes' colours, with each threshold as the search found it."""
+    """Cards in their classes' colours."""
     plain = replace(style, show=("counts", "samples"), layout="cards", positive=None)
-    return Describer(tree, plain, View(merge=False), table, whole_numbers=False)
+    return Describer(tree, plain, View(merge=False), table)
 
 
 def splits_of(tree: nx.DiGraph, without: Collection[Node] = ()) -> frozenset[Node]:

@@ -93,7 +93,7 @@ def _rule_row(materials: Materials, rule: Rule) -> TableRow:
     names, marks = materials.solution.names, materials.marks
     conditions = [names.condition(each, bracket=len(rule.conditions) > 1) for each in rule.conditions]
     conditions = [each.replace(" ", "\xa0") if len(each) < 40 else each for each in conditions]  # break between them
-    text = names.phrases.all_of(conditions, 6) or names.words("slides.rules.always")
+    text = names.phrases.all_of(conditions, most=6) or names.words("slides.rules.always")
     cells = (text, names.answer(rule.prediction), weight_text(rule.samples or 0))
     if isinstance(rule.value, MeanValue):
         return TableRow((*cells, names.phrases.number(rule.value.sd or 0)))
