@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.documents.exercises.marking.marker import Mark, marker_for
-from dtviz.documents.exercises.marking.options import NOT_FOR_MARKING, MarkingOptions
+from dtviz.documents.exercises.options import NOT_FOR_MARKING, MarkingOptions
 from dtviz.learn.options import LearnOptions
 from dtviz.table.options import ReadOptions
 

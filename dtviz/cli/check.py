@@ -7,7 +7,7 @@ import typer
 from dtviz import progress
 from dtviz.cli.console import emit, say, working
 from dtviz.cli.options import Outputs, with_options
-from dtviz.documents.exercises.marking.options import NOT_FOR_MARKING, MarkingOptions
+from dtviz.documents.exercises.options import NOT_FOR_MARKING, MarkingOptions
 from dtviz.export.output import format_of
 from dtviz.files import check_writable, input_files, write_files
 from dtviz.learn.options import LearnOptions

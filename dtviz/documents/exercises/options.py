@@ -1,15 +1,17 @@
-"""The options and formats of worksheets."""
+"""The options of worksheets and of marking."""
 
 from dataclasses import dataclass
 
 from dtviz.documents.worked.options import LessonOptions
 from dtviz.errors import OptionError
-from dtviz.options import option, option_text
+from dtviz.options import normalise, option, option_text
 
 WORKSHEET_SUFFIXES = {".pdf": "pdf", ".docx": "docx", ".csv": "csv"}
 # These set CART's own pruning. An exercise is pruned only against held-out rows.
 NOT_FOR_EXERCISES = ("max_leaves", "alpha")
 MOST_VARIANTS = 200
+# Every breaking of ties is accepted, with or without empty branches.
+NOT_FOR_MARKING = ("prefer", "empty_branches", "confidence", *NOT_FOR_EXERCISES)
 
 
 @dataclass(frozen=True)
@@ -24,3 +26,17 @@ class WorksheetOptions(LessonOptions):
         super().__post_init__()
         if self.variants is not None and (type(self.variants) is not int or not 1 <= self.variants <= MOST_VARIANTS):
             raise OptionError(f"{option_text('variants')} takes a whole number from 1 to {MOST_VARIANTS}.")
+
+
+@dataclass(frozen=True)
+class MarkingOptions:
+    rename: tuple[str, ...] = option(
+        (),
+        "Another name that answers may use for a feature, value or class. Repeats.",
+        "OLD=NEW",
+        annotation="str | Sequence[str] | Mapping[Any, str]",
+    )
+    lang: str | None = option(None, "The language of the messages: en or zh. Default: the table's.", "CODE")
+
+    def __post_init__(self) -> None:
+        normalise(self)

@@ -1,8 +1,9 @@
-"""A worksheet, an exam in several variants, or their keys."""
+"""A worksheet, an exam in several variants, or their keys, and the variants' tables as files."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
+from logging import LogRecord
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,17 @@ from dtviz.documents.exercises.sheets.blocks import SheetContent
 from dtviz.documents.exercises.sheets.compose import sheet_of
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
 from dtviz.documents.exercises.variants.search import variants_of
-from dtviz.documents.exercises.variants.table_file import note_reading_options, table_csv
 from dtviz.documents.request import Request, request
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
 from dtviz.learn.options import HOLD_OUT_METHODS
 from dtviz.learn.training import Training
 from dtviz.options import given_options, option_text
-from dtviz.table.model import Table
+from dtviz.table.model import Column, Numeric, Table
 from dtviz.table.notes import counted, log
+from dtviz.table.read import read_table
+from dtviz.table.values import number_text
+from dtviz.table.write import columns_bytes
 
 # A regression tree would otherwise go on until each leaf has one row.
 _REGRESSION_DEPTH = 2
@@ -129,3 +132,44 @@ def _note_idle_options(asked: Request[WorksheetOptions], options: Collection[str
         note(["confidence"], "on an exercise, which leaves out C4.5's own pruning")
     if asked.learning.prune is False:
         log.warning(f"{option_text('prune', False)} has no effect, since an exercise is not pruned unless you ask.")
+
+
+def table_csv(table: Table) -> bytes:
+    return columns_bytes(_texts(table), ".csv")
+
+
+def note_reading_options(tables: Sequence[Table]) -> None:
+    """So few rows may not show a column's type, and marking must read it as the sheet did."""
+    if needed := dict.fromkeys(option for table in tables for option in _reading_options(table)):
+        log.warning(f"Give {' '.join(needed)} when you mark against these tables.")
+
+
+def _reading_options(table: Table) -> list[str]:
+    texts = _texts(table)
+    if not any(character.isdigit() for cells in texts.values() for cell in cells for character in cell):
+        return []
+
+    def silence(_: LogRecord) -> bool:
+        return False
+
+    log.addFilter(silence)
+    try:
+        again = read_table(texts)
+    finally:
+        log.removeFilter(silence)
+    kinds = {column.name: column.kind for column in (*again.features, again.target)}
+    return [
+        option_text("numeric" if isinstance(column, Numeric) else "categorical", column.name)
+        for column in (*table.features, table.target)
+        if kinds.get(column.name) != column.kind
+    ]
+
+
+def _texts(table: Table) -> dict[str, list[str]]:
+    return {column.name: _cells(column) for column in (*table.features, table.target)}
+
+
+def _cells(column: Column) -> list[str]:
+    if isinstance(column, Numeric):
+        return [number_text(each, column.kind) for each in column.numbers.tolist()]
+    return [str(column.values[code]) for code in column.codes.tolist()]

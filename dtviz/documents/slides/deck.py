@@ -9,8 +9,7 @@ from typing import Any
 from dtviz.documents.model import SlideShow
 from dtviz.documents.request import Request
 from dtviz.documents.slides.content.lesson import lesson_of, pace_for
-from dtviz.documents.slides.content.marks import MOST_CHIPS
-from dtviz.documents.slides.content.materials import Materials, materials_for
+from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, materials_for
 from dtviz.documents.slides.content.sections.growing import growth_frames
 from dtviz.documents.slides.layout.animation import growth_scenes
 from dtviz.documents.slides.layout.elements import LaidOutDeck

@@ -15,8 +15,8 @@ from dtviz.documents.exercises.marking.answers import read_answer
 from dtviz.documents.exercises.marking.faults import Faults
 from dtviz.documents.exercises.marking.judge import Judge
 from dtviz.documents.exercises.marking.names import Coding, NameMatcher, UnknownCode, column_number_of
-from dtviz.documents.exercises.marking.options import MarkingOptions
 from dtviz.documents.exercises.marking.stopping import Stopper
+from dtviz.documents.exercises.options import MarkingOptions
 from dtviz.errors import DtvizError
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions

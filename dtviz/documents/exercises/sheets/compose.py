@@ -9,7 +9,6 @@ from dtviz.diagram.content.formatting import fixed, printable
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.diagram.style import View
-from dtviz.documents.exercises.sheets.aids import formulas_of, logarithms_of
 from dtviz.documents.exercises.sheets.blocks import (
     TEXT_WIDTH,
     Blanks,
@@ -23,9 +22,9 @@ from dtviz.documents.exercises.sheets.blocks import (
 )
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.growing import impurity_question, split_question
+from dtviz.documents.exercises.sheets.instructions import formulas_of, logarithms_of, rules_of
 from dtviz.documents.exercises.sheets.prediction import prediction_question
 from dtviz.documents.exercises.sheets.pruning import post_pruning_question
-from dtviz.documents.exercises.sheets.rules import rules_of
 from dtviz.documents.exercises.sheets.tables import data_tables
 from dtviz.documents.exercises.sheets.working import tolerance
 from dtviz.documents.paper import tree_within

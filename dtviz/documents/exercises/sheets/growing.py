@@ -6,9 +6,15 @@ from dtviz.diagram.content.formatting import fixed
 from dtviz.documents.exercises.sheets.blocks import Blanks, Bullets, Equations, Question, SheetBlock, SheetText, Space
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.pruning import pre_pruning_blocks
-from dtviz.documents.exercises.sheets.scores import score_form, score_key
-from dtviz.documents.exercises.sheets.squares import squared_error_worked, sums_text
-from dtviz.documents.exercises.sheets.working import calculations, tolerance, tried_splits
+from dtviz.documents.exercises.sheets.working import (
+    calculations,
+    score_form,
+    score_key,
+    squared_error_worked,
+    sums_text,
+    tolerance,
+    tried_splits,
+)
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.learn.working.scoring import LOWEST_WINS, CandidateBranch, RowSet

@@ -1,20 +1,156 @@
-"""The sums behind a split's scores, as the key shows them."""
+"""A split's table of candidates, blank or filled in, and the sums behind it as the key shows them."""
 
 from collections.abc import Iterator
 
-from dtviz.documents.exercises.sheets.blocks import Equations, SheetBlock
+from dtviz.documents.exercises.sheets.blocks import Cells, Equations, SheetBlock, SheetTable
 from dtviz.documents.exercises.sheets.exercise import Exercise
-from dtviz.documents.exercises.sheets.scores import compared
-from dtviz.documents.exercises.sheets.squares import squared_error_worked
-from dtviz.documents.exercises.sheets.tables import strips
-from dtviz.documents.math.terms import Formula, atom, bracketed, formula, maths
+from dtviz.documents.exercises.sheets.tables import figure_table, strips
+from dtviz.documents.math.arithmetic import true_as_printed
+from dtviz.documents.math.formulas import figure_text
+from dtviz.documents.math.notation import SQUARED_ERROR
+from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, formula, fraction, maths, number, squared
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.graphics.wrap import clip
-from dtviz.learn.working.scoring import Candidate
+from dtviz.learn.working.scoring import Candidate, RowSet
+from dtviz.table.model import Numeric
 from dtviz.table.values import number_text
 
+_MOST_GIVEN = 5
+# A candidate with more counts than this has its score given instead.
+_MOST_COUNTS = 120
 _MOST_WORKED, _MOST_BRANCHES = 10, 6
 _NAME_EMS = 28
+
+
+def given_candidates(split: WorkedSplit) -> list[Candidate]:
+    """Those that a question compares when the table is too large to count."""
+    return split.best(_MOST_GIVEN)
+
+
+def is_listed(candidate: Candidate) -> bool:
+    return sum(len(branch.counts) for branch in candidate.branches if branch.samples) <= _MOST_COUNTS
+
+
+def compared(exercise: Exercise, split: WorkedSplit) -> list[Candidate]:
+    """A student also scores the features that then drop out, so the key shows them."""
+    if not exercise.countable:
+        return given_candidates(split)
+    return [
+        each for each in split.working.candidates if each.exclusion in (None, "penalty", "no-gain") and each.branches
+    ]
+
+
+def score_form(exercise: Exercise, split: WorkedSplit) -> SheetTable:
+    """With every feature, so that it does not give away which are used up, unless the counts are given."""
+    header, rows = _header(exercise), []
+    if exercise.countable:
+        rows = [(exercise.names.feature(each.name), *[""] * (len(header) - 1)) for each in exercise.table.features]
+    for candidate in () if exercise.countable else given_candidates(split):
+        figures = _figures(exercise, candidate)
+        blank = (text if name == "penalty" or not is_listed(candidate) else "" for name, text in figures.items())
+        rows.append((exercise.names.feature(candidate.feature), _branches(exercise, split, candidate, False), *blank))
+    return figure_table(exercise, header, rows, wide=1, form=True)
+
+
+def score_key(exercise: Exercise, split: WorkedSplit) -> SheetTable:
+    shown = compared(exercise, split)
+    rows = [
+        (
+            exercise.names.feature(each.feature) + " *" * (each.valid and each.reaches_average is False),
+            _branches(exercise, split, each, True),
+            *_figures(exercise, each).values(),
+        )
+        for each in shown
+    ]
+    return figure_table(exercise, _header(exercise), rows, wide=1, marked=shown.index(split.winner))
+
+
+def _columns(exercise: Exercise) -> list[str]:
+    if exercise.criterion != "gain-ratio":
+        return [exercise.criterion]
+    penalised = exercise.algorithm.penalises_cuts and exercise.has_numbers
+    return ["gain", *["penalty"] * penalised, "information", "gain-ratio"]
+
+
+def _header(exercise: Exercise) -> Cells:
+    words, table = exercise.names.words, exercise.table
+    own = {"penalty": exercise.say("penalty"), "information": words("working.split_information")}
+    figures = (own.get(name) or words(f"working.score.{name}") for name in _columns(exercise))
+    kind = "numbers" if table.is_regression else "counts" if table.weights is None else "weights"
+    if exercise.countable and (exercise.algorithm.two_way or exercise.has_numbers):
+        kind = f"best_{kind}"
+    return (words("working.feature"), exercise.say(f"branches.{kind}"), *figures)
+
+
+def _figures(exercise: Exercise, candidate: Candidate) -> dict[str, str]:
+    own = {"gain": candidate.gain, "penalty": candidate.mdl_correction, "information": candidate.split_information}
+    figure = exercise.solution.formulas.figure
+    figures = {name: figure(own.get(name, candidate.score)) for name in _columns(exercise)}
+    return figures | dict.fromkeys(["information", "gain-ratio"] * (candidate.exclusion == "penalty"), "–")
+
+
+def _branches(exercise: Exercise, split: WorkedSplit, candidate: Candidate, solved: bool) -> str:
+    branches = [each for each in candidate.branches if each.samples]
+    if not is_listed(candidate):
+        return exercise.say("branches.too_many", count=len(branches))
+    labels = [exercise.branch_label(split, candidate, each) for each in branches]
+    if exercise.table.is_regression:
+        figure = exercise.solution.formulas.figure
+        facts = [
+            exercise.say(
+                "branches.solved",
+                n=exercise.counts_text([each.samples]),
+                mean=figure(each.mean),
+                error=figure(each.squared_error),
+            )
+            if solved
+            else sums_text(exercise, each)
+            for each in branches
+        ]
+        return "\n".join(
+            exercise.say("labelled", label=label, text=text) for label, text in zip(labels, facts, strict=True)
+        )
+    counts = [each.counts for each in branches]
+    if candidate.has_missing:
+        labels.append(exercise.names.words("rule.missing"))
+        counts.append(candidate.missing.counts)
+    texts = (f"{label}\u00a0({exercise.counts_text(each)})" for label, each in zip(labels, counts, strict=True))
+    return exercise.names.phrases.join(texts)
+
+
+def sums_text(exercise: Exercise, rows: RowSet) -> str:
+    size, total, squares = _sums(exercise, rows)
+    key = "sums" if exercise.table.weights is None else "weighted_sums"
+    return exercise.say(key, n=size, total=total, squares=squares)
+
+
+def squared_error_worked(exercise: Exercise, rows: RowSet, head: Maths = ()) -> tuple[Formula, ...]:
+    """The mean, then the squared error. `head` replaces the SSE(D) in front."""
+    formulas = exercise.solution.formulas
+    head = head or formulas.notation.of_rows(SQUARED_ERROR)
+    size, total, squares = map(number, _sums(exercise, rows))
+    base = bracketed(total) if total[0].text.startswith("−") else total
+
+    def lines(decimals: int) -> list[Formula]:
+        mean, error = (
+            maths("=", atom("result", figure_text(each, decimals))) for each in (rows.mean, rows.squared_error)
+        )
+        return [
+            formula(maths(atom("variable", "c"), "=", fraction(total, size), mean)),
+            formula(maths(head, "="), maths(squares, "−", fraction(squared(base), size)), error),
+        ]
+
+    return tuple(true_as_printed(lines, formulas.digits))
+
+
+def _sums(exercise: Exercise, rows: RowSet) -> list[str]:
+    """n, Σy and Σy², with enough decimals that the difference between the last two survives."""
+    target = exercise.table.target
+    assert isinstance(target, Numeric), "only a number has sums"
+    values = target.numbers[rows.rows]
+    sums = (rows.samples, float(rows.weights @ values), float(rows.weights @ values**2))
+    decimals = (min(2 * exercise.style.digits + 2, max(14 - len(f"{abs(each):.0f}"), 1)) for each in sums)
+    return [figure_text(each, places).rstrip("0").rstrip(".") for each, places in zip(sums, decimals, strict=True)]
 
 
 def tolerance(exercise: Exercise, score: float) -> float:

@@ -7,13 +7,11 @@ from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.diagram.content.model import LegendEntry
 from dtviz.documents.model import Room, Slide, SlideShow
 from dtviz.documents.slides.content.materials import Materials
-from dtviz.documents.slides.content.sections import closing, hold_out, opening, regions
-from dtviz.documents.slides.content.sections.algorithm import algorithm_slide
-from dtviz.documents.slides.content.sections.cost_complexity import cost_complexity_slides
-from dtviz.documents.slides.content.sections.growing import Pace, growing_slides
+from dtviz.documents.slides.content.sections import closing, opening, pruning, regions
+from dtviz.documents.slides.content.sections.growing import Pace, algorithm_slide, growing_slides
 from dtviz.documents.slides.content.sections.measures import measure_slides
-from dtviz.documents.slides.content.sections.overfitting import overfitting_slide
-from dtviz.documents.slides.content.sections.pessimistic import pessimistic_slides
+from dtviz.documents.slides.content.sections.pruning import pessimistic_slides
+from dtviz.documents.slides.content.sections.tree_size import cost_complexity_slides, overfitting_slide
 from dtviz.documents.slides.options import SECTIONS, SlideOptions
 from dtviz.errors import OptionError
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
@@ -105,9 +103,9 @@ def _pruning(materials: Materials, pace: Pace, room: Room, while_growing: bool) 
     elif explanation.decisions and explanation.validation is None:
         yield from pessimistic_slides(materials, pace.decisions)
     elif explanation.decisions:
-        yield hold_out.rule_slide(materials, room)
+        yield pruning.rule_slide(materials, room)
         if explanation.algorithm.pruning != "pre" or not while_growing:
-            yield from hold_out.decision_slides(materials, pace.decisions)
+            yield from pruning.decision_slides(materials, pace.decisions)
 
 
 def _nothing_to_teach(section: str) -> str:

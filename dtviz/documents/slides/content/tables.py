@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dtviz.documents.model import Room, TableRow, TextTable
-from dtviz.documents.slides.content.marks import RowMarks
+from dtviz.documents.slides.content.materials import RowMarks
 from dtviz.documents.worked.excerpt import excerpt_of
 from dtviz.documents.worked.split import WorkedSplit
 from dtviz.learn.working.scoring import Candidate

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, paragraphs
-from dtviz.documents.slides.content.marks import RowMarks
-from dtviz.documents.slides.content.materials import kicker_of, phrasebook
+from dtviz.documents.slides.content.materials import RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import GroupLine, GroupLines, RowCard
 from dtviz.documents.slides.content.split_pictures import branch_cards, described_branches
 from dtviz.documents.slides.content.tables import (

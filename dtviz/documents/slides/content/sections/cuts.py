@@ -6,10 +6,9 @@ import numpy as np
 
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Paragraph, Slide
-from dtviz.documents.slides.content.marks import RowMarks
-from dtviz.documents.slides.content.materials import kicker_of, phrasebook
+from dtviz.documents.slides.content.materials import RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
-from dtviz.documents.slides.content.scatter import feature_axis, is_plain_cut, split_scatter
+from dtviz.documents.slides.content.split_pictures import feature_axis, is_plain_cut, split_scatter
 from dtviz.documents.worked.excerpt import spread_rows
 from dtviz.documents.worked.split import WorkedSplit
 from dtviz.graphics.axes import Axis, AxisLabel

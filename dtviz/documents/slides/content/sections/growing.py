@@ -1,16 +1,34 @@
-"""Growing the tree, node by node. Under pre-pruning, the validation rows have their say before each split is made."""
+"""The algorithm, and the tree growing node by node. Under pre-pruning, validation rows have their say on each split."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from dtviz import progress
-from dtviz.documents.model import Room, Slide
-from dtviz.documents.slides.content.materials import Materials
-from dtviz.documents.slides.content.sections import choosing, cuts, hold_out, splitting
+from dtviz.documents.math.terms import Formula
+from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, bulleted, numbered, paragraphs
+from dtviz.documents.slides.content.materials import Materials, RowMarks, kicker_of, phrasebook
+from dtviz.documents.slides.content.pictures import CardRow, RowCard
+from dtviz.documents.slides.content.sections import choosing, cuts, pruning
+from dtviz.documents.slides.content.sections.measures import example_mix
+from dtviz.documents.slides.content.split_pictures import (
+    MOST_CARDS,
+    candidate_flow,
+    gain_area,
+    outcome_flow,
+    split_scatter,
+)
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
-from dtviz.documents.worked.solution import main_splits
-from dtviz.documents.worked.split import WorkedSplit
+from dtviz.documents.worked.solution import Solution, main_splits
+from dtviz.documents.worked.split import WorkedSplit, fullest_branches
+from dtviz.learn.grower.two_way import TwoWaySplitter
+from dtviz.learn.working.scoring import Candidate
+from dtviz.tree.splits import reason_of
+from dtviz.tree.walk import is_leaf, leaves_of
+
+# The rows that illustrate each stopping case, by class.
+_CASES = {"pure": (4, 0), "no-split": (2, 1), "no-gain": (3, 2), "empty": (0, 0), "small": (1, 2)}
 
 
 class Pace(NamedTuple):
@@ -73,16 +91,140 @@ def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions:
             yield from choosing.root_choice(split, marks, room, pace.asks)
         rivals = [each for each in split.best(pace.rivals + 1) if each is not split.winner]
         worked_apart = bool(rivals) or _needs_own_slide(split)
-        yield from (splitting.candidate_slide(split, each, marks) for each in (*rivals, split.winner) if worked_apart)
+        yield from (candidate_slide(split, each, marks) for each in (*rivals, split.winner) if worked_apart)
         if with_decisions and pre_prunes:
-            yield hold_out.decision_slide(materials, step)
+            yield pruning.decision_slide(materials, step)
         if node in after.made:  # rows that are shared out would not match the arithmetic, which leaves them out
-            yield splitting.outcome_slide(
-                split, marks, after, with_arithmetic=not worked_apart and not split.winner.has_missing
-            )
+            yield outcome_slide(split, marks, after, with_arithmetic=not worked_apart and not split.winner.has_missing)
     if not pre_prunes:
-        yield from splitting.rest_slides(materials, nodes)
+        yield from rest_slides(materials, nodes)
 
 
 def _needs_own_slide(split: WorkedSplit) -> bool:
     return not split.node and not split.solution.explanation.training.is_regression
+
+
+def candidate_slide(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
+    solution, names, say = split.solution, marks.names, phrasebook(split.solution, "candidate")
+    criterion, question = solution.formulas.criterion, names.quoted(split.question(candidate))
+    if criterion.startswith("gain"):
+        title = say("gain", question=question, value=solution.formulas.figure(candidate.gain))
+    else:
+        title = say("score", question=question, value=solution.formulas.figure(candidate.score))
+    below, kicker = tuple(_arithmetic(split, candidate)[:2]), kicker_of(split, marks)
+    if marks.table.is_regression:
+        return Slide(kicker, title, say("regression_notes"), (split_scatter(split, candidate, marks),), below=below)
+    flow, area = candidate_flow(split, candidate, marks), gain_area(split, candidate)
+    return Slide(kicker, title, say("notes"), (flow,), (area,), below, 0.57)
+
+
+def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_arithmetic: bool) -> Slide:
+    names, say, graph = marks.names, phrasebook(split.solution, "outcome"), tree.tree
+    feature, children = names.quoted(names.feature(split.winner.feature)), list(graph.successors(split.node))
+    mixed = sum(not is_leaf(graph, child) or reason_of(graph, child) not in ("pure", "empty") for child in children)
+    key = (
+        "done"
+        if all(is_leaf(graph, child) for child in children)
+        else "all_open"
+        if mixed == len(children)
+        else "some_open"
+    )
+    title, notes = say(key, feature=feature, count=mixed), say("notes")
+    arithmetic = _arithmetic(split, split.winner) if with_arithmetic else []
+    if marks.table.is_regression:
+        title = say("means", question=names.quoted(split.question(split.winner)))
+        left: tuple[SlideBlock, ...] = (split_scatter(split, split.winner, marks), *arithmetic)
+        return Slide(kicker_of(split, marks), title, say("regression_notes"), left, (tree,))
+    left = (outcome_flow(split, marks), *arithmetic)
+    if split.winner.has_missing:
+        left += (Paragraph(_shared_out(split, marks), "aside"),)
+        title, notes = (say("shared", feature=feature), say("shared_notes")) if not split.node else (title, notes)
+    return Slide(kicker_of(split, marks), title, notes, left, (tree,), left_share=0.58)
+
+
+def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide]:
+    """Sums up the splits that are not taught."""
+    tree, say = materials.bare.tree, phrasebook(materials.solution, "rest")
+    if not (rest := len(splits_of(tree)) - len(taught)):
+        return
+    reasons = Counter(reason_of(tree, leaf) for leaf in leaves_of(tree)).most_common()
+    listed = (say("reason", reason=say(str(reason)), count=count) for reason, count in reasons)
+    text: tuple[SlideBlock, ...] = (Paragraph(say("text")), *bulleted(*listed))
+    whole = replace(materials.bare, made=splits_of(tree))
+    yield Slide(say("kicker"), say("title", count=rest), say("notes"), text, (whole,), left_share=0.24)
+
+
+def _arithmetic(split: WorkedSplit, candidate: Candidate) -> list[Formula]:
+    """The gain ratio's denominator is left to the table of candidates."""
+    lines = split.calculation(candidate)
+    return [*lines[:2], lines[3]] if len(lines) == 4 else lines
+
+
+def _shared_out(split: WorkedSplit, marks: RowMarks) -> str:
+    """What part of a row with a missing value each branch gets."""
+    names, known = marks.names, split.winner.known.samples
+    branches, rest = fullest_branches(split.winner, MOST_CARDS)
+    shares = [
+        f"{split.label(split.winner, each)} {split.solution.formulas.share(each.samples, known)}" for each in branches
+    ]
+    say, feature = phrasebook(split.solution, "outcome"), names.quoted(names.feature(split.winner.feature))
+    text = say("shares", feature=feature, shares=names.phrases.join(shares + ["…"] * bool(rest)))
+    return names.phrases.sentences(text, say("hollow") * marks.has_chips)
+
+
+def algorithm_slide(materials: Materials) -> Slide:
+    solution, marks = materials.solution, materials.marks
+    say, traits = phrasebook(solution, "algorithm"), solution.explanation.algorithm.traits
+    two_way, criterion = traits.two_way, solution.formulas.criterion
+    steps = [
+        say("stop"),
+        say(f"choose.{'c45' if traits.needs_average_gain else criterion}"),
+        say("two_way" if two_way else "multiway"),
+        say("repeat"),
+    ]
+    cards = []
+    for case in ("pure", "no-gain", "small") if two_way else ("pure", "no-split", "empty"):
+        if marks.table.is_regression:
+            cards.append(RowCard(example_mix((), marks), say(f"means.{case}"), remark=say("means.leaf")))
+        else:
+            cards.append(
+                RowCard(
+                    example_mix(_CASES[case], marks),
+                    say(f"cases.{case}"),
+                    remark=say(f"leaves.{case}"),
+                    dashed=case == "empty",
+                )
+            )
+    cases = CardRow(
+        tuple(cards), solution.names.facts(*(f"{card.title}: {card.remark}" for card in cards)), stacked=True
+    )
+    left: tuple[SlideBlock, ...] = (*numbered("\n".join(steps)), *paragraphs(_limits(solution), "aside"))
+    return Slide(
+        say("kicker"),
+        say("title"),
+        say("notes"),
+        left,
+        (Paragraph(say("three_cases"), "strong"), cases),
+        left_share=0.52,
+    )
+
+
+def _limits(solution: Solution) -> str:
+    """The settings of this tree that also stop a branch, and its algorithm's own rules."""
+    say, algorithm = phrasebook(solution, "algorithm"), solution.explanation.algorithm
+    splitter, stopping = algorithm.growth.splitter, algorithm.growth.stopping
+    min_leaf = splitter.min_leaf if isinstance(splitter, TwoWaySplitter) else 1
+    applies = {
+        "max_depth": stopping.max_depth < float("inf") and stopping.max_depth,
+        "min_samples": stopping.min_samples > 2 and stopping.min_samples,
+        "min_leaf": min_leaf > 1 and min_leaf,
+        "min_gain": stopping.min_gain,
+    }
+    limits = [say(f"limits.{name}", count=value, value=f"{value:g}") for name, value in applies.items() if value]
+    has_missing = any(column.missing.any() for column in solution.explanation.training.features)
+    rules = {
+        "c45": algorithm.traits.min_branch,
+        "empty": not algorithm.traits.two_way and not algorithm.growth.empty_branches,
+        "missing": algorithm.traits.two_way and has_missing,
+    }
+    return solution.names.phrases.sentences(*limits, *(say(f"limits.{name}") for name in rules if rules[name]))

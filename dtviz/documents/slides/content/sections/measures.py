@@ -10,15 +10,15 @@ import numpy as np
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula, atom, bracketed, maths
 from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
-from dtviz.documents.slides.content.marks import RowMarks
-from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
+from dtviz.documents.slides.content.materials import Materials, RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
-from dtviz.documents.slides.content.scatter import is_plain_cut, split_scatter
 from dtviz.documents.slides.content.split_pictures import (
     MOST_CARDS,
     candidate_flow,
     gain_area,
+    is_plain_cut,
     overshoots,
+    split_scatter,
 )
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches

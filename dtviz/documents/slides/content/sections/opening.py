@@ -5,11 +5,9 @@ from dataclasses import replace
 
 from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.documents.model import Cover, Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted
-from dtviz.documents.slides.content.marks import MOST_CHIPS, RowMarks
-from dtviz.documents.slides.content.materials import Materials, kicker_of, phrasebook
+from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
-from dtviz.documents.slides.content.scatter import split_scatter
-from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow
+from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow, split_scatter
 from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.excerpt import excerpt_of, spread_rows

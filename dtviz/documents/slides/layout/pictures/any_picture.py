@@ -12,11 +12,9 @@ from dtviz.documents.slides.content.pictures import (
 )
 from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.slides.layout.frame import BODY, Look
-from dtviz.documents.slides.layout.pictures.area import area_block
 from dtviz.documents.slides.layout.pictures.flow import flow_block
-from dtviz.documents.slides.layout.pictures.groups import group_lines_block
-from dtviz.documents.slides.layout.pictures.plots import cut_search_block, plane_picture_block
-from dtviz.documents.slides.layout.pictures.rows import card_row_block
+from dtviz.documents.slides.layout.pictures.plots import area_block, cut_search_block, plane_picture_block
+from dtviz.documents.slides.layout.pictures.rows import card_row_block, group_lines_block
 from dtviz.documents.slides.layout.pictures.tree import tree_picture_block
 from dtviz.graphics.charts import plot_block
 from dtviz.graphics.scene import Block

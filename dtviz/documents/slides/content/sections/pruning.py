@@ -1,22 +1,25 @@
-"""Pruning against validation rows: the rule, and each decision with the rows that it gets right."""
+"""Pruning one split at a time, against validation rows or by C4.5's estimates: the rule, and each decision."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from dtviz.diagram.content.formatting import percent_text, weight_text
-from dtviz.documents.model import Paragraph, Room, Slide, paragraphs
-from dtviz.documents.slides.content.marks import RowMarks
-from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.pictures import CardRow, Mix, RowCard, Segment
+from dtviz.diagram.content.formatting import fixed, percent_text, weight_text
+from dtviz.documents.model import Paragraph, Room, Slide, TableRow, TextTable, bulleted, paragraphs
+from dtviz.documents.slides.content.materials import Materials, RowMarks, phrasebook
+from dtviz.documents.slides.content.pictures import CardRow, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.sections.opening import data_table
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
 from dtviz.documents.worked.excerpt import spread_rows
+from dtviz.graphics.charts import Plot, Series, round_steps
 from dtviz.learn.criteria import Array
-from dtviz.learn.pruning.decisions import HoldOutDecision
+from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision
+from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK, ErrorEstimate
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node
+
+_LARGEST_LEAF = 20
 
 
 def rule_slide(materials: Materials, room: Room) -> Slide:
@@ -105,4 +108,52 @@ def _right_rows(marks: RowMarks, title: str, right: Array) -> RowCard:
     chips = (marks.chip(row, not right[row]) for row in range(len(table)) if marks.has_chips)
     return RowCard(
         Mix(tuple(Segment(weight_text(n), color, n) for n, color in sides if n), tuple(chips)), title, figure
+    )
+
+
+def pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
+    solution = materials.solution
+    say, confidence = phrasebook(solution, "pessimistic"), solution.explanation.options.confidence or DEFAULT_CONFIDENCE
+    estimate = ErrorEstimate(confidence)
+    points = tuple((float(rows), estimate([rows]) / rows) for rows in range(1, _LARGEST_LEAF + 1))
+    across = tuple((rows, f"{rows:g}") for rows in round_steps(0, _LARGEST_LEAF))
+    up = tuple((rate, percent_text(rate)) for rate in round_steps(0, points[0][1], 4))
+    plot = Plot((Series(points, materials.marks.theme.ink),), say("leaf_rows"), say("rate"), across, up)
+    text = bulleted(say("text", confidence=f"{confidence:g}", slack=PRUNE_SLACK))
+    yield Slide(say("name"), say("title"), say("notes"), text, (LineChart(plot, say("curve")),))
+
+    decisions = [each for each in solution.explanation.decisions if isinstance(each, ErrorDecision)]
+    # Once a branch is raised, the tree is no longer a part of the one that was grown, and cannot be drawn from it.
+    drawable = next((step + 1 for step, each in enumerate(decisions) if each.outcome == "raised"), len(decisions))
+    ranked = sorted(range(drawable), key=lambda step: (decisions[step].outcome == "kept", -decisions[step].samples))
+    for step in sorted(ranked[:most]):
+        yield _estimates_slide(materials, step, decisions[step])
+
+
+def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision) -> Slide:
+    solution, names = materials.solution, materials.solution.names
+    say, tree = phrasebook(solution, "pessimistic"), tree_at_decision(materials, step)
+    estimates = {"kept": decision.subtree, "pruned": decision.leaf, "raised": decision.branch}
+    rows = tuple(
+        TableRow(
+            (say(f"if_{outcome}"), "", fixed(errors, 2)),
+            materials.marks.shade if outcome == decision.outcome else None,
+            outcome == decision.outcome,
+            errors / max(estimates.values()),
+        )
+        for outcome, errors in estimates.items()
+    )
+    seen = say("seen", errors=weight_text(decision.errors), count=weight_text(decision.samples))
+    number = names.words("slides.hold_out.number", number=step + 1, count=len(solution.explanation.decisions))
+    return Slide(
+        names.facts(say("name"), number, names.where(tree.tree, decision.node)),
+        say(decision.outcome, feature=names.quoted(names.feature(decision.feature))),
+        say("decision_notes"),
+        (
+            Paragraph(seen if materials.marks.table.weights is None else say("weighted")),
+            TextTable((say("choice"), "", say("estimate")), rows, "lrr"),
+            *paragraphs(names.words("slides.hold_out.post.pale") * bool(tree.faded), "aside"),
+        ),
+        (tree,),
+        left_share=0.5,
     )
