@@ -94,12 +94,12 @@ def _cart(options: LearnOptions, table: Table) -> Algorithm:
     else:
         pruner = CostComplexityPruner(options.alpha or 0, options.max_leaves or inf)
     chooser = Chooser("squared-error" if table.is_regression else "gini", CART_TOLERANCE)
-    growth = Growth(TwoWaySplitter(options.min_leaf or _default_min_leaf(table)), chooser, stopping, False)
+    growth = Growth(TwoWaySplitter(options.min_leaf or _default_min_leaf(table, options)), chooser, stopping, False)
     prunes = pruner.alpha != 0 or pruner.max_leaves < inf
     return Algorithm(CART, growth, pruner, "cost-complexity" if prunes else None)
 
 
-def _default_min_leaf(table: Table) -> int:
+def _default_min_leaf(table: Table, options: LearnOptions) -> int:
     """Five rows or 0.5% of the table, but less in a tiny table, and few enough for a rare class to have leaves."""
     if is_textbook_example(table):
         return 1
@@ -109,7 +109,7 @@ def _default_min_leaf(table: Table) -> int:
         # A class of a handful of rows could not earn a leaf anyway.
         share = min(share, sizes[sizes >= 20].min(initial=table.samples) / 4)
     # The mean and the spread of one or two rows would give their values away.
-    least = 3 if table.is_regression and table.samples >= 12 else 1
+    least = 3 if table.is_regression and (options.is_default or table.samples >= 12) else 1
     return max(least, min(5, table.samples // 10), int(share))
 
 

@@ -1,21 +1,29 @@
 """Which tree a table gets when no algorithm is named, and the notes that say so."""
 
+from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import networkx as nx
+import numpy as np
 
 from dtviz.errors import quoted
-from dtviz.learn.algorithms import algorithm_named, is_textbook_example
+from dtviz.learn.algorithms import TEXTBOOK_ROWS, algorithm_named, is_textbook_example
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import grow
+from dtviz.learn.grower.split_rules import OTHER
 from dtviz.learn.options import LearnOptions
 from dtviz.options import option_text
+from dtviz.table.model import MISSING, Categorical, Column, Table
+from dtviz.table.notes import left_out_note
 from dtviz.tree.walk import leaves_of
 
 # ID3's full tree can be read with this many leaves, and trusted if they average this many rows.
 MOST_ID3_LEAVES = 24
 FEWEST_ROWS_PER_LEAF = 10
+# A category with fewer rows could point to a person, and says nothing about new rows.
+FEWEST_ROWS_PER_CATEGORY = 5
 
 
 class Default(NamedTuple):
@@ -27,6 +35,29 @@ class Default(NamedTuple):
 
 class _TooManyLeaves(Exception):
     pass
+
+
+def with_rare_pooled(table: Table) -> Table:
+    """The table with each feature's rare categories made one, called OTHER. A textbook's table stays as it is."""
+    if table.samples <= TEXTBOOK_ROWS:
+        return table
+    features = tuple(_with_rare_pooled(column, table.counts) for column in table.features)
+    return table if features == table.features else replace(table, features=features)
+
+
+def _with_rare_pooled(column: Column, counts: Array | None) -> Column:
+    if not isinstance(column, Categorical):
+        return column
+    rows = np.bincount(column.codes.astype(np.intp) - MISSING, counts, len(column.values) + 1)[1:]
+    common = (rows >= FEWEST_ROWS_PER_CATEGORY) & [value != OTHER for value in column.values]
+    if all(value is OTHER or size >= FEWEST_ROWS_PER_CATEGORY for value, size in zip(column.values, rows, strict=True)):
+        return column
+    values = (*compress(column.values, common), OTHER)
+    new_codes = np.append(np.where(common, np.cumsum(common) - 1, len(values) - 1), MISSING).astype(column.codes.dtype)
+    # In an order, OTHER stands where the commonest of the rare categories did.
+    kept = {*np.flatnonzero(common).tolist(), int(np.where(common, -1, rows).argmax())}
+    order = column.order and tuple(int(new_codes[code]) for code in column.order if code in kept)
+    return Categorical(column.name, values, new_codes[column.codes], order=order)
 
 
 def default_algorithm(encoded: EncodedTable) -> Default:
@@ -60,5 +91,5 @@ def default_note(default: Default, tree: nx.DiGraph, regression: bool) -> str:
     return note if regression else f"{note} {option_text('algorithm', 'id3')} gives the full tree."
 
 
-def nothing_predicts_note(target: str) -> str:
-    return f"Nothing in the table predicts {quoted(target)} better than chance."
+def nothing_found_note(table: Table) -> str:
+    return f"No reliable grouping was found for {quoted(table.target.name)}. {left_out_note(table)}".strip()

@@ -53,9 +53,14 @@ class LearnOptions:
         self._check_hold_out()
 
     @property
+    def is_default(self) -> bool:
+        """Whether no algorithm is named, so that the tree is made for a reader, and not by the textbook."""
+        return self.algorithm not in ALGORITHMS
+
+    @property
     def selected(self) -> Traits | None:
         """The algorithm that is named, or the first that has all the other options. None leaves it to the table."""
-        if self.algorithm in ALGORITHMS:
+        if not self.is_default:
             return ALGORITHMS[self.algorithm]
         if self._own_options():
             return next((each for each in ALGORITHMS.values() if not self._foreign_to(each)), None)

@@ -9,7 +9,7 @@ import networkx as nx
 
 from dtviz.errors import OptionError
 from dtviz.learn.algorithms import Algorithm, algorithm_named, is_textbook_example
-from dtviz.learn.default import Default, default_algorithm, default_note, nothing_predicts_note
+from dtviz.learn.default import Default, default_algorithm, default_note, nothing_found_note, with_rare_pooled
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.graph import GrownTree
 from dtviz.learn.grower.grow import Watcher, grow
@@ -45,6 +45,7 @@ class Learner:
             held = {"fraction": options.holdout, "seed": options.seed or 0, "samples": table.samples}
             info = replace(info, holdout=held)
             table, validation = (sample.of(table) for sample in hold_out(table, options.holdout, options.seed))
+        table = with_rare_pooled(table) if options.is_default else table
         if encoded is None or encoded.table is not table:
             encoded = EncodedTable(table, options.prefer)
         watcher = None if algorithm.pruning or algorithm.simplify else watcher
@@ -92,11 +93,12 @@ def train(
 ) -> Training:
     """`read_options` are those that `table` was read with, so that a validation table is read alike."""
     encoded, default = None, None
+    whole, table = table, with_rare_pooled(table) if options.is_default else table
     if (name := options.selected_algorithm) is None:
         encoded = EncodedTable(table, options.prefer)
         name = (default := default_algorithm(encoded)).algorithm
     algorithm = algorithm_named(name, options, table)
-    validation = None if options.validation is None else read_matching(options.validation, table, **read_options or {})
+    validation = None if options.validation is None else read_matching(options.validation, whole, **read_options or {})
     training = Learner(algorithm, options, validation).train(table, encoded, watcher)
     _add_notes(training, default)
     return training
@@ -161,4 +163,4 @@ def _add_notes(training: Training, default: Default | None) -> None:
     if default and default.reason:
         log.info(default_note(default, tree, table.is_regression))
     if training.found_nothing:
-        log.warning(nothing_predicts_note(table.target.name))
+        log.warning(nothing_found_note(table))

@@ -1,10 +1,14 @@
 """Which tree a table gets when no algorithm is named."""
 
+import json
+
 import numpy as np
 import pytest
 
 import dtviz
 from dtviz.table.model import Categorical, Numeric, Table
+from dtviz.tree.walk import leaves_of
+from support import reference
 
 
 def table_with_leaves(leaves, rows):
@@ -62,16 +66,16 @@ def test_random_labels_give_a_root_and_a_note(target, caplog):
         y = y if target == "number" else Categorical("y", ("a", "b"), dice.integers(2, size=400))
         features = (Numeric("x", dice.normal(size=400)), Categorical("c", tuple("abcde"), dice.integers(5, size=400)))
         sizes.append(len(dtviz.fit(Table(y, features))))
-    assert sizes.count(1) == caplog.text.count("Nothing in the table predicts 'y'") >= 4
+    assert sizes.count(1) == caplog.text.count("No reliable grouping was found for 'y'") >= 4
 
 
 def test_a_small_id3_tree_of_random_labels_has_the_note_too(caplog):
     dice = np.random.default_rng(0)
     y, x = (Categorical(name, ("a", "b"), dice.integers(2, size=200)) for name in "yx")
-    assert dtviz.fit(Table(y, (x,))).graph["algorithm"] == "id3" and "Nothing in the table predicts" in caplog.text
+    assert dtviz.fit(Table(y, (x,))).graph["algorithm"] == "id3" and "No reliable grouping" in caplog.text
     caplog.clear()
     dtviz.fit("iris")
-    assert "Nothing" not in caplog.text
+    assert "No reliable" not in caplog.text
 
 
 def test_a_pattern_that_no_single_column_shows_is_found():
@@ -79,3 +83,54 @@ def test_a_pattern_that_no_single_column_shows_is_found():
     a, b = dice.integers(2, size=(2, 600))
     y = Categorical("y", (0, 1), a ^ b ^ (dice.random(600) < 0.1))
     assert len(dtviz.cart(Table(y, (Categorical("a", (0, 1), a), Categorical("b", (0, 1), b))))) == 7
+
+
+def with_rare_towns(noise):
+    """Two large towns, and 30 with two rows each that all say yes."""
+    towns = ["Leeds", "York"] * 100 + [f"Hamlet {number // 2}" for number in range(60)]
+    flipped = np.random.default_rng(0).random(len(towns)) < noise
+    answers = ["yes" if (town != "York") ^ flip else "no" for town, flip in zip(towns, flipped, strict=True)]
+    return {"town": towns, "size": np.random.default_rng(1).normal(size=len(towns)), "answer": answers}
+
+
+@pytest.mark.parametrize(("noise", "algorithm"), [(0, "id3"), (0.1, "cart")])
+def test_rare_categories_are_neither_named_nor_stored_and_go_with_other(noise, algorithm, tmp_path):
+    data = with_rare_towns(noise)
+    tree = dtviz.fit(data, keep="town")
+    dtviz.save_tree(tree, path := tmp_path / "tree.json")
+    assert tree.graph["algorithm"] == algorithm and tree.nodes[0]["feature"] == "town"
+    assert tree.graph["pooled"] == ["town"]
+    assert "Hamlet" not in path.read_text() and "(other)" not in path.read_text()
+
+    new = dtviz.predict(dtviz.load_tree(path), {"town": ["Hamlet 3", "Atlantis", "York"], "size": [0, 0, 0]})
+    assert list(new.classes) == ["yes", "yes", "no"] and new.leaves[0] == new.leaves[1]
+    reached = np.bincount(dtviz.predict(tree, data).leaves)
+    assert all(reached[leaf] == tree.nodes[leaf]["samples"] for leaf in leaves_of(tree))
+
+
+def test_a_named_algorithm_and_a_textbook_table_keep_every_category():
+    assert "Hamlet 3" in json.dumps(dtviz.to_dict(dtviz.id3(with_rare_towns(0), keep="town")))
+    assert "overcast" in dtviz.to_dict(dtviz.fit("weather"))["outlook"]
+
+
+def test_a_long_tail_of_countries_is_pooled():
+    table = dtviz.read_table(reference("../cases/files/long-tail.csv"), keep="country")
+    tree, countries = dtviz.fit(table), table.columns["country"]
+    rare = [name for name, rows in zip(countries.values, np.bincount(countries.codes), strict=True) if rows < 5]
+    stored = repr((tree.graph, list(tree.edges(data=True))))
+    assert tree.nodes[0]["feature"] == "country" and len(rare) > 100
+    assert not [name for name in rare if repr(name) in stored]
+
+
+@pytest.mark.parametrize("rows", [3, 5, 9, 11])
+def test_no_figure_of_a_regression_tree_rests_on_under_three_rows(rows):
+    pay = [412_345.0, *(60_000.0 + 20_000 * (row % 2) + row for row in range(1, rows))]
+    table = Table(Numeric("pay", np.array(pay)), (Numeric("rank", np.argsort(np.argsort(pay)).astype(float)),))
+    for tree in dtviz.fit(table), dtviz.fit(table, prune=False):
+        assert min(samples for _, samples in tree.nodes(data="samples")) >= 3
+
+
+def test_finding_nothing_names_the_columns_that_were_left_out(caplog):
+    dice = np.random.default_rng(0)
+    dtviz.fit({"x": dice.normal(size=300), "plan": ["a", "b"] * 150, "y": dice.normal(size=300)}, ignore="plan")
+    assert "No reliable grouping was found for 'y'. Left out: 'plan'" in caplog.text

@@ -10,7 +10,7 @@ import numpy as np
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import Growth
 from dtviz.learn.grower.nodes import GrownNode, GrownSplit
-from dtviz.learn.grower.split_rules import EACH_CATEGORY
+from dtviz.learn.grower.split_rules import EACH_CATEGORY, OTHER, is_pooled
 from dtviz.table.model import Categorical, Numeric
 from dtviz.table.values import Label
 from dtviz.tree.builder import TreeBuilder
@@ -86,7 +86,8 @@ class GrownTree:
         for feature in asked:
             column, numbers = self.encoded.columns[feature], self.encoded.distinct_numbers(feature)
             if isinstance(column, Categorical) and not self.growth.empty_branches:
-                categories[column.name] = list(column.values)
+                categories[column.name] = [value for value in column.values if value is not OTHER]
             elif isinstance(column, Numeric) and column.kind == "number" and (numbers == np.rint(numbers)).all():
                 whole_numbers.append(column.name)
-        return replace(self.info, categories=categories, whole_numbers=whole_numbers)
+        pooled = [column.name for feature in asked if is_pooled(column := self.encoded.columns[feature])]
+        return replace(self.info, categories=categories, pooled=pooled, whole_numbers=whole_numbers)

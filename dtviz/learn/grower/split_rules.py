@@ -10,6 +10,18 @@ from dtviz.table.model import Categorical, Column
 from dtviz.tree.splits import BranchTest
 
 
+class _Other(str):
+    """A label of its own type, so that `is` tells it from any text in a table."""
+
+
+# The last value of a column whose rare categories are pooled. A test never names it: it goes with "not in".
+OTHER = _Other("(other)")
+
+
+def is_pooled(column: Column) -> bool:
+    return isinstance(column, Categorical) and bool(column.values) and column.values[-1] is OTHER
+
+
 @dataclass(frozen=True, slots=True)
 class EachCategory:
     """A branch for each category. The first has code 1, so rows divide as at a cut there, with more branches."""
@@ -18,7 +30,8 @@ class EachCategory:
 
     def tests(self, column: Column) -> list[BranchTest]:
         assert isinstance(column, Categorical)
-        return [BranchTest("=", value) for value in column.values]
+        named = [value for value in column.values if value is not OTHER]
+        return [BranchTest("=", value) for value in named] + [BranchTest("not in", named)] * is_pooled(column)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +47,17 @@ class Threshold:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class CategoryGroups:
-    """`goes_left` has an item for each code. The heavier side takes the categories that the node has not seen."""
+    """`goes_left` has an item for each code. One side lists its categories, and the other takes all the rest."""
 
     goes_left: Array
-    left_is_heavier: bool
+    rest_go_left: bool
 
     def tests(self, column: Column) -> list[BranchTest]:
         assert isinstance(column, Categorical)
         sides = zip(column.values, self.goes_left[1:].tolist(), strict=False)
-        lighter = [value for value, left in sides if left != self.left_is_heavier]
-        tests = [BranchTest("in", lighter), BranchTest("not in", lighter)]
-        return tests[::-1] if self.left_is_heavier else tests
+        listed = [value for value, left in sides if left != self.rest_go_left]
+        tests = [BranchTest("in", listed), BranchTest("not in", listed)]
+        return tests[::-1] if self.rest_go_left else tests
 
 
 @dataclass(frozen=True, slots=True)

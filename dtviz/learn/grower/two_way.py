@@ -13,9 +13,10 @@ from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
 from dtviz.learn.grower.partition import Partition
 from dtviz.learn.grower.scores import PASS_CELLS, Scores, features_per_pass
 from dtviz.learn.grower.sorted_search import SortedSearch
-from dtviz.learn.grower.split_rules import CategoryGroups, Threshold, TwoWay
+from dtviz.learn.grower.split_rules import CategoryGroups, Threshold, TwoWay, is_pooled
 from dtviz.learn.grower.squared_error import CART_TOLERANCE, Residuals
 from dtviz.learn.grower.thresholds import threshold_between
+from dtviz.table.model import Categorical, Column
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class TwoWaySplitter:
             if mask is None:
                 known = _threshold(encoded, feature, int(lower[index]), int(scores.upper[feature, node]))
             else:
-                known, swapped = _groups(encoded, feature, mask, present[index], bool(heavier_left[index]))
+                known, swapped = _groups(encoded.columns[feature], mask, present[index], bool(heavier_left[index]))
                 missing_goes_left ^= swapped
             rules.append(TwoWay(known, missing_goes_left, bool(missing_seen[index])))
         return rules
@@ -115,12 +116,15 @@ def _threshold(encoded: EncodedTable, feature: int, lower_code: int, upper_code:
     return Threshold(value, int(numbers.searchsorted(value, side="right")))
 
 
-def _groups(
-    encoded: EncodedTable, feature: int, goes_left: Array, present: Array, left_is_heavier: bool
-) -> tuple[CategoryGroups, bool]:
-    """The first category's side becomes the left. Also says whether that swapped the sides."""
-    present = present[: len(goes_left)]
-    if not getattr(encoded.columns[feature], "ordered", False):
-        goes_left = np.where(present, goes_left, left_is_heavier)
+def _groups(column: Column, goes_left: Array, present: Array, left_is_heavier: bool) -> tuple[CategoryGroups, bool]:
+    """The first category's side becomes the left. Also says whether that swapped the sides.
+
+    Categories that the node lacks go with the pooled rare ones, or else down the heavier side.
+    """
+    assert isinstance(column, Categorical)
+    present, last = present[: len(goes_left)], len(column.values)
+    rest_go_left = bool(goes_left[last]) if is_pooled(column) and present[last] else left_is_heavier
+    if not column.ordered:
+        goes_left = np.where(present, goes_left, rest_go_left)
     swapped = not goes_left[1 + present[1:].argmax()]
-    return CategoryGroups(goes_left ^ swapped, left_is_heavier ^ swapped), swapped
+    return CategoryGroups(goes_left ^ swapped, rest_go_left ^ swapped), swapped
