@@ -11,7 +11,6 @@ from dtviz.errors import OptionError, OutputError, quoted, unknown
 from dtviz.files import PathLike, check_writable, others_in_series, write_files
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
-from dtviz.table.notes import listed
 
 log = logging.getLogger("dtviz")
 
@@ -45,7 +44,8 @@ class Output(ABC):
         self._note_unused_options([format or format_of(path, self.suffixes) for path in paths])
         numbered = [path for each in paths if (path := Path(each).expanduser()) not in contents]
         if others := [old.name for path in numbered for old in others_in_series(path, contents)]:
-            log.warning(f"Not from this run, and left untouched: {listed(others, 12)}.")
+            named = others if len(others) <= 4 else [*others[:2], "…", others[-1]]
+            log.warning(f"Not from this run, and left untouched: {', '.join(named)}.")
 
     def files(self, paths: Iterable[PathLike], format: str | None = None) -> dict[Path, bytes]:
         """What `save` would write."""
