@@ -1,6 +1,6 @@
 """dtviz's learners as scikit-learn estimators. This is the only module that needs scikit-learn."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -64,6 +64,7 @@ class _Tree(BaseEstimator):
         return dict(zip(names, [X[name] for name in X.columns] if is_frame else X.T, strict=True))
 
 
+@dataclass(eq=False, repr=False)
 class TreeClassifier(ClassifierMixin, _Tree):
     """A decision tree that takes text, numbers and missing values as they are. `tree_` is the DiGraph, ready to draw.
 
@@ -72,40 +73,22 @@ class TreeClassifier(ClassifierMixin, _Tree):
     x0, x1 and so on.
     """
 
-    def __init__(
-        self,
-        algorithm: str = "id3",
-        *,
-        criterion: str | None = None,
-        prefer: tuple[str, ...] = (),
-        max_depth: int | None = None,
-        min_samples: int | None = None,
-        min_gain: float | None = None,
-        empty_branches: bool = True,
-        confidence: float | None = None,
-        max_leaves: int | None = None,
-        min_leaf: int | None = None,
-        alpha: float | None = None,
-        prune: bool | str | None = None,
-        holdout: float | None = None,
-        seed: int | None = None,
-        categorical: tuple[str, ...] = (),
-    ) -> None:
-        self.algorithm = algorithm
-        self.criterion = criterion
-        self.prefer = prefer
-        self.max_depth = max_depth
-        self.min_samples = min_samples
-        self.min_gain = min_gain
-        self.empty_branches = empty_branches
-        self.confidence = confidence
-        self.max_leaves = max_leaves
-        self.min_leaf = min_leaf
-        self.alpha = alpha
-        self.prune = prune
-        self.holdout = holdout
-        self.seed = seed
-        self.categorical = categorical
+    algorithm: str = "id3"
+    _: KW_ONLY
+    criterion: str | None = None
+    prefer: tuple[str, ...] = ()
+    max_depth: int | None = None
+    min_samples: int | None = None
+    min_gain: float | None = None
+    empty_branches: bool = True
+    confidence: float | None = None
+    max_leaves: int | None = None
+    min_leaf: int | None = None
+    alpha: float | None = None
+    prune: bool | str | None = None
+    holdout: float | None = None
+    seed: int | None = None
+    categorical: tuple[str, ...] = ()
 
     def fit(self, X: Any, y: Any) -> Self:
         options = LearnOptions(**pick(LearnOptions, self.get_params()))
@@ -123,31 +106,19 @@ class TreeClassifier(ClassifierMixin, _Tree):
         return self._predict(X).probabilities
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class TreeRegressor(RegressorMixin, _Tree):
     """A CART tree for a numeric target. It takes X as `TreeClassifier` does, and the parameters of `dtviz.cart`."""
 
-    def __init__(
-        self,
-        *,
-        prefer: tuple[str, ...] = (),
-        max_depth: int | None = None,
-        min_samples: int | None = None,
-        max_leaves: int | None = None,
-        min_leaf: int | None = None,
-        alpha: float | None = None,
-        prune: bool | None = None,
-        seed: int | None = None,
-        categorical: tuple[str, ...] = (),
-    ) -> None:
-        self.prefer = prefer
-        self.max_depth = max_depth
-        self.min_samples = min_samples
-        self.max_leaves = max_leaves
-        self.min_leaf = min_leaf
-        self.alpha = alpha
-        self.prune = prune
-        self.seed = seed
-        self.categorical = categorical
+    prefer: tuple[str, ...] = ()
+    max_depth: int | None = None
+    min_samples: int | None = None
+    max_leaves: int | None = None
+    min_leaf: int | None = None
+    alpha: float | None = None
+    prune: bool | None = None
+    seed: int | None = None
+    categorical: tuple[str, ...] = ()
 
     def fit(self, X: Any, y: Any) -> Self:
         options = LearnOptions("cart", **pick(LearnOptions, self.get_params()))

@@ -8,17 +8,17 @@ import numpy as np
 
 from dtviz.errors import OptionError, TableError, quoted
 from dtviz.learn.criteria import ENTROPY, GINI
-from dtviz.learn.grower.choice import C45Chooser, Chooser
 from dtviz.learn.grower.grow import Growth
-from dtviz.learn.grower.multiway import C45_TOLERANCE, C45Splitter, MultiwaySplitter
+from dtviz.learn.grower.multiway import C45Splitter, MultiwaySplitter
 from dtviz.learn.grower.nodes import GrownNode, Stopping
+from dtviz.learn.grower.scores import C45_TOLERANCE, C45Chooser, Chooser
 from dtviz.learn.grower.squared_error import CART_TOLERANCE
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
+from dtviz.learn.pruning.decisions import NoPruner, Pruner
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PessimisticPruner, collapse
-from dtviz.learn.pruning.pruner import NoPruner, Pruner
 from dtviz.options import option_text
 from dtviz.table.model import Table
 from dtviz.tree.algorithms import ALGORITHMS, C45, CART, ID3, Traits

@@ -12,7 +12,7 @@ from dtviz.learn.algorithms import TEXTBOOK_ROWS, algorithm_named, is_textbook_e
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import grow
-from dtviz.learn.grower.split_rules import OTHER
+from dtviz.learn.grower.nodes import OTHER
 from dtviz.learn.options import LearnOptions
 from dtviz.options import option_text
 from dtviz.table.model import MISSING, Categorical, Column, Table

@@ -14,8 +14,7 @@ from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.graph import GrownTree
 from dtviz.learn.grower.grow import Watcher, grow
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.pruning.decisions import Decision
-from dtviz.learn.pruning.pruner import Pruned
+from dtviz.learn.pruning.decisions import Decision, Pruned, as_plain
 from dtviz.learn.recount import recounted
 from dtviz.learn.sampling import hold_out
 from dtviz.learn.significance import leaves_differ
@@ -135,7 +134,7 @@ def training_rows(tree: nx.DiGraph, table: Table) -> Table:
 
 def with_decisions(pruned: Pruned) -> nx.DiGraph:
     """The pruned tree, with its decisions written into it."""
-    set_info(pruned.tree, replace(info_of(pruned.tree), pruning=[each.as_plain() for each in pruned.decisions]))
+    set_info(pruned.tree, replace(info_of(pruned.tree), pruning=[as_plain(each) for each in pruned.decisions]))
     return pruned.tree
 
 

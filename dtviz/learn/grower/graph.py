@@ -9,8 +9,7 @@ import numpy as np
 
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import Growth
-from dtviz.learn.grower.nodes import GrownNode, GrownSplit
-from dtviz.learn.grower.split_rules import EACH_CATEGORY, OTHER, is_pooled
+from dtviz.learn.grower.nodes import EACH_CATEGORY, OTHER, GrownNode, GrownSplit, is_pooled
 from dtviz.table.model import Categorical, Numeric
 from dtviz.table.values import Label
 from dtviz.tree.builder import TreeBuilder

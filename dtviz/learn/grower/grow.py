@@ -9,13 +9,10 @@ import numpy as np
 from dtviz import limits, progress
 from dtviz.errors import LimitError, quoted
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.batch import Batch
-from dtviz.learn.grower.choice import Choice, Chooser
+from dtviz.learn.grower.batch import Batch, Partition
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.nodes import GrownNode, GrownSplit, Stopping, make_leaves
-from dtviz.learn.grower.partition import Partition
-from dtviz.learn.grower.runs import run_starts
-from dtviz.learn.grower.scores import PASS_CELLS, Splitter
+from dtviz.learn.grower.scores import PASS_CELLS, Choice, Chooser, Splitter, run_starts
 from dtviz.learn.grower.squared_error import means_and_errors
 from dtviz.learn.sampling import Sample
 from dtviz.options import option_text

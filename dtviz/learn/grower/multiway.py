@@ -6,18 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from dtviz.learn.criteria import ENTROPY, Array, Impurity, n_log_n, split_information
-from dtviz.learn.grower.batch import Batch
-from dtviz.learn.grower.cuts import Cuts, class_boundary_cuts, every_cut
+from dtviz.learn.grower.batch import Batch, Partition
 from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
-from dtviz.learn.grower.histogram import ClassHistogram, histogram
-from dtviz.learn.grower.partition import Partition
-from dtviz.learn.grower.runs import first_best, run_starts
-from dtviz.learn.grower.scores import Scores, features_per_pass
-from dtviz.learn.grower.split_rules import EACH_CATEGORY, EachCategory, Threshold
+from dtviz.learn.grower.histogram import ClassHistogram, Cuts, class_boundary_cuts, every_cut, histogram
+from dtviz.learn.grower.nodes import EACH_CATEGORY, EachCategory, Threshold
+from dtviz.learn.grower.scores import C45_TOLERANCE, Scores, features_per_pass, first_best, run_starts
 from dtviz.learn.grower.thresholds import midpoint, threshold_between
 from dtviz.tree.algorithms import C45
 
-C45_TOLERANCE = 1e-6
 C45_MIN_BRANCH = C45.min_branch
 C45_MIN_STEP = 1e-5
 

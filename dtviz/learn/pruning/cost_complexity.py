@@ -1,17 +1,25 @@
-"""CART's pruning: of the cost-complexity sequence, the subtree with the least cross-validated squared error."""
+"""CART's pruning: of the cost-complexity sequence, the subtree with the least cross-validated squared error.
 
-from collections.abc import Sequence
+See Breiman et al., Classification and Regression Trees, chapter 3.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import inf
+from heapq import heappop, heappush
+from math import inf, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
+from dtviz import progress
+from dtviz.learn.criteria import Array
+from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.graph import GrownTree
-from dtviz.learn.grower.nodes import copy_tree
-from dtviz.learn.pruning.cross_validation import errors_by_size
-from dtviz.learn.pruning.decisions import PruningStep
-from dtviz.learn.pruning.pruner import Pruned
-from dtviz.learn.pruning.weakest_link import squared_error, weakest_links
+from dtviz.learn.grower.grow import grow_on_samples
+from dtviz.learn.grower.nodes import GrownNode, GrownSplit, TwoWay, copy_tree, splits_of
+from dtviz.learn.pruning.decisions import Pruned, PruningStep
+from dtviz.learn.sampling import stratified_folds
 from dtviz.learn.significance import first_split_is_significant
 from dtviz.table.model import Table
 
@@ -76,3 +84,128 @@ def _cross_validated(grown: GrownTree, steps: list[PruningStep], seed: int | Non
         best = len(steps) - 1
     figures = zip(steps, errors.means.tolist(), errors.standard_errors.tolist(), strict=True)
     return [replace(step, cv_error=error, cv_standard_error=spread) for step, error, spread in figures], best
+
+
+class Link(NamedTuple):
+    """A split that is cut when a leaf costs `alpha`, which adds `error` and takes away `leaves`."""
+
+    alpha: float
+    split: GrownSplit
+    error: float
+    leaves: int
+
+
+def squared_error(node: GrownNode) -> float:
+    """For classes, it is the node's weight times its Gini impurity."""
+    if len(node.counts) == 1:
+        return node.squared_error
+    return node.weight - sum(weight * weight for weight in node.counts) / node.weight
+
+
+def weakest_links(root: GrownNode) -> list[Link]:
+    """In the order that they are cut. Errors are divided by the table's weight, as scikit-learn's are.
+
+    A split below it goes with a link, and is not listed, unless it is the weaker. So from the bottom up, each split
+    takes in the strongest links below it for as long as they are no weaker than what it has become.
+    """
+    below: dict[GrownNode, list[tuple[float, int, Link]]] = {}
+    for order, (node, split) in enumerate(reversed(list(splits_of(root)))):
+        children = split.children.values()
+        *smaller, heap = sorted((below.pop(child, []) for child in children), key=len)
+        for entry in (entry for each in smaller for entry in each):
+            heappush(heap, entry)
+        error = (squared_error(node) - sum(map(squared_error, children))) / root.weight
+        leaves = len(children) - 1
+        while heap and heap[0][2].alpha >= error / leaves * (1 - 1e-9):
+            strongest = heappop(heap)[2]
+            error, leaves = error + strongest.error, leaves + strongest.leaves
+        heappush(heap, (-error / leaves, order, Link(error / leaves, split, error, leaves)))
+        below[node] = heap
+    return sorted((link for _, _, link in below.get(root, [])), key=lambda link: link.alpha)
+
+
+class ErrorsBySize(NamedTuple):
+    """Mean squared errors. The last array is for each one's difference from that of the root alone."""
+
+    means: Array
+    standard_errors: Array
+    standard_errors_against_root: Array
+
+
+def scheme_for(rows: int) -> tuple[int, int]:
+    """How many folds, and how many deals. Three deals make a small table's seed matter less."""
+    if rows <= 2_000:
+        return min(rows, 10), 3
+    return 10 if rows <= 10_000 else 5 if rows <= 20_000 else 3, 1
+
+
+def errors_by_size(grown: GrownTree, sizes: Sequence[int], seed: int | None) -> ErrorsBySize:
+    """`sizes` are numbers of leaves, falling to 1. Each fold's own tree is pruned to at most that many."""
+    encoded, table = grown.encoded, grown.encoded.table
+    count, repeats = scheme_for(table.samples)
+    seeds = range((seed or 0) * repeats, ((seed or 0) + 1) * repeats)
+    folds = [fold for each in seeds for fold in stratified_folds(table, count, each)]
+    trees = grow_on_samples(encoded, grown.growth, [training for training, _ in folds])
+    errors, savings = _Means(len(sizes)), _Means(len(sizes))
+    for done, (_, test) in enumerate(folds):
+        with progress.stage("Choosing the tree's size", done / len(folds)):
+            held_out = Batch.root(encoded, test)
+            for index, loss in enumerate(_losses(next(trees), sizes[::-1], encoded, held_out.rows)):
+                if not index:
+                    of_root = loss.copy()
+                errors.add(-1 - index, loss, held_out, encoded)
+                savings.add(-1 - index, of_root - loss, held_out, encoded)
+    # Repeats test the same rows again, so they make the means no more certain.
+    return ErrorsBySize(errors.means, errors.standard_errors * sqrt(repeats), savings.standard_errors * sqrt(repeats))
+
+
+def _losses(root: GrownNode, sizes: Sequence[int], encoded: EncodedTable, rows: Array) -> Iterator[Array]:
+    """For each of the rising sizes, the squared error of each of these rows under the subtree of that size."""
+    links = weakest_links(root)
+    closed = {link.split for link in links}
+    loss, leaves, size = _loss(root, encoded, rows), {root.split: np.arange(len(rows))}, 1
+    for most in sizes:
+        while links and size + links[-1].leaves <= most:
+            link = links.pop()
+            size += link.leaves
+            # A split that is no link of its own was cut with the one above it, so it comes back with it too.
+            waiting = [link.split]
+            while waiting:
+                split = waiting.pop()
+                assert isinstance(split.rule, TwoWay)
+                own = leaves.pop(split)
+                left = split.rule.goes_left(encoded.codes(split.feature, rows[own]))
+                for child, part in zip(split.children.values(), (own[left], own[~left]), strict=True):
+                    loss[part], leaves[child.split] = _loss(child, encoded, rows[part]), part
+                    if child.split and child.split not in closed:
+                        waiting.append(child.split)
+        yield loss
+
+
+def _loss(node: GrownNode, encoded: EncodedTable, rows: Array) -> Array:
+    if encoded.targets is not None:
+        return (encoded.targets[rows] - node.mean) ** 2
+    shares = np.array(node.counts) / node.weight
+    return (1 - 2 * shares + shares @ shares)[encoded.classes[rows]]
+
+
+class _Means:
+    """Weighted means over the held-out rows of all the folds, with their standard errors."""
+
+    def __init__(self, count: int) -> None:
+        # The sums of w and wx, and of w², w²x and w²x², over rows with weight w and value x.
+        self._sums = np.zeros((count, 5))
+
+    def add(self, index: int, values: Array, batch: Batch, encoded: EncodedTable) -> None:
+        sizes = np.ones(len(values)) if batch.weights is None else batch.weights
+        squares = sizes if encoded.weights is None else sizes * encoded.weights[batch.rows]
+        self._sums[index] += (sizes.sum(), sizes @ values, squares.sum(), squares @ values, squares @ values**2)
+
+    @property
+    def means(self) -> Array:
+        return self._sums[:, 1] / self._sums[:, 0]
+
+    @property
+    def standard_errors(self) -> Array:
+        weight, _, squares, first, second = self._sums.T
+        return np.sqrt(np.maximum(second - 2 * self.means * first + self.means**2 * squares, 0)) / weight

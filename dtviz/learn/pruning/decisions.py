@@ -1,9 +1,14 @@
-"""The record of what pruning decided. `node` is an id in the unpruned tree."""
+"""What a pruning method gives: a tree, and the record of what it decided. `node` is an id in the unpruned tree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, Protocol
+
+import networkx as nx
 
 from dtviz.learn.criteria import Array
+from dtviz.learn.grower.graph import GrownTree
+from dtviz.table.model import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +29,6 @@ class HoldOutDecision:
     fixed: Array
     broken: Array
 
-    def as_plain(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("fixed", "broken")}
-
 
 @dataclass(frozen=True)
 class ErrorDecision:
@@ -41,9 +43,6 @@ class ErrorDecision:
     branch: float
     outcome: Literal["kept", "pruned", "raised"]
     method: Literal["error"] = "error"
-
-    def as_plain(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,26 @@ class PruningStep:
     chosen: bool = False
     method: Literal["cost-complexity"] = "cost-complexity"
 
-    def as_plain(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None} | {"nodes": list(self.nodes)}
-
 
 Decision = HoldOutDecision | ErrorDecision | PruningStep
+
+
+def as_plain(decision: Decision) -> dict[str, Any]:
+    """The decision as the graph keeps it: in plain values, and without the rows that it turned."""
+    stated = {name: value for name, value in vars(decision).items() if isinstance(value, str | int | float | tuple)}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in stated.items()}
+
+
+class Pruned(NamedTuple):
+    tree: nx.DiGraph
+    decisions: Sequence[Decision]
+
+
+class Pruner(Protocol):
+    def prune(self, grown: GrownTree, validation: Table | None) -> Pruned:
+        """Leaves `grown` as it is. `validation` holds the held-out rows, for a method that needs them."""
+
+
+class NoPruner:
+    def prune(self, grown: GrownTree, validation: Table | None) -> Pruned:
+        return Pruned(grown.graph(), ())
