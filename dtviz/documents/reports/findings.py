@@ -12,8 +12,15 @@ from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.evaluation.importance import SplitWorth, worth_of_splits
 from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation
-from dtviz.learn.evaluation.tree_size import SizeError, errors_by_depth, errors_by_leaves, errors_that_chose_the_size
-from dtviz.learn.evaluation.trials import TreeTrial, cross_validation_trials, evaluate
+from dtviz.learn.evaluation.trials import (
+    SizeError,
+    TreeTrial,
+    cross_validation_trials,
+    errors_by_depth,
+    errors_by_leaves,
+    errors_that_chose_the_size,
+    evaluate,
+)
 from dtviz.learn.options import HOLD_OUT_METHODS
 from dtviz.learn.recount import recounted
 from dtviz.learn.training import Training

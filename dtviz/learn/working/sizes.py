@@ -11,7 +11,7 @@ import numpy as np
 from dtviz import progress
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.pruning.pruner import NoPruner
+from dtviz.learn.pruning.decisions import NoPruner
 from dtviz.learn.sampling import stratified_folds
 from dtviz.learn.training import Learner
 from dtviz.learn.working.explain import Explanation

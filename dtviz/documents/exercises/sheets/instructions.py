@@ -21,7 +21,7 @@ from dtviz.documents.math.terms import (
     squared,
     summed,
 )
-from dtviz.learn.grower.choice import C45_MANY_VALUES
+from dtviz.learn.grower.scores import C45_MANY_VALUES
 from dtviz.learn.working.scoring import LOWEST_WINS
 from dtviz.table.model import Categorical
 

@@ -9,8 +9,15 @@ from dtviz.documents.reports.sections.confusion import confusion_table, precisio
 from dtviz.documents.reports.sections.trust import TOP_SHARE, ranking_in
 from dtviz.documents.reports.wording import ReportWording, percent, score
 from dtviz.graphics.charts import Plot, Series, Whisker, round_steps
-from dtviz.learn.evaluation.ranking import Ranking, prediction_bins, ranking_of
-from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberErrors, NumberEvaluation
+from dtviz.learn.evaluation.scores import (
+    ClassEvaluation,
+    Evaluation,
+    NumberErrors,
+    NumberEvaluation,
+    Ranking,
+    prediction_bins,
+    ranking_of,
+)
 
 
 def quality_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[SectionItem]:

@@ -8,7 +8,7 @@ from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
 from dtviz.documents.reports.wording import ReportWording, percent
 from dtviz.graphics.charts import Plot, Series, round_steps
-from dtviz.learn.evaluation.tree_size import SizeError, errors_that_chose_the_size
+from dtviz.learn.evaluation.trials import SizeError, errors_that_chose_the_size
 from dtviz.tree.info import info_of
 from dtviz.tree.walk import leaves_of
 

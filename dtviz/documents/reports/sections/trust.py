@@ -7,9 +7,8 @@ import numpy as np
 
 from dtviz.documents.reports.findings import FEWEST_TO_TELL, Findings
 from dtviz.documents.reports.wording import ReportWording, percent, score
-from dtviz.learn.evaluation.ranking import Ranking, ranking_of
-from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberEvaluation, Verdict
-from dtviz.learn.evaluation.tree_size import errors_that_chose_the_size
+from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberEvaluation, Ranking, Verdict, ranking_of
+from dtviz.learn.evaluation.trials import errors_that_chose_the_size
 
 # The share of the rows that the summary and the gains curve take as their example.
 TOP_SHARE = 0.2
