@@ -55,7 +55,11 @@ def _heading(column: RawColumn) -> str:
 
 
 def _values(column: RawColumn) -> list[Any]:
-    return list(column.cells if column.original is None else column.original)
+    values = column.cells if column.original is None else column.original
+    # A sheet has no time zones, and Python may have no database of them.
+    if isinstance(values, pl.Series) and getattr(values.dtype, "time_zone", None):
+        values = values.dt.replace_time_zone(None)
+    return list(values)
 
 
 def _sheet_column(column: RawColumn, separator: str | None) -> SheetColumn:

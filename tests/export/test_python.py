@@ -2,16 +2,22 @@
 
 import csv
 import io
+import os
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pandas as pd
+import polars as pl
 import pytest
 from random_trees import KINDS, answers_of, random_case
 
 import dtviz
 from dtviz.bundled import DATASETS
 from samples import chain
+
+NO_ZONES = os.environ | {"PYTHONTZPATH": ""}
 
 
 def load(tree):
@@ -78,6 +84,28 @@ def test_text_is_read_as_predict_reads_it(low, high, new, options, tmp_path):
     predicted = dtviz.predict(tree, save("new.tsv", [f"{text}\tlow\n" for text in new]))
     assert_agrees(tree, [{"x": text} for text in new], predicted)
     assert set(predicted.classes) == {"low", "high"}
+
+
+def test_zones_need_no_database_of_them(tmp_path):
+    """As on Windows. The summer time of 2024 began on 31 March at 01:00 UTC."""
+    moments = [datetime(2024, 3, 30, 20, tzinfo=UTC) + timedelta(minutes=30 * step) for step in range(24)]
+    local = pl.Series(moments).dt.convert_time_zone("Europe/Berlin")
+    classes = ["a"] * 8 + ["b"] * 8 + ["c"] * 8
+    dtviz.draw(dtviz.cart(pl.DataFrame({"at": local, "y": classes}), keep="at")).save(tmp_path / "model.py")
+    script = f"import model; print(*[model.predict(dict(at=at)) for at in {[each.isoformat() for each in moments]}])"
+    done = subprocess.run([sys.executable, "-Sc", script], capture_output=True, cwd=tmp_path, env=NO_ZONES, text=True)
+    assert done.stdout.split() == classes
+
+
+def test_a_zoned_table_is_predicted_to_a_workbook_without_them(tmp_path):
+    table = Path(__file__).with_name("cases") / "zoned.parquet"
+    dtviz.save_tree(dtviz.fit(table), tmp_path / "tree.json")
+    script = "import sys; sys.modules['tzdata'] = None; from dtviz.cli.main import main; main()"
+    command = [sys.executable, "-c", script, "predict", "tree.json", table, "-o", "x.xlsx"]
+    done = subprocess.run(command, capture_output=True, cwd=tmp_path, env=NO_ZONES, text=True)
+    assert done.returncode == 0, done.stderr
+    clock = pl.read_parquet(table)["t"].dt.replace_time_zone(None).to_list()
+    assert pd.read_excel(tmp_path / "x.xlsx", engine="openpyxl")["t"].tolist() == clock
 
 
 def test_any_depth():

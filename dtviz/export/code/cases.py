@@ -9,16 +9,20 @@ from dtviz.export.code.steps import Branch, RoutingStep
 from dtviz.tree.splits import BranchTest
 from dtviz.tree.walk import Node
 
-# SQL Server allows no more, and SQLite's parser gives out soon after.
-MOST_NESTED = 10
+# SQL Server allows 10, and a condition may hold a CASE of its own.
+MOST_NESTED = 9
 
 
 class Line(NamedTuple):
-    """A line of the expression. `text` is followed by the answer of the node `end`, if there is one."""
+    """A line of the expression. `text` is followed by the answer of the node `end`, if there is one.
+
+    A line that tests a branch has the node that it `leads_to`.
+    """
 
     level: int
     text: str
     end: Node | None = None
+    leads_to: Node | None = None
 
 
 class _Visit(NamedTuple):
@@ -80,16 +84,16 @@ class Cases:
         if self._steps[last.child].branches:
             yield visit._replace(node=last.child)
         else:
-            yield Line(visit.level, _when(*visit.above, self._conditions.of(step.feature, last.test)), last.child)
+            yield from self._branch(visit, self._conditions.of(step.feature, last.test), last.child)
 
     def _branch(self, visit: _Visit, condition: str | None, child: Node) -> Iterator[Line | _Visit]:
         """A branch with no `condition` takes every row that is left."""
         conditions = (*visit.above, condition) if condition else visit.above
         opening = _when(*conditions) if conditions else "ELSE "
         if not self._steps[child].branches:
-            yield Line(visit.level, opening, child)
+            yield Line(visit.level, opening, child, child)
         elif visit.level < MOST_NESTED:
-            yield Line(visit.level, opening + "CASE")
+            yield Line(visit.level, opening + "CASE", None, child)
             yield _Visit(child, visit.level + 1)
             yield Line(visit.level, "END")
         else:

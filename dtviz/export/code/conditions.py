@@ -1,81 +1,171 @@
-"""A branch's test as a SQL condition."""
+"""A branch's test as a SQL condition, which reads each cell as `predict` would, whatever the column's type."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from math import isinf
 from typing import Any
+from unicodedata import normalize
+
+import networkx as nx
+import numpy as np
 
 from dtviz.export.code.dialects import Dialect, float_literal
-from dtviz.export.moments import in_whole_units
-from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Kind, Label, number_text
+from dtviz.export.moments import in_whole_units, utc_offsets
+from dtviz.table.conventions import Conventions
+from dtviz.table.inference.missing import default_markers
+from dtviz.table.inference.times import zone_name
+from dtviz.table.options import ReadOptions
+from dtviz.table.spelling import case_counts
+from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Label, number_text
+from dtviz.tree.info import info_of
+from dtviz.tree.predict import questions_of
 from dtviz.tree.schema import plain
-from dtviz.tree.splits import BranchTest
+from dtviz.tree.splits import BranchTest, branches_of, feature_of
+from dtviz.tree.thresholds import shortest_form
 
 # Columns are named through this alias, because SQLite takes a bare quoted name that it cannot find for text.
 ALIAS = "t"
-_KATAKANA_OF = {code: code + 0x60 for code in range(0x3041, 0x3097)}
+# A double tells apart all numbers of this many digits.
+_NUMBER = re.compile(r"-?[0-9]{1,12}(\.[0-9]{1,6})?")
+# What a loader may take for a BOOLEAN, which then prints as true and false, or as 1 and 0.
+_TRUTH_WORDS = (("true", "false"), ("yes", "no"), ("t", "f"), ("y", "n"))
 
 
 class Conditions:
-    """`categories` are each feature's known ones. `markers` are the texts that the user gave as missing."""
+    def __init__(self, tree: nx.DiGraph, dialect: Dialect) -> None:
+        self._dialect, self._info = dialect, info_of(tree)
+        self._reading = Conventions.from_plain(self._info.reading)
+        self._kinds, self._categories = questions_of(tree)
+        self._flags = _flags(tree)
+        self._coded = {name for name, known in self._categories.items() if _are_numbers(known)}
+        self._flags |= {name for name in self._coded if {float(each) for each in self._categories[name]} <= {0, 1}}
+        self._keeps_case = {
+            name for name, known in self._categories.items() if self._reading.keep_case or case_counts(known)
+        }
+        self._truths = {name: _truths(known) for name, known in self._categories.items()}
+        self._keeps_case -= {name for name, truths in self._truths.items() if truths}
 
-    def __init__(
-        self,
-        dialect: Dialect,
-        kinds: Mapping[Any, Kind],
-        categories: Mapping[Any, Sequence[Label]],
-        markers: Sequence[str],
-    ) -> None:
-        self._dialect, self._kinds = dialect, kinds
-        self._missing_numbers = [float(marker) for marker in markers if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", marker)]
-        self._as_text = {name for name, values in categories.items() if are_mixed(values)}
-        self._exact = {name for name, values in categories.items() if _collide(values)}
+    def is_missing(self, feature: Any) -> str:
+        return self.of(feature, BranchTest("in", (), missing=True))
 
-    def is_missing(self, feature: Label) -> str:
-        return f"{self._column(feature)} IS NULL"
+    def of(self, feature: Any, test: BranchTest) -> str:
+        """Never true of a missing value unless the branch takes those."""
+        if test.is_threshold and isinf(test.value):  # it separates the known values from the missing ones
+            test = test._replace(op="not in" if test.is_upper_bound else "in", value=())
+        if not test.is_threshold and not test.categories and test.negated == test.missing:
+            return "1 = 1" if test.missing else "1 = 0"
+        if self._kinds[feature] in TIME_KINDS:
+            value = self._moment(feature)
+        elif self._kinds[feature] == "category" and feature not in self._coded:
+            return self._text_condition(feature, test)
+        else:
+            value = self._number(feature)
+        if not test.is_threshold:
+            condition = _among(value, [_number(float(each)) for each in test.categories], test.negated)
+        elif self._kinds[feature] in TIME_KINDS:
+            condition = self._moment_condition(feature, value, test)
+        else:
+            condition = self._number_condition(value, test)
+        return _or_null(condition, value, test)
 
-    def of(self, feature: Label, test: BranchTest) -> str:
-        """Never true of NULL unless the branch takes missing values."""
-        column = self._column(feature)
-        if isinf(test.value) if test.is_threshold else not test.categories:
-            takes_known = test.is_upper_bound or test.negated
-            if takes_known == test.missing:
-                return "1 = 1" if takes_known else "1 = 0"
-            return f"{column} IS {'NOT ' if takes_known else ''}NULL"
-        condition = f"{column} {self._bound(feature, test)}" if test.is_threshold else self._member(feature, test)
-        return f"({condition} OR {column} IS NULL)" if test.missing else condition
+    def _column(self, feature: Any) -> str:
+        return f"{ALIAS}.{self._dialect.name(str(feature))}"
 
-    def _column(self, feature: Label) -> str:
-        column = f"{ALIAS}.{self._dialect.name(str(feature))}"
-        for marker in self._missing_numbers if self._kinds[feature] in ("number", "percent") else ():
-            column = f"NULLIF({column}, {_number(marker)})"
-        return column
+    def _text_condition(self, feature: Any, test: BranchTest) -> str:
+        dialect, column = self._dialect, self._column(feature)
+        texts = [text for category in test.categories for text in self._spellings(feature, category)]
+        if test.missing != test.negated:
+            markers = default_markers(ReadOptions()).union(self._reading.missing, self._reading.missing_words)
+            known = {str(each).lower() for each in self._categories[feature]}
+            texts += sorted(marker for marker in markers if marker.lower() not in known)
+        value = f"TRIM({dialect.as_text.format(column)})"
+        literals = [dialect.text(text) for text in texts]
+        if feature not in self._keeps_case:
+            value, literals = f"LOWER({value})", [each for text in texts for each in self._lowered(text)]
+        condition = _among(dialect.exact_text.format(value), list(dict.fromkeys(literals)), test.negated)
+        return _or_null(condition, column, test)
 
-    def _member(self, feature: Label, test: BranchTest) -> str:
-        column = (self._dialect.exact_text if feature in self._exact else "{}").format(self._column(feature))
-        values = [
-            self._dialect.literal(str(each) if feature in self._as_text else plain(each)) for each in test.categories
-        ]
-        if len(values) == 1:
-            return f"{column} {'<>' if test.negated else '='} {values[0]}"
-        return f"{column} {'NOT IN' if test.negated else 'IN'} ({', '.join(values)})"
+    def _spellings(self, feature: Any, category: Label) -> list[str]:
+        """All that a database may hold for a category, as TRIM leaves it."""
+        text = str(plain(category))
+        typed = [text, *self._reading.spellings.get(feature, {}).get(text, ())]
+        typed += [normalize("NFD", each) for each in typed]
+        return [each.strip(" ") for each in typed] + self._truths[feature].get(category, [])
 
-    def _bound(self, feature: Label, test: BranchTest) -> str:
-        kind = self._kinds[feature]
-        if kind not in TIME_KINDS:
-            return f"{test.op} {_number(test.value)}"
-        test = in_whole_units(test, kind)
+    def _lowered(self, text: str) -> list[str]:
+        """Databases differ in which letters they lower, so a capital past ASCII is left to the database."""
+        literals = [self._dialect.text(text.lower())]
+        if any(letter != letter.lower() for letter in text if not letter.isascii()):
+            literals.append(f"LOWER({self._dialect.text(text)})")
+        return literals
+
+    def _number(self, feature: Any) -> str:
+        """The column as a double, which is NULL where a cell has no digit or is marked as missing."""
+        dialect, source = self._dialect, self._column(feature)
+        text = dialect.as_text.format(source)
+        changes = self._marks(feature)
+        if feature in self._flags:
+            text, changes = f"LOWER({text})", {"true": "1", "false": "0"}
+        for old, new in changes.items():
+            source = text = f"REPLACE({text}, {dialect.text(old)}, {dialect.text(new)})"
+        number = f"CASE WHEN {dialect.has_digit.format(text)} THEN {dialect.as_double.format(source)} END"
+        for marker in filter(_NUMBER.fullmatch, self._reading.missing):
+            number = f"NULLIF({number}, {_number(float(marker))})"
+        return number
+
+    def _marks(self, feature: Any) -> dict[str, str]:
+        """What the training table wrote in and around a column's numbers, and what to put in its place."""
+        reading = self._reading
+        percent = "%" if self._kinds[feature] == "percent" else None
+        marks = {mark: "" for mark in (reading.units.get(feature), reading.shown_units.get(feature), percent) if mark}
+        if reading.decimal == "comma":
+            return marks | {",": "."}
+        return marks | {",": ""} if marks else {}
+
+    def _number_condition(self, value: str, test: BranchTest) -> str:
+        """A REAL column holds 2.45 as 2.4500000477, which must still count as 2.45."""
+        condition = f"{value} {test.op} {_number(test.value)}"
+        if self._info.precision or abs(test.value) > 1e38:
+            return condition
+        single = np.float32(test.value)
+        held, meant = float(single), float(str(single))
+        if test.passes(held) == test.passes(meant) or _NUMBER.fullmatch(_number(held)):
+            return condition
+        literal = float_literal(held)
+        return (
+            f"({condition} OR {value} = {literal})" if test.passes(meant) else f"{condition} AND {value} <> {literal}"
+        )
+
+    def _moment(self, feature: Any) -> str:
+        dialect, column, kind = self._dialect, self._column(feature), self._kinds[feature]
+        text = dialect.as_text.format(column)
         if kind == "duration":
-            return f"{test.op} {_number(round(test.value * DAY_MILLISECONDS) / 1000)}"
+            return dialect.seconds.format(column=column, text=text) if dialect.seconds else self._number(feature)
+        if not dialect.moments_as_text:
+            return column
         if kind == "time":
-            clock = number_text(test.value, kind)
-            return f"{test.op} {self._dialect.time.format(clock if clock.count(':') == 2 else clock + ':00')}"
-        if kind == "datetime":
-            return f"{test.op} {self._dialect.datetime.format(number_text(test.value, kind))}"
-        # A column of dates may hold timestamps. All of the threshold's day belongs to the lower side.
-        next_day = self._dialect.date.format(number_text(test.value + 1, kind))
-        return f"{'<' if test.is_upper_bound else '>='} {next_day}"
+            read = f"CASE WHEN {text} LIKE '_:%' THEN '0' || {text} ELSE {text} END"
+        else:
+            read = column if feature in self._reading.zones else f"REPLACE({text}, 'T', ' ')"
+        return f"CASE WHEN {dialect.has_digit.format(text)} THEN {read} END"
+
+    def _moment_condition(self, feature: Any, value: str, test: BranchTest) -> str:
+        """All of the threshold's day, or of its millisecond, belongs to the lower side."""
+        dialect, kind = self._dialect, self._kinds[feature]
+        last = round(in_whole_units(test, kind).value * DAY_MILLISECONDS)
+        if kind == "duration":
+            return f"{value} {'<=' if test.is_upper_bound else '>'} {_number(last / 1000)}"
+        op, first = "<" if test.is_upper_bound else ">=", last + (DAY_MILLISECONDS if kind == "date" else 1)
+        if zone := self._reading.zones.get(feature):
+            roughly = first - 60_000 * utc_offsets(zone, [first])[0]
+            clock, offset = number_text(first / DAY_MILLISECONDS, "datetime"), utc_offsets(zone, [roughly])[0]
+            return dialect.zoned.format(value=value, op=op, clock=clock, offset=_offset_text(offset))
+        clock = number_text(first / DAY_MILLISECONDS, kind)
+        if dialect.moments_as_text:  # 09:30 sorts before 09:30:00, and is no earlier
+            clock = re.sub(r"( 00:00)?:00$", "", clock) if kind == "datetime" else clock
+        elif kind == "time" and clock.count(":") == 1:
+            clock += ":00"
+        return f"{value} {op} {getattr(dialect, kind).format(clock)}"
 
 
 def are_mixed(values: Iterable[Label]) -> bool:
@@ -83,17 +173,53 @@ def are_mixed(values: Iterable[Label]) -> bool:
     return len({(isinstance(value, str), isinstance(plain(value), bool)) for value in values}) > 1
 
 
+def _flags(tree: nx.DiGraph) -> set[Any]:
+    """The features that may be booleans although the tree compares them with numbers, as an imported one does."""
+    info, cuts = info_of(tree), dict[Any, set[float]]()
+    if info.algorithm and not info.model and not info.precision:
+        return set()
+    for node in tree:
+        for test in branches_of(tree, node).values():
+            if test.is_threshold and not isinf(test.value):
+                feature = feature_of(tree, node)
+                cuts.setdefault(feature, set()).add(shortest_form(test, info, feature).value)
+    return {feature for feature, own in cuts.items() if own <= {0, 0.5, 1} and info.kind(feature) == "number"}
+
+
+def _are_numbers(categories: Iterable[Label]) -> bool:
+    """Whether these are codes that a database may hold as 1, as 1.0 or as text."""
+    texts = [str(each) for each in categories]
+    return bool(texts) and all(map(_NUMBER.fullmatch, texts)) and len(set(map(float, texts))) == len(texts)
+
+
+def _truths(categories: Iterable[Label]) -> dict[Label, list[str]]:
+    """For a column of true and false, the texts that a database may print for each."""
+    words = {category: str(category).lower() for category in categories}
+    for true, false in _TRUTH_WORDS:
+        if words and set(words.values()) <= {true, false} and len(set(words.values())) == len(words):
+            printed = {true: ["true", "1", "1.0"], false: ["false", "0", "0.0"]}
+            return {category: printed[word] for category, word in words.items()}
+    return {}
+
+
+def _among(value: str, literals: list[str], negated: bool) -> str:
+    """Empty if no value is among them."""
+    if not literals:
+        return f"{value} IS NOT NULL" if negated else ""
+    if len(literals) == 1:
+        return f"{value} {'<>' if negated else '='} {literals[0]}"
+    return f"{value} {'NOT IN' if negated else 'IN'} ({', '.join(literals)})"
+
+
+def _or_null(condition: str, value: str, test: BranchTest) -> str:
+    if not test.missing:
+        return condition
+    return f"({condition} OR {value} IS NULL)" if condition else f"{value} IS NULL"
+
+
 def _number(number: float) -> str:
     return float_literal(number).removesuffix(".0")
 
 
-def _collide(values: Sequence[Label]) -> bool:
-    """Whether a default collation may take two of these for the same text."""
-    texts = [value for value in values if isinstance(value, str)]
-    return len(set(map(_loosely, texts))) < len(texts)
-
-
-def _loosely(text: str) -> str:
-    """Without case, accents, width, the kind of kana, and emoji, which older collations ignore."""
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_KATAKANA_OF)
-    return "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "So") and each < "\U00010000")
+def _offset_text(minutes: int) -> str:
+    return zone_name(minutes) if minutes else "+00:00"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dtviz.errors import OptionError, OutputError, quoted, unknown
 from dtviz.options import option_text
@@ -49,15 +49,26 @@ _STANDARD_NAME, _STANDARD_TEXT = _doubling('"', '"'), _doubling("'", "'")
 
 @dataclass(frozen=True)
 class Dialect:
-    """`date`, `datetime` and `time` wrap ISO text. `exact_text` makes a column tell case and accents apart."""
+    """Templates of SQL. The defaults run in SQLite, DuckDB and PostgreSQL alike."""
 
     name: Callable[[str], str] = _STANDARD_NAME
     text: Callable[[str], str] = _STANDARD_TEXT
+    booleans: tuple[str, str] = ("FALSE", "TRUE")
+    # These take a column of any type.
+    as_text: str = "CAST({} AS VARCHAR)"
+    as_double: str = "CAST({} AS DOUBLE PRECISION)"
+    # These take text. `exact_text` makes it tell case and accents apart.
+    has_digit: str = "LTRIM({}, ' +-.') BETWEEN '0' AND '9z'"
+    exact_text: str = "{}"
+    # SQLite has no type for dates and times, so where it may be the reader, they are compared as ISO text.
+    moments_as_text: bool = False
     date: str = "DATE '{}'"
     datetime: str = "TIMESTAMP '{}'"
     time: str = "TIME '{}'"
-    booleans: tuple[str, str] = ("FALSE", "TRUE")
-    exact_text: str = "{}"
+    # A comparison with a time in a zone. A bare literal takes the column's type, with a zone or without.
+    zoned: str = "{value} {op} '{clock}{offset}'"
+    # A duration in seconds, where the database has a type of its own for durations.
+    seconds: str = ""
 
     def literal(self, value: Label) -> str:
         if isinstance(value, str):
@@ -82,26 +93,63 @@ def float_literal(number: float) -> str:
     return f"{text}e0" if "e" not in text and sum(map(str.isdigit, text)) > _SAFE_DIGITS else text
 
 
+_STANDARD = Dialect(moments_as_text=True, date="'{}'", datetime="'{}'", time="'{}'")
+_TYPED_INSTANT = "{value} {op} TIMESTAMP '{clock}{offset}'"
 DIALECTS = {
-    # SQLite has no DATE literal, and the others convert bare text.
-    "standard": Dialect(date="'{}'", datetime="'{}'", time="'{}'"),
-    "postgresql": Dialect(),
-    "mysql": Dialect(_doubling("`", "`"), _mysql_text, exact_text="CONVERT({} USING utf8mb4) COLLATE utf8mb4_bin"),
+    "standard": _STANDARD,
+    # Text without an offset is on the training table's clock.
+    "sqlite": replace(
+        _STANDARD,
+        zoned="JULIANDAY({value} || CASE WHEN {value} GLOB '*:*[Z+-]*' THEN '' "
+        "WHEN {value} LIKE '%:%' THEN '{offset}' ELSE ' 00:00{offset}' END) {op} JULIANDAY('{clock}{offset}')",
+    ),
+    "postgresql": Dialect(has_digit="{} ~ '[0-9]'", seconds="EXTRACT(EPOCH FROM CAST({text} AS INTERVAL))"),
+    "mysql": Dialect(
+        _doubling("`", "`"),
+        _mysql_text,
+        as_text="CONVERT({} USING utf8mb4)",
+        as_double="{} + 0e0",
+        has_digit="{} REGEXP '[0-9]'",
+        exact_text="{} COLLATE utf8mb4_bin",
+        zoned="{value} {op} CONVERT_TZ('{clock}', '{offset}', @@session.time_zone)",
+        seconds="CASE WHEN {text} LIKE '%:%' THEN TIME_TO_SEC({column}) "
+        "WHEN {text} REGEXP '[0-9]' THEN {column} + 0e0 END",
+    ),
     "sqlserver": Dialect(
         _doubling("[", "]"),
         _sqlserver_text,
+        booleans=("0", "1"),
+        as_text="CAST({} AS NVARCHAR(4000))",
+        as_double="CAST({} AS FLOAT)",
+        has_digit="{} LIKE '%[0-9]%'",
+        exact_text="{} COLLATE Latin1_General_100_BIN2",
         date="CAST('{}' AS DATE)",
         datetime="CAST('{}' AS DATETIME2)",
         time="CAST('{}' AS TIME)",
-        booleans=("0", "1"),
-        exact_text="{} COLLATE Latin1_General_100_BIN2",
+        zoned="{value} {op} CAST('{clock}{offset}' AS DATETIMEOFFSET)",
     ),
-    # Bare text takes the column's type, be it DATE, DATETIME or TIMESTAMP.
-    "bigquery": Dialect(_escaping("`"), _escaping("'"), date="'{}'", datetime="'{}'"),
-    "spark": Dialect(_doubling("`", "`"), _spark_text, time="'{}'"),
+    "bigquery": Dialect(
+        _escaping("`"),
+        _escaping("'"),
+        as_text="CAST({} AS STRING)",
+        as_double="CAST({} AS FLOAT64)",
+        has_digit="REGEXP_CONTAINS({}, '[0-9]')",
+        # Bare text takes the column's type, be it DATE, DATETIME or TIMESTAMP.
+        date="'{}'",
+        datetime="'{}'",
+        zoned=_TYPED_INSTANT,
+    ),
+    "spark": Dialect(
+        _doubling("`", "`"),
+        _spark_text,
+        as_text="CAST({} AS STRING)",
+        as_double="CAST({} AS DOUBLE)",
+        has_digit="{} RLIKE '[0-9]'",
+        time="'{}'",
+        zoned=_TYPED_INSTANT,
+    ),
 }
 _OTHER_NAMES = {
-    "sqlite": "standard",
     "duckdb": "standard",
     "postgres": "postgresql",
     "mariadb": "mysql",

@@ -23,7 +23,7 @@ def introduction(drawing: Drawing) -> list[str]:
     key = "code.tree" if info.target is None else "code.tree_for"
     return [
         words(key, target=info.target, facts=words("code.comma").join(facts)),
-        *model_notes(drawing.describer.phrases),
+        *model_notes(drawing.describer.wording),
     ]
 
 

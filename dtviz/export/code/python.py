@@ -8,10 +8,13 @@ from datetime import datetime, timedelta
 from math import isinf
 from typing import Any
 
+import networkx as nx
+import numpy as np
+
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.code.header import comment, introduction, prediction_meaning
 from dtviz.export.code.steps import Answer, Branch, RoutingStep, node_id, steps_of
-from dtviz.export.moments import in_whole_units
+from dtviz.export.moments import in_whole_units, utc_offsets
 from dtviz.export.templating import fill
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, default_markers
@@ -19,7 +22,8 @@ from dtviz.table.inference.units import MULTIPLIERS
 from dtviz.table.inference.years import last_year
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, case_counts
-from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label
+from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind
+from dtviz.tree.info import info_of
 from dtviz.tree.predict import TOLERANCE, questions_of
 from dtviz.tree.schema import plain
 from dtviz.tree.splits import LIST_OPS, BranchTest
@@ -41,17 +45,16 @@ _IMPORTS = {
     "import unicodedata": (),
     "from collections import namedtuple": (),
     "from contextlib import suppress": ("date", "datetime"),
-    "from datetime import datetime, timedelta, timezone": TIME_KINDS,
+    "from datetime import datetime, timedelta": TIME_KINDS,
     "from decimal import Decimal": ("category",),
-    "from zoneinfo import ZoneInfo": ("date", "datetime"),
 }
 _LINE = 100
+_HALF_HOUR = DAY_MILLISECONDS // 48
 
 
 def write(drawing: Drawing) -> str:
-    steps, classes = steps_of(drawing.tree), drawing.describer.phrases.classes
-    kinds, categories = questions_of(drawing.tree)
-    conventions = Conventions.from_plain(drawing.describer.info.reading)
+    steps, classes = steps_of(drawing.tree), drawing.describer.wording.classes
+    kinds, _ = questions_of(drawing.tree)
     used = set(kinds.values())
     readers = ", ".join(f'"{kind}": {reader}' for kind, reader in _READERS.items() if kind in used)
     values = {
@@ -60,7 +63,7 @@ def write(drawing: Drawing) -> str:
         "classes": "" if drawing.describer.info.is_regression else _wrapped(classes),
         "root": _source(node_id(next(iter(steps)))),
         "nodes": [line for node, step in steps.items() for line in _node_lines(node, step, kinds)],
-        "settings": {name: _wrapped(value) for name, value in _settings(kinds, categories, conventions).items()},
+        "settings": {name: _wrapped(value) for name, value in _settings(drawing.tree, steps).items()},
         "kinds": used,
         "has_clock": bool(used.intersection(TIME_KINDS)),
         "readers": readers and f"{{{readers}}}",
@@ -80,10 +83,9 @@ def _usage(drawing: Drawing) -> list[str]:
     ]
 
 
-def _settings(
-    kinds: Mapping[str, Kind], categories: Mapping[str, Sequence[Label]], conventions: Conventions
-) -> dict[str, Any]:
+def _settings(tree: nx.DiGraph, steps: Mapping[Node, RoutingStep]) -> dict[str, Any]:
     """The constants that the file's readers need."""
+    (kinds, categories), conventions = questions_of(tree), Conventions.from_plain(info_of(tree).reading)
     markers = sorted(default_markers(ReadOptions()).union(conventions.missing))
     settings: dict[str, Any] = {"COLUMNS": dict(kinds), "MISSING": markers}
     if categories:
@@ -99,11 +101,30 @@ def _settings(
         settings["UNITS"] = {name: unit for name, unit in conventions.units.items() if name in kinds}
     if dates := [name for name, kind in kinds.items() if kind in ("date", "datetime")]:
         settings["DATE_ORDERS"] = {name: order for name, order in conventions.date_orders.items() if name in dates}
-        settings["ZONES"] = {name: zone for name, zone in conventions.zones.items() if name in dates}
+        settings["ZONES"] = {
+            name: _clock_changes(zone, _thresholds(steps, name))
+            for name, zone in conventions.zones.items()
+            if name in dates
+        }
         settings["LAST_YEARS"] = {
             name: max(last_year(str(name), (), ()), conventions.last_years.get(name, 0)) for name in dates
         }
     return settings
+
+
+def _thresholds(steps: Mapping[Node, RoutingStep], feature: str) -> list[float]:
+    tests = [step.branches[0].test for step in steps.values() if step.feature == feature]
+    return [test.value for test in tests if test.is_threshold and not isinf(test.value)]
+
+
+def _clock_changes(zone: str, days: Sequence[float]) -> list[tuple[datetime, int]]:
+    """Each moment in UTC, around these days, from which a zone has a new offset. Windows has no database of zones."""
+    first, last = int(min(days, default=0)) - 2, int(max(days, default=0)) + 3
+    moments = np.arange(first * DAY_MILLISECONDS, last * DAY_MILLISECONDS, _HALF_HOUR)
+    offsets = utc_offsets(zone, moments)
+    changes = (np.flatnonzero(np.diff(offsets)) + 1).tolist()
+    later = [(EPOCH + timedelta(milliseconds=int(moments[place])), offsets[place]) for place in changes]
+    return [(datetime.min, offsets[0]), *later]
 
 
 def _node_lines(node: Node, step: RoutingStep, kinds: Mapping[Any, Kind]) -> Iterator[str]:

@@ -9,11 +9,12 @@ from dtviz.export.code.conditions import ALIAS, Conditions, are_mixed
 from dtviz.export.code.dialects import Dialect, dialect_named
 from dtviz.export.code.header import comment, introduction, prediction_meaning
 from dtviz.export.code.steps import RoutingStep, node_id, steps_of
-from dtviz.table.conventions import Conventions
 from dtviz.table.values import TIME_KINDS, Kind, Label
 from dtviz.tree.predict import questions_of
+from dtviz.tree.rules import Condition
+from dtviz.tree.splits import branch_to, feature_of
 from dtviz.tree.values import class_value_of
-from dtviz.tree.walk import Node
+from dtviz.tree.walk import Node, parent_of
 
 # A column of the result: what it holds at each node where a row can end.
 Values = Mapping[Node, Label]
@@ -22,22 +23,15 @@ Values = Mapping[Node, Label]
 def write(drawing: Drawing) -> str:
     tree, dialect = drawing.tree, dialect_named(drawing.view.dialect)
     info, steps = drawing.describer.info, steps_of(tree)
-    kinds, categories = questions_of(tree)
+    kinds, _ = questions_of(tree)
     columns = _columns(drawing, steps)
     taken = {str(name).casefold() for name in (info.target, *info.features, *kinds)}
     names = {role: _free_name(role, taken) for role in columns}
-    conventions = Conventions.from_plain(info.reading)
-    conditions = Conditions(dialect, kinds, categories, conventions.missing)
-    lines = Cases(steps, conditions).lines() if len(steps) > 1 else []
-    remarks = {node: drawing.describer.words("sql.other") for node, step in steps.items() if step.branches}
+    lines = Cases(steps, Conditions(tree, dialect)).lines() if len(steps) > 1 else []
+    remarks = [_remark(drawing, line) for line in lines]
     literals = {names[role]: _literals(values, dialect) for role, values in columns.items()}
     selected = [f"{_expression(lines, column, remarks)} AS {name}" for name, column in literals.items()]
-    notes = [
-        *introduction(drawing),
-        *_legend(drawing, names),
-        "",
-        *_cautions(drawing, steps.values(), kinds, conventions),
-    ]
+    notes = [*introduction(drawing), *_legend(drawing, names), *_cautions(drawing, steps.values(), kinds, dialect)]
     select = ",\n".join(["SELECT *", *selected])
     return f"{comment(notes, '--')}{select}\nFROM {dialect.table(drawing.view.table)} {ALIAS}\n"
 
@@ -56,7 +50,7 @@ def _columns(drawing: Drawing, steps: Mapping[Node, RoutingStep]) -> dict[str, V
 
 
 def _chosen_positive(drawing: Drawing) -> Label | None:
-    return None if drawing.style.positive is None else drawing.describer.phrases.positive
+    return None if drawing.style.positive is None else drawing.describer.wording.positive
 
 
 def _free_name(name: str, taken: set[str]) -> str:
@@ -68,15 +62,24 @@ def _literals(values: Values, dialect: Dialect) -> dict[Node, str]:
     return {node: dialect.literal(str(value) if as_text else value) for node, value in values.items()}
 
 
-def _expression(lines: Sequence[Line], literals: Mapping[Node, str], remarks: Mapping[Node, str]) -> str:
+def _remark(drawing: Drawing, line: Line) -> str:
+    """A line's condition in words, since the SQL that reads a cell of any type is long."""
+    if line.leads_to is None:
+        return "" if line.end is None else drawing.describer.words("sql.other")
+    feature = feature_of(drawing.tree, parent_of(drawing.tree, line.leads_to))
+    return drawing.describer.wording.condition(Condition(feature).narrowed(branch_to(drawing.tree, line.leads_to)))
+
+
+def _expression(lines: Sequence[Line], literals: Mapping[Node, str], remarks: Sequence[str]) -> str:
     if not lines:
         (only_leaf,) = literals.values()
         return f"  {only_leaf}"
     body = []
-    for level, text, end in lines:
-        remark = f"  -- {remarks[end]}" if end in remarks else ""
-        body.append(f"{'  ' * (level + 1)}{text}{'' if end is None else literals[end]}{remark}")
-    return "\n".join(["  CASE", *body, "  END"])
+    for (level, text, end, _), remark in zip(lines, remarks, strict=True):
+        indent = "  " * (level + 1)
+        body += [comment([remark], f"{indent}--")] if remark else []
+        body.append(f"{indent}{text}{'' if end is None else literals[end]}\n")
+    return "".join(["  CASE\n", *body, "  END"])
 
 
 def _legend(drawing: Drawing, names: Mapping[str, str]) -> list[str]:
@@ -90,24 +93,18 @@ def _legend(drawing: Drawing, names: Mapping[str, str]) -> list[str]:
     return [words("sql.column", name=name, meaning=meanings[role]) for role, name in names.items()]
 
 
-def _cautions(
-    drawing: Drawing, steps: Iterable[RoutingStep], kinds: Mapping[str, Kind], conventions: Conventions
-) -> list[str]:
+def _cautions(drawing: Drawing, steps: Iterable[RoutingStep], kinds: Mapping[str, Kind], dialect: Dialect) -> list[str]:
     """What the table must be like, and what becomes of a row that no branch takes."""
-    phrases, words = drawing.describer.phrases, drawing.describer.words
+    wording, words = drawing.describer.wording, drawing.describer.words
     splits = [without_needless_blending(step) for step in steps if step.branches]
     applies = {
-        "spelling": "category" in kinds.values(),
-        "null": bool(splits),
         "blended": any(step.blends_missing for step in splits),
         "unlisted": any(step.has_unlisted and step.answer for step in splits),
         "unlisted_blended": any(step.has_unlisted and not step.answer for step in splits),
     }
-    markers = phrases.join([*conventions.missing, *conventions.missing_words] or ["NA"])
-    cautions = [words(f"sql.{key}", markers=markers) for key, holds in applies.items() if holds]
-    for kind in ("percent", *TIME_KINDS):
-        if columns := [str(name) for name, own in kinds.items() if own == kind]:
-            cautions.append(words(f"sql.kind.{kind}", columns=phrases.join(columns)))
-    cautions += [words("sql.unit", column=name, unit=unit) for name, unit in conventions.units.items() if name in kinds]
-    zones = {name: zone for name, zone in conventions.zones.items() if name in kinds}
-    return cautions + [words("sql.zone", column=name, zone=zone) for name, zone in zones.items()]
+    cautions = [words(f"sql.{key}") for key, holds in applies.items() if holds]
+    for kind in TIME_KINDS:
+        columns = [str(name) for name, own in kinds.items() if own == kind]
+        if columns and not (kind == "duration" and dialect.seconds):
+            cautions.append(words(f"sql.kind.{kind}", columns=wording.join(columns)))
+    return cautions
