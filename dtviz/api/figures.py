@@ -77,7 +77,7 @@ def draw(
         engine: What draws PDF, SVG and PNG. Default: builtin.
         bare: TikZ: only the picture, for \\input.
         table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> dtviz.draw(dtviz.id3("watermelon"), theme="textbook").save("tree.pdf", "tree.svg")
@@ -150,7 +150,7 @@ def to_dot(
         engine: What draws PDF, SVG and PNG. Default: builtin.
         bare: TikZ: only the picture, for \\input.
         table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> dtviz.to_dot(dtviz.id3("weather")).startswith("digraph")
@@ -218,7 +218,7 @@ def to_mermaid(
         engine: What draws PDF, SVG and PNG. Default: builtin.
         bare: TikZ: only the picture, for \\input.
         table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> "flowchart TD" in dtviz.to_mermaid(dtviz.id3("weather"))
@@ -286,7 +286,7 @@ def to_text(
         engine: What draws PDF, SVG and PNG. Default: builtin.
         bare: TikZ: only the picture, for \\input.
         table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> print(dtviz.to_text(dtviz.id3("weather", max_depth=1), show="none"), end="")
@@ -357,7 +357,7 @@ def to_rules(
         engine: What draws PDF, SVG and PNG. Default: builtin.
         bare: TikZ: only the picture, for \\input.
         table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> dtviz.to_rules(dtviz.id3("weather")).splitlines()[2]

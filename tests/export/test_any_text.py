@@ -47,7 +47,7 @@ def test_any_text(seed):
     nested = {feature: {value: label}}
     figure = dtviz.draw(dtviz.from_dict(nested))
     written = {format: figure.render(format) for format in FORMATS if format != "sql"}
-    if "\0" in feature + label:  # it would end the statement, and no standard escape stands for it
+    if "\0" in label:  # it would end the statement, and no standard escape stands for it
         with pytest.raises(dtviz.DtvizError, match="cannot hold the null character"):
             figure.render("sql")
     else:
