@@ -14,12 +14,16 @@ from dtviz.diagram.content.model import LegendEntry
 from dtviz.documents.inline import spans_of
 from dtviz.documents.math.terms import Formula
 from dtviz.graphics.scene import Scene
+from dtviz.graphics.theme import Theme
 
 # The width of the text, which both A4 and Letter can take: as a rule, and in a compact document.
 TEXT_WIDTH, COMPACT_WIDTH = 480.0, 490.0
 TABLE_TEXT = 9.5
 # A small table has up to this many lines, where a cell wraps after about this many characters.
 _SMALL_TABLE_LINES, _LINE_CHARACTERS = 22, 50
+_MANY_COLUMNS, _CELL_PADDING = 10, 10
+# Where text must wrap, the first column gets this many times the width of another.
+_FIRST_COLUMN_CLAIM = 2
 
 Cells = tuple[str, ...]
 Tone = Literal["plain", "strong", "aside"]
@@ -122,6 +126,23 @@ class TextTable:
         lines = sum(1 + max(cell_len(cell) // _LINE_CHARACTERS + cell.count("\n") for cell in row) for row in self.rows)
         return lines <= _SMALL_TABLE_LINES
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether it has so many columns to size that its text is set smaller."""
+        return len(self.header) > _MANY_COLUMNS and not self.widths
+
+    def shared_widths(self, width: float) -> list[float]:
+        """Widths for a format that cannot measure its text. Figures take what they need, and text shares the rest."""
+        character = 4.4 if self.is_wide else 5.8
+        needs = [
+            min(character * max(map(_characters, (*heading.split(" "), *cells))), width) + _CELL_PADDING
+            for heading, *cells in zip(self.header, *self.rows, strict=True)
+        ]
+        while sum(needs) > width:
+            claims = [needs[0] / _FIRST_COLUMN_CLAIM, *needs[1:]]
+            needs[claims.index(max(claims))] -= 1
+        return [need * width / sum(needs) for need in needs]
+
 
 @dataclass(frozen=True)
 class Illustration:
@@ -174,6 +195,11 @@ class Section:
     name: str
     heading: str
     blocks: tuple[Block, ...]
+
+    @property
+    def every_block(self) -> list[Block]:
+        """The blocks in order, with each question followed by its own."""
+        return [each for block in self.blocks for each in (block, *getattr(block, "blocks", ()))]
 
 
 @dataclass(frozen=True)
@@ -240,16 +266,24 @@ class Cover:
     picture: Picture | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SlideShow:
     """A cover and slides, each with the same footer and legend."""
 
     cover: Cover
     slides: tuple[Slide, ...]
     lang: str
+    theme: Theme
     footer: str
     legend_title: str = ""
     legend: tuple[LegendEntry, ...] = ()
+
+
+def introduces(block: Block, after: Block | None) -> bool:
+    """Whether a block must stay on the page of the one after it."""
+    if isinstance(block, Paragraph) and after is not None:
+        return block.tone == "strong" or not isinstance(after, Paragraph)
+    return isinstance(after, TextTable | Blanks | Space)
 
 
 def table_rows(rows: Iterable[Cells], bold: int | None = None) -> tuple[TableRow, ...]:
@@ -271,3 +305,9 @@ def bulleted(*texts: str) -> tuple[Points, ...]:
 def paragraphs(lines: str, tone: Tone = "plain") -> tuple[Paragraph, ...]:
     """A paragraph for each line that is not empty."""
     return tuple(Paragraph(line, tone) for line in lines.split("\n") if line)
+
+
+def _characters(text: str) -> float:
+    """The width of a text in digits. A Chinese character is about 1.7, and a capital or a wide letter 1.3."""
+    wide = sum(character.isupper() or character in "mw%" for character in text)
+    return len(text) + 0.7 * (cell_len(text) - len(text)) + 0.3 * wide

@@ -1,4 +1,4 @@
-"""What the documents on paper share."""
+"""A tree as one picture on a document's page."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,13 +28,3 @@ def tree_within(drawing: Drawing, paper: Paper) -> tuple[Diagram, Scene]:
             paper = paper._replace(smallest=paper.smallest - 1)
         else:
             raise too_large_for_the_page()
-
-
-def measure_texts(data: Any, fonts: Fonts) -> None:
-    """Finds a font for all the text in some plain data, or raises FontError. typst would draw a box instead."""
-    if isinstance(data, str):
-        for bold in (False, True):
-            list(fonts.runs(data, bold))
-    elif isinstance(data, Mapping | list | tuple):
-        for each in data.values() if isinstance(data, Mapping) else data:
-            measure_texts(each, fonts)

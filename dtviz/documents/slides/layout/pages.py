@@ -1,6 +1,7 @@
 """From a SlideShow to its pages: the cover, and each slide's title, kicker, body, legend and footer."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from dtviz import progress
 from dtviz.diagram.content.words import Words
@@ -12,6 +13,7 @@ from dtviz.documents.slides.layout.frame import BODY, MARGIN, WIDTH, Frame, Look
 from dtviz.documents.slides.layout.pictures.rows import mix_block
 from dtviz.documents.slides.layout.text import text_box
 from dtviz.graphics.blocks import swatch, text_block
+from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Rect, beside, line_of_text
 from dtviz.graphics.wrap import clip
 
@@ -20,17 +22,19 @@ _FOOTER_SIZE = 14.0
 _COVER_LEFT = MARGIN + 30
 
 
-def lay_out(lesson: SlideShow, frame: Frame, look: Look) -> LaidOutDeck:
-    pages, legend = [_cover_page(lesson.cover, look)], _legend(lesson, frame.legend, look)
-    for done, slide in enumerate(lesson.slides):
-        progress.report("Laying out the slides", done / len(lesson.slides))
+@lru_cache(maxsize=1)  # a show is often saved in two formats that have the same frame
+def lay_out(show: SlideShow, frame: Frame, fonts: Fonts) -> LaidOutDeck:
+    look = Look(fonts, show.theme, show.lang)
+    pages, legend = [_cover_page(show.cover, look)], _legend(show, frame.legend, look)
+    for done, slide in enumerate(show.slides):
+        progress.report("Laying out the slides", done / len(show.slides))
         for index, body in enumerate(bodies(slide, frame.body, look)):
             title = Words(look.lang)("slides.continued", title=slide.title) if index else slide.title
-            around: list[Element] = [*legend, *_footer(lesson.footer, len(pages) + 1, frame, look)]
+            around: list[Element] = [*legend, *_footer(show.footer, len(pages) + 1, frame, look)]
             if frame.kicker:
                 around.insert(0, _one_line(slide.kicker, frame.kicker, BODY + 1, look.theme.muted, look))
             pages.append(Page(_title(title, frame.title, look), slide.kicker, (*body, *around), slide.notes))
-    return LaidOutDeck(lesson.cover, tuple(pages), frame, look)
+    return LaidOutDeck(show.cover, tuple(pages), frame, look)
 
 
 def _one_line(text: str, place: Rect, size: float, color: str, look: Look, bold: bool = False) -> TextBox:
@@ -78,14 +82,14 @@ def _footer(text: str, number: int, frame: Frame, look: Look) -> Iterator[Group]
         ])  # fmt: skip
 
 
-def _legend(lesson: SlideShow, place: Rect, look: Look) -> list[Group]:
+def _legend(show: SlideShow, place: Rect, look: Look) -> list[Group]:
     """At the right end of its place. Its title goes first if room is short, and then the last classes."""
 
     def words(text: str, bold: bool = False) -> Block:
         return text_block(text, WIDTH, look.fonts, BODY, look.theme.ink, bold, 0)
 
-    classes = [beside([swatch(str(color), 13), words(text)], 5) for color, text in lesson.legend]
-    choices = [[words(lesson.legend_title, True), *classes], classes]
+    classes = [beside([swatch(str(color), 13), words(text)], 5) for color, text in show.legend]
+    choices = [[words(show.legend_title, True), *classes], classes]
     for kept in range(min(len(classes) - 1, 12), 0, -1):
         choices.append([*classes[:kept], words(Words(look.lang)("figure.more", count=len(classes) - kept))])
     blocks = (beside(each, 14) for each in choices if classes)

@@ -1,9 +1,13 @@
 """Slides as Beamer source. Titles, the title page and the footer are Beamer's own, so that any theme can set them."""
 
 from dtviz.bundled import template_path
-from dtviz.documents.math.latex import latex
+from functools import partial
+from dtviz.documents.formats import Setup
+from dtviz.documents.math.markup import latex
+from dtviz.documents.model import SlideShow
+from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.documents.slides.layout.elements import Equation, LaidOutDeck, Page, items_of
-from dtviz.documents.slides.layout.frame import WIDTH
+from dtviz.documents.slides.layout.frame import BEAMER_FRAME, WIDTH
 from dtviz.graphics.backends.latex import engine_for, escape, font_setup
 from dtviz.graphics.backends.tikz import FIT_MACRO, Pen
 
@@ -11,7 +15,8 @@ from dtviz.graphics.backends.tikz import FIT_MACRO, Pen
 _SCALE = 160 / 25.4 * 72 / WIDTH
 
 
-def write(deck: LaidOutDeck) -> str:
+def write(show: SlideShow, setup: Setup) -> str:
+    deck = lay_out(show, BEAMER_FRAME, setup.fonts)
     (fonts, theme, _), cover = deck.look, deck.cover
     pen = Pen(fonts, _SCALE)
     fields = {"title": cover.title, "subtitle": cover.subtitle, "author": cover.author, "institute": cover.course}
@@ -42,7 +47,7 @@ def _frame(page: Page, deck: LaidOutDeck, pen: Pen) -> str:
     commands = [f"\\useasboundingbox {corners[0]} rectangle {corners[1]};"]
     for element in page.elements:
         if isinstance(element, Equation):
-            formula = f"$\\displaystyle {latex(element.maths, fonts)}$"
+            formula = f"$\\displaystyle {latex(element.maths, partial(escape, fonts=fonts))}$"
             fitted = f"\\dtviztext{{{pen.length(element.size)}}}{{{pen.length(element.width)}}}{{{formula}}}"
             middle = pen.point((element.x, element.y + element.height / 2))
             commands.append(f"\\node[anchor=west] at {middle} {{{fitted}}};")

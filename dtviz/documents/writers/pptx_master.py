@@ -1,4 +1,4 @@
-"""The PowerPoint file that slides go into: ours, or the lecturer's own with its slides taken out."""
+"""The PowerPoint file that slides go into: ours, or the user's own with its slides taken out."""
 
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ _INSETS = 16.0
 
 
 class Master(NamedTuple):
-    """`scale` takes our points to the file's. Only the lecturer's own master has a `cover_layout`."""
+    """`scale` takes our points to the file's. Only the user's own master has a `cover_layout`."""
 
     presentation: Any
     layout: Any
@@ -42,7 +42,7 @@ def open_master(template: PathLike | None, background: str) -> Master:
     title, content = _box(placeholder_of(layout, PP_PLACEHOLDER.TITLE), unit), _content_box(presentation, layout, unit)
     if content.width < _LEAST_WIDTH or content.height < _LEAST_HEIGHT:
         raise OptionError(
-            f"The content placeholder of {template} is too small for a lecture. Enlarge it in the slide master, "
+            f"The content placeholder of {template} is too small for these slides. Enlarge it in the slide master, "
             f"or give {option_text('template')} a file whose slides are 4:3 or wider."
         )
     covers = [

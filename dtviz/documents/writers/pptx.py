@@ -19,9 +19,13 @@ from dtviz.documents.slides.layout.elements import (
     TextBox,
 )
 from dtviz.documents.slides.layout.frame import Look
-from dtviz.documents.slides.writers.equations import equation_shape
-from dtviz.documents.slides.writers.master import Master, placeholder_of
-from dtviz.documents.slides.writers.pdf import equation_pictures
+from dtviz.documents.formats import Setup
+from dtviz.documents.math.markup import OMML_NAMESPACE, omml
+from dtviz.documents.math.terms import as_text
+from dtviz.documents.model import SlideShow
+from dtviz.documents.slides.layout.pages import lay_out
+from dtviz.documents.writers.pptx_master import Master, open_master, placeholder_of
+from dtviz.documents.writers.pdf import equation_pictures
 from dtviz.graphics.backends.drawingml import Canvas, emu, extent, solid
 from dtviz.graphics.backends.office import Typefaces, package_bytes, typefaces
 from dtviz.graphics.fonts import BUNDLED
@@ -30,9 +34,16 @@ from dtviz.graphics.scene import LINE_HEIGHT, Group, Rect
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
 _THEME_FONTS = Typefaces("+mn-lt", "+mn-ea")
+_COMPATIBILITY = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+_OFFICE_2010 = (
+    'xmlns:a14="http://schemas.microsoft.com/office/drawing/2010/main" '
+    'xmlns:p14="http://schemas.microsoft.com/office/powerpoint/2010/main"'
+)
 
 
-def write(deck: LaidOutDeck, master: Master) -> bytes:
+def write(show: SlideShow, setup: Setup) -> bytes:
+    master = open_master(setup.template, show.theme.background)
+    deck = lay_out(show, master.frame, setup.fonts)
     look, is_template = deck.look, master.cover_layout is not None
     faces = _THEME_FONTS if is_template and look.fonts.families[0] in BUNDLED else typefaces(look.fonts)
     equations = list(dict.fromkeys(each for page in deck.pages for each in page.elements if isinstance(each, Equation)))
@@ -90,6 +101,21 @@ def _drop_empty_placeholders(slide: Any) -> None:
             shape.element.getparent().remove(shape.element)
 
 
+def _equation_shape(canvas: Canvas, equation: Equation, color: str, picture: bytes) -> str:
+    """One of PowerPoint's own equations, with a picture of it for programs that have none."""
+    font = '<a:latin typeface="Cambria Math"/>'
+    look = f'<a:rPr lang="{canvas.lang}" sz="{round(equation.size * 100)}">{solid(color)}{font}</a:rPr>'
+    left = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
+    formula = f"<m:oMathPara {OMML_NAMESPACE}>{left}<m:oMath>{omml(equation.maths, look)}</m:oMath></m:oMathPara>"
+    box, text = Rect(*equation[:4]), as_text(equation.maths)
+    rich = canvas.text_box(box, f"<a:p><a14:m>{formula}</a14:m></a:p>", text, False, "ctr")
+    # LibreOffice takes a choice that needs only a14, and then drops the equation unless its Math is installed.
+    return (
+        f'<mc:AlternateContent {_COMPATIBILITY}><mc:Choice {_OFFICE_2010} Requires="a14 p14">{rich}</mc:Choice>'
+        f"<mc:Fallback>{canvas.picture(box, picture, text)}</mc:Fallback></mc:AlternateContent>"
+    )
+
+
 @dataclass(frozen=True)
 class _SlideWriter:
     canvas: Canvas
@@ -109,7 +135,7 @@ class _SlideWriter:
                 canvas.append(canvas.text_box(self._box(element), self._text_box(element), element.text))
             case Equation():
                 scaled = Equation(*self._box(element)[:4], element.maths, element.size * scale)
-                canvas.append(equation_shape(canvas, scaled, self.look.theme.ink, self.equation_pictures[element]))
+                canvas.append(_equation_shape(canvas, scaled, self.look.theme.ink, self.equation_pictures[element]))
             case PlacedTable():
                 canvas.append(self._table(element))
 

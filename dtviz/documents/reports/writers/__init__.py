@@ -1,1 +1,0 @@
-"""A finished report in each format."""

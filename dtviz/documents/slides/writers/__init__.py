@@ -1,1 +1,0 @@
-"""Laid-out slides as PDF, PowerPoint and Beamer."""

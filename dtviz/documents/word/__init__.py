@@ -1,1 +1,0 @@
-"""What Word documents share: styles, templates, tables and pictures."""

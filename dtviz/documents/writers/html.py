@@ -1,0 +1,21 @@
+"""A document as one HTML file."""
+
+from markupsafe import Markup
+
+from dtviz.documents.formats import Setup
+from dtviz.documents.inline import spans_of
+from dtviz.documents.math.markup import mathml
+from dtviz.documents.model import Document
+from dtviz.export.templating import fill
+from dtviz.graphics.backends.svg import svg_text
+
+
+def write(document: Document, setup: Setup) -> str:
+    values = {
+        "report": document,
+        "page": setup.page,
+        "spans": spans_of,
+        "svg": lambda figure: Markup(svg_text(figure.scene)),
+        "maths": lambda line: Markup(mathml(line)),
+    }
+    return fill(setup.template_text(".html"), {**setup.viewer(), **values})
