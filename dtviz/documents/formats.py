@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from html import escape
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +12,8 @@ from dtviz.files import PathLike, read_text
 if TYPE_CHECKING:  # the modules that declare options read the table, and must stay quick to import
     from dtviz.documents.model import Document, SlideShow
     from dtviz.graphics.fonts import Fonts
+
+_FRAME = "width: 100%; height: 80vh; border: 0"
 
 
 class DocumentFormat(NamedTuple):
@@ -54,3 +57,10 @@ def write(document: "Document | SlideShow", format: str, setup: Setup) -> str | 
     """A document in one of the FORMATS. A writer is imported only when it is needed, since most are slow to load."""
     written: str | bytes = import_module(f"dtviz.documents.writers.{format}").write(document, setup)
     return written
+
+
+def notebook_bundle(document: "Document", setup: Setup) -> dict[str, str]:
+    """A frame that keeps the page's styles out of the notebook, and Markdown for the converters that take no HTML."""
+    page, markdown = write(document, "html", setup), write(document, "markdown", Setup(setup.fonts))
+    frame = f'<iframe title="{escape(document.title)}" srcdoc="{escape(str(page))}" style="{_FRAME}"></iframe>'
+    return {"text/html": frame, "text/markdown": str(markdown)}

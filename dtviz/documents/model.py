@@ -286,9 +286,9 @@ def introduces(block: Block, after: Block | None) -> bool:
     return isinstance(after, TextTable | Blanks | Space)
 
 
-def table_rows(rows: Iterable[Cells], bold: int | None = None) -> tuple[TableRow, ...]:
+def table_rows(rows: Iterable[Iterable[str]], bold: int | None = None) -> tuple[TableRow, ...]:
     """Rows of these cells. The one at the place `bold` stands out."""
-    return tuple(TableRow(cells, bold=index == bold) for index, cells in enumerate(rows))
+    return tuple(TableRow(tuple(cells), bold=index == bold) for index, cells in enumerate(rows))
 
 
 def numbered(lines: str) -> tuple[Points, ...]:

@@ -1,14 +1,11 @@
 """A tree as one picture on a document's page."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from dtviz.diagram.content.fold import folded_to
 from dtviz.diagram.content.model import Diagram
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper, single_page, too_large_for_the_page
-from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Scene
 
 _MOST_BOXES = 60

@@ -7,15 +7,14 @@ from typing import Any
 
 import networkx as nx
 
-from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.content.provenance import name_of_predictions
+from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style, restyled
 from dtviz.documents.reports.command import call_with
-from dtviz.documents.reports.compose import compose, drawing_for
 from dtviz.documents.reports.findings import Findings, measure_finished_tree, measure_training
 from dtviz.documents.reports.groups import FEWEST_IN_GROUP
 from dtviz.documents.reports.options import ReportOptions
-from dtviz.documents.reports.report import Report
+from dtviz.documents.reports.report import Report, compose, drawing_for
 from dtviz.documents.request import request
 from dtviz.errors import OptionError, TreeError
 from dtviz.files import input_files
@@ -42,7 +41,7 @@ def report_on_table(source: Any, style: Style | None, options: dict[str, Any]) -
     asked = request(source, style, ReportOptions, options)
     test = None if asked.own.test is None else read_matching(asked.own.test, asked.table, **asked.reading)
     training = train(asked.table, asked.learning, asked.reading)
-    Phrases(training.tree, asked.style, training.table)  # refuses a misspelt name before the long work
+    Wording(training.tree, asked.style, training.table)  # refuses a misspelt name before the long work
     findings = measure_training(training, asked.table, test)
     if test is not None and not findings.by_leaves:
         reject_idle_seed(training)

@@ -1,29 +1,45 @@
 """A report: a complete account of one tree, for a reader who has never heard of entropy."""
 
+import logging
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from html import escape
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 
+from dtviz import progress
+from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.layout.pages.paginate import Paper
+from dtviz.diagram.style import PAGE_POINTS, Style, View
+from dtviz.documents.formats import FORMATS, Setup, notebook_bundle, write
+from dtviz.documents.inline import typed
+from dtviz.documents.model import TEXT_WIDTH, Block, Document, Illustration, Section, TextTable
+from dtviz.documents.paper import tree_within
 from dtviz.documents.reports.command import ReportCall
-from dtviz.documents.reports.content import ReportContent, ReportFigure, ReportSection, ReportTable, SectionItem
-from dtviz.documents.reports.options import REPORT_SUFFIXES, TEMPLATE_SUFFIXES, ReportOptions
-from dtviz.documents.reports.sections.settings import how_to_remake
+from dtviz.documents.reports.findings import Findings
+from dtviz.documents.reports.groups import grouped_rows
+from dtviz.documents.reports.options import REPORT_SUFFIXES, ReportOptions
+from dtviz.documents.reports.sections.charts import ChartMaker
+from dtviz.documents.reports.sections.data import data_section, how_to_remake, settings_section
+from dtviz.documents.reports.sections.quality import quality_section
+from dtviz.documents.reports.sections.rules import rules_section
+from dtviz.documents.reports.sections.size import size_section
+from dtviz.documents.reports.sections.summary import summary_section
+from dtviz.documents.reports.sections.tree import importance_section, tree_section
 from dtviz.documents.reports.wording import ReportWording
-from dtviz.documents.reports.writers import html
-from dtviz.documents.reports.writers.setup import PageSetup
 from dtviz.export.html import viewer_values
 from dtviz.export.output import Output
 from dtviz.files import PathLike
 from dtviz.learn.evaluation.scores import Evaluation
+from dtviz.options import given_options, option_text
 
 _MOST_EXPLORED = 1_500
+# The height of a page that is not for the tree: the margins, a heading, a paragraph and a caption.
+_AROUND_THE_TREE = 235
+_JARGON = {"entropy", "gain", "gini"}
 
 
 @dataclass(eq=False, repr=False)
@@ -37,15 +53,15 @@ class Report(Output):
 
     tree: nx.DiGraph
     evaluation: Evaluation | None
-    _content: ReportContent
+    _content: Document
     _drawing: Drawing
     _options: ReportOptions
     _call: ReportCall
     inputs: Sequence[PathLike] = ()
 
-    def content(self, suffix: str = ".html") -> ReportContent:
+    def content(self, suffix: str = ".html") -> Document:
         """What every format says. Only the command that makes it again depends on the suffix."""
-        wording = ReportWording(self._drawing.describer)
+        wording = ReportWording(self._drawing)
         call = self._call if self._template(self.suffixes[suffix]) else self._call.without("template")
         *sections, last = self._content.sections
         sections.append(replace(last, blocks=(*last.blocks, *how_to_remake(call, suffix, wording))))
@@ -53,15 +69,17 @@ class Report(Output):
 
     def _write(self, format: str) -> str | bytes:
         content = self.content(next(suffix for suffix, name in self.suffixes.items() if name == format))
-        setup = PageSetup(self._options.page, self._drawing.fonts, self._template(format))
-        if format == "html":
-            return html.write(content, setup, viewer_values(self._drawing.folded(_MOST_EXPLORED), plain=True))
-        # typst and python-docx are slow to import.
-        return import_module(f"dtviz.documents.reports.writers.{format}").write(content, setup)
+        return write(content, format, self._setup(format))
+
+    def _setup(self, format: str) -> Setup:
+        return Setup(self._drawing.fonts, self._options.page, self._template(format), self._viewer)
+
+    def _viewer(self) -> dict[str, Any]:
+        return viewer_values(self._drawing.folded(_MOST_EXPLORED), plain=True)
 
     def _template(self, format: str) -> PathLike | None:
         template = self._options.template
-        return template if template and TEMPLATE_SUFFIXES[Path(template).suffix.lower()] == format else None
+        return template if template and Path(template).suffix.lower() == FORMATS[format].template else None
 
     def _unused_options(self, format: str) -> Collection[str]:
         unused = [] if self._template(format) else ["template"]
@@ -72,22 +90,60 @@ class Report(Output):
         return [name for name in unused if name in self._call.arguments]
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        """A frame keeps the report's styles out of the notebook. Converters that take no HTML get the Markdown."""
-        page, title = escape(self._bytes("html").decode()), escape(self._content.title)
-        frame = f'<iframe title="{title}" srcdoc="{page}" style="width: 100%; height: 80vh; border: 0"></iframe>'
-        return {"text/html": frame, "text/markdown": self._bytes("markdown").decode()}
+        return notebook_bundle(self.content(), self._setup("html"))
 
     def __repr__(self) -> str:
         return f"<dtviz.Report: {self._content.title}>"
 
 
-def _numbered(sections: Sequence[ReportSection], wording: ReportWording) -> tuple[ReportSection, ...]:
+def _numbered(sections: Sequence[Section], wording: ReportWording) -> tuple[Section, ...]:
     numbers = Counter[str]()
 
-    def with_label(item: SectionItem) -> SectionItem:
-        if not isinstance(item, ReportTable | ReportFigure):
+    def with_label(item: Block) -> Block:
+        if not isinstance(item, TextTable | Illustration):
             return item
         numbers[item.kind] += 1
-        return replace(item, label=wording.say(item.kind, number=numbers[item.kind]))
+        return replace(item, label=wording.say(item.kind, number=typed(str(numbers[item.kind]), "counter")))
 
     return tuple(replace(section, blocks=tuple(map(with_label, section.blocks))) for section in sections)
+
+
+def drawing_for(findings: Findings, style: Style) -> Drawing:
+    """The title heads the report and not its picture, whose nodes show no entropy unless that is asked for."""
+    if "digits" in given_options(style) and _JARGON.isdisjoint(style.named):
+        logging.getLogger("dtviz").warning(
+            f"{option_text('digits')} has no effect, since the report shows no entropy. "
+            f"Add {option_text('show', '+entropy')}."
+        )
+    table = findings.counted_table
+    drawing = Drawing(findings.tree, replace(style, title=None), View(), table)
+    shown = drawing.describer.labeller.show
+    if unasked := (shown & _JARGON) - set(style.named):
+        return Drawing(findings.tree, replace(style, title=None, show=tuple(sorted(shown - unasked))), View(), table)
+    return drawing
+
+
+def compose(findings: Findings, drawing: Drawing, title: str | None, page: str) -> Document:
+    progress.report("Writing the report")
+    wording = ReportWording(drawing)
+    charts = ChartMaker(drawing.fonts, drawing.describer.labeller.theme, wording.words.lang)
+    paper = Paper(TEXT_WIDTH, PAGE_POINTS[page][1] - _AROUND_THE_TREE, 3, 8, 9.9, plain=True)
+    diagram, scene = tree_within(drawing, paper)
+    grouped = grouped_rows(findings, diagram, wording.positive)
+    items = {
+        "summary": summary_section(findings, grouped, wording),
+        "importance": importance_section(findings, charts, wording),
+        "tree": tree_section(findings, diagram, scene, wording),
+        "rules": rules_section(findings, grouped, wording),
+        "quality": quality_section(findings, charts, wording),
+        "size": size_section(findings, charts, wording),
+        "data": data_section(findings, wording),
+        "settings": settings_section(findings, wording),
+    }
+    sections = (Section(name, wording.say(f"{name}.heading"), tuple(each)) for name, each in items.items())
+    table = findings.table
+    source = wording.say("named_table" if table.name != "table" else "unnamed_table", name=printable(table.name))
+    subtitle = wording.say("learnt_from" if findings.training else "tried_on", table=source, count=table.samples)
+    question = wording.say("imitation_title" if findings.imitates else "title", target=wording.target)
+    heading = printable(title or question)
+    return Document(heading, subtitle, wording.words.lang, tuple(each for each in sections if each.blocks))

@@ -1,14 +1,16 @@
-"""How a report words names, figures and conditions."""
+"""How a report words its figures and sentences."""
 
 import re
 from collections.abc import Sequence
 from math import floor, isnan, log10
 from typing import Any
 
-from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.formatting import fixed, mean_text, percent_text
 from dtviz.diagram.content.measure import shows_weights
-from dtviz.documents.reports.content import Cells
+from dtviz.diagram.content.wording import Wording
+from dtviz.diagram.drawing import Drawing
+from dtviz.documents.inline import keeping_spans, typed
+from dtviz.documents.model import Cells
 from dtviz.graphics.charts import Tick
 from dtviz.learn.evaluation.scores import Evaluation
 from dtviz.table.values import Label
@@ -21,19 +23,21 @@ _LONGEST_NAME = 80
 _MOST_CONDITIONS, _MOST_VALUES = 12, 6
 
 
-class ReportWording:
-    """Its phrases are those under `report` in templates/wording/."""
+class ReportWording(Wording):
+    """The tree's wording, with long names cut short, typed conditions, and the phrases under `report`."""
 
-    def __init__(self, describer: Describer) -> None:
-        self.phrases, self.words, self._measure = describer.phrases, describer.words, describer.measure
-        self.sentences, self.listing = self.phrases.sentences, self.phrases.listing
-        self.target = _short(self.phrases.target)
+    def __init__(self, drawing: Drawing) -> None:
+        describer = drawing.describer
+        super().__init__(describer.tree, describer.style, drawing.table)
+        self._clip, self._measure = _short, describer.measure
         self.is_weighted = shows_weights(value_of(describer.tree, root_of(describer.tree)))
-        self.amount = self.phrases.spread
         self.predicts_means = not self._measure or self._measure.is_mean
 
     def say(self, key: str, /, **values: Any) -> str:
-        return self.words(f"report.{key}", **values)
+        return keeping_spans(self.words(f"report.{key}", **values), values.values())
+
+    def sentences(self, *sentences: str) -> str:
+        return keeping_spans(super().sentences(*sentences), sentences)
 
     def whole(self, is_weighted: bool) -> str:
         """What a share is a share of."""
@@ -42,27 +46,21 @@ class ReportWording:
     def rows_tested(self, evaluation: Evaluation) -> str:
         return self.say("unseen_rows" if evaluation.is_unseen else "given_rows")
 
-    def name(self, column: Label) -> str:
-        return _short(self.phrases.name(column))
-
-    def outcome(self, label: Label) -> str:
-        return _short(self.phrases.outcome(label))
-
     def class_name(self, label: Label) -> str:
         """A class as it can stand in a sentence: `Adelie`, but `Status = good` where it is one of two."""
-        return self.case(label) if len(self.phrases.info.classes) == 2 else _short(self.phrases.class_name(label))
+        return self.equation(label) if len(self.classes) == 2 else super().class_name(label)
 
-    def case(self, label: Label) -> str:
-        return _short(self.phrases.equation(label))
+    def equation(self, label: Label) -> str:
+        return typed(super().equation(label), "condition")
 
     def level(self, number: float) -> str:
         """A group's rate or mean, as the tree's picture writes it."""
         if self._measure:
             return self._measure.text(number)
-        return self.phrases.number(number) if self.phrases.info.is_regression else percent(number, 0)
+        return self.number(number) if self.info.is_regression else percent(number, 0)
 
     def span(self, low: float, high: float) -> str:
-        if self.phrases.info.is_regression:
+        if self.info.is_regression:
             return self.say("span", low=self.level(low), high=self.level(high))
         # A range is rounded outwards, since "98–>99%" is hard to read.
         start, end = self.level(low), self.level(high)
@@ -71,7 +69,7 @@ class ReportWording:
     def ticks(self, steps: Sequence[float]) -> tuple[Tick, ...]:
         """An axis in the target's units. Round numbers need none of a mean's decimals."""
         decimals = max(0, -floor(log10(steps[1] - steps[0]) + 1e-6))
-        return tuple((step, mean_text(step, decimals, self.phrases.info.target_kind or "number")) for step in steps)
+        return tuple((step, mean_text(step, decimals, self.info.target_kind or "number")) for step in steps)
 
     def capped(self, rows: Sequence[Cells], most: int) -> tuple[Cells, ...]:
         """A table's rows, cut short with a count of the rest."""
@@ -79,11 +77,10 @@ class ReportWording:
             return tuple(rows)
         return (*rows[: most - 1], (self.words("figure.more", count=len(rows) - most + 1), *[""] * (len(rows[0]) - 1)))
 
-    def rule(self, conditions: Sequence[Condition]) -> str:
-        return self.phrases.clipped(_short).rule(conditions, most=_MOST_CONDITIONS)
-
-    def rule_in_words(self, conditions: Sequence[Condition]) -> str:
-        return self.phrases.clipped(_short, _MOST_VALUES).rule(conditions, long=True, most=_MOST_CONDITIONS)
+    def rule(self, conditions: Sequence[Condition], *, long: bool = False, most: int | None = _MOST_CONDITIONS) -> str:
+        texts = self.clipped(_short, _MOST_VALUES if long else None).condition_texts(conditions, long=long)
+        rule = self.all_of(texts, long=long, most=most)
+        return rule if long else keeping_spans(rule, [typed(text, "condition") for text in texts])
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -99,5 +96,5 @@ def score(number: float) -> str:
     return NO_FIGURE if isnan(number) else fixed(number, 2)
 
 
-def _short(text: str, longest: int = _LONGEST_NAME) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 21]}…{text[-20:]}"
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 21]}…{text[-20:]}"

@@ -43,7 +43,7 @@ def write(content: model.Document, setup: Setup) -> bytes:
 
 @dataclass(frozen=True)
 class WordBody:
-    """Adds blocks to the end of a python-docx document, whose text has this `width` and whose pictures this `height`."""
+    """Adds blocks to the end of a python-docx document, within this `width`, and pictures within `height`."""
 
     document: Any
     width: float

@@ -1,31 +1,25 @@
 """An empty Word document with the styles that the writer uses: in dtviz's look, or in that of a user's file."""
 
+from copy import deepcopy
 from typing import Any, NamedTuple
+
 import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import parse_xml
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsdecls, qn
+from docx.parts.numbering import NumberingPart
 from docx.shared import Pt, RGBColor
-from dtviz.graphics.backends.office import LANGUAGE_TAGS, Typefaces, typefaces
+
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.documents.formats import Setup
 from dtviz.documents.model import Document
-from copy import deepcopy
-from typing import Any
-import docx
-from docx.enum.style import WD_STYLE_TYPE
-from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
-from docx.opc.packuri import PackURI
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls, qn
-from docx.parts.numbering import NumberingPart
 from dtviz.errors import OptionError
 from dtviz.files import PathLike
+from dtviz.graphics.backends.office import LANGUAGE_TAGS, Typefaces, typefaces
 from dtviz.options import option_text
-from typing import Any
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
 
 TABLE, CELL, COMMAND, BULLET, NUMBERED = "Report Table", "Table Text", "Command", "List Bullet", "List Number"
 _INK, _MUTED = "1B2430", "55606E"

@@ -1,22 +1,26 @@
 """Documents and slides as PDF, through typst, which also makes pictures of slides and of their equations."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import is_dataclass
+from html import escape
 from typing import Any, Literal
 
 from dtviz.bundled import template_path
 from dtviz.documents.formats import Setup
 from dtviz.documents.inline import spans_of
 from dtviz.documents.math.terms import Formula
-from dtviz.documents.model import Document, Equations, Section, SlideShow, TableRow
-from dtviz.documents.slides.layout.pages import lay_out
-from dtviz.graphics.fonts import Fonts
+from dtviz.documents.model import Document, Equations, SlideShow, TableRow
 from dtviz.documents.slides.layout.elements import Equation, LaidOutDeck, Page, PlacedPicture, items_of
 from dtviz.documents.slides.layout.frame import HEIGHT, OWN_FRAME, WIDTH, Look
+from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.graphics.backends.typst import scene_data, typeset
+from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Scene
 
-_EQUATION_DPI = 216
+_EQUATION_DPI, _NOTEBOOK_DPI = 216, 96
+_LIST = "max-height:640px;overflow-y:auto;max-width:980px"
+_SLIDE = "display:block;width:100%;max-width:960px;margin:0 0 12px;border:1px solid #8886"
 # What typst gets of a block besides its fields, the fields that it has no use for, and those that may have spans.
 _DERIVED = ("kind", "leads", "rests", "marked", "is_small", "is_wide", "text_width")
 _FOR_MARKDOWN = ("mermaid", "figures")
@@ -35,6 +39,16 @@ def write(document: Document | SlideShow, setup: Setup) -> bytes:
 def page_pictures(deck: LaidOutDeck, dpi: float) -> list[bytes]:
     """A PNG of each page."""
     return _typeset([_slide(page, deck.look) for page in deck.pages], deck.look, "png", dpi)
+
+
+def slides_bundle(deck: LaidOutDeck) -> dict[str, str]:
+    """For a notebook: every slide in a list that scrolls, and the cover alone for the viewers that take no HTML."""
+    pictures = [b64encode(picture).decode() for picture in page_pictures(deck, _NOTEBOOK_DPI)]
+    slides = []
+    for page, picture in zip(deck.pages, pictures, strict=True):
+        words = [page.title.text, *(each.description for each in page.elements if isinstance(each, PlacedPicture))]
+        slides.append(f'<img src="data:image/png;base64,{picture}" alt="{escape(" — ".join(words))}" style="{_SLIDE}">')
+    return {"text/html": f'<div tabindex="0" style="{_LIST}">{"".join(slides)}</div>', "image/png": pictures[0]}
 
 
 def equation_pictures(equations: Sequence[Equation], look: Look) -> list[bytes]:

@@ -9,6 +9,10 @@ from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
+from dtviz.documents.formats import Setup
+from dtviz.documents.math.markup import OMML_NAMESPACE, omml
+from dtviz.documents.math.terms import as_text
+from dtviz.documents.model import SlideShow
 from dtviz.documents.slides.layout.elements import (
     Element,
     Equation,
@@ -19,13 +23,9 @@ from dtviz.documents.slides.layout.elements import (
     TextBox,
 )
 from dtviz.documents.slides.layout.frame import Look
-from dtviz.documents.formats import Setup
-from dtviz.documents.math.markup import OMML_NAMESPACE, omml
-from dtviz.documents.math.terms import as_text
-from dtviz.documents.model import SlideShow
 from dtviz.documents.slides.layout.pages import lay_out
-from dtviz.documents.writers.pptx_master import Master, open_master, placeholder_of
 from dtviz.documents.writers.pdf import equation_pictures
+from dtviz.documents.writers.pptx_master import Master, open_master, placeholder_of
 from dtviz.graphics.backends.drawingml import Canvas, emu, extent, solid
 from dtviz.graphics.backends.office import Typefaces, package_bytes, typefaces
 from dtviz.graphics.fonts import BUNDLED

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtviz.documents.reports.content import TEXT_WIDTH, ReportFigure, ReportTable
+from dtviz.documents.model import TEXT_WIDTH, Illustration, TextTable
 from dtviz.graphics.charts import Plot, bars_block, plot_block
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Block, Scene
@@ -21,13 +21,13 @@ class ChartMaker:
     theme: Theme
     lang: str
 
-    def plot(self, plot: Plot, caption: str, figures: ReportTable, mermaid: str = "") -> ReportFigure:
+    def plot(self, plot: Plot, caption: str, figures: TextTable, mermaid: str = "") -> Illustration:
         block = plot_block(plot, _WIDTH, _PLOT_HEIGHT, self.fonts, self.theme, _TEXT_SIZE)
-        return ReportFigure(caption, self._scene(block, caption), mermaid, figures)
+        return Illustration(self._scene(block, caption), caption, mermaid=mermaid, figures=figures)
 
-    def bars(self, bars: Sequence[tuple[str, float, str]], caption: str, figures: ReportTable) -> ReportFigure:
+    def bars(self, bars: Sequence[tuple[str, float, str]], caption: str, figures: TextTable) -> Illustration:
         block = bars_block(bars, _WIDTH, self.fonts, self.theme, _TEXT_SIZE)
-        return ReportFigure(caption, self._scene(block, caption), figures=figures)
+        return Illustration(self._scene(block, caption), caption, figures=figures)
 
     def _scene(self, block: Block, title: str) -> Scene:
         width, height = block.width + 2 * _MARGIN, block.height + 2 * _MARGIN

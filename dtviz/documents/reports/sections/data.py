@@ -1,24 +1,31 @@
-"""The section on the data as it was read."""
+"""The sections on the data as it was read, on how the tree was made, and on how to make the report again."""
 
 from collections.abc import Iterator
+from importlib.metadata import version
+from math import inf
 
 import numpy as np
 
-from dtviz.documents.reports.content import Cells, ReportParagraph, ReportTable, SectionItem
+from dtviz.documents.model import Block, Cells, Command, Paragraph, TextTable, table_rows
+from dtviz.documents.reports.command import ReportCall
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.groups import FEWEST_IN_GROUP
-from dtviz.documents.reports.sections.confusion import MOST_CLASSES
+from dtviz.documents.reports.sections.quality import MOST_CLASSES
 from dtviz.documents.reports.wording import ReportWording, percent
+from dtviz.learn.grower.two_way import TwoWaySplitter
+from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
+from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE
+from dtviz.learn.training import Learner
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.tree.splits import features_asked
 
 _MOST_COLUMNS = 60
 
 
-def data_section(findings: Findings, wording: ReportWording) -> Iterator[SectionItem]:
+def data_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
     say, table = wording.say, findings.table
     held_out = table.samples - findings.counted_table.samples
-    yield ReportParagraph(
+    yield Paragraph(
         wording.sentences(
             say("data.size", count=table.samples),
             say("data.counted") if table.counts is not None else "",
@@ -39,10 +46,10 @@ def _spread(table: Table, wording: ReportWording) -> str:
         return ""
     mean = float(np.average(table.target.numbers, weights=table.sizes))
     sd = float(np.sqrt(np.average((table.target.numbers - mean) ** 2, weights=table.sizes)))
-    return wording.say("data.spread", target=wording.target, mean=wording.level(mean), sd=wording.amount(sd))
+    return wording.say("data.spread", target=wording.target, mean=wording.level(mean), sd=wording.spread(sd))
 
 
-def _classes(table: Table, wording: ReportWording) -> ReportTable:
+def _classes(table: Table, wording: ReportWording) -> TextTable:
     say, classes = wording.say, table.classes
     counts, sizes = (np.bincount(classes.codes, each, len(classes.values)) for each in (table.counts, table.sizes))
     rows = [
@@ -50,10 +57,10 @@ def _classes(table: Table, wording: ReportWording) -> ReportTable:
         for code in np.argsort(-sizes, kind="stable")
     ]
     header = (wording.target, say("rows"), say("share" if table.weights is None else "weighted_share"))
-    return ReportTable(say("data.classes"), header, wording.capped(rows, MOST_CLASSES), "lrr")
+    return TextTable(header, table_rows(wording.capped(rows, MOST_CLASSES)), "lrr", say("data.classes"))
 
 
-def _columns(findings: Findings, wording: ReportWording) -> ReportTable:
+def _columns(findings: Findings, wording: ReportWording) -> TextTable:
     say, table, asked = wording.say, findings.table, set(features_asked(findings.tree))
 
     def content(column: Column) -> str:
@@ -72,4 +79,52 @@ def _columns(findings: Findings, wording: ReportWording) -> ReportTable:
     ]
     header = (say("data.column"), say("data.role"), say("data.content"), say("data.missing"))
     rows = (target, *wording.capped(features, _MOST_COLUMNS), *wording.capped(left_out, _MOST_COLUMNS))
-    return ReportTable(say("data.columns"), header, rows, "lllr")
+    return TextTable(header, table_rows(rows), "lllr", say("data.columns"))
+
+
+def settings_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
+    say, info = wording.say, wording.info
+    settings: dict[str, object] = {}
+    if (algorithm := f"algorithm.{info.algorithm}") in wording.words:
+        settings["algorithm"] = wording.words(algorithm)
+    if f"report.settings.{info.criterion}" in wording.words:
+        settings["criterion"] = say(f"settings.{info.criterion}")
+    if findings.training:
+        learner = findings.training.learner
+        settings |= _learner_settings(learner, wording)
+        is_dealt = findings.evaluation and findings.evaluation.method in ("folds", "part")
+        if is_dealt or findings.by_leaves or learner.options.holdout is not None:
+            settings["seed"] = learner.options.seed or 0
+    rows = [(say(f"settings.{name}"), str(value)) for name, value in settings.items() if value is not None]
+    rows.append((say("settings.version"), version("dtviz")))
+    yield TextTable((say("settings.setting"), say("settings.value")), table_rows(rows), "ll", say("settings.caption"))
+
+
+def how_to_remake(call: ReportCall, suffix: str, wording: ReportWording) -> Iterator[Block]:
+    if call.variables:
+        how = wording.say("settings.again_with", count=len(call.variables), names=wording.listing(call.variables))
+    elif call.needs_python:
+        how = wording.say("settings.again_in_python")
+    else:
+        how = wording.say("settings.again_piped" if "-" in call.arguments.values() else "settings.again")
+    yield Paragraph(how)
+    yield Command(call.text(suffix))
+
+
+def _learner_settings(learner: Learner, wording: ReportWording) -> dict[str, object]:
+    """The limits that were in force, whether they were given or are the algorithm's own."""
+    algorithm, options = learner.algorithm, learner.options
+    pruner, splitter, depth = algorithm.pruner, algorithm.growth.splitter, algorithm.growth.stopping.max_depth
+    pruning = algorithm.pruning or "none"
+    if pruning == "cost-complexity":
+        pruning = "by_folds" if algorithm.cross_validates else "by_leaves" if options.alpha is None else "by_alpha"
+    confidence = options.confidence or DEFAULT_CONFIDENCE
+    has_most_leaves = isinstance(pruner, CostComplexityPruner) and pruner.max_leaves < inf
+    return {
+        "pruning": wording.say(f"settings.{pruning}", confidence=confidence, alpha=options.alpha),
+        "max_leaves": pruner.max_leaves if isinstance(pruner, CostComplexityPruner) and has_most_leaves else None,
+        "min_leaf": f"{splitter.min_leaf:,}" if isinstance(splitter, TwoWaySplitter) else None,
+        "max_depth": depth if depth < inf else None,
+        "min_samples": options.min_samples,
+        "min_gain": options.min_gain,
+    }

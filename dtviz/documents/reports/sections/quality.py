@@ -1,11 +1,14 @@
-"""The section on how well the tree predicts."""
+"""The section on how well the tree predicts, and on which classes it mistakes for others."""
 
 from collections.abc import Iterator
 
-from dtviz.documents.reports.content import Cells, ReportFigure, ReportParagraph, ReportTable, SectionItem, whole_row
+import numpy as np
+from rich.cells import cell_len
+
+from dtviz.documents.inline import typed
+from dtviz.documents.model import Block, Cells, Illustration, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
-from dtviz.documents.reports.sections.confusion import confusion_table, precision_table
 from dtviz.documents.reports.sections.trust import TOP_SHARE, ranking_in
 from dtviz.documents.reports.wording import ReportWording, percent, score
 from dtviz.graphics.charts import Plot, Series, Whisker, round_steps
@@ -19,11 +22,16 @@ from dtviz.learn.evaluation.scores import (
     ranking_of,
 )
 
+MOST_CLASSES = 30
+_FEW_CLASSES = 6
+# A wider matrix numbers its columns, and a yet wider one pools its rarest classes.
+_NAMED_CHARACTERS, _MATRIX_CHARACTERS = 56, 76
 
-def quality_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[SectionItem]:
+
+def quality_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[Block]:
     if (evaluation := findings.evaluation) is None:
         return
-    yield ReportParagraph(_method(findings, evaluation, wording))
+    yield Paragraph(_method(findings, evaluation, wording))
     if isinstance(evaluation, NumberEvaluation):
         yield _number_scores(findings, evaluation, wording)
         yield from _predicted_against_actual(evaluation, charts, wording)
@@ -32,8 +40,8 @@ def quality_section(findings: Findings, charts: ChartMaker, wording: ReportWordi
     yield _class_scores(findings, evaluation, ranking, wording)
     if ranking:
         yield _gains_curve(ranking, evaluation, charts, wording)
-    yield confusion_table(evaluation, wording)
-    yield precision_table(evaluation, wording)
+    yield _confusion_table(evaluation, wording)
+    yield _precision_table(evaluation, wording)
 
 
 def _method(findings: Findings, evaluation: Evaluation, wording: ReportWording) -> str:
@@ -47,7 +55,7 @@ def _method(findings: Findings, evaluation: Evaluation, wording: ReportWording) 
 
 def _class_scores(
     findings: Findings, evaluation: ClassEvaluation, ranking: Ranking | None, wording: ReportWording
-) -> ReportTable:
+) -> TextTable:
     say, training = wording.say, findings.on_training
 
     def row(name: str, accuracy: float, auc: float, rows: int) -> Cells:
@@ -66,16 +74,16 @@ def _class_scores(
     caption = wording.sentences(
         _which_to_expect(evaluation, wording),
         say("quality.accuracy_is"),
-        say("quality.auc_is", case=wording.case(ranking.label)) if ranking else "",
+        say("quality.auc_is", case=wording.equation(ranking.label)) if ranking else "",
     )
-    return ReportTable(caption, header, tuple(rows), "l".ljust(len(header), "r"), whole_row(rows, 0))
+    return TextTable(header, table_rows(rows, 0), "l".ljust(len(header), "r"), caption)
 
 
-def _number_scores(findings: Findings, evaluation: NumberEvaluation, wording: ReportWording) -> ReportTable:
+def _number_scores(findings: Findings, evaluation: NumberEvaluation, wording: ReportWording) -> TextTable:
     say, training = wording.say, findings.on_training
 
     def row(name: str, errors: NumberErrors, rows: int) -> Cells:
-        return (name, score(errors.r2), wording.amount(errors.rmse), wording.amount(errors.mae), f"{rows:,}")
+        return (name, score(errors.r2), wording.spread(errors.rmse), wording.spread(errors.mae), f"{rows:,}")
 
     rows = [
         row(say(f"quality.on_{evaluation.method}"), evaluation.errors, evaluation.rows),
@@ -85,15 +93,15 @@ def _number_scores(findings: Findings, evaluation: NumberEvaluation, wording: Re
         rows.append(row(say("quality.on_training"), training.errors, training.rows))
     header = (say("quality.measure"), "R²", "RMSE", "MAE", say("rows"))
     caption = wording.sentences(_which_to_expect(evaluation, wording), say("quality.errors_are"))
-    return ReportTable(caption, header, tuple(rows), "lrrrr", whole_row(rows, 0))
+    return TextTable(header, table_rows(rows, 0), "lrrrr", caption)
 
 
 def _which_to_expect(evaluation: Evaluation, wording: ReportWording) -> str:
     return wording.say("quality.expect" if evaluation.is_unseen else "quality.expect_less")
 
 
-def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, wording: ReportWording) -> ReportFigure:
-    say, theme, case = wording.say, charts.theme, wording.case(ranking.label)
+def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, wording: ReportWording) -> Illustration:
+    say, theme, case = wording.say, charts.theme, wording.equation(ranking.label)
     is_weighted, tested = evaluation.is_weighted, wording.rows_tested(evaluation)
     curve = [(taken, 100 * ranking.gain_at(taken / 100)) for taken in range(101)]
     series = (
@@ -109,12 +117,12 @@ def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, w
     lines = [[round(cases, 1) for _, cases in tenths], [float(taken) for taken, _ in tenths]]
     mermaid = mermaid_lines(plot, [f"{taken}%" for taken, _ in tenths], lines)
     caption = say("quality.gains", rows=tested, case=case, top=top, whole=wording.whole(is_weighted), found=found)
-    return charts.plot(plot, caption, ReportTable("", titles, rows, "rr"), mermaid)
+    return charts.plot(plot, caption, TextTable(titles, table_rows(rows), "rr"), mermaid)
 
 
 def _predicted_against_actual(
     evaluation: NumberEvaluation, charts: ChartMaker, wording: ReportWording
-) -> Iterator[ReportFigure]:
+) -> Iterator[Illustration]:
     say, theme, bins = wording.say, charts.theme, prediction_bins(evaluation)
     if len(bins) < 2 or not evaluation.errors.rmse + evaluation.baseline.rmse:
         return
@@ -133,7 +141,54 @@ def _predicted_against_actual(
         (f"{each.rows:,}", wording.level(each.predicted), wording.level(each.actual), wording.span(each.low, each.high))
         for each in bins
     )
-    figures = ReportTable("", (say("rows"), *titles, say("quality.middle_half")), rows, "rrrr")
+    figures = TextTable((say("rows"), *titles, say("quality.middle_half")), table_rows(rows), "rrrr")
     least, tested = min(each.rows for each in bins), wording.rows_tested(evaluation)
     caption = say("quality.bins", target=wording.target, rows=tested, count=len(bins), least=least)
     yield charts.plot(plot, caption, figures)
+
+
+def _confusion_table(evaluation: ClassEvaluation, wording: ReportWording) -> TextTable:
+    """Weighted cells are shares of the whole, so that they cannot be read as rows."""
+    name_of = wording.equation if len(evaluation.labels) == 2 else wording.outcome
+    matrix, names = evaluation.confusion, [name_of(label) for label in evaluation.labels]
+    is_weighted = evaluation.is_weighted
+
+    def cell(weight: float) -> str:
+        if not weight and len(names) > _FEW_CLASSES:  # so that the mistakes stand out
+            return "·"
+        return percent(weight / evaluation.sizes.sum()) if is_weighted else f"{weight:,.0f}"
+
+    digits = len(cell(matrix.sum(axis=1).max()))
+    most = _MATRIX_CHARACTERS // (max(digits, 2) + 2)
+    if len(names) > most:
+        kept = np.sort(np.argsort(-matrix.sum(axis=1), kind="stable")[: most - 1])
+        pools = np.full(len(names), most - 1)
+        pools[kept] = np.arange(most - 1)
+        pooling = np.eye(most)[pools]
+        names = [*(names[code] for code in kept), wording.words("figure.more", count=len(names) - len(kept))]
+        matrix = pooling.T @ matrix @ pooling
+    heads = names
+    if sum(max(cell_len(name), digits) + 2 for name in names) > _NAMED_CHARACTERS:
+        heads = [str(number) for number in range(1, len(names) + 1)]
+        names = [f"{number}. {name}" for number, name in zip(heads, names, strict=True)]
+    rows = [[name, *map(cell, row)] for name, row in zip(names, matrix.tolist(), strict=True)]
+    # A mistake between two pooled classes lands on the diagonal too.
+    for index in range(len(names) - (len(names) < len(evaluation.labels))):
+        rows[index][index + 1] = typed(rows[index][index + 1], "strong")
+    caption = wording.say(
+        "quality.confusion_weighted" if is_weighted else "quality.confusion", rows=wording.rows_tested(evaluation)
+    )
+    return TextTable((wording.say("quality.corner"), *heads), table_rows(rows), "l" + "r" * len(heads), caption)
+
+
+def _precision_table(evaluation: ClassEvaluation, wording: ReportWording) -> TextTable:
+    say, sizes = wording.say, evaluation.rows_by_class
+    precision, recall = evaluation.precision_and_recall()
+    rows = [
+        (wording.outcome(evaluation.labels[code]), percent(precision[code]), percent(recall[code]), f"{sizes[code]:,}")
+        for code in np.argsort(-sizes, kind="stable")
+    ]
+    header = (wording.target, say("quality.precision"), say("quality.recall"), say("rows"))
+    has_dashes = np.isnan([precision, recall]).any()
+    caption = wording.sentences(say("quality.per_class"), say("quality.never") if has_dashes else "")
+    return TextTable(header, table_rows(wording.capped(rows, MOST_CLASSES)), "lrrr", caption)

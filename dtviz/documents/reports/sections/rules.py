@@ -5,7 +5,7 @@ from math import isnan
 from typing import NamedTuple
 
 from dtviz.diagram.content.formatting import fixed, weight_text
-from dtviz.documents.reports.content import ReportParagraph, ReportTable, SectionItem, whole_row
+from dtviz.documents.model import Block, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.groups import FEWEST_IN_GROUP, GroupedRows, RowGroup
 from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, percent
@@ -20,13 +20,13 @@ class _GroupColumn(NamedTuple):
     of_level: bool = True
 
 
-def rules_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SectionItem]:
+def rules_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[Block]:
     if len(findings.tree) == 1 or not grouped.groups:
         return
     say, label = wording.say, grouped.everyone.label
     kind = "mean" if findings.table.is_regression else "classes" if label is None else "rate"
-    subject = wording.target if label is None else wording.case(label)
-    yield ReportParagraph(
+    subject = wording.target if label is None else wording.equation(label)
+    yield Paragraph(
         wording.sentences(
             say("rules.luck") if findings.failure else "",
             say(f"rules.text_{kind}", subject=subject),
@@ -47,8 +47,8 @@ def rules_section(findings: Findings, grouped: GroupedRows, wording: ReportWordi
         rows.append((say("rules.all"), *(each.cell(grouped.everyone) for each in columns)))
     header = (say("rules.group"), *(each.heading for each in columns))
     aligns = "l" + "".join(each.align for each in columns)
-    marked = whole_row(rows, len(rows) - 1) if grouped.has_one_scale else ()
-    yield ReportTable(say(f"rules.caption_{kind}", subject=subject), header, tuple(rows), aligns, marked)
+    total = len(rows) - 1 if grouped.has_one_scale else None
+    yield TextTable(header, table_rows(rows, total), aligns, say(f"rules.caption_{kind}", subject=subject))
 
 
 def _whose_rows(findings: Findings, wording: ReportWording) -> str:
@@ -63,17 +63,17 @@ def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -
     def answer(group: RowGroup) -> str:
         if (prediction := group.value.prediction) is None or group is grouped.everyone:
             return NO_FIGURE
-        return wording.phrases.answer(prediction) if is_number else wording.outcome(prediction)
+        return wording.answer(prediction) if is_number else wording.outcome(prediction)
 
     def likely_range(group: RowGroup) -> str:
         return wording.span(*group.interval) if group.interval else NO_FIGURE
 
     def difference(group: RowGroup) -> str:
         """Of the figures as they are printed, so that a reader's subtraction agrees."""
-        own, overall = (float(fixed(each, wording.phrases.decimals)) for each in (group.level, grouped.overall(group)))
+        own, overall = (float(fixed(each, wording.decimals)) for each in (group.level, grouped.overall(group)))
         distance = own - overall
-        text = wording.amount(abs(distance))
-        return text if text == wording.amount(0) else ("+" if distance > 0 else "−") + text
+        text = wording.spread(abs(distance))
+        return text if text == wording.spread(0) else ("+" if distance > 0 else "−") + text
 
     def lift(group: RowGroup) -> str:
         ratio = grouped.lift(group)

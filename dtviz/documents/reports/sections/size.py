@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import sqrt
 
-from dtviz.documents.reports.content import ReportFigure, ReportParagraph, ReportTable, SectionItem, whole_row
+from dtviz.documents.model import Block, Illustration, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
 from dtviz.documents.reports.wording import ReportWording, percent
@@ -15,7 +15,7 @@ from dtviz.tree.walk import leaves_of
 _MOST_TICKS = 16
 
 
-def size_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[SectionItem]:
+def size_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[Block]:
     say, leaves = wording.say, len(leaves_of(findings.tree))
     errors = findings.by_leaves or findings.by_depth
     if len(errors) < 2 or not errors[0].unseen:
@@ -27,7 +27,7 @@ def size_section(findings: Findings, charts: ChartMaker, wording: ReportWording)
     if chosen and errors_that_chose_the_size(findings.tree):
         choice = say("size.kept_one" if leaves == 1 else "size.kept", most=errors[-1].size, count=leaves)
         choice = wording.sentences(choice, say("size.largest") if _was_capped(findings, errors[-1].size) else "")
-    yield ReportParagraph(wording.sentences(say("size.text"), choice))
+    yield Paragraph(wording.sentences(say("size.text"), choice))
     yield _chart(errors, "groups" if findings.by_leaves else "depth", kind, chosen, charts, wording)
 
 
@@ -59,9 +59,9 @@ def _chart(
     chosen: SizeError | None,
     charts: ChartMaker,
     wording: ReportWording,
-) -> ReportFigure:
+) -> Illustration:
     say, theme, sizes = wording.say, charts.theme, [each.size for each in errors]
-    text = wording.amount if kind == "rmse" else lambda number: percent(number / 100)
+    text = wording.spread if kind == "rmse" else lambda number: percent(number / 100)
     unseen = [each.unseen for each in errors]
     training = [each.training for each in errors if each.training is not None]
     series = [Series(tuple(zip(sizes, unseen, strict=True)), theme.palette[0], say("size.on_unseen"))]
@@ -78,7 +78,6 @@ def _chart(
     plot = Plot(tuple(series), *titles, x_ticks, y_ticks, mark, say("size.this_tree"))
     rows = tuple((str(size), *map(text, figures)) for size, *figures in zip(sizes, *lines, strict=True))
     header = (plot.x_title, *(each.name for each in series))
-    marked = whole_row(rows, errors.index(chosen)) if chosen else ()
     caption = wording.sentences(say(f"size.by_{across}"), say(f"size.{kind}_is"))
-    figures = ReportTable("", header, rows, "r" * len(header), marked)
+    figures = TextTable(header, table_rows(rows, errors.index(chosen) if chosen else None), "r" * len(header))
     return charts.plot(plot, caption, figures, mermaid_lines(plot, [str(size) for size in sizes], lines))

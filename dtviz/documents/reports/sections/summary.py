@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from dtviz.diagram.content.formatting import fixed, printable
 from dtviz.diagram.content.wording import asks_only_about_missing
-from dtviz.documents.reports.content import ReportPoints, SectionItem
+from dtviz.documents.inline import typed
+from dtviz.documents.model import Block, Points
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.groups import GroupedRows, RowGroup, missing_values_in
-from dtviz.documents.reports.sections.importance import ranked_features
+from dtviz.documents.reports.sections.tree import ranked_features
 from dtviz.documents.reports.sections.trust import SummaryPoint, trust_points, warnings_about_rows
 from dtviz.documents.reports.wording import ReportWording, percent
 
@@ -16,7 +17,7 @@ _NOTABLE_LIFT = 1.5
 _NOTABLY_MISSING = 0.25
 
 
-def summary_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SectionItem]:
+def summary_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[Block]:
     points = [
         *_about_the_model(findings, wording),
         *_findings(findings, grouped, wording),
@@ -26,14 +27,12 @@ def summary_section(findings: Findings, grouped: GroupedRows, wording: ReportWor
     ]
     if wording.is_weighted:
         points.append(SummaryPoint(wording.say("summary.weighted"), wording.say("summary.weights")))
-    leads = tuple(point.lead for point in points)
-    texts = tuple(wording.sentences(*point) for point in points)
-    yield ReportPoints(texts, leads, tuple(text.removeprefix(lead) for text, lead in zip(texts, leads, strict=True)))
+    yield Points(tuple(wording.sentences(typed(lead, "strong"), text) for lead, text in points), boxed=True)
 
 
 def _about_the_model(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
     """It comes first, since a tree that is not the whole model could be taken for it."""
-    say, origin = wording.say, wording.phrases.origin
+    say, origin = wording.say, wording.origin
     if findings.imitates:
         yield SummaryPoint(say("summary.imitation_lead", model=printable(findings.imitates)), say("summary.imitation"))
     elif origin.count > 1:
@@ -61,8 +60,8 @@ def _findings(findings: Findings, grouped: GroupedRows, wording: ReportWording) 
 def _only_answer(grouped: GroupedRows, wording: ReportWording) -> str:
     answer = grouped.everyone.value.prediction
     assert answer is not None, "every leaf has one"
-    if wording.phrases.info.is_regression:
-        return wording.say("summary.always", answer=wording.phrases.answer(answer))
+    if wording.info.is_regression:
+        return wording.say("summary.always", answer=wording.answer(answer))
     always = wording.say("summary.always", answer=wording.class_name(answer))
     return wording.sentences(always, _overall(grouped, wording))
 
@@ -73,7 +72,7 @@ def _overall(grouped: GroupedRows, wording: ReportWording) -> str:
         return ""
     if everyone.label is None:
         return wording.say("summary.overall_mean", target=wording.target, level=wording.level(everyone.level))
-    return wording.say("summary.overall_rate", case=wording.case(everyone.label), level=_overall_rate(grouped))
+    return wording.say("summary.overall_rate", case=wording.equation(everyone.label), level=_overall_rate(grouped))
 
 
 def _overall_rate(grouped: GroupedRows) -> str:
@@ -88,13 +87,13 @@ def _highest_and_lowest(findings: Findings, grouped: GroupedRows, wording: Repor
     yield _extreme(1, findings, grouped, wording)
     yield _extreme(-1, findings, grouped, wording)
     if grouped.everyone.label is not None:
-        yield from _where_the_cases_are(grouped, wording.case(grouped.everyone.label), wording)
+        yield from _where_the_cases_are(grouped, wording.equation(grouped.everyone.label), wording)
 
 
 def _extreme(sign: int, findings: Findings, grouped: GroupedRows, wording: ReportWording) -> SummaryPoint:
     """The highest group for a `sign` of 1, and the lowest for -1."""
     say, label, end = wording.say, grouped.everyone.label, "highest" if sign > 0 else "lowest"
-    kind, subject = ("mean", wording.target) if label is None else ("rate", wording.case(label))
+    kind, subject = ("mean", wording.target) if label is None else ("rate", wording.equation(label))
     group = grouped.extreme(sign) if findings.is_tiny else grouped.surest_extreme(sign)
     figures = {"subject": subject, **_figures(group, wording)}
     # A difference that the printed figures do not show is not worth a sentence.
@@ -145,7 +144,7 @@ def _main_groups(findings: Findings, grouped: GroupedRows, wording: ReportWordin
     told = labels if len(labels) <= _MOST_CLASSES else labels[: _MOST_CLASSES - 1]
     for label in told:
         assert label is not None
-        group, name = largest[label], wording.case(label)
+        group, name = largest[label], wording.equation(label)
         cases = percent(grouped.share_of_cases(group), 0)
         text = wording.say("summary.of_class", cases=cases, **_figures(group, wording))
         lead = wording.say("summary.of_class_lead", name=name)
@@ -157,7 +156,7 @@ def _main_groups(findings: Findings, grouped: GroupedRows, wording: ReportWordin
 
 def _figures(group: RowGroup, wording: ReportWording) -> dict[str, str]:
     rows = wording.say("rows_counted", count=_whole_rows(group.rows))
-    return {"where": wording.rule_in_words(group.conditions), "level": wording.level(group.level), "rows": rows}
+    return {"where": wording.rule(group.conditions, long=True), "level": wording.level(group.level), "rows": rows}
 
 
 def _whole_rows(rows: float) -> str:

@@ -1,23 +1,29 @@
-"""The section that shows the tree, and says which kind it is."""
+"""The sections that show the tree, and say which of its columns matter most."""
 
 from collections.abc import Iterator
 
 from dtviz.diagram.content.model import Diagram
-from dtviz.documents.reports.content import ReportFigure, ReportParagraph, SectionItem
+from dtviz.documents.model import Block, Illustration, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.wording import ReportWording
+from dtviz.documents.reports.sections.charts import ChartMaker
+from dtviz.documents.reports.wording import ReportWording, percent
 from dtviz.export.pictures.mermaid import chart
 from dtviz.graphics.scene import Scene
+from dtviz.learn.evaluation.importance import importances
+from dtviz.tree.splits import features_asked
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import depth_of, leaves_of
 
+_MOST_BARS, _MOST_NAMED = 12, 8
+_LONGEST_TEXT_BAR = 20
 
-def tree_section(findings: Findings, diagram: Diagram, scene: Scene, wording: ReportWording) -> Iterator[SectionItem]:
+
+def tree_section(findings: Findings, diagram: Diagram, scene: Scene, wording: ReportWording) -> Iterator[Block]:
     say, tree = wording.say, findings.tree
     sizes = [value_of(tree, leaf).samples for leaf in leaves_of(tree)]
     groups = len(sizes) - sizes.count(0)
     shape = say("tree.size", count=depth_of(tree), groups=groups) if len(tree) > 1 else say("tree.single")
-    yield ReportParagraph(wording.sentences(shape, _why_this_kind(findings, wording)))
+    yield Paragraph(wording.sentences(shape, _why_this_kind(findings, wording)))
     caption = wording.sentences(
         say("tree.read" if len(tree) > 1 else "tree.alone", target=wording.target),
         say("tree.rows") if any(box.content.samples for box in diagram.boxes) and diagram.layout == "cards" else "",
@@ -25,7 +31,7 @@ def tree_section(findings: Findings, diagram: Diagram, scene: Scene, wording: Re
         say("tree.fractions") if any((size or 0) % 1 for size in sizes) else "",
         say("tree.folded") if any(box.content.kind == "folded" for box in diagram.boxes) else "",
     )
-    yield ReportFigure(caption, scene, chart(diagram), is_tree=True)
+    yield Illustration(scene, caption, mermaid=chart(diagram), is_tree=True)
 
 
 def _why_this_kind(findings: Findings, wording: ReportWording) -> str:
@@ -36,3 +42,31 @@ def _why_this_kind(findings: Findings, wording: ReportWording) -> str:
     if findings.table.is_regression:
         return wording.say("tree.cart_for_numbers", target=wording.target)
     return wording.say(f"tree.why_{training.algorithm.name}")
+
+
+def ranked_features(findings: Findings) -> dict[str, float]:
+    if findings.failure:
+        return {}
+    return importances([split for split in findings.splits if split.beyond_luck or findings.is_tiny])
+
+
+def importance_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[Block]:
+    if not (shares := ranked_features(findings)):
+        return
+    say, ranked = wording.say, list(shares.items())
+    caveat = say("importance.tiny" if findings.is_tiny else "importance.beyond_luck")
+    idle = [wording.name(feature) for feature in features_asked(findings.tree) if feature not in shares]
+    names = wording.listing(idle) if len(idle) <= _MOST_NAMED else wording.some(idle, _MOST_NAMED)
+    why_idle = "importance.no_gain" if findings.is_tiny else "importance.only_luck"
+    only_luck = say(why_idle, features=names) if idle else ""
+    yield Paragraph(wording.sentences(say("importance.text"), caveat, only_luck, say("importance.not_causes")))
+
+    lengths = [(wording.name(feature), share) for feature, share in ranked]
+    if len(lengths) > _MOST_BARS:
+        rest = [share for _, share in lengths[_MOST_BARS - 1 :]]
+        lengths[_MOST_BARS - 1 :] = [(wording.words("figure.more", count=len(rest)), sum(rest))]
+    bars = [(name, share, percent(share, 0)) for name, share in lengths]
+    longest = max(share for _, share in lengths)
+    rows = tuple((name, figure, "█" * round(_LONGEST_TEXT_BAR * share / longest)) for name, share, figure in bars)
+    figures = TextTable((say("data.column"), say("share"), ""), table_rows(rows), "lrl")
+    yield charts.bars(bars, say("importance.caption"), figures)

@@ -29,7 +29,7 @@ class SummaryPoint(NamedTuple):
 
 def ranking_in(findings: Findings, wording: ReportWording) -> Ranking | None:
     """None where there is no class of interest, or no question to rank by."""
-    evaluation, positive = findings.evaluation, wording.phrases.positive
+    evaluation, positive = findings.evaluation, wording.positive
     if not isinstance(evaluation, ClassEvaluation) or positive is None or len(findings.tree) == 1:
         return None
     return ranking_of(evaluation, positive)
@@ -37,7 +37,7 @@ def ranking_in(findings: Findings, wording: ReportWording) -> Ranking | None:
 
 def warnings_about_rows(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
     """What limits every figure of quality, and so comes before them."""
-    say, evaluation, positive = wording.say, findings.evaluation, wording.phrases.positive
+    say, evaluation, positive = wording.say, findings.evaluation, wording.positive
     if evaluation is None:
         yield SummaryPoint(say("trust.too_small_lead"), say("trust.one_row"))
         return
@@ -48,7 +48,7 @@ def warnings_about_rows(findings: Findings, wording: ReportWording) -> Iterator[
     elif isinstance(evaluation, ClassEvaluation) and positive is not None:
         cases = int(evaluation.rows_by_class[evaluation.labels.index(positive)])
         if cases < _FEWEST_CASES:
-            text = say("trust.few_cases", count=cases, case=wording.case(positive))
+            text = say("trust.few_cases", count=cases, case=wording.equation(positive))
             yield SummaryPoint(say("trust.too_small_lead"), text)
 
 
@@ -85,7 +85,7 @@ def _ranking(findings: Findings, evaluation: Evaluation, ranking: Ranking, wordi
         top=percent(TOP_SHARE, 0),
         whole=wording.whole(evaluation.is_weighted),
         found=found,
-        case=wording.case(ranking.label),
+        case=wording.equation(ranking.label),
     )
     ceiling = say("trust.ceiling", most=percent(most, 0)) if most < _LOW_CEILING else ""
     text = wording.sentences(text, ceiling, say("trust.auc", auc=score(ranking.auc)))
@@ -100,7 +100,7 @@ def _accuracy(evaluation: ClassEvaluation, ranks: bool, wording: ReportWording) 
     right = say("trust.right", where=_where(evaluation, wording), share=accuracy, low=percent(low), high=percent(high))
     advice = ""
     if ranks and verdict != "better" and evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL:
-        is_rare = 1 - evaluation.baseline < _RARE and guess != wording.phrases.positive
+        is_rare = 1 - evaluation.baseline < _RARE and guess != wording.positive
         advice = say("trust.rank_rare" if is_rare else "trust.rank_instead")
     always = say("trust.baseline", label=wording.class_name(guess), share=baseline)
     hardest = _hardest_class(evaluation, wording)
@@ -122,8 +122,8 @@ def _closeness(evaluation: NumberEvaluation, wording: ReportWording) -> SummaryP
     off = say(
         "trust.off",
         where=_where(evaluation, wording),
-        error=wording.amount(errors.mae),
-        baseline=wording.amount(baseline.mae),
+        error=wording.spread(errors.mae),
+        baseline=wording.spread(baseline.mae),
     )
     explained = ""
     if errors.r2 >= 0.005:
@@ -133,7 +133,7 @@ def _closeness(evaluation: NumberEvaluation, wording: ReportWording) -> SummaryP
     # The verdict goes by squared errors, which a few large ones can tip the other way.
     by_rmse = ""
     if (errors.mae < baseline.mae) != (errors.rmse < baseline.rmse):
-        by_rmse = say("trust.by_rmse", error=wording.amount(errors.rmse), baseline=wording.amount(baseline.rmse))
+        by_rmse = say("trust.by_rmse", error=wording.spread(errors.rmse), baseline=wording.spread(baseline.rmse))
     text = wording.sentences(off, by_rmse, _verdict(evaluation, evaluation.verdict, wording), explained)
     return SummaryPoint(say("trust.off_lead"), text)
 
