@@ -88,7 +88,7 @@ def report(
 
     Options:
         test: A table of unseen rows to measure on. Default: cross-validation.
-        page: The paper of PDF and DOCX. Default: a4.
+        page: The paper of PDF, DOCX and LaTeX. Default: a4.
         template: Your own template: .html, .typ (for PDF), .md or .docx.
         ignore: Leave this column out.
         keep: Use this column although it looks like an identifier.

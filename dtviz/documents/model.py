@@ -27,6 +27,7 @@ _FIRST_COLUMN_CLAIM = 2
 
 Cells = tuple[str, ...]
 Tone = Literal["plain", "strong", "aside"]
+TableStyle = Literal["lines", "grid", "form", "strip"]
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ class TextTable:
     aligns: str
     caption: str = ""
     label: str = ""
-    style: Literal["lines", "grid", "form", "strip"] = "lines"
+    style: TableStyle = "lines"
     widths: tuple[float, ...] = ()
     size: float = TABLE_TEXT
     wraps: bool = False

@@ -20,9 +20,10 @@
   set text(size: 8.5pt, fill: muted)
   grid(columns: (1fr, auto), report.footer, counter(page).display(both: true))
 }) if report.footer != ""
-// In Chinese, quotation marks and dashes come from the Chinese font, which sets them wide.
+// In Chinese, quotation marks and dashes come from the Chinese font, which sets them wide. A compact
+// document's tables were sized for the narrow ones.
 #let (first-font, ..other-fonts) = data.fonts
-#let fonts = if report.lang.starts-with("zh") { ((name: first-font, covers: "latin-in-cjk"), ..other-fonts, first-font) } else { data.fonts }
+#let fonts = if report.lang.starts-with("zh") and not report.compact { ((name: first-font, covers: "latin-in-cjk"), ..other-fonts, first-font) } else { data.fonts }
 #set text(font: fonts, size: 10pt, lang: report.lang.split("-").first(), fill: rgb("#1B2430"), ligatures: false)
 #set par(leading: look.leading, spacing: look.spacing)
 #show heading: set text(size: look.heading)

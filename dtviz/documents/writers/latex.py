@@ -19,7 +19,7 @@ def write(document: model.Document, setup: Setup) -> str:
     text = partial(_text, fonts=setup.fonts)
     parts = [f"\\dtviztitle{{{text(document.title)}}}{{{text(document.subtitle)}}}{{{text(document.footer)}}}"]
     for section in document.sections:
-        parts += [f"\\subsection*{{{text(section.heading)}}}"] if section.heading else []
+        parts += [f"\\dtvizheading{{{text(section.heading)}}}"] if section.heading else []
         parts += [part for block in section.every_block for part in _block(block, setup.fonts)]
     body = "\n\n".join(parts)
     return "\n".join([
@@ -51,7 +51,7 @@ def _block(block: model.Block, fonts: Fonts) -> Iterator[str]:
             yield from _caption(block, fonts)
             yield _table(block, fonts)
         case model.Illustration():
-            yield _environment("center", "", tikz_picture(block.scene).rstrip())
+            yield f"\\nopagebreak{{\\centering\n{tikz_picture(block.scene)}\\par}}"
             yield from _caption(block, fonts)
         case model.Blanks():
             yield r"\bigskip " + r"\quad ".join(f"{text(label)} \\hrulefill" for label in block.labels)
@@ -71,7 +71,7 @@ def _table(table: model.TextTable, fonts: Fonts) -> str:
     rule = "" if table.style == "lines" else "|"
     columns = rule.join(f"{align.upper()}{{{width:.1f}bp}}" for align, width in zip(table.aligns, widths, strict=True))
     lines = []
-    for index, row in enumerate((table.header, *table.rows), -1):
+    for index, row in enumerate([table.header, *(row.cells for row in table.rows)], -1):
         looks = (r"\bfseries " if index < 0 or (index, column) in marked else "" for column in range(len(row)))
         cells = " & ".join(f"{look}{{{_text(cell, fonts)}}}" for look, cell in zip(looks, row, strict=True))
         room = r"\dtvizroom" if table.style == "form" and index >= 0 else ""

@@ -13,7 +13,7 @@ from docx.shared import Pt
 from markdown_it import MarkdownIt
 
 import dtviz
-from dtviz.documents.reports.writers.markdown import _escape
+from dtviz.documents.writers.markdown import escape
 from samples import awkward_rows
 from support import AWKWARD_LABELS, mermaid_script, office_to_pdf, pdf_text, reference, squeezed
 
@@ -77,7 +77,7 @@ def test_awkward_labels_appear_as_typed(page, tmp_path):
     "label", [each for each in AWKWARD_LABELS if each and "\n" not in each] + ["_a_", "- a", "~~a~~"]
 )
 def test_markdown_reads_any_label_as_text(label):
-    _, inline, _ = MARKDOWN.parse(_escape(label))
+    _, inline, _ = MARKDOWN.parse(escape(label))
     assert [(each.type, each.content) for each in inline.children] == [("text", label)]
 
 
@@ -156,13 +156,13 @@ def test_a_template_can_rely_on_the_documented_kinds_and_fields(bundled):
     fields = {
         "paragraph": {"text"},
         "command": {"text"},
-        "points": {"texts"},
+        "points": {"texts", "leads", "rests"},
         "table": {"label", "caption", "header", "rows", "aligns", "marked"},
         "figure": {"label", "caption", "scene", "is_tree", "mermaid", "figures"},
     }
     sections = bundled("bank").sections
     assert sections.keys() >= {"summary", "data", "tree", "rules", "importance", "quality", "settings"}
-    assert all(vars(item).keys() >= fields[item.kind] for items in sections.values() for item in items)
+    assert all(hasattr(item, name) for items in sections.values() for item in items for name in fields[item.kind])
 
 
 def test_own_templates(tmp_path):
