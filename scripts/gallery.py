@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import dtviz
-from dtviz.documents.slides.writers.pdf import page_pictures
+from dtviz.documents.writers.pdf import page_pictures
 
 OUTPUTS = Path(__file__).parent.parent / "outputs"
 THEMES = ("default", "textbook", "print", "dark")

@@ -66,7 +66,7 @@ def worksheet(
     direction: Literal["down", "right"] | None = None,
     font: PathLike | None = None,
 ) -> Worksheet:
-    """An exercise in growing the tree of this table by hand, to `save` as .pdf or .docx.
+    """An exercise in growing the tree of this table by hand, to `save` as .pdf, .docx, .html, .md or .tex.
 
     It asks for ID3 unless told otherwise, or for CART if the target is a number. With `variants`, saving exam.pdf
     writes exam-1.pdf and so on, and saving exam.csv writes their tables, which are also in `tables`.

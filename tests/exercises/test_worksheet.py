@@ -33,8 +33,9 @@ def textbook_table(name):
 
 
 def blocks_of(sheet, *kinds):
-    blocks = [*sheet.opening, *(block for question in sheet.questions for block in question.blocks)]
-    return [block for block in blocks if block.kind in kinds]
+    """A table's kind is its style."""
+    blocks = [block for section in sheet.sections for block in section.every_block]
+    return [block for block in blocks if getattr(block, "style", block.kind) in kinds]
 
 
 def equations_of(sheet):
@@ -47,16 +48,18 @@ def outline(sheet):
             return [" | ".join(row).replace("\n", " // ").rstrip() for row in (block.header, *block.rows)]
         if block.kind == "equations":
             return ["    ".join(as_text(each.whole) for each in line) for line in block.lines]
-        if block.kind == "bullets":
+        if block.kind == "points":
             return [f"- {text}" for text in block.texts]
         if block.kind == "blanks":
             return [" ".join(f"{label} ____" for label in block.labels)]
+        if block.kind == "question":
+            return ["", f"{block.number}. {block.text} {block.label}"]
         return [getattr(block, "text", f"[{block.kind}]")]
 
-    text = [sheet.title, sheet.subtitle, *(line for block in sheet.opening for line in lines(block))]
-    for number, question in enumerate(sheet.questions, 1):
-        text += ["", f"{number}. {question.text} {question.label}"]
-        text += [line for block in question.blocks for line in lines(block)]
+    text = [sheet.title, sheet.subtitle]
+    for section in sheet.sections:
+        text += [section.heading] if section.heading else []
+        text += [line for block in section.every_block for line in lines(block)]
     return "\n".join(text).replace("\u00a0", " ") + "\n"
 
 
@@ -108,7 +111,7 @@ def test_the_sheets_logarithms_give_the_keys_figures_within_its_tolerance(name):
         return round(sum(round(n / sum(counts) * (logs[sum(counts)] - logs[n]), 3) for n in counts if n), 3)
 
     tolerance = float(re.search(r"±([\d.]+)", outline(key))[1])
-    rows = [row for table in blocks_of(key, "figures") for row in table.rows]
+    rows = [row for table in blocks_of(key, "grid") for row in table.rows]
     for _, branches, gain in rows:
         parts = [[int(n) for n in each.split("/")] for each in re.findall(r"\(([\d/]+)\)", squeezed(branches))]
         whole = [sum(column) for column in zip(*parts, strict=True)]
@@ -119,7 +122,7 @@ def test_the_sheets_logarithms_give_the_keys_figures_within_its_tolerance(name):
 
 def test_post_pruning_has_the_textbooks_figures():
     key = sheet_of("watermelon-train", prune="post", answers=True, **PRUNING)
-    decisions = next(table for table in blocks_of(key, "figures") if table.header[-1] == "是否剪枝")
+    decisions = next(table for table in blocks_of(key, "grid") if table.header[-1] == "是否剪枝")
     assert [row[1:] for row in decisions.rows] == [
         ("8, 9", "0", "1", "剪为“是”"),
         ("8, 9", "1", "1", "保留"),
@@ -133,19 +136,19 @@ def test_post_pruning_has_the_textbooks_figures():
 
 def test_held_out_rows_too_many_to_print_are_given_as_counts(caplog):
     sheet = sheet_of("penguins", prune="post", holdout=0.3)
-    (given,) = (table for table in blocks_of(sheet, "figures") if table.header[0].startswith("held-out"))
+    (given,) = (table for table in blocks_of(sheet, "grid") if table.header[0].startswith("held-out"))
     assert sum(int(n) for _, counts in given.rows for n in counts.split("/")) == 103 - 1
     assert "Left out 1 held-out row " in caplog.text
 
 
 def test_rows_to_predict_are_new_and_the_key_agrees_with_predict():
     key = sheet_of("watermelon", answers=True)
-    table, asked = blocks_of(key, "data")
+    table, asked = blocks_of(key, "lines")
     assert not {row[1:-1] for row in asked.rows} & {row[1:-1] for row in table.rows}
     rows = [dict(zip(asked.header[1:-1], row[1:-1], strict=True)) for row in asked.rows]
     assert dtviz.predict(dtviz.id3("watermelon"), rows).classes == [row[-1] for row in asked.rows]
     assert {row[-1] for row in asked.rows} == {"是", "否"}
-    assert [row[:-1] for row in blocks_of(sheet_of("watermelon"), "data")[1].rows] == [row[:-1] for row in asked.rows]
+    assert [row[:-1] for row in blocks_of(sheet_of("watermelon"), "lines")[1].rows] == [row[:-1] for row in asked.rows]
 
 
 def test_counted_rows_have_the_key_of_repeated_rows_and_weights_are_not_called_rows():
@@ -159,9 +162,9 @@ def test_counted_rows_have_the_key_of_repeated_rows_and_weights_are_not_called_r
 def test_a_wide_table_is_printed_whole_and_long_names_stay_apart():
     question = "How satisfied are you with the customer service of our "
     rows = [{**{f"{question}shop {k}?": "ab"[n >> k % 3 & 1] for k in range(7)}, "y": "xz"[n > 4]} for n in range(8)]
-    headers = [name for table in blocks_of(sheet_of(rows), "data") for name in table.header]
+    headers = [name for table in blocks_of(sheet_of(rows), "lines") for name in table.header]
     assert set(rows[0]) < set(headers)
-    assert all(sum(table.widths) < 491 for table in blocks_of(sheet_of(rows), "data", "form"))
+    assert all(sum(table.widths) < 491 for table in blocks_of(sheet_of(rows), "lines", "form"))
 
 
 def test_a_worksheet_keeps_its_answers_for_the_key(cli):

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from dtviz.documents.formats import DOCUMENT_SUFFIXES
 from dtviz.documents.worked.options import LessonOptions
 from dtviz.errors import OptionError
 from dtviz.options import normalise, option, option_text
 
-WORKSHEET_SUFFIXES = {".pdf": "pdf", ".docx": "docx", ".csv": "csv"}
+WORKSHEET_SUFFIXES = DOCUMENT_SUFFIXES | {".csv": "csv"}
 # These set CART's own pruning. An exercise is pruned only against held-out rows.
 NOT_FOR_EXERCISES = ("max_leaves", "alpha")
 MOST_VARIANTS = 200

@@ -10,10 +10,11 @@ from typing import Any
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
 from dtviz.documents.exercises.options import WORKSHEET_SUFFIXES, WorksheetOptions
-from dtviz.documents.exercises.sheets.blocks import SheetContent
 from dtviz.documents.exercises.sheets.compose import sheet_of
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
 from dtviz.documents.exercises.variants.search import variants_of
+from dtviz.documents.formats import Setup, notebook_bundle, write
+from dtviz.documents.model import Document
 from dtviz.documents.request import Request, request
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
@@ -50,7 +51,7 @@ class Worksheet(Output):
         return [each.held_out for each in self.exercises]
 
     @cached_property
-    def sheets(self) -> list[SheetContent]:
+    def sheets(self) -> list[Document]:
         """What each variant says, before it is written in any format."""
         own, seed = self._asked.own, self._asked.learning.seed or 0
         return [
@@ -84,11 +85,15 @@ class Worksheet(Output):
     def _variant(self, index: int, format: str) -> bytes:
         if format == "csv":
             return table_csv(self.tables[index])
-        if format == "docx":
-            from dtviz.documents.exercises.sheets.to_docx import write
-        else:
-            from dtviz.documents.exercises.sheets.to_pdf import write
-        return write(self.sheets[index], self.exercises[index].names.fonts)
+        written = write(self.sheets[index], format, self._setup(index))
+        return written.encode() if isinstance(written, str) else written
+
+    def _setup(self, index: int) -> Setup:
+        return Setup(self.exercises[index].names.fonts)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """A notebook shows the sheet, or the first variant."""
+        return notebook_bundle(self.sheets[0], self._setup(0))
 
     def _unused_options(self, format: str) -> Collection[str]:
         given = [*given_options(self._asked.own), *given_options(self._asked.style)]

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from dtviz.documents.formats import Setup, write
 from dtviz.documents.model import SlideShow
 from dtviz.documents.request import Request
 from dtviz.documents.slides.content.lesson import lesson_of, pace_for
@@ -13,11 +13,11 @@ from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, mate
 from dtviz.documents.slides.content.sections.growing import growth_frames
 from dtviz.documents.slides.layout.animation import growth_scenes
 from dtviz.documents.slides.layout.elements import LaidOutDeck
-from dtviz.documents.slides.layout.frame import BEAMER_FRAME, OWN_FRAME, Look
+from dtviz.documents.slides.layout.frame import OWN_FRAME, Look
 from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.documents.slides.options import DECK_SUFFIXES, SlideOptions
-from dtviz.documents.slides.writers import beamer, notebook, pdf
 from dtviz.documents.worked.solution import solution_for
+from dtviz.documents.writers.pdf import slides_bundle
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
 from dtviz.graphics.backends.svg import svg_text
@@ -42,32 +42,26 @@ class Deck(Output):
         names = materials.solution.names
         self._look = Look(names.fonts, materials.marks.theme, names.words.lang)
 
-    @cached_property
+    @property
     def laid_out(self) -> LaidOutDeck:
         """The pages of the PDF."""
-        return lay_out(self.lesson, OWN_FRAME, self._look)
+        return lay_out(self.lesson, OWN_FRAME, self._look.fonts)
 
     def __repr__(self) -> str:
         return f"<Deck: {self.lesson.cover.title}>"
 
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
-        return notebook.bundle(self.laid_out)
+        return slides_bundle(self.laid_out)
 
     def _write(self, format: str) -> str | bytes:
         if format in _FRAME_FORMATS:
             raise OutputError(f"Frames are several files. Save them under a name such as tree.{format}.")
-        if format == "pdf":
-            return pdf.write(self.laid_out)
-        if format == "beamer":
-            return beamer.write(lay_out(self.lesson, BEAMER_FRAME, self._look))
-        from dtviz.documents.slides.writers import powerpoint
-        from dtviz.documents.slides.writers.master import open_master
+        show, template = self.lesson, self._options.template if format == "pptx" else None
+        if template:  # its placeholders may hold less than our own slides
+            from dtviz.documents.writers.pptx_master import open_master
 
-        master = open_master(self._options.template, self._look.theme.background)
-        if master.frame == OWN_FRAME:
-            return powerpoint.write(self.laid_out, master)
-        lesson = lesson_of(self._materials, self._options, master.frame.room)
-        return powerpoint.write(lay_out(lesson, master.frame, self._look), master)
+            show = lesson_of(self._materials, self._options, open_master(template, show.theme.background).frame.room)
+        return write(show, format, Setup(self._look.fonts, template=template))
 
     def _files(self, path: Path, format: str) -> dict[Path, bytes]:
         if format not in _FRAME_FORMATS:

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from dtviz.documents.formats import SLIDE_SUFFIXES
 from dtviz.documents.worked.options import LessonOptions
 from dtviz.errors import OptionError, unknown
 from dtviz.options import option, option_text
 
-DECK_SUFFIXES = {".pdf": "pdf", ".pptx": "pptx", ".tex": "beamer", ".svg": "svg", ".png": "png"}
+DECK_SUFFIXES = SLIDE_SUFFIXES | {".svg": "svg", ".png": "png"}
 # In the order of a lecture.
 SECTIONS = (
     "data", "intro", "measures", "algorithm", "growing", "regions", "overfitting", "pruning", "prediction", "summary",

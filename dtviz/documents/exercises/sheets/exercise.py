@@ -8,8 +8,8 @@ from typing import Any
 import networkx as nx
 
 from dtviz.diagram.style import Style
-from dtviz.documents.exercises.sheets.blocks import Question, SheetBlock
 from dtviz.documents.math.formulas import figure_text
+from dtviz.documents.model import Block, Question
 from dtviz.documents.worked.names import Names
 from dtviz.documents.worked.solution import Solution, main_splits, solution_of
 from dtviz.documents.worked.split import WorkedSplit, work_split
@@ -152,7 +152,7 @@ class Exercise:
     def rows_text(self, table: Table, rows: Iterable[int]) -> str:
         return ", ".join(self.names.row_id(table, row) for row in rows)
 
-    def question(self, text: str, marks: int, blocks: Iterable[SheetBlock]) -> Question:
+    def question(self, text: str, marks: int, blocks: Iterable[Block]) -> Question:
         return Question(text, marks, self.say("marks", count=marks), tuple(blocks))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from dtviz.diagram.content.formatting import fixed
-from dtviz.documents.exercises.sheets.blocks import Blanks, Bullets, Equations, Question, SheetBlock, SheetText, Space
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.pruning import pre_pruning_blocks
 from dtviz.documents.exercises.sheets.working import (
@@ -16,6 +15,7 @@ from dtviz.documents.exercises.sheets.working import (
     tried_splits,
 )
 from dtviz.documents.math.terms import Formula
+from dtviz.documents.model import Blanks, Block, Equations, Paragraph, Points, Question, Space
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.learn.working.scoring import LOWEST_WINS, CandidateBranch, RowSet
 from dtviz.tree.values import value_of
@@ -48,7 +48,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
     if working.average_gain is not None and not exercise.countable:
         ask.append(exercise.say("ask.average", value=exercise.solution.formulas.figure(working.average_gain)))
 
-    blocks: list[SheetBlock] = []
+    blocks: list[Block] = []
     if answers:
         blocks += _answer(exercise, split)
     else:
@@ -56,7 +56,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
         blocks += [Blanks((*found, exercise.say(f"blank.{exercise.criterion}")))] if split.node else []
         average = [exercise.say("blank.average")] * (exercise.algorithm.needs_average_gain and exercise.countable)
         if exercise.countable and exercise.has_numbers:
-            blocks += [SheetText(exercise.say("thresholds"), "note"), Space(_THRESHOLD_ROOM)]
+            blocks += [Paragraph(exercise.say("thresholds"), "aside"), Space(_THRESHOLD_ROOM)]
         blocks += [score_form(exercise, split), Blanks((*average, exercise.say("blank.choice")))]
     marks = _SPLIT_MARKS if split.node else _ROOT_MARKS
     if exercise.pruning == "pre":
@@ -72,7 +72,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
             f"{exercise.branch_label(split, split.winner, each)} → {_outcome(exercise, split, each)}"
             for each in branches
         ]
-        blocks.append(Bullets((*outcomes, *[names.words("figure.more", count=rest)] * bool(rest))))
+        blocks.append(Points((*outcomes, *[names.words("figure.more", count=rest)] * bool(rest))))
     return exercise.question(exercise.sentences(*ask), marks, blocks)
 
 
@@ -91,22 +91,22 @@ def _impurity_worked(exercise: Exercise, rows: RowSet) -> tuple[Formula, ...]:
     return (exercise.solution.formulas.impurity_worked(rows.counts, rows.impurity(exercise.criterion)),)
 
 
-def _answer(exercise: Exercise, split: WorkedSplit) -> Iterator[SheetBlock]:
+def _answer(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
     working = split.working
     if split.node:
         where = exercise.where(exercise.solution.explanation.unpruned, split.node)
-        yield SheetText(exercise.names.facts(where, _rows_of(exercise, split)), "verdict")
+        yield Paragraph(exercise.names.facts(where, _rows_of(exercise, split)), "strong")
         yield Equations((_impurity_worked(exercise, working),))
     yield score_key(exercise, split)
     notes = [_average(exercise, split), *(split.left_out() if exercise.countable else ())]
     if any(notes):
-        yield SheetText(exercise.sentences(*notes), "note")
+        yield Paragraph(exercise.sentences(*notes), "aside")
     yield from tried_splits(exercise, split)
     yield calculations(exercise, split)
     finding = split.tie() or [exercise.names.words("working.sentence", text=split.finding())]
-    yield SheetText(exercise.sentences(*finding), "verdict")
+    yield Paragraph(exercise.sentences(*finding), "strong")
     if remarks := exercise.sentences(*_other_answers(exercise, split)):
-        yield SheetText(remarks)
+        yield Paragraph(remarks)
 
 
 def _rows_of(exercise: Exercise, split: WorkedSplit) -> str:

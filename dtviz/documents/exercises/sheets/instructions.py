@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from math import log2
 
 from dtviz.diagram.content.formatting import fixed
-from dtviz.documents.exercises.sheets.blocks import Equations, SheetBlock, SheetText
 from dtviz.documents.exercises.sheets.exercise import MOST_ROWS, Exercise
 from dtviz.documents.exercises.sheets.tables import strips
 from dtviz.documents.exercises.sheets.working import given_candidates, is_listed
@@ -21,6 +20,7 @@ from dtviz.documents.math.terms import (
     squared,
     summed,
 )
+from dtviz.documents.model import Block, Equations, Paragraph
 from dtviz.learn.grower.scores import C45_MANY_VALUES
 from dtviz.learn.working.scoring import LOWEST_WINS
 from dtviz.table.model import Categorical
@@ -167,7 +167,7 @@ def _classes_text(exercise: Exercise, separator: str | None = None) -> str:
     return separator.join(classes) if separator else names.phrases.join(map(names.quoted, classes))
 
 
-def formulas_of(exercise: Exercise) -> list[SheetBlock]:
+def formulas_of(exercise: Exercise) -> Equations:
     notation, criterion = exercise.solution.formulas.notation, exercise.criterion
     lines: list[tuple[Formula, ...]]
     if criterion == "squared-error":
@@ -190,10 +190,10 @@ def formulas_of(exercise: Exercise) -> list[SheetBlock]:
     legend = tuple(
         formula(maths(symbol, atom("words", exercise.say(f"symbol.{key}")))) for key, symbol in symbols.items()
     )
-    return [SheetText(exercise.say("heading.formulas"), "heading"), Equations((*lines, legend))]
+    return Equations((*lines, legend))
 
 
-def logarithms_of(exercise: Exercise) -> list[SheetBlock]:
+def logarithms_of(exercise: Exercise) -> list[Block]:
     if exercise.criterion not in ("gain", "gain-ratio"):
         return []
     needed, table = _needed_numbers(exercise), exercise.table
@@ -202,12 +202,12 @@ def logarithms_of(exercise: Exercise) -> list[SheetBlock]:
         whole = list(range(1, table.samples + 1))  # a list of only those needed would give the counts away
     elif exercise.countable or len(whole) > _MOST_LOGARITHMS or not needed <= {0, *whole}:
         whole = []
-    blocks: list[SheetBlock] = [SheetText(exercise.say("heading.logarithms"), "heading")]
+    blocks: list[Block] = []
     if whole:
         pairs = [(str(each), fixed(log2(each), exercise.style.digits + 1)) for each in whole]
         blocks += strips(exercise, ("n", "log₂ n"), pairs)
     enough = needed <= {0, *whole}
-    return [*blocks, SheetText(exercise.say("logarithms.table" if enough else "logarithms.calculator"), "note")]
+    return [*blocks, Paragraph(exercise.say("logarithms.table" if enough else "logarithms.calculator"), "aside")]
 
 
 def _needed_numbers(exercise: Exercise) -> set[float]:

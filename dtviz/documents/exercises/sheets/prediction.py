@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtviz.documents.exercises.sheets.blocks import Bullets, Question, SheetBlock
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import data_tables
+from dtviz.documents.model import Block, Points, Question
 from dtviz.learn.criteria import Array
 from dtviz.table.model import Column, Numeric, Table
 from dtviz.tree.predict import predict_rows
@@ -29,14 +29,14 @@ def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
     features = [each for each in drawn.features if exercise.countable or each.name in asked]
     predictions = [_prediction_text(exercise, leaf) for leaf in picked.values()]
     cells = {row: text if answers else _BLANK for row, text in zip(_ROW_IDS, predictions, strict=False)}
-    blocks: list[SheetBlock] = [*data_tables(exercise, drawn, list(picked), features, cells)]
+    blocks: list[Block] = [*data_tables(exercise, drawn, list(picked), features, cells)]
     if answers:
         paths = zip(_ROW_IDS, picked.values(), predictions, strict=False)
         texts = (
             exercise.say("labelled", label=row, text=f"{exercise.where(tree, leaf)} → {text}")
             for row, leaf, text in paths
         )
-        blocks.append(Bullets(tuple(texts)))
+        blocks.append(Points(tuple(texts)))
     ask = exercise.say("ask.predict_pruned" if exercise.pruning == "post" else "ask.predict", target=exercise.target)
     return exercise.question(ask, _MARKS, blocks)
 

@@ -6,9 +6,9 @@ import networkx as nx
 import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.documents.exercises.sheets.blocks import Blanks, Question, SheetBlock, SheetText
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import figure_table
+from dtviz.documents.model import Blanks, Block, Paragraph, Question
 from dtviz.documents.worked.split import WorkedSplit
 from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import HoldOutDecision
@@ -30,13 +30,13 @@ class _Tally(NamedTuple):
     as_split: str
 
 
-def pre_pruning_blocks(exercise: Exercise, split: WorkedSplit, answers: bool) -> list[SheetBlock]:
+def pre_pruning_blocks(exercise: Exercise, split: WorkedSplit, answers: bool) -> list[Block]:
     tree, held = exercise.solution.explanation.unpruned, _held_out(exercise)
     decision = next(each for each in exercise.decisions if each.node == split.node)
     if answers:
         tally = _tally(exercise, tree, decision)
         text = exercise.say("pre.tally", **tally._asdict())
-        return [SheetText(text), SheetText(exercise.say(f"pre.{decision.outcome}", label=tally.label), "verdict")]
+        return [Paragraph(text), Paragraph(exercise.say(f"pre.{decision.outcome}", label=tally.label), "strong")]
     blanks = Blanks(tuple(exercise.say(f"blank.{key}") for key in ("as_leaf", "as_split", "made")))
     if exercise.lists_held_out:
         return [blanks]
@@ -49,7 +49,7 @@ def pre_pruning_blocks(exercise: Exercise, split: WorkedSplit, answers: bool) ->
 def post_pruning_question(exercise: Exercise, answers: bool) -> Question:
     tree, held = exercise.grown, _held_out(exercise)
     header = tuple(exercise.say(f"post.{key}") for key in ("node", "rows", "as_split", "as_leaf", "decision"))
-    blocks: list[SheetBlock] = []
+    blocks: list[Block] = []
     if not exercise.lists_held_out:
         walk = Router(tree, held.columns, len(held)).walk()
         blocks.append(_given_counts(exercise, tree, {node: fork.stopped[0] for node, _, _, fork in walk}))
@@ -64,7 +64,7 @@ def post_pruning_question(exercise: Exercise, answers: bool) -> Question:
         total = _size(held, np.arange(len(held)))
         before, after = exercise.decisions[0].before, max(max(each.before, each.after) for each in exercise.decisions)
         right = {"before": weight_text(round(before * total, 6)), "after": weight_text(round(after * total, 6))}
-        blocks.append(SheetText(exercise.say("post.result", total=weight_text(total), **right), "verdict"))
+        blocks.append(Paragraph(exercise.say("post.result", total=weight_text(total), **right), "strong"))
     return exercise.question(exercise.say("ask.post"), _MARKS_FOR_A_DECISION * len(rows), blocks)
 
 
@@ -84,11 +84,11 @@ def _tally(exercise: Exercise, tree: nx.DiGraph, decision: HoldOutDecision) -> _
     )
 
 
-def _given_counts(exercise: Exercise, tree: nx.DiGraph, ends: dict[Node, Array]) -> SheetBlock:
+def _given_counts(exercise: Exercise, tree: nx.DiGraph, ends: dict[Node, Array]) -> Block:
     """For held-out rows that are not printed: the classes of those that end at each node."""
     rows = [(exercise.where(tree, node), _class_counts(exercise, rows)) for node, rows in ends.items() if len(rows)]
     if not rows:
-        return SheetText(exercise.say("no_held_out"))
+        return Paragraph(exercise.say("no_held_out"))
     return figure_table(exercise, (exercise.say("post.ends"), exercise.say("post.counts")), rows, wide=0)
 
 

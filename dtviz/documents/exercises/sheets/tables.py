@@ -1,11 +1,12 @@
 """Rows of data and tables of figures, with their columns sized for the page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from math import floor
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.documents.exercises.sheets.blocks import TABLE_TEXT, TEXT_WIDTH, Cells, SheetTable
 from dtviz.documents.exercises.sheets.exercise import Exercise
+from dtviz.documents.model import COMPACT_WIDTH, TABLE_TEXT, Cells, TableStyle, TextTable, table_rows
 from dtviz.table.model import Column, Table
 
 # The room beside the text in a cell: at least, and where the page allows.
@@ -21,7 +22,7 @@ def data_tables(
     rows: Sequence[int],
     features: Sequence[Column],
     asked: Mapping[str, str] | None = None,
-) -> list[SheetTable]:
+) -> list[TextTable]:
     """In as many tables as the columns need. For rows to predict, `asked` has their names and their target's cells."""
     names = exercise.names
     ids = (names.words("working.row"), *(asked or (names.row_id(table, row) for row in rows)))
@@ -30,13 +31,12 @@ def data_tables(
     if table.counts is not None:
         columns.append((exercise.say("count"), *(weight_text(int(table.counts[row])) for row in rows)))
     widths = [_width(exercise, each) for each in (ids, *columns)]
-    if _SMALLEST_TEXT / TABLE_TEXT <= (scale := TEXT_WIDTH / sum(widths)) < 1:  # smaller text is better than two tables
-        header, *cells = zip(ids, *columns, strict=True)
+    if _SMALLEST_TEXT / TABLE_TEXT <= (scale := COMPACT_WIDTH / sum(widths)) < 1:  # better than two tables
         size = floor(2 * TABLE_TEXT * scale) / 2
-        return [SheetTable(header, tuple(cells), tuple(each * scale for each in widths), "data", size=size)]
+        return [replace(_table(zip(ids, *columns, strict=True), [each * scale for each in widths]), size=size)]
     parts = [[ids]]
     for column in columns:
-        if len(parts[-1]) > 1 and sum(_width(exercise, each) for each in (*parts[-1], column)) > TEXT_WIDTH:
+        if len(parts[-1]) > 1 and sum(_width(exercise, each) for each in (*parts[-1], column)) > COMPACT_WIDTH:
             parts.append([ids])
         parts[-1].append(column)
     return [_data_table(exercise, part) for part in parts]
@@ -44,38 +44,36 @@ def data_tables(
 
 def figure_table(
     exercise: Exercise, header: Cells, rows: Sequence[Cells], wide: int, form: bool = False, marked: int | None = None
-) -> SheetTable:
+) -> TextTable:
     """As wide as the page. Column `wide` takes the room that the others leave."""
     widths = [max(_width(exercise, column) + 4, _FIGURE_COLUMN) for column in zip(header, *rows, strict=True)]
     widths[wide] = 0
-    scale = min(1, 0.7 * TEXT_WIDTH / sum(widths))
+    scale = min(1, 0.7 * COMPACT_WIDTH / sum(widths))
     widths = [each * scale for each in widths]
-    widths[wide] = TEXT_WIDTH - sum(widths)
-    return SheetTable(header, tuple(rows), tuple(widths), "form" if form else "figures", marked)
+    widths[wide] = COMPACT_WIDTH - sum(widths)
+    return _table([header, *rows], widths, "form" if form else "grid", marked)
 
 
-def strips(exercise: Exercise, labels: tuple[str, str], pairs: Sequence[tuple[str, str]]) -> list[SheetTable]:
+def strips(exercise: Exercise, labels: tuple[str, str], pairs: Sequence[tuple[str, str]]) -> list[TextTable]:
     """Pairs as tables of two lines that run across the page, as even in length as they can be."""
     first, cell = _width(exercise, labels) + 4, max(_width(exercise, pair) for pair in pairs) + 2
-    lines = -(-len(pairs) // max(int((TEXT_WIDTH - first) // cell), 1))
+    lines = -(-len(pairs) // max(int((COMPACT_WIDTH - first) // cell), 1))
     size = -(-len(pairs) // lines)
     parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
-    return [
-        SheetTable(
-            (labels[0], *(top for top, _ in part)),
-            ((labels[1], *(bottom for _, bottom in part)),),
-            (first, *[cell] * len(part)),
-            "strip",
-        )
-        for part in parts
-    ]
+    return [_table(zip(labels, *part, strict=True), [first, *[cell] * len(part)], "strip") for part in parts]
 
 
-def _data_table(exercise: Exercise, columns: Sequence[Cells]) -> SheetTable:
+def _data_table(exercise: Exercise, columns: Sequence[Cells]) -> TextTable:
     widths = [_width(exercise, each) for each in columns]
-    spare = min((TEXT_WIDTH - sum(widths)) / len(widths), _ROOMY_PADDING - _PADDING)
-    header, *rows = zip(*columns, strict=True)
-    return SheetTable(header, tuple(rows), tuple(each + spare for each in widths), "data")
+    spare = min((COMPACT_WIDTH - sum(widths)) / len(widths), _ROOMY_PADDING - _PADDING)
+    return _table(zip(*columns, strict=True), [each + spare for each in widths])
+
+
+def _table(
+    lines: Iterable[Cells], widths: Sequence[float], style: TableStyle = "lines", marked: int | None = None
+) -> TextTable:
+    header, *rows = lines
+    return TextTable(header, table_rows(rows, marked), "l" * len(header), style=style, widths=tuple(widths))
 
 
 def _width(exercise: Exercise, column: Sequence[str]) -> float:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from dtviz.documents.exercises.sheets.blocks import Cells, Equations, SheetBlock, SheetTable
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import figure_table, strips
 from dtviz.documents.math.arithmetic import true_as_printed
 from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.math.notation import SQUARED_ERROR
 from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, formula, fraction, maths, number, squared
+from dtviz.documents.model import Block, Cells, Equations, TextTable
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.graphics.wrap import clip
 from dtviz.learn.working.scoring import Candidate, RowSet
@@ -40,7 +40,7 @@ def compared(exercise: Exercise, split: WorkedSplit) -> list[Candidate]:
     ]
 
 
-def score_form(exercise: Exercise, split: WorkedSplit) -> SheetTable:
+def score_form(exercise: Exercise, split: WorkedSplit) -> TextTable:
     """With every feature, so that it does not give away which are used up, unless the counts are given."""
     header, rows = _header(exercise), []
     if exercise.countable:
@@ -52,7 +52,7 @@ def score_form(exercise: Exercise, split: WorkedSplit) -> SheetTable:
     return figure_table(exercise, header, rows, wide=1, form=True)
 
 
-def score_key(exercise: Exercise, split: WorkedSplit) -> SheetTable:
+def score_key(exercise: Exercise, split: WorkedSplit) -> TextTable:
     shown = compared(exercise, split)
     rows = [
         (
@@ -161,7 +161,7 @@ def tolerance(exercise: Exercise, score: float) -> float:
     return (5 if exercise.criterion == "gain-ratio" else 2) * unit
 
 
-def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[SheetBlock]:
+def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
     """The score of every threshold and every grouping that a student has to try."""
     names, figure = exercise.names, exercise.solution.formulas.figure
     score = names.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")

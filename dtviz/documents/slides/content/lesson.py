@@ -53,6 +53,7 @@ def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideS
         opening.cover(materials, options, only_prunes="pruning" in taught and "growing" not in taught),
         tuple(slide for section in taught for slide in by_section[section]),
         names.words.lang,
+        materials.marks.theme,
         names.facts(algorithm, names.short(isolated(printable(materials.marks.table.name)))),
         names.target,
         tuple(LegendEntry(color, names.answer(label)) for label, color in materials.marks.colors.items()),
