@@ -130,7 +130,7 @@
   }
 }
 
-#show title: set block(below: if report.compact { 9pt } else { auto })
+#show title: set block(below: if report.compact { 9pt } else { 12pt })
 #title(text(size: look.title, report.title))
 #text(size: look.subtitle, fill: muted, report.subtitle)
 
