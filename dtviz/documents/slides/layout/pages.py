@@ -1,20 +1,22 @@
 """From a SlideShow to its pages: the cover, and each slide's title, kicker, body, legend and footer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from dtviz import progress
-from dtviz.diagram.content.words import Words
+from dtviz.diagram.content.language import Language
 from dtviz.documents.model import Cover, SlideShow
 from dtviz.documents.slides.content.pictures import CardRow
+from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.slides.layout.body import bodies
 from dtviz.documents.slides.layout.elements import Element, LaidOutDeck, Page, PlacedPicture, TextBox
-from dtviz.documents.slides.layout.frame import BODY, MARGIN, WIDTH, Frame, Look
+from dtviz.documents.slides.layout.frame import BODY, HEIGHT, MARGIN, WIDTH, Frame, Look
 from dtviz.documents.slides.layout.pictures.rows import mix_block
+from dtviz.documents.slides.layout.pictures.tree import tree_picture_block, whole_tree_layout
 from dtviz.documents.slides.layout.text import text_box
 from dtviz.graphics.blocks import swatch, text_block
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Rect, beside, line_of_text
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Rect, Scene, beside, line_of_text
 from dtviz.graphics.wrap import clip
 
 _TITLE_SIZES = (30.0, 27.0, 24.0, 21.0, 18.0)
@@ -29,12 +31,28 @@ def lay_out(show: SlideShow, frame: Frame, fonts: Fonts) -> LaidOutDeck:
     for done, slide in enumerate(show.slides):
         progress.report("Laying out the slides", done / len(show.slides))
         for index, body in enumerate(bodies(slide, frame.body, look)):
-            title = Words(look.lang)("slides.continued", title=slide.title) if index else slide.title
+            title = Language(look.lang)("slides.continued", title=slide.title) if index else slide.title
             around: list[Element] = [*legend, *_footer(show.footer, len(pages) + 1, frame, look)]
             if frame.kicker:
                 around.insert(0, _one_line(slide.kicker, frame.kicker, BODY + 1, look.theme.muted, look))
             pages.append(Page(_title(title, frame.title, look), slide.kicker, (*body, *around), slide.notes))
     return LaidOutDeck(show.cover, tuple(pages), frame, look)
+
+
+def growth_scenes(trees: Sequence[TreePicture], title: str, look: Look) -> list[Scene]:
+    """The growing tree as pictures of one size, in which every node keeps its place.
+
+    If the last tree is too large to be read, each picture shows as much of its own tree as fits.
+    """
+    width, height = WIDTH - MARGIN, HEIGHT - MARGIN
+    fixed, scenes = whole_tree_layout(trees[-1], width, height, look), []
+    for tree in trees:
+        block = tree_picture_block(tree, width, height, look, fixed)
+        items = [block.at((WIDTH - block.width) / 2, (HEIGHT - block.height) / 2)]
+        scenes.append(
+            Scene(WIDTH, HEIGHT, items, look.fonts, look.theme.background, title, tree.description, look.lang)
+        )
+    return scenes
 
 
 def _one_line(text: str, place: Rect, size: float, color: str, look: Look, bold: bool = False) -> TextBox:
@@ -91,7 +109,7 @@ def _legend(show: SlideShow, place: Rect, look: Look) -> list[Group]:
     classes = [beside([swatch(str(color), 13), words(text)], 5) for color, text in show.legend]
     choices = [[words(show.legend_title, True), *classes], classes]
     for kept in range(min(len(classes) - 1, 12), 0, -1):
-        choices.append([*classes[:kept], words(Words(look.lang)("figure.more", count=len(classes) - kept))])
+        choices.append([*classes[:kept], words(Language(look.lang)("figure.more", count=len(classes) - kept))])
     blocks = (beside(each, 14) for each in choices if classes)
     block = next((each for each in blocks if each.width <= place.width), None)
     return [block.at(place.x + place.width - block.width, place.y + (place.height - block.height) / 2)] if block else []
