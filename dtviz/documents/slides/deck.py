@@ -11,10 +11,9 @@ from dtviz.documents.request import Request
 from dtviz.documents.slides.content.lesson import lesson_of, pace_for
 from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, materials_for
 from dtviz.documents.slides.content.sections.growing import growth_frames
-from dtviz.documents.slides.layout.animation import growth_scenes
 from dtviz.documents.slides.layout.elements import LaidOutDeck
 from dtviz.documents.slides.layout.frame import OWN_FRAME, Look
-from dtviz.documents.slides.layout.pages import lay_out
+from dtviz.documents.slides.layout.pages import growth_scenes, lay_out
 from dtviz.documents.slides.options import DECK_SUFFIXES, SlideOptions
 from dtviz.documents.worked.solution import solution_for
 from dtviz.documents.writers.pdf import slides_bundle
