@@ -1,3 +1,4 @@
+import html
 import logging
 import re
 from fractions import Fraction
@@ -12,6 +13,7 @@ from equations import equalities, false_equations
 
 import dtviz
 from dtviz.documents.math.terms import as_text
+from dtviz.graphics.backends.svg import svg_text
 from support import AWKWARD_LABELS, office_to_pdf, pdf_text, reference, squeezed
 
 STEPS = [{"x": x + 0.5, "y": y} for x, y in enumerate([5.56, 5.7, 5.91, 6.4, 6.8, 7.05, 8.9, 8.7, 9, 9.05])]
@@ -222,3 +224,12 @@ def test_an_idle_option_gets_a_note(options, note, caplog):
 def test_an_option_that_cannot_apply_is_an_error(options, error):
     with pytest.raises(dtviz.OptionError, match=error):
         dtviz.worksheet("weather", **options)
+
+
+@pytest.mark.parametrize("name", ["weather-numeric", "restaurant", "penguins"])
+def test_a_keys_tree_and_its_working_name_each_branch_alike(name):
+    key = sheet_of(textbook_table(name), algorithm="cart", answers=True, max_depth=3)
+    outcomes = [text for block in blocks_of(key, "points") for text in block.texts if ": " in text.partition(" → ")[2]]
+    drawn = squeezed("".join(re.findall(r">([^<]+)</", svg_text(blocks_of(key, "figure")[0].scene))))
+    assert len(outcomes) >= 4
+    assert [text for text in outcomes if squeezed(html.escape(text.partition(" → ")[0])) not in drawn] == []

@@ -89,7 +89,7 @@ class Worksheet(Output):
         return written.encode() if isinstance(written, str) else written
 
     def _setup(self, index: int) -> Setup:
-        return Setup(self.exercises[index].names.fonts)
+        return Setup(self.exercises[index].wording.fonts)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         """A notebook shows the sheet, or the first variant."""

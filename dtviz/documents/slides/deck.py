@@ -38,8 +38,8 @@ class Deck(Output):
     def __init__(self, asked: Request[SlideOptions], materials: Materials, lesson: SlideShow) -> None:
         self.inputs, self.lesson = asked.inputs, lesson
         self._options, self._materials = asked.own, materials
-        names = materials.solution.names
-        self._look = Look(names.fonts, materials.marks.theme, names.words.lang)
+        wording = materials.solution.wording
+        self._look = Look(wording.fonts, materials.marks.theme, wording.words.lang)
 
     @property
     def laid_out(self) -> LaidOutDeck:

@@ -7,13 +7,11 @@ from typing import Any
 
 import networkx as nx
 
-from dtviz.diagram.content.phrases import Phrases
 from dtviz.diagram.style import Style
 from dtviz.documents.math.formulas import Formulas
 from dtviz.documents.math.notation import NOTATIONS
 from dtviz.documents.request import Request
-from dtviz.documents.worked.names import Names
-from dtviz.graphics.fonts import Fonts
+from dtviz.documents.worked.wording import LessonWording
 from dtviz.learn.working.explain import Explanation, explain
 from dtviz.learn.working.sizes import splits_by_gain
 
@@ -21,13 +19,13 @@ from dtviz.learn.working.sizes import splits_by_gain
 @dataclass(frozen=True)
 class Solution:
     explanation: Explanation
-    names: Names
+    wording: LessonWording
     formulas: Formulas
 
     @property
     def score_name(self) -> str:
         """What the algorithm compares, such as "gain"."""
-        return self.names.words(f"working.score.{self.formulas.criterion}")
+        return self.wording.words(f"working.score.{self.formulas.criterion}")
 
 
 def solution_for(asked: Request[Any]) -> Solution:
@@ -35,11 +33,13 @@ def solution_for(asked: Request[Any]) -> Solution:
     return solution_of(explain(asked.table, asked.learning, **asked.reading), asked.style, asked.own.notation)
 
 
-def solution_of(explanation: Explanation, style: Style, notation: str | None = None) -> Solution:
-    names = Names(Phrases(explanation.unpruned, style, explanation.training), Fonts(style.font))
-    symbols = NOTATIONS[notation or names.words("working.notation")]
+def solution_of(
+    explanation: Explanation, style: Style, notation: str | None = None, on_paper: bool = False
+) -> Solution:
+    wording = LessonWording(explanation.unpruned, style, explanation.training, on_paper)
+    symbols = NOTATIONS[notation or wording.words("working.notation")]
     digits = _error_digits(explanation, style.digits) if explanation.training.is_regression else style.digits
-    return Solution(explanation, names, Formulas(symbols, explanation.algorithm.criterion, digits))
+    return Solution(explanation, wording, Formulas(symbols, explanation.algorithm.criterion, digits))
 
 
 def main_splits(tree: nx.DiGraph, most: int) -> list[int]:

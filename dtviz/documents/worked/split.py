@@ -8,9 +8,10 @@ import networkx as nx
 
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula
-from dtviz.documents.worked.names import Names
 from dtviz.documents.worked.solution import Solution
+from dtviz.documents.worked.wording import LessonWording
 from dtviz.learn.working.scoring import LOWEST_WINS, Candidate, CandidateBranch, NodeWorking
+from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branches_of, feature_of, reason_of, split_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
@@ -37,7 +38,7 @@ class WorkedSplit:
 
     @property
     def where(self) -> str:
-        return self._names.where(self._tree, self.node)
+        return self._wording.where(self._tree, self.node)
 
     def best(self, count: int) -> list[Candidate]:
         """In the table's order."""
@@ -47,20 +48,19 @@ class WorkedSplit:
     def question(self, candidate: Candidate) -> str:
         """A feature's name, or the first branch's condition where the split is a yes-or-no question."""
         if not candidate.tests or candidate.tests[0].op == "=":
-            return self._names.feature(candidate.feature)
-        return self._names.question(candidate.feature, candidate.tests)
+            return self._wording.name(candidate.feature)
+        return self._wording.question(candidate.feature, candidate.tests)
 
     def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
         """What stands on a branch."""
-        column = self.solution.explanation.training.columns[candidate.feature]
-        return self._names.branch(self._tree, self.node, column, branch.test)
+        return self._wording.branch(candidate.feature, branch.test, conditions_to(self._tree, self.node))
 
     def comparison(self, most: int, penalised: bool = False) -> Comparison:
         """Under gain ratio, each figure that goes into it has a column.
 
         `penalised` adds, as far as there is room, the numeric features that have no gain left after C4.5's penalty.
         """
-        words, best = self._names.words, self.best(most)
+        words, best = self._wording.words, self.best(most)
         added = [each for each in self.working.candidates if penalised and each.exclusion == "penalty"]
         shown = [each for each in self.working.candidates if each in best or each in added[: most - len(best)]]
         has_net = any(each.mdl_correction for each in shown)
@@ -85,25 +85,25 @@ class WorkedSplit:
         excluded = [each for each in self.candidates if each.reaches_average is False]
         if any(each.score > self.winner.score for each in excluded):
             key = "qualified"
-        feature = self._quoted(self.winner.feature)
-        return self._names.words(f"working.compare.{key}", feature=feature, score=self.solution.score_name)
+        feature = self._wording.quoted_name(self.winner.feature)
+        return self._wording.words(f"working.compare.{key}", feature=feature, score=self.solution.score_name)
 
     def tie(self) -> tuple[str, ...]:
         """Two sentences, if there is a tie: who tied, and the rule that broke it."""
         if not self.ties:
             return ()
-        words, feature = self._names.words, self.winner.feature
+        words, feature = self._wording.words, self.winner.feature
         order = [each.feature for each in self.candidates]
         rule = "leftmost" if order.index(feature) < min(map(order.index, self.ties)) else "preferred"
         value = self.solution.formulas.figure(self.winner.score)
         return (
             words("working.compare.tied", features=self._listed([feature, *self.ties]), value=value),
-            words(f"working.compare.{rule}", feature=self._quoted(feature)),
+            words(f"working.compare.{rule}", feature=self._wording.quoted_name(feature)),
         )
 
     def footnote(self, most: int) -> str:
         """Explains the stars of the comparison, and accounts for the candidates that it has no room for."""
-        words, rest = self._names.words, len(self.candidates) - most
+        words, rest = self._wording.words, len(self.candidates) - most
         sentences = [words("working.compare.rest", count=rest)] if rest > 0 else []
         if self.working.average_gain is not None and not all(each.reaches_average for each in self.best(most)):
             key = "below_net_average" if any(each.mdl_correction for each in self.best(most)) else "below_average"
@@ -111,7 +111,7 @@ class WorkedSplit:
             mean = sum(each.gain - each.mdl_correction for each in self.candidates) / len(self.candidates)
             note = [words("working.compare.many_values")] * (abs(mean - self.working.average_gain) > 1e-9)
             sentences[:0] = [words(f"working.compare.{key}", value=average), *note]
-        return self._names.phrases.sentences(*sentences)
+        return self._wording.sentences(*sentences)
 
     def left_out(self) -> list[str]:
         """A sentence for each reason why some features are no candidates here."""
@@ -120,15 +120,15 @@ class WorkedSplit:
             if candidate.exclusion:
                 by_reason.setdefault(candidate.exclusion, []).append(candidate.feature)
         return [
-            self._names.words(f"working.left_out.{reason}", features=self._listed(features), count=len(features))
+            self._wording.words(f"working.left_out.{reason}", features=self._listed(features), count=len(features))
             for reason, features in by_reason.items()
         ]
 
     def calculation(self, candidate: Candidate) -> list[Formula]:
         """From the branches' impurities to the candidate's score."""
-        formulas, name = self.solution.formulas, self._names.short(self._names.feature(candidate.feature), 9)
+        formulas, name = self.solution.formulas, self._wording.short(self._wording.name(candidate.feature), 9)
         # A feature has several groupings, so the formula says which, as Li Hang's Gini(D, A = a) does.
-        if len(candidate.groupings) > 1 and self._names.fonts.width(self.question(candidate), 1) <= 11:
+        if len(candidate.groupings) > 1 and self._wording.fonts.width(self.question(candidate), 1) <= 11:
             name = self.question(candidate)
         lines = formulas.score_worked(candidate, name)
         if self._criterion == "gain-ratio":
@@ -142,7 +142,7 @@ class WorkedSplit:
         """Each branch with its class weights, in the order of the table's classes: `sunny (3 / 2), …`."""
         branches, rest = fullest_branches(candidate, most)
         texts = [f"{self.label(candidate, each)} ({' / '.join(map(weight_text, each.counts))})" for each in branches]
-        return self._names.phrases.join(texts + [self._names.words("figure.more", count=rest)] * bool(rest))
+        return self._wording.join(texts + [self._wording.words("figure.more", count=rest)] * bool(rest))
 
     def child(self, branch: CandidateBranch) -> int:
         """The node that a branch of the winner leads to."""
@@ -151,16 +151,16 @@ class WorkedSplit:
 
     def outcome(self, branch: CandidateBranch) -> str:
         """What becomes of a branch of the winner: it is split again, or is a leaf for a reason."""
-        child, names = self.child(branch), self._names
+        child, wording = self.child(branch), self._wording
         if not is_leaf(self._tree, child):
-            return names.words("working.outcome.open")
+            return wording.words("working.outcome.open")
         prediction = value_of(self._tree, child).prediction
         assert prediction is not None
-        return names.words(f"working.outcome.{reason_of(self._tree, child)}", label=names.answer(prediction))
+        return wording.words(f"working.outcome.{reason_of(self._tree, child)}", label=wording.answer(prediction))
 
     @property
-    def _names(self) -> Names:
-        return self.solution.names
+    def _wording(self) -> LessonWording:
+        return self.solution.wording
 
     @property
     def _tree(self) -> nx.DiGraph:
@@ -170,11 +170,8 @@ class WorkedSplit:
     def _criterion(self) -> str:
         return self.solution.formulas.criterion
 
-    def _quoted(self, feature: str) -> str:
-        return self._names.quoted(self._names.feature(feature))
-
     def _listed(self, features: Sequence[str]) -> str:
-        return self._names.phrases.some([self._quoted(each) for each in features], 5)
+        return self._wording.some([self._wording.quoted_name(each) for each in features], 5)
 
     def _rank(self, candidate: Candidate) -> tuple[bool, bool, float]:
         return candidate is not self.winner, candidate.feature not in self.ties, -candidate.merit

@@ -22,7 +22,7 @@ from dtviz.learn.grower.scores import Choice, Scores
 from dtviz.learn.grower.squared_error import means_and_errors
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import Label
-from dtviz.tree.splits import LIST_OPS, BranchTest
+from dtviz.tree.splits import BranchTest
 
 # Why a feature is no candidate at a node.
 Exclusion = Literal["asked", "constant", "one-class", "small-branches", "penalty", "no-gain", "small-leaves"]
@@ -164,9 +164,9 @@ class NodeWorking(RowSet):
 
     def split(self, feature: str, tests: Sequence[BranchTest]) -> "Candidate":
         """Scores any split. A missing value takes the branch that says so, or else is set aside."""
-        key = feature, tuple(each._replace(value=each.categories) if each.op in LIST_OPS else each for each in tests)
+        key = feature, tuple((each.op, each.categories or repr(each.value), each.missing) for each in tests)
         if key not in self._splits:
-            self._splits[key] = Candidate(self, self.table.columns[feature], key[1])
+            self._splits[key] = Candidate(self, self.table.columns[feature], tuple(tests))
         return self._splits[key]
 
     def children(self, split: "Candidate") -> list[Self]:

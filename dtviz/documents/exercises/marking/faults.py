@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dtviz.diagram.content.formatting import fixed, printable, weight_text
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.documents.exercises.by_hand import Subset
 from dtviz.documents.exercises.marking.stopping import gains_nothing
 from dtviz.errors import quoted
@@ -25,34 +25,34 @@ class Fault(Exception):
 
 
 class Faults:
-    def __init__(self, training: Training, phrases: Phrases) -> None:
-        self._training, self._table, self._phrases = training, training.table, phrases
+    def __init__(self, training: Training, wording: Wording) -> None:
+        self._training, self._table, self._wording = training, training.table, wording
 
     def at(self, path: Sequence[tuple[str, BranchTest]], fault: str) -> str:
         asked: dict[str, Condition] = {}
         for feature, test in path:
             asked[feature] = asked.get(feature, Condition(feature)).narrowed(test)
-        conditions = self._phrases.rule(list(asked.values()))
+        conditions = self._wording.rule(list(asked.values()))
         return self._say("under" if path else "at_root", conditions=conditions, fault=fault)
 
     def fault(self, key: str, **values: Any) -> Fault:
         """`feature` is a column. `name` and `value` are as the answer writes them."""
         if "feature" in values:
-            values["feature"] = self._phrases.name(values["feature"].name)
+            values["feature"] = self._wording.name(values["feature"].name)
         values |= {each: self._written(values[each]) for each in ("name", "value") if each in values}
-        algorithm = self._phrases.words(f"algorithm.{self._training.algorithm.name}")
+        algorithm = self._wording.words(f"algorithm.{self._training.algorithm.name}")
         return Fault(self._say(key, algorithm=algorithm, **values))
 
     def unknown(self, kind: str, written: Label, features: Sequence[Column]) -> Fault:
-        known = self._phrases.some([self._phrases.name(each.name) for each in features], _MOST_NAMES)
+        known = self._wording.some([self._wording.name(each.name) for each in features], _MOST_NAMES)
         return self.fault(f"unknown_{kind}", name=written, known=known)
 
     def unknown_class(self, written: Label) -> Fault:
-        known = self._phrases.some(list(map(self._phrases.outcome, self._table.classes.values)), _MOST_NAMES)
+        known = self._wording.some(list(map(self._wording.outcome, self._table.classes.values)), _MOST_NAMES)
         return self.fault("unknown_class", name=written, known=known)
 
     def no_branch(self, column: Categorical, code: int, strays: Sequence[Label]) -> Fault:
-        condition = self._phrases.condition(Condition(column.name).narrowed(BranchTest("=", column.values[code])))
+        condition = self._wording.condition(Condition(column.name).narrowed(BranchTest("=", column.values[code])))
         if strays:
             return self.fault("stray_branch", condition=condition, feature=column, value=strays[0])
         return self.fault("no_branch", condition=condition)
@@ -61,8 +61,8 @@ class Faults:
         return self.fault("not_cut", feature=column, option=option_text("categorical", column.name))
 
     def wrong_class(self, key: str, subset: Subset, written: Label) -> Fault:
-        right = [self._phrases.outcome(self._table.classes.values[each]) for each in subset.majorities]
-        return self.fault(key, counts=self._counts(subset), right=self._phrases.join(right, "or"), name=written)
+        right = [self._wording.outcome(self._table.classes.values[each]) for each in subset.majorities]
+        return self.fault(key, counts=self._counts(subset), right=self._wording.join(right, "or"), name=written)
 
     def wrong_mean(self, subset: Subset, written: Label) -> Fault:
         return self.fault("mean", mean=f"{subset.mean:.6g}", name=written)
@@ -120,25 +120,25 @@ class Faults:
     def _split(self, split: Candidate) -> str:
         """A feature's name, with its cut or its group where the feature alone does not say how it splits."""
         if split.tests[0].op == "=":
-            return self._phrases.name(split.feature)
+            return self._wording.name(split.feature)
         test = next(each for each in split.tests if each.is_upper_bound or each.op == "in")
-        return self._phrases.condition(Condition(split.feature).narrowed(test), bracket=True)
+        return self._wording.condition(Condition(split.feature).narrowed(test), bracket=True)
 
     def _counts(self, subset: Subset) -> str:
         if self._table.is_regression:
             return self._say("rows", count=weight_text(subset.samples))
         counts = zip(self._table.classes.values, subset.counts, strict=True)
         parts = [
-            self._say("count", count=weight_text(n), label=self._phrases.outcome(label)) for label, n in counts if n
+            self._say("count", count=weight_text(n), label=self._wording.outcome(label)) for label, n in counts if n
         ]
-        text = self._phrases.some(parts, _MOST_NAMES)
+        text = self._wording.some(parts, _MOST_NAMES)
         return text if self._table.weights is None else self._say("weighted", counts=text)
 
     def _written(self, written: Label) -> str:
         return self._say("written", text=printable(quoted(written)[1:-1]))
 
     def _say(self, key: str, /, **values: Any) -> str:
-        return self._phrases.words(f"marking.{key}", **values)
+        return self._wording.words(f"marking.{key}", **values)
 
 
 def _digits_to_tell(first: float, second: float) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 import networkx as nx
 
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import Subset, by_hand, train_by_hand
 from dtviz.documents.exercises.marking.answers import read_answer
@@ -55,8 +55,8 @@ class Mark:
 class _Standard:
     """One algorithm on one table. What is worked out for one answer serves the next."""
 
-    def __init__(self, training: Training, phrases: Phrases) -> None:
-        self._root, self._stopper, self._faults = Subset.root(training), Stopper(), Faults(training, phrases)
+    def __init__(self, training: Training, wording: Wording) -> None:
+        self._root, self._stopper, self._faults = Subset.root(training), Stopper(), Faults(training, wording)
 
     def first_fault(self, answer: nx.DiGraph, codings: list[Coding]) -> tuple[str | None, Coding]:
         """None if some reading of the answer's codes is right, or else that of the reading that gets furthest."""
@@ -95,9 +95,9 @@ class _Standard:
 
 
 class Marker:
-    def __init__(self, training: Training, phrases: Phrases) -> None:
-        self._training, self._phrases, self._words = training, phrases, phrases.words
-        self._names, self._standard = NameMatcher(training.table, phrases), _Standard(training, phrases)
+    def __init__(self, training: Training, wording: Wording) -> None:
+        self._training, self._wording, self._words = training, wording, wording.words
+        self._names, self._standard = NameMatcher(training.table, wording), _Standard(training, wording)
 
     def mark(self, source: Any) -> Mark:
         try:
@@ -118,7 +118,7 @@ class Marker:
             sentences.append(self._words("marking.columns_from", first=coding.first_column))
         if coding.codes:
             sentences.append(self._words("marking.codes", codes=self._codes_text(coding)))
-        return Mark(fault is None, self._phrases.sentences(*sentences))
+        return Mark(fault is None, self._wording.sentences(*sentences))
 
     def summary(self, marks: Sequence[Mark]) -> str:
         correct, unreadable = sum(map(bool, marks)), sum(not each.readable for each in marks)
@@ -137,19 +137,19 @@ class Marker:
             algorithm = algorithm_named(other.algorithm, other, training.table)
             if (algorithm.traits, algorithm.criterion) != (training.algorithm.traits, training.algorithm.criterion):
                 # Marking scores the answer's own nodes, so the other algorithm's tree is never grown.
-                standards[name] = _Standard(replace(training, learner=Learner(algorithm, other)), self._phrases)
+                standards[name] = _Standard(replace(training, learner=Learner(algorithm, other)), self._wording)
         return standards
 
     def _codes_text(self, coding: Coding) -> str:
-        table, phrases = self._training.table, self._phrases
+        table, wording = self._training.table, self._wording
         columns: dict[str, Any] = {**table.columns, table.target.name: table.target}
         parts = []
         for name, column in columns.items():
             pairs = sorted((code, value) for (each, code), value in coding.codes.items() if each == name)
             if pairs:
-                read = phrases.join(f"{code} = {phrases.value(name, column.values[value])}" for code, value in pairs)
-                parts.append(self._words("marking.column_codes", column=phrases.name(name), codes=read))
-        return phrases.join(parts)
+                read = wording.join(f"{code} = {wording.value(name, column.values[value])}" for code, value in pairs)
+                parts.append(self._words("marking.column_codes", column=wording.name(name), codes=read))
+        return wording.join(parts)
 
 
 def marker_for(data: Any, options: Mapping[str, Any]) -> Marker:
@@ -157,4 +157,4 @@ def marker_for(data: Any, options: Mapping[str, Any]) -> Marker:
     learning = LearnOptions(**pick(LearnOptions, options))
     table = read_table(data, **reading)
     training = train_by_hand(table, learning, reading)
-    return Marker(training, Phrases(training.tree, Style(rename=own.rename, lang=own.lang), table))
+    return Marker(training, Wording(training.tree, Style(rename=own.rename, lang=own.lang), table))

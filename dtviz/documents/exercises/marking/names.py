@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from dtviz.diagram.content.phrases import Phrases
+from dtviz.diagram.content.wording import Wording
 from dtviz.table.model import Categorical, Column, Table
 from dtviz.table.spelling import clean_text, fold
 from dtviz.table.values import Label
@@ -20,8 +20,8 @@ _CODE = re.compile(r"-?[0-9]{1,5}")
 class NameMatcher:
     """Matches by name. A value is found as its index among its column's values."""
 
-    def __init__(self, table: Table, phrases: Phrases) -> None:
-        self.table, self._phrases = table, phrases
+    def __init__(self, table: Table, wording: Wording) -> None:
+        self.table, self._wording = table, wording
         # An answer in codes is walked once for each reading of them. True and 1 are equal, but are not one name.
         self.feature = lru_cache(maxsize=None, typed=True)(self._feature)
         self.value = lru_cache(maxsize=None, typed=True)(self._value)
@@ -29,13 +29,13 @@ class NameMatcher:
     def _feature(self, written: Label) -> Column | None:
         features = self.table.features
         asked = re.sub(r"\s*=?\s*[?？]$", "", str(written))  # as in the textbook's figures: 纹理=?
-        spellings = [(each.name, self._phrases.name(each.name)) for each in features]
+        spellings = [(each.name, self._wording.name(each.name)) for each in features]
         found = _find(written, spellings)
         found = _find(asked, spellings) if found is None else found
         return None if found is None else features[found]
 
     def _value(self, column: Categorical, written: Label) -> int | None:
-        found = _find(written, [(each, self._phrases.value(column.name, each)) for each in column.values])
+        found = _find(written, [(each, self._wording.value(column.name, each)) for each in column.values])
         if found is not None or not (no_and_yes := no_and_yes_of(column)):
             return found
         if code_of(written) is not None:

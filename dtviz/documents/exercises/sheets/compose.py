@@ -29,7 +29,7 @@ from dtviz.documents.model import (
     Space,
 )
 from dtviz.documents.paper import tree_within
-from dtviz.documents.worked.excerpt import excerpt_of, spread_rows
+from dtviz.documents.worked.wording import excerpt_of, spread_rows
 from dtviz.export.pictures.mermaid import chart
 from dtviz.tree.builder import copy_of, set_branch
 from dtviz.tree.splits import branch_to, features_asked
@@ -52,9 +52,9 @@ def sheet_of(exercise: Exercise, answers: bool, variant: int | None = None, seed
         exercise.say("total", count=sum(each.marks for each in questions)),
     ]
     sections = (*_opening(exercise, answers), Section("questions", "", questions))
-    names = exercise.names
-    footer = names.facts(names.short(title), which)
-    return Document(title, names.facts(*facts), names.words.lang, sections, footer, compact=True)
+    wording = exercise.wording
+    footer = wording.facts(wording.short(title), which)
+    return Document(title, wording.facts(*facts), wording.words.lang, sections, footer, compact=True)
 
 
 def _opening(exercise: Exercise, answers: bool) -> Iterator[Section]:
@@ -74,17 +74,17 @@ def _opening(exercise: Exercise, answers: bool) -> Iterator[Section]:
 
 
 def _task(exercise: Exercise, answers: bool) -> Iterator[Block]:
-    names, table = exercise.names, exercise.table
+    wording, table = exercise.wording, exercise.table
     if not answers:
         yield Blanks(tuple(exercise.say(f"blank.{key}") for key in ("name", "number", "score")))
-    algorithm = names.words(f"algorithm.{exercise.algorithm.name}")
+    algorithm = wording.words(f"algorithm.{exercise.algorithm.name}")
     task = exercise.say("task", target=exercise.target, algorithm=algorithm)
     if exercise.countable:
         yield Paragraph(task)
         yield from data_tables(exercise, table, range(len(table)), table.features)
     else:
         rows = spread_rows(len(table), _SAMPLE_ROWS)
-        shown = excerpt_of(table, rows, names, _SAMPLE_EMS, features_asked(exercise.grown)).features
+        shown = excerpt_of(table, rows, wording, _SAMPLE_EMS, features_asked(exercise.grown)).features
         size = {"rows": f"{table.samples:,}", "count": len(table.features)}
         yield Paragraph(exercise.sentences(task, exercise.say("sample", **size)))
         yield from data_tables(exercise, table, rows, [table.columns[each] for each in shown])
@@ -119,6 +119,6 @@ def _picture(exercise: Exercise, tree: nx.DiGraph) -> Illustration:
         tree = copy_of(tree)  # where CART would send a missing value is no part of the answer
         for parent, child in tree.edges:
             set_branch(tree, parent, child, branch_to(tree, child)._replace(missing=False))
-    drawing = Drawing(tree, style, View(), exercise.table, exercise.names.fonts)
+    drawing = Drawing(tree, style, View(), exercise.table, exercise.wording.fonts)
     diagram, scene = tree_within(drawing, _TREE_PAPER)
     return Illustration(scene, mermaid=chart(diagram))

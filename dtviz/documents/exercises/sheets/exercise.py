@@ -1,7 +1,7 @@
 """What one sheet asks for: which splits, which tree, and how much of the counting is left to the student."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,38 +10,23 @@ import networkx as nx
 from dtviz.diagram.style import Style
 from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.model import Block, Question
-from dtviz.documents.worked.names import Names
 from dtviz.documents.worked.solution import Solution, main_splits, solution_of
 from dtviz.documents.worked.split import WorkedSplit, work_split
+from dtviz.documents.worked.wording import LessonWording
 from dtviz.errors import LimitError
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import Training
 from dtviz.learn.working.explain import Explanation
-from dtviz.learn.working.scoring import Candidate, CandidateBranch
 from dtviz.options import option_text
-from dtviz.table.model import MISSING, Categorical, Numeric, Table
+from dtviz.table.model import Categorical, Numeric, Table
 from dtviz.table.values import TIME_KINDS
 from dtviz.tree.algorithms import Traits
 from dtviz.tree.builder import cut_back
-from dtviz.tree.rules import conditions_to
-from dtviz.tree.splits import LIST_OPS
-from dtviz.tree.walk import Node, is_leaf
+from dtviz.tree.walk import is_leaf
 
 MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 40, 24, 30
 _WHOLE_TREE_SPLITS, _LARGE_TREE_SPLITS = 8, 4
-_NAME_EMS, _MOST_IN_A_GROUP = 60, 12
-
-
-class _WrappedNames(Names):
-    """A sheet wraps long names where a slide clips them, since a student must be able to tell them apart."""
-
-    def short(self, text: str, ems: float = _NAME_EMS) -> str:
-        return super().short(text, _NAME_EMS)
-
-    def quoted(self, name: str) -> str:
-        """In English too, a name of several words needs marks to set it off."""
-        return self.words("worksheet.quoted", name=name) if " " in name else super().quoted(name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +58,8 @@ class Exercise:
         return self.solution.explanation.validation
 
     @property
-    def names(self) -> Names:
-        return self.solution.names
+    def wording(self) -> LessonWording:
+        return self.solution.wording
 
     @property
     def algorithm(self) -> Traits:
@@ -119,38 +104,24 @@ class Exercise:
     @property
     def target(self) -> str:
         """For a sentence, in which a name such as play or class would pass for one of its words."""
-        return self.say("quoted", name=self.names.target)
+        return self.say("quoted", name=self.wording.target)
 
     def say(self, key: str, /, **values: Any) -> str:
-        return self.names.words(f"worksheet.{key}", **values)
+        return self.wording.words(f"worksheet.{key}", **values)
 
     def sentences(self, *sentences: str) -> str:
-        return self.names.phrases.sentences(*sentences)
+        return self.wording.sentences(*sentences)
 
     def features_text(self, features: Iterable[str]) -> str:
-        return self.names.phrases.some([self.names.quoted(self.names.feature(each)) for each in features], 8)
+        return self.wording.some([self.wording.quoted_name(each) for each in features], 8)
 
     def counts_text(self, counts: Iterable[float]) -> str:
         """A fractional count keeps enough decimals to work from."""
         decimals = max(self.style.digits, 1)
         return "\u00a0/\u00a0".join(figure_text(each, decimals).rstrip("0").rstrip(".") for each in counts)
 
-    def where(self, tree: nx.DiGraph, node: Node) -> str:
-        """Every condition on the way to a node."""
-        return self.names.phrases.rule(conditions_to(tree, node)) or self.names.words("working.root")
-
-    def branch_label(self, split: WorkedSplit, candidate: Candidate, branch: CandidateBranch) -> str:
-        """A group of categories is named by those that its rows have, as a student would write it."""
-        column, test = self.table.columns[candidate.feature], branch.test
-        if not isinstance(column, Categorical) or test.op not in LIST_OPS:
-            return split.label(candidate, branch)
-        codes = sorted(set(column.codes[branch.rows].tolist()), key=lambda code: (code == MISSING, code))
-        phrases, missing = self.names.phrases, self.names.words("rule.missing")
-        values = [missing if code == MISSING else phrases.value(column.name, column.values[code]) for code in codes]
-        return values[0] if len(values) == 1 else f"{{{phrases.some(values, _MOST_IN_A_GROUP)}}}"
-
     def rows_text(self, table: Table, rows: Iterable[int]) -> str:
-        return ", ".join(self.names.row_id(table, row) for row in rows)
+        return ", ".join(self.wording.row_id(table, row) for row in rows)
 
     def question(self, text: str, marks: int, blocks: Iterable[Block]) -> Question:
         return Question(text, marks, self.say("marks", count=marks), tuple(blocks))
@@ -162,8 +133,7 @@ def exercise_of(training: Training, style: Style, notation: str | None, steps: i
             f"The target has over {MOST_CLASSES} classes, which is too many to work by hand. "
             f"Choose another with {option_text('target')}."
         )
-    solution = solution_of(Explanation(training), style, notation)
-    solution = replace(solution, names=_WrappedNames(solution.names.phrases, solution.names.fonts))
+    solution = solution_of(Explanation(training), style, notation, on_paper=True)
     tree, pruning = training.unpruned, training.algorithm.pruning
     inner = [node for node in tree if not is_leaf(tree, node)]
     # Pre-pruning never reaches the splits below one that it refuses.

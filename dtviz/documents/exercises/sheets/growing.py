@@ -35,13 +35,13 @@ def impurity_question(exercise: Exercise, answers: bool) -> Question:
 
 
 def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Question:
-    names, working = exercise.names, split.working
+    wording, working = exercise.wording, split.working
     values = {"score": exercise.say(f"score_of.{exercise.criterion}"), "impurity": exercise.impurity_name}
     named = not (exercise.whole and exercise.countable)
     if not split.node:
         ask = [exercise.say("ask.root", **values)]
     elif named:
-        where = exercise.where(exercise.solution.explanation.unpruned, split.node)
+        where = exercise.wording.where(exercise.solution.explanation.unpruned, split.node)
         ask = [exercise.say("ask.named", where=where, **values), _given(exercise, working)]
     else:
         ask = [exercise.say("ask.next", **values)]
@@ -68,11 +68,8 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
     ):
         empty = exercise.solution.explanation.options.empty_branches
         branches, rest = fullest_branches(split.winner, _MOST_OUTCOMES, empty)
-        outcomes = [
-            f"{exercise.branch_label(split, split.winner, each)} → {_outcome(exercise, split, each)}"
-            for each in branches
-        ]
-        blocks.append(Points((*outcomes, *[names.words("figure.more", count=rest)] * bool(rest))))
+        outcomes = [f"{split.label(split.winner, each)} → {_outcome(exercise, split, each)}" for each in branches]
+        blocks.append(Points((*outcomes, *[wording.words("figure.more", count=rest)] * bool(rest))))
     return exercise.question(exercise.sentences(*ask), marks, blocks)
 
 
@@ -94,8 +91,8 @@ def _impurity_worked(exercise: Exercise, rows: RowSet) -> tuple[Formula, ...]:
 def _answer(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
     working = split.working
     if split.node:
-        where = exercise.where(exercise.solution.explanation.unpruned, split.node)
-        yield Paragraph(exercise.names.facts(where, _rows_of(exercise, split)), "strong")
+        where = exercise.wording.where(exercise.solution.explanation.unpruned, split.node)
+        yield Paragraph(exercise.wording.facts(where, _rows_of(exercise, split)), "strong")
         yield Equations((_impurity_worked(exercise, working),))
     yield score_key(exercise, split)
     notes = [_average(exercise, split), *(split.left_out() if exercise.countable else ())]
@@ -103,7 +100,7 @@ def _answer(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
         yield Paragraph(exercise.sentences(*notes), "aside")
     yield from tried_splits(exercise, split)
     yield calculations(exercise, split)
-    finding = split.tie() or [exercise.names.words("working.sentence", text=split.finding())]
+    finding = split.tie() or [exercise.wording.words("working.sentence", text=split.finding())]
     yield Paragraph(exercise.sentences(*finding), "strong")
     if remarks := exercise.sentences(*_other_answers(exercise, split)):
         yield Paragraph(remarks)
@@ -116,7 +113,7 @@ def _rows_of(exercise: Exercise, split: WorkedSplit) -> str:
         return ""
     shares = working.weights if table.counts is None else working.weights / table.counts[working.rows]
     ids = [
-        exercise.names.row_id(table, row) + ("" if share > 1 - 1e-9 else f"\u00a0(×{fixed(share, 3)})")
+        exercise.wording.row_id(table, row) + ("" if share > 1 - 1e-9 else f"\u00a0(×{fixed(share, 3)})")
         for row, share in zip(working.rows.tolist(), shares.tolist(), strict=True)
     ]
     return exercise.say("rows", ids=", ".join(ids))
@@ -170,4 +167,4 @@ def _outcome(exercise: Exercise, split: WorkedSplit, branch: CandidateBranch) ->
         return exercise.say("outcome.mean", value=exercise.solution.formulas.figure(float(prediction)))
     if is_leaf(tree, child):
         return split.outcome(branch)
-    return exercise.say("outcome.not_asked", label=exercise.names.answer(prediction))
+    return exercise.say("outcome.not_asked", label=exercise.wording.answer(prediction))

@@ -39,16 +39,14 @@ def rules_of(exercise: Exercise) -> tuple[str, ...]:
 def _splitting(exercise: Exercise) -> Iterator[str]:
     say, categories = exercise.say, [each for each in exercise.table.features if isinstance(each, Categorical)]
     if exercise.table.counts is not None:
-        yield say("rule.counted", column=exercise.names.quoted(exercise.say("count")))
+        yield say("rule.counted", column=exercise.wording.quoted(exercise.say("count")))
     if categories:
         yield say("rule.groups" if exercise.algorithm.two_way else "rule.each_value")
     if exercise.algorithm.min_branch:
         yield say("rule.c45_branches", count=exercise.algorithm.min_branch)
     if exercise.algorithm.two_way:
         for column in (each for each in categories if each.ordered and len(each.values) > 2):
-            values = exercise.names.phrases.join(
-                exercise.names.phrases.value(column.name, each) for each in column.values
-            )
+            values = exercise.wording.join(exercise.wording.value(column.name, each) for each in column.values)
             yield say("rule.ordered", feature=exercise.features_text([column.name]), values=values)
         if (least := exercise.solution.explanation.options.min_leaf or 1) > 1:
             yield say("rule.min_leaf", count=least)
@@ -58,7 +56,7 @@ def _thresholds(exercise: Exercise) -> Iterator[str]:
     say, table = exercise.say, exercise.table
     if not exercise.has_numbers:
         return
-    by = exercise.names.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
+    by = exercise.wording.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
     yield say("rule.numbers", score=by)
     if (least := exercise.algorithm.min_branch) and table.samples / 10 / len(table.classes.values) > least:
         yield say("rule.c45_sides", classes=len(table.classes.values))
@@ -162,9 +160,9 @@ def _figures(exercise: Exercise) -> Iterator[str]:
 
 
 def _classes_text(exercise: Exercise, separator: str | None = None) -> str:
-    names = exercise.names
-    classes = [names.answer(each) for each in exercise.table.classes.values]
-    return separator.join(classes) if separator else names.phrases.join(map(names.quoted, classes))
+    wording = exercise.wording
+    classes = [wording.answer(each) for each in exercise.table.classes.values]
+    return separator.join(classes) if separator else wording.join(map(wording.quoted, classes))
 
 
 def formulas_of(exercise: Exercise) -> Equations:

@@ -33,7 +33,7 @@ def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
     if answers:
         paths = zip(_ROW_IDS, picked.values(), predictions, strict=False)
         texts = (
-            exercise.say("labelled", label=row, text=f"{exercise.where(tree, leaf)} → {text}")
+            exercise.say("labelled", label=row, text=f"{exercise.wording.where(tree, leaf)} → {text}")
             for row, leaf, text in paths
         )
         blocks.append(Points(tuple(texts)))
@@ -46,7 +46,7 @@ def _prediction_text(exercise: Exercise, leaf: Node) -> str:
     assert prediction is not None, "every leaf has one"
     if exercise.table.is_regression and exercise.table.target.kind == "number":
         return exercise.solution.formulas.figure(float(prediction))
-    return exercise.names.answer(prediction)
+    return exercise.wording.answer(prediction)
 
 
 def _drawn_rows(table: Table) -> Table:

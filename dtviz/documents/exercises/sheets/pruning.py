@@ -57,7 +57,7 @@ def post_pruning_question(exercise: Exercise, answers: bool) -> Question:
     for decision in exercise.decisions:
         tally = _tally(exercise, tree, decision)
         outcome = exercise.say(f"post.{decision.outcome}", label=tally.label)
-        cells = (exercise.where(tree, decision.node), tally.rows, tally.as_split, tally.as_leaf, outcome)
+        cells = (exercise.wording.where(tree, decision.node), tally.rows, tally.as_split, tally.as_leaf, outcome)
         rows.append(cells if answers else ("",) * len(cells))
     blocks.append(figure_table(exercise, header, rows, wide=0, form=not answers))
     if answers:
@@ -80,13 +80,15 @@ def _tally(exercise: Exercise, tree: nx.DiGraph, decision: HoldOutDecision) -> _
     as_split = as_leaf + change if decision.method == "pre" else as_leaf - change
     listed = exercise.rows_text(held, rows.tolist()) if exercise.lists_held_out else _class_counts(exercise, rows)
     return _Tally(
-        listed or exercise.say("none"), exercise.names.answer(label), weight_text(as_leaf), weight_text(as_split)
+        listed or exercise.say("none"), exercise.wording.answer(label), weight_text(as_leaf), weight_text(as_split)
     )
 
 
 def _given_counts(exercise: Exercise, tree: nx.DiGraph, ends: dict[Node, Array]) -> Block:
     """For held-out rows that are not printed: the classes of those that end at each node."""
-    rows = [(exercise.where(tree, node), _class_counts(exercise, rows)) for node, rows in ends.items() if len(rows)]
+    rows = [
+        (exercise.wording.where(tree, node), _class_counts(exercise, rows)) for node, rows in ends.items() if len(rows)
+    ]
     if not rows:
         return Paragraph(exercise.say("no_held_out"))
     return figure_table(exercise, (exercise.say("post.ends"), exercise.say("post.counts")), rows, wide=0)

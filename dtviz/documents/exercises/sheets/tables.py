@@ -24,10 +24,10 @@ def data_tables(
     asked: Mapping[str, str] | None = None,
 ) -> list[TextTable]:
     """In as many tables as the columns need. For rows to predict, `asked` has their names and their target's cells."""
-    names = exercise.names
-    ids = (names.words("working.row"), *(asked or (names.row_id(table, row) for row in rows)))
-    columns = [(names.feature(each.name), *(names.cell(each, row) for row in rows)) for each in features]
-    columns.append((names.target, *(asked.values() if asked else (names.cell(table.target, row) for row in rows))))
+    wording = exercise.wording
+    ids = (wording.words("working.row"), *(asked or (wording.row_id(table, row) for row in rows)))
+    columns = [(wording.name(each.name), *(wording.cell(each, row) for row in rows)) for each in features]
+    columns.append((wording.target, *(asked.values() if asked else (wording.cell(table.target, row) for row in rows))))
     if table.counts is not None:
         columns.append((exercise.say("count"), *(weight_text(int(table.counts[row])) for row in rows)))
     widths = [_width(exercise, each) for each in (ids, *columns)]
@@ -78,7 +78,7 @@ def _table(
 
 def _width(exercise: Exercise, column: Sequence[str]) -> float:
     """The first cell is a heading. Longer text wraps, though never inside a word of the heading."""
-    fonts = exercise.names.fonts
+    fonts = exercise.wording.fonts
 
     def widest(texts: Sequence[str], bold: bool) -> float:
         return max((fonts.width(line, TABLE_TEXT, bold) for text in texts for line in text.split("\n")), default=0)

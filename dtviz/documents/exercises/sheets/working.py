@@ -44,11 +44,11 @@ def score_form(exercise: Exercise, split: WorkedSplit) -> TextTable:
     """With every feature, so that it does not give away which are used up, unless the counts are given."""
     header, rows = _header(exercise), []
     if exercise.countable:
-        rows = [(exercise.names.feature(each.name), *[""] * (len(header) - 1)) for each in exercise.table.features]
+        rows = [(exercise.wording.name(each.name), *[""] * (len(header) - 1)) for each in exercise.table.features]
     for candidate in () if exercise.countable else given_candidates(split):
         figures = _figures(exercise, candidate)
         blank = (text if name == "penalty" or not is_listed(candidate) else "" for name, text in figures.items())
-        rows.append((exercise.names.feature(candidate.feature), _branches(exercise, split, candidate, False), *blank))
+        rows.append((exercise.wording.name(candidate.feature), _branches(exercise, split, candidate, False), *blank))
     return figure_table(exercise, header, rows, wide=1, form=True)
 
 
@@ -56,7 +56,7 @@ def score_key(exercise: Exercise, split: WorkedSplit) -> TextTable:
     shown = compared(exercise, split)
     rows = [
         (
-            exercise.names.feature(each.feature) + " *" * (each.valid and each.reaches_average is False),
+            exercise.wording.name(each.feature) + " *" * (each.valid and each.reaches_average is False),
             _branches(exercise, split, each, True),
             *_figures(exercise, each).values(),
         )
@@ -73,7 +73,7 @@ def _columns(exercise: Exercise) -> list[str]:
 
 
 def _header(exercise: Exercise) -> Cells:
-    words, table = exercise.names.words, exercise.table
+    words, table = exercise.wording.words, exercise.table
     own = {"penalty": exercise.say("penalty"), "information": words("working.split_information")}
     figures = (own.get(name) or words(f"working.score.{name}") for name in _columns(exercise))
     kind = "numbers" if table.is_regression else "counts" if table.weights is None else "weights"
@@ -93,7 +93,7 @@ def _branches(exercise: Exercise, split: WorkedSplit, candidate: Candidate, solv
     branches = [each for each in candidate.branches if each.samples]
     if not is_listed(candidate):
         return exercise.say("branches.too_many", count=len(branches))
-    labels = [exercise.branch_label(split, candidate, each) for each in branches]
+    labels = [split.label(candidate, each) for each in branches]
     if exercise.table.is_regression:
         figure = exercise.solution.formulas.figure
         facts = [
@@ -112,10 +112,10 @@ def _branches(exercise: Exercise, split: WorkedSplit, candidate: Candidate, solv
         )
     counts = [each.counts for each in branches]
     if candidate.has_missing:
-        labels.append(exercise.names.words("rule.missing"))
+        labels.append(exercise.wording.words("rule.missing"))
         counts.append(candidate.missing.counts)
     texts = (f"{label}\u00a0({exercise.counts_text(each)})" for label, each in zip(labels, counts, strict=True))
-    return exercise.names.phrases.join(texts)
+    return exercise.wording.join(texts)
 
 
 def sums_text(exercise: Exercise, rows: RowSet) -> str:
@@ -163,17 +163,16 @@ def tolerance(exercise: Exercise, score: float) -> float:
 
 def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
     """The score of every threshold and every grouping that a student has to try."""
-    names, figure = exercise.names, exercise.solution.formulas.figure
-    score = names.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
+    wording, figure = exercise.wording, exercise.solution.formulas.figure
+    score = wording.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
     for candidate in _worked(exercise, split) if exercise.countable else ():
-        column, label = exercise.table.columns[candidate.feature], names.feature(candidate.feature)
+        column, label = exercise.table.columns[candidate.feature], wording.name(candidate.feature)
         if candidate.curve:
             cuts = [f"≤\u00a0{number_text(float(f'{each:.12g}'), column.kind)}" for each in candidate.curve.cuts]
             pairs = list(zip(cuts, map(figure, candidate.curve.scores), strict=True))
         else:
             groups = [
-                names.phrases.join(names.phrases.value(column.name, value) for value in each.values)
-                for each in candidate.groupings
+                wording.join(wording.value(column.name, value) for value in each.values) for each in candidate.groupings
             ]
             pairs = [
                 (exercise.say("against_rest", values=group), figure(each.score))
@@ -188,7 +187,7 @@ def calculations(exercise: Exercise, split: WorkedSplit) -> Equations:
     lines = list(_branch_lines(exercise, split))
     formulas = exercise.solution.formulas
     for candidate in sorted(_worked(exercise, split), key=lambda each: each is not split.winner):
-        name = _short(exercise, exercise.names.feature(candidate.feature))
+        name = _short(exercise, exercise.wording.name(candidate.feature))
         if candidate.has_missing and exercise.criterion != "gini":
             known = maths(formulas.measure, bracketed(atom("words", exercise.say("known", feature=name))))
             lines.append((formulas.impurity_worked(candidate.known.counts, candidate.known.entropy, known),))
@@ -212,7 +211,7 @@ def _worked(exercise: Exercise, split: WorkedSplit) -> list[Candidate]:
 def _branch_lines(exercise: Exercise, split: WorkedSplit) -> Iterator[tuple[Formula, ...]]:
     formulas = exercise.solution.formulas
     for branch in fullest_branches(split.winner, _MOST_BRANCHES)[0]:
-        label = atom("words", _short(exercise, exercise.branch_label(split, split.winner, branch)))
+        label = atom("words", _short(exercise, split.label(split.winner, branch)))
         head = maths(formulas.measure, bracketed(label))
         if exercise.table.is_regression:
             yield squared_error_worked(exercise, branch, head)
@@ -221,4 +220,4 @@ def _branch_lines(exercise: Exercise, split: WorkedSplit) -> Iterator[tuple[Form
 
 
 def _short(exercise: Exercise, name: str) -> str:
-    return clip(name, _NAME_EMS, exercise.names.fonts, 1)
+    return clip(name, _NAME_EMS, exercise.wording.fonts, 1)

@@ -31,7 +31,7 @@ def pace_for(options: SlideOptions) -> Pace:
 
 
 def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideShow:
-    solution, names = materials.solution, materials.solution.names
+    solution, wording = materials.solution, materials.solution.wording
     section_slides = cache(lambda section, pace: _section(materials, options, section, pace, room))
     wanted = options.named_sections or [section for section in SECTIONS if _is_usual(materials, section)]
     for pace in _paces(options):
@@ -48,15 +48,15 @@ def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideS
         by_section["summary"] = [closing.summary_slide(materials, taught)]
     if solution.explanation.algorithm.pruning == "pre" and "growing" in taught and "pruning" in taught:
         taught.insert(taught.index("growing"), taught.pop(taught.index("pruning")))
-    algorithm = names.words(f"algorithm.{solution.explanation.algorithm.name}")
+    algorithm = wording.words(f"algorithm.{solution.explanation.algorithm.name}")
     return SlideShow(
         opening.cover(materials, options, only_prunes="pruning" in taught and "growing" not in taught),
         tuple(slide for section in taught for slide in by_section[section]),
-        names.words.lang,
+        wording.words.lang,
         materials.marks.theme,
-        names.facts(algorithm, names.short(isolated(printable(materials.marks.table.name)))),
-        names.target,
-        tuple(LegendEntry(color, names.answer(label)) for label, color in materials.marks.colors.items()),
+        wording.facts(algorithm, wording.short(isolated(printable(materials.marks.table.name)))),
+        wording.target,
+        tuple(LegendEntry(color, wording.answer(label)) for label, color in materials.marks.colors.items()),
     )
 
 

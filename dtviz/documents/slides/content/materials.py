@@ -13,10 +13,9 @@ from dtviz.diagram.style import Style
 from dtviz.documents.model import TableRow, TextTable
 from dtviz.documents.slides.content.pictures import Chip, Mix, Segment
 from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
-from dtviz.documents.worked.excerpt import Excerpt
-from dtviz.documents.worked.names import Names
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, work_split
+from dtviz.documents.worked.wording import Excerpt, LessonWording
 from dtviz.graphics.colors import mix
 from dtviz.graphics.theme import Theme
 from dtviz.learn.criteria import Array
@@ -33,7 +32,7 @@ class RowMarks:
     """For the rows of one table."""
 
     table: Table
-    names: Names
+    wording: LessonWording
     theme: Theme
     colors: Mapping[Label, str]
 
@@ -56,7 +55,7 @@ class RowMarks:
         return mix(color, self.theme.background, 0.2)
 
     def chip(self, row: int, hollow: bool = False) -> Chip:
-        return Chip(self.names.row_id(self.table, row) if self.has_chips else "", self.color(row), hollow)
+        return Chip(self.wording.row_id(self.table, row) if self.has_chips else "", self.color(row), hollow)
 
     def mix(self, rows: Array, weights: Array) -> Mix:
         """Sorted by class, so that a mix shows at a glance."""
@@ -71,8 +70,10 @@ class RowMarks:
         """How many rows, and their weight where that differs."""
         count = len(rows.rows) if self.table.counts is None else int(self.table.counts[rows.rows].sum())
         if self.table.weights is None and abs(count - rows.samples) < 1e-9:
-            return self.names.rows(count)
-        return self.names.words("slides.weighing", rows=self.names.rows(count), weight=weight_text(rows.samples))
+            return self.wording.row_count(count)
+        return self.wording.words(
+            "slides.weighing", rows=self.wording.row_count(count), weight=weight_text(rows.samples)
+        )
 
     def text_table(self, excerpt: Excerpt, weights: Sequence[float] | None = None) -> TextTable:
         """It gets a last column where the rows' counts or `weights` are not all 1."""
@@ -81,7 +82,7 @@ class RowMarks:
         header, cells = excerpt.header, excerpt.cells
         if (np.abs(shown - 1) > 1e-9).any():
             are_counts = self.table.weights is None and np.allclose(shown, sizes)
-            header = (*header, self.names.words("slides.count" if are_counts else "slides.weight"))
+            header = (*header, self.wording.words("slides.count" if are_counts else "slides.weight"))
             cells = tuple(
                 (*line, _exact_weight(size) if self.table.weights is None else weight_text(size))
                 for line, size in zip(cells, shown.tolist(), strict=True)
@@ -91,11 +92,11 @@ class RowMarks:
 
     def described(self, counts: Sequence[float]) -> str:
         """Class weights in words, for alternative text."""
-        words, pairs = self.names.words, zip(self.table.classes.values, counts, strict=True)
+        words, pairs = self.wording.words, zip(self.table.classes.values, counts, strict=True)
         shares = [
-            words("figure.share", label=self.names.answer(label), amount=weight_text(n)) for label, n in pairs if n
+            words("figure.share", label=self.wording.answer(label), amount=weight_text(n)) for label, n in pairs if n
         ]
-        return self.names.phrases.some(shares, 6) or self.names.rows(0)
+        return self.wording.some(shares, 6) or self.wording.row_count(0)
 
     def _sizes(self, rows: Array) -> Array:
         sizes = self.table.sizes
@@ -121,36 +122,36 @@ class Materials:
 
 
 def materials_for(solution: Solution, style: Style) -> Materials:
-    explanation, names = solution.explanation, solution.names
+    explanation, wording = solution.explanation, solution.wording
     grown, finished = (
         describer_for(tree, style, explanation.training) for tree in (explanation.unpruned, explanation.tree)
     )
     return Materials(
         solution,
         style,
-        RowMarks(explanation.training, names, grown.labeller.theme, grown.labeller.colors),
-        TreePicture(grown, explanation.training, names, frozenset()),
-        TreePicture(finished, explanation.training, names, splits_of(explanation.tree)),
+        RowMarks(explanation.training, wording, grown.labeller.theme, grown.labeller.colors),
+        TreePicture(grown, wording, frozenset()),
+        TreePicture(finished, wording, splits_of(explanation.tree)),
         cache(partial(work_split, solution)),
     )
 
 
 def phrasebook(solution: Solution, topic: str) -> Callable[..., str]:
     """Fills in the phrases of one topic in slides.toml. Each may name the target, the score and the impurity."""
-    names, criterion = solution.names, solution.formulas.criterion
+    wording, criterion = solution.wording, solution.formulas.criterion
     usual = {
-        "target": names.words("slides.quoted", name=names.target),
+        "target": wording.words("slides.quoted", name=wording.target),
         "score": solution.score_name,
-        "impurity": names.words(f"slides.impurity.{criterion}"),
-        "algorithm": names.words(f"algorithm.{solution.explanation.algorithm.name}"),
+        "impurity": wording.words(f"slides.impurity.{criterion}"),
+        "algorithm": wording.words(f"algorithm.{solution.explanation.algorithm.name}"),
     }
 
     def say(key: str, /, **values: Any) -> str:
-        return names.words(f"slides.{topic}.{key}", **usual | values)
+        return wording.words(f"slides.{topic}.{key}", **usual | values)
 
     return say
 
 
 def kicker_of(split: WorkedSplit, marks: RowMarks) -> str:
     """Where a node is, and how many rows it has."""
-    return marks.names.facts(split.where, marks.size(split.working))
+    return marks.wording.facts(split.where, marks.size(split.working))

@@ -10,9 +10,9 @@ from dtviz.diagram.regions.describe import number_axis
 from dtviz.diagram.regions.model import Dot, Plane, Plateau
 from dtviz.documents.slides.content.materials import RowMarks, phrasebook
 from dtviz.documents.slides.content.pictures import AreaBar, Flow, GainArea, PlanePicture, RowCard
-from dtviz.documents.worked.excerpt import spread_rows
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
+from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.axes import Axis, AxisLabel
 from dtviz.graphics.colors import mix
 from dtviz.learn.criteria import Array
@@ -36,7 +36,7 @@ def candidate_flow(split: WorkedSplit, candidate: Candidate, marks: RowMarks, fi
     """The rows that lack the feature are set aside, as they are when it is scored."""
     solution, figure = split.solution, impurity_text(split.solution, split.working) * figures
     if figures and candidate.has_missing:
-        figure = marks.names.words(
+        figure = marks.wording.words(
             "slides.flow.of_known", figure=solution.formulas.stated(candidate.known.impurity(candidate.node.criterion))
         )
     return _flow(split, candidate, marks, branch_cards(split, candidate, marks, figures), figure)
@@ -52,7 +52,7 @@ def branch_cards(
     cards = _cards(candidate, marks, card, most, empty=False)
     if not candidate.has_missing:
         return cards
-    missing, words = candidate.missing, marks.names.words
+    missing, words = candidate.missing, marks.wording.words
     remark = words("slides.flow.set_aside") if figures else ""
     return (*cards, RowCard(marks.mix(missing.rows, missing.weights), words("rule.missing"), "", remark, dashed=True))
 
@@ -92,14 +92,14 @@ def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
 
     bars = [bar(split.label(candidate, each), each.samples, each.impurity(criterion)) for each in branches]
     if candidate.has_missing:
-        bars.append(bar(solution.names.words("rule.missing"), whole.samples - known, before, True))
+        bars.append(bar(solution.wording.words("rule.missing"), whole.samples - known, before, True))
     drop = whole.gini - candidate.gini_index if criterion == "gini" else candidate.gain
     gain = say("drop" if criterion == "gini" else "gain", value=solution.formulas.figure(drop))
     heading = say("overshoot" if overshoots(solution, candidate) else "heading")
     listed = [f"{each.label} ({each.share_text}) {each.impurity_text}" for each in bars]
     description = say(
         "described",
-        bars=solution.names.phrases.some(listed, 6),
+        bars=solution.wording.some(listed, 6),
         before=solution.formulas.short_figure(before),
         gain=gain,
     )
@@ -115,12 +115,12 @@ def overshoots(solution: Solution, candidate: Candidate) -> bool:
 def described_branches(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> str:
     branches, _ = fullest_branches(candidate, 8)
     listed = [f"{split.label(candidate, each)} ({marks.described(each.counts)})" for each in branches]
-    feature = marks.names.quoted(marks.names.feature(candidate.feature))
-    return marks.names.words("slides.flow.described", feature=feature, branches=marks.names.phrases.join(listed))
+    feature = marks.wording.quoted_name(candidate.feature)
+    return marks.wording.words("slides.flow.described", feature=feature, branches=marks.wording.join(listed))
 
 
 def _flow(split: WorkedSplit, candidate: Candidate, marks: RowMarks, cards: Sequence[RowCard], figure: str) -> Flow:
-    whole, title = split.working, marks.names.words("slides.flow.asks", feature=marks.names.feature(candidate.feature))
+    whole, title = split.working, marks.wording.words("slides.flow.asks", feature=marks.wording.name(candidate.feature))
     top = RowCard(marks.mix(whole.rows, whole.weights), title, figure)
     return Flow(top, tuple(cards), described_branches(split, candidate, marks))
 
@@ -134,7 +134,7 @@ def _cards(
         return tuple(map(card, shown))
     others = [branch for branch in candidate.branches if branch not in shown]
     rows, weights = np.concatenate([each.rows for each in others]), np.concatenate([each.weights for each in others])
-    return (*map(card, shown), RowCard(marks.mix(rows, weights), marks.names.words("figure.more", count=rest)))
+    return (*map(card, shown), RowCard(marks.mix(rows, weights), marks.wording.words("figure.more", count=rest)))
 
 
 def _leaf_color(split: WorkedSplit, node: int, marks: RowMarks) -> str | None:
@@ -145,22 +145,22 @@ def _leaf_color(split: WorkedSplit, node: int, marks: RowMarks) -> str | None:
 
 def feature_axis(split: WorkedSplit, candidate: Candidate, cut: float | None) -> Axis:
     """Over the node's own values of a numeric feature, with a `cut` named on it."""
-    names = split.solution.names
+    wording = split.solution.wording
     column = split.solution.explanation.training.columns[candidate.feature].take(split.working.rows)
     assert isinstance(column, Numeric)
     strong = [] if cut is None else [AxisLabel(cut, number_text(cut, column.kind), True)]
-    return number_axis(names.feature(column.name), column, *padded_range(column), *strong)
+    return number_axis(wording.name(column.name), column, *padded_range(column), *strong)
 
 
 def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, means: int = 2) -> PlanePicture:
     """`means` is 2 for those of the branches, 1 for that of the node, or 0 for the rows alone."""
-    whole, names, target = split.working, marks.names, marks.table.target
+    whole, wording, target = split.working, marks.wording, marks.table.target
     assert isinstance(target, Numeric)
     axis, places, cut = _across(split, candidate, marks, marked=means == 2)
     sets: Sequence[RowSet] = ((), (whole,), candidate.branches)[means]
     edges = [axis.low, *[cut] * (means == 2), axis.high]
     steps = tuple(
-        Plateau(left, right, rows.mean, names.phrases.number(rows.mean))
+        Plateau(left, right, rows.mean, wording.number(rows.mean))
         for rows, left, right in zip(sets, edges, edges[1:], strict=False)
     )
     shown = spread_rows(len(whole.rows), _MOST_DOTS)
@@ -168,11 +168,11 @@ def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, mea
     stems = [((x, y), (x, steps[-1 if x > cut else 0].level)) for x, y in points if steps]
     color = mix(marks.theme.palette[0], marks.theme.background, 0.8)
     dots = tuple(Dot(point, color, marks.theme.background) for point in points)
-    up = number_axis(names.target, target, *padded_range(target.take(whole.rows)))
-    described = names.words("slides.scatter.described", target=names.target, feature=axis.title)
+    up = number_axis(wording.target, target, *padded_range(target.take(whole.rows)))
+    described = wording.words("slides.scatter.described", target=wording.target, feature=axis.title)
     return PlanePicture(
         with_levels_on_axis(Plane(axis, up, dots, steps=steps)),
-        names.facts(described, *(names.words("figure.mean", value=step.label) for step in steps)),
+        wording.facts(described, *(wording.words("figure.mean", value=step.label) for step in steps)),
         tuple(stems) if len(stems) <= _MOST_STEMS else (),
     )
 
@@ -203,4 +203,4 @@ def _across(split: WorkedSplit, candidate: Candidate, marks: RowMarks, marked: b
     for band, branch in enumerate(candidate.branches):
         places[np.isin(rows, branch.rows)] = band + np.linspace(0.05, 0.95, len(branch.rows) + 2)[1:-1]
     labels = (AxisLabel(band + 0.5, split.label(candidate, branch)) for band, branch in enumerate(candidate.branches))
-    return Axis(marks.names.feature(column.name), 0, 2, tuple(labels), bands=True), places, 1
+    return Axis(marks.wording.name(column.name), 0, 2, tuple(labels), bands=True), places, 1

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from dtviz.documents.model import Room, TableRow, TextTable
 from dtviz.documents.slides.content.materials import RowMarks
-from dtviz.documents.worked.excerpt import excerpt_of
 from dtviz.documents.worked.split import WorkedSplit
+from dtviz.documents.worked.wording import excerpt_of
 from dtviz.learn.working.scoring import Candidate
 from dtviz.tree.splits import BranchTest
 
@@ -17,7 +17,7 @@ _NONE = "–"
 
 def width_in_ems(table: TextTable, marks: RowMarks) -> float:
     rows = [TableRow(table.header, bold=True), *table.rows]
-    widths = [[marks.names.fonts.width(cell, 1, row.bold) for cell in row.cells] for row in rows]
+    widths = [[marks.wording.fonts.width(cell, 1, row.bold) for cell in row.cells] for row in rows]
     return sum(max(column) + PADDING_EMS for column in zip(*widths, strict=True))
 
 
@@ -39,7 +39,7 @@ def groupings_table(split: WorkedSplit, marks: RowMarks) -> TextTable:
         for question, score, is_chosen in grouping_questions(split, candidate):
             ties = abs(score - best) <= 1e-9 * max(best, 1)
             lines.append(((question, figure(score)), score, is_chosen and candidate is split.winner, ties))
-    return _scores_table((marks.names.words("slides.question"), split.solution.score_name), lines, marks)
+    return _scores_table((marks.wording.words("slides.question"), split.solution.score_name), lines, marks)
 
 
 def grouping_questions(split: WorkedSplit, candidate: Candidate) -> list[tuple[str, float, bool]]:
@@ -50,7 +50,7 @@ def grouping_questions(split: WorkedSplit, candidate: Candidate) -> list[tuple[s
     present = {value for grouping in candidate.groupings for value in grouping.values}
     return [
         (
-            split.solution.names.question(candidate.feature, [BranchTest("in", values)]),
+            split.solution.wording.question(candidate.feature, [BranchTest("in", values)]),
             score,
             chosen in (set(values), present - set(values)),
         )
@@ -67,7 +67,7 @@ def rows_table(split: WorkedSplit, marks: RowMarks, room: Room, answered: bool) 
     features = tuple(
         column for column in marks.table.features if column.name in scored or _is_worth_a_look(split, column.name)
     )
-    excerpt = excerpt_of(replace(marks.table, features=features), working.rows.tolist(), marks.names, float("inf"))
+    excerpt = excerpt_of(replace(marks.table, features=features), working.rows.tolist(), marks.wording, float("inf"))
     table = marks.text_table(excerpt, working.weights.tolist())
     blanks = [""] * (len(table.header) - len(excerpt.features) - 1)
 
@@ -77,7 +77,7 @@ def rows_table(split: WorkedSplit, marks: RowMarks, room: Room, answered: bool) 
 
     footers = []
     if cuts := {each.feature: _cut_text(split, each) for each in comparison.candidates if _cut_text(split, each)}:
-        footers.append(footer(marks.names.words("slides.best_split"), cuts, False))
+        footers.append(footer(marks.wording.words("slides.best_split"), cuts, False))
     for place, name in enumerate(comparison.header[1:], 1):
         is_score = place == len(comparison.header) - 1
         star = {feature: " *" * (is_score and cells[0].endswith(" *")) for feature, cells in scored.items()}

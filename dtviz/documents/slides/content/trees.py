@@ -12,8 +12,9 @@ from dtviz.diagram.content.labels import Siblings
 from dtviz.diagram.content.model import Box, BranchContent, NodeContent, Paint
 from dtviz.diagram.content.nodes.painter import Painter
 from dtviz.diagram.style import Style, View
-from dtviz.documents.worked.names import Names
+from dtviz.documents.worked.wording import LessonWording
 from dtviz.table.model import Table
+from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branch_to, feature_of
 from dtviz.tree.values import ClassValue, NodeValue, value_of
 from dtviz.tree.walk import Node, is_leaf, parent_of, path_to, preorder
@@ -38,8 +39,7 @@ class TreePicture:
     """
 
     describer: Describer
-    table: Table
-    names: Names
+    wording: LessonWording
     made: frozenset[Node]
     closed: frozenset[Node] = frozenset()
     current: Node | None = None
@@ -58,19 +58,19 @@ class TreePicture:
 
     @property
     def description(self) -> str:
-        words, phrases = self.names.words, self.names.phrases
-        asked = dict.fromkeys(self.names.feature(feature_of(self.tree, node)) for node in sorted(self.made, key=hash))
+        words = self.wording.words
+        asked = dict.fromkeys(self.wording.name(feature_of(self.tree, node)) for node in sorted(self.made, key=hash))
         leaves = 1 + sum(len(self.tree.succ[node]) - 1 for node in self.made)
         sentences = [
             words(
                 "slides.tree.described" if asked else "slides.tree.bare",
                 count=leaves,
-                features=phrases.some([*asked], 8),
+                features=self.wording.some([*asked], 8),
             )
         ]
         if self.current is not None and self.current != 0:
-            sentences.append(words("slides.tree.marked", where=self.names.where(self.tree, self.current)))
-        return phrases.sentences(*sentences)
+            sentences.append(words("slides.tree.marked", where=self.wording.where(self.tree, self.current)))
+        return self.wording.sentences(*sentences)
 
     def boxes(self, detail: TreeDetail) -> Iterator[Box]:
         def unfold(node: Node, _: int) -> list[Siblings]:
@@ -81,15 +81,15 @@ class TreePicture:
             content, branch = self._content(box, detail), box.branch
             if branch:
                 label = branch.label if box.nodes[1:] else self._label(box.key)
-                branch = branch._replace(label=self.names.short(label, detail.ems))
+                branch = branch._replace(label=self.wording.short(label, detail.ems))
             if box.key in below or (self.path and box.key not in self.path):
                 content, branch = self._dimmed(content, branch)
             yield box._replace(content=content, branch=branch)
 
     def _label(self, node: Node) -> str:
         parent = parent_of(self.tree, node)
-        column = self.table.columns[feature_of(self.tree, parent)]
-        return self.names.branch(self.tree, parent, column, branch_to(self.tree, node))
+        above = conditions_to(self.tree, parent)
+        return self.wording.branch(feature_of(self.tree, parent), branch_to(self.tree, node), above)
 
     def _branches(self, node: Node, detail: TreeDetail) -> list[Siblings]:
         """The fullest, and those that lead to what the picture is about. The others share one box."""
@@ -110,11 +110,11 @@ class TreePicture:
             return NodeContent("folded", "…", plain, samples=size)
         if is_leaf(self.tree, node) or (node in self.closed and node not in self.made):
             assert value.prediction is not None
-            title = self.names.short(self.names.answer(value.prediction), detail.ems)
+            title = self.wording.short(self.wording.answer(value.prediction), detail.ems)
             return NodeContent("leaf", title, labeller.leaf(box.nodes).paint, samples=size and self._support(value))
         if node not in self.made:
             return NodeContent("split", "?", plain._replace(dashed=True), samples=size)
-        title = self.names.short(self.names.feature(feature_of(self.tree, node)), detail.ems)
+        title = self.wording.short(self.wording.name(feature_of(self.tree, node)), detail.ems)
         if node in detail.unfolded:
             return NodeContent("split", title, plain, samples=size)
         return NodeContent("folded", f"{title} …", plain, samples=size)
@@ -124,9 +124,9 @@ class TreePicture:
         samples = value.samples or 0
         is_whole = abs(samples - round(samples)) < 1e-9
         return (
-            self.names.rows(samples)
+            self.wording.row_count(samples)
             if is_whole
-            else self.names.words("slides.tree.weight", weight=weight_text(samples))
+            else self.wording.words("slides.tree.weight", weight=weight_text(samples))
         )
 
     def _support(self, value: NodeValue) -> str:
@@ -138,7 +138,7 @@ class TreePicture:
         if value.weight is not None:
             return percent_text(value.share(value.prediction) or 0)
         right = weight_text(value.counts.get(value.prediction, 0))
-        return self.names.words("slides.tree.right", right=right, count=weight_text(value.samples))
+        return self.wording.words("slides.tree.right", right=right, count=weight_text(value.samples))
 
     def _dimmed(self, content: NodeContent, branch: BranchContent | None) -> tuple[NodeContent, BranchContent | None]:
         painter = Painter(self.describer.labeller.theme, is_dimmed=True)

@@ -36,7 +36,8 @@ def root_choice(split: WorkedSplit, marks: RowMarks, room: Room, asks: bool) -> 
         answer = replace(answer, left=(groupings_table(split, marks),))
     if not answer.below:
         answer = replace(
-            answer, below=(Paragraph(say("root", question=marks.names.quoted(split.question(split.winner))), "strong"),)
+            answer,
+            below=(Paragraph(say("root", question=marks.wording.quoted(split.question(split.winner))), "strong"),),
         )
     if marks.table.is_regression:
         yield answer
@@ -92,7 +93,7 @@ def _question(split: WorkedSplit) -> str:
 
 
 def _remarks(split: WorkedSplit, most: int) -> tuple[Paragraph, ...]:
-    sentences = split.solution.names.phrases.sentences
+    sentences = split.solution.wording.sentences
     asides = sentences(split.footnote(most), *split.left_out())
     return (*paragraphs(sentences(*split.tie()), "strong"), *paragraphs(asides, "aside"))
 
@@ -101,7 +102,7 @@ def _group_lines(split: WorkedSplit, marks: RowMarks, most: int, answered: bool)
     shown, figure = split.comparison(most, penalised=True).candidates, split.solution.formulas.figure
     lines = tuple(
         GroupLine(
-            marks.names.feature(each.feature),
+            marks.wording.name(each.feature),
             branch_cards(split, each, marks, figures=False, most=5),
             figure(each.score) if answered else "?",
             answered and each is split.winner,
@@ -109,13 +110,13 @@ def _group_lines(split: WorkedSplit, marks: RowMarks, most: int, answered: bool)
         )
         for each in shown
     )
-    described = marks.names.phrases.sentences(*(described_branches(split, each, marks) for each in shown))
+    described = marks.wording.sentences(*(described_branches(split, each, marks) for each in shown))
     return GroupLines(lines, split.solution.score_name, described)
 
 
 def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     """How CART makes two branches of a feature with three values."""
-    whole, names, columns = split.working, marks.names, marks.table.columns
+    whole, wording, columns = split.working, marks.wording, marks.table.columns
     threefold = (
         each for each in split.candidates if len(each.groupings) == 3 and not columns[each.feature].missing.any()
     )
@@ -127,13 +128,9 @@ def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
         candidate.groupings, grouping_questions(split, candidate), strict=True
     ):
         inside = np.isin(column.codes[whole.rows], [column.values.index(value) for value in grouping.values])
-        value = names.short(names.phrases.value(column.name, grouping.values[0]))
-        others = [
-            names.short(names.phrases.value(column.name, each.values[0]))
-            for each in candidate.groupings
-            if each != grouping
-        ]
-        sides = ((inside, value), (~inside, names.phrases.join(others)))
+        value = wording.value(column.name, grouping.values[0])
+        others = [wording.value(column.name, each.values[0]) for each in candidate.groupings if each != grouping]
+        sides = ((inside, value), (~inside, wording.join(others)))
         cards = tuple(RowCard(marks.mix(whole.rows[side], whole.weights[side]), label) for side, label in sides)
         lines.append(
             GroupLine(
@@ -144,12 +141,12 @@ def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
                 abs(score - candidate.score) < 1e-9,
             )
         )
-    feature = names.quoted(names.feature(column.name))
+    feature = wording.quoted_name(column.name)
     picture = GroupLines(
-        tuple(lines), split.solution.score_name, names.facts(*(f"{line.name}: {line.score}" for line in lines))
+        tuple(lines), split.solution.score_name, wording.facts(*(f"{line.name}: {line.score}" for line in lines))
     )
     tied = sum(line.ties for line in lines) > 1
-    text = names.phrases.sentences(say("text"), say("tied") * tied)
+    text = wording.sentences(say("text"), say("tied") * tied)
     yield Slide(
         kicker_of(split, marks), say("title", feature=feature), say("notes"), (picture,), below=(Paragraph(text),)
     )

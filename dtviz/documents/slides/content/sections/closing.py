@@ -55,31 +55,29 @@ def _finished_slide(materials: Materials) -> Slide:
     def score(name: str, rows: Table) -> str:
         prediction = predict_table(tree, rows)
         if table.is_regression:
-            return say("rmse", value=materials.solution.names.phrases.number(prediction.rmse or 0))
+            return say("rmse", value=materials.solution.wording.number(prediction.rmse or 0))
         return say(name if table.weights is None else f"{name}_weight", share=percent_text(prediction.accuracy or 0, 1))
 
     points = [say("features", count=len(features_asked(tree)), total=len(table.features)), score("training", table)]
     points += [score("validation", explanation.validation)] if explanation.validation else []
     title = say("title", count=len(leaves_of(tree)), depth=depth_of(tree))
     if len(tree) > _SMALL_TREE:  # it needs the whole width
-        return Slide(
-            materials.solution.names.phrases.sentences(*points[1:]), title, say("notes"), (materials.finished,)
-        )
+        return Slide(materials.solution.wording.sentences(*points[1:]), title, say("notes"), (materials.finished,))
     text: tuple[SlideBlock, ...] = (*bulleted(*points), Paragraph(say("caution"), "aside"))
     return Slide(say("kicker"), title, say("notes"), text, (materials.finished,), left_share=0.34)
 
 
 def _rules_slide(materials: Materials, room: Room) -> Slide:
-    names, say = materials.solution.names, phrasebook(materials.solution, "rules")
+    wording, say = materials.solution.wording, phrasebook(materials.solution, "rules")
     every = shown = rules_of(materials.finished.tree)
     title = say("title")
     rows = [_rule_row(materials, rule) for rule in every[: _ALL_RULES + 1]]
-    lines = sum(1 + int(names.fonts.width(row.cells[0], 1) / (room.ems * 0.55)) for row in rows)
+    lines = sum(1 + int(wording.fonts.width(row.cells[0], 1) / (room.ems * 0.55)) for row in rows)
     if len(every) > _ALL_RULES or lines >= room.lines:
         shown = sorted(every, key=lambda rule: -(rule.coverage or 0))[: min(_BEST_RULES, room.lines // 3)]
         key = "best" if materials.marks.table.weights is None else "best_weight"
         title = say(key, count=len(shown), share=percent_text(sum(rule.coverage or 0 for rule in shown)))
-    header = (say("if"), names.target, say("rows"), say("sd" if materials.marks.table.is_regression else "right"))
+    header = (say("if"), wording.target, say("rows"), say("sd" if materials.marks.table.is_regression else "right"))
     table = TextTable(header, tuple(_rule_row(materials, rule) for rule in shown), "llrr", wraps=True)
     beside = (
         (materials.finished,)
@@ -90,21 +88,21 @@ def _rules_slide(materials: Materials, room: Room) -> Slide:
 
 
 def _rule_row(materials: Materials, rule: Rule) -> TableRow:
-    names, marks = materials.solution.names, materials.marks
-    conditions = [names.condition(each, bracket=len(rule.conditions) > 1) for each in rule.conditions]
+    wording, marks = materials.solution.wording, materials.marks
+    conditions = [wording.condition(each, bracket=len(rule.conditions) > 1) for each in rule.conditions]
     conditions = [each.replace(" ", "\xa0") if len(each) < 40 else each for each in conditions]  # break between them
-    text = names.phrases.all_of(conditions, most=6) or names.words("slides.rules.always")
-    cells = (text, names.answer(rule.prediction), weight_text(rule.samples or 0))
+    text = wording.all_of(conditions, most=6) or wording.words("slides.rules.always")
+    cells = (text, wording.answer(rule.prediction), weight_text(rule.samples or 0))
     if isinstance(rule.value, MeanValue):
-        return TableRow((*cells, names.phrases.number(rule.value.sd or 0)))
+        return TableRow((*cells, wording.number(rule.value.sd or 0)))
     accuracy = "–" if rule.accuracy is None else percent_text(rule.accuracy)
     return TableRow((*cells, accuracy), marks.tint(marks.colors[rule.prediction]))
 
 
 def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Slide]:
-    explanation, names, say = (
+    explanation, wording, say = (
         materials.solution.explanation,
-        materials.solution.names,
+        materials.solution.wording,
         phrasebook(materials.solution, "new_row"),
     )
     tree, row = explanation.tree, new_row(explanation)
@@ -114,25 +112,25 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
     wanted = dict.fromkeys([*on_path, *features_asked(tree), *row.table.columns])
     kept = set(list(wanted)[: min(room.lines - 4, 10)])
     cells = [
-        TableRow((names.feature(each.name), names.cell(each, 0))) for each in row.table.features if each.name in kept
+        TableRow((wording.name(each.name), wording.cell(each, 0))) for each in row.table.features if each.name in kept
     ]
-    header = (names.words("working.feature"), say("value"))
+    header = (wording.words("working.feature"), say("value"))
     if asks and on_path:
-        table = TextTable(header, (*cells, TableRow((names.target, "?"), materials.marks.shade, True)), "ll")
+        table = TextTable(header, (*cells, TableRow((wording.target, "?"), materials.marks.shade, True)), "ll")
         picture = replace(materials.finished, current=None, focus=frozenset(path))
         yield Slide(kicker, say("ask"), say("ask_notes"), (table,), (picture,), left_share=0.34)
 
     prediction = predict_table(tree, row.table)
-    predicted = names.answer(prediction.values[0].item() if row.table.is_regression else prediction.classes[0])
+    predicted = wording.answer(prediction.values[0].item() if row.table.is_regression else prediction.classes[0])
     verdict = [
-        say("predicts", label=predicted if row.table.is_regression else names.words("slides.quoted", name=predicted))
+        say("predicts", label=predicted if row.table.is_regression else wording.words("slides.quoted", name=predicted))
     ]
     if row.source != "invented":
-        verdict.append(say("right" if prediction.accuracy else "wrong", actual=names.cell(row.table.target, 0)))
+        verdict.append(say("right" if prediction.accuracy else "wrong", actual=wording.cell(row.table.target, 0)))
     steps = _steps(materials, row, path)
-    answer = Paragraph(names.phrases.sentences(*verdict), "strong")
+    answer = Paragraph(wording.sentences(*verdict), "strong")
     text: tuple[SlideBlock, ...] = (*numbered("\n".join(steps)), answer) if steps else (answer,)
-    title = say("title", outcome=f"{names.target} = {predicted}")
+    title = say("title", outcome=f"{wording.target} = {predicted}")
     yield Slide(
         kicker, title, say("notes"), text, (replace(materials.finished, path=frozenset(path)),), left_share=0.34
     )
@@ -140,18 +138,18 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
 
 def _steps(materials: Materials, row: NewRow, path: list[Node]) -> list[str]:
     """The row's answer to each question on its way."""
-    tree, names, say = materials.finished.tree, materials.solution.names, phrasebook(materials.solution, "new_row")
+    tree, wording, say = materials.finished.tree, materials.solution.wording, phrasebook(materials.solution, "new_row")
     steps = []
     for node, child in pairwise(path):
         if not tree.has_edge(node, child):  # a missing value sent the row down several branches
             break
         feature, test = feature_of(tree, node), branch_to(tree, child)
-        answer = {"feature": names.feature(feature), "value": names.cell(row.table.columns[feature], 0)}
+        answer = {"feature": wording.name(feature), "value": wording.cell(row.table.columns[feature], 0)}
         if test.is_threshold and not row.table.columns[feature].missing[0]:
             steps.append(
                 say(
                     "compared",
-                    branch=names.short(names.phrases.branch(feature, test._replace(missing=False))),
+                    branch=wording.short(wording.branch(feature, test._replace(missing=False))),
                     **answer,
                 )
             )

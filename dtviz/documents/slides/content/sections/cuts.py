@@ -9,8 +9,8 @@ from dtviz.documents.model import Paragraph, Slide
 from dtviz.documents.slides.content.materials import RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
 from dtviz.documents.slides.content.split_pictures import feature_axis, is_plain_cut, split_scatter
-from dtviz.documents.worked.excerpt import spread_rows
 from dtviz.documents.worked.split import WorkedSplit
+from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.axes import Axis, AxisLabel
 from dtviz.graphics.charts import round_steps
 from dtviz.learn.grower.thresholds import midpoint
@@ -30,11 +30,11 @@ def searched_candidate(split: WorkedSplit) -> Candidate | None:
 
 
 def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: bool) -> Iterator[Slide]:
-    solution, names, curve = split.solution, marks.names, candidate.curve
+    solution, wording, curve = split.solution, marks.wording, candidate.curve
     assert curve is not None and candidate.threshold is not None
     say, feature, kicker = (
         phrasebook(solution, "cut"),
-        names.quoted(names.feature(candidate.feature)),
+        wording.quoted_name(candidate.feature),
         kicker_of(split, marks),
     )
     if asks:
@@ -50,8 +50,10 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
     best = int(np.searchsorted(curve.upper, candidate.threshold, side="right"))
     kind, lower, upper = marks.table.columns[candidate.feature].kind, curve.lower[best].item(), curve.upper[best].item()
     low, high, middle = (number_text(each, kind) for each in (lower, upper, midpoint(lower, upper)))
-    held = names.phrases.threshold(candidate.feature, candidate.branches[0].test)[1]
-    score = names.words("working.score.gain") if solution.formulas.criterion.startswith("gain") else solution.score_name
+    held = wording.threshold(candidate.feature, candidate.branches[0].test)[1]
+    score = (
+        wording.words("working.score.gain") if solution.formulas.criterion.startswith("gain") else solution.score_name
+    )
     text: list[Paragraph | Formula] = [Paragraph(say("best", count=len(curve.cuts), lower=low, upper=high))]
     if kind not in TIME_KINDS:
         text.append(solution.formulas.midpoint_worked(low, high, middle))
@@ -76,7 +78,7 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
 def _search(split: WorkedSplit, candidate: Candidate, marks: RowMarks, curve: ScoreCurve | None) -> CutSearch:
     axis = feature_axis(split, candidate, curve.best[0] if curve else None)
     key = "slides.cut.described" if curve else "slides.cut.sorted"
-    description = marks.names.words(key, feature=axis.title, score=curve and curve.axis.title)
+    description = marks.wording.words(key, feature=axis.title, score=curve and curve.axis.title)
     if marks.table.is_regression:
         return CutSearch(axis, description, curve, scatter=split_scatter(split, candidate, marks, 2 if curve else 0))
     column = marks.table.columns[candidate.feature]

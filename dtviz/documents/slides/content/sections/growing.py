@@ -105,8 +105,8 @@ def _needs_own_slide(split: WorkedSplit) -> bool:
 
 
 def candidate_slide(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
-    solution, names, say = split.solution, marks.names, phrasebook(split.solution, "candidate")
-    criterion, question = solution.formulas.criterion, names.quoted(split.question(candidate))
+    solution, wording, say = split.solution, marks.wording, phrasebook(split.solution, "candidate")
+    criterion, question = solution.formulas.criterion, wording.quoted(split.question(candidate))
     if criterion.startswith("gain"):
         title = say("gain", question=question, value=solution.formulas.figure(candidate.gain))
     else:
@@ -119,8 +119,8 @@ def candidate_slide(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -
 
 
 def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_arithmetic: bool) -> Slide:
-    names, say, graph = marks.names, phrasebook(split.solution, "outcome"), tree.tree
-    feature, children = names.quoted(names.feature(split.winner.feature)), list(graph.successors(split.node))
+    wording, say, graph = marks.wording, phrasebook(split.solution, "outcome"), tree.tree
+    feature, children = wording.quoted_name(split.winner.feature), list(graph.successors(split.node))
     mixed = sum(not is_leaf(graph, child) or reason_of(graph, child) not in ("pure", "empty") for child in children)
     key = (
         "done"
@@ -132,7 +132,7 @@ def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_a
     title, notes = say(key, feature=feature, count=mixed), say("notes")
     arithmetic = _arithmetic(split, split.winner) if with_arithmetic else []
     if marks.table.is_regression:
-        title = say("means", question=names.quoted(split.question(split.winner)))
+        title = say("means", question=wording.quoted(split.question(split.winner)))
         left: tuple[SlideBlock, ...] = (split_scatter(split, split.winner, marks), *arithmetic)
         return Slide(kicker_of(split, marks), title, say("regression_notes"), left, (tree,))
     left = (outcome_flow(split, marks), *arithmetic)
@@ -162,14 +162,14 @@ def _arithmetic(split: WorkedSplit, candidate: Candidate) -> list[Formula]:
 
 def _shared_out(split: WorkedSplit, marks: RowMarks) -> str:
     """What part of a row with a missing value each branch gets."""
-    names, known = marks.names, split.winner.known.samples
+    wording, known = marks.wording, split.winner.known.samples
     branches, rest = fullest_branches(split.winner, MOST_CARDS)
     shares = [
         f"{split.label(split.winner, each)} {split.solution.formulas.share(each.samples, known)}" for each in branches
     ]
-    say, feature = phrasebook(split.solution, "outcome"), names.quoted(names.feature(split.winner.feature))
-    text = say("shares", feature=feature, shares=names.phrases.join(shares + ["…"] * bool(rest)))
-    return names.phrases.sentences(text, say("hollow") * marks.has_chips)
+    say, feature = phrasebook(split.solution, "outcome"), wording.quoted_name(split.winner.feature)
+    text = say("shares", feature=feature, shares=wording.join(shares + ["…"] * bool(rest)))
+    return wording.sentences(text, say("hollow") * marks.has_chips)
 
 
 def algorithm_slide(materials: Materials) -> Slide:
@@ -196,7 +196,7 @@ def algorithm_slide(materials: Materials) -> Slide:
                 )
             )
     cases = CardRow(
-        tuple(cards), solution.names.facts(*(f"{card.title}: {card.remark}" for card in cards)), stacked=True
+        tuple(cards), solution.wording.facts(*(f"{card.title}: {card.remark}" for card in cards)), stacked=True
     )
     left: tuple[SlideBlock, ...] = (*numbered("\n".join(steps)), *paragraphs(_limits(solution), "aside"))
     return Slide(
@@ -227,4 +227,4 @@ def _limits(solution: Solution) -> str:
         "empty": not algorithm.traits.two_way and not algorithm.growth.empty_branches,
         "missing": algorithm.traits.two_way and has_missing,
     }
-    return solution.names.phrases.sentences(*limits, *(say(f"limits.{name}") for name in rules if rules[name]))
+    return solution.wording.sentences(*limits, *(say(f"limits.{name}") for name in rules if rules[name]))

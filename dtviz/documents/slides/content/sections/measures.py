@@ -87,14 +87,14 @@ def _impurity_defined(solution: Solution, marks: RowMarks) -> Slide:
         RowCard(example_mix(counts, marks), figure=value, remark=remark)
         for counts, value, remark in zip(_EXAMPLE_MIXES, values, say("examples").split("\n"), strict=True)
     )
-    examples = CardRow(cards, solution.names.facts(*(f"{card.remark}: {card.figure}" for card in cards)))
+    examples = CardRow(cards, solution.wording.facts(*(f"{card.remark}: {card.figure}" for card in cards)))
     definition = notation.gini_defined() if kind == "gini" else notation.entropy_defined()
     left = (definition, Paragraph(say("text", rows=notation.rows)), examples)
     return Slide(say("kicker"), say("title"), say("notes"), left, (_curve(solution, marks),), left_share=0.57)
 
 
 def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
-    say, formulas, names = phrasebook(solution, _kind(solution)[0]), solution.formulas, solution.names
+    say, formulas, wording = phrasebook(solution, _kind(solution)[0]), solution.formulas, solution.wording
     root, target = solution.explanation.node(0), marks.table.classes
     largest = sorted(np.argsort(-np.array(root.counts), kind="stable")[:_CLASSES_SHOWN].tolist())
     cards = []
@@ -103,25 +103,25 @@ def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
         cards.append(
             RowCard(
                 marks.mix(root.rows[own], root.weights[own])._replace(span=root.samples),
-                names.answer(target.values[code]),
+                wording.answer(target.values[code]),
                 f"p = {share}",
             )
         )
     rest = len(target.values) - len(largest)
-    asides = [names.words("slides.more_classes", count=rest)] if rest else []
-    asides += [names.words("slides.weights_add")] if marks.table.weights is not None else []
+    asides = [wording.words("slides.more_classes", count=rest)] if rest else []
+    asides += [wording.words("slides.weights_add")] if marks.table.weights is not None else []
     if (count := len(target.values)) > 2:
         asides.append(
             say("most", count=count, value=formulas.figure(_kind(solution)[1].of(np.ones((1, count))).item()))
         )
     value = root.impurity(formulas.criterion)
     return Slide(
-        names.facts(names.words("working.root"), marks.size(root)),
+        wording.facts(wording.words("working.root"), marks.size(root)),
         say("root", value=formulas.figure(value)),
         say("root_notes"),
         (
             CardRow(tuple(cards), marks.described(root.counts), stacked=True),
-            *paragraphs(names.phrases.sentences(*asides), "aside"),
+            *paragraphs(wording.sentences(*asides), "aside"),
         ),
         (_curve(solution, marks, root),) if len(target.values) == 2 else (),
         (formulas.impurity_worked(root.counts, value),),
@@ -136,9 +136,9 @@ def _curve(solution: Solution, marks: RowMarks, rows: RowSet | None = None) -> L
     values = impurity.of(np.column_stack([shares, 1 - shares]))
     across = tuple((each, f"{each:g}") for each in (0, 0.25, 0.5, 0.75, 1))
     up = tuple((each, f"{each:g}") for each in (0, round(values.max(), 6) / 2, round(values.max(), 6)))
-    title, mark = solution.names.words("slides.share"), None
+    title, mark = solution.wording.words("slides.share"), None
     if rows:
-        title = solution.names.words("slides.share_of", label=solution.names.answer(marks.table.classes.values[0]))
+        title = solution.wording.words("slides.share_of", label=solution.wording.answer(marks.table.classes.values[0]))
         mark = rows.counts[0] / rows.samples, rows.impurity(solution.formulas.criterion)
     series = Series(tuple(zip(shares.tolist(), values.tolist(), strict=True)), marks.theme.ink)
     return LineChart(Plot((series,), title, say("axis"), across, up, mark), say("curve"))
@@ -152,7 +152,9 @@ def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) ->
         formulas.impurity_worked(
             branch.counts,
             branch.impurity(formulas.criterion),
-            maths(formulas.measure, bracketed(atom("words", solution.names.short(split.label(candidate, branch), 6)))),
+            maths(
+                formulas.measure, bracketed(atom("words", solution.wording.short(split.label(candidate, branch), 6)))
+            ),
         )
         for branch in _branches_to_work(candidate)
     ]
@@ -198,8 +200,8 @@ def _gain_ratio(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Sl
 
 
 def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks, gain_is_defined: bool) -> Slide:
-    solution, whole, names = split.solution, split.working, marks.names
-    say, feature = phrasebook(solution, "missing"), names.quoted(names.feature(candidate.feature))
+    solution, whole, wording = split.solution, split.working, marks.wording
+    say, feature = phrasebook(solution, "missing"), wording.quoted_name(candidate.feature)
     lacking, known = candidate.missing, candidate.known
     known_figure = "" if _kind(solution)[0] == "gini" else solution.formulas.stated(candidate.known.entropy)
     cards = (
@@ -231,13 +233,13 @@ def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks, g
 
 def _squared_error(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     solution, whole, example = split.solution, split.working, example_candidate(split)
-    say, formulas, number = phrasebook(solution, "error"), solution.formulas, solution.names.phrases.number
+    say, formulas, number = phrasebook(solution, "error"), solution.formulas, solution.wording.number
     definition = formulas.notation.squared_error_defined(marks.table.weights is not None)
     result = Paragraph(say("root", mean=number(whole.mean), value=formulas.figure(whole.squared_error)), "strong")
     text = (Paragraph(say("text", rows=formulas.notation.rows)), definition, result)
     slide = Slide(kicker_of(split, marks), say("title"), say("notes"), (split_scatter(split, example, marks, 1),), text)
     yield slide
-    named = f"{solution.names.feature(example.feature)} " * (example.threshold is not None)
+    named = f"{solution.wording.name(example.feature)} " * (example.threshold is not None)
     sides = (
         say(
             "side",

@@ -10,9 +10,9 @@ from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow, split_scatter
 from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
 from dtviz.documents.slides.options import SlideOptions
-from dtviz.documents.worked.excerpt import excerpt_of, spread_rows
 from dtviz.documents.worked.solution import Solution, main_splits
 from dtviz.documents.worked.split import WorkedSplit
+from dtviz.documents.worked.wording import excerpt_of, spread_rows
 from dtviz.learn.working.scoring import Candidate
 from dtviz.tree.splits import feature_of
 
@@ -22,8 +22,8 @@ _SPLITS_FOR_COLUMNS = 30
 
 def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cover:
     solution, marks = materials.solution, materials.marks
-    names, say = solution.names, phrasebook(solution, "cover")
-    target = names.words("slides.quoted", name=names.short(names.phrases.target, 26))
+    wording, say = solution.wording, phrasebook(solution, "cover")
+    target = wording.words("slides.quoted", name=wording.short(wording.whole_target, 26))
     kind = "pruning" if only_prunes else "regression" if marks.table.is_regression else "title"
     title = _typed(materials.style.title) or say(kind, target=target)
     picture = None
@@ -43,7 +43,7 @@ def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
     size = [say("features", count=len(table.features))]
     size += [] if table.is_regression else [say("classes", count=len(table.classes.values))]
     missing = say("missing") * any("?" in row.cells for row in shown.rows)
-    kicker = solution.names.facts(marks.size(solution.explanation.node(0)), *size, excerpt, missing)
+    kicker = solution.wording.facts(marks.size(solution.explanation.node(0)), *size, excerpt, missing)
     slide = Slide(kicker, say("title"), say("notes"), (shown,))
     if len(rows) >= room.lines and 2 * width_in_ems(shown, marks) + 2 <= room.ems:
         half = (len(rows) + 1) // 2
@@ -57,10 +57,10 @@ def data_table(solution: Solution, marks: RowMarks, rows: list[int], ems: float)
     """Rows within a width, and what to say if that is only an excerpt. The tree's own features stay longest."""
     tree, table = solution.explanation.unpruned, marks.table
     asked = [feature_of(tree, node) for node in main_splits(tree, _SPLITS_FOR_COLUMNS)]
-    excerpt = excerpt_of(table, rows, marks.names, ems - 5 * (table.sizes is not None), asked, PADDING_EMS)
+    excerpt = excerpt_of(table, rows, marks.wording, ems - 5 * (table.sizes is not None), asked, PADDING_EMS)
     is_whole = len(rows) == len(table) and len(excerpt.features) == len(table.features)
     key = "slides.data.some_rows" if len(excerpt.features) == len(table.features) else "working.excerpt"
-    note = marks.names.words(key, rows=len(rows), features=len(excerpt.features))
+    note = marks.wording.words(key, rows=len(rows), features=len(excerpt.features))
     # With no class to tint the rows, the target's column is what stands out.
     target = len(excerpt.header) - 1 if table.is_regression else None
     return replace(marks.text_table(excerpt), outlined=target), "" if is_whole else note
@@ -82,7 +82,7 @@ def intro_slides(materials: Materials) -> Iterator[Slide]:
 
 
 def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
-    names, say = marks.names, phrasebook(split.solution, "contrast")
+    wording, say = marks.wording, phrasebook(split.solution, "contrast")
     criterion = split.solution.formulas.criterion
 
     def merit(candidate: Candidate) -> float:
@@ -103,7 +103,7 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
         return replace(flow, beside=branch_cards(split, other, marks, figures=False))
 
     kind = "means" if marks.table.is_regression else "classes"
-    good_name, poor_name = (names.quoted(names.feature(each.feature)) for each in (good, poor))
+    good_name, poor_name = (wording.quoted_name(each.feature) for each in (good, poor))
     ask = say("ask", good=good_name, poor=poor_name)
     left, right, hint = (picture(good, poor),), (picture(poor, good),), (Paragraph(say(f"{kind}.hint")),)
     question = Slide(kicker_of(split, marks), ask, say("ask_notes"), left, right, hint, 0.5)

@@ -11,7 +11,7 @@ from dtviz.documents.slides.content.materials import Materials, RowMarks, phrase
 from dtviz.documents.slides.content.pictures import CardRow, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.sections.opening import data_table
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
-from dtviz.documents.worked.excerpt import spread_rows
+from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Plot, Series, round_steps
 from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision
@@ -26,9 +26,9 @@ def rule_slide(materials: Materials, room: Room) -> Slide:
     solution, marks = materials.solution, _validation_marks(materials)
     say = phrasebook(solution, f"hold_out.{solution.explanation.algorithm.pruning}")
     table, excerpt = data_table(solution, marks, spread_rows(len(marks.table), min(room.lines - 6, 10)), room.ems)
-    held_out = solution.names.words("slides.hold_out.rows", count=marks.table.samples)
+    held_out = solution.wording.words("slides.hold_out.rows", count=marks.table.samples)
     return Slide(
-        solution.names.facts(say("name"), held_out, excerpt),
+        solution.wording.facts(say("name"), held_out, excerpt),
         say("title"),
         say("notes"),
         (*paragraphs(say("text")), table),
@@ -50,24 +50,24 @@ def decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
 
 def decision_slide(materials: Materials, step: int) -> Slide:
     solution, marks = materials.solution, _validation_marks(materials)
-    names, decisions, say = solution.names, solution.explanation.decisions, phrasebook(solution, "hold_out")
+    wording, decisions, say = solution.wording, solution.explanation.decisions, phrasebook(solution, "hold_out")
     decision = decisions[step]
     assert isinstance(decision, HoldOutDecision)
-    method, feature = decision.method, names.quoted(names.feature(decision.feature))
+    method, feature = decision.method, wording.quoted_name(decision.feature)
     titles = say(f"{method}.before", feature=feature), say(f"{method}.after", feature=feature)
     cards = tuple(_right_rows(marks, *each) for each in zip(titles, solution.explanation.right_rows(step), strict=True))
     change = "rises" if decision.after > decision.before else "falls" if decision.after < decision.before else "stays"
     effect = say(change, before=percent_text(decision.before, 1), after=percent_text(decision.after, 1))
-    key = names.phrases.sentences(
+    key = wording.sentences(
         say("hollow" if marks.has_chips else "bar"), say(f"{method}.pale") * (decision.outcome == "pruned")
     )
     number = say("number", number=step + 1, count=len(decisions))
     return Slide(
-        names.facts(say(f"{method}.name"), number, names.where(materials.bare.tree, decision.node)),
+        wording.facts(say(f"{method}.name"), number, wording.where(materials.bare.tree, decision.node)),
         say(f"{method}.{decision.outcome}", feature=feature, effect=effect),
         say("notes"),
         (
-            CardRow(cards, names.facts(*(f"{card.title}: {card.figure}" for card in cards)), stacked=True),
+            CardRow(cards, wording.facts(*(f"{card.title}: {card.figure}" for card in cards)), stacked=True),
             Paragraph(say("better" if change == "rises" else "no_better"), "strong"),
             Paragraph(key, "aside"),
         ),
@@ -101,7 +101,7 @@ def _right_rows(marks: RowMarks, title: str, right: Array) -> RowCard:
     hits, total = sizes[right].sum().item(), sizes.sum().item()
     figure = percent_text(hits / total, 1)
     if table.weights is None:
-        figure = marks.names.words(
+        figure = marks.wording.words(
             "slides.hold_out.right", right=weight_text(hits), count=weight_text(total), share=figure
         )
     sides = ((hits, theme.muted), (total - hits, theme.rule))
@@ -131,7 +131,7 @@ def pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
 
 
 def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision) -> Slide:
-    solution, names = materials.solution, materials.solution.names
+    solution, wording = materials.solution, materials.solution.wording
     say, tree = phrasebook(solution, "pessimistic"), tree_at_decision(materials, step)
     estimates = {"kept": decision.subtree, "pruned": decision.leaf, "raised": decision.branch}
     rows = tuple(
@@ -144,15 +144,15 @@ def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision) -
         for outcome, errors in estimates.items()
     )
     seen = say("seen", errors=weight_text(decision.errors), count=weight_text(decision.samples))
-    number = names.words("slides.hold_out.number", number=step + 1, count=len(solution.explanation.decisions))
+    number = wording.words("slides.hold_out.number", number=step + 1, count=len(solution.explanation.decisions))
     return Slide(
-        names.facts(say("name"), number, names.where(tree.tree, decision.node)),
-        say(decision.outcome, feature=names.quoted(names.feature(decision.feature))),
+        wording.facts(say("name"), number, wording.where(tree.tree, decision.node)),
+        say(decision.outcome, feature=wording.quoted_name(decision.feature)),
         say("decision_notes"),
         (
             Paragraph(seen if materials.marks.table.weights is None else say("weighted")),
             TextTable((say("choice"), "", say("estimate")), rows, "lrr"),
-            *paragraphs(names.words("slides.hold_out.post.pale") * bool(tree.faded), "aside"),
+            *paragraphs(wording.words("slides.hold_out.post.pale") * bool(tree.faded), "aside"),
         ),
         (tree,),
         left_share=0.5,

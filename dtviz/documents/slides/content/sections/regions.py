@@ -55,12 +55,12 @@ def _step_slides(materials: Materials, most: int) -> Iterator[Slide]:
     if cuts:
         feature = min(cuts, key=lambda each: each.squared_error).feature
         tree = grow_unpruned(explanation, replace(table, features=(table.columns[feature],)))
-        picture = TreePicture(describer_for(tree, materials.style, table), table, materials.solution.names, frozenset())
+        picture = TreePicture(describer_for(tree, materials.style, table), materials.solution.wording, frozenset())
         yield from _frames(materials, picture, list(islice(splits_by_gain(tree), most)), feature, None)
 
 
 def _frames(materials: Materials, whole: TreePicture, splits: Sequence[int], x: str, y: str | None) -> Iterator[Slide]:
-    names, table, tree = materials.solution.names, materials.marks.table, whole.tree
+    wording, table, tree = materials.solution.wording, materials.marks.table, whole.tree
     say = phrasebook(materials.solution, "plane" if y else "steps")
     earlier: Sequence[object] = ()
     for count, node in enumerate(splits, 1):
@@ -70,14 +70,14 @@ def _frames(materials: Materials, whole: TreePicture, splits: Sequence[int], x: 
         plane = plane_of(describer_for(partial, materials.style, table), table, x, y)
         new_borders = tuple(border for border in plane.borders if border not in earlier)
         earlier, made = plane.borders, frozenset(splits[:count])
-        named = {"x": names.quoted(names.feature(x)), "y": y and names.quoted(names.feature(y))}
+        named = {"x": wording.quoted_name(x), "y": y and wording.quoted_name(y)}
         pieces = 1 + sum(len(tree.succ[each]) - 1 for each in made)
         picture = PlanePicture(
             with_levels_on_axis(plane), say("described", count=pieces, **named), new_borders=new_borders
         )
         title = say("first" if count == 1 else "last" if count == len(splits) else "next", count=pieces, **named)
-        where = names.facts(
-            say("kicker", **named), names.where(tree, node), names.rows(value_of(tree, node).samples or 0)
+        where = wording.facts(
+            say("kicker", **named), wording.where(tree, node), wording.row_count(value_of(tree, node).samples or 0)
         )
         growing = replace(whole, made=made, closed=splits_of(tree) - made, current=node)
         yield Slide(where, title, say("notes"), (picture,), (growing,), left_share=0.54)

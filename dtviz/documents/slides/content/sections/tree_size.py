@@ -46,7 +46,7 @@ def overfitting_slide(materials: Materials) -> Slide:
         return log10(splits + 1) if largest > _MOST_ON_EVEN_AXIS else splits
 
     def error_text(error: float) -> str:
-        return solution.names.phrases.number(error) if regression else percent_text(error, 1)
+        return solution.wording.number(error) if regression else percent_text(error, 1)
 
     up = number_ticks(max(*curve.training, *curve.unseen))
     up = up if regression else tuple((tick, percent_text(tick, 1)) for tick, _ in up)
@@ -73,9 +73,9 @@ def overfitting_slide(materials: Materials) -> Slide:
     text: tuple[SlideBlock, ...] = (
         *bulleted(*points),
         Paragraph(say(f"{verdict}.text"), "strong"),
-        Paragraph(solution.names.phrases.sentences(method, say("single_rows") * curve.to_single_rows), "aside"),
+        Paragraph(solution.wording.sentences(method, say("single_rows") * curve.to_single_rows), "aside"),
     )
-    picture = LineChart(plot, solution.names.phrases.sentences(*points))
+    picture = LineChart(plot, solution.wording.sentences(*points))
     return Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.62)
 
 
@@ -123,13 +123,14 @@ def _cost_lines(materials: Materials) -> LineChart:
 
 
 def _link_slide(materials: Materials, place: int) -> Slide:
-    solution, names, tree = materials.solution, materials.solution.names, materials.bare.tree
+    solution, wording, tree = materials.solution, materials.solution.wording, materials.bare.tree
     steps, say = solution.explanation.sequence, phrasebook(solution, "cost")
     made, step = splits_of(tree, {node for each in steps[:place] for node in each.nodes}), steps[place]
     formulas, costs = _formulas(materials, [step]), link_costs(tree, cast(frozenset[int], made))
 
     asked = {
-        cost.node: names.question(feature_of(tree, cost.node), branches_of(tree, cost.node).values()) for cost in costs
+        cost.node: wording.question(feature_of(tree, cost.node), branches_of(tree, cost.node).values())
+        for cost in costs
     }
 
     def question(node: int) -> str:
@@ -161,8 +162,8 @@ def _link_slide(materials: Materials, place: int) -> Slide:
         materials.bare, made=made, closed=splits_of(tree) - made, current=weakest.node, faded=frozenset(step.nodes)
     )
     return Slide(
-        names.facts(say("name"), say("from_to", before=before.leaves, count=step.leaves)),
-        say("link_title", question=names.quoted(asked[weakest.node])),
+        wording.facts(say("name"), say("from_to", before=before.leaves, count=step.leaves)),
+        say("link_title", question=wording.quoted(asked[weakest.node])),
         say("link_notes"),
         (Paragraph(say("link_text")), table, worked),
         (picture,),
@@ -190,10 +191,10 @@ def _sequence_slide(materials: Materials, room: Room) -> Slide:
         say("tested.luck") * (tested and steps[chosen].cv_error != min(errors)),
         say("tested.too_large") * (tested and shown[0].cv_error is None),
     )
-    text = Paragraph(say(f"{how}.text")), *paragraphs(materials.solution.names.phrases.sentences(*asides), "aside")
+    text = Paragraph(say(f"{how}.text")), *paragraphs(materials.solution.wording.sentences(*asides), "aside")
     some = say("some", shown=len(shown), count=len(steps)) if len(shown) < len(steps) else ""
     return Slide(
-        materials.solution.names.facts(say("name"), some),
+        materials.solution.wording.facts(say("name"), some),
         say(f"{how}.title", leaves=say("leaves", count=steps[chosen].leaves)),
         say("sequence_notes"),
         (TextTable(header, tuple(map(row, shown)), "r" * len(header)), *text),

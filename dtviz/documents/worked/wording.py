@@ -1,0 +1,116 @@
+"""The words of a lesson: names clipped to fit a slide or a sheet, and the cells of as much of a table as fits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from dtviz.diagram.content.formatting import printable, weight_text
+from dtviz.diagram.content.wording import Wording
+from dtviz.diagram.style import Style
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.wrap import clip
+from dtviz.table.model import Categorical, Column, Numeric, Table
+from dtviz.table.values import Label, number_text
+from dtviz.tree.rules import conditions_to
+from dtviz.tree.walk import Node
+
+# The longest name, in ems, and the longest list of categories. On paper a student must be able to tell them apart.
+_ON_SLIDES, _ON_PAPER = (14, 4), (60, 12)
+_WHERE_EMS, _MOST_CONDITIONS = 34, 8
+_LONGEST_ID, _IDS_CHECKED = 4, 40
+_MOST_COLUMNS = 20
+
+
+class LessonWording(Wording):
+    """Words a tree together with the rows that it is grown from, and the splits that it passes over."""
+
+    def __init__(self, tree: nx.DiGraph, style: Style, table: Table, on_paper: bool = False) -> None:
+        super().__init__(tree, style, table)
+        self.fonts, self.whole_target, self._on_paper = Fonts(style.font), self.target, on_paper
+        self._clip, (self._ems, self._most_values) = self.short, _ON_PAPER if on_paper else _ON_SLIDES
+        columns = (each for each in table.features if isinstance(each, Categorical))
+        self.info = replace(self.info, categories={each.name: each.values for each in columns})
+
+    def short(self, text: str, ems: float | None = None) -> str:
+        return clip(text[:200], ems or self._ems, self.fonts, 1)
+
+    def quoted(self, name: str) -> str:
+        """Sets a name off inside a sentence. Chinese has no spaces to do that, and a sheet must be unambiguous."""
+        return self.words("worksheet.quoted" if self._on_paper and " " in name else "working.quoted", name=name)
+
+    def quoted_name(self, feature: Label) -> str:
+        return self.quoted(self.name(feature))
+
+    def facts(self, *facts: str) -> str:
+        return self.join(filter(None, facts), "facts")
+
+    def row_count(self, count: float) -> str:
+        return self.words("working.rows", count=weight_text(count))
+
+    def where(self, tree: nx.DiGraph, node: Node) -> str:
+        """The conditions on the way to a node. A slide has room only for the nearest."""
+        shown = conditions = self.condition_texts(conditions_to(tree, node))
+        if not self._on_paper:
+            shown = conditions[-_MOST_CONDITIONS:]
+            while len(shown) > 1 and self.fonts.width(self.all_of(shown), 1) > _WHERE_EMS:
+                shown = shown[1:]
+        return self.all_of(shown if shown == conditions else ["…", *shown]) or self.words("working.root")
+
+    def row_id(self, table: Table, row: int) -> str:
+        """Rows whose serial numbers are long go by their place."""
+        short = all(len(table.row_label(each)) <= _LONGEST_ID for each in range(min(len(table), _IDS_CHECKED)))
+        return self.short(printable(table.row_label(row)), 3) if short else str(row + 1)
+
+    def cell(self, column: Column, row: int) -> str:
+        if column.missing[row]:
+            return "?"
+        if isinstance(column, Numeric):
+            return self.short(number_text(column.numbers[row], column.kind))
+        return self.value(column.name, column.values[column.codes[row]])
+
+
+class Excerpt(NamedTuple):
+    """`cells` has a line for each of `rows`: its id, its `features`, and its target."""
+
+    header: tuple[str, ...]
+    cells: tuple[tuple[str, ...], ...]
+    rows: tuple[int, ...]
+    features: tuple[str, ...]
+
+
+def spread_rows(count: int, most: int) -> list[int]:
+    """Evenly over a table, since many are sorted by class."""
+    return list(range(count)) if count <= most else np.linspace(0, count - 1, most).round().astype(int).tolist()
+
+
+def excerpt_of(
+    table: Table,
+    rows: Sequence[int],
+    wording: LessonWording,
+    ems: float,
+    wanted: Sequence[str] = (),
+    padding: float = 1,
+) -> Excerpt:
+    """Where columns must go, the `wanted` features stay longest, in that order. Each column has `padding` ems."""
+    rank = {feature: place for place, feature in enumerate(dict.fromkeys(wanted))}
+
+    def width(column: Column) -> float:
+        cells = (wording.fonts.width(wording.cell(column, row), 1) for row in rows)
+        return max([wording.fonts.width(wording.name(column.name), 1, True), *cells]) + padding
+
+    room = ems - width(table.target) - 2.5 - padding
+    kept: set[str] = set()
+    for column in sorted(table.features, key=lambda each: rank.get(each.name, len(rank)))[:_MOST_COLUMNS]:
+        if (room := room - width(column)) >= 0 or not kept:
+            kept.add(column.name)
+    features = [column for column in table.features if column.name in kept]
+    columns = [*features, table.target]
+    return Excerpt(
+        (wording.words("working.row"), *(wording.name(column.name) for column in columns)),
+        tuple((wording.row_id(table, row), *(wording.cell(column, row) for column in columns)) for row in rows),
+        tuple(rows),
+        tuple(column.name for column in features),
+    )
