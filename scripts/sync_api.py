@@ -40,7 +40,8 @@ def options_of(function: ast.FunctionDef, names: dict) -> list:
     for call in ast.walk(function):
         if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "given":
             groups = [names[each.id] for each in call.args[1:]]
-            defaults = keyword_defaults(*groups, **{each.arg: names[each.value.id] for each in call.keywords})
+            keywords = {each.arg: eval(ast.unparse(each.value), names) for each in call.keywords}
+            defaults = keyword_defaults(*groups, **keywords)
             return [(each, defaults[each.name]) for group in groups for each in fields(group) if each.name in defaults]
     return []
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from pptx import Presentation
 from sklearn.tree import DecisionTreeRegressor
 
 import dtviz
@@ -69,3 +70,7 @@ def test_the_command(cli, tmp_path):
     assert "Did you mean 'petalwidth'" in cli("regions", "iris", "--x", "petal width", "-o", "r.pdf").err
     assert cli("regions", "t.json", "--data", "iris", "--title", "Irises", "-o", "r.pdf").status == 0
     assert {"Irises", "2.45", "Iris-setosa"} <= set(pdf_text(tmp_path / "r.pdf").split())
+    assert cli("regions", "iris", "-o", "r.pptx", "-o", "r.tex").status == 0
+    (slide,) = Presentation(tmp_path / "r.pptx").slides
+    assert "2.45" in [shape.text for shape in slide.shapes if shape.has_text_frame]
+    assert "2.45}" in (tmp_path / "r.tex").read_text("utf-8")

@@ -7,6 +7,7 @@ from dtviz.api.keywords import given, public
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.style import Style, View, restyled
 from dtviz.export.figure import Figure
+from dtviz.export.formats import idle_options
 from dtviz.files import PathLike, input_files
 from dtviz.importers.any_tree import as_tree
 from dtviz.learn.tree_data import with_data
@@ -98,7 +99,6 @@ def to_dot(
     *,
     data: Any = None,
     theme: PathLike | None = None,
-    layout: Literal["cards", "table", "outline"] | None = None,
     positive: str | float | None = None,
     show: str | Sequence[str] | None = None,
     digits: int | None = None,
@@ -112,13 +112,6 @@ def to_dot(
     levels: int | None = None,
     subtree: int | None = None,
     merge: bool | None = None,
-    page: Literal["a4", "letter", "slide"] | None = None,
-    width: str | None = None,
-    dpi: int = 200,
-    engine: Literal["builtin", "graphviz"] = "builtin",
-    bare: bool = False,
-    table: str = "data",
-    dialect: str = "standard",
 ) -> str:
     """The tree as Graphviz source.
 
@@ -129,7 +122,6 @@ def to_dot(
 
     Options:
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
-        layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
         show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
             histogram, none. +NAME adds to the theme's choice.
@@ -144,19 +136,14 @@ def to_dot(
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
         merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
-        page: Fit PDF, TikZ and PowerPoint to pages.
-        width: Fit the figure to a column, such as 85mm or 3.3in.
-        dpi: Resolution of PNG. Default: 200.
-        engine: What draws PDF, SVG and PNG. Default: builtin.
-        bare: TikZ: only the picture, for \\input.
-        table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> dtviz.to_dot(dtviz.id3("weather")).startswith("digraph")
         True
     """
-    return draw(tree, style, data=data, **given(locals(), Style, View)).render("dot").decode()
+    return (
+        draw(tree, style, data=data, **given(locals(), Style, View, without=idle_options("dot"))).render("dot").decode()
+    )
 
 
 @public
@@ -166,7 +153,6 @@ def to_mermaid(
     *,
     data: Any = None,
     theme: PathLike | None = None,
-    layout: Literal["cards", "table", "outline"] | None = None,
     positive: str | float | None = None,
     show: str | Sequence[str] | None = None,
     digits: int | None = None,
@@ -175,18 +161,10 @@ def to_mermaid(
     rename: str | Sequence[str] | Mapping[Any, str] | None = None,
     lang: str | None = None,
     direction: Literal["down", "right"] | None = None,
-    font: PathLike | None = None,
     highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
     levels: int | None = None,
     subtree: int | None = None,
     merge: bool | None = None,
-    page: Literal["a4", "letter", "slide"] | None = None,
-    width: str | None = None,
-    dpi: int = 200,
-    engine: Literal["builtin", "graphviz"] = "builtin",
-    bare: bool = False,
-    table: str = "data",
-    dialect: str = "standard",
 ) -> str:
     """The tree as a Mermaid flowchart.
 
@@ -197,7 +175,6 @@ def to_mermaid(
 
     Options:
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
-        layout: How the tree is arranged. Default: table for CART, otherwise cards.
         positive: The class of interest. Default: the yes-like class, else the rarer.
         show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
             histogram, none. +NAME adds to the theme's choice.
@@ -207,24 +184,20 @@ def to_mermaid(
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
         direction: Which way cards grow. Default: down, or right if it is broad.
-        font: A font to try first: a file or an installed family.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
         merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
-        page: Fit PDF, TikZ and PowerPoint to pages.
-        width: Fit the figure to a column, such as 85mm or 3.3in.
-        dpi: Resolution of PNG. Default: 200.
-        engine: What draws PDF, SVG and PNG. Default: builtin.
-        bare: TikZ: only the picture, for \\input.
-        table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> "flowchart TD" in dtviz.to_mermaid(dtviz.id3("weather"))
         True
     """
-    return draw(tree, style, data=data, **given(locals(), Style, View)).render("mermaid").decode()
+    return (
+        draw(tree, style, data=data, **given(locals(), Style, View, without=idle_options("mermaid")))
+        .render("mermaid")
+        .decode()
+    )
 
 
 @public
@@ -239,22 +212,12 @@ def to_text(
     show: str | Sequence[str] | None = None,
     digits: int | None = None,
     title: str | None = None,
-    color: str | Sequence[str] | Mapping[Any, str] | None = None,
     rename: str | Sequence[str] | Mapping[Any, str] | None = None,
     lang: str | None = None,
-    direction: Literal["down", "right"] | None = None,
-    font: PathLike | None = None,
     highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
     levels: int | None = None,
     subtree: int | None = None,
     merge: bool | None = None,
-    page: Literal["a4", "letter", "slide"] | None = None,
-    width: str | None = None,
-    dpi: int = 200,
-    engine: Literal["builtin", "graphviz"] = "builtin",
-    bare: bool = False,
-    table: str = "data",
-    dialect: str = "standard",
 ) -> str:
     """The tree as indented text.
 
@@ -271,22 +234,12 @@ def to_text(
             histogram, none. +NAME adds to the theme's choice.
         digits: Decimals of entropy and gain. Default: 3.
         title: A heading. Default: a table's or an outline's finding.
-        color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way cards grow. Default: down, or right if it is broad.
-        font: A font to try first: a file or an installed family.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
         merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
-        page: Fit PDF, TikZ and PowerPoint to pages.
-        width: Fit the figure to a column, such as 85mm or 3.3in.
-        dpi: Resolution of PNG. Default: 200.
-        engine: What draws PDF, SVG and PNG. Default: builtin.
-        bare: TikZ: only the picture, for \\input.
-        table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> print(dtviz.to_text(dtviz.id3("weather", max_depth=1), show="none"), end="")
@@ -295,7 +248,11 @@ def to_text(
         ├── overcast → yes
         └── rainy → yes
     """
-    return draw(tree, style, data=data, **given(locals(), Style, View)).render("text").decode()
+    return (
+        draw(tree, style, data=data, **given(locals(), Style, View, without=idle_options("text")))
+        .render("text")
+        .decode()
+    )
 
 
 @public
@@ -304,63 +261,28 @@ def to_rules(
     style: Style | None = None,
     *,
     data: Any = None,
-    theme: PathLike | None = None,
-    layout: Literal["cards", "table", "outline"] | None = None,
-    positive: str | float | None = None,
-    show: str | Sequence[str] | None = None,
-    digits: int | None = None,
-    title: str | None = None,
-    color: str | Sequence[str] | Mapping[Any, str] | None = None,
     rename: str | Sequence[str] | Mapping[Any, str] | None = None,
     lang: str | None = None,
-    direction: Literal["down", "right"] | None = None,
-    font: PathLike | None = None,
-    highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
-    levels: int | None = None,
     subtree: int | None = None,
-    merge: bool | None = None,
-    page: Literal["a4", "letter", "slide"] | None = None,
-    width: str | None = None,
-    dpi: int = 200,
-    engine: Literal["builtin", "graphviz"] = "builtin",
-    bare: bool = False,
-    table: str = "data",
-    dialect: str = "standard",
 ) -> str:
     """One if-then rule for each leaf, a line each.
 
     Args:
         tree: A tree from any learner or importer, or a fitted model.
         style: A look to start from. The options override it.
-        data: The table that the tree was learnt from, which row ids and histograms need.
+        data: The table that the tree was learnt from, which fills in the counts that a tree lacks.
 
     Options:
-        theme: default, textbook, print, dark, or your own TOML file. Default: default.
-        layout: How the tree is arranged. Default: table for CART, otherwise cards.
-        positive: The class of interest. Default: the yes-like class, else the rarer.
-        show: What nodes say, with commas: rate, entropy, gini, gain, samples, counts, percent, rows, ids, ties,
-            histogram, none. +NAME adds to the theme's choice.
-        digits: Decimals of entropy and gain. Default: 3.
-        title: A heading. Default: a table's or an outline's finding.
-        color: A class's colour, by name or as #RRGGBB.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
-        direction: Which way cards grow. Default: down, or right if it is broad.
-        font: A font to try first: a file or an installed family.
-        highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
-        levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
-        merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
-        page: Fit PDF, TikZ and PowerPoint to pages.
-        width: Fit the figure to a column, such as 85mm or 3.3in.
-        dpi: Resolution of PNG. Default: 200.
-        engine: What draws PDF, SVG and PNG. Default: builtin.
-        bare: TikZ: only the picture, for \\input.
-        table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> dtviz.to_rules(dtviz.id3("weather")).splitlines()[2]
         'If outlook = overcast, then play = yes  [covers 28.6% (n = 4) · accuracy 100%]'
     """
-    return draw(tree, style, data=data, **given(locals(), Style, View)).render("rules").decode()
+    return (
+        draw(tree, style, data=data, **given(locals(), Style, View, without=idle_options("rules")))
+        .render("rules")
+        .decode()
+    )

@@ -7,9 +7,8 @@ from dtviz.api.keywords import given, public
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.regions.describe import plane_of
 from dtviz.diagram.regions.layout import plane_scene
-from dtviz.diagram.regions.options import STYLE_NOT_OF_REGIONS
-from dtviz.diagram.style import Style, View, restyled
-from dtviz.export.region_plot import RegionPlot
+from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, Style, View, restyled
+from dtviz.export.figure import RegionPlot
 from dtviz.files import PathLike, input_files
 from dtviz.graphics.fonts import Fonts
 from dtviz.importers.any_tree import as_tree

@@ -60,12 +60,14 @@ def draw(
 
 
 def _figure(source: str, data: str | None, index: int | None, options: dict[str, Any], formats: list[str]) -> "Figure":
-    from dtviz.export.size_guard import size_guard
+    from dtviz.diagram.drawing import SizeGuard
     from dtviz.table.notes import log
 
     # Made first, so that a bad option is refused before the long work.
     style, view = Style(**pick(Style, options)), View(**pick(View, options))
-    guard = size_guard(formats, view, options.get("empty_branches", True))
+    is_laid_out = any("width" in FORMATS[each].options for each in formats if each in FORMATS)
+    is_whole = is_laid_out and view.levels is None and view.subtree is None
+    guard = SizeGuard(view.merge, options.get("empty_branches", True)) if is_whole else None
     tree, table, counted = tree_and_table(source, data, index, options, guard)
     figure = dtviz.draw(tree, style, data=table, **pick(View, options))
     shows_rows = view.highlight or figure.drawing.describer.labeller.show & {"rows", "histogram"}

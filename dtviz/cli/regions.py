@@ -6,14 +6,14 @@ import dtviz
 from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, Format, Outputs, with_options
 from dtviz.cli.tree_source import TreeData, TreeIndex, TreeSource, tree_and_table
-from dtviz.diagram.regions.options import REGION_SUFFIXES, STYLE_NOT_OF_REGIONS, RegionOptions
-from dtviz.diagram.style import Style
+from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, RegionOptions, Style
 from dtviz.errors import OptionError
+from dtviz.export.formats import PICTURE_SUFFIXES
 from dtviz.files import input_files
 from dtviz.options import pick
 
 if TYPE_CHECKING:
-    from dtviz.export.region_plot import RegionPlot
+    from dtviz.export.figure import RegionPlot
 
 
 @with_options({"The axes": RegionOptions, **COMMON}, without=STYLE_NOT_OF_REGIONS)
@@ -25,7 +25,7 @@ def regions(
     data: TreeData = None,
     tree: TreeIndex = None,
 ) -> None:
-    """Plot the rows on two features over the tree's regions, or a numeric target's steps: .pdf, .svg or .png."""
+    """Plot the rows on two features over the tree's regions, or a numeric target's steps."""
 
     def plot() -> "RegionPlot":
         style = Style(**pick(Style, options))
@@ -34,4 +34,4 @@ def regions(
             raise OptionError(f"{source} holds no rows to plot. Give its table, with the target, as --data.")
         return dtviz.regions(graph, table, style=style, **pick(RegionOptions, options))
 
-    deliver(plot, REGION_SUFFIXES, outputs or [], format, input_files(options, source, data))
+    deliver(plot, PICTURE_SUFFIXES, outputs or [], format, input_files(options, source, data))

@@ -1,14 +1,16 @@
 """One tree in one style, with each stage on its way to a picture built when a format first needs it."""
 
 import logging
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
+from typing import Any
 
 import networkx as nx
+from numpy.typing import NDArray
 
 from dtviz import limits, progress
-from dtviz.diagram.content.describe import Describer
-from dtviz.diagram.content.fold import folded_to
+from dtviz.diagram.content.describe import MANY_BRANCHES, Describer, folded_to
 from dtviz.diagram.content.model import Diagram
 from dtviz.diagram.layout.cards.compose import CardsLayout
 from dtviz.diagram.layout.fitting import READABLE, fitted, on_one_sheet, scaled, unbounded
@@ -29,7 +31,10 @@ _POINTS_PER_CM = 72 / 2.54
 
 
 class Drawing:
-    """`fonts` are a document's own, where it shares them. With `most_boxes`, the view is folded to that many."""
+    """Makes a tree's Diagram, Scene and pages.
+
+    `fonts` are a document's own, where it shares them. With `most_boxes`, the view is folded to that many.
+    """
 
     def __init__(
         self,
@@ -81,7 +86,7 @@ class Drawing:
             )
         return self.diagram
 
-    def picture(self) -> Scene:
+    def whole(self) -> Scene:
         """The scene for a file of its own, with a note if it is far too large to print."""
         scene = self.scene
         sides = zip(PAGE_POINTS["a4"], sorted((scene.width, scene.height)), strict=True)
@@ -103,7 +108,7 @@ class Drawing:
         # A table promises to fit A4. Cards, and a figure of a given width, take the size that they need.
         outgrows_a4 = self.diagram.layout != "cards" and not self.view.width and not self._on_one_sheet
         if not outgrows_a4 and max(self.scene.width, self.scene.height) <= longest_side:
-            return [self.picture()]
+            return [self.whole()]
         pages = self.on_paper(paper_named("a4"))
         if len(pages) > 1:
             log.warning(
@@ -111,6 +116,18 @@ class Drawing:
                 f"See {option_text('levels')}."
             )
         return pages
+
+    def slides(self, longest_side: float) -> list[Scene]:
+        """The pages of a deck: slides, unless the view gives another size."""
+        if self.view.page or self.view.width:
+            return self.pages(longest_side)
+        slides = self.on_paper(paper_named("slide")._replace(smallest=SMALL))
+        if len(slides) > 1:
+            log.warning(
+                f"The tree is too large for one slide, so it is on {len(slides):,}. "
+                f"See {option_text('page')} and {option_text('levels')}."
+            )
+        return slides
 
     @cached_property
     def _on_one_sheet(self) -> Scene | None:
@@ -125,3 +142,42 @@ class Drawing:
                 f"For larger text, try {advice}, {option_text('levels')} or {option_text('page')}."
             )
         return scaled(scene, scale, width)
+
+
+@dataclass(frozen=True)
+class FixedPicture:
+    """A finished Scene, which goes into a file as a Drawing does."""
+
+    scene: Scene
+    view: View
+
+    def whole(self) -> Scene:
+        return self.scene
+
+    def pages(self, longest_side: float) -> list[Scene]:
+        return [self.scene]
+
+    slides = pages
+
+
+Picture = Drawing | FixedPicture
+
+
+class SizeGuard:
+    """Refuses a tree that is too large to draw while it is still being grown, however its leaves are merged."""
+
+    def __init__(self, merge: bool | None, empty_branches: bool) -> None:
+        self._widest_unmerged = {None: MANY_BRANCHES, True: 0, False: limits.BRANCHES}[merge]
+        self._empty_branches = empty_branches
+        self._splits = self._branches = 0
+
+    def __call__(self, widths: NDArray[Any], occupied_branches: int) -> None:
+        unmerged = widths <= self._widest_unmerged
+        self._splits += len(widths)
+        self._branches += int((widths if self._empty_branches else 2 * unmerged)[unmerged].sum() + (~unmerged).sum())
+        if max(self._splits, self._branches) >= limits.DRAWN_NODES:
+            raise LimitError(
+                f"The picture would have over {limits.DRAWN_NODES:,} nodes, which is the limit. Fold it with "
+                f"{option_text('levels')}, or grow less with {option_text('max_depth')} or "
+                f"{option_text('algorithm', 'cart')}."
+            )

@@ -22,13 +22,15 @@ SHOWABLE = (
     "none",
 )
 PAGE_POINTS = {"a4": (595.276, 841.89), "letter": (612.0, 792.0), "slide": (960.0, 540.0)}
+# These belong to pictures of the tree itself.
+STYLE_NOT_OF_REGIONS = ("layout", "show", "digits", "direction")
 _PAIRS = "str | Sequence[str] | Mapping[Any, str]"
 _POINTS_IN = {"pt": 1, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72}
 
 
 @dataclass(frozen=True)
 class Style:
-    """`color` and `rename` take a dict or `OLD=NEW` strings."""
+    """How a tree looks. `color` and `rename` take a dict or `OLD=NEW` strings."""
 
     theme: str = option("default", "default, textbook, print, dark, or your own TOML file.", "NAME|FILE")
     layout: str | None = option(
@@ -84,7 +86,7 @@ def restyled(style: Style | None, options: dict[str, Any]) -> Style:
 
 @dataclass(frozen=True)
 class View:
-    """`highlight` takes a row id, a dict or `FEATURE=VALUE` strings."""
+    """Which part of a tree is drawn, onto what. `highlight` takes a row id, a dict or `FEATURE=VALUE` strings."""
 
     highlight: tuple[str, ...] = option(
         (),
@@ -130,3 +132,13 @@ class View:
                 f"{option_text('width')} takes a length from 0.5in to 200in, such as 85mm, not {quoted(self.width)}."
             )
         return points
+
+
+@dataclass(frozen=True)
+class RegionOptions:
+    """The axes of a plot of regions."""
+
+    x: str | None = option(None, "The feature that runs across. Default: the most important.", "COLUMN")
+    y: str | None = option(
+        None, "The feature that runs up. Default: the next, or the target if it is a number and x is given.", "COLUMN"
+    )

@@ -1,20 +1,24 @@
-"""A Figure: one tree in one style, ready to be written in any format."""
+"""A figure of a tree, and a plot of its regions, ready to be written."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.drawing import Drawing, FixedPicture
+from dtviz.diagram.regions.model import Plane
+from dtviz.diagram.style import View
 from dtviz.errors import LimitError, OutputError
-from dtviz.export.formats import FORMATS, GRAPHVIZ_FORMATS, SUFFIXES
+from dtviz.export.formats import FORMATS, PICTURE_SUFFIXES, SUFFIXES
 from dtviz.export.into import with_block
-from dtviz.export.option_use import unused_options
 from dtviz.export.output import Output, format_of
 from dtviz.files import PathLike, check_writable, write_files
-from dtviz.options import option_text
+from dtviz.graphics.scene import Scene
+from dtviz.options import given_options, option_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_PLOT_DPI = 240
 
 
 class Figure(Output):
@@ -53,22 +57,40 @@ class Figure(Output):
         return bool(changed)
 
     def _unused_options(self, format: str) -> list[str]:
-        return unused_options(self.drawing.style, self.drawing.view, format)
+        given = [*given_options(self.drawing.style), *given_options(self.drawing.view)]
+        return [name for name in given if name not in FORMATS[format].options]
 
     def _write(self, format: str) -> str | bytes:
-        if self.drawing.view.engine == "graphviz" and format in GRAPHVIZ_FORMATS:
+        if self.drawing.view.engine == "graphviz" and "engine" in FORMATS[format].options:
             from dtviz.export.pictures.graphviz_engine import render
 
             return render(self.drawing, format)
-        return FORMATS[format].write(self.drawing)
+        return FORMATS[format].write(self.drawing.tree if FORMATS[format].takes == "graph" else self.drawing)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from dtviz.export.notebook import bundle
+        from dtviz.export.pictures.scenes import notebook_bundle
 
         try:
-            return bundle(self._bytes("svg").decode(), self.drawing.scene)
+            return notebook_bundle(self._bytes("svg").decode(), self.drawing.scene)
         except LimitError as error:
             return {"text/plain": str(error)}, {}
 
     def __repr__(self) -> str:
         return f"<dtviz.Figure of a tree with {len(self.drawing.tree):,} nodes>"
+
+
+class RegionPlot(Output):
+    """A tree's regions. Make one with `regions`; then `save` it, `render` it or let a notebook show it."""
+
+    suffixes = PICTURE_SUFFIXES
+
+    def __init__(self, plane: Plane, scene: Scene, inputs: Sequence[PathLike] = ()) -> None:
+        self.plane, self.scene, self.inputs = plane, scene, inputs
+
+    def _write(self, format: str) -> str | bytes:
+        return FORMATS[format].write(FixedPicture(self.scene, View(dpi=_PLOT_DPI)))
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from dtviz.export.pictures.scenes import notebook_bundle
+
+        return notebook_bundle(self._bytes("svg").decode(), self.scene)

@@ -1,47 +1,58 @@
 """The one table of a figure's formats. It imports no writer until one is used."""
 
+from dataclasses import fields
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-if TYPE_CHECKING:
-    from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.style import Style, View
 
 
 class Format(NamedTuple):
-    """`writer` names a function of a module in this package, which returns text or bytes.
+    """A format's suffixes, its writer, what that takes, and the options that can change its result.
 
-    It takes a Drawing, or the bare graph if the format `is_data` and so has no style.
+    `writer` names a function of a module in this package, which returns text or bytes. It takes a `picture` of
+    anything, the `drawing` of a tree, or the bare `graph`.
     """
 
     suffixes: tuple[str, ...]
     writer: str
-    is_data: bool = False
+    takes: Literal["picture", "drawing", "graph"]
+    options: tuple[str, ...] = ()
 
-    def write(self, drawing: "Drawing") -> str | bytes:
+    def write(self, source: Any) -> str | bytes:
         module, function = self.writer.rsplit(".", 1)
-        return getattr(import_module(f"dtviz.export.{module}"), function)(drawing.tree if self.is_data else drawing)
+        return getattr(import_module(f"dtviz.export.{module}"), function)(source)
 
+
+_RULES = ("rename", "lang", "subtree")
+_TREE = (*_RULES, "theme", "positive", "show", "digits", "title", "highlight", "levels", "merge")
+_CHART = (*_TREE, "color", "direction")
+_LAID_OUT = (*_CHART, "layout", "font", "width")
 
 FORMATS = {
-    "pdf": Format((".pdf",), "pictures.pdf.write"),
-    "svg": Format((".svg",), "pictures.svg.write"),
-    "png": Format((".png",), "pictures.png.write"),
-    "html": Format((".html", ".htm"), "html.write"),
-    "pptx": Format((".pptx",), "pictures.pptx.write"),
-    "tikz": Format((".tex",), "pictures.tikz.write"),
-    "dot": Format((".dot", ".gv"), "pictures.dot.write"),
-    "mermaid": Format((".mmd",), "pictures.mermaid.write"),
-    "markdown": Format((".md",), "pictures.mermaid.write_fenced"),
-    "text": Format((".txt",), "text.indented.write"),
-    "rules": Format((".rules",), "text.rules.write"),
-    "csv": Format((".csv",), "text.rule_table.write_csv"),
-    "xlsx": Format((".xlsx",), "text.rule_table.write_xlsx"),
-    "sql": Format((".sql",), "code.sql.write"),
-    "python": Format((".py",), "code.python.write"),
-    "dict": Format((".dict",), "data.nested.write", is_data=True),
-    "json": Format((".json",), "data.json.write", is_data=True),
-    "graphml": Format((".graphml",), "data.graphml.write", is_data=True),
+    "pdf": Format((".pdf",), "pictures.scenes.write_pdf", "picture", (*_LAID_OUT, "engine", "page")),
+    "svg": Format((".svg",), "pictures.scenes.write_svg", "picture", (*_LAID_OUT, "engine")),
+    "png": Format((".png",), "pictures.scenes.write_png", "picture", (*_LAID_OUT, "engine", "dpi")),
+    "html": Format((".html", ".htm"), "html.write", "drawing", _LAID_OUT),
+    "pptx": Format((".pptx",), "pictures.pptx.write", "picture", (*_LAID_OUT, "page")),
+    "tikz": Format((".tex",), "pictures.scenes.write_tikz", "picture", (*_LAID_OUT, "page", "bare")),
+    "dot": Format((".dot", ".gv"), "pictures.dot.write", "drawing", (*_CHART, "font")),
+    "mermaid": Format((".mmd",), "pictures.mermaid.write", "drawing", _CHART),
+    "markdown": Format((".md",), "pictures.mermaid.write_fenced", "drawing", _CHART),
+    "text": Format((".txt",), "text.indented.write", "drawing", (*_TREE, "layout")),
+    "rules": Format((".rules",), "text.rules.write", "drawing", _RULES),
+    "csv": Format((".csv",), "text.rule_table.write_csv", "drawing", (*_RULES, "positive")),
+    "xlsx": Format((".xlsx",), "text.rule_table.write_xlsx", "drawing", (*_RULES, "positive")),
+    "sql": Format((".sql",), "code.sql.write", "drawing", ("lang", "positive", "table", "dialect")),
+    "python": Format((".py",), "code.python.write", "drawing", ("lang",)),
+    "dict": Format((".dict",), "data.nested.write", "graph"),
+    "json": Format((".json",), "data.json.write", "graph"),
+    "graphml": Format((".graphml",), "data.graphml.write", "graph"),
 }
 SUFFIXES = {suffix: name for name, each in FORMATS.items() for suffix in each.suffixes}
-# What the real `dot` draws under --engine graphviz.
-GRAPHVIZ_FORMATS = ("pdf", "svg", "png")
+PICTURE_SUFFIXES = {suffix: name for suffix, name in SUFFIXES.items() if FORMATS[name].takes == "picture"}
+
+
+def idle_options(format: str) -> list[str]:
+    """The options of a figure that cannot change this format."""
+    return [each.name for each in (*fields(Style), *fields(View)) if each.name not in FORMATS[format].options]

@@ -6,6 +6,7 @@ from enum import IntEnum
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
+from dtviz.graphics.charts import Axis
 from dtviz.graphics.theme import Theme
 from dtviz.tree.walk import Node
 
@@ -78,16 +79,6 @@ class NodeSummary(NamedTuple):
     details: tuple[str, ...] = ()
 
 
-class SummaryAxis(NamedTuple):
-    """It runs from `low` to `high`. `overall` is the figure of all the rows."""
-
-    low: float
-    high: float
-    ticks: tuple[tuple[float, str], ...]
-    overall: float | None
-    overall_label: str
-
-
 class Need(IntEnum):
     EXTRA = 0
     USEFUL = 1
@@ -105,13 +96,15 @@ class SummaryColumn(NamedTuple):
 class SummaryTable(NamedTuple):
     """What the rows share. `marks` is what a row draws: a `bar`, a `dot`, the `mix` of its classes, or `none`.
 
-    The rest are words, of which a layout uses those that are true of it. `key` explains the marks. `short_note`
-    stands in for the extra columns.
+    `overall` is the figure of all the rows. The rest are words, of which a layout uses those that are true of it.
+    `key` explains the marks. `short_note` stands in for the extra columns.
     """
 
     title: str
     marks: str
-    axis: SummaryAxis | None
+    axis: Axis | None
+    overall: float | None
+    overall_label: str
     columns: tuple[SummaryColumn, ...]
     key: str
     note: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,14 +12,16 @@ from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.regions.cells import CellGrid, Intervals, borders, cell_blocks, cell_grid, intervals_of, padded_range
 from dtviz.diagram.regions.coloring import Coloring, coloring_for
-from dtviz.diagram.regions.features import by_importance, chosen_features
 from dtviz.diagram.regions.model import Dot, Patch, Plane, Plateau
-from dtviz.errors import TreeError
-from dtviz.graphics.axes import Axis, AxisLabel
-from dtviz.graphics.charts import round_steps
+from dtviz.errors import OptionError, TreeError, unknown
+from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.graphics.colors import mix
+from dtviz.options import option_text
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import TIME_KINDS, number_text
+from dtviz.tree.splits import split_of
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import is_leaf, preorder
 
 MOST_DOTS = 1_500
 _MOST_THRESHOLD_LABELS = 10
@@ -138,3 +141,31 @@ def _notes(describer: Describer, table: Table, plotted: list[str], known: NDArra
         yield words("regions.missing", count=table.samples - complete)
     if table.weights is not None:
         yield words("regions.weighted")
+
+
+def chosen_features(tree: nx.DiGraph, table: Table, x: str | None, y: str | None) -> tuple[Column, Column | None]:
+    """The second is None where the numeric target takes its place."""
+    columns = table.columns
+    for name in (x, y):
+        if name is not None and name not in columns and not (name == y == table.target.name and table.is_regression):
+            raise OptionError(unknown("feature", name, columns))
+    if x is not None and x == y:
+        raise OptionError(f"{option_text('x')} and {option_text('y')} are the same feature. Choose two.")
+    asked = [name for name in by_importance(tree) if name in columns]
+    others = sorted(columns, key=lambda name: not isinstance(columns[name], Numeric))
+    ranked = [name for name in dict.fromkeys([*asked, *others]) if name not in (x, y)]
+    steps = table.is_regression and (y == table.target.name or (y is None and (x is not None or len(asked) < 2)))
+    if len(ranked) < (x is None) + (y is None and not steps):
+        raise OptionError("Regions of classes need two features, and the table has one. Draw the tree instead.")
+    across = columns[ranked.pop(0) if x is None else x]
+    return across, None if steps else columns[ranked[0] if y is None else y]
+
+
+def by_importance(tree: nx.DiGraph) -> list[str]:
+    """The features that the tree asks about, by their total gain, or else from the top down."""
+    gains: dict[str, float] = {}
+    for node, _ in sorted(preorder(tree), key=lambda visit: visit[1]):
+        if not is_leaf(tree, node):
+            split = split_of(tree, node)
+            gains[split.feature] = gains.get(split.feature, 0) + (split.gain or 0) * (value_of(tree, node).size or 0)
+    return sorted(gains, key=lambda name: -gains[name])

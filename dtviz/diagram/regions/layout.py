@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dtviz.diagram.regions.model import Plane
-from dtviz.graphics.axes import PlotArea, plot_area
 from dtviz.graphics.blocks import flowed, swatch, text_block
+from dtviz.graphics.charts import PlotArea, plot_area
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, Scene, beside, line_of_text, polyline, stacked
 from dtviz.graphics.theme import Theme

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dtviz.diagram.content.model import LegendEntry
-from dtviz.graphics.axes import Axis
+from dtviz.graphics.charts import Axis
 from dtviz.graphics.scene import Point
 
 

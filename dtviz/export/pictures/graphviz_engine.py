@@ -11,7 +11,7 @@ from dtviz import limits
 from dtviz.diagram.drawing import Drawing
 from dtviz.errors import LimitError, OutputError
 from dtviz.export.pictures import dot
-from dtviz.graphics.backends.png import check_pixels
+from dtviz.graphics.backends.typst import check_pixels
 from dtviz.options import option_text
 
 

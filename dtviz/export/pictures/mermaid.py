@@ -4,7 +4,7 @@ import logging
 import re
 
 from dtviz import limits
-from dtviz.diagram.content.fold import folded_to
+from dtviz.diagram.content.describe import folded_to
 from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, ribbon_shares
 from dtviz.diagram.drawing import Drawing
 from dtviz.options import option_text

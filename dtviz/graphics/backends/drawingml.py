@@ -6,6 +6,8 @@ from io import BytesIO
 from itertools import count
 from typing import Any, NamedTuple
 
+from pptx import Presentation
+from pptx.dml.color import RGBColor
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
@@ -229,3 +231,23 @@ def _paint(shape: Rect | Path) -> str:
 def _outline(shape: Rect | Path, cap: str = "flat") -> str:
     dash = '<a:prstDash val="dash"/>' if shape.dashed else ""
     return f'<a:ln w="{emu(shape.stroke_width)}" cap="{cap}">{solid(shape.stroke)}{dash}</a:ln>'
+
+
+def blank_deck(width: float, height: float) -> Any:
+    """python-pptx's own master, stretched from 4:3 to this size."""
+    deck: Any = Presentation()
+    across, down = emu(width) / deck.slide_width, emu(height) / deck.slide_height
+    for page in (deck.slide_master, *deck.slide_layouts):
+        for shape in page.shapes:
+            if shape.element.xpath("p:spPr/a:xfrm"):
+                shape.left, shape.width = round(shape.left * across), round(shape.width * across)
+                shape.top, shape.height = round(shape.top * down), round(shape.height * down)
+    deck.slide_width, deck.slide_height = emu(width), emu(height)
+    deck.element.sldSz.attrib.pop("type", None)
+    return deck
+
+
+def paint_background(deck: Any, color: str) -> None:
+    fill = deck.slide_master.background.fill
+    fill.solid()
+    fill.fore_color.rgb = RGBColor.from_string(color[1:])

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights
-from dtviz.diagram.content.model import Need, NodeSummary, SummaryAxis, SummaryColumn, SummaryTable
+from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn, SummaryTable
 from dtviz.diagram.content.wording import Wording
-from dtviz.graphics.charts import round_steps
+from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
 
 
@@ -58,6 +58,7 @@ class Summariser:
             title,
             marks,
             self._axis(summaries),
+            *self._overall,
             tuple(cells.column for cells in self._cells),
             key,
             *self._prediction_notes(),
@@ -86,15 +87,22 @@ class Summariser:
             return self._measure.scale.high >= 0
         return self._measure.kind == "rate"
 
-    def _axis(self, summaries: Sequence[NodeSummary]) -> SummaryAxis | None:
-        measure = self._measure
-        if not measure:
+    @cached_property
+    def _overall(self) -> tuple[float | None, str]:
+        """The figure of all the rows, and its label."""
+        if not (measure := self._measure) or measure.kind == "score":
+            return None, ""
+        # A model's own prediction at its root may differ from the mean.
+        mean = self._root.mean if isinstance(self._root, MeanValue) else None
+        overall = measure.of(self._root) if mean is None else mean
+        key = "column.overall_mean" if self._figure_name == "predicted" else "column.overall"
+        return overall, "" if overall is None else self._words(key, value=measure.text(overall))
+
+    def _axis(self, summaries: Sequence[NodeSummary]) -> Axis | None:
+        if not (measure := self._measure):
             return None
-        overall = None if measure.kind == "score" else measure.of(self._root)
-        if isinstance(self._root, MeanValue) and self._root.mean is not None:
-            overall = self._root.mean  # a model's own prediction at its root may differ
         numbers = [end for each in summaries for end in (each.number, *(each.spread or ())) if end is not None]
-        numbers += [] if overall is None else [overall]
+        numbers += [] if (overall := self._overall[0]) is None else [overall]
         numbers += [0] if self._starts_at_zero or not numbers else []
         low, high = min(numbers), max(numbers)
         if measure.kind == "rate" and high > 0.75:
@@ -103,9 +111,7 @@ class Summariser:
             ticks = round_steps(low, high, 6)
             within = [tick for tick in ticks if low <= tick <= high]
             low, high, ticks = (low, high, within) if len(within) > 2 else (ticks[0], ticks[-1], ticks)
-        key = "column.overall_mean" if self._figure_name == "predicted" else "column.overall"
-        label = "" if overall is None else self._words(key, value=measure.text(overall))
-        return SummaryAxis(low, high, tuple((tick, measure.tick_text(tick)) for tick in ticks), overall, label)
+        return Axis(measure.title, low, high, tuple(AxisLabel(tick, measure.tick_text(tick)) for tick in ticks))
 
     @cached_property
     def _cells(self) -> list[_Cells]:

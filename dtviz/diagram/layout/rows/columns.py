@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import pairwise
 from math import inf
 
-from dtviz.diagram.content.model import Diagram, Need, NodeContent, NodeSummary, SummaryAxis, SummaryTable
+from dtviz.diagram.content.model import Diagram, Need, NodeContent, NodeSummary, SummaryTable
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.graphics.blocks import text_block
+from dtviz.graphics.charts import Axis
 from dtviz.graphics.colors import contrast, mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, line_of_text, polyline
@@ -83,7 +84,7 @@ class SummaryColumns:
         if not (axis := self.table.axis):
             return []
         color = mix(self.diagram.theme.ink, self.diagram.theme.background, 0.11)
-        places = [self._place(tick, axis_width) for tick, _ in axis.ticks]
+        places = [self._place(label.value, axis_width) for label in axis.labels]
         return [polyline([(x, top), (x, bottom)], color, 0.5) for x in places]
 
     @property
@@ -92,13 +93,9 @@ class SummaryColumns:
 
     def overall_line(self, axis_width: float, top: float, bottom: float) -> list[Item]:
         """The figure of all the rows as a dashed line across them, named underneath."""
-        if self._overall is None or not self.table.axis:
+        if self._overall is None:
             return []
-        x, color, label = (
-            self._place(self._overall, axis_width),
-            self.diagram.theme.muted,
-            self.table.axis.overall_label,
-        )
+        x, color, label = self._place(self._overall, axis_width), self.diagram.theme.muted, self.table.overall_label
         width = self.fonts.width(label, SMALL)
         left = min(x - width / 2, self.width(axis_width) - width)
         line = polyline([(x, top), (x, bottom + 1)], color, 0.7, dashed=True)
@@ -161,11 +158,11 @@ class SummaryColumns:
                 items.append(line_of_text(texts[index], place, top, self.fonts, SMALL, color, bold, align))
         return items
 
-    def _ticks(self, axis: SummaryAxis, axis_width: float) -> list[tuple[float, str]]:
+    def _ticks(self, axis: Axis, axis_width: float) -> list[tuple[float, str]]:
         """The left end and the text of as many ticks as have room, evenly spaced."""
         last = self._axis_start + axis_width + (self._gap + 10 if self._cell_widths else 0)
         spans = []
-        for tick, text in axis.ticks:
+        for tick, text, _ in axis.labels:
             width = self.fonts.width(text, SMALL)
             spans.append((min(self._place(tick, axis_width) - width / 2, last - width), width, text))
         # Of two steps that show as many ticks, the longer reaches further along the axis.
@@ -176,8 +173,7 @@ class SummaryColumns:
 
     def _place(self, number: float, axis_width: float) -> float:
         assert self.table.axis
-        low, high = self.table.axis.low, self.table.axis.high
-        return self._axis_start + min(max((number - low) / (high - low), 0), 1) * axis_width
+        return self._axis_start + min(max(self.table.axis.share(number), 0), 1) * axis_width
 
     def _badge_text(self, content: NodeContent) -> Block:
         summary, size = _summary(content), SMALL if self.slim else 10
@@ -195,7 +191,7 @@ class SummaryColumns:
 
     @property
     def _overall(self) -> float | None:
-        return self.table.axis.overall if self.table.axis and len(self.diagram.boxes) > 1 else None
+        return self.table.overall if len(self.diagram.boxes) > 1 else None
 
     @cached_property
     def _axis_start(self) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, Diagram, Need
 from dtviz.diagram.layout.rows.columns import LINE, SummaryColumns, worded_for_rows
-from dtviz.diagram.layout.rows.order import ranked_children, top_down
+from dtviz.diagram.layout.rows.spacing import ranked_children, top_down
 from dtviz.diagram.layout.rows.texts import details, side_by_side, wrapped
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Block, Group, polyline

@@ -1,10 +1,43 @@
-"""How far down the page each node of the table stands, so that nothing touches and the leaves are evenly spaced."""
+"""Where each row goes down the page: the higher rate or mean first, and the leaves evenly spaced."""
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
+from dtviz.diagram.content.model import Box
+
 _CLEARANCE = 2.0
+
+
+def ranked_children(boxes: Sequence[Box]) -> list[list[int]]:
+    """Each box's children, by index. A booster's split, which has no score of its own, ranks by its highest leaf."""
+    children: list[list[int]] = [[] for _ in boxes]
+    ranks = [inf] * len(boxes)
+    for index, box in reversed(list(enumerate(boxes))):
+        children[index] = sorted(children[index], key=lambda child: (ranks[child], child))
+        if box.content.summary and box.content.summary.number is not None:
+            ranks[index] = -box.content.summary.number
+        elif children[index]:
+            ranks[index] = ranks[children[index][0]]
+        if box.parent is not None:
+            children[box.parent].append(index)
+    return children
+
+
+def top_down(children: Sequence[Sequence[int]], parents_first: bool) -> list[int]:
+    """Every box from the top of the page down. A parent comes before its children, or else in their middle."""
+    order = []
+    stack = [(0, False)]
+    while stack:
+        index, is_due = stack.pop()
+        if is_due or not children[index]:
+            order.append(index)
+            continue
+        family = [(child, False) for child in children[index]]
+        family.insert(0 if parents_first else len(family) // 2, (index, True))
+        stack += reversed(family)
+    return order
 
 
 class Footprint(NamedTuple):

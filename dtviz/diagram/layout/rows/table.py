@@ -11,16 +11,15 @@ from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, Diagram, depths_of, ribbon_shares
 from dtviz.diagram.layout.rows.columns import SummaryColumns, worded_for_rows
-from dtviz.diagram.layout.rows.density import Density
-from dtviz.diagram.layout.rows.elbows import elbow
-from dtviz.diagram.layout.rows.order import ranked_children, top_down
-from dtviz.diagram.layout.rows.questions import QuestionCards, text_room
-from dtviz.diagram.layout.rows.spacing import Footprint, spaced
-from dtviz.diagram.layout.rows.texts import NOTHING, wrapped
+from dtviz.diagram.layout.rows.spacing import Footprint, ranked_children, spaced, top_down
+from dtviz.diagram.layout.rows.texts import NOTHING, Density, QuestionCards, text_room, wrapped
+from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, Group, polyline
+from dtviz.graphics.scene import Block, Group, Path, Point, polyline
+from dtviz.graphics.theme import Theme
 
 _THINNEST = 1.2
+_CIRCLE = 0.5523  # how far along its tangents a cubic curve's control points go to draw a quarter circle
 
 
 class _Placed(NamedTuple):
@@ -86,7 +85,7 @@ class TableLayout:
             nodes.append(Group(items, role="node", key=box.key, link=box.link))
             if box.parent is not None:
                 start, end = (placed.fork, plan.ys[box.parent]), (placed.x if is_split else x, y)
-                ribbon = elbow(box, theme, start, end, placed.width, self.density.radius, is_ribbon=share > 0)
+                ribbon = _elbow(box, theme, start, end, placed.width, self.density.radius, is_ribbon=share > 0)
                 branches.append(Group(ribbon, role="branch", key=box.key, parent=boxes[box.parent].key))
             if placed.label.height:
                 labels.append(
@@ -223,3 +222,22 @@ def _stretched(placed: list[_Placed], boxes: Sequence[Box], spare: float, most: 
         shift = (depth - 1) * step  # that of its parent, from which its branch and label start
         stretched.append(each._replace(x=each.x + shift + step, label_x=each.label_x + shift, fork=each.fork + shift))
     return stretched
+
+
+def _elbow(
+    box: Box, theme: Theme, start: Point, end: Point, width: float, radius: float, is_ribbon: bool
+) -> list[Path]:
+    """A branch, up or down from its parent's card and then right: a ribbon in the colour of its rows, or a line."""
+    branch, summary = box.branch, box.content.summary
+    assert branch and summary
+    (x, start_y), (end_x, y) = start, end
+    sign = 1 if y > start_y else -1
+    radius = min(radius + width / 2, abs(y - start_y), end_x - x)
+    pull = radius * (1 - _CIRCLE)
+    corner = ((x, y - sign * pull), (x + pull, y), (x + radius, y))
+    steps = (((x, y - sign * radius),), corner, ((end_x + 0.2, y),))
+    if not is_ribbon:
+        return [Path(start, steps, None, branch.color, 1.8 if branch.highlighted else 0.8, branch.dashed)]
+    # A darker edge keeps a thin, pale ribbon visible.
+    edge, margin = (theme.ink, 0.8) if branch.highlighted else (mix(branch.paint.ink, summary.color, 0.16), 0.3)
+    return [Path(start, steps, None, edge, width + margin), Path(start, steps, None, summary.color, width - margin)]
