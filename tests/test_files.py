@@ -9,7 +9,7 @@ import pytest
 
 import dtviz
 from dtviz.diagram.style import Style, View
-from dtviz.export.option_use import FORMATS_OF_OPTION
+from dtviz.export.formats import FORMATS
 from dtviz.export.output import Output
 from support import PROJECT
 
@@ -144,4 +144,4 @@ def test_an_option_that_one_output_uses_gets_no_note(cli):
 
 
 def test_every_option_of_a_figure_is_matched_with_its_formats():
-    assert FORMATS_OF_OPTION.keys() == {*vars(Style()), *vars(View())}
+    assert {name for each in FORMATS.values() for name in each.options} == {*vars(Style()), *vars(View())}

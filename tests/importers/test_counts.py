@@ -214,5 +214,5 @@ def test_a_dict_whose_classes_are_not_in_the_table():
 
 def test_the_line_of_all_rows_is_their_mean_and_not_a_bootstrap_samples():
     forest = RandomForestRegressor(2, max_depth=1, random_state=0).fit(X, Y)
-    axis = dtviz.draw(forest, data=(X, Y)).drawing.diagram.summaries.axis
-    assert axis.overall == pytest.approx(np.mean(Y)) and axis.overall_label.startswith("mean of all rows")
+    table = dtviz.draw(forest, data=(X, Y)).drawing.diagram.summaries
+    assert table.overall == pytest.approx(np.mean(Y)) and table.overall_label.startswith("mean of all rows")

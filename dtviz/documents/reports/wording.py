@@ -11,7 +11,6 @@ from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
 from dtviz.documents.inline import keeping_spans, typed
 from dtviz.documents.model import Cells
-from dtviz.graphics.charts import Tick
 from dtviz.learn.evaluation.scores import Evaluation
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
@@ -66,7 +65,7 @@ class ReportWording(Wording):
         start, end = self.level(low), self.level(high)
         return f"{'0' if start.startswith('<') else start.removesuffix('%')}–{'100%' if end.startswith('>') else end}"
 
-    def ticks(self, steps: Sequence[float]) -> tuple[Tick, ...]:
+    def ticks(self, steps: Sequence[float]) -> tuple[tuple[float, str], ...]:
         """An axis in the target's units. Round numbers need none of a mean's decimals."""
         decimals = max(0, -floor(log10(steps[1] - steps[0]) + 1e-6))
         return tuple((step, mean_text(step, decimals, self.info.target_kind or "number")) for step in steps)

@@ -18,7 +18,7 @@ from dtviz.documents.math.markup import OMML_NAMESPACE, omml
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.writers.docx_styles import BULLET, CELL, COMMAND, NUMBERED, TABLE, element, empty_document
 from dtviz.graphics.backends.office import package_bytes
-from dtviz.graphics.backends.png import png_bytes
+from dtviz.graphics.backends.typst import png_bytes
 
 _DPI = 400
 _GAP, _CAPTION_HEIGHT, _FORM_ROW = 12, 60, 24

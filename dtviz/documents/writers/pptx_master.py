@@ -9,8 +9,7 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from dtviz.documents.slides.layout.frame import HEIGHT, OWN_FRAME, WIDTH, Frame, frame_within
 from dtviz.errors import OptionError
 from dtviz.files import PathLike
-from dtviz.graphics.backends.drawingml import emu
-from dtviz.graphics.backends.presentation import blank_deck, paint_background
+from dtviz.graphics.backends.drawingml import blank_deck, emu, paint_background
 from dtviz.graphics.scene import Rect
 from dtviz.options import option_text
 

@@ -43,8 +43,8 @@ def mermaid_lines(plot: Plot, places: Sequence[str], lines: Sequence[Sequence[fl
         "---\nconfig:\n  xyChart: {height: 320}\n"
         '  themeVariables:\n    xyChart: {plotColorPalette: "#3B82F6, #F59E0B"}\n'
         f'---\nxychart-beta\n    title "{names}"\n'
-        f'    x-axis "{plot.x_title}" [{ticks}]\n'
-        f'    y-axis "{plot.y_title}" {_number(plot.y_ticks[0][0])} --> {_number(plot.y_ticks[-1][0])}\n'
+        f'    x-axis "{plot.x.title}" [{ticks}]\n'
+        f'    y-axis "{plot.y.title}" {_number(plot.y.low)} --> {_number(plot.y.high)}\n'
     ) + "".join(f"    line [{', '.join(map(_number, line))}]\n" for line in lines)
 
 

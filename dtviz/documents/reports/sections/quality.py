@@ -11,7 +11,7 @@ from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
 from dtviz.documents.reports.sections.trust import TOP_SHARE, ranking_in
 from dtviz.documents.reports.wording import ReportWording, percent, score
-from dtviz.graphics.charts import Plot, Series, Whisker, round_steps
+from dtviz.graphics.charts import Axis, Plot, Series, Whisker, round_steps
 from dtviz.learn.evaluation.scores import (
     ClassEvaluation,
     Evaluation,
@@ -111,7 +111,8 @@ def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, w
     ticks = tuple((float(each), f"{each}%") for each in range(0, 101, 20))
     top, found = percent(TOP_SHARE, 0), percent(ranking.gain_at(TOP_SHARE), 0)
     titles = say("quality.taken_weight" if is_weighted else "quality.taken"), say("quality.found")
-    plot = Plot(series, *titles, ticks, ticks, curve[round(100 * TOP_SHARE)], found)
+    x, y = (Axis.through(title, ticks) for title in titles)
+    plot = Plot(series, x, y, curve[round(100 * TOP_SHARE)], found)
     tenths = curve[::10]
     rows = tuple((f"{taken}%", percent(cases / 100, 0)) for taken, cases in tenths[1:])
     lines = [[round(cases, 1) for _, cases in tenths], [float(taken) for taken, _ in tenths]]
@@ -136,7 +137,8 @@ def _predicted_against_actual(
     )
     whiskers = tuple(Whisker(each.predicted, each.low, each.high, theme.palette[0]) for each in bins)
     titles = say("quality.predicted"), say("quality.actual")
-    plot = Plot(series, *titles, ticks, ticks, whiskers=whiskers)
+    x, y = (Axis.through(title, ticks) for title in titles)
+    plot = Plot(series, x, y, whiskers=whiskers)
     rows = tuple(
         (f"{each.rows:,}", wording.level(each.predicted), wording.level(each.actual), wording.span(each.low, each.high))
         for each in bins

@@ -7,7 +7,7 @@ from dtviz.documents.model import Block, Illustration, Paragraph, TextTable, tab
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
 from dtviz.documents.reports.wording import ReportWording, percent
-from dtviz.graphics.charts import Plot, Series, round_steps
+from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.learn.evaluation.trials import SizeError, errors_that_chose_the_size
 from dtviz.tree.info import info_of
 from dtviz.tree.walk import leaves_of
@@ -74,10 +74,10 @@ def _chart(
     percents = tuple((level, f"{level:g}%") for level in levels)
     y_ticks = wording.ticks(levels) if kind == "rmse" else percents
     mark = (chosen.size, chosen.unseen) if chosen else None
-    titles = say(f"size.{across}"), say(f"size.{kind}")
-    plot = Plot(tuple(series), *titles, x_ticks, y_ticks, mark, say("size.this_tree"))
+    x, y = Axis.through(say(f"size.{across}"), x_ticks), Axis.through(say(f"size.{kind}"), y_ticks)
+    plot = Plot(tuple(series), x, y, mark, say("size.this_tree"))
     rows = tuple((str(size), *map(text, figures)) for size, *figures in zip(sizes, *lines, strict=True))
-    header = (plot.x_title, *(each.name for each in series))
+    header = (plot.x.title, *(each.name for each in series))
     caption = wording.sentences(say(f"size.by_{across}"), say(f"size.{kind}_is"))
     figures = TextTable(header, table_rows(rows, errors.index(chosen) if chosen else None), "r" * len(header))
     return charts.plot(plot, caption, figures, mermaid_lines(plot, [str(size) for size in sizes], lines))

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dtviz.diagram.regions.model import Plane
-from dtviz.graphics.axes import Axis
-from dtviz.graphics.charts import Plot
+from dtviz.graphics.charts import Axis, Plot
 from dtviz.graphics.scene import Point
 
 

@@ -13,7 +13,7 @@ from dtviz.documents.slides.content.pictures import AreaBar, Flow, GainArea, Pla
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
 from dtviz.documents.worked.wording import spread_rows
-from dtviz.graphics.axes import Axis, AxisLabel
+from dtviz.graphics.charts import Axis, AxisLabel
 from dtviz.graphics.colors import mix
 from dtviz.learn.criteria import Array
 from dtviz.learn.working.scoring import Candidate, CandidateBranch, RowSet

@@ -11,8 +11,7 @@ from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
 from dtviz.documents.slides.content.split_pictures import feature_axis, is_plain_cut, split_scatter
 from dtviz.documents.worked.split import WorkedSplit
 from dtviz.documents.worked.wording import spread_rows
-from dtviz.graphics.axes import Axis, AxisLabel
-from dtviz.graphics.charts import round_steps
+from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.learn.grower.thresholds import midpoint
 from dtviz.learn.working.scoring import Candidate, Curve
 from dtviz.table.model import Numeric

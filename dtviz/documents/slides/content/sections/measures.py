@@ -22,7 +22,7 @@ from dtviz.documents.slides.content.split_pictures import (
 )
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
-from dtviz.graphics.charts import Plot, Series
+from dtviz.graphics.charts import Axis, Plot, Series
 from dtviz.learn.criteria import ENTROPY, GINI, Impurity
 from dtviz.learn.working.scoring import Candidate, CandidateBranch, RowSet
 
@@ -141,7 +141,7 @@ def _curve(solution: Solution, marks: RowMarks, rows: RowSet | None = None) -> L
         title = solution.wording.words("slides.share_of", label=solution.wording.answer(marks.table.classes.values[0]))
         mark = rows.counts[0] / rows.samples, rows.impurity(solution.formulas.criterion)
     series = Series(tuple(zip(shares.tolist(), values.tolist(), strict=True)), marks.theme.ink)
-    return LineChart(Plot((series,), title, say("axis"), across, up, mark), say("curve"))
+    return LineChart(Plot((series,), Axis.through(title, across), Axis.through(say("axis"), up), mark), say("curve"))
 
 
 def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:

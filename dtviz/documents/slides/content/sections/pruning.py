@@ -12,7 +12,7 @@ from dtviz.documents.slides.content.pictures import CardRow, LineChart, Mix, Row
 from dtviz.documents.slides.content.sections.opening import data_table
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
 from dtviz.documents.worked.wording import spread_rows
-from dtviz.graphics.charts import Plot, Series, round_steps
+from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK, ErrorEstimate
@@ -118,7 +118,11 @@ def pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
     points = tuple((float(rows), estimate([rows]) / rows) for rows in range(1, _LARGEST_LEAF + 1))
     across = tuple((rows, f"{rows:g}") for rows in round_steps(0, _LARGEST_LEAF))
     up = tuple((rate, percent_text(rate)) for rate in round_steps(0, points[0][1], 4))
-    plot = Plot((Series(points, materials.marks.theme.ink),), say("leaf_rows"), say("rate"), across, up)
+    plot = Plot(
+        (Series(points, materials.marks.theme.ink),),
+        Axis.through(say("leaf_rows"), across),
+        Axis.through(say("rate"), up),
+    )
     text = bulleted(say("text", confidence=f"{confidence:g}", slack=PRUNE_SLACK))
     yield Slide(say("name"), say("title"), say("notes"), text, (LineChart(plot, say("curve")),))
 

@@ -13,7 +13,7 @@ from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, 
 from dtviz.documents.slides.content.materials import Materials, phrasebook
 from dtviz.documents.slides.content.pictures import LineChart
 from dtviz.documents.slides.content.trees import splits_of
-from dtviz.graphics.charts import Plot, Series, Tick, round_steps
+from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.graphics.colors import mix
 from dtviz.learn.pruning.decisions import PruningStep
 from dtviz.learn.working.sizes import FOLDS, error_curve, link_costs
@@ -27,7 +27,7 @@ _MOST_LEAVES = 7
 _COST_LINES = 3
 
 
-def number_ticks(highest: float) -> tuple[Tick, ...]:
+def number_ticks(highest: float) -> tuple[tuple[float, str], ...]:
     return tuple((tick, f"{tick:,.12g}") for tick in round_steps(0, highest or 1))
 
 
@@ -57,7 +57,10 @@ def overfitting_slide(materials: Materials) -> Slide:
     )
     ticks = tuple((across(each), f"{each:,}") for each in _size_ticks(curve.splits[0], largest))
     plot = Plot(
-        series, say("splits"), say("rmse" if regression else "rate"), ticks, up, (places[best], curve.unseen[best])
+        series,
+        Axis.through(say("splits"), ticks),
+        Axis.through(say("rmse" if regression else "rate"), up),
+        (places[best], curve.unseen[best]),
     )
     points = (
         say("full", training=error_text(curve.training[-1]), unseen=error_text(curve.unseen[-1])),
@@ -119,7 +122,10 @@ def _cost_lines(materials: Materials) -> LineChart:
         points = ((0.0, step.error), (last, step.error + last * step.leaves))
         series.append(Series(points, color, say("leaves", count=step.leaves), dashed=step is steps[-1]))
     crossing = steps[-1].alpha, steps[-1].error + steps[-1].alpha
-    return LineChart(Plot(tuple(series), say("alpha_axis"), say("axis"), across, up, crossing), say("described"))
+    return LineChart(
+        Plot(tuple(series), Axis.through(say("alpha_axis"), across), Axis.through(say("axis"), up), crossing),
+        say("described"),
+    )
 
 
 def _link_slide(materials: Materials, place: int) -> Slide:

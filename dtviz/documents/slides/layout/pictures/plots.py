@@ -8,8 +8,8 @@ from dtviz.diagram.regions.layout import plane_block
 from dtviz.documents.slides.content.pictures import AreaBar, Chip, CutSearch, GainArea, PlanePicture, ScoreCurve
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
 from dtviz.documents.slides.layout.pictures.rows import chip_block
-from dtviz.graphics.axes import Axis, AxisLabel, PlotArea, plot_area
 from dtviz.graphics.blocks import text_block
+from dtviz.graphics.charts import Axis, AxisLabel, PlotArea, plot_area
 from dtviz.graphics.colors import contrast, ink_on, mix
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, Text, line_of_text, polyline
 from dtviz.graphics.wrap import clip
