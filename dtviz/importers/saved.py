@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 
 from dtviz.errors import DtvizError, TreeError
-from dtviz.tree.saved_format import COUNT_ATTRIBUTES, FORMAT, VERSION, upgrade
+from dtviz.tree.saved_format import COUNT_ATTRIBUTES, FORMAT, VERSION, Records
 from dtviz.tree.schema import check_attributes, check_tree
 from dtviz.tree.splits import THRESHOLD_OPS
 
@@ -29,8 +29,7 @@ def saved_tree(text: str, path: str) -> nx.DiGraph:
     if version > VERSION:
         raise TreeError(f"{path} is from a newer dtviz (format {version}; this one reads {VERSION}). Upgrade dtviz.")
     try:
-        tree = _built(saved, version)
-        upgrade(tree, version)
+        tree = _checked(saved, version).as_graph(version)
         # Version 1 allowed branches that do not fit together. Such a tree opens, so that it can be fixed.
         (check_tree if version > 1 else check_attributes)(tree)
     except DtvizError as error:
@@ -49,17 +48,16 @@ def _parsed(text: str, path: str) -> Any:
         raise TreeError(f"{path} nests too deeply or holds too long a number. Save the tree with save_tree.") from None
 
 
-def _built(saved: dict[str, Any], version: int) -> nx.DiGraph:
+def _checked(saved: dict[str, Any], version: int) -> Records:
     graph = saved.get("graph")
     classes = graph.get("classes") if isinstance(graph, dict) else None
     if not isinstance(classes, list) or not all(isinstance(label, str | int | float) for label in classes):
         raise TreeError("it needs a 'graph' with a list of 'classes'. Restore it, or save the tree again.")
     if len(set(classes)) < len(classes):
         raise TreeError("a class is listed twice in 'classes'. Give each its own name.")
-    tree = nx.DiGraph()
-    tree.graph.update(saved["graph"])
+    found = Records(saved["graph"], {}, {})
     for (node,), attributes in _records(saved, "nodes", ("id",)):
-        if node in tree:
+        if node in found.nodes:
             raise TreeError(f"two nodes have the id {node!r}. Give each its own.")
         for name in COUNT_ATTRIBUTES if version > 1 else ("counts",):
             if (counts := attributes.get(name)) is None:
@@ -67,19 +65,19 @@ def _built(saved: dict[str, Any], version: int) -> nx.DiGraph:
             if not isinstance(counts, list) or len(counts) != len(classes):
                 raise TreeError(f"node {node!r} needs its {name!r} to list {len(classes)} numbers, one for each class.")
             attributes[name] = dict(zip(classes, counts, strict=True))
-        tree.add_nodes_from([(node, attributes)])
+        found.nodes[node] = attributes
     for ends, edge in _records(saved, "edges", ("from", "to")):
-        if absent := [end for end in ends if end not in tree]:
+        if absent := [end for end in ends if end not in found.nodes]:
             raise TreeError(f"an edge names node {absent[0]!r}, which is not in 'nodes'. Add it, or remove the edge.")
-        if tree.has_edge(*ends):
+        if ends in found.edges:
             raise TreeError(f"the edge from {ends[0]!r} to {ends[1]!r} is listed twice. Remove one.")
         if edge.get("op") in THRESHOLD_OPS and edge.get("value") == "inf":
             edge["value"] = inf
-        tree.add_edges_from([(*ends, edge)])
-    return tree
+        found.edges[ends] = edge
+    return found
 
 
-def _records(saved: dict[str, Any], name: str, keys: tuple[str, ...]) -> list[tuple[list[Any], dict[str, Any]]]:
+def _records(saved: dict[str, Any], name: str, keys: tuple[str, ...]) -> list[tuple[tuple, dict[str, Any]]]:
     """Each record of a list as the nodes that it names and its other attributes."""
     records = saved.get(name)
     if not isinstance(records, list):
@@ -87,4 +85,4 @@ def _records(saved: dict[str, Any], name: str, keys: tuple[str, ...]) -> list[tu
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict) or any(type(record.get(key)) not in (int, str) for key in keys):
             raise TreeError(f"item {number} of {name!r} needs {' and '.join(map(repr, keys))}. Fix that item.")
-    return [([record.pop(key) for key in keys], record) for record in records]
+    return [(tuple(map(record.pop, keys)), record) for record in records]

@@ -1,6 +1,6 @@
 """The one way that learners and importers make a graph, and the changes that are made to one afterwards."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -10,7 +10,7 @@ import networkx as nx
 from dtviz.options import option_text
 from dtviz.table.notes import log
 from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo, info_of
-from dtviz.tree.saved_format import COUNT_ATTRIBUTES
+from dtviz.tree.saved_format import COUNT_ATTRIBUTES, Records
 from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split, is_stale, mark_counted, split_of
 from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue, value_of
 from dtviz.tree.walk import Node, root_of
@@ -23,7 +23,7 @@ class TreeBuilder:
 
     def __init__(self) -> None:
         self._nodes: list[dict[str, Any]] = []
-        self._edges: list[tuple[int | None, int, BranchTest]] = []
+        self._edges: dict[tuple[Node, ...], dict[str, Any]] = {}
 
     def __len__(self) -> int:
         return len(self._nodes)
@@ -54,8 +54,7 @@ class TreeBuilder:
         return self._append(self._nodes[leaf], parent, test)
 
     def build(self, info: TreeInfo) -> nx.DiGraph:
-        edges = ((parent, child, test.attributes()) for parent, child, test in self._edges)
-        tree = _graph_of(range(len(self._nodes)), self._nodes, edges)
+        tree = Records({}, dict(enumerate(self._nodes)), self._edges).as_graph()
         for _, attributes in tree.nodes(data=True):
             for name in COUNT_ATTRIBUTES:  # so that the copies of a leaf share none
                 if name in attributes:
@@ -68,7 +67,7 @@ class TreeBuilder:
         node = len(self._nodes)
         self._nodes.append(attributes)
         if test is not None:
-            self._edges.append((parent, node, test))
+            self._edges[parent, node] = test.attributes()
         return node
 
 
@@ -101,29 +100,26 @@ def set_branches(tree: nx.DiGraph, parent: Node, tests: Mapping[Node, BranchTest
 
 def copy_of(tree: nx.DiGraph) -> nx.DiGraph:
     """Unlike `tree.copy()`, it shares no counts or lists with the original."""
-    nodes = (_copied(attributes) for _, attributes in tree.nodes(data=True))
-    edges = ((parent, child, _copied(edge)) for parent, child, edge in tree.edges(data=True))
-    copied = _graph_of(tree, nodes, edges)
-    copied.graph.update(deepcopy(tree.graph))
-    return copied
+    nodes = {node: _copied(attributes) for node, attributes in tree.nodes.items()}
+    edges = {ends: _copied(edge) for ends, edge in tree.edges.items()}
+    return Records(deepcopy(tree.graph), nodes, edges).as_graph()
 
 
 def cut_back(tree: nx.DiGraph, cut: Collection[Node]) -> nx.DiGraph:
     """A copy in which these nodes are pruned to leaves, with its nodes numbered afresh."""
-    pruned = nx.DiGraph()
-    pruned.graph.update(deepcopy(tree.graph))
+    pruned = Records(deepcopy(tree.graph), {}, {})
     stack: list[tuple[Node, int | None, Mapping[str, Any]]] = [(root_of(tree), None, {})]
     while stack:
         node, parent, edge = stack.pop()
-        number, attributes = len(pruned), _copied(tree.nodes[node])
+        number, attributes = len(pruned.nodes), _copied(tree.nodes[node])
         if node in cut:
             _replace(attributes, SPLIT_ATTRIBUTES, {"reason": "pruned"})
         else:
             stack += reversed([(child, number, branch) for child, branch in tree.succ[node].items()])
-        pruned.add_nodes_from([(number, attributes)])
+        pruned.nodes[number] = attributes
         if parent is not None:
-            pruned.add_edges_from([(parent, number, _copied(edge))])
-    return pruned
+            pruned.edges[parent, number] = _copied(edge)
+    return pruned.as_graph()
 
 
 def without_stale_figures(tree: nx.DiGraph) -> nx.DiGraph:
@@ -148,20 +144,6 @@ def _replace(attributes: dict[str, Any], names: Collection[str], new: Mapping[st
     for name in names:
         attributes.pop(name, None)
     attributes.update(new)
-
-
-def _graph_of(
-    nodes: Iterable[Node],
-    attributes: Iterable[Mapping[str, Any]],
-    edges: Iterable[tuple[Node, Node, Mapping[str, Any]]],
-) -> nx.DiGraph:
-    """networkx adds bare nodes, and edges in bulk, several times as fast as one by one."""
-    graph = nx.DiGraph()
-    graph.add_nodes_from(nodes)
-    for (_, own), given in zip(graph.nodes(data=True), attributes, strict=True):
-        own.update(given)
-    graph.add_edges_from(edges)
-    return graph
 
 
 def _copied(attributes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,10 +1,10 @@
-"""Predicting classes or numbers from the graph alone."""
+"""Predicting classes or numbers from the graph alone, and each node as the data that exported code predicts with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -17,11 +17,11 @@ from dtviz.table.notes import log
 from dtviz.table.values import Kind, Label
 from dtviz.tree.info import Task, classes_of, info_of
 from dtviz.tree.origin import origin_of
-from dtviz.tree.route import Router
-from dtviz.tree.schema import check_answers, check_tree
-from dtviz.tree.splits import branches_of, feature_of
+from dtviz.tree.route import Router, branch_shares, has_answer
+from dtviz.tree.schema import check_answers, check_tree, plain
+from dtviz.tree.splits import BranchTest, branches_of, feature_of
 from dtviz.tree.values import ClassValue, class_value_of, value_of
-from dtviz.tree.walk import Node, parent_of
+from dtviz.tree.walk import Node, parent_of, preorder
 
 # Probabilities this close are equal, and the first class wins.
 TOLERANCE = 1e-9
@@ -82,6 +82,7 @@ def predict_table(tree: nx.DiGraph, table: Table) -> Prediction:
 
 
 def predict_rows(tree: nx.DiGraph, features: Mapping[str, Column], length: int) -> Prediction:
+    check_answers(tree)
     answers = Answers(tree)
     outputs = np.zeros((length, answers.width))
     outright, ends = np.full(length, -1), np.full(length, None)
@@ -89,7 +90,7 @@ def predict_rows(tree: nx.DiGraph, features: Mapping[str, Column], length: int) 
         progress.report("Predicting", visited / len(tree))
         rows, weights = fork.stopped
         if len(rows):
-            choice, output = answers.at(node)
+            choice, output, _ = answers.at(node)
             outputs[rows] += weights[:, np.newaxis] * output
             whole = rows[weights == 1]
             outright[whole], ends[whole] = choice, node
@@ -161,28 +162,33 @@ def likeliest(probabilities: NDArray[np.float64]) -> NDArray[np.intp]:
     return (probabilities >= probabilities.max(axis=-1, keepdims=True) - TOLERANCE).argmax(axis=-1)
 
 
+class Answer(NamedTuple):
+    """`outputs` are the classes' probabilities, which `choice` indexes, or else the one number."""
+
+    choice: int
+    outputs: NDArray[np.float64]
+    prediction: Label
+
+
 class Answers:
-    """What each node says about a row that ends there: `width` class probabilities, or one number."""
+    """What each node says about a row that ends there."""
 
     def __init__(self, tree: nx.DiGraph) -> None:
-        check_answers(tree)
         self._tree = tree
         self.labels = () if info_of(tree).is_regression else tuple(classes_of(tree))
         self.width = len(self.labels) or 1
         self._codes = {label: code for code, label in enumerate(self.labels)}
 
-    def at(self, node: Node) -> tuple[int, NDArray[np.float64]]:
-        """The class's index and the outputs. A `prediction` that was edited against the counts wins outright."""
+    def at(self, node: Node) -> Answer:
+        """A `prediction` that was edited against the counts wins outright."""
         value = value_of(self._tree, node)
         if not isinstance(value, ClassValue):
-            return 0, np.array([value.prediction or 0.0])
+            return Answer(0, np.array([value.prediction or 0.0]), float(value.prediction or 0))
         shares = self._shares(node, value.counts)
-        if value.prediction is None:
-            return int(likeliest(shares)), shares
-        choice = self._codes[value.prediction]
-        if not shares[choice] or shares[choice] < shares.max() - NEAR_TIE:
+        choice = int(likeliest(shares)) if value.prediction is None else self._codes[value.prediction]
+        if value.prediction is not None and (not shares[choice] or shares[choice] < shares.max() - NEAR_TIE):
             shares = (np.arange(len(shares)) == choice).astype(float)
-        return choice, shares
+        return Answer(choice, shares, plain(self.labels[choice]))
 
     def _shares(self, node: Node, counts: Mapping[Label, float]) -> NDArray[np.float64]:
         """An empty branch has its parent's shares, and a node without counts has all zeros."""
@@ -190,3 +196,53 @@ class Answers:
             counts = class_value_of(self._tree, parent).counts
         weights = np.array([counts.get(label, 0) for label in self.labels], dtype=float)
         return weights / (weights.sum() or 1)
+
+
+class Branch(NamedTuple):
+    """`share` is the part of a blended row that goes this way."""
+
+    test: BranchTest
+    child: Node
+    share: float
+
+
+class RoutingStep(NamedTuple):
+    """A node. The splits of a bare dict have no `answer` of their own."""
+
+    feature: Label | None
+    branches: tuple[Branch, ...]
+    answer: Answer | None
+
+    @property
+    def blends_missing(self) -> bool:
+        return bool(self.branches) and not any(branch.test.missing for branch in self.branches)
+
+    @property
+    def has_unlisted(self) -> bool:
+        """Whether some category has no branch."""
+        tests = [branch.test for branch in self.branches]
+        if not tests or tests[0].is_threshold:
+            return False
+        listed = {category for test in tests if not test.negated for category in test.categories}
+        return not any(test.negated and listed.issuperset(test.categories) for test in tests)
+
+    @property
+    def can_end(self) -> bool:
+        """Whether a row can end here: at a leaf, or with a category that has no branch."""
+        return self.answer is not None and (not self.branches or self.has_unlisted)
+
+
+def steps_of(tree: nx.DiGraph, nodes: Iterable[Node] | None = None) -> dict[Node, RoutingStep]:
+    """Of these nodes, or else of all, with parents first."""
+    answers, steps = Answers(tree), {}
+    for node in (each for each, _ in preorder(tree)) if nodes is None else nodes:
+        tests = branches_of(tree, node)
+        branches = tuple(map(Branch, tests.values(), tests, branch_shares(tree, node))) if tests else ()
+        answer = answers.at(node) if has_answer(value_of(tree, node)) else None
+        steps[node] = RoutingStep(plain(feature_of(tree, node)) if tests else None, branches, answer)
+    return steps
+
+
+def node_id(node: Node) -> int | str:
+    """An edited graph may name its nodes by anything."""
+    return name if type(name := plain(node)) is int else str(name)

@@ -116,6 +116,16 @@ def branch_shares(tree: nx.DiGraph, node: Node) -> list[float]:
     return [size / total for size in known]
 
 
+def blended_in_training(tree: nx.DiGraph) -> bool:
+    """Whether missing values shared any training row among branches, which leaves fractions of rows."""
+    for node in tree:
+        value = value_of(tree, node)
+        counts = value.counts.values() if isinstance(value, ClassValue) and value.weight is None else ()
+        if any(rows % 1 for rows in (value.samples or 0, *counts)):
+            return True
+    return False
+
+
 def has_answer(value: NodeValue) -> bool:
     """Whether a row can end at this node. The splits of a bare dict predict nothing of their own."""
     return value.prediction is not None or (isinstance(value, ClassValue) and any(value.counts.values()))

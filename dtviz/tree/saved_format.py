@@ -1,14 +1,16 @@
-"""The saved file's name and version, and the migration of trees that earlier releases saved."""
+"""A graph as whole records for saving, and the migration of trees that earlier releases saved."""
 
 from collections.abc import Collection, Iterable
+from copy import deepcopy
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 
 from dtviz.table.values import DAY_MILLISECONDS
-from dtviz.tree.info import GRAPH_ATTRIBUTES
+from dtviz.tree.info import GRAPH_ATTRIBUTES, info_of
 from dtviz.tree.splits import EDGE_ATTRIBUTES, mark_counted
+from dtviz.tree.walk import Node, parent_of
 
 FORMAT = "dtviz-tree"
 VERSION = 3
@@ -28,8 +30,39 @@ _NEW_ON_EDGES = {2: ("missing_seen",), 3: ("seen",)}
 _WORKBOOK_DAY_0 = -25_568  # 1899-12-31
 
 
-def upgrade(tree: nx.DiGraph, version: int) -> None:
-    """Brings a graph that was saved in `version` up to date, in place. It has not been checked yet."""
+class Records(NamedTuple):
+    """Every attribute of a graph, a user's own included. The edges are by parent and child."""
+
+    graph: dict[str, Any]
+    nodes: dict[Node, dict[str, Any]]
+    edges: dict[tuple[Node, ...], dict[str, Any]]
+
+    def as_graph(self, version: int = VERSION) -> nx.DiGraph:
+        """The graph of records that were saved in `version`, brought up to date. It has not been checked yet."""
+        tree = nx.DiGraph()
+        tree.graph.update(self.graph)
+        # networkx adds bare nodes, and edges in bulk, several times as fast as one by one.
+        tree.add_nodes_from(self.nodes)
+        for node, attributes in tree.nodes(data=True):
+            attributes.update(self.nodes[node])
+        tree.add_edges_from((*ends, edge) for ends, edge in self.edges.items())
+        _upgrade(tree, version)
+        return tree
+
+
+def records_of(tree: nx.DiGraph) -> Records:
+    return Records(tree.graph, dict(tree.nodes.items()), dict(tree.edges.items()))
+
+
+def nested_record(tree: nx.DiGraph, node: Node) -> dict[str, Any]:
+    """A node's attributes, after those of the edge above it, or of the graph for the root."""
+    if (parent := parent_of(tree, node)) is not None:
+        return deepcopy({**tree.edges[parent, node], **tree.nodes[node]})
+    about = {key: tree.graph[key] for key in GRAPH_ATTRIBUTES if key in tree.graph}
+    return deepcopy({**about, "task": info_of(tree).task, FORMAT: VERSION, **tree.nodes[node]})
+
+
+def _upgrade(tree: nx.DiGraph, version: int) -> None:
     for later in range(version + 1, VERSION + 1):
         _set_aside([tree.graph], _NEW_ON_GRAPH[later])
         _set_aside(tree.nodes.values(), _NEW_ON_NODES[later])

@@ -1,9 +1,10 @@
-"""The shortest way to write a threshold so that it decides alike."""
+"""Other ways to write a threshold so that it decides alike."""
 
 from math import isinf
 
 import numpy as np
 
+from dtviz.table.values import DAY_MILLISECONDS, Kind
 from dtviz.tree.info import TreeInfo
 from dtviz.tree.splits import BranchTest
 
@@ -38,3 +39,12 @@ def _resolution(boundary: float, info: TreeInfo, feature: object) -> float:
     if info.precision != "float32":
         return size * _MIDPOINT_ERROR
     return float(np.spacing(np.float32(min(size, 1e38)))) * 1.5
+
+
+def in_whole_units(test: BranchTest, kind: Kind) -> BranchTest:
+    """A finite threshold as `<=` or `>` a whole day, or for a time a whole millisecond. It decides alike."""
+    units_in_day = 1 if kind == "date" else DAY_MILLISECONDS
+    units = round(test.boundary * units_in_day)
+    if units / units_in_day > test.boundary:
+        units -= 1
+    return test._replace(op="<=" if test.is_upper_bound else ">", value=units / units_in_day)

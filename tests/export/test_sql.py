@@ -22,7 +22,7 @@ from sqlglot import exp
 
 import dtviz
 from dtviz.bundled import DATASETS
-from dtviz.export.code import cases
+from dtviz.export.code import sql
 from dtviz.tree.splits import features_asked
 from samples import chain
 from support import run
@@ -209,7 +209,7 @@ def test_sqlite_holds_times_as_text(keys, texts):
 @pytest.mark.parametrize("most", [1, 2])
 @pytest.mark.parametrize("kind", KINDS)
 def test_subtrees_too_deep_to_nest_agree_too(kind, most, monkeypatch):
-    monkeypatch.setattr(cases, "MOST_NESTED", most)
+    monkeypatch.setattr(sql, "MOST_NESTED", most)
     case = random_case(kind, awkward=True)
     assert nesting(dtviz.to_sql(case.tree)) <= most
     assert_agrees(SQLITE, case.tree, case.types, case.all_rows, case.predicted)

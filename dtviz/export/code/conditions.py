@@ -10,10 +10,9 @@ import networkx as nx
 import numpy as np
 
 from dtviz.export.code.dialects import Dialect, float_literal
-from dtviz.export.moments import in_whole_units, utc_offsets
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.missing import default_markers
-from dtviz.table.inference.times import zone_name
+from dtviz.table.inference.times import on_clock_of, zone_name
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import case_counts
 from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Label, number_text
@@ -21,7 +20,7 @@ from dtviz.tree.info import info_of
 from dtviz.tree.predict import questions_of
 from dtviz.tree.schema import plain
 from dtviz.tree.splits import BranchTest, branches_of, feature_of
-from dtviz.tree.thresholds import shortest_form
+from dtviz.tree.thresholds import in_whole_units, shortest_form
 
 # Columns are named through this alias, because SQLite takes a bare quoted name that it cannot find for text.
 ALIAS = "t"
@@ -166,6 +165,12 @@ class Conditions:
         elif kind == "time" and clock.count(":") == 1:
             clock += ":00"
         return f"{value} {op} {getattr(dialect, kind).format(clock)}"
+
+
+def utc_offsets(zone: str, utc_milliseconds: list[int] | np.ndarray) -> list[int]:
+    """How many minutes a zone's clock is ahead of UTC at each moment."""
+    moments = np.array(utc_milliseconds, float)
+    return np.rint((on_clock_of(zone, moments) - moments) / 60_000).astype(int).tolist()
 
 
 def are_mixed(values: Iterable[Label]) -> bool:

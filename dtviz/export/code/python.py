@@ -12,9 +12,8 @@ import networkx as nx
 import numpy as np
 
 from dtviz.diagram.drawing import Drawing
+from dtviz.export.code.conditions import utc_offsets
 from dtviz.export.code.header import comment, introduction, prediction_meaning
-from dtviz.export.code.steps import Answer, Branch, RoutingStep, node_id, steps_of
-from dtviz.export.moments import in_whole_units, utc_offsets
 from dtviz.export.templating import fill
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, default_markers
@@ -22,51 +21,31 @@ from dtviz.table.inference.units import MULTIPLIERS
 from dtviz.table.inference.years import last_year
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, case_counts
-from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind
+from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label
 from dtviz.tree.info import info_of
-from dtviz.tree.predict import TOLERANCE, questions_of
-from dtviz.tree.schema import plain
+from dtviz.tree.predict import TOLERANCE, Answer, Answers, Branch, RoutingStep, node_id, questions_of, steps_of
+from dtviz.tree.schema import check_answers, plain
 from dtviz.tree.splits import LIST_OPS, BranchTest
+from dtviz.tree.thresholds import in_whole_units
 from dtviz.tree.walk import Node
 
-_READERS = {
-    "number": "_number",
-    "percent": "_number",
-    "date": "_moment",
-    "datetime": "_moment",
-    "time": "_duration",
-    "duration": "_duration",
-}
-# Each import, and the kinds of column that need it. Every file needs those with none.
-_IMPORTS = {
-    "import math": ("number", "percent"),
-    "import operator": (),
-    "import re": (),
-    "import unicodedata": (),
-    "from collections import namedtuple": (),
-    "from contextlib import suppress": ("date", "datetime"),
-    "from datetime import datetime, timedelta": TIME_KINDS,
-    "from decimal import Decimal": ("category",),
-}
 _LINE = 100
 _HALF_HOUR = DAY_MILLISECONDS // 48
 
 
 def write(drawing: Drawing) -> str:
-    steps, classes = steps_of(drawing.tree), drawing.describer.wording.classes
+    check_answers(drawing.tree)
+    steps, classes = steps_of(drawing.tree), Answers(drawing.tree).labels
     kinds, _ = questions_of(drawing.tree)
     used = set(kinds.values())
-    readers = ", ".join(f'"{kind}": {reader}' for kind, reader in _READERS.items() if kind in used)
     values = {
         "comment": comment([*introduction(drawing), *_usage(drawing)], "#"),
-        "imports": [line for line, needs in _IMPORTS.items() if not needs or used.intersection(needs)],
-        "classes": "" if drawing.describer.info.is_regression else _wrapped(classes),
+        "classes": _wrapped(classes) if classes else "",
         "root": _source(node_id(next(iter(steps)))),
-        "nodes": [line for node, step in steps.items() for line in _node_lines(node, step, kinds)],
+        "nodes": [line for node, step in steps.items() for line in _node_lines(node, step, kinds, classes)],
         "settings": {name: _wrapped(value) for name, value in _settings(drawing.tree, steps).items()},
         "kinds": used,
         "has_clock": bool(used.intersection(TIME_KINDS)),
-        "readers": readers and f"{{{readers}}}",
         "padding": [_source(PADDING[start : start + 16]) for start in range(0, len(PADDING), 16)],
         "multipliers": _source(MULTIPLIERS),
         "tolerance": TOLERANCE,
@@ -127,21 +106,21 @@ def _clock_changes(zone: str, days: Sequence[float]) -> list[tuple[datetime, int
     return [(datetime.min, offsets[0]), *later]
 
 
-def _node_lines(node: Node, step: RoutingStep, kinds: Mapping[Any, Kind]) -> Iterator[str]:
+def _node_lines(node: Node, step: RoutingStep, kinds: Mapping[Any, Kind], classes: Sequence[Label]) -> Iterator[str]:
     key = _source(node_id(node))
+    answer = _answer(step.answer, classes) if step.answer and step.can_end else None
     if not step.branches:
-        assert step.answer
-        yield f"{key}: {_answer(step.answer)},"
+        yield f"{key}: {answer},"
         return
     yield f"{key}: Question({_source(step.feature)}, ["
     can_blend = step.blends_missing or (step.has_unlisted and not step.answer)
     for branch in step.branches:
         yield f"    {_branch(branch, kinds[step.feature], can_blend)},"
-    yield f"], otherwise={_answer(step.answer)})," if step.answer else "]),"
+    yield f"], otherwise={answer})," if answer else "]),"
 
 
-def _answer(answer: Answer) -> str:
-    likely = {label: probability for label, probability in answer.probabilities.items() if probability}
+def _answer(answer: Answer, classes: Sequence[Label]) -> str:
+    likely = {label: share for label, share in zip(classes, answer.outputs, strict=False) if share}
     return f"Answer({_source(answer.prediction)}, {_source(likely)})" if likely else f"Answer({answer.prediction!r})"
 
 

@@ -1,26 +1,42 @@
 """A query that adds the tree's prediction to each row of a table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
+from typing import NamedTuple
 
 from dtviz.diagram.drawing import Drawing
-from dtviz.export.code.cases import Cases, Line, without_needless_blending
 from dtviz.export.code.conditions import ALIAS, Conditions, are_mixed
 from dtviz.export.code.dialects import Dialect, dialect_named
 from dtviz.export.code.header import comment, introduction, prediction_meaning
-from dtviz.export.code.steps import RoutingStep, node_id, steps_of
 from dtviz.table.values import TIME_KINDS, Kind, Label
-from dtviz.tree.predict import questions_of
+from dtviz.tree.info import classes_of
+from dtviz.tree.predict import Branch, RoutingStep, node_id, questions_of, steps_of
 from dtviz.tree.rules import Condition
-from dtviz.tree.splits import branch_to, feature_of
+from dtviz.tree.schema import check_answers
+from dtviz.tree.splits import BranchTest, branch_to, feature_of
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import Node, parent_of
 
+# SQL Server allows 10, and a condition may hold a CASE of its own.
+MOST_NESTED = 9
 # A column of the result: what it holds at each node where a row can end.
 Values = Mapping[Node, Label]
 
 
+class Line(NamedTuple):
+    """A line of the expression. `text` is followed by the answer of the node `end`, if there is one.
+
+    A line that tests a branch has the node that it `leads_to`.
+    """
+
+    level: int
+    text: str
+    end: Node | None = None
+    leads_to: Node | None = None
+
+
 def write(drawing: Drawing) -> str:
+    check_answers(drawing.tree)
     tree, dialect = drawing.tree, dialect_named(drawing.view.dialect)
     info, steps = drawing.describer.info, steps_of(tree)
     kinds, _ = questions_of(tree)
@@ -38,13 +54,13 @@ def write(drawing: Drawing) -> str:
 
 def _columns(drawing: Drawing, steps: Mapping[Node, RoutingStep]) -> dict[str, Values]:
     """A tree without counts knows no probabilities."""
-    answers = {node: step.answer for node, step in steps.items() if step.answer}
+    answers = {node: step.answer for node, step in steps.items() if step.answer and step.can_end}
     columns: dict[str, Values] = {"prediction": {node: answer.prediction for node, answer in answers.items()}}
     if not drawing.describer.info.is_regression and any(class_value_of(drawing.tree, node).counts for node in answers):
         positive = _chosen_positive(drawing)
+        place = None if positive is None else classes_of(drawing.tree).index(positive)
         columns["probability"] = {
-            node: answer.probabilities[answer.prediction if positive is None else positive]
-            for node, answer in answers.items()
+            node: float(answer.outputs[answer.choice if place is None else place]) for node, answer in answers.items()
         }
     return columns | {"leaf": {node: node_id(node) for node in answers}}
 
@@ -96,7 +112,7 @@ def _legend(drawing: Drawing, names: Mapping[str, str]) -> list[str]:
 def _cautions(drawing: Drawing, steps: Iterable[RoutingStep], kinds: Mapping[str, Kind], dialect: Dialect) -> list[str]:
     """What the table must be like, and what becomes of a row that no branch takes."""
     wording, words = drawing.describer.wording, drawing.describer.words
-    splits = [without_needless_blending(step) for step in steps if step.branches]
+    splits = [_without_needless_blending(step) for step in steps if step.branches]
     applies = {
         "blended": any(step.blends_missing for step in splits),
         "unlisted": any(step.has_unlisted and step.answer for step in splits),
@@ -108,3 +124,105 @@ def _cautions(drawing: Drawing, steps: Iterable[RoutingStep], kinds: Mapping[str
         if columns and not (kind == "duration" and dialect.seconds):
             cautions.append(words(f"sql.kind.{kind}", columns=wording.join(columns)))
     return cautions
+
+
+class _Visit(NamedTuple):
+    """A node whose WHENs go in the CASE at `level`. `above` are the conditions that the CASE has not yet settled."""
+
+    node: Node
+    level: int
+    above: tuple[str, ...] = ()
+
+
+class Cases:
+    """Where a row would be blended no WHEN is true, so the answer is NULL.
+
+    A subtree too deep to nest is continued in its parent's CASE. The first true WHEN wins, so the largest branch can
+    come last and need no condition. That keeps the text in proportion to the tree, however deep the tree is.
+    """
+
+    def __init__(self, steps: Mapping[Node, RoutingStep], conditions: Conditions) -> None:
+        self._steps, self._conditions = steps, conditions
+
+    def lines(self) -> list[Line]:
+        """Those between the outermost CASE and its END."""
+        sizes: dict[Node, int] = {}
+        heights: dict[Node, int] = {}
+        for node, step in reversed(list(self._steps.items())):
+            sizes[node] = 1 + sum(sizes[branch.child] for branch in step.branches)
+            heights[node] = 1 + max((heights[branch.child] for branch in step.branches), default=-1)
+        lines = []
+        stack: list[Line | _Visit] = [_Visit(next(iter(self._steps)), 1)]
+        while stack:
+            if isinstance(item := stack.pop(), Line):
+                lines.append(item)
+                continue
+            step = _without_needless_blending(self._steps[item.node])
+            fits = not item.above and item.level + heights[item.node] <= MOST_NESTED + 1
+            largest = max(step.branches, key=lambda branch: sizes[branch.child])
+            stack += reversed(list(self._whens(item, step, None if fits else largest)))
+        return lines
+
+    def _whens(self, visit: _Visit, step: RoutingStep, last: Branch | None) -> Iterator[Line | _Visit]:
+        """With `last`, every other row is settled first, and that branch is what remains."""
+        assert step.feature is not None
+        if last is None and len(step.branches) == 2 and not (step.blends_missing or step.has_unlisted):
+            tested, rest = sorted(step.branches, key=lambda branch: branch.test.missing)
+            yield from self._branch(visit, self._conditions.of(step.feature, tested.test), tested.child)
+            yield from self._branch(visit, None, rest.child)
+            return
+        for branch in step.branches:
+            if branch is not last:
+                yield from self._branch(visit, self._conditions.of(step.feature, branch.test), branch.child)
+        if step.has_unlisted and step.answer:
+            yield Line(visit.level, _when(*visit.above, self._unlisted(step, exact=last is not None)), visit.node)
+        elif step.has_unlisted and last:
+            yield Line(visit.level, _when(*visit.above, self._unlisted(step, exact=True)) + "NULL")
+        if last is None:
+            return
+        if step.blends_missing:
+            yield Line(visit.level, _when(*visit.above, self._conditions.is_missing(step.feature)) + "NULL")
+        if self._steps[last.child].branches:
+            yield visit._replace(node=last.child)
+        else:
+            yield from self._branch(visit, self._conditions.of(step.feature, last.test), last.child)
+
+    def _branch(self, visit: _Visit, condition: str | None, child: Node) -> Iterator[Line | _Visit]:
+        """A branch with no `condition` takes every row that is left."""
+        conditions = (*visit.above, condition) if condition else visit.above
+        opening = _when(*conditions) if conditions else "ELSE "
+        if not self._steps[child].branches:
+            yield Line(visit.level, opening, child, child)
+        elif visit.level < MOST_NESTED:
+            yield Line(visit.level, opening + "CASE", None, child)
+            yield _Visit(child, visit.level + 1)
+            yield Line(visit.level, "END")
+        else:
+            yield _Visit(child, visit.level, conditions)
+
+    def _unlisted(self, step: RoutingStep, exact: bool) -> str:
+        """The condition of a category with no branch. Unless `exact`, the branches have taken their rows already."""
+        assert step.feature is not None
+        tests = [branch.test for branch in step.branches]
+        listed = [category for test in tests if not test.negated for category in test.categories] if exact else []
+        for test in tests:
+            if test.negated and exact:
+                unlisted = [category for category in test.categories if category not in listed]
+                return self._conditions.of(step.feature, BranchTest("in", unlisted))
+        return self._conditions.of(step.feature, BranchTest("not in", listed))
+
+
+def _without_needless_blending(step: RoutingStep) -> RoutingStep:
+    """Where only one branch has a share, a row that would be blended simply takes that branch."""
+    shared = [branch for branch in step.branches if branch.share]
+    if len(shared) != 1:
+        return step
+    test = shared[0].test._replace(missing=shared[0].test.missing or step.blends_missing)
+    others = [branch.test for branch in step.branches if not branch.share]
+    if step.has_unlisted and not step.answer and not any(other.negated for other in others):
+        test = test._replace(op="not in", value=[category for other in others for category in other.categories])
+    return step._replace(branches=tuple(each._replace(test=test) if each.share else each for each in step.branches))
+
+
+def _when(*conditions: str) -> str:
+    return f"WHEN {' AND '.join(conditions)} THEN "
