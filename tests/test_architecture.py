@@ -12,8 +12,6 @@ SOURCES = {
     ".".join(path.relative_to(PROJECT).with_suffix("").parts).removesuffix(".__init__"): path.read_text("utf-8")
     for path in (PROJECT / "dtviz").rglob("*.py")
 }
-# These copy every attribute, a user's own included.
-SERIALISERS = {"export.data.json", "export.data.graphml", "export.data.nested", "importers.saved", "importers.nested"}
 
 
 def test_there_is_no_import_cycle():
@@ -36,7 +34,7 @@ def test_only_the_tree_package_reads_the_graph_by_name():
     )
     outside = {name.removeprefix("dtviz."): source for name, source in SOURCES.items() if ".tree." not in name}
     readers = {name for name, source in outside.items() if raw.search(re.sub(r">>> .*|`.*`", "", source))}
-    assert readers and readers <= SERIALISERS
+    assert raw.search(SOURCES["dtviz.tree.splits"]) and not readers
 
 
 def test_a_class_name_means_one_thing():

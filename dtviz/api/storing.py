@@ -6,8 +6,8 @@ from typing import Any
 import networkx as nx
 
 from dtviz.api.keywords import public
-from dtviz.export.data import json
-from dtviz.export.data.nested import to_dict as dict_of_tree
+from dtviz.export.data import to_dict as dict_of_tree
+from dtviz.export.data import write_json
 from dtviz.files import PathLike, check_writable, input_files, write_files
 from dtviz.importers.nested import from_dict as tree_of_dict
 from dtviz.importers.tree_file import open_tree
@@ -59,7 +59,7 @@ def save_tree(tree: nx.DiGraph, path: PathLike) -> None:
     check_tree(tree)
     check_writable(path, input_files({}, tree))
     # A lone surrogate becomes its own JSON escape.
-    write_files({Path(path): json.write(tree).encode("utf-8", "backslashreplace")})
+    write_files({Path(path): write_json(tree).encode("utf-8", "backslashreplace")})
 
 
 @public

@@ -45,9 +45,9 @@ FORMATS = {
     "xlsx": Format((".xlsx",), "text.rule_table.write_xlsx", "drawing", (*_RULES, "positive")),
     "sql": Format((".sql",), "code.sql.write", "drawing", ("lang", "positive", "table", "dialect")),
     "python": Format((".py",), "code.python.write", "drawing", ("lang",)),
-    "dict": Format((".dict",), "data.nested.write", "graph"),
-    "json": Format((".json",), "data.json.write", "graph"),
-    "graphml": Format((".graphml",), "data.graphml.write", "graph"),
+    "dict": Format((".dict",), "data.write_dict", "graph"),
+    "json": Format((".json",), "data.write_json", "graph"),
+    "graphml": Format((".graphml",), "data.write_graphml", "graph"),
 }
 SUFFIXES = {suffix: name for name, each in FORMATS.items() for suffix in each.suffixes}
 PICTURE_SUFFIXES = {suffix: name for suffix, name in SUFFIXES.items() if FORMATS[name].takes == "picture"}

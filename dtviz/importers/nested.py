@@ -14,7 +14,7 @@ from dtviz.importers.branch_keys import Reading, read_categories, read_keys, rea
 from dtviz.table.values import Kind, Label
 from dtviz.tree.builder import TreeBuilder, set_info
 from dtviz.tree.info import TreeInfo, classes_of, info_of
-from dtviz.tree.saved_format import FORMAT, VERSION, inherited_attributes, upgrade
+from dtviz.tree.saved_format import FORMAT, VERSION, Records, inherited_attributes
 from dtviz.tree.schema import check_tree, plain
 from dtviz.tree.splits import Split, features_asked
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
@@ -185,22 +185,21 @@ def _from_stats(nested: Mapping[str, Any]) -> nx.DiGraph:
     """The attributes are copied whole, a user's own among them. Only version 1 wrote no `task`."""
     version = VERSION if FORMAT in nested else 2 if "task" in nested else 1
     on_graph, on_edge = inherited_attributes(version)
-    tree = nx.DiGraph()
+    records = Records({}, {}, {})
     readings: dict[int, Reading] = {}
     for node, (content, parent, place) in enumerate(_parts(nested, lambda part: list(_stats_branches(part).values()))):
         own = content if _has_stats(content) else {"prediction": _answer(content)[1], "reason": "imported"}
         attributes = _copied({name: value for name, value in own.items() if name not in ("branches", FORMAT)})
         inherited = {name: attributes.pop(name) for name in (on_edge if node else on_graph) if name in attributes}
-        tree.add_nodes_from([(node, attributes)])
+        records.nodes[node] = attributes
         if parent is None:
-            tree.graph.update(inherited)
+            records.graph.update(inherited)
         else:
             edge = inherited if "value" in inherited else readings[parent].tests[place].attributes()
-            tree.add_edges_from([(parent, node, edge)])
+            records.edges[parent, node] = edge
         if branches := _stats_branches(content):
             readings[node] = read_keys("", [_plain(key) for key in branches])
-    upgrade(tree, version)
-    return tree
+    return records.as_graph(version)
 
 
 def _stats_branches(part: Any) -> Mapping[Any, Any]:

@@ -10,31 +10,27 @@ import networkx as nx
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.model import Box
 from dtviz.export.html.fields import FormField
-from dtviz.tree.predict import Answers
-from dtviz.tree.route import branch_shares, has_answer
+from dtviz.tree.predict import steps_of
 from dtviz.tree.rules import conditions_to
-from dtviz.tree.splits import BranchTest, branch_to, branches_of, feature_of
-from dtviz.tree.values import value_of
+from dtviz.tree.splits import BranchTest, branch_to, feature_of
 from dtviz.tree.walk import path_to
 
 
 def node_records(tree: nx.DiGraph, boxes: Sequence[Box], fields: Mapping[Any, FormField]) -> list[dict[str, Any]]:
     """One for each node, since leaves that share a box still predict separately."""
-    answers = Answers(tree)
     box_of = {node: index for index, box in enumerate(boxes) for node in box.nodes}
     place_of = {node: place for place, node in enumerate(box_of)}
     records = []
-    for node, box in box_of.items():
-        record: dict[str, Any] = {"box": box}
-        if has_answer(value_of(tree, node)):
-            choice, outputs = answers.at(node)
-            record |= {"choice": choice, "outputs": [pair for pair in enumerate(outputs.tolist()) if pair[1]]}
-        if boxes[box].content.kind == "split":
-            field = fields[feature_of(tree, node)]
-            record["field"] = field.place
+    for node, (feature, branches, answer) in steps_of(tree, box_of).items():
+        record: dict[str, Any] = {"box": box_of[node]}
+        if answer:
+            record["choice"] = answer.choice
+            record["outputs"] = [pair for pair in enumerate(answer.outputs.tolist()) if pair[1]]
+        if boxes[box_of[node]].content.kind == "split":
+            record["field"] = fields[feature].place
             record["branches"] = [
-                {"to": place_of[child], "share": share, **_test_record(test, field)}
-                for (child, test), share in zip(branches_of(tree, node).items(), branch_shares(tree, node), strict=True)
+                {"to": place_of[child], "share": share, **_test_record(test, fields[feature])}
+                for test, child, share in branches
             ]
         records.append(record)
     return records

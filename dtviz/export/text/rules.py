@@ -5,8 +5,8 @@ from dataclasses import replace
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
-from dtviz.export.missing_values import blended_in_training
 from dtviz.export.text.indented import one_line
+from dtviz.tree.route import blended_in_training
 from dtviz.tree.rules import Condition, Rule, rules_of
 from dtviz.tree.walk import preorder
 
