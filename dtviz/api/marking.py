@@ -1,4 +1,4 @@
-"""Marking students' trees."""
+"""Marking students' trees, and checking their sums."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
@@ -7,9 +7,11 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.documents.exercises.marking.marker import Mark, marker_for
+from dtviz.documents.exercises.marking.sums import entropy_of, gains_of
 from dtviz.documents.exercises.options import NOT_FOR_MARKING, MarkingOptions
 from dtviz.learn.options import LearnOptions
 from dtviz.table.options import ReadOptions
+from dtviz.table.read import read_table
 
 
 @public
@@ -20,6 +22,8 @@ def check(
     *,
     rename: str | Sequence[str] | Mapping[Any, str] = (),
     lang: str | None = None,
+    hint: bool = False,
+    variants: int | None = None,
     ignore: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
     categorical: str | Sequence[str] = (),
@@ -48,19 +52,22 @@ def check(
     holdout: float | None = None,
     seed: int | None = None,
 ) -> Mark:
-    """Whether a tree is one that ID3 grows from this table, under any breaking of ties.
+    """Marks a tree against those that ID3 grows from this table, under any breaking of ties.
 
-    The result has `correct`, and a `message` that names the first wrong node. An answer that holds no tree is not an
-    error: its result has `readable` false. A numeric target is marked as CART.
+    The result has a `score` from 0 to 1, `correct`, a `message`, and `errors` with a sentence for each. After a slip,
+    what follows from it is marked. An answer that holds no tree is not an error: its result has `readable` false. A
+    numeric target is marked as CART.
 
     Args:
-        tree: A graph, a nested dict, the text that a program printed for one, or a file that holds it.
+        tree: A graph, a nested dict, an outline, the text that a program printed, or a file that holds one.
         data: The table, in any form that `read_table` takes.
         target: The column to predict, by default the last. Or its values, where `data` holds only the features.
 
     Options:
         rename: Another name that answers may use for a feature, value or class.
         lang: The language of the messages: en or zh. Default: the table's.
+        hint: Say where to look again, without giving the answer.
+        variants: Mark an exam of this many variants. Give its seed and options too.
         ignore: Leave this column out.
         keep: Use this column although it looks like an identifier.
         categorical: Read this column as categories.
@@ -95,3 +102,30 @@ def check(
     """
     options = given(locals(), MarkingOptions, ReadOptions, LearnOptions, without=NOT_FOR_MARKING)
     return marker_for(data, options).mark(tree)
+
+
+def entropy(counts: Iterable[float] | Mapping[Any, float]) -> float:
+    """The entropy, in bits, of rows with these numbers of each class.
+
+    Example:
+        >>> round(dtviz.entropy([9, 5]), 3)
+        0.94
+    """
+    return entropy_of(counts)
+
+
+def gains(data: Any, target: str | ArrayLike | None = None, where: Mapping[str, Any] | None = None) -> dict[str, float]:
+    """Each feature's information gain, in the table's order. A number's is that of its best cut.
+
+    For a numeric target it is the drop in mean squared error.
+
+    Args:
+        data: The table, in any form that `read_table` takes, or the Table that it gives.
+        target: The column to predict, by default the last. Or its values, where `data` holds only the features.
+        where: The way to a node: a value for a category, and `"<= 75"` or `["> 70", "<= 80"]` for a number.
+
+    Example:
+        >>> round(dtviz.gains("weather", where={"outlook": "sunny"})["humidity"], 3)
+        0.971
+    """
+    return gains_of(read_table(data, target=target), where or {})

@@ -19,7 +19,10 @@ _GROUPS = {"Marking": MarkingOptions, "Reading the table": ReadOptions, "The alg
 @with_options(_GROUPS, without=NOT_FOR_MARKING)
 def check(
     answers: Annotated[
-        list[str], typer.Argument(metavar="ANSWER...", help="Files that each hold a printed dict, or their folder.")
+        list[str],
+        typer.Argument(
+            metavar="ANSWER...", help="Files that each hold an outline, a dict or a printout, or their folder."
+        ),
     ],
     data: Annotated[str, typer.Option(metavar="TABLE", help="The table that was set: a file or a data set's name.")],
     options: dict[str, Any],
@@ -28,7 +31,7 @@ def check(
     """Mark students' trees, under any breaking of ties. -o marks.csv writes a row for each."""
     from dtviz.diagram.content.formatting import printable
     from dtviz.documents.exercises.marking.answers import answer_files
-    from dtviz.documents.exercises.marking.marker import Mark, marker_for
+    from dtviz.documents.exercises.marking.marker import Mark, class_summary, marker_for, score_text
     from dtviz.table.write import SUFFIXES, columns_bytes
 
     suffixes = {path: format_of(path, dict(zip(SUFFIXES, SUFFIXES, strict=True))) for path in outputs or ()}
@@ -45,11 +48,16 @@ def check(
         names = list(map(printable, files))
         columns: dict[str, list[Any]] = {
             "answer": names,
+            **({"variant": [each.variant for each in marks]} if options.get("variants") else {}),
+            "score": [round(each.score, 4) for each in marks],
             "correct": [each.correct for each in marks],
-            "message": list(map(str, marks)),
+            "message": [marker.words("join.sentences").join(each.lines) for each in marks],
         }
         write_files({path: columns_bytes(columns, suffix) for path, suffix in suffixes.items()})
     if not suffixes:
-        emit("".join(f"{name}: {mark}\n" for name, mark in zip(names, marks, strict=True)).encode())
+        for name, mark in zip(names, marks, strict=True):
+            variant = marker.words("worksheet.variant", number=mark.variant) if mark.variant else ""
+            facts = marker.words("join.facts").join(filter(None, [variant, score_text(mark.score)]))
+            emit((f"{name} ({facts}): " + "\n    ".join(mark.lines) + "\n").encode())
     if suffixes or len(marks) > 1:
-        say(marker.summary(marks))
+        say(class_summary(marks, marker.words))

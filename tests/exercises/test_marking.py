@@ -58,7 +58,7 @@ def test_every_breaking_of_the_watermelon_ties_is_correct():
     rows = melons()
     trees, marker = every_tree(rows, values_of(rows, "好瓜"), "好瓜"), marker_for("watermelon", {})
     assert {next(iter(tree["纹理"]["清晰"])) for tree in trees} == {"根蒂", "脐部", "触感"}
-    assert {marker.mark(tree).message for tree in trees} == {"正确。"}
+    assert {(mark.message, mark.score) for mark in map(marker.mark, trees)} == {("正确。", 1)}
 
 
 def test_a_tree_is_correct_exactly_if_a_plain_id3_can_grow_it():
@@ -71,7 +71,7 @@ def test_a_tree_is_correct_exactly_if_a_plain_id3_can_grow_it():
             assert marker.mark(tree), (rows, tree)
             changed = mutated(tree, seeded, values)
             verdicts.append(marker.mark(changed).correct)
-            assert verdicts[-1] == (changed in trees), (rows, changed)
+            assert verdicts[-1] == (changed in trees) == (marker.mark(changed).score == 1), (rows, changed)
     assert 3 < sum(verdicts) < len(verdicts) / 2
 
 
@@ -80,7 +80,7 @@ def test_a_tree_is_correct_exactly_if_a_plain_id3_can_grow_it():
     [
         ({"humidity": {"high": "no", "normal": "yes"}}, "at the root, humidity gains 0.152; outlook gains 0.247"),
         (
-            weather(sunny={"temperature": {"hot": "no", "mild": "no", "cool": "yes"}}, rainy="no"),
+            weather(sunny={"temperature": {"hot": "no", "mild": "no", "cool": "yes"}}),
             "where outlook = sunny, temperature gains 0.571; humidity gains 0.971",
         ),
         (weather(overcast="no"), "where outlook = overcast, the rows are 4 yes, so the leaf is yes, not 'no'"),
@@ -92,7 +92,6 @@ def test_a_tree_is_correct_exactly_if_a_plain_id3_can_grow_it():
             weather(overcast={"windy": {"TRUE": "yes", "FALSE": "yes"}}),
             "where outlook = overcast, the rows all agree (4 yes), so this is a leaf",
         ),
-        (weather(overcast=None), "at the root, the rows with outlook = overcast have no branch"),
         (
             weather(overcast=None, cloudy="yes"),
             "at the root, the rows with outlook = overcast have no branch, and 'cloudy' is not a value of outlook",
@@ -105,7 +104,7 @@ def test_a_tree_is_correct_exactly_if_a_plain_id3_can_grow_it():
         ("yes", "at the root, the tree stops although the rows still differ (5 no, 9 yes); outlook gains 0.247"),
     ],
 )
-def test_the_first_wrong_node_is_named(tree, message):
+def test_a_wrong_node_is_named(tree, message):
     mark = dtviz.check(tree, "weather")
     assert (mark.correct, bool(mark), mark.message) == (False, False, f"Wrong: {message}.")
 
@@ -314,3 +313,81 @@ def test_an_answer_with_no_tree_is_unreadable_and_a_bad_table_is_an_error():
         assert not mark.correct and not mark.readable and mark.message.startswith("Unreadable.")
     with pytest.raises(dtviz.DtvizError, match="nowhere"):
         dtviz.check(WEATHER, "nowhere.csv")
+
+
+def followed_through(root):
+    """A wrong root, with what a plain ID3 grows in each of its branches."""
+    rows = read_rows(PROJECT / "datasets/weather.csv")
+    values = values_of(rows, "play")
+    rest = {name: each for name, each in values.items() if name != root}
+    parts = {value: [row for row in rows if row[root] == value] for value in values[root]}
+    return {root: {value: every_tree(part, rest, "play")[0] for value, part in parts.items()}}
+
+
+@pytest.mark.parametrize(
+    ("tree", "marks", "errors"),
+    [
+        (followed_through("humidity"), 11, 1),
+        (followed_through("temperature"), 11, 1),
+        ({"temperature": {"hot": "yes", "mild": "no", "cool": "no"}}, 0, 4),
+        (weather(sunny="no", rainy="yes"), 4, 2),
+        (weather(overcast="no"), 13, 1),
+        (weather(overcast=None, cloudy="yes"), 13, 1),
+        (weather(overcast="no", rainy={"windy": {"FALSE": "no", "TRUE": "yes"}}), 11, 3),
+        ({"sky": {"sunny": "no"}}, 0, 1),
+    ],
+)
+def test_a_slip_costs_only_its_own_marks(tree, marks, errors):
+    """The right tree has three splits of 3 marks, and five leaves of 1."""
+    mark = dtviz.check(tree, "weather")
+    assert (mark.score, len(mark.errors), len(str(mark).split("Wrong:")) - 1) == (
+        pytest.approx(marks / 14),
+        errors,
+        errors,
+    )
+
+
+def test_a_branch_that_is_left_out_is_unfinished_and_not_wrong():
+    mark = dtviz.check(weather(rainy=None), "weather")
+    assert (mark.correct, mark.finished, mark.score) == (False, False, pytest.approx(9 / 14))
+    assert mark.message == "Unfinished: at the root, the rows with outlook = rainy have no branch."
+
+
+def test_a_hint_says_where_to_look_and_no_more():
+    tree = weather(sunny={"windy": {"FALSE": "no", "TRUE": "no"}}, overcast="no")
+    assert dtviz.check(tree, "weather", hint=True).errors == (
+        "Wrong: where outlook = sunny, score the candidates again.",
+        "Wrong: where outlook = sunny and windy = FALSE, check whether the tree stops here.",
+        "Wrong: where outlook = sunny and windy = TRUE, check whether the tree stops here.",
+        "Wrong: where outlook = overcast, look again at what the leaf predicts.",
+    )
+
+
+def test_a_students_sums_are_the_textbooks():
+    assert dtviz.entropy([9, 5]) == dtviz.entropy({"yes": 9, "no": 5, "maybe": 0}) == pytest.approx(0.940286, abs=1e-6)
+    sunny = {"temperature": 0.570951, "humidity": 0.970951, "windy": 0.019973}
+    assert dtviz.gains("weather", where={"Outlook": "sunny"}) == pytest.approx(sunny, abs=1e-6)
+    assert dtviz.gains("watermelon-numeric")["含糖率"] == pytest.approx(0.349294, abs=1e-6)
+    assert dtviz.gains("watermelon-missing", where={"纹理": "清晰"})["根蒂"] == pytest.approx(0.387776, abs=1e-6)
+    assert dtviz.gains("weather-numeric", where={"outlook": "sunny", "humidity": "> 75"})["windy"] == 0
+
+
+@pytest.mark.parametrize(
+    ("where", "said"),
+    [
+        ({"outlok": "sunny"}, "outlook"),
+        ({"outlook": "suny"}, "sunny"),
+        ({"humidity": 75}, "a side of a cut"),
+        ({"humidity": ["> 80", "<= 70"]}, "No row"),
+        ("outlook = sunny", "takes a dict"),
+    ],
+)
+def test_gains_explains_a_bad_way_to_a_node(where, said):
+    with pytest.raises(dtviz.OptionError, match=said):
+        dtviz.gains("weather-numeric", where=where)
+
+
+@pytest.mark.parametrize("counts", [["yes", "no"], [3, -1], 5, [[1, 2]]])
+def test_entropy_takes_only_counts(counts):
+    with pytest.raises(dtviz.OptionError, match="how many rows"):
+        dtviz.entropy(counts)

@@ -11,8 +11,11 @@ import numpy as np
 from dtviz.errors import OptionError, TableError
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.grow import grow_on_samples
+from dtviz.learn.grower.nodes import splits_of
 from dtviz.learn.grower.thresholds import midpoint
 from dtviz.learn.options import LearnOptions
+from dtviz.learn.sampling import Sample
 from dtviz.learn.training import Learner, Training, reject_idle_seed, train
 from dtviz.learn.working.explain import taught_algorithm
 from dtviz.learn.working.scoring import Candidate, NodeWorking, branches_taken, groupings
@@ -21,6 +24,9 @@ from dtviz.table.model import UNSEEN, Categorical, Numeric, Table
 from dtviz.table.notes import counted, log
 from dtviz.tree.splits import features_asked
 
+SPLIT_MARKS, LEAF_MARKS = 3, 1
+# A regression tree would otherwise go on until each leaf has one row.
+REGRESSION_DEPTH = 2
 _MOST_CUTS = 200
 
 
@@ -106,6 +112,17 @@ class Subset(NodeWorking):
     def tolerance(self) -> float:
         """Scores this close tie."""
         return max(self.growth.chooser.tolerance, 1e-9) * (self.error if self.table.is_regression else 1)
+
+    @cached_property
+    def marks(self) -> int:
+        """What the right tree for these rows is worth, before any pruning."""
+        encoded, stopping = self.encoded, self.growth.stopping
+        if not len(self.rows):
+            return LEAF_MARKS
+        growth = replace(self.growth, stopping=replace(stopping, max_depth=stopping.max_depth - len(self.path)))
+        shares = self.weights / (1 if encoded.weights is None else encoded.weights[self.rows])
+        (root,) = grow_on_samples(encoded, growth, [Sample(self.rows, shares)])
+        return LEAF_MARKS + sum(SPLIT_MARKS + LEAF_MARKS * (len(each.children) - 1) for _, each in splits_of(root))
 
     def wins(self, split: Candidate) -> bool:
         """Whether some breaking of ties chooses this split."""

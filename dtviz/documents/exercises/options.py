@@ -25,8 +25,7 @@ class WorksheetOptions(LessonOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.variants is not None and (type(self.variants) is not int or not 1 <= self.variants <= MOST_VARIANTS):
-            raise OptionError(f"{option_text('variants')} takes a whole number from 1 to {MOST_VARIANTS}.")
+        _check_variants(self.variants)
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,14 @@ class MarkingOptions:
         annotation="str | Sequence[str] | Mapping[Any, str]",
     )
     lang: str | None = option(None, "The language of the messages: en or zh. Default: the table's.", "CODE")
+    hint: bool = option(False, "Say where to look again, without giving the answer.")
+    variants: int | None = option(None, "Mark an exam of this many variants. Give its seed and options too.", "N")
 
     def __post_init__(self) -> None:
         normalise(self)
+        _check_variants(self.variants)
+
+
+def _check_variants(count: int | None) -> None:
+    if count is not None and (type(count) is not int or not 1 <= count <= MOST_VARIANTS):
+        raise OptionError(f"{option_text('variants')} takes a whole number from 1 to {MOST_VARIANTS}.")

@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from dtviz.diagram.style import Style
-from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
+from dtviz.documents.exercises.by_hand import REGRESSION_DEPTH, train_by_hand
 from dtviz.documents.exercises.options import WORKSHEET_SUFFIXES, WorksheetOptions
 from dtviz.documents.exercises.sheets.compose import sheet_of
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
-from dtviz.documents.exercises.variants.search import variants_of
+from dtviz.documents.exercises.variants.search import for_variants, variants_of
 from dtviz.documents.formats import Setup, notebook_bundle, write
 from dtviz.documents.model import Document
 from dtviz.documents.request import Request, request
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
-from dtviz.learn.options import HOLD_OUT_METHODS
 from dtviz.learn.training import Training
 from dtviz.options import given_options, option_text
 from dtviz.table.model import Column, Numeric, Table
@@ -27,8 +26,6 @@ from dtviz.table.read import read_table
 from dtviz.table.values import number_text
 from dtviz.table.write import columns_bytes
 
-# A regression tree would otherwise go on until each leaf has one row.
-_REGRESSION_DEPTH = 2
 _LOOK_OF_THE_TREE = ("theme", "layout", "positive", "show", "color", "direction")
 # A variant has its own rows, with no counts, no ties and no empty branches.
 _IDLE_IN_VARIANTS = ("count", "weight", "validation", "holdout", "prefer", "empty_branches")
@@ -101,10 +98,7 @@ class Worksheet(Output):
 
 
 def worksheet_of(data: Any, style: Style | None, options: dict[str, Any]) -> Worksheet:
-    stand_in = {}
-    if options.get("variants") is not None and options.get("prune") in HOLD_OUT_METHODS:
-        stand_in = {"validation": None, "holdout": 0.5}  # each variant gets held-out rows of its own
-    asked = request(data, style, WorksheetOptions, options | stand_in)
+    asked = request(data, style, WorksheetOptions, {**for_variants(options)})
     exercises = [exercise_of(each, asked.style, asked.own.notation, asked.own.steps) for each in _trainings(asked)]
     _note_idle_options(asked, options, exercises[0])
     return Worksheet(asked, exercises)
@@ -114,11 +108,11 @@ def _trainings(asked: Request[WorksheetOptions]) -> list[Training]:
     table, learning = asked.table, asked.learning
     unlimited = all(each is None for each in (learning.min_samples, learning.min_leaf, asked.own.steps))
     if table.is_regression and learning.max_depth is None and (unlimited or asked.own.variants):
-        learning = replace(learning, max_depth=_REGRESSION_DEPTH)
-        log.info(f"The tree stops at {option_text('max_depth', _REGRESSION_DEPTH)}. Give the same when you mark it.")
+        learning = replace(learning, max_depth=REGRESSION_DEPTH)
+        log.info(f"The tree stops at {option_text('max_depth', REGRESSION_DEPTH)}. Give the same when you mark it.")
     if asked.own.variants is None:
         return [train_by_hand(table, learning, asked.reading)]
-    return variants_of(table, by_hand(learning, table), asked.own.variants, learning.seed or 0)
+    return variants_of(table, learning, asked.own.variants)
 
 
 def _note_idle_options(asked: Request[WorksheetOptions], options: Collection[str], exercise: Exercise) -> None:

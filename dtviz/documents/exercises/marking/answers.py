@@ -1,6 +1,7 @@
 """Reading what students hand in, and finding their files."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from glob import glob
@@ -18,6 +19,10 @@ from dtviz.importers.tree_file import open_tree, tree_from_text
 from dtviz.table.notes import log
 from dtviz.table.write import SUFFIXES as TABLE_SUFFIXES
 from dtviz.tree.schema import check_tree, plain
+
+_VARIANT = re.compile(
+    r"(?:(?<![a-z])(?:variant|exam)|试?卷)[\s_:：=-]*(\d{1,3})(?!\d)|第\s*(\d{1,3})\s*卷", re.IGNORECASE
+)
 
 
 def read_answer(source: Any, names: NameMatcher) -> nx.DiGraph:
@@ -39,6 +44,17 @@ def read_answer(source: Any, names: NameMatcher) -> nx.DiGraph:
     tree = from_dict(source, columns=columns) if isinstance(plain(source), dict | int | float) else as_tree(source)
     check_tree(tree)
     return tree
+
+
+def stated_variant(source: Any) -> int | None:
+    """The number of the exam's variant in the answer's text, or else in its file's name or its folder's."""
+    texts = [str(source)] if isinstance(source, str | os.PathLike) else []
+    if texts and os.path.isfile(source):  # noqa: PTH113
+        texts = [Path(source).name, Path(source).parent.name]
+        with suppress(DtvizError):
+            texts.insert(0, read_text(source))
+    found = next(filter(None, map(_VARIANT.search, texts)), None)
+    return int(found[1] or found[2]) if found else None
 
 
 def _is_leaf(text: str, names: NameMatcher) -> bool:

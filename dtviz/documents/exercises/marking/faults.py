@@ -1,7 +1,7 @@
 """What is wrong with a node, in words and true figures."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from dtviz.diagram.content.formatting import fixed, printable, weight_text
 from dtviz.diagram.content.wording import Wording
@@ -9,7 +9,7 @@ from dtviz.documents.exercises.by_hand import Subset
 from dtviz.documents.exercises.marking.stopping import gains_nothing
 from dtviz.errors import quoted
 from dtviz.learn.training import Training
-from dtviz.learn.working.scoring import Candidate
+from dtviz.learn.working.scoring import Candidate, Path
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Column, Numeric
 from dtviz.table.values import Label
@@ -18,22 +18,40 @@ from dtviz.tree.splits import BranchTest
 
 _MOST_NAMES = 8
 _DIGITS = 3
+# The hint that stands in for each fault that would give the answer away.
+_HINTS = {
+    "split": ("beaten", "cut_by_gain", "below_average", "below_average_cut", "penalty", "small_branches", "undivided"),
+    "stop": ("early", "unpruned", "no_split", "min_gain", "pure", "max_depth", "min_samples", "empty_split"),
+    "leaf": ("class", "empty_class", "mean"),
+}
 
 
 class Fault(Exception):
-    """Its text finishes a sentence that begins by naming the node."""
+    """Its text finishes a sentence that begins by naming the node. `key` is that of its wording."""
+
+    def __init__(self, key: str, text: str) -> None:
+        super().__init__(text)
+        self.key = key
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.key in ("open", "no_branch")
+
+    def throw(self) -> NoReturn:
+        raise self
 
 
 class Faults:
-    def __init__(self, training: Training, wording: Wording) -> None:
-        self._training, self._table, self._wording = training, training.table, wording
+    def __init__(self, training: Training, wording: Wording, hints: bool = False) -> None:
+        self._training, self._table, self._wording, self._hints = training, training.table, wording, hints
 
-    def at(self, path: Sequence[tuple[str, BranchTest]], fault: str) -> str:
+    def sentence(self, path: Path, fault: Fault) -> str:
+        """The verdict on one node."""
         asked: dict[str, Condition] = {}
         for feature, test in path:
             asked[feature] = asked.get(feature, Condition(feature)).narrowed(test)
-        conditions = self._wording.rule(list(asked.values()))
-        return self._say("under" if path else "at_root", conditions=conditions, fault=fault)
+        text = self._say("under" if path else "at_root", conditions=self._wording.rule([*asked.values()]), fault=fault)
+        return self._say("unfinished" if fault.is_unfinished else "wrong", fault=text)
 
     def fault(self, key: str, **values: Any) -> Fault:
         """`feature` is a column. `name` and `value` are as the answer writes them."""
@@ -41,7 +59,8 @@ class Faults:
             values["feature"] = self._wording.name(values["feature"].name)
         values |= {each: self._written(values[each]) for each in ("name", "value") if each in values}
         algorithm = self._wording.words(f"algorithm.{self._training.algorithm.name}")
-        return Fault(self._say(key, algorithm=algorithm, **values))
+        hint = next((name for name, keys in _HINTS.items() if self._hints and key.partition(".")[0] in keys), None)
+        return Fault(key, self._say(f"hint.{hint}" if hint else key, algorithm=algorithm, **values))
 
     def unknown(self, kind: str, written: Label, features: Sequence[Column]) -> Fault:
         known = self._wording.some([self._wording.name(each.name) for each in features], _MOST_NAMES)

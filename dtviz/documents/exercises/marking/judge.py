@@ -1,14 +1,15 @@
-"""Walking an answer beside the table's rows, as far as its first wrong node."""
+"""Walking an answer beside the table's rows, and scoring each node on the rows that the answer itself sends there."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from math import sqrt
+from typing import NamedTuple
 
 import networkx as nx
 
-from dtviz.documents.exercises.by_hand import Subset
+from dtviz.documents.exercises.by_hand import LEAF_MARKS, SPLIT_MARKS, Subset
 from dtviz.documents.exercises.marking.faults import Fault, Faults
 from dtviz.documents.exercises.marking.names import Coding
 from dtviz.documents.exercises.marking.stopping import (
@@ -24,7 +25,7 @@ from dtviz.documents.exercises.marking.translate import Translator, written_key
 from dtviz.learn.working.scoring import Candidate
 from dtviz.table.model import Categorical, Column
 from dtviz.table.values import Label
-from dtviz.tree.splits import BranchTest, branches_of, feature_of
+from dtviz.tree.splits import BranchTest, branch_to, branches_of, feature_of, is_open
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, is_leaf, root_of
 
@@ -32,13 +33,47 @@ from dtviz.tree.walk import Node, is_leaf, root_of
 _MEAN_SLACK = 0.05
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Place:
-    """A node of the answer, its rows, and those of its parent."""
+    """A node of the answer, or None for one that it lacks, and its rows. `siblings` are all its parent's children."""
 
-    node: Node
+    node: Node | None
     subset: Subset
-    parent: Subset | None = None
+    parent: "Place | None" = None
+    siblings: Sequence[Subset] = ()
+
+    @cached_property
+    def worth(self) -> float:
+        """The share of the score that rests on the node and all below it. More nodes after a slip earn no more."""
+        if self.parent is None:
+            return 1
+        share = self.subset.marks / sum(each.marks for each in self.siblings)
+        return (self.parent.worth - self.parent.own_worth) * share
+
+    @property
+    def own_worth(self) -> float:
+        """The share that rests on the choice of its split."""
+        return self.worth * SPLIT_MARKS / max(self.subset.marks, SPLIT_MARKS + 2 * LEAF_MARKS)
+
+    def above(self) -> Iterator["Place"]:
+        place = self
+        while place.parent is not None:
+            yield (place := place.parent)
+
+
+class Slip(NamedTuple):
+    """A fault at a node. One that is `followed` costs only the node's own split, and what lies below it is marked."""
+
+    place: Place
+    fault: Fault
+    followed: bool
+
+
+def score_of(slips: Sequence[Slip]) -> float:
+    """From 0 to 1. A node loses its marks once, however much is wrong with it."""
+    whole = {each.place for each in slips if not each.followed}
+    places = (place for place in dict.fromkeys(each.place for each in slips) if whole.isdisjoint(place.above()))
+    return round(max(1 - sum(place.worth if place in whole else place.own_worth for place in places), 0), 12)
 
 
 class Judge:
@@ -48,27 +83,33 @@ class Judge:
         self._answer, self._root, self._stopper, self._faults = answer, root, stopper, faults
         self._translator = Translator(answer, coding, faults)
         self._algorithm, self._table = root.training.algorithm, root.training.table
-        self._pending: list[tuple[Place, Callable[[], None]]] = []
+        # Each is a node, a check of it, and whether marking goes on below it if that fails.
+        self._pending: list[tuple[Place, Callable[[], None], bool]] = []
         # Running totals over the leaves so far. A subtree's own are the rise while it is walked.
         self._training_errors = self._held_out_errors = 0.0
-        self.passed = 0
+        self._slips = self.passed = 0
 
-    def first_fault(self) -> str | None:
+    def slips(self) -> Iterator[Slip]:
+        """Finds them from the root down, one at a time."""
         place = Place(root_of(self._answer), self._root)
-        self._pending.append((place, partial(self._node, place)))
+        self._pending.append((place, partial(self._node, place), False))
         while self._pending:
-            place, check = self._pending.pop()
+            place, check, followed = self._pending.pop()
             try:
                 check()
+                self.passed += 1
             except Fault as fault:
-                return self._faults.at(place.subset.path, str(fault))
-            self.passed += 1
-        return None
+                self._slips += 1
+                yield Slip(place, fault, followed)
 
     def _node(self, place: Place) -> None:
-        if not len(place.subset.rows):
+        answer, node = self._answer, place.node
+        if is_leaf(answer, node) and (is_open(answer, node) or value_of(answer, node).prediction is None):
+            if len(place.subset.rows):
+                raise self._faults.fault("open")
+        elif not len(place.subset.rows):
             self._empty_branch(place)
-        elif is_leaf(self._answer, place.node):
+        elif is_leaf(answer, node):
             self._leaf(place)
         else:
             self._split(place)
@@ -78,8 +119,8 @@ class Judge:
         if not is_leaf(self._answer, place.node):
             raise self._faults.fault("empty_split")
         written = self._prediction(place)
-        if (label := self._translator.label(written)) not in place.parent.majorities:
-            raise self._faults.wrong_class("empty_class", place.parent, written)
+        if (label := self._translator.label(written)) not in place.parent.subset.majorities:
+            raise self._faults.wrong_class("empty_class", place.parent.subset, written)
         self._held_out_errors += held_out_errors(place.subset, label)
 
     def _leaf(self, place: Place) -> None:
@@ -117,22 +158,24 @@ class Judge:
         else:
             ways = self._translator.two_way(column, list(branches.values()), subset)
             split = max((subset.split(column.name, tests) for tests in ways), key=lambda each: each.merit)
-        self._check_choice(place, split)
 
         taken: list[Subset] = []
-        totals = self._training_errors, self._held_out_errors
+        totals = self._slips, self._training_errors, self._held_out_errors
         steps = [
-            (place, partial(self._value_branch, place, split, child, test, taken))
+            partial(self._value_branch, place, split, child, taken)
             if by_value
-            else (place, partial(self._follow, place, split, child, index, taken))
-            for index, (child, test) in enumerate(branches.items())
+            else partial(self._follow, place, child, subset.children(split), index, taken)
+            for index, child in enumerate(branches)
         ]
         if by_value:
             # Codes are settled one branch at a time, so a branch that they leave out shows only afterwards.
-            complete = (place, partial(self._check_complete, split, list(branches.values())))
+            complete = partial(self._check_complete, place, split)
             steps.insert(len(steps) if self._translator.is_coded(column) else 0, complete)
-        steps.append((place, partial(self._check_subtree, subset, taken, *totals)))
-        self._pending += reversed(steps)
+        self._pending += [
+            (place, partial(self._check_subtree, subset, taken, *totals), True),
+            *((place, step, False) for step in reversed(steps)),
+            (place, partial(self._check_choice, place, split), True),
+        ]
 
     def _check_choice(self, place: Place, split: Candidate) -> None:
         subset = place.subset
@@ -152,31 +195,43 @@ class Judge:
             return False
         return all(each.decrease <= subset.tolerance for each in subset.ranked())
 
-    def _value_branch(self, place: Place, split: Candidate, child: Node, test: BranchTest, taken: list[Subset]) -> None:
+    def _value_branch(self, place: Place, split: Candidate, child: Node, taken: list[Subset]) -> None:
         assert isinstance(split.column, Categorical)
+        test, children = branch_to(self._answer, child), place.subset.children(split)
         values = self._translator.values(split.column, test)
-        with_rows = [each for each in values if len(split.branches[each].rows)]
+        with_rows = [each for each in values if len(children[each].rows)]
         if len(with_rows) > 1:
             raise self._faults.fault("grouped", feature=split.column)
         if values:
-            self._follow(place, split, child, (with_rows or values)[0], taken)
-            return
-        # A value that the table lacks is an empty branch, as when a program knows the values from a larger table.
-        unseen = place.subset.split(split.feature, [BranchTest("=", str(test.value))])
-        if split.column.take(place.subset.rows).missing.any():
-            raise self._faults.fault("missing_branch", feature=split.column, value=written_key(test))
-        self._follow(place, unseen, child, 0, taken)
+            self._follow(place, child, children, (with_rows or values)[0], taken)
+        elif not self._lacking(place, split):  # or else it is misspelt, which is one slip and not two
+            if split.has_missing:
+                raise self._faults.fault("missing_branch", feature=split.column, value=written_key(test))
+            # A value that the table lacks is an empty branch, as when a program knows the values from a larger table.
+            unseen = place.subset.split(split.feature, [BranchTest("=", str(test.value))])
+            self._follow(place, child, [*children, *place.subset.children(unseen)], len(children), taken)
 
-    def _follow(self, place: Place, split: Candidate, child: Node, branch: int, taken: list[Subset]) -> None:
-        below = Place(child, place.subset.children(split)[branch], place.subset)
+    def _follow(self, place: Place, child: Node, children: Sequence[Subset], branch: int, taken: list[Subset]) -> None:
+        below = Place(child, children[branch], place, children)
         taken.append(below.subset)
-        self._pending.append((below, partial(self._node, below)))
+        self._pending.append((below, partial(self._node, below), False))
 
-    def _check_complete(self, split: Candidate, tests: Sequence[BranchTest]) -> None:
+    def _check_complete(self, place: Place, split: Candidate) -> None:
+        children = place.subset.children(split)
+        for code, fault in reversed(self._lacking(place, split).items()):
+            self._pending.append((Place(None, children[code], place, children), fault.throw, False))
+
+    def _lacking(self, place: Place, split: Candidate) -> dict[int, Fault]:
         assert isinstance(split.column, Categorical)
-        self._translator.check_covers(split.column, tests, [len(each.rows) > 0 for each in split.branches])
+        tests = list(branches_of(self._answer, place.node).values())
+        return self._translator.uncovered(split.column, tests, [len(each.rows) > 0 for each in split.branches])
 
-    def _check_subtree(self, subset: Subset, taken: list[Subset], training_before: float, held_before: float) -> None:
+    def _check_subtree(
+        self, subset: Subset, taken: list[Subset], slips_before: int, training_before: float, held_before: float
+    ) -> None:
+        """Whether a subtree should be cut. One with a slip in it has no errors worth counting."""
+        if self._slips > slips_before:
+            return
         if self._algorithm.pruning == "post":
             self._held_out_errors += errors_outside(subset, taken, min)
             as_leaf = max(held_out_errors(subset, label) for label in subset.majorities)
@@ -189,5 +244,5 @@ class Judge:
 
     def _prediction(self, place: Place) -> Label:
         written = value_of(self._answer, place.node).prediction
-        assert written is not None, "check_tree gives every leaf one"
+        assert written is not None, "a leaf without one is open"
         return written

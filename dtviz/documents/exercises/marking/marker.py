@@ -4,19 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from math import floor
+from typing import Any, NamedTuple
 
 import networkx as nx
 
+from dtviz.diagram.content.language import Language
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import Subset, by_hand, train_by_hand
-from dtviz.documents.exercises.marking.answers import read_answer
+from dtviz.documents.exercises.marking.answers import read_answer, stated_variant
 from dtviz.documents.exercises.marking.faults import Faults
-from dtviz.documents.exercises.marking.judge import Judge
+from dtviz.documents.exercises.marking.judge import Judge, Slip, score_of
 from dtviz.documents.exercises.marking.names import Coding, NameMatcher, UnknownCode, column_number_of
 from dtviz.documents.exercises.marking.stopping import Stopper
 from dtviz.documents.exercises.options import MarkingOptions
+from dtviz.documents.exercises.variants.search import for_variants, variants_of
 from dtviz.errors import DtvizError
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions
@@ -27,7 +30,8 @@ from dtviz.table.read import read_table
 from dtviz.tree.splits import features_asked
 
 # An answer written in codes is tried under at most this many unusual readings of them.
-_MOST_READINGS = 400
+_MOST_READINGS, _MOST_SCORED_READINGS = 400, 40
+_MOST_IN_A_MESSAGE = 5
 # What a wrong answer may have been grown by instead.
 _OTHER_METHODS = {
     "gain": {"algorithm": "id3", "criterion": "gain"},
@@ -39,91 +43,122 @@ _OTHER_METHODS = {
 
 @dataclass(frozen=True)
 class Mark:
-    """The verdict on one answer. It is true if the answer is correct. An answer that is not `readable` is not."""
+    """The verdict on one answer, which is true if the answer is correct.
 
-    correct: bool
+    `errors` has a sentence for each node that is wrong or unfinished. `message` leaves out those below another.
+    One that is not `finished` has nothing wrong so far. `variant` is that of an exam, from 1.
+    """
+
+    score: float
     message: str
+    errors: tuple[str, ...] = ()
     readable: bool = True
+    finished: bool = True
+    variant: int | None = None
+
+    @property
+    def correct(self) -> bool:
+        return self.readable and not self.errors
+
+    @property
+    def lines(self) -> list[str]:
+        """The message, and then the errors that it leaves out."""
+        return [self.message, *(each for each in self.errors if each not in self.message)]
 
     def __bool__(self) -> bool:
         return self.correct
 
     def __str__(self) -> str:
-        return self.message
+        return "\n".join(self.lines)
+
+
+class _Verdict(NamedTuple):
+    """On an answer under one reading of its codes."""
+
+    slips: list[Slip]
+    passed: int
+    coding: Coding
 
 
 class _Standard:
     """One algorithm on one table. What is worked out for one answer serves the next."""
 
-    def __init__(self, training: Training, wording: Wording) -> None:
-        self._root, self._stopper, self._faults = Subset.root(training), Stopper(), Faults(training, wording)
+    def __init__(self, training: Training, wording: Wording, hints: bool = False) -> None:
+        self._root, self._stopper, self.faults = Subset.root(training), Stopper(), Faults(training, wording, hints)
 
-    def first_fault(self, answer: nx.DiGraph, codings: list[Coding]) -> tuple[str | None, Coding]:
-        """None if some reading of the answer's codes is right, or else that of the reading that gets furthest."""
-        furthest: tuple[int, str, Coding] | None = None
-        for passed, fault, coding in self._verdicts(answer, codings):
-            if fault is None:
-                return None, coding
-            if furthest is None or passed > furthest[0]:
-                furthest = passed, fault, coding
-        assert furthest is not None, "every reading ends in a verdict"
-        return furthest[1:]
+    def first_slip(self, answer: nx.DiGraph, codings: list[Coding]) -> _Verdict:
+        """Under a reading of the answer's codes that is right, or else the one that gets furthest."""
+        verdicts = []
+        for verdict in self._verdicts(answer, codings, 1, _MOST_READINGS):
+            if not verdict.slips:
+                return verdict
+            verdicts.append(verdict)
+        return max(verdicts, key=lambda each: each.passed)
 
-    def _verdicts(self, answer: nx.DiGraph, codings: list[Coding]) -> Iterator[tuple[int, str | None, Coding]]:
-        """Under the two usual ways to number values, and then under as many others as there is time for."""
+    def all_slips(self, answer: nx.DiGraph, codings: list[Coding]) -> _Verdict:
+        """Under the reading that scores best."""
+        if not (first := self.first_slip(answer, codings)).slips:
+            return first
+        verdicts = self._verdicts(answer, [first.coding], None, _MOST_SCORED_READINGS)
+        return max(verdicts, key=lambda each: score_of(each.slips))
+
+    def _verdicts(self, answer: nx.DiGraph, codings: list[Coding], slips: int | None, most: int) -> Iterator[_Verdict]:
+        """Under the two usual ways to number values, and then under `most` others."""
         usual = [replace(coding, alphabetical=each) for coding in codings for each in (False, True)]
         coded = False
         for coding in usual:
             if coded or not coding.alphabetical:
-                verdict = next(self._search(answer, coding))
-                coded = coded or bool(verdict[2].codes)
+                verdict = next(self._search(answer, coding, slips))
+                coded = coded or bool(verdict.coding.codes)
                 yield verdict
         for coding in codings if coded else ():
-            yield from islice(self._search(answer, coding), _MOST_READINGS)
+            yield from islice(self._search(answer, coding, slips), most)
 
-    def _search(self, answer: nx.DiGraph, start: Coding) -> Iterator[tuple[int, str | None, Coding]]:
-        """Depth first, settling each code when it is met. A verdict is the checks passed, the fault and the coding."""
+    def _search(self, answer: nx.DiGraph, start: Coding, slips: int | None) -> Iterator[_Verdict]:
+        """Depth first, settling each code when it is met. Each pass ends after so many `slips`."""
         pending = [start]
         while pending:
-            judge = Judge(answer, coding := pending.pop(), self._root, self._stopper, self._faults)
+            judge = Judge(answer, coding := pending.pop(), self._root, self._stopper, self.faults)
             try:
-                fault = judge.first_fault()
+                found = list(islice(judge.slips(), slips))
             except UnknownCode as unknown:
                 pending += reversed(unknown.codings)
             else:
-                yield judge.passed, fault, coding
+                yield _Verdict(found, judge.passed, coding)
 
 
 class Marker:
-    def __init__(self, training: Training, wording: Wording) -> None:
-        self._training, self._wording, self._words = training, wording, wording.words
-        self._names, self._standard = NameMatcher(training.table, wording), _Standard(training, wording)
+    def __init__(self, training: Training, wording: Wording, hints: bool = False) -> None:
+        self._training, self._wording, self.words = training, wording, wording.words
+        self._names, self._standard = NameMatcher(training.table, wording), _Standard(training, wording, hints)
 
     def mark(self, source: Any) -> Mark:
         try:
             answer = read_answer(source, self._names)
         except DtvizError as error:
-            return Mark(False, self._words("marking.unreadable", reason=error), readable=False)
+            return Mark(0, self.words("marking.unreadable", reason=error), readable=False)
         numbered = any(
             self._names.feature(each) is None and column_number_of(each) is not None for each in features_asked(answer)
         )
         codings = [Coding(self._names, first) for first in ((0, 1) if numbered else (0,))]
-        fault, coding = self._standard.first_fault(answer, codings)
-        sentences = [self._words("marking.correct") if fault is None else self._words("marking.wrong", fault=fault)]
-        if fault is not None:
-            methods = (name for name, each in self._others.items() if each.first_fault(answer, codings)[0] is None)
+        slips, _, coding = self._standard.all_slips(answer, codings)
+        errors, slipped = list(map(self._sentence, slips)), {each.place for each in slips}
+        highest = [text for text, slip in zip(errors, slips, strict=True) if slipped.isdisjoint(slip.place.above())]
+        sentences = highest[:_MOST_IN_A_MESSAGE] or [self.words("marking.correct")]
+        is_wrong = not all(each.fault.is_unfinished for each in slips)
+        if is_wrong:
+            methods = (name for name, each in self._others.items() if not each.first_slip(answer, codings).slips)
             if method := next(methods, None):
-                sentences.append(self._words(f"marking.right_by.{method}"))
+                sentences.append(self.words(f"marking.right_by.{method}"))
         if numbered:
-            sentences.append(self._words("marking.columns_from", first=coding.first_column))
+            sentences.append(self.words("marking.columns_from", first=coding.first_column))
         if coding.codes:
-            sentences.append(self._words("marking.codes", codes=self._codes_text(coding)))
-        return Mark(fault is None, self._wording.sentences(*sentences))
+            sentences.append(self.words("marking.codes", codes=self._codes_text(coding)))
+        return Mark(score_of(slips), self._wording.sentences(*sentences), tuple(errors), finished=is_wrong or not slips)
 
-    def summary(self, marks: Sequence[Mark]) -> str:
-        correct, unreadable = sum(map(bool, marks)), sum(not each.readable for each in marks)
-        wrong = len(marks) - correct - unreadable
-        return self._words("marking.summary", total=len(marks), correct=correct, wrong=wrong, unreadable=unreadable)
+    def _sentence(self, slip: Slip) -> str:
+        path = slip.place.subset.path  # a branch that is lacking is a fault of the node above
+        return self._standard.faults.sentence(path[:-1] if slip.place.node is None else path, slip.fault)
 
     @cached_property
     def _others(self) -> dict[str, _Standard]:
@@ -148,13 +183,47 @@ class Marker:
             pairs = sorted((code, value) for (each, code), value in coding.codes.items() if each == name)
             if pairs:
                 read = wording.join(f"{code} = {wording.value(name, column.values[value])}" for code, value in pairs)
-                parts.append(self._words("marking.column_codes", column=wording.name(name), codes=read))
+                parts.append(self.words("marking.column_codes", column=wording.name(name), codes=read))
         return wording.join(parts)
 
 
-def marker_for(data: Any, options: Mapping[str, Any]) -> Marker:
+class ExamMarker:
+    """Marks each answer against the variant that it states, or else the one that it fits best."""
+
+    def __init__(self, variants: Sequence[Marker]) -> None:
+        self._variants, self.words = dict(enumerate(variants, 1)), variants[0].words
+
+    def mark(self, source: Any) -> Mark:
+        if (stated := stated_variant(source)) in self._variants:
+            return replace(self._variants[stated].mark(source), variant=stated)
+        marks = (replace(each.mark(source), variant=number) for number, each in self._variants.items())
+        if not (best := max(marks, key=lambda each: each.score)).readable:
+            return replace(best, variant=None)
+        note = self.words("marking.fits", number=best.variant)
+        return replace(best, message=self.words("join.sentences").join([best.message, note]))
+
+
+def marker_for(data: Any, options: Mapping[str, Any]) -> Marker | ExamMarker:
     own, reading = MarkingOptions(**pick(MarkingOptions, options)), pick(ReadOptions, options)
-    learning = LearnOptions(**pick(LearnOptions, options))
-    table = read_table(data, **reading)
+    learning = LearnOptions(**pick(LearnOptions, for_variants(options)))
+    table, style = read_table(data, **reading), Style(rename=own.rename, lang=own.lang)
+    if own.variants:
+        variants = variants_of(table, learning, own.variants)
+        return ExamMarker([Marker(each, Wording(each.tree, style, table), own.hint) for each in variants])
     training = train_by_hand(table, learning, reading)
-    return Marker(training, Wording(training.tree, Style(rename=own.rename, lang=own.lang), table))
+    return Marker(training, Wording(training.tree, style, table), own.hint)
+
+
+def class_summary(marks: Sequence[Mark], words: Language) -> str:
+    counts = {
+        "correct": sum(map(bool, marks)),
+        "unfinished": sum(not each.finished for each in marks),
+        "unreadable": sum(not each.readable for each in marks),
+    }
+    mean = score_text(sum(each.score for each in marks) / len(marks))
+    return words("marking.summary", total=len(marks), wrong=len(marks) - sum(counts.values()), mean=mean, **counts)
+
+
+def score_text(score: float) -> str:
+    """Rounded down, so that only a correct answer has 100%."""
+    return f"{floor(round(score * 100, 6))}%"

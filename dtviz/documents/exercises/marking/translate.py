@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz.documents.exercises.by_hand import Subset
-from dtviz.documents.exercises.marking.faults import Faults
+from dtviz.documents.exercises.marking.faults import Fault, Faults
 from dtviz.documents.exercises.marking.names import Coding, code_of
 from dtviz.table.model import Categorical, Column, Numeric
 from dtviz.table.values import Label, number_text
@@ -54,13 +54,13 @@ class Translator:
             names.value(column, each) is None and code_of(each) is not None for each in self._written[column.name]
         )
 
-    def check_covers(self, column: Categorical, tests: Sequence[BranchTest], has_rows: Sequence[bool]) -> None:
-        """Every value that has rows needs a branch."""
+    def uncovered(self, column: Categorical, tests: Sequence[BranchTest], has_rows: Sequence[bool]) -> dict[int, Fault]:
+        """The fault of each value that has rows and no branch."""
         taken = [self.values(column, test) for test in tests]
         covered = {each for values in taken for each in values}
-        if lacking := [code for code, present in enumerate(has_rows) if present and code not in covered]:
-            strays = [written_key(test) for test, values in zip(tests, taken, strict=True) if not values]
-            raise self._faults.no_branch(column, lacking[0], strays)
+        strays = [written_key(test) for test, values in zip(tests, taken, strict=True) if not values]
+        lacking = (code for code, present in enumerate(has_rows) if present and code not in covered)
+        return {code: self._faults.no_branch(column, code, strays[place:]) for place, code in enumerate(lacking)}
 
     def two_way(self, column: Column, tests: Sequence[BranchTest], subset: Subset) -> list[list[BranchTest]]:
         """The two tests. Under CART there are two such pairs, if the answer does not say where missing values go."""
@@ -82,7 +82,8 @@ class Translator:
         if len(tests) != 2:
             raise self._faults.fault("not_two_way", feature=column, count=len(tests))
         present = np.isin(np.arange(len(column.values)), column.codes[subset.rows])
-        self.check_covers(column, tests, present.tolist())
+        for fault in self.uncovered(column, tests, present.tolist()).values():
+            raise fault
         groups = [tuple(column.values[each] for each in self.values(column, test)) for test in tests]
         if any(test.negated for test in tests):
             listed = groups[tests[0].negated]

@@ -1,15 +1,15 @@
 """Picking, from random tables, those whose trees have the same shape and no close call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 
 from dtviz import progress
-from dtviz.documents.exercises.by_hand import Subset, pruned_against
+from dtviz.documents.exercises.by_hand import REGRESSION_DEPTH, Subset, by_hand, pruned_against
 from dtviz.documents.exercises.variants.proposals import Proposal, Proposer
 from dtviz.errors import TableError
 from dtviz.learn.algorithms import algorithm_named
@@ -46,8 +46,18 @@ class Shape(NamedTuple):
 _SHAPES = (Shape(3, 2), Shape(2, 2), Shape(1, 1))
 
 
-def variants_of(table: Table, options: LearnOptions, count: int, seed: int) -> list[Training]:
-    """Each variant's table, held-out rows and tree. `options` name the algorithm."""
+def for_variants(options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Each variant gets held-out rows of its own, so pruning needs none from the user."""
+    if options.get("variants") is not None and options.get("prune") in HOLD_OUT_METHODS:
+        return {**options, "validation": None, "holdout": 0.5}
+    return options
+
+
+def variants_of(table: Table, options: LearnOptions, count: int) -> list[Training]:
+    """Each variant's table, held-out rows and tree."""
+    options, seed = by_hand(options, table), options.seed or 0
+    if table.is_regression and options.max_depth is None:
+        options = replace(options, max_depth=REGRESSION_DEPTH)
     for shape in _SHAPES:
         if options.max_depth is None or shape.depth <= options.max_depth:
             found = []
