@@ -24,6 +24,9 @@ def worksheet(
     steps: int | None = None,
     answers: bool = False,
     variants: int | None = None,
+    course: str | None = None,
+    marks: int | None = None,
+    formulas: bool = True,
     ignore: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
     categorical: str | Sequence[str] = (),
@@ -82,6 +85,9 @@ def worksheet(
         steps: How many splits are asked for. Default: all, or of over 8 the main 4.
         answers: Give the worked key.
         variants: Set an exam on this many new small tables, in numbered files. A seed picks them.
+        course: The name of the course, for the heading.
+        marks: The total of marks, which the questions share in proportion.
+        formulas: Print the formulas on the sheet.
         ignore: Leave this column out.
         keep: Use this column although it looks like an identifier.
         categorical: Read this column as categories.

@@ -107,6 +107,9 @@ def check(
 def entropy(counts: Iterable[float] | Mapping[Any, float]) -> float:
     """The entropy, in bits, of rows with these numbers of each class.
 
+    Args:
+        counts: A list of numbers, or a dict of them by class.
+
     Example:
         >>> round(dtviz.entropy([9, 5]), 3)
         0.94

@@ -233,3 +233,13 @@ def test_a_keys_tree_and_its_working_name_each_branch_alike(name):
     drawn = squeezed("".join(re.findall(r">([^<]+)</", svg_text(blocks_of(key, "figure")[0].scene))))
     assert len(outcomes) >= 4
     assert [text for text in outcomes if squeezed(html.escape(text.partition(" → ")[0])) not in drawn] == []
+
+
+@pytest.mark.parametrize("total", [6, 10, 100])
+def test_a_sheet_takes_a_course_and_a_total_and_may_lack_the_formulas(total):
+    sheet = sheet_of("weather", course="CS 229", marks=total, formulas=False)
+    marks = [each.marks for each in blocks_of(sheet, "question")]
+    assert sheet.subtitle == f"CS 229 · {total} marks in all" and not equations_of(sheet)
+    assert marks == {6: [1] * 6, 10: [1, 2, 2, 2, 2, 1], 100: [8, 24, 20, 20, 16, 12]}[total]
+    with pytest.raises(dtviz.OptionError, match="has 6 questions"):
+        sheet_of("weather", marks=5)

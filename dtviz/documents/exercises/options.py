@@ -22,9 +22,14 @@ class WorksheetOptions(LessonOptions):
     variants: int | None = option(
         None, "Set an exam on this many new small tables, in numbered files. A seed picks them.", "N"
     )
+    course: str | None = option(None, "The name of the course, for the heading.", "TEXT")
+    marks: int | None = option(None, "The total of marks, which the questions share in proportion.", "N")
+    formulas: bool = option(True, "Print the formulas on the sheet.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.marks is not None and (type(self.marks) is not int or self.marks < 1):
+            raise OptionError(f"{option_text('marks')} takes a whole number, 1 or more.")
         _check_variants(self.variants)
 
 

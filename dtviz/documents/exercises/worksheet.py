@@ -52,7 +52,7 @@ class Worksheet(Output):
         """What each variant says, before it is written in any format."""
         own, seed = self._asked.own, self._asked.learning.seed or 0
         return [
-            sheet_of(exercise, own.answers, number if own.variants else None, seed)
+            sheet_of(exercise, own, number if own.variants else None, seed)
             for number, exercise in enumerate(self.exercises, 1)
         ]
 

@@ -1,6 +1,6 @@
 """A whole sheet, or its key, from an exercise."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import networkx as nx
@@ -9,6 +9,7 @@ from dtviz.diagram.content.formatting import fixed, printable
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.diagram.style import View
+from dtviz.documents.exercises.options import WorksheetOptions
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.growing import impurity_question, split_question
 from dtviz.documents.exercises.sheets.instructions import formulas_of, logarithms_of, rules_of
@@ -30,7 +31,9 @@ from dtviz.documents.model import (
 )
 from dtviz.documents.paper import tree_within
 from dtviz.documents.worked.wording import excerpt_of, spread_rows
+from dtviz.errors import OptionError
 from dtviz.export.pictures.mermaid import chart
+from dtviz.options import option_text
 from dtviz.tree.builder import copy_of, set_branch
 from dtviz.tree.splits import branch_to, features_asked
 
@@ -40,35 +43,55 @@ _TREE_PAPER = Paper(COMPACT_WIDTH, 440, 2, 8, 9.9, plain=True)
 _SAMPLE_ROWS, _SAMPLE_EMS = 8, 48
 
 
-def sheet_of(exercise: Exercise, answers: bool, variant: int | None = None, seed: int = 0) -> Document:
-    questions = tuple(replace(each, number=number) for number, each in enumerate(_questions(exercise, answers), 1))
+def sheet_of(exercise: Exercise, options: WorksheetOptions, variant: int | None = None, seed: int = 0) -> Document:
+    answers = options.answers
+    questions = numbered_questions(exercise, list(_questions(exercise, answers)), options.marks)
     kind = "key" if answers else "sheet" if variant is None else "exam"
     title = printable(exercise.style.title or exercise.say(f"title.{kind}", target=exercise.target))
     which = "" if variant is None else exercise.say("variant", number=variant)
     facts = [
+        printable(options.course or ""),
         exercise.say("answers") if answers and exercise.style.title else "",
         which,
         exercise.say("seed", seed=seed) if answers and variant is not None else "",
         exercise.say("total", count=sum(each.marks for each in questions)),
     ]
-    sections = (*_opening(exercise, answers), Section("questions", "", questions))
+    sections = (*_opening(exercise, options), Section("questions", "", questions))
     wording = exercise.wording
     footer = wording.facts(wording.short(title), which)
     return Document(title, wording.facts(*facts), wording.words.lang, sections, footer, compact=True)
 
 
-def _opening(exercise: Exercise, answers: bool) -> Iterator[Section]:
+def numbered_questions(exercise: Exercise, questions: Sequence[Question], total: int | None) -> tuple[Question, ...]:
+    """Numbers the questions and, if there is a `total`, shares it out in whole marks of at least 1 each."""
+    marks = [each.marks for each in questions]
+    if total is not None:
+        if total < len(questions):
+            raise OptionError(f"The sheet has {len(questions)} questions. Give {option_text('marks')} at least that.")
+        due = [total * each / sum(marks) for each in marks]
+        marks = [max(int(each), 1) for each in due]
+        while step := (sum(marks) < total) - (sum(marks) > total):
+            movable = (place for place, each in enumerate(marks) if each + step)
+            marks[max(movable, key=lambda place: (due[place] - marks[place]) * step)] += step
+    return tuple(
+        replace(each, number=number, marks=count, label=exercise.say("marks", count=count))
+        for number, (each, count) in enumerate(zip(questions, marks, strict=True), 1)
+    )
+
+
+def _opening(exercise: Exercise, options: WorksheetOptions) -> Iterator[Section]:
     def section(name: str, blocks: Iterable[Block]) -> Section:
         return Section(name, exercise.say(f"heading.{name}"), tuple(blocks))
 
-    yield Section("task", "", tuple(_task(exercise, answers)))
+    yield Section("task", "", tuple(_task(exercise, options.answers)))
     if (held_out := exercise.held_out) is not None and exercise.lists_held_out:
         yield section("held_out", data_tables(exercise, held_out, range(len(held_out)), held_out.features))
     yield section("rules", [Points(rules_of(exercise))])
-    if answers:
-        yield section("marking", [Points(_marking_notes(exercise))])
+    if options.answers:
+        yield section("marking", [Points(_marking_notes(exercise, is_scaled=options.marks is not None))])
         return
-    yield section("formulas", [formulas_of(exercise)])
+    if options.formulas:
+        yield section("formulas", [formulas_of(exercise)])
     if logarithms := logarithms_of(exercise):
         yield section("logarithms", logarithms)
 
@@ -90,13 +113,14 @@ def _task(exercise: Exercise, answers: bool) -> Iterator[Block]:
         yield from data_tables(exercise, table, rows, [table.columns[each] for each in shown])
 
 
-def _marking_notes(exercise: Exercise) -> tuple[str, ...]:
+def _marking_notes(exercise: Exercise, is_scaled: bool) -> tuple[str, ...]:
     allowed = fixed(tolerance(exercise, 0), exercise.style.digits)
     notes = [exercise.say("marking.relative" if exercise.table.is_regression else "marking.tolerance", value=allowed)]
     if exercise.has_numbers and exercise.countable:
         notes.append(exercise.say("marking.thresholds"))
     if exercise.splits:
-        notes.append(exercise.say("marking.split_pre" if exercise.pruning == "pre" else "marking.split"))
+        key = "follow" if is_scaled else "split_pre" if exercise.pruning == "pre" else "split"
+        notes.append(exercise.say(f"marking.{key}"))
     return tuple(notes)
 
 

@@ -124,7 +124,7 @@ class Exercise:
         return ", ".join(self.wording.row_id(table, row) for row in rows)
 
     def question(self, text: str, marks: int, blocks: Iterable[Block]) -> Question:
-        return Question(text, marks, self.say("marks", count=marks), tuple(blocks))
+        return Question(text, marks, "", tuple(blocks))
 
 
 def exercise_of(training: Training, style: Style, notation: str | None, steps: int | None) -> Exercise:
