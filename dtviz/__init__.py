@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from dtviz.api.exercises import worksheet
     from dtviz.api.figures import draw, to_dot, to_mermaid, to_rules, to_text
     from dtviz.api.learning import c45, cart, fit, id3, prune
-    from dtviz.api.marking import check
+    from dtviz.api.marking import check, entropy, gains
     from dtviz.api.models import from_lightgbm, from_sklearn, from_xgboost, summarize
     from dtviz.api.predicting import predict, write_predictions
     from dtviz.api.regions import regions
@@ -40,11 +40,13 @@ __all__ = [
     "cart",
     "check",
     "draw",
+    "entropy",
     "fit",
     "from_dict",
     "from_lightgbm",
     "from_sklearn",
     "from_xgboost",
+    "gains",
     "id3",
     "load_dataset",
     "load_tree",
@@ -72,7 +74,7 @@ _HOMES = {
     "api.exercises": ("worksheet",),
     "api.figures": ("draw", "to_dot", "to_mermaid", "to_text", "to_rules"),
     "api.learning": ("fit", "id3", "c45", "cart", "prune"),
-    "api.marking": ("check",),
+    "api.marking": ("check", "entropy", "gains"),
     "api.models": ("from_sklearn", "from_xgboost", "from_lightgbm", "summarize"),
     "api.predicting": ("predict", "write_predictions"),
     "api.regions": ("regions",),
