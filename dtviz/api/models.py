@@ -61,7 +61,7 @@ def from_xgboost(
     """Import one tree of an XGBoost model. Its leaves are scores, which the model adds up over all its trees.
 
     Args:
-        model: A Booster, an estimator such as XGBClassifier, a Pipeline that ends in one, or a saved JSON file.
+        model: A Booster, an estimator such as XGBClassifier, a Pipeline that ends in one, or a saved file.
         index: Which tree, counted round by round and within a round by class. Default: the first, 0.
         data: A table, frame or array of the features, with or without the target. The nodes then count its rows.
         target: The name of what the model predicts, or its values for the rows of `data`.

@@ -7,17 +7,22 @@ from typing import Any
 import networkx as nx
 
 from dtviz.errors import LimitError, TreeError
+from dtviz.importers.fitted.check import LiveModel, check_against_model
+from dtviz.importers.fitted.columns import ModelColumn
+from dtviz.importers.fitted.evidence import target_by_place, undo_numbering, zeros_were_missing
 from dtviz.importers.fitted.graph import graph_of
 from dtviz.importers.fitted.indicators import find_indicators, undo_dummies
 from dtviz.importers.fitted.names import class_names_of, feature_names_of, names_by_place, spelt_as_in, tree_index
-from dtviz.importers.fitted.tree import FittedModel
+from dtviz.importers.fitted.tree import FittedModel, FittedTree
 from dtviz.importers.lightgbm.model import LightGBMModel
 from dtviz.importers.sklearn.boosting import GradientBoostingModel, HistogramBoostingModel
 from dtviz.importers.sklearn.estimator import Estimator, is_a
-from dtviz.importers.sklearn.pipeline import gives_sparse_matrix, undo_steps, unwrap
+from dtviz.importers.sklearn.pipeline import Preprocessing, gives_sparse_matrix, unwrap
 from dtviz.importers.sklearn.trees import TreeModel, target_name
 from dtviz.importers.xgboost.model import XGBoostModel
 from dtviz.learn.given_data import GivenColumns
+from dtviz.table.values import Label
+from dtviz.tree.info import info_of
 from dtviz.tree.schema import check_tree
 
 _MOST_FEATURES = 1_000_000
@@ -58,33 +63,86 @@ def import_tree(reader: FittedModel, index: int | None, naming: Naming, steps: S
         raise TreeError("The model has no trees. Train it for at least one round.")
     index = tree_index(index, reader.count)
     first = next((Estimator(step) for step in steps if hasattr(step, "n_features_in_")), reader)
-    names, data = _names_and_data(first, naming)
-    inputs = undo_dummies(names, data)
-    classes = class_names_of(reader.classes, naming.class_names)
-    fitted = reader.tree(index, undo_steps(steps, inputs), classes, data)
-    if classes != reader.classes:
-        fitted = replace(fitted, origin=replace(fitted.origin, own_classes=reader.classes or []))
-    used = {column.name for column in fitted.columns}
-    # A pipeline may have been given the target too, and have dropped it.
-    features = [name for name in dict.fromkeys(each.name for each in inputs) if name != naming.target or name in used]
-    if naming.target or fitted.info.classes:
-        fitted = replace(fitted, info=replace(fitted.info, target=target_name(naming.target, features)))
-    tree = graph_of(fitted, features, find_indicators(fitted, features, data))
-    check_tree(tree)
-    return tree
-
-
-def _names_and_data(first: FittedModel | Estimator, naming: Naming) -> tuple[list[str], GivenColumns | None]:
     if first.width > _MOST_FEATURES:
         raise LimitError(f"The model has over {_MOST_FEATURES:,} features. Fit it to fewer.")
     names = feature_names_of(first.names, first.width, naming.feature_names)
     by_place = [f"{first.name_prefix}{place}" for place in range(first.width)]
-    if naming.data is None:
-        return names or by_place, None
-    data = GivenColumns.of(naming.data, names or by_place, naming.read_options)
-    if names is None and not all(name in data for name in by_place):
-        return names_by_place(first.width, data, data.target or naming.target), data
-    return spelt_as_in(data, names or by_place), data
+    data = None if naming.data is None else GivenColumns.of(naming.data, names or by_place, naming.read_options)
+    classes = class_names_of(reader.classes, naming.class_names)
+    builder = _GraphBuilder(reader, steps, classes, naming.target, data, on_array=first.names is None)
+    if data is None:
+        inputs = undo_dummies(names or by_place, None)
+    else:
+        builder, inputs = _fitted_to_data(builder, names or by_place, names is not None, data)
+    tree, fitted, preprocessing = builder.build(inputs, index)
+    if fitted.own_outputs:
+        check_against_model(tree, LiveModel(fitted, preprocessing, first.names), data)
+    return tree
+
+
+@dataclass(frozen=True)
+class _GraphBuilder:
+    """`on_array` says that the model was fitted on a bare array."""
+
+    reader: FittedModel
+    steps: Sequence[Any]
+    classes: list[Label] | None
+    target: str | None
+    data: GivenColumns | None
+    on_array: bool
+
+    def first_tree(self, inputs: list[ModelColumn]) -> nx.DiGraph:
+        return self.build(inputs, 0)[0]
+
+    def build(self, inputs: list[ModelColumn], index: int) -> tuple[nx.DiGraph, FittedTree, Preprocessing]:
+        preprocessing = self._preprocessing(inputs)
+        fitted = self.reader.tree(index, preprocessing.columns, self.classes, self.data)
+        if self.classes != self.reader.classes:
+            fitted = replace(fitted, origin=replace(fitted.origin, own_classes=self.reader.classes or []))
+        used = {column.name for column in fitted.columns}
+        # A pipeline may have been given the target too, and have dropped it.
+        features = [name for name in dict.fromkeys(each.name for each in inputs) if name != self.target or name in used]
+        if self.target or fitted.info.classes:
+            fitted = replace(fitted, info=replace(fitted.info, target=target_name(self.target, features)))
+        if self.on_array and len(features) == len(inputs):
+            fitted = replace(fitted, info=replace(fitted.info, reading={"columns": features}))
+        tree = graph_of(fitted, features, find_indicators(fitted, features, self.data))
+        check_tree(tree)
+        return tree, fitted, preprocessing
+
+    def _preprocessing(self, inputs: list[ModelColumn]) -> Preprocessing:
+        """StandardScaler keeps no sign that it worked in 32 bits. The data may show it, or XGBoost's thresholds."""
+        usual = Preprocessing(self.steps, inputs, self.data.in_float32 if self.data else ())
+        if isinstance(self.reader, XGBoostModel) and any(column.scalings for column in usual.columns):
+            narrow = Preprocessing(self.steps, inputs, [column.name for column in inputs])
+            explained = self.reader.explained_thresholds
+            if 0.75 <= explained(narrow.columns) > explained(usual.columns):
+                return narrow
+        return usual
+
+
+def _fitted_to_data(
+    builder: _GraphBuilder, names: list[str], named: bool, data: GivenColumns
+) -> tuple[_GraphBuilder, list[ModelColumn]]:
+    """Find in `data` what the model has forgotten: its inputs' names, how they were coded, and what was missing."""
+
+    def find_target() -> str:
+        return target_by_place(replace(builder, data=None).first_tree(undo_dummies(names, None)), data, names)
+
+    if named or all(name in data for name in names):
+        inputs = undo_dummies(spelt_as_in(data, names), data)
+    else:
+        inputs = undo_dummies(names_by_place(len(names), data, data.target or builder.target, find_target), data)
+    if worded := [each.name for each in inputs if each.categories is None and data.holds_words(each.name)]:
+        kinds = info_of(builder.first_tree(inputs)).kinds
+        used = {column.name for column in builder._preprocessing(inputs).columns}
+        if worded := [name for name in worded if name in used and kinds.get(name) == "number"]:
+            inputs = undo_numbering(inputs, worded, data, builder.first_tree)
+    reader = builder.reader
+    may_be_sparse = isinstance(reader, XGBoostModel) and reader.missing_number is None and not builder.steps
+    if may_be_sparse and (data.sparse or zeros_were_missing(builder.first_tree(inputs), data)):
+        builder = replace(builder, reader=replace(reader, missing_number=0.0))  # type: ignore[type-var]
+    return builder, inputs
 
 
 def _reader(model: Any, steps: Sequence[Any]) -> FittedModel:

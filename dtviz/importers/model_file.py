@@ -1,6 +1,7 @@
-"""A model in a file: XGBoost's JSON, or LightGBM's text or JSON. No file is ever unpickled."""
+"""A model in a file: XGBoost's JSON or UBJSON, or LightGBM's text or JSON. No file is ever unpickled."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,17 +9,20 @@ from pathlib import Path
 from typing import Any
 
 import networkx as nx
+import ubjson
 
 from dtviz.errors import DtvizError, TreeError
-from dtviz.files import PathLike, read_text, remember_sources
+from dtviz.files import PathLike, remember_sources
 from dtviz.importers.any_model import Naming, import_tree
 from dtviz.importers.fitted.tree import FittedModel
 from dtviz.importers.lightgbm.dump import read_dict_dump, read_text_dump
 from dtviz.importers.lightgbm.model import LightGBMModel
 from dtviz.importers.xgboost.model import XGBoostModel
+from dtviz.table.readers.sources import source_bytes
 
 _HEAD_BYTES = 4096
 _XGBOOST_JSON = re.compile(rb'\s*\{.*"learner"\s*:\s*\{\s*"(attributes|feature_names|gradient_booster)"', re.DOTALL)
+_XGBOOST_UBJSON = re.compile(rb"\{[LUiIl]\x00*.learner\{", re.DOTALL)
 _LIGHTGBM_JSON = re.compile(rb'\s*\{.*"(num_tree_per_iteration|max_feature_idx)"\s*:\s*\d', re.DOTALL)
 _LIGHTGBM_TEXT = re.compile(rb"tree\r?\nversion=")
 
@@ -35,7 +39,7 @@ _REFUSED_SUFFIXES = {
 }
 _REFUSED_STARTS = {
     rb"\x80[\x02\x03][c\]}(]|\x80[\x04\x05]\x95": _PICKLE,
-    rb"\{[LUiIl]\x00*.(learner|Config)|binf|CONFIG-offset": f"a model in XGBoost's binary format. {_SAVE_AS_JSON}",
+    rb"\{[LUiIl]\x00*.Config|binf|CONFIG-offset": f"a model in XGBoost's old binary format. {_SAVE_AS_JSON}",
     rb'booster\[0\]:|\s*\[\s*\{\s*"nodeid"': (
         f"XGBoost's printout of its trees, which lacks the starting score and the categories' names. {_SAVE_AS_JSON}"
     ),
@@ -46,7 +50,7 @@ _REFUSED_STARTS = {
 def holds_model(path: PathLike) -> bool:
     """Also true of the model files that `open_model` refuses."""
     head = _head(path)
-    readable = any(pattern.match(head) for pattern in (_XGBOOST_JSON, _LIGHTGBM_JSON, _LIGHTGBM_TEXT))
+    readable = any(pattern.match(head) for pattern in (_XGBOOST_JSON, _XGBOOST_UBJSON, _LIGHTGBM_JSON, _LIGHTGBM_TEXT))
     return readable or _refusal(path, head) is not None
 
 
@@ -54,11 +58,15 @@ def open_model(path: PathLike, index: int | None = None, naming: Naming | None =
     head = _head(path)
     if refusal := _refusal(path, head):
         raise TreeError(f"{path} is {refusal}")
-    text = read_text(path)
+    content = source_bytes(os.fspath(path))
     if not holds_model(path):
         raise TreeError(f"{path} is not a model that XGBoost or LightGBM saved. Save one with its save_model method.")
     with _damage_reported(str(path)):
-        reader = LightGBMModel(read_text_dump(text)) if _LIGHTGBM_TEXT.match(head) else _reader_of(json.loads(text))
+        reader: FittedModel
+        if _LIGHTGBM_TEXT.match(head):
+            reader = LightGBMModel.saved(read_text_dump(content.decode("utf-8-sig")))
+        else:
+            reader = _reader_of(ubjson.loadb(content) if _XGBOOST_UBJSON.match(head) else json.loads(content))
         tree = import_tree(reader, index, naming or Naming())
     remember_sources(tree, [path])
     return tree
@@ -80,7 +88,7 @@ def import_model_dict(saved: Mapping[str, Any], index: int | None, naming: Namin
 
 
 def _reader_of(saved: Mapping[str, Any]) -> FittedModel:
-    return XGBoostModel(saved["learner"]) if "learner" in saved else LightGBMModel(read_dict_dump(saved))
+    return XGBoostModel.from_saved(saved) if "learner" in saved else LightGBMModel.saved(read_dict_dump(saved))
 
 
 def _head(path: PathLike) -> bytes:
@@ -106,5 +114,5 @@ def _damage_reported(name: str) -> Iterator[None]:
         yield
     except DtvizError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, MemoryError) as error:
         raise TreeError(f"{name} is a damaged or cut-short model. Save it again.") from error

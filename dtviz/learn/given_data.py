@@ -1,13 +1,15 @@
 """A first look at the data that comes with a finished tree or a model: its columns' names, and what each holds."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from dtviz.errors import TableError
+from dtviz.errors import LimitError, TableError
 from dtviz.table.cells import Cells, RawColumn, free_name
 from dtviz.table.inference.categories import label
 from dtviz.table.inference.distinct import distinct_texts
@@ -23,6 +25,8 @@ from dtviz.table.values import Label
 # Enough to recognise a column by. The reader of tables decides which cells are really missing.
 _USUALLY_MISSING = frozenset({"", "?", "na", "n/a", "nan", "null"})
 _BOOLEANS = {"false": "0", "true": "1"}
+_LIKE_A_NUMBER = re.compile(r"\W*[\d.,' ]+(e[-+]?\d+)?\D{0,3}")
+_MOST_SPARSE_CELLS = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +36,18 @@ class GivenColumns:
     source: Any
     cells: Cells
     target: str | None = None
+    sparse: bool = False
 
     @classmethod
     def of(cls, data: Any, features: Sequence[str], read_options: Mapping[str, Any]) -> "GivenColumns":
         """`data` is any table, an array whose columns are `features` and perhaps the target, or a pair (X, y)."""
         if isinstance(data, Table):
             return cls(data, table_cells(data), data.target.name)
-        if hasattr(data[0] if isinstance(data, tuple) and data else data, "toarray"):
-            raise TableError("The data is a sparse matrix. Give it as a dense array, with its toarray method.")
+        matrix = data[0] if isinstance(data, tuple) and data else data
+        if sparse := hasattr(matrix, "toarray"):
+            if prod(matrix.shape) > _MOST_SPARSE_CELLS:
+                raise LimitError(f"The sparse matrix has over {_MOST_SPARSE_CELLS:,} cells. Give fewer of its rows.")
+            data = matrix.toarray() if data is matrix else (matrix.toarray(), *data[1:])
         target = read_options.get("target")
         if is_pair(data):
             columns = columns_of(data[0], features)
@@ -48,7 +56,7 @@ class GivenColumns:
         elif is_array(data) and "columns" not in read_options:
             data = columns_of(data, features)
         known = KnownColumns(frozenset(map(str, features)))
-        return cls(data, load_cells(data, ReadOptions(**read_options), known), target)
+        return cls(data, load_cells(data, ReadOptions(**read_options), known), target, sparse)
 
     @property
     def names(self) -> list[str]:
@@ -78,6 +86,20 @@ class GivenColumns:
 
     def holds_categories(self, name: str) -> bool:
         return self.cells.column(name).categorical or self.numbers(name) is None
+
+    def holds_words(self, name: str) -> bool:
+        """Whether most of a column's values are not numbers in any notation."""
+        if name not in self or self.cells.column(name).cells.dtype != pl.String:
+            return False
+        texts = {spelling(text) for text in self.cells.column(name).cells.head(1000).drop_nulls()} - _USUALLY_MISSING
+        return 2 * sum(not _LIKE_A_NUMBER.fullmatch(text) for text in texts) > len(texts)
+
+    @property
+    def in_float32(self) -> list[str]:
+        """The columns of 32-bit floats, and if there are any, those of the small integers that numpy joins to them."""
+        types = {column.name: getattr(column.original, "dtype", None) for column in self.cells.columns}
+        small = (pl.Float32, pl.Int8, pl.Int16, pl.UInt8, pl.UInt16, pl.Boolean)
+        return [name for name, each in types.items() if each in small] if pl.Float32 in types.values() else []
 
     def could_hold(self, name: str, categories: Collection[Any]) -> bool:
         """Whether a column is one of categories, and has some of these."""

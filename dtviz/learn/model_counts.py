@@ -4,10 +4,11 @@ from dataclasses import replace
 from math import isclose
 
 import networkx as nx
+import numpy as np
 
 from dtviz.learn.recount import recounted
 from dtviz.table.match import MatchedRows
-from dtviz.table.model import Table
+from dtviz.table.model import Column, Numeric, Table
 from dtviz.tree.builder import copy_of, set_branch, set_info, set_value
 from dtviz.tree.info import info_of
 from dtviz.tree.origin import Origin, origin_of, with_origin
@@ -59,6 +60,14 @@ def with_rows(tree: nx.DiGraph, rows: MatchedRows) -> nx.DiGraph:
         origin = replace(origin, counted_from_data=origin.counted_from_data or info.boosted)
         set_info(marked, with_origin(replace(info, classes=()) if info.boosted else info, origin))
     return marked
+
+
+def with_missing_number(column: Column, tree: nx.DiGraph) -> Column:
+    """A feature, with the number that the tree's model takes as missing made so."""
+    number = (origin_of(info_of(tree)) or Origin()).missing_number
+    if number is None or not isinstance(column, Numeric):
+        return column
+    return replace(column, numbers=np.where(column.numbers == number, np.nan, column.numbers))
 
 
 def _describe_same_rows(own: NodeValue, observed: NodeValue) -> bool:

@@ -8,7 +8,7 @@ import networkx as nx
 
 from dtviz.errors import TableError, quoted
 from dtviz.learn.given_data import GivenColumns, is_array, is_pair
-from dtviz.learn.model_counts import with_rows, with_table
+from dtviz.learn.model_counts import with_missing_number, with_rows, with_table
 from dtviz.learn.recount import recounted
 from dtviz.learn.target_column import classes_in_column, find_target, predicted_classes
 from dtviz.learn.training import training_rows
@@ -77,15 +77,19 @@ def _model_rows(tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any]) ->
     """The model has settled what each cell means, so the rows are matched to it as for a prediction."""
     info, classes = info_of(tree), predicted_classes(tree)
     if isinstance(data, Table) and not (info.model.get("own_classes") and not _is_coded_alike(data.target, classes)):
-        return _in_terms_of(tree, data)
+        table = _in_terms_of(tree, data)
+        return replace(table, features=tuple(with_missing_number(column, tree) for column in table.features))
     given = GivenColumns.of(data, info.features, read_options)
     target = find_target(tree, given)
     if target is None and set(given.names) - set(info.features):
         log.warning(str(_no_target(tree)))
     as_held = _classes_as_held(tree, given, target) if target and classes else []
     kinds, categories = questions_of(tree)
-    expected = ExpectedColumns(kinds, categories, target, "category" if classes else "number", as_held, info.reading)
+    # The number that the model takes as missing may be 0, which is an outcome like any other.
+    reading = {name: each for name, each in info.reading.items() if name != "missing"}
+    expected = ExpectedColumns(kinds, categories, target, "category" if classes else "number", as_held, reading)
     rows = read_rows(given.source, expected, **{name: each for name, each in read_options.items() if name != "target"})
+    rows = replace(rows, features={name: with_missing_number(each, tree) for name, each in rows.features.items()})
     if (outcomes := rows.target) is None or outcomes.missing.all():
         return rows
     if isinstance(outcomes, Categorical) and as_held:

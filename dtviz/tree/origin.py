@@ -53,6 +53,8 @@ class Origin:
     indicators_unsure: bool = False
     # For each feature that the model shifts before comparing it, the value that becomes 0.
     centers: dict[str, float] = field(default_factory=dict)
+    # A number that the model takes as missing, where that decides a branch of this tree.
+    missing_number: float | None = None
 
     # A summary against the model on `held_out` rows. `baseline` is the agreement of always giving one class.
     held_out: int = 0
@@ -71,7 +73,7 @@ class Origin:
 _DEFAULTS = vars(Origin())
 _OPTIONAL_TYPES = {
     **dict.fromkeys(["library", "name", "link", "sample", "leaf_value"], str),
-    **dict.fromkeys(["base_score", "agreement", "baseline", "r2", "rmse"], float),
+    **dict.fromkeys(["base_score", "missing_number", "agreement", "baseline", "r2", "rmse"], float),
     "output": int,
 }
 

@@ -114,11 +114,8 @@ def test_a_tree_with_no_split(lightgbm):
         assert dtviz.from_lightgbm(model).nodes[0]["prediction"] == pytest.approx(Y.mean())
 
 
-@pytest.mark.parametrize(
-    ("parameters", "message"), [({"linear_tree": True}, "linear model"), ({"zero_as_missing": True}, "treats 0")]
-)
-def test_refusals(lightgbm, parameters, message):
-    booster = trained(lightgbm, X[NUMBERS], X["count"].fillna(0).replace(0, 9), **parameters)
+def test_linear_leaves_are_refused(lightgbm):
+    booster = trained(lightgbm, X[NUMBERS], Y, linear_tree=True)
     for model in (booster, booster.dump_model()):
-        with pytest.raises(dtviz.TreeError, match=message):
+        with pytest.raises(dtviz.TreeError, match="linear model"):
             dtviz.from_lightgbm(model, 1)

@@ -6,7 +6,9 @@ import random
 import re
 import sys
 
+import numpy as np
 import pytest
+import ubjson
 
 import dtviz
 
@@ -100,6 +102,29 @@ def test_damage_gives_a_message(text, tmp_path):
     assert 30 < refused < 90
 
 
+def test_damage_to_a_binary_file_gives_a_message(tmp_path):
+    chooser, path, whole, refused = random.Random(0), tmp_path / "model.ubj", ubjson.dumpb(json.loads(XGBOOST)), 0
+    for _ in range(60):
+        place = chooser.randrange(len(whole))
+        path.write_bytes(whole[:place] + chooser.randbytes(1) + whole[place + 1 :] * (chooser.random() < 0.8))
+        try:
+            dtviz.to_text(dtviz.from_xgboost(path))
+        except dtviz.DtvizError:
+            refused += 1
+    assert 30 < refused < 60
+
+
+def test_category_names_are_whole_from_xgboost_3_4_on():
+    saved = json.loads(XGBOOST)
+    encoding = {"offsets": [0, 3, 6], "values": np.frombuffer("干湿".encode(), np.int8).tolist()}
+    saved["learner"]["gradient_booster"]["model"]["cats"]["enc"][0] = encoding
+    tree = dtviz.from_xgboost(saved | {"version": [3, 4, 1]})
+    assert dtviz.predict(tree, {"sky": ["湿", "干"], "wind": [0, 0]}).values.tolist() == [-0.5, 0.4]
+    # Before that, the same bytes are what is left of two names of three characters.
+    with pytest.raises(dtviz.TreeError, match="2 categories of 'sky'"):
+        dtviz.from_xgboost(saved | {"version": [3, 2, 0]})
+
+
 class Trap:
     def __reduce__(self):
         return pytest.fail, ("the file was unpickled",)
@@ -112,7 +137,7 @@ class Trap:
         ("model.sav", pickle.dumps(Trap(), 2), "a pickle"),
         ("model.json", pickle.dumps(Trap(), 5), "a pickle"),
         ("model.joblib", b"x\x9c\x01\x02", "a pickle"),
-        ("model.model", b"{L\0\0\0\0\0\0\0\x07learner{L", "XGBoost's binary format"),
+        ("model.model", b"binf\0\0\0?", "XGBoost's old binary format"),
         ("model.cbm", b"CBM1\0\0", "a CatBoost model"),
         ("model.onnx", b"\x08\x07", "an ONNX model"),
     ],

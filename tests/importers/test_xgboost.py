@@ -98,14 +98,17 @@ def test_early_stopping_discards_the_last_trees(xgboost):
         dtviz.from_xgboost(model, len(trees))
 
 
-def test_names_that_xgboost_has_cut_short_come_from_the_data(xgboost):
+def test_names_that_are_not_ascii_come_from_the_model_or_else_the_data(xgboost):
     frame, y = sample(colours=("红色", "绿", "blue", "é", "深灰色"))
     rows = as_categories(frame)
     booster = trained(xgboost, rows, y, 1)
-    for data in (None, frame[frame["colour"] != "绿"]):
+    too_little, enough = [None, frame[frame["colour"] != "绿"]], [rows, frame]
+    if tuple(map(int, xgboost.__version__.split(".")[:2])) >= (3, 4):
+        too_little, enough = [], too_little + enough
+    for data in too_little:
         with pytest.raises(dtviz.TreeError, match="5 categories of 'colour'"):
             dtviz.from_xgboost(booster, data=data)
-    for data in (rows, frame):
+    for data in enough:
         tree = dtviz.from_xgboost(booster, data=data)
         assert_same_leaves(tree, frame, predicted(xgboost, booster, rows, pred_leaf=True).ravel())
 
@@ -148,7 +151,6 @@ def test_thresholds_are_shown_as_xgboost_has_them(xgboost):
     [
         ({"booster": "gblinear"}, Y, "linear"),
         ({"multi_strategy": "multi_output_tree"}, np.column_stack([Y, -Y]), "several scores"),
-        ({"missing": 0}, X["count"].fillna(0).replace(0, 9), "treats 0 in 'count' as a missing value"),
     ],
 )
 def test_refusals(xgboost, options, y, message):
@@ -159,12 +161,19 @@ def test_refusals(xgboost, options, y, message):
         dtviz.from_xgboost(model.fit(X[["count"]].fillna(0), y))
 
 
+def test_its_default_binary_file(xgboost, cli):
+    booster = trained(xgboost, X, Y)
+    booster.save_model("model.ubj")
+    assert cli("draw", "model.ubj", "--tree", 1).out == dtviz.to_text(dtviz.from_xgboost(booster, 1))
+    leaves = predicted(xgboost, booster, X, pred_leaf=True)
+    assert_same_leaves(dtviz.load_tree("model.ubj"), X, leaves[:, 0])
+
+
 def test_its_other_files_are_refused_by_name(xgboost, cli):
     booster = trained(xgboost, X, Y, 1)
-    booster.save_model("model.ubj")
     booster.dump_model("dump.txt")
     booster.dump_model("dump.json", dump_format="json")
-    for name, kind in (("model.ubj", "binary format"), ("dump.txt", "printout"), ("dump.json", "printout")):
+    for name, kind in (("dump.txt", "printout"), ("dump.json", "printout")):
         error = " ".join(cli("draw", name).err.split())
         assert kind in error
         assert "save_model('model.json')" in error

@@ -20,6 +20,7 @@ class ModelColumn:
     A category becomes its number in `categories`, and a number goes through each of `scalings`. `missing` and
     `unseen` are what a missing value and a new category become, or None where the model refuses such a cell.
     `missing_seen` says that the steps before the trees were fitted on missing values, or were made to fill them.
+    `missing_cell` is NaN or None, whichever the model knows as the missing value.
     """
 
     name: str
@@ -28,6 +29,7 @@ class ModelColumn:
     unseen: float | None = None
     scalings: tuple[Scaling, ...] = ()
     missing_seen: bool = False
+    missing_cell: float | None = nan
 
     def mapped(self, change: Callable[[Any], Any]) -> "ModelColumn":
         """After a step that changes what each category, and a missing value, has become so far."""
@@ -50,6 +52,13 @@ class ModelColumn:
             raise TreeError(f"The pipeline scales {quoted(self.name)} and then reads it as categories. Do only one.")
         categories = {as_label(category): code for category, code in codes.items()}
         return replace(self.mapped(code_of), categories=categories, unseen=unseen)
+
+    def encoded_by_sklearn(self, known: Sequence[Any]) -> "ModelColumn":
+        """Its models take an unseen category as missing, and None as a category like any other."""
+        column = self.encoded(numbered(known), nan)
+        if None not in known or self.categories is not None:
+            return column
+        return replace(column, missing=known.index(None), missing_seen=True, missing_cell=None)
 
     def model_number(self, number: float) -> float:
         for scaling in self.scalings:

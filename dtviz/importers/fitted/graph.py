@@ -29,6 +29,7 @@ class _Branch(NamedTuple):
 def graph_of(fitted: FittedTree, features: Sequence[str], indicators: Indicators) -> nx.DiGraph:
     builder = TreeBuilder()
     asked: list[ModelColumn] = []
+    missing_number = _missing_number(fitted)
     stack: list[tuple[int, int | None, BranchTest | None, frozenset]] = [(0, None, None, frozenset())]
     reached = set()
     while stack:
@@ -56,8 +57,37 @@ def graph_of(fitted: FittedTree, features: Sequence[str], indicators: Indicators
         indicators={name: indicator._asdict() for name, indicator in shown.items()},
         indicators_unsure=not indicators.unsure.isdisjoint(shown),
         centers=_centers(asked),
+        missing_number=missing_number,
     )
-    return builder.build(with_origin(_with_features(fitted, features, asked), origin))
+    info = _with_features(fitted, features, asked)
+    if missing_number is not None:
+        info = replace(info, reading={**info.reading, "missing": [repr(missing_number).removesuffix(".0")]})
+    return builder.build(with_origin(info, origin))
+
+
+def _missing_number(fitted: FittedTree) -> float | None:
+    """A number that the model takes as missing, such as -999, if it goes against a threshold of this tree.
+
+    The tree must then read that number as missing too.
+    """
+    splits = [(split, fitted.columns[split.column]) for _, split in fitted.nodes.values() if split]
+    splits = [(split, column) for split, column in splits if column.categories is None]
+    against = (
+        split.missing_number
+        for split, _ in splits
+        if split.missing_number is not None
+        and replace(split, missing_number=None).side(split.missing_number) != split.missing_side
+    )
+    if (number := next(against, None)) is None:
+        return None
+    for split, column in splits:
+        if column.model_number(number) != number or split.side(number) != split.side(column.missing):
+            raise TreeError(
+                f"The model treats {number:g} as a missing value, and the pipeline fills or shifts "
+                f"{quoted(column.name)} first, which one split cannot show. Fit it on dense data with NaN for missing "
+                "values, or use dtviz.summarize."
+            )
+    return number
 
 
 def _with_features(fitted: FittedTree, features: Sequence[str], asked: Collection[ModelColumn]) -> TreeInfo:
@@ -97,13 +127,6 @@ def _with_missing(branch: _Branch, feature: str, missing_side: int, seen: bool) 
 
 
 def _by_number(split: FittedSplit, column: ModelColumn) -> list[_Branch]:
-    stand_in = split.missing_number
-    if stand_in is not None and replace(split, missing_number=None).side(stand_in) != split.missing_side:
-        raise TreeError(
-            f"The model treats {stand_in:g} in {quoted(column.name)} as a missing value, and sends it against the "
-            "threshold, which one split cannot show. Fit it on dense data with NaN for missing values, "
-            "or use dtviz.summarize."
-        )
     boundary = column.own_boundary(split.boundary)
     if boundary == -inf:
         # Every known number goes right. A graph says that with an upper bound of infinity.

@@ -1,6 +1,6 @@
 """The names of a model's features and classes: its own, the user's, or those of the table that comes with it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from dtviz.errors import OptionError, TableError, quoted
@@ -21,18 +21,18 @@ def feature_names_of(own: list[str] | None, width: int, given: Any) -> list[str]
     return names
 
 
-def names_by_place(width: int, data: GivenColumns, target: str | None) -> list[str]:
-    """For a model that was fitted on a bare array."""
+def names_by_place(width: int, data: GivenColumns, target: str | None, find_target: Callable[[], str]) -> list[str]:
+    """For a model that was fitted on a bare array. `find_target` picks the target from among one column too many."""
     names = [name for name in data.names if name != target]
     if len(names) not in (width, width + (target not in data)):
         raise TableError(
             f"The model knows its {counted(width, 'feature')} only by place, and the table has "
-            f"{counted(len(data.names), 'column')}. Give those features in the model's order, and then the target."
+            f"{counted(len(data.names), 'column')}. Give those features in the model's order, and the target."
         )
-    log.info(
-        f"The model has no feature names, so these are taken in order: {listed(list(map(quoted, names[:width])))}."
-    )
-    return names[:width]
+    if len(names) > width:
+        names.remove(find_target())
+    log.info(f"The model has no feature names, so these are taken in order: {listed(list(map(quoted, names)))}.")
+    return names
 
 
 def spelt_as_in(data: GivenColumns, names: list[str]) -> list[str]:

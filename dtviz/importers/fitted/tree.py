@@ -1,16 +1,20 @@
 """One tree of a fitted model as its library holds it, in a form that is the same for every library."""
 
+import re
+import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, isinf, isnan, nextafter
-from typing import ClassVar, Literal, NamedTuple, Protocol
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from dtviz import limits
 from dtviz.errors import LimitError
 from dtviz.importers.fitted.columns import ModelColumn
+from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
+from dtviz.table.notes import log
 from dtviz.table.values import Label
 from dtviz.tree.info import TreeInfo
 from dtviz.tree.origin import Origin
@@ -56,6 +60,7 @@ class FittedTree:
     """`nodes` are by the library's own numbers, and 0 is the root. `info` lacks all that concerns the features.
 
     `could_be_indicator` says, of a place in `columns`, that the whole model treats it as it would a column of 0 and 1.
+    `own_outputs` asks the live model what this tree gives for some rows, with a booster's starting score added.
     """
 
     nodes: Mapping[int, FittedNode]
@@ -63,6 +68,7 @@ class FittedTree:
     info: TreeInfo
     origin: Origin
     could_be_indicator: Callable[[int], bool]
+    own_outputs: Callable[[Any], Array] | None
     # The names of the columns that the model knows were boolean.
     booleans: Collection[str] = ()
 
@@ -90,6 +96,44 @@ class FittedModel(Protocol):
         self, index: int, inputs: Sequence[ModelColumn], classes: list[Label] | None, data: GivenColumns | None
     ) -> FittedTree:
         """`classes` are the names to use. `data` may supply the names of categories that the model has lost."""
+
+
+def installed_version(library: str) -> str:
+    """Of the library that a live model belongs to."""
+    return getattr(sys.modules.get("sklearn" if library == "scikit-learn" else library.lower()), "__version__", "")
+
+
+def version_numbers(version: object) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d{1,9}", str(version))))
+
+
+def note_if_newer(library: str, version: object, newest: tuple[int, ...]) -> None:
+    """A file cannot be checked against its model, so a format that dtviz has not met may be misread."""
+    if (numbers := version_numbers(version))[: len(newest)] > newest:
+        log.warning(
+            f"{library} {'.'.join(map(str, numbers))} saved this model, and dtviz knows its files up to "
+            f"{'.'.join(map(str, newest))}. To have the tree checked, load the model in Python and pass it to dtviz."
+        )
+
+
+def booster_input(rows: Any, categories: Mapping[int, Sequence[Label]], by_name: bool = True) -> Any:
+    """Rows as XGBoost and LightGBM take them. `categories` are those of the places that were a frame's categories.
+
+    They are given `by_name` where pandas is there to do so, and else by number.
+    """
+    if hasattr(rows, "toarray"):
+        return rows
+    cells = np.array(rows, dtype=object)
+    for place, known in categories.items():
+        codes = {category: code for code, category in enumerate(known)}
+        cells[:, place] = [codes.get(cell, np.nan) for cell in cells[:, place]]
+    numbers = cells.astype(float)
+    if not categories or not by_name or not (pandas := sys.modules.get("pandas")):
+        return numbers
+    frame = pandas.DataFrame(numbers)
+    for place, known in categories.items():
+        frame[place] = pandas.Categorical.from_codes(np.nan_to_num(numbers[:, place], nan=-1).astype(int), known)
+    return frame
 
 
 def numbered_classes(count: int) -> list[Label]:

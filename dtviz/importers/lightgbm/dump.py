@@ -36,6 +36,7 @@ class Dump:
     ranges: list[FeatureRange]
     objective: str
     trees_per_round: int
+    version: str
     averages: bool
     trees: list[Callable[[], dict[int, FittedNode]]]
     category_lists: list[list[Any]]
@@ -54,6 +55,7 @@ def read_text_dump(text: str) -> Dump:
         [_text_range(each) for each in header["feature_infos"].split(" ")],
         header.get("objective", ""),
         int(header["num_tree_per_iteration"]),
+        header["version"],
         "average_output" in header,
         [partial(_text_nodes, tree) for tree in trees],
         (json.loads(lists) if found else None) or [],
@@ -68,6 +70,7 @@ def read_dict_dump(dump: Mapping[str, Any]) -> Dump:
         [FeatureRange(each.get("values", ()), each.get("min_value", 0), each.get("max_value", 0)) for each in seen],
         dump.get("objective", ""),
         int(dump["num_tree_per_iteration"]),
+        dump.get("version", ""),
         bool(dump["average_output"]),
         [partial(_dict_nodes, tree["tree_structure"]) for tree in dump["tree_info"]],
         dump.get("pandas_categorical") or [],

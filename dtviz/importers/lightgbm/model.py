@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import nan
 from typing import Any, ClassVar
 
 from dtviz.errors import TreeError
 from dtviz.importers.fitted.columns import ModelColumn, as_label, numbered
-from dtviz.importers.fitted.tree import FittedTree, booster_info, numbered_classes
+from dtviz.importers.fitted.tree import FittedTree, booster_info, booster_input, note_if_newer, numbered_classes
 from dtviz.importers.lightgbm.dump import ZERO, Dump, FeatureRange, read_text_dump
+from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
 from dtviz.options import option_text
 from dtviz.table.values import Label
 from dtviz.tree.origin import Origin
 
 LIBRARY = "LightGBM"
+_NEWEST_KNOWN = (4,)
 
 # An objective with other settings, such as `sqrt` or another sigmoid, has no simple link.
 _LINKS = {
@@ -31,13 +34,20 @@ class LightGBMModel:
 
     dump: Dump
     labels: list[Label] | None = None
+    booster: Any = None
     name_prefix: ClassVar[str] = "Column_"
 
     @classmethod
     def of(cls, model: Any) -> "LightGBMModel":
         """Of a Booster, or an estimator such as LGBMClassifier. Their text ends at the best round."""
-        text = getattr(model, "booster_", model).model_to_string()
-        return cls(read_text_dump(text), [as_label(label) for label in getattr(model, "classes_", ())] or None)
+        booster = getattr(model, "booster_", model)
+        labels = [as_label(label) for label in getattr(model, "classes_", ())]
+        return cls(read_text_dump(booster.model_to_string()), labels or None, booster)
+
+    @classmethod
+    def saved(cls, dump: Dump) -> "LightGBMModel":
+        note_if_newer(LIBRARY, dump.version, _NEWEST_KNOWN)
+        return cls(dump)
 
     @property
     def names(self) -> list[str] | None:
@@ -92,7 +102,16 @@ class LightGBMModel:
         )
         cuts = {split.column for _, split in nodes.values() if split and split.boundary != ZERO}
         flags = {place for place, seen in enumerate(dump.ranges) if (seen.low, seen.high) in ((0, 1), (0, 0))} - cuts
-        return FittedTree(nodes, columns, booster_info(None), origin, flags.__contains__)
+        own_outputs = None if self.booster is None else partial(self._own_outputs, index, named)
+        return FittedTree(nodes, columns, booster_info(None), origin, flags.__contains__, own_outputs)
+
+    def _own_outputs(self, index: int, categories: dict[int, list[Any]], rows: Any) -> Array:
+        stage, output = divmod(index, self.dump.trees_per_round)
+        rows = booster_input(rows, categories)
+        if hasattr(rows, "toarray"):  # LightGBM takes tiny numbers as 0 only in a dense matrix
+            rows.data[abs(rows.data) <= ZERO] = 0
+        scores = self.booster.predict(rows, start_iteration=stage, num_iteration=1, raw_score=True, num_threads=1)
+        return scores.reshape(len(scores), -1)[:, output]
 
     def _places_of_lists(self, inputs: Sequence[ModelColumn], data: GivenColumns | None) -> list[int]:
         """LightGBM saves the frame's lists of categories in order, but not which columns they belong to.

@@ -1,12 +1,13 @@
 """scikit-learn's gradient boosting, plain and histogram-based. Each tree adds a score."""
 
 from collections.abc import Sequence
-from math import nan
+from copy import copy
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from dtviz.importers.fitted.columns import ModelColumn, numbered
+from dtviz.importers.fitted.columns import ModelColumn
 from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedNode, FittedSplit, FittedTree, booster_info, codes_in_bitset
 from dtviz.importers.sklearn.estimator import LIBRARY, Estimator
 from dtviz.importers.sklearn.splits import AllSplits, proves_missing_values, split_arrays, splits_of
@@ -49,7 +50,16 @@ class GradientBoostingModel(Estimator):
             booster_info("float32"),
             _origin(self, index, classes, base_scores, sampled, weighted=not has_equal_weights(arrays)),
             lambda place: all_splits.could_be_indicator(place, inputs[place]),
+            partial(self._own_outputs, index),
         )
+
+    def _own_outputs(self, index: int, rows: Any) -> Array:
+        model = copy(self.model)
+        stage, output = divmod(index, model.n_trees_per_iteration_)
+        model.estimators_ = model.estimators_[stage : stage + 1]
+        model.init_ = model.init_ if model.init is None else "zero"
+        scores = getattr(model, "decision_function", model.predict)(rows)
+        return scores.reshape(len(scores), -1)[:, output]
 
 
 class HistogramBoostingModel(Estimator):
@@ -73,7 +83,14 @@ class HistogramBoostingModel(Estimator):
             booster_info(None),
             _origin(self, index, classes, model._baseline_prediction[0], sampled),
             lambda place: all_splits.could_be_indicator(place, columns[place]),
+            partial(self._own_outputs, index),
         )
+
+    def _own_outputs(self, index: int, rows: Any) -> Array:
+        model = copy(self.model)
+        stage, output = divmod(index, model.n_trees_per_iteration_)
+        model._predictors = model._predictors[stage : stage + 1]
+        return model._raw_predict(rows)[:, output]
 
     def _columns(self, inputs: Sequence[ModelColumn]) -> list[ModelColumn]:
         """The model moves the columns of categories to the front, and takes an unseen category as missing."""
@@ -82,9 +99,7 @@ class HistogramBoostingModel(Estimator):
         flags = self.model.is_categorical_.tolist()
         categorical = [column for column, flag in zip(inputs, flags, strict=True) if flag]
         known = self.model._preprocessor.named_transformers_["encoder"].categories_
-        encoded = [
-            column.encoded(numbered(each.tolist()), nan) for column, each in zip(categorical, known, strict=True)
-        ]
+        encoded = [column.encoded_by_sklearn(each.tolist()) for column, each in zip(categorical, known, strict=True)]
         return encoded + [column for column, flag in zip(inputs, flags, strict=True) if not flag]
 
 

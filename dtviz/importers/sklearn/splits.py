@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from dtviz.importers.fitted.columns import ModelColumn
-from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedSplit, float32_boundary, only_cut_at
+from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedSplit, codes_in_bitset, float32_boundary, only_cut_at
 from dtviz.learn.criteria import Array
+
+# The values of `split_kind`, from scikit-learn 1.10, for splits of categories.
+_BY_BITSET, _BY_HASH = 1, 2
 
 
 class AllSplits:
@@ -34,7 +37,7 @@ class AllSplits:
 
 def proves_missing_values(thresholds: Array, missing_left: Array, left_rows: Array, right_rows: Array) -> Array:
     """A split that has met no missing values sends them to its larger branch, so any other choice was learnt."""
-    return np.isinf(thresholds) | (missing_left.astype(bool) != (left_rows > right_rows))
+    return (thresholds == np.inf) | (missing_left.astype(bool) != (left_rows > right_rows))
 
 
 def split_arrays(arrays: Any, places: Array) -> tuple[Array, Array, Array]:
@@ -51,6 +54,7 @@ def split_arrays(arrays: Any, places: Array) -> tuple[Array, Array, Array]:
 
 def splits_of(arrays: Any, places: Sequence[int], all_splits: AllSplits) -> list[FittedSplit | None]:
     """For each node. A row goes left if its number, rounded to 32 bits, is at most the threshold."""
+    codes = _left_categories(arrays)
     return [
         FittedSplit(
             places[feature],
@@ -58,10 +62,12 @@ def splits_of(arrays: Any, places: Sequence[int], all_splits: AllSplits) -> list
             LEFT if missing_left else RIGHT,
             places[feature] in all_splits.columns_with_missing_values,
             float32_boundary(threshold),
+            codes.get(node),
         )
         if left >= 0
         else None
-        for feature, left, right, missing_left, threshold in zip(
+        for node, feature, left, right, missing_left, threshold in zip(
+            range(arrays.node_count),
             arrays.feature.tolist(),
             arrays.children_left.tolist(),
             arrays.children_right.tolist(),
@@ -70,3 +76,18 @@ def splits_of(arrays: Any, places: Sequence[int], all_splits: AllSplits) -> list
             strict=True,
         )
     ]
+
+
+def _left_categories(arrays: Any) -> dict[int, frozenset[int]]:
+    """The codes that go left at each split of categories. A random split holds only a seed, to hash them with."""
+    kinds = np.asarray(getattr(arrays, "split_kind", ()))
+    codes = {}
+    for node in np.flatnonzero(kinds == _BY_BITSET).tolist():
+        codes[node] = codes_in_bitset(arrays._left_cat_bitset[node].tolist())
+    for node in np.flatnonzero(kinds == _BY_HASH).tolist():
+        count, seed = arrays._n_categories[arrays.feature[node]], arrays._left_cat_bitset[node][0]
+        hashes = np.arange(count, dtype=np.uint32) ^ seed
+        for shift, factor in ((16, 0x7FEB352D), (15, 0x846CA68B), (16, 1)):
+            hashes = (hashes ^ hashes >> shift) * np.uint32(factor)
+        codes[node] = frozenset(np.flatnonzero(hashes & 1).tolist())
+    return codes

@@ -1,7 +1,9 @@
 """scikit-learn's trees, alone or in a forest, bagging or AdaBoost. Each predicts a class or a number by itself."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -68,13 +70,33 @@ class TreeModel(Estimator):
             origin = replace(origin, true_counts=values[0].row_counts is not None)
             splits = _with_class_measures(splits, values, member.criterion == "gini")
             info = TreeInfo(classes=classes, criterion="gini" if member.criterion == "gini" else "gain")
+        columns = self._columns(index, inputs)
         return FittedTree(
             dict(enumerate(map(FittedNode, values, splits))),
-            inputs,
+            columns,
             replace(info, algorithm="cart", precision="float32"),
             origin,
-            lambda place: all_splits.could_be_indicator(place, inputs[place]),
+            lambda place: all_splits.could_be_indicator(place, columns[place]),
+            partial(self._own_outputs, index),
         )
+
+    def _columns(self, index: int, inputs: Sequence[ModelColumn]) -> list[ModelColumn]:
+        """A forest numbers the categories for all its trees. Any other tree does so for itself."""
+        columns, member = list(inputs), self._members[index]
+        owner = self.model if is_a(self.model, "BaseForest") else member
+        if (encoder := getattr(owner, "_categorical_encoder", None)) is not None:
+            for place, known in zip(self._places(index)[owner.is_categorical_], encoder.categories_, strict=True):
+                columns[place] = inputs[place].encoded_by_sklearn(known.tolist())
+        return columns
+
+    def _own_outputs(self, index: int, rows: Any) -> Array:
+        model = self._members[index]
+        if is_a(self.model, "BaseForest"):
+            model = copy(self.model)
+            model.estimators_, model.n_estimators, model.n_jobs, model.verbose = [self._members[index]], 1, 1, 0
+        elif model is not self.model:
+            rows = (rows if hasattr(rows, "toarray") else np.asarray(rows))[:, self._places(index)]
+        return model.predict(rows) if self.classes is None else model.predict_proba(rows)
 
     def _origin(self, index: int, member: Any) -> Origin:
         model, boosts = self.model, is_a(self.model, "BaseWeightBoosting")

@@ -10,22 +10,37 @@ from dtviz.learn.given_data import GivenColumns
 from dtviz.options import option_text
 from dtviz.table.values import Label
 
+_KEEPS_WHOLE_NAMES = (3, 4)
 
-def category_names(saved: Mapping[str, Any], column: ModelColumn, data: GivenColumns | None) -> list[Label] | None:
+
+def saved_names(saved: Mapping[str, Any], version: tuple[int, ...]) -> list[Label] | None:
+    """The categories in a column's encoding. None if it has none, or if they were cut short."""
+    if "offsets" not in saved or not saved["values"]:
+        return [as_label(number) for number in saved.get("values", ())] or None
+    text = bytes(byte % 256 for byte in saved["values"])
+    if not text.isascii() and version < _KEEPS_WHOLE_NAMES:
+        return None
+    try:
+        return [text[start:end].decode() for start, end in pairwise(saved["offsets"])]
+    except UnicodeError:  # an earlier release trained it
+        return None
+
+
+def category_names(
+    saved: Mapping[str, Any], version: tuple[int, ...], column: ModelColumn, data: GivenColumns | None
+) -> list[Label] | None:
     """In the order of their codes. `saved` is the column's encoding, which releases before 3.1 did not keep.
 
     None if the model has only codes, and `data` has nothing better.
     """
+    if whole := saved_names(saved, version):
+        return whole
     is_given = data is not None and column.name in data and column.categories is None
     given = data.categories(column.name) if data and is_given and data.holds_categories(column.name) else None
     if not saved.get("values"):
         return given
-    if "offsets" not in saved:
-        return [as_label(number) for number in saved["values"]]
     text, spans = bytes(byte % 256 for byte in saved["values"]), list(pairwise(saved["offsets"]))
-    if text.isascii():
-        return [text[start:end].decode() for start, end in spans]
-    # XGBoost measures a frame's names in characters but cuts them in bytes, so only their lengths and start are left.
+    # XGBoost measured a frame's names in characters but cut them in bytes, so only their lengths and start are left.
     lengths, names = [end - start for start, end in spans], [str(name) for name in given or ()]
     same_lengths = lengths in ([len(name) for name in names], [len(name.encode()) for name in names])
     if same_lengths and "".join(names).encode().startswith(text):

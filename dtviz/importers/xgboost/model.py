@@ -1,11 +1,12 @@
 """XGBoost's trees, read from the JSON that it saves, so that a file needs no XGBoost."""
 
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from math import inf, isnan, log
+from functools import cached_property, partial
+from math import inf, isnan, log, log10, nan
 from typing import Any, ClassVar
 
 import numpy as np
@@ -19,17 +20,22 @@ from dtviz.importers.fitted.tree import (
     FittedSplit,
     FittedTree,
     booster_info,
+    booster_input,
     float32_boundary,
+    note_if_newer,
     numbered_classes,
     only_cut_at,
+    version_numbers,
 )
-from dtviz.importers.xgboost.categories import category_names
+from dtviz.importers.xgboost.categories import category_names, saved_names
+from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
 from dtviz.table.values import Label
 from dtviz.tree.origin import Origin
 from dtviz.tree.values import ScoreValue
 
 LIBRARY = "XGBoost"
+_NEWEST_KNOWN = (3, 4)
 
 _LINKS = {
     **dict.fromkeys(["binary:logistic", "binary:logitraw", "reg:logistic"], "logit"),
@@ -42,10 +48,15 @@ _LINKS = {
 
 @dataclass(frozen=True)
 class XGBoostModel:
-    """`learner` is that part of the saved JSON. `missing_number` is one that the model was told to take as missing."""
+    """`saved` is the parsed JSON. `missing_number` is one that the model takes as missing.
 
-    learner: Mapping[str, Any]
+    An estimator that `stops_early` predicts with the trees up to its best round, and a Booster with all of them.
+    """
+
+    saved: Mapping[str, Any]
+    stops_early: bool
     missing_number: float | None = None
+    booster: Any = None
     name_prefix: ClassVar[str] = "f"
 
     @classmethod
@@ -54,7 +65,16 @@ class XGBoostModel:
         booster = model.get_booster() if hasattr(model, "get_booster") else model
         missing = getattr(model, "missing", None)
         missing_number = 0.0 if sparse_input else None if missing is None or isnan(missing) else float(missing)
-        return cls(json.loads(bytes(booster.save_raw("json")))["learner"], missing_number)
+        return cls(json.loads(bytes(booster.save_raw("json"))), booster is not model, missing_number, booster)
+
+    @classmethod
+    def from_saved(cls, saved: Mapping[str, Any]) -> "XGBoostModel":
+        note_if_newer(LIBRARY, saved.get("version"), _NEWEST_KNOWN)
+        return cls(saved, "scikit_learn" in saved["learner"].get("attributes", {}))
+
+    @property
+    def learner(self) -> Mapping[str, Any]:
+        return self.saved["learner"]
 
     @property
     def names(self) -> list[str] | None:
@@ -73,12 +93,14 @@ class XGBoostModel:
 
     @property
     def count(self) -> int:
-        """The trees that were grown after the best round are saved too, but early stopping has discarded them."""
         trees, best = self._forest["trees"], self.learner.get("attributes", {}).get("best_iteration")
-        if best is None:
+        if best is None or not self.stops_early:
             return len(trees)
-        per_round = int(self._forest["gbtree_model_param"].get("num_parallel_tree", 1)) * self._outputs
-        return min(len(trees), (int(best) + 1) * per_round)
+        return min(len(trees), (int(best) + 1) * self._parallel_trees * self._outputs)
+
+    @property
+    def _parallel_trees(self) -> int:
+        return int(self._forest["gbtree_model_param"].get("num_parallel_tree", 1))
 
     @property
     def _objective(self) -> str:
@@ -105,18 +127,63 @@ class XGBoostModel:
                 "Each leaf of this XGBoost model holds several scores, and a dtviz leaf holds one. "
                 "Fit it with multi_strategy='one_output_per_tree', or use dtviz.summarize."
             )
-        drop_weights = self.learner["gradient_booster"].get("weight_drop")  # of the dart booster
+        # Dropout scales each tree. XGBoost 3.4 moved its weights in among the trees.
+        drop_weights = self._forest.get("weight_drop") or self.learner["gradient_booster"].get("weight_drop")
         nodes = self._nodes(saved, drop_weights[index] if drop_weights else 1)
         splits = [split for _, split in nodes.values() if split]
-        columns, coded = self._columns(inputs, splits, data)
+        columns, named, coded = self._columns(inputs, splits, data)
         return FittedTree(
             nodes,
             columns,
             booster_info("float32"),
             replace(self._origin(index, classes), coded=coded),
             lambda place: self._could_be_indicator(place, columns[place]),
+            None if self.booster is None else partial(self._own_outputs, index, nodes, named),
             booleans=[columns[place].name for place in self._places_of_type("i")],
         )
+
+    def explained_thresholds(self, columns: Sequence[ModelColumn]) -> float:
+        """The share of the scaled columns' thresholds that stand exactly on a short number of the user's.
+
+        XGBoost cuts at training values, so this is near 1 if they were short and `columns` scale them as in training.
+        """
+        scaled = [(place, each) for place, each in enumerate(columns) if each.scalings and each.categories is None]
+        cuts = [(column, cut) for place, column in scaled for cut in sorted(self._thresholds.get(place, ()))]
+        explained = []
+        for column, cut in cuts[:: len(cuts) // 30 + 1]:
+            number = column.own_boundary(_boundary_below(cut))
+            size = max(abs(number), abs(column.own_boundary(0)), 1e-30)
+            short = round(number, 4 - int(log10(size))) if size < inf else number
+            explained.append(np.float32(column.model_number(short)) == np.float32(cut))
+        return float(np.mean(explained)) if explained else 0
+
+    def _own_outputs(
+        self, index: int, nodes: Mapping[int, FittedNode], named: dict[int, list[Label]], rows: Any
+    ) -> Array:
+        places = self._places_of_type("c")
+        whole = {place: names for place in places if (names := saved_names(self._encoding(place), self._version))}
+        matrix = sys.modules["xgboost"].DMatrix(
+            booster_input(rows, named | whole, by_name=len(whole) == len(places)),
+            missing=nan if self.missing_number is None else self.missing_number,
+            enable_categorical=True,
+            nthread=1,
+        )
+        stage = index // (self._parallel_trees * self._outputs)
+        predict = partial(self.booster.predict, matrix, validate_features=False)
+        if self._parallel_trees == 1:
+            scores = predict(output_margin=True, iteration_range=(stage, stage + 1))
+            return scores.reshape(len(scores), -1)[:, self._forest["tree_info"][index]]
+        # XGBoost gives only the sum of a round's trees, so of one among them it can be asked only for the leaves.
+        leaves = predict(pred_leaf=True, iteration_range=(0, stage + 1))[:, index].astype(int).tolist()
+        return np.array([nodes[leaf].value.prediction for leaf in leaves]) + self._origin(index, None).base_score
+
+    @property
+    def _version(self) -> tuple[int, ...]:
+        return version_numbers(self.saved.get("version"))
+
+    def _encoding(self, place: int) -> Mapping[str, Any]:
+        encodings = self._forest.get("cats", {}).get("enc")
+        return encodings[place] if encodings else {}
 
     def _places_of_type(self, code: str) -> list[int]:
         """XGBoost writes c for a column of categories, and i for a boolean one."""
@@ -124,16 +191,15 @@ class XGBoostModel:
 
     def _columns(
         self, inputs: Sequence[ModelColumn], splits: Sequence[FittedSplit], data: GivenColumns | None
-    ) -> tuple[list[ModelColumn], list[str]]:
-        """The inputs with their categories numbered, and the names of those whose categories have no names."""
-        columns, coded = list(inputs), []
-        encodings = self._forest.get("cats", {}).get("enc")
+    ) -> tuple[list[ModelColumn], dict[int, list[Label]], list[str]]:
+        """The inputs with their categories numbered; those categories by place; the columns that have only codes."""
+        columns, named, coded = list(inputs), {}, []
         # Only the columns that this tree asks about need their categories.
         for place in self._places_of_type("c"):
             columns[place] = replace(inputs[place], categories={})
         for place in sorted({split.column for split in splits if split.codes is not None}):
-            if (categories := category_names(encodings[place] if encodings else {}, inputs[place], data)) is not None:
-                columns[place] = inputs[place].encoded(numbered(categories), None)
+            if (categories := category_names(self._encoding(place), self._version, inputs[place], data)) is not None:
+                columns[place], named[place] = inputs[place].encoded(numbered(categories), None), categories
                 continue
             codes = sorted({code for split in splits if split.column == place for code in split.codes or ()})
             columns[place] = inputs[place].encoded({code: code for code in codes}, -1)
@@ -141,7 +207,7 @@ class XGBoostModel:
                 coded.append(inputs[place].name)
         if any(split.codes is None and columns[split.column].categories == {} for split in splits):
             raise TreeError("This XGBoost model compares categories as numbers. Fit it with tree_method='hist'.")
-        return columns, coded
+        return columns, named, coded
 
     def _nodes(self, saved: Mapping[str, Any], factor: float) -> dict[int, FittedNode]:
         """Those that the root leads to. The arrays also hold the nodes that pruning has deleted."""

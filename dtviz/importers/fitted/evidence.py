@@ -1,0 +1,165 @@
+"""What a model has forgotten about its table, worked out by sending the table's rows down its first tree.
+
+A guess is right if the rows then divide as the training rows did.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from math import sqrt
+
+import networkx as nx
+import numpy as np
+import polars as pl
+
+from dtviz.errors import TableError, quoted
+from dtviz.importers.fitted.columns import ModelColumn, numbered
+from dtviz.learn.criteria import Array
+from dtviz.learn.given_data import GivenColumns, spelling
+from dtviz.learn.model_counts import with_missing_number
+from dtviz.learn.target_column import could_be_target, find_target
+from dtviz.options import option_text
+from dtviz.table.inference.distinct import as_text
+from dtviz.table.model import MISSING, Categorical, Column, Numeric
+from dtviz.table.notes import counted, listed, log
+from dtviz.tree.info import info_of
+from dtviz.tree.origin import Origin, origin_of
+from dtviz.tree.predict import questions_of
+from dtviz.tree.route import route
+from dtviz.tree.values import ClassValue, MeanValue, ScoreValue, value_of
+from dtviz.tree.walk import root_of
+
+# By feature: an array of numbers, or an array of objects that holds categories, with None for a missing one.
+Rows = Mapping[str, Array]
+
+_SAMPLE = 2_000
+# Shares of the rows may differ by this much between a model's training table and another, beyond chance.
+_DRIFT = 0.05
+
+
+def rows_of(data: GivenColumns, tree: nx.DiGraph, most: int, names: Mapping[str, str] | None = None) -> Rows:
+    """Evenly spaced rows of the features that the tree asks about, or none if `data` lacks one.
+
+    `names` gives each feature's column. A cell that the tree cannot read counts as missing.
+    """
+    kinds, categories = questions_of(tree)
+    columns = {feature: (names or {}).get(feature, feature) for feature in kinds}
+    if not all(name in data for name in columns.values()):
+        return {}
+    rows = {}
+    for feature, name in columns.items():
+        cells = _sample(data, name, most)
+        if feature in categories:
+            known = {spelling(each): each for each in categories[feature]} | {str(c): c for c in categories[feature]}
+            texts = as_text(cells).to_list()
+            found = {text: known.get(text, known.get(spelling(text))) for text in set(texts)}
+            rows[feature] = np.array([found[text] for text in texts], object)
+        else:
+            if cells.dtype in (pl.String, pl.Categorical):
+                cells = as_text(cells).str.strip_chars().str.to_lowercase().replace(["false", "true"], ["0", "1"])
+            numbers = cells.cast(pl.Float64, strict=False).to_numpy()
+            rows[feature] = np.where(np.abs(numbers) < 1e38, numbers, np.nan)
+    return rows
+
+
+def as_columns(rows: Rows, tree: nx.DiGraph) -> dict[str, Column]:
+    columns: dict[str, Column] = {}
+    for name, cells in rows.items():
+        if cells.dtype == object:
+            codes = {cell: code for code, cell in enumerate(dict.fromkeys(each for each in cells if each is not None))}
+            columns[name] = Categorical(name, tuple(codes), np.array([codes.get(cell, MISSING) for cell in cells]))
+        else:
+            columns[name] = with_missing_number(Numeric(name, cells.astype(float)), tree)
+    return columns
+
+
+def target_by_place(tree: nx.DiGraph, data: GivenColumns, features: Sequence[str]) -> str:
+    """The column that is left over, of a table with one more than the model's nameless `features`."""
+    last = data.names[-1]
+    misfits = {}
+    for name in filter(lambda name: could_be_target(tree, data, name), data.names):
+        names = dict(zip(features, (each for each in data.names if each != name), strict=True))
+        misfits[name] = _gaps(tree, rows_of(data, tree, _SAMPLE, names), _sample(data, name, _SAMPLE)).sum()
+    likely = [name for name, misfit in misfits.items() if misfit <= 1.25 * min(misfits.values()) + 1e-6] or [last]
+    if last in likely or len(likely) == 1:
+        return likely[-1]
+    raise TableError(
+        f"The model has no feature names, and any of {listed(list(map(quoted, likely)))} could be the target. "
+        f"Name it with {option_text('target')}."
+    )
+
+
+def undo_numbering(
+    inputs: list[ModelColumn], worded: Sequence[str], data: GivenColumns, first_tree: Callable[..., nx.DiGraph]
+) -> list[ModelColumn]:
+    """The inputs, where the `worded` columns reached the model numbered as by LabelEncoder or pandas' `cat.codes`."""
+    coded = [_numbered(column, data) if column.name in worded else column for column in inputs]
+    tree, names = first_tree(coded), listed(list(map(quoted, worded)), 5)
+    rows = rows_of(data, tree, _SAMPLE)
+    chance = sum(1 / sqrt(size) for size in (min(len(data.cells), _SAMPLE), _size(tree, root_of(tree)) or 1))
+    outcomes = _sample(data, target, _SAMPLE) if (target := find_target(tree, data)) else None
+    if _gaps(tree, rows, outcomes).max() > _DRIFT + chance:
+        raise TableError(
+            f"The model takes numbers where the table has text, in {names}, and they are not the categories' places "
+            "in sorted order. Give the table as the model got it, or make each such column a pandas Categorical "
+            "with its categories in the order of their numbers."
+        )
+    first = next(column for column in coded if column.name == worded[0])
+    example = listed([f"{quoted(category)} is {code}" for category, code in (first.categories or {}).items()], 5)
+    log.warning(f"The model takes numbers for {names}, so the categories are numbered in order: {example}.")
+    return coded
+
+
+def zeros_were_missing(tree: nx.DiGraph, data: GivenColumns) -> bool:
+    """Whether `data` is the training table, and reached XGBoost as a sparse matrix, whose zeros it takes as missing."""
+    sample = rows_of(data, tree, _SAMPLE)
+    numbers = [cells for cells in sample.values() if cells.dtype != object]
+    if any(np.isnan(cells).any() for cells in numbers) or not any((cells == 0).any() for cells in numbers):
+        return False
+    rows = rows_of(data, tree, len(data.cells))
+    sparse = {name: np.where(cells == 0, np.nan, cells) for name, cells in rows.items()}
+    if _gaps(tree, rows).max() < 1e-5 or _gaps(tree, sparse).max() > 1e-5:
+        return False
+    log.info(f"The model divides these {counted(len(data.cells), 'row')} as a sparse matrix, so 0 counts as missing.")
+    return True
+
+
+def _numbered(column: ModelColumn, data: GivenColumns) -> ModelColumn:
+    """LabelEncoder numbers a missing value after the categories, and pandas as -1."""
+    codes, raw = numbered(data.categories(column.name)), data.cells.column(column.name)
+    missing = (-1 if raw.categorical else len(codes)) if (as_text(raw.cells) == "").any() else None
+    return replace(column, categories=codes, missing=missing, missing_seen=missing is not None)
+
+
+def _gaps(tree: nx.DiGraph, rows: Rows, outcomes: pl.Series | None = None) -> Array:
+    """How far each node's share of these rows is from its share in training, and likewise its `outcomes`."""
+    if not rows:
+        return np.zeros(1)
+    length, total = len(next(iter(rows.values()))), _size(tree, root_of(tree)) or 1
+    reached = {node: indexes for node, indexes, _ in route(tree, as_columns(rows, tree), length)}
+    gaps = [len(indexes) / length - _size(tree, node) / total for node, indexes in reached.items()]
+    gaps += [_size(tree, child) / total for node in reached for child in tree.successors(node) if child not in reached]
+    origin = origin_of(info_of(tree)) or Origin()
+    if outcomes is not None and not origin.weighted:
+        texts = np.array([spelling(text) for text in as_text(outcomes)])
+        numbers = pl.Series(texts).cast(pl.Float64, strict=False).fill_null(strategy="mean").to_numpy()
+        for node, indexes in reached.items():
+            value, share = value_of(tree, node), len(indexes) / length
+            if isinstance(value, ClassValue):
+                held = [label for label in value.counts if spelling(label) in texts]
+                gaps += [share * (np.mean(texts[indexes] == spelling(each)) - value.share(each)) for each in held]
+                continue
+            start = origin.base_score if origin.link == "identity" and len(indexes) == length else None
+            if (mean := value.mean if isinstance(value, MeanValue) else start) is not None and numbers.std() > 0:
+                gaps.append(share * (numbers[indexes].mean() - mean) / (2 * numbers.std()))
+    return np.abs(gaps)
+
+
+def _size(tree: nx.DiGraph, node: object) -> float:
+    """In XGBoost's first tree every row has the same cover."""
+    value = value_of(tree, node)
+    return value.samples or (value.cover if isinstance(value, ScoreValue) else value.weight) or 0
+
+
+def _sample(data: GivenColumns, name: str, most: int) -> pl.Series:
+    cells = data.cells.column(name).cells
+    return cells if len(cells) <= most else cells.gather(np.linspace(0, len(cells) - 1, most).astype(int))
