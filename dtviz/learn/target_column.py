@@ -24,7 +24,7 @@ def find_target(tree: nx.DiGraph, given: GivenColumns) -> str | None:
         return given.cells.column(info.target).name
     features = {spelling(name) for name in (*info.features, *features_asked(tree))}
     spare = [name for name in given.names if spelling(name) not in features]
-    candidates = [name for name in spare if _could_be_target(tree, given, name)]
+    candidates = [name for name in spare if could_be_target(tree, given, name)]
     if given.names[-1] in candidates or len(candidates) == 1:
         return candidates[-1]
     if candidates:
@@ -51,7 +51,7 @@ def classes_in_column(tree: nx.DiGraph, given: GivenColumns, name: str) -> list[
     return classes if held >= named or (name == given.names[-1] and held & named) else []
 
 
-def _could_be_target(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
+def could_be_target(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
     info = info_of(tree)
     if classes := predicted_classes(tree):
         # XGBoost takes only numbered classes, so its table may well have names for them.

@@ -92,6 +92,8 @@ def _branches(wording: Wording, origin: Origin) -> list[str]:
     notes = []
     if origin.indicators_unsure:
         notes.append(wording.words("model.yes_means"))
+    if origin.missing_number is not None:
+        notes.append(wording.words("model.missing_number", number=f"{origin.missing_number:g}"))
     if origin.coded and origin.library == "XGBoost":
         notes.append(wording.words("model.coded", features=wording.some(list(map(wording.name, origin.coded)), 4)))
     return notes
