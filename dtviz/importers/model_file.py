@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import networkx as nx
-import ubjson
 
 from dtviz.errors import DtvizError, TreeError
 from dtviz.files import PathLike, remember_sources
@@ -66,7 +65,7 @@ def open_model(path: PathLike, index: int | None = None, naming: Naming | None =
         if _LIGHTGBM_TEXT.match(head):
             reader = LightGBMModel.saved(read_text_dump(content.decode("utf-8-sig")))
         else:
-            reader = _reader_of(ubjson.loadb(content) if _XGBOOST_UBJSON.match(head) else json.loads(content))
+            reader = _reader_of(_binary_json(content, path) if _XGBOOST_UBJSON.match(head) else json.loads(content))
         tree = import_tree(reader, index, naming or Naming())
     remember_sources(tree, [path])
     return tree
@@ -89,6 +88,17 @@ def import_model_dict(saved: Mapping[str, Any], index: int | None, naming: Namin
 
 def _reader_of(saved: Mapping[str, Any]) -> FittedModel:
     return XGBoostModel.from_saved(saved) if "learner" in saved else LightGBMModel.saved(read_dict_dump(saved))
+
+
+def _binary_json(content: bytes, path: PathLike) -> Any:
+    try:
+        import ubjson  # optional, since it comes with no wheels
+    except ImportError:
+        raise TreeError(
+            f"{path} is in XGBoost's binary format. To read it, run: pip install py-ubjson. "
+            "Or save the model with save_model('model.json')."
+        ) from None
+    return ubjson.loadb(content)
 
 
 def _head(path: PathLike) -> bytes:

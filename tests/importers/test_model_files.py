@@ -114,6 +114,13 @@ def test_damage_to_a_binary_file_gives_a_message(tmp_path):
     assert 30 < refused < 60
 
 
+def test_a_binary_file_says_what_to_install(tmp_path, monkeypatch):
+    (tmp_path / "model.ubj").write_bytes(ubjson.dumpb(json.loads(XGBOOST)))
+    monkeypatch.setitem(sys.modules, "ubjson", None)
+    with pytest.raises(dtviz.TreeError, match="pip install py-ubjson"):
+        dtviz.load_tree(tmp_path / "model.ubj")
+
+
 def test_category_names_are_whole_from_xgboost_3_4_on():
     saved = json.loads(XGBOOST)
     encoding = {"offsets": [0, 3, 6], "values": np.frombuffer("干湿".encode(), np.int8).tolist()}
