@@ -16,7 +16,7 @@ def deliver(
     format: str | None,
     inputs: Sequence[PathLike],
 ) -> None:
-    """With both, `format` stands for the files' suffixes. The destinations are checked before any work is done."""
+    """Makes a result, and saves it to `outputs` or prints it as `format`. The destinations are checked first."""
     if format is not None and format not in suffixes.values():
         raise OptionError(unknown("format", format, dict.fromkeys(suffixes.values())))
     if not outputs and format is None:

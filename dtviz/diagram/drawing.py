@@ -102,7 +102,7 @@ class Drawing:
         return paginate(self.describer, self.drawable(), self.fonts, paper)
 
     def pages(self, longest_side: float) -> list[Scene]:
-        """For a format with pages: those that --page asks for, or one picture, or A4 if that is too large."""
+        """The pages that the view asks for, or else one picture, or A4 pages if that is too large."""
         if self.view.page:
             return self.on_paper(paper_named(self.view.page))
         # A table promises to fit A4. Cards, and a figure of a given width, take the size that they need.

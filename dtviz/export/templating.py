@@ -11,7 +11,7 @@ from dtviz.errors import OutputError
 
 
 def fill(source: str, values: dict[str, Any], escape: Callable[[Any], Any] | None = None) -> str:
-    """Every value is escaped as HTML, or else by `escape`. A template may include the bundled ones."""
+    """Fills in a template, which may include the bundled ones. Values are escaped as HTML, or else by `escape`."""
     environment = SandboxedEnvironment(
         loader=FileSystemLoader(template_path()),
         autoescape=escape is None,

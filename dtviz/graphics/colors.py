@@ -41,7 +41,7 @@ def parse_color(text: object) -> str:
 
 @lru_cache(maxsize=4096)
 def mix(color: str, ground: str, amount: float) -> str:
-    """`amount` of `color` over `ground`. Solid tints look the same in every format, which transparency does not."""
+    """Lays `amount` of `color` over `ground`. Solid tints look the same in every format, unlike transparency."""
     pairs = zip(channels(color), channels(ground), strict=True)
     return "#" + "".join(f"{round(top * amount + bottom * (1 - amount)):02X}" for top, bottom in pairs)
 

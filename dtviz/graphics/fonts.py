@@ -77,7 +77,7 @@ class Fonts:
         self._ems: dict[tuple[str, bool], float] = {}
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
-        """Of one line, in points."""
+        """The width of one line, in points."""
         if (ems := self._ems.get((text, bold))) is None:
             # The bundled fonts' digits are all equally wide, so thousands of numbers need only a few measurements.
             pattern = text.translate(_DIGITS_TO_ZERO) if self.families[0] is SANS else text

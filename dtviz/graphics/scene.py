@@ -41,7 +41,7 @@ class Text(NamedTuple):
 
 
 class Path(NamedTuple):
-    """From `start`, each step is one point (a line) or three (a cubic curve). A filled path is closed."""
+    """A line from `start`. Each step is one point (straight) or three (a cubic curve). A filled path is closed."""
 
     start: Point
     steps: tuple[tuple[Point, ...], ...]

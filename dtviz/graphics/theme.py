@@ -39,7 +39,7 @@ class Theme:
 
     @property
     def rule(self) -> str:
-        """For the hairlines of tables and charts."""
+        """The colour of the hairlines in tables and charts."""
         return mix(self.ink, self.background, 0.18)
 
     def scale_between(self, low: str | None, high: str | None) -> tuple[str, ...]:
@@ -50,7 +50,7 @@ class Theme:
         return (faint, *self.scale[1:]) if faint else self.scale
 
     def class_colors(self, classes: Sequence[Label]) -> dict[Label, str]:
-        """Past the end of the palette its colours come round again, paler each time."""
+        """Each class's colour. Past the end of the palette they come round again, paler each time."""
         # "Yes" takes the first colour whichever row comes first, so that it means the same in every figure.
         if len(classes) == 2 and str(classes[0]).casefold() in _NEGATIVE:
             classes = classes[::-1]

@@ -29,7 +29,7 @@ class TerminalRuler:
 
 
 def wrap(text: str, width: float, fonts: Ruler, size: float, bold: bool = False, even: bool = False) -> list[str]:
-    """`even` makes the lines about equally long, for a label that is centred."""
+    """Breaks a text into lines that fit. `even` makes them about equally long, for a label that is centred."""
     lines = []
     for paragraph in text.split("\n"):
         whole = fonts.width(paragraph, size, bold)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.labels import Labeller
+from dtviz.diagram.content.language import Language
 from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.diagram.content.model import Box, LegendEntry
 from dtviz.tree.info import cross_validation_found_nothing
@@ -19,7 +20,7 @@ _SCALE_STEPS = 4
 
 @dataclass(frozen=True)
 class Captions:
-    """For the `boxes` of one picture."""
+    """Writes the words around the `boxes` of one picture."""
 
     labeller: Labeller
     boxes: Sequence[Box]
@@ -70,7 +71,7 @@ class Captions:
         return labeller.wording.sentences(*sentences)
 
     def legend(self) -> tuple[str, tuple[LegendEntry, ...]]:
-        """Its title and its entries."""
+        """The legend's title and entries."""
         labeller, scale = self.labeller, self.labeller.shading
         title = "" if labeller.wording.info.target is None else labeller.wording.target
         if not scale:
@@ -145,6 +146,10 @@ class Captions:
                 amount = percent_text(weight / sum(counts.values())) if shows_weights(top) else weight_text(weight)
                 text = words("figure.share", label=text, amount=amount)
             entries.append(LegendEntry(color, text))
-        if len(entries) > _LEGEND_ENTRIES:
-            entries[_LEGEND_ENTRIES:] = [LegendEntry(None, words("figure.more", count=len(entries) - _LEGEND_ENTRIES))]
-        return tuple(entries)
+        return capped_legend(entries, words)
+
+
+def capped_legend(entries: Sequence[LegendEntry], words: Language) -> tuple[LegendEntry, ...]:
+    """The first entries, and a count of any others."""
+    more = LegendEntry(None, words("figure.more", count=len(entries) - _LEGEND_ENTRIES))
+    return (*entries[:_LEGEND_ENTRIES], more) if entries[_LEGEND_ENTRIES:] else tuple(entries)

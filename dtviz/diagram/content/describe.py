@@ -36,9 +36,10 @@ class OtherBranches(tuple[Node, ...]):
 
 
 class Describer:
-    """`highlighted` nodes stand out, unless the view names a row whose path does.
+    """Describes a view of a tree as a Diagram.
 
-    Without `dims`, that path is unfolded as usual, but is neither marked nor explained.
+    `highlighted` nodes stand out, unless the view names a row whose path does. Without `dims`, that path is unfolded as
+    usual, but is neither marked nor explained.
     """
 
     def __init__(
@@ -198,7 +199,7 @@ def _direction(boxes: Sequence[Box]) -> str:
 
 
 def folded_to(describer: Describer, most: int) -> Diagram:
-    """At most `most` boxes (3 or more). A highlighted path unfolds first, then the splits that gain the most."""
+    """Folds a view to `most` boxes (3 or more). A highlighted path unfolds first, then the best splits."""
     tree, top, levels = describer.tree, describer.top, describer.view.levels
     shown: dict[Node, list[Siblings]] = {}
     waiting: list[tuple[bool, float, int, int, Node]] = [(False, 0, 0, 0, top)]

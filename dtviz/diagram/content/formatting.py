@@ -31,7 +31,7 @@ def isolated(name: str) -> str:
 
 
 def as_question(text: str, mark: str = "?") -> str:
-    """With one question mark at its end."""
+    """The text with one question mark at its end."""
     return text if text.endswith(("?", "？")) else text + mark
 
 

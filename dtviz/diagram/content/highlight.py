@@ -96,7 +96,7 @@ def _no_such_row(wanted: object, table: Table | None) -> str:
 
 
 def _typed_row(tree: nx.DiGraph, highlight: Sequence[Any], wording: Wording) -> Mapping[str, Column]:
-    """A feature answers to its own name and to its new one. One that is not given is missing."""
+    """Reads FEATURE=VALUE pairs as a row. A feature answers to its new name too. One that is not given is missing."""
     _, categories = asked = questions_of(tree)
     features = [*wording.info.features, *asked[0]]
     names = {name(feature): feature for name in (wording.name, str) for feature in features}

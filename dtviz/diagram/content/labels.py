@@ -177,7 +177,7 @@ class Labeller:
         return content._replace(summary=summary)
 
     def _ids(self, nodes: Siblings) -> Iterator[str]:
-        """Of the nodes, and of their rows."""
+        """The ids of the nodes, and of their rows."""
         if "ids" in self.show:
             yield self.words("figure.node", id=self.wording.some([printable(node) for node in nodes], 8))
         if self._rows and "rows" in self.show and (ids := self._rows.ids(nodes, 20)).first:

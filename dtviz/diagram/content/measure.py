@@ -34,7 +34,7 @@ class Measure:
     is_mean: bool = False
 
     def of(self, value: NodeValue) -> float | None:
-        """None for a node with no rows, or no figures."""
+        """A node's rate, mean or score. None if it has no rows, or no figures."""
         return _number(value, self.wording.positive)
 
     def spread(self, value: NodeValue) -> tuple[float, float] | None:
@@ -67,7 +67,7 @@ class Measure:
 
 
 def measure_of(tree: nx.DiGraph, wording: Wording, theme: Theme) -> Measure | None:
-    """None for a tree with no class of interest, or with no counts. The colours span the leaves of the whole tree."""
+    """The tree's Measure, or None if it has no class of interest or no counts. Its colours span all the leaves."""
     info, positive = wording.info, wording.positive
     if not info.is_regression and positive is None:
         return None
@@ -107,6 +107,11 @@ def rate_of(value: NodeValue, label: Label | None) -> float | None:
 def shows_weights(value: NodeValue) -> bool:
     """Whether a node's shares and mean are weighted, so that they must not be given as numbers of rows."""
     return value.weight is not None and not (isinstance(value, ClassValue) and value.row_counts)
+
+
+def size_of(value: NodeValue) -> float | None:
+    """A node's rows, or their weight where that is what is shown."""
+    return value.size if shows_weights(value) else value.samples
 
 
 def _predicts_its_mean(value: NodeValue) -> bool:

@@ -34,7 +34,7 @@ class Paint(NamedTuple):
 
 
 class Histogram(NamedTuple):
-    """Each bin is a stack of (colour, height from 0 to 1). `cut` is the threshold's place, from 0 to 1."""
+    """A split's classes along its feature. A bin stacks (colour, height). Heights and the `cut` run from 0 to 1."""
 
     bins: tuple[tuple[tuple[str, float], ...], ...]
     cut: float
@@ -86,7 +86,7 @@ class Need(IntEnum):
 
 
 class SummaryColumn(NamedTuple):
-    """Where room is short, the `extra` columns are left out first, and then the `useful` ones."""
+    """A column of figures. Where room is short, those of the least `need` are left out first."""
 
     heading: str
     need: Need = Need.ESSENTIAL
@@ -143,10 +143,11 @@ class NodeContent(NamedTuple):
 
 
 class BranchContent(NamedTuple):
-    """`flow` is the weight of its rows, or None if unknown. `bands` are (colour, fraction) by class.
+    """What a branch shows.
 
-    Only the table and the outline have `condition`, the label with its feature, and `question`, which is empty
-    unless a yes to it leads here and a no leads to the other branch.
+    `flow` is the weight of its rows, or None if unknown. `bands` are (colour, fraction) by class. Only the table and
+    the outline have `condition`, the label with its feature, and `question`, which is empty unless a yes to it leads
+    here and a no leads to the other branch.
     """
 
     label: str
@@ -161,12 +162,12 @@ class BranchContent(NamedTuple):
 
     @property
     def line_color(self) -> str:
-        """For a format that draws a ribbon as one line: the colour of its broadest band."""
+        """The colour of its broadest band, for a format that draws a ribbon as one line."""
         return max(self.bands, key=itemgetter(1))[0] if self.bands else self.color
 
 
 class Box(NamedTuple):
-    """`parent` indexes Diagram.boxes. `nodes` are the graph's nodes that it stands for: several, for merged leaves."""
+    """One box of a picture. `parent` indexes Diagram.boxes. It stands for several `nodes` where leaves are merged."""
 
     nodes: tuple[Node, ...]
     content: NodeContent
@@ -200,10 +201,11 @@ class LegendEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagram:
-    """`boxes` are depth-first. `name` and `description` are for screen readers; `heading` is drawn.
+    """All that a picture of a tree says.
 
-    `footnotes` are sentences that a reader needs to follow every row. The table and the outline have `summaries`,
-    and open with the `finding` and its `basis`.
+    `boxes` are depth-first. `name` and `description` are for screen readers; `heading` is drawn. `footnotes` are
+    sentences that a reader needs to follow every row. The table and the outline have `summaries`, and open with the
+    `finding` and its `basis`.
     """
 
     boxes: tuple[Box, ...]

@@ -30,7 +30,7 @@ _NUMBERED = re.compile(r"([^\W\d]*) ?(\d{1,18})([^\W\d]*)")
 
 
 def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tuple[str, Any]:
-    """`NAME=VALUE` cut at whichever `=` leaves a known name, since names such as `<=50K` hold one too."""
+    """Cuts `NAME=VALUE` at whichever `=` leaves a known name, since names such as `<=50K` hold one too."""
     if isinstance(pair, str):
         cuts = [(pair[: found.start()].strip(), pair[found.end() :].strip()) for found in re.finditer("=", pair)]
     else:
@@ -44,7 +44,7 @@ def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tup
 
 
 def renamable(tree: nx.DiGraph, classes: Sequence[Label], table: Table | None) -> dict[str, None]:
-    """Each column and each value; a value also as `COLUMN:VALUE`, to rename it in that column only."""
+    """The names that can be renamed: each column and value, and `COLUMN:VALUE` for a value in that column only."""
     info, (kinds, categories) = info_of(tree), questions_of(tree)
     values: dict[Any, list[Label]] = {
         feature: list(categories.get(feature, ())) for feature in (*info.features, *kinds)
@@ -76,7 +76,7 @@ def positive_class(
 
 
 def default_positive(classes: Sequence[Label], counts: Mapping[Label, float]) -> Label | None:
-    """Of two classes, the yes-like one, or else the rarer. None if there are not exactly two."""
+    """The yes-like one of two classes, or else the rarer. None if there are not exactly two."""
     if len(classes) != 2:
         return None
     yes_like = [label for label in classes if _matches(_YES, label)]

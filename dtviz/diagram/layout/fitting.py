@@ -24,21 +24,21 @@ _MOST_ON_A_SHEET = 160
 
 
 def table_layouts(diagram: Diagram, fonts: Fonts, room: float) -> list[TreeLayout]:
-    """From the roomiest to the tightest."""
+    """The tables to try, from the roomiest to the tightest."""
     if diagram.layout != "table":
         return []
     return [TableLayout(diagram, fonts, density, room) for density in DENSITIES]
 
 
 def outline_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> list[TreeLayout]:
-    """They stand in for a table that does not fit, unless the table was asked for by name."""
+    """The outlines to try where a table does not fit, unless the table was asked for by name."""
     if style.layout == "table":
         return []
     return [OutlineLayout(diagram, fonts, need, room) for need, least in _OUTLINE_ROOMS.items() if room >= least]
 
 
 def paged_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> list[TreeLayout]:
-    """For a table or an outline that needs several pages."""
+    """The layouts to try for a table or an outline that needs several pages."""
     densities = [CLOSE._replace(pitch=(0, 26), least_card=70), SQUEEZED] if diagram.layout == "table" else []
     tables: list[TreeLayout] = [TableLayout(diagram, fonts, density, room) for density in densities]
     return (
@@ -89,7 +89,7 @@ def unbounded(diagram: Diagram, fonts: Fonts) -> Scene:
 
 
 def scaled(scene: Scene, scale: float, width: float | None = None) -> Scene:
-    """In the middle of a picture of this width, if one is given."""
+    """Scales a scene, and centres it in a picture of this width, if one is given."""
     width = scene.width * scale if width is None else width
     items = [Group(scene.items, (width - scene.width * scale) / 2, 0, scale)]
     return replace(scene, width=width, height=scene.height * scale, items=items)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from dtviz.diagram.content.model import Box, Diagram
+from dtviz.diagram.content.model import Box, Diagram, LegendEntry
 from dtviz.graphics.blocks import flowed, swatch, text_block
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Block, Item, Scene, beside, stacked
+from dtviz.graphics.theme import Theme
 from dtviz.graphics.wrap import clip
 
 SMALL = 9.0  # no text in a figure is smaller
@@ -62,7 +63,8 @@ def footer_block(diagram: Diagram, fonts: Fonts, width: float) -> Block:
     def small(text: str) -> Block:
         return text_block(text, width, fonts, SMALL, diagram.theme.muted, align=0) if text else Block(0, 0, ())
 
-    legend = legend_block(diagram, fonts, min(width, _WIDEST_LEGEND), 10 if diagram.layout == "cards" else SMALL)
+    size = 10 if diagram.layout == "cards" else SMALL
+    legend = legend_block(diagram.legend_title, diagram.legend, min(width, _WIDEST_LEGEND), fonts, diagram.theme, size)
     caption, footnotes = small(diagram.caption), small(diagram.sentence_joint.join(diagram.footnotes))
     spare = width - legend.width - caption.width
     first = beside([legend, caption], spare if width < 1400 else min(spare, 260)) if spare >= 20 else None
@@ -70,12 +72,14 @@ def footer_block(diagram: Diagram, fonts: Fonts, width: float) -> Block:
     return stacked([key, footnotes], 3) if footnotes.height else key
 
 
-def legend_block(diagram: Diagram, fonts: Fonts, width: float, size: float = 10) -> Block:
+def legend_block(
+    title: str, legend: Sequence[LegendEntry], width: float, fonts: Fonts, theme: Theme, size: float
+) -> Block:
     def line(text: str, bold: bool = False) -> Block:
         room = min(width - 2 * size, 24 * size)
-        return text_block(clip(text, room, fonts, size, bold), width, fonts, size, diagram.theme.ink, bold, 0)
+        return text_block(clip(text, room, fonts, size, bold), width, fonts, size, theme.ink, bold, 0)
 
-    entries = [line(diagram.legend_title, bold=True)] if diagram.legend_title else []
-    for color, text in diagram.legend:
+    entries = [line(title, bold=True)] if title else []
+    for color, text in legend:
         entries.append(beside([swatch(color, size * 0.9), line(text)], size * 0.35) if color else line(text))
     return flowed(entries, width, size, align=0, leading=1)

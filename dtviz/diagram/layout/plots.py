@@ -13,7 +13,7 @@ _DOT = 2.2
 
 
 def plot_block(plot: Histogram | Scatter, width: float, fonts: Fonts, paint: Paint) -> Block:
-    """At least `width` wide."""
+    """Draws a split's plot, at least `width` wide."""
     width = max(width, _LEAST_WIDTH)
     return _histogram(plot, width, fonts, paint) if isinstance(plot, Histogram) else _scatter(plot, width, fonts, paint)
 

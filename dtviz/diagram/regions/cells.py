@@ -35,7 +35,7 @@ class Intervals:
 
 @dataclass(frozen=True, eq=False)
 class CellGrid:
-    """Arrays are x × y. Cells that end in the same leaves have the same `region`."""
+    """What the tree predicts in each cell, x × y. Cells that end in the same leaves have the same `region`."""
 
     outputs: NDArray[np.float64]
     region: NDArray[np.intp]
@@ -76,7 +76,7 @@ def padded_range(column: Numeric) -> tuple[float, float]:
 
 
 def cell_grid(tree: nx.DiGraph, table: Table, x: Intervals, y: Intervals | None) -> CellGrid:
-    """Where the tree asks about other features, a cell averages over the table's rows (partial dependence)."""
+    """Predicts each cell. Over other features, it averages the table's rows (partial dependence)."""
     shape = (len(x), len(y) if y else 1)
     if shape[0] * shape[1] > limits.REGION_CELLS:
         raise LimitError(

@@ -55,7 +55,6 @@ def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | 
     xs, ys = x_cuts.edges.tolist(), y_cuts.edges.tolist()
     upright = [((xs[at], ys[first]), (xs[at], ys[end])) for at, first, end in borders(grid.region)]
     level = [((xs[first], ys[at]), (xs[end], ys[at])) for at, first, end in borders(grid.region.T)]
-    legend = tuple(coloring.legend())
     return Plane(
         _axis(x_cuts, wording),
         _axis(y_cuts, wording),
@@ -63,9 +62,9 @@ def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | 
         tuple(_patches(xs, ys, grid, coloring)),
         (*upright, *level),
         heading=heading,
-        notes=(coloring.explanation(), *notes),
-        legend_title=wording.target if legend else "",
-        legend=legend,
+        notes=(coloring.explanation, *notes),
+        legend_title=wording.target if coloring.legend else "",
+        legend=coloring.legend,
     )
 
 

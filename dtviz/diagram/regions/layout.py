@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from dtviz.diagram.layout.frame import legend_block
 from dtviz.diagram.regions.model import Plane
-from dtviz.graphics.blocks import flowed, swatch, text_block
+from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import PlotArea, plot_area
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, Scene, beside, line_of_text, polyline, stacked
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, Scene, line_of_text, polyline, stacked
 from dtviz.graphics.theme import Theme
-from dtviz.graphics.wrap import clip
 
 _WIDTH, _HEIGHT, _MARGIN, _TEXT = 480.0, 350.0, 14.0, 10.0
 # A strip that a label may stand in, and a share of the way along it.
@@ -19,17 +19,11 @@ Spot = tuple[Rect, float]
 
 def plane_scene(plane: Plane, fonts: Fonts, theme: Theme, lang: str) -> Scene:
     """The plot with its heading above, and its legend and notes below."""
-
-    def words(text: str, bold: bool = False) -> Block:
-        return text_block(clip(text, 24 * _TEXT, fonts, _TEXT, bold), _WIDTH, fonts, _TEXT, theme.ink, bold, 0)
-
-    entries = [words(plane.legend_title, bold=True)] if plane.legend_title else []
-    entries += [beside([swatch(color, 9), words(text)], 3.5) if color else words(text) for color, text in plane.legend]
     notes = [text_block(note, _WIDTH, fonts, 9, theme.muted, align=0) for note in plane.notes]
     parts = [
         text_block(plane.heading, _WIDTH, fonts, 15, theme.ink, True, 0),
         plane_block(plane, _WIDTH, _HEIGHT, fonts, theme, _TEXT),
-        flowed(entries, _WIDTH, _TEXT, align=0, leading=1),
+        legend_block(plane.legend_title, plane.legend, _WIDTH, fonts, theme, _TEXT),
         stacked(notes, 1.5),
     ]
     whole = stacked(parts, 9)
@@ -95,7 +89,7 @@ def _spots(box: Rect, size: float) -> list[Spot]:
 def _label(
     text: str, spots: Sequence[Spot], dots: Sequence[Point], fonts: Fonts, theme: Theme, size: float
 ) -> list[Item]:
-    """At the spot where it hides the fewest rows, and then where it crowds the fewest. Nothing if it does not fit."""
+    """Places a label where it hides the fewest rows, and then crowds the fewest. Nothing if it does not fit."""
     width = fonts.width(text, size, True) + size * 0.7
     if not text or not spots or (spare := spots[0][0].width - width) < 2:
         return []

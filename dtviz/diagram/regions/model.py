@@ -36,7 +36,7 @@ class Dot(NamedTuple):
 
 @dataclass(frozen=True)
 class Plane:
-    """It has `patches` and `borders` for two features, or `steps` for one. `notes` say how to read it."""
+    """A plot of regions: `patches` and `borders` for two features, or `steps` for one. `notes` say how to read it."""
 
     x: Axis
     y: Axis

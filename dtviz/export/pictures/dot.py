@@ -85,7 +85,7 @@ def _edge(branch: BranchContent, share: float) -> dict[str, str]:
 
 
 def _legend(diagram: Diagram) -> dict[str, str]:
-    """A graph has one label, so the legend joins a heading at the top."""
+    """The graph's label. It has only one, so the legend joins a heading at the top."""
     rows = [f'<FONT POINT-SIZE="16"><B>{_text(diagram.heading, 60)}</B></FONT>'] if diagram.heading else []
     rows += [_text(line, 90) for line in diagram.subheadings]
     place = "t" if rows else "b"

@@ -101,7 +101,7 @@ def _class_cell(label: Label, wording: Wording) -> Label:
 
 
 def _numbers(numbers: list[float | None], wording: Wording) -> RuleColumn:
-    """They are held in full, and a sheet shows as many decimals as a picture does."""
+    """A column of numbers. They are held in full, and a sheet shows as many decimals as a picture does."""
     if any("e" in wording.number(number) for number in numbers if number):
         return RuleColumn(numbers, "0.00E+00")
     decimals = sum(map(str.isdigit, wording.number(0).partition(".")[2]))

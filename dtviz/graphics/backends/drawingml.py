@@ -156,7 +156,7 @@ class Canvas:
         return shape.replace("</p:cNvPr>", f"{link}</p:cNvPr>", 1)
 
     def _connectors(self, branch: Group) -> str:
-        """From the parent to the label and on to the child; straight to the child where the label sits on the line."""
+        """Joins the parent to the label and on to the child, or straight to the child if the label is on the line."""
         line = branch.line
         assert line
         parent, child = self._frames["node", branch.parent], self._frames["node", branch.key]

@@ -41,7 +41,7 @@ def package_bytes(document: Any, title: str) -> bytes:
 
 
 def _drop_stale_parts(owner: Any) -> None:
-    """`owner` is a package or a part. Both libraries save only the parts that a relationship leads to."""
+    """Unlinks a package's or a part's leftovers. Both libraries save only the parts that a relationship leads to."""
     relationships = owner.rels if hasattr(owner, "rels") else owner._rels  # python-pptx's package has no public name
     for key in [key for key, each in relationships.items() if each.reltype.endswith(_STALE_RELATIONSHIPS)]:
         relationships.pop(key)

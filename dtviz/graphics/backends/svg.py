@@ -20,7 +20,7 @@ _AS_MEASURED = (
 
 
 def svg_text(scene: Scene, marked: bool = False) -> str:
-    """`marked` gives each node, label and branch `data-role` and `data-key`, for a script."""
+    """A scene as SVG. `marked` gives each node, label and branch `data-role` and `data-key`, for a script."""
     body = _Body(marked)
     content: list[str] = []
     body.write(scene.items, 0, 0, content)

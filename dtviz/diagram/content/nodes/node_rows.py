@@ -27,7 +27,7 @@ class Ids(NamedTuple):
 
 
 class NodeRows:
-    """`label` gives the words on the branch from a node to a child."""
+    """Finds each node's rows in a table. `label` gives the words on the branch from a node to a child."""
 
     def __init__(self, tree: nx.DiGraph, table: Table, label: Callable[[Node, Node], str]) -> None:
         self._tree, self._table, self._label = tree, table, label
@@ -45,7 +45,7 @@ class NodeRows:
         return self._histogram(node, class_colors)
 
     def _scatter(self, node: Node, target: Numeric, color: str) -> Scatter | None:
-        """A number is plotted as it is. The rows of a category split are spread out on their branch's side."""
+        """Plots the target against a split's feature. The rows of a category are spread out on their branch's side."""
         column, branches = self._columns.get(feature_of(self._tree, node)), branches_of(self._tree, node)
         if column is None or len(branches) != 2:
             return None
@@ -76,7 +76,7 @@ class NodeRows:
         return Scatter(points, color, float(cut), (float(left), float(right)), *ends, *limits)
 
     def _histogram(self, node: Node, colors: Mapping[Label, str]) -> Histogram | None:
-        """None unless the node compares a number that varies among its rows."""
+        """Bins the classes along a split's feature. None unless that is a number which varies among the rows."""
         column, test = (
             self._columns.get(feature_of(self._tree, node)),
             next(iter(branches_of(self._tree, node).values())),

@@ -17,7 +17,7 @@ _DIMMED_TEXT = 0.48
 
 @dataclass(frozen=True)
 class Painter:
-    """For the nodes on a highlighted path, for those beside it, which are dimmed, or for a tree with no such path."""
+    """Colours the nodes on a highlighted path, or dims those beside it, or colours a tree with no such path."""
 
     theme: Theme
     is_highlighted: bool = False
@@ -45,7 +45,7 @@ class Painter:
 
     @cached_property
     def label(self) -> Paint:
-        """For the words on a branch."""
+        """The paint of the words on a branch."""
         return self.paint(self.theme.background, self.theme.label_border, 0.6)
 
     @cached_property
@@ -54,7 +54,7 @@ class Painter:
         return self.theme.ink if self.is_highlighted else self.color(self.theme.border)
 
     def solid(self, fill: str) -> Paint:
-        """For a shape in a full colour, whose words are white or black to suit it."""
+        """The paint of a shape in a full colour, whose words are white or black to suit it."""
         if self.is_dimmed:  # faint words need a fainter ground than a bar or a ribbon has
             fill = mix(fill, self.theme.background, 0.55)
         paint = self.paint(fill, mix(self.theme.ink, fill, 0.14), 0.7)
@@ -62,7 +62,7 @@ class Painter:
 
 
 def class_colors(theme: Theme, wording: Wording, rate: Measure | None) -> dict[Label, str]:
-    """In class order. Where colour shows the `rate` of one of two classes, they take the ends of its scale."""
+    """Each class's colour. Where colour shows the `rate` of one of two classes, they take the ends of its scale."""
     assigned, chosen = theme.class_colors(wording.classes), wording.chosen_colors
     if rate and len(assigned) == 2:
         low, high = rate.scale.stops[0], rate.scale._replace(low=0, high=1).color(0.8)

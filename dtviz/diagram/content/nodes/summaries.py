@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
-from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights
+from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights, size_of
 from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn, SummaryTable
 from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
@@ -21,7 +21,7 @@ class _Cells(NamedTuple):
 
 
 class Summariser:
-    """`root` and `leaves` are the values of the whole tree, so that every part of it has the same columns."""
+    """Words the rows of a table. `root` and `leaves` are the whole tree's, so that its parts have the same columns."""
 
     def __init__(
         self,
@@ -137,7 +137,7 @@ class Summariser:
                 add("rows", lambda value: _amount(value.samples))
             elif isinstance(root, ScoreValue) and root.cover is not None:
                 add("cover", lambda value: _amount(value.cover if isinstance(value, ScoreValue) else None))
-            if _size(root):
+            if size_of(root):
                 add("weight" if shows_weights(root) else "share", self._share, Need.USEFUL)
         if isinstance(root, ClassValue) and self._measure and len(self._predictions) > 1:
             need = Need.EXTRA if self._rate_decides else Need.ESSENTIAL
@@ -172,8 +172,8 @@ class Summariser:
         return self._wording.spread(value.sd) if isinstance(value, MeanValue) and value.sd is not None else ""
 
     def _share(self, value: NodeValue) -> str:
-        size = _size(value)
-        return "" if size is None else percent_text(size / (_size(self._root) or 1))
+        size = size_of(value)
+        return "" if size is None else percent_text(size / (size_of(self._root) or 1))
 
     def _predicted(self, value: NodeValue) -> str:
         return "" if value.prediction is None else self._wording.class_name(value.prediction)
@@ -185,10 +185,6 @@ class Summariser:
             return "" if observed.mean is None else self._wording.observed_mean(observed.mean)
         rate = rate_of(value, self._wording.positive)
         return "" if rate is None else percent_text(rate)
-
-
-def _size(value: NodeValue) -> float | None:
-    return value.size if shows_weights(value) else value.samples
 
 
 def _amount(number: float | None) -> str:

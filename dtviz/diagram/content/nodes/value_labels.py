@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
-from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights
+from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights, size_of
 from dtviz.diagram.content.model import BranchContent, NodeContent, NodeKind, Paint, Share
 from dtviz.diagram.content.nodes.painter import Painter
 from dtviz.diagram.content.wording import Wording
@@ -19,7 +19,7 @@ _DOMINANT = 0.6
 
 @dataclass(frozen=True)
 class LabelSettings:
-    """`shading` is the measure that colours the tree, or None where the classes do. `short` cuts a long label."""
+    """What all labels share. `shading` is the measure that colours the tree, if any. `short` cuts a long label."""
 
     wording: Wording
     show: frozenset[str]
@@ -49,16 +49,14 @@ class ValueLabels:
 
     def branch(self, label: str) -> BranchContent:
         """The branch that leads to these rows."""
-        painter, (flow, bands) = self.painter, self._ribbon
-        return BranchContent(label, painter.label, painter.line, flow, bands, flow == 0, painter.is_highlighted)
+        painter, flow = self.painter, size_of(self.value)
+        return BranchContent(label, painter.label, painter.line, flow, self._bands, flow == 0, painter.is_highlighted)
 
     @cached_property
-    def _ribbon(self) -> tuple[float | None, tuple[tuple[str, float], ...]]:
-        """Its flow and its bands."""
-        flow = self.value.size if shows_weights(self.value) else self.value.samples
+    def _bands(self) -> tuple[tuple[str, float], ...]:
         if self.settings.shading:
-            return flow, ((self.color, 1.0),)
-        return flow, tuple([(share.ribbon, share.fraction) for share in self.shares])
+            return ((self.color, 1.0),)
+        return tuple([(share.ribbon, share.fraction) for share in self.shares])
 
     def node(
         self, kind: NodeKind, title: str, paint: Paint, figures: tuple[str, ...], show: Collection[str]
@@ -114,7 +112,7 @@ class ValueLabels:
 
     @cached_property
     def shares(self) -> tuple[Share, ...]:
-        """In class order. Weights are given only as percentages, so that none is taken for a number of rows."""
+        """Each class's part. Weights are given only as percentages, so that none is taken for a number of rows."""
         settings, painter, words = self.settings, self.painter, self.settings.wording.words
         counts, is_weighted = shown_counts(self.value), shows_weights(self.value)
         total, shares = sum(counts.values()), []

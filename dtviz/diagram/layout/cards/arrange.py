@@ -15,7 +15,7 @@ _STUB = 4.0
 
 
 class Level(NamedTuple):
-    """Where its bands lie, along the tree."""
+    """Where a level's bands lie, along the tree."""
 
     bend_start: float
     bend_end: float
@@ -50,7 +50,7 @@ class Arrangement(NamedTuple):
 def arrange(
     parents: Sequence[int | None], cards: Sequence[Size], labels: Sequence[Size], sideways: bool, tight: bool = False
 ) -> Arrangement:
-    """Sizes are (width, height). `tight` leaves less air, for paper."""
+    """Places cards and labels of these sizes, each (width, height). `tight` leaves less air, for paper."""
     if sideways:
         cards, labels = [size[::-1] for size in cards], [size[::-1] for size in labels]
     breadths = [max(card[0], label[0]) for card, label in zip(cards, labels, strict=True)]

@@ -16,7 +16,7 @@ _LABEL_PLACE = 0.58  # how far along a straight line its label sits
 
 
 class _Course(NamedTuple):
-    """From where a ribbon starts: how far across it `reach`es, and how far along it bends and ends."""
+    """A ribbon's way from its start: how far across it reaches, and how far along it bends and ends."""
 
     reach: float
     bend_start: float
@@ -106,7 +106,7 @@ def _ribbon(
     color: str,
     dashed: bool,
 ) -> tuple[Path, list[Path]]:
-    """From the origin: the ribbon as one line, and as it is drawn."""
+    """A ribbon from the origin: as one line, and as it is drawn."""
     reach, top, bottom, end = course
     middle = (top + bottom) / 2
     point = _right if sideways else _down

@@ -18,12 +18,11 @@ _BAR_HEIGHT = 12.0
 
 
 class Cards:
-    """`narrow` cards give each figure its own line, which suits a column or a tree that grows to the right."""
+    """Makes cards and labels. `narrow` ones give each figure its own line. `sizes` are a title's and a label's."""
 
     def __init__(
         self, diagram: Diagram, fonts: Fonts, narrow: bool = False, sizes: tuple[float, float] | None = None
     ) -> None:
-        """`sizes` are those of a node's title and of a branch's label."""
         self.fonts, self.theme = fonts, diagram.theme
         self.sideways = diagram.direction == "right"
         self.narrow = narrow

@@ -36,7 +36,7 @@ class Paper(NamedTuple):
 
     @property
     def scale(self) -> float:
-        """From a figure's own points to the page's: a hair over, so that no format's rounding goes under."""
+        """The scale from a figure's points to the page's: a hair over, so that no format's rounding goes under."""
         return self.smallest * 1.002 / SMALL
 
     @property
@@ -112,7 +112,7 @@ def _choices(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper)
 
 
 class _PagePlan(NamedTuple):
-    """`sheets` lists the parts on each page, and `sheet_of` gives each part's page."""
+    """Which part goes on which page. `sheets` lists each page's parts, and `sheet_of` gives each part's page."""
 
     finder: PartFinder
     parts: list[TreePart]
@@ -138,7 +138,7 @@ class _Pagination:
 
     @cached_property
     def height(self) -> float:
-        """Of the room above the footer."""
+        """The height of the room above the footer."""
         paper = self.paper
         page_number = 0 if paper.plain else SMALL * LINE_HEIGHT + 2
         return (paper.height - 2 * paper.margin) / paper.scale - self.footer.height - page_number - _GAP

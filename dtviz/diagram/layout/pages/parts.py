@@ -30,7 +30,7 @@ class TreePart:
 
 
 class PartFinder:
-    """`room` gives the width and height that a part may take, by its top box."""
+    """Cuts a tree into parts. `room` gives the width and height that a part may take, by its top box."""
 
     def __init__(
         self, describer: Describer, boxes: Sequence[Box], layout: TreeLayout, room: Callable[[int], tuple[float, float]]
@@ -50,7 +50,7 @@ class PartFinder:
         self._whole: dict[int, bool] = {}
 
     def parts(self) -> list[TreePart]:
-        """In reading order: each part, then those that it leads to."""
+        """The parts in reading order: each one, then those that it leads to."""
         parts: list[TreePart] = []
         waiting = [TreePart(0, self.children[0], None)]
         while waiting:

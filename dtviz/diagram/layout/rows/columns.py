@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from math import inf
+from typing import NamedTuple
 
 from dtviz.diagram.content.model import Diagram, Need, NodeContent, NodeSummary, SummaryTable
 from dtviz.diagram.layout.frame import SMALL
@@ -12,18 +13,28 @@ from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import Axis
 from dtviz.graphics.colors import contrast, mix
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, line_of_text, polyline
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, line_of_text, polyline
 
 LINE = SMALL * LINE_HEIGHT
 _SLIDE_WIDTH = 480.0  # only a slide or a turned page leaves this much beside the tree
 
 
+class ColumnsPlace(NamedTuple):
+    """Where the columns stand: their left edge, the width of their axis, and the top and bottom of their rows."""
+
+    x: float
+    axis_width: float
+    top: float
+    bottom: float
+
+
 @dataclass(frozen=True)
 class SummaryColumns:
-    """Places run from the badges' left edge, and a row is centred on y = 0. `axis_width` is the room for its mark.
+    """Draws the columns beside a tree.
 
-    Columns of less `need` than the one given are left out. `compact` ones are closer together, and `slim` rows are
-    one line of text high.
+    Places run from the badges' left edge, and a row is centred on y = 0. `axis_width` is the room for its mark. Columns
+    of less `need` than the one given are left out. `compact` ones are closer together, and `slim` rows are one line of
+    text high.
     """
 
     diagram: Diagram
@@ -39,7 +50,7 @@ class SummaryColumns:
 
     @cached_property
     def marks(self) -> str:
-        """In the narrowest setting, long names of classes take the room of the bars that show their mix."""
+        """What each row draws. In the narrowest setting, long names of classes take the room of their bars."""
         has_long_names = self.need == Need.ESSENTIAL and self._widest_badge_text > 50
         return "none" if self.table.marks == "mix" and has_long_names else self.table.marks
 
@@ -79,27 +90,33 @@ class SummaryColumns:
             items.append(line_of_text(text, x, height - LINE, self.fonts, SMALL, theme.muted))
         return Block(self.width(axis_width), height + 2, items)
 
-    def grid(self, axis_width: float, top: float, bottom: float) -> list[Item]:
-        """Faint lines at the ticks, to go behind the rows."""
-        if not (axis := self.table.axis):
-            return []
-        color = mix(self.diagram.theme.ink, self.diagram.theme.background, 0.11)
-        places = [self._place(label.value, axis_width) for label in axis.labels]
-        return [polyline([(x, top), (x, bottom)], color, 0.5) for x in places]
+    def size(self, place: ColumnsPlace) -> tuple[float, float]:
+        """The size of the tree with its columns."""
+        return place.x + self.width(place.axis_width), place.bottom + (0 if self._overall is None else LINE + 1)
 
-    @property
-    def foot_height(self) -> float:
-        return LINE + 1 if self._overall is not None else 0
+    def around(self, place: ColumnsPlace, rule_from: float, under: Sequence[Item], over: Sequence[Item]) -> Block:
+        """The whole tree: its branches `under` the headings and the grid, and its labels and rows `over` them."""
+        theme, axis, (width, height) = self.diagram.theme, self.table.axis, self.size(place)
+        ticks = [self._place(label.value, place.axis_width) for label in axis.labels] if axis else []
+        faint = mix(theme.ink, theme.background, 0.11)
+        grid = [polyline([(x, place.top), (x, place.bottom)], faint, 0.5) for x in ticks]
+        behind = [self.heading(place.axis_width).at(place.x, 0), Group(grid, place.x)]
+        rule = polyline([(rule_from, place.top), (width, place.top)], theme.border, 0.6)
+        return Block(width, height, [*under, *behind, rule, *over, Group(self._overall_line(place), place.x)])
 
-    def overall_line(self, axis_width: float, top: float, bottom: float) -> list[Item]:
+    def _overall_line(self, place: ColumnsPlace) -> list[Item]:
         """The figure of all the rows as a dashed line across them, named underneath."""
         if self._overall is None:
             return []
-        x, color, label = self._place(self._overall, axis_width), self.diagram.theme.muted, self.table.overall_label
+        x, color, label = (
+            self._place(self._overall, place.axis_width),
+            self.diagram.theme.muted,
+            self.table.overall_label,
+        )
         width = self.fonts.width(label, SMALL)
-        left = min(x - width / 2, self.width(axis_width) - width)
-        line = polyline([(x, top), (x, bottom + 1)], color, 0.7, dashed=True)
-        return [line, line_of_text(label, left, bottom + 1, self.fonts, SMALL, color)]
+        left = min(x - width / 2, self.width(place.axis_width) - width)
+        line = polyline([(x, place.top), (x, place.bottom + 1)], color, 0.7, dashed=True)
+        return [line, line_of_text(label, left, place.bottom + 1, self.fonts, SMALL, color)]
 
     def row(self, content: NodeContent, axis_width: float) -> list[Item]:
         """A leaf or a folded node. Its badge comes first."""
@@ -210,7 +227,7 @@ class SummaryColumns:
 
     @cached_property
     def _cell_widths(self) -> dict[int, float]:
-        """By the index of each column that is shown."""
+        """The width of each column that is shown, by its index."""
         widths = {}
         for index, column in enumerate(self.table.columns):
             if column.need >= self.need:

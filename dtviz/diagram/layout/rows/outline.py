@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, Diagram, Need
-from dtviz.diagram.layout.rows.columns import LINE, SummaryColumns, worded_for_rows
+from dtviz.diagram.layout.rows.columns import LINE, ColumnsPlace, SummaryColumns, worded_for_rows
 from dtviz.diagram.layout.rows.spacing import ranked_children, top_down
 from dtviz.diagram.layout.rows.texts import details, side_by_side, wrapped
 from dtviz.graphics.fonts import Fonts
@@ -35,15 +35,12 @@ class _Line(NamedTuple):
 
 class _OutlinePlan(NamedTuple):
     lines: dict[int, _Line]
-    columns_x: float
-    axis_width: float
-    top: float
-    bottom: float
+    place: ColumnsPlace
 
 
 @dataclass(frozen=True)
 class OutlineLayout:
-    """It wraps its text to fit into `room`, if it can."""
+    """Lays a tree out as an outline, whose text wraps to fit into `room`, if it can."""
 
     source: Diagram
     fonts: Fonts
@@ -59,11 +56,11 @@ class OutlineLayout:
         return worded_for_rows(self._columns, "outline", self._columns.notes)
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
-        return self._size(self._plan(boxes))
+        return self._columns.size(self._plan(boxes).place)
 
     def block(self, boxes: Sequence[Box]) -> Block:
         plan, columns = self._plan(boxes), self._columns
-        x, axis_width, (width, height) = plan.columns_x, plan.axis_width, self._size(plan)
+        x, axis_width = plan.place[:2]
         branches, nodes = [], []
         for index, line in plan.lines.items():
             box = boxes[index]
@@ -78,11 +75,8 @@ class OutlineLayout:
                 branches.append(
                     (box.branch.highlighted, Group([elbow], role="branch", key=box.key, parent=boxes[box.parent].key))
                 )
-        behind = [columns.heading(axis_width).at(x, 0), Group(columns.grid(axis_width, plan.top, plan.bottom), x)]
-        rule = polyline([(0, plan.top), (width, plan.top)], self.source.theme.border, 0.6)
-        overall = Group(columns.overall_line(axis_width, plan.top, plan.bottom), x)
         rails = [branch for _, branch in sorted(branches, key=lambda each: each[0])]
-        return Block(width, height, [*rails, *behind, rule, *nodes, overall])
+        return columns.around(plan.place, 0, rails, nodes)
 
     @cached_property
     def _columns(self) -> SummaryColumns:
@@ -91,9 +85,6 @@ class OutlineLayout:
     @property
     def _indent(self) -> float:
         return {Need.EXTRA: 12, Need.USEFUL: 8, Need.ESSENTIAL: 6.5}[self.need]
-
-    def _size(self, plan: _OutlinePlan) -> tuple[float, float]:
-        return plan.columns_x + self._columns.width(plan.axis_width), plan.bottom + self._columns.foot_height
 
     def _plan(self, boxes: Sequence[Box]) -> _OutlinePlan:
         columns, gap = self._columns, 5 if self.compact else 14
@@ -115,7 +106,7 @@ class OutlineLayout:
             height += 1.5 if self.compact else 4
             lines[index] = _Line(text, x, y, height)
             y += height
-        return _OutlinePlan(lines, columns_x, axis_width, top, y + 1)
+        return _OutlinePlan(lines, ColumnsPlace(columns_x, axis_width, top, y + 1))
 
     def _text(self, box: Box, room: float) -> Block:
         theme, table = self.source.theme, self._columns.table

@@ -10,12 +10,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, Diagram, depths_of, ribbon_shares
-from dtviz.diagram.layout.rows.columns import SummaryColumns, worded_for_rows
+from dtviz.diagram.layout.rows.columns import ColumnsPlace, SummaryColumns, worded_for_rows
 from dtviz.diagram.layout.rows.spacing import Footprint, ranked_children, spaced, top_down
 from dtviz.diagram.layout.rows.texts import NOTHING, Density, QuestionCards, text_room, wrapped
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, Group, Path, Point, polyline
+from dtviz.graphics.scene import Block, Group, Path, Point
 from dtviz.graphics.theme import Theme
 
 _THINNEST = 1.2
@@ -35,22 +35,19 @@ class _Placed(NamedTuple):
 
     @property
     def label_top(self) -> float:
-        """Of two branches, each has its label on its outer side. More than two have theirs above."""
+        """Where the label starts. Of two branches, each has it on its outer side. More than two have theirs above."""
         return -self.width / 2 - self.label.height if self.label_above else self.width / 2
 
 
 class _TablePlan(NamedTuple):
     placed: list[_Placed]
     ys: list[float]
-    columns_x: float
-    axis_width: float
-    top: float
-    bottom: float
+    place: ColumnsPlace
 
 
 @dataclass(frozen=True)
 class TableLayout:
-    """It fits into `room` if it can, and spreads out a little where there is width to spare."""
+    """Lays a tree out as a table. It fits into `room` if it can, and spreads out where there is width to spare."""
 
     source: Diagram
     fonts: Fonts
@@ -72,11 +69,11 @@ class TableLayout:
         return worded_for_rows(self._columns, "table", notes)
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
-        return self._size(self._plan(boxes))
+        return self._columns.size(self._plan(boxes).place)
 
     def block(self, boxes: Sequence[Box]) -> Block:
         plan, columns, theme = self._plan(boxes), self._columns, self.source.theme
-        x, axis_width, width = plan.columns_x, plan.axis_width, self._size(plan)[0]
+        x, axis_width = plan.place[:2]
         branches, labels, nodes = [], [], []
         for box, placed, y, share in zip(boxes, plan.placed, plan.ys, ribbon_shares(boxes, theme), strict=True):
             card = placed.card.at(placed.x, y - placed.card.height / 2)
@@ -91,10 +88,7 @@ class TableLayout:
                 labels.append(
                     Group(placed.label.items, placed.label_x, y + placed.label_top, role="label", key=box.key)
                 )
-        behind = [columns.heading(axis_width).at(x, 0), Group(columns.grid(axis_width, plan.top, plan.bottom), x)]
-        rule = polyline([(x, plan.top), (width, plan.top)], theme.border, 0.6)
-        overall = Group(columns.overall_line(axis_width, plan.top, plan.bottom), x)
-        return Block(*self._size(plan), [*branches, *behind, rule, *labels, *nodes, overall])
+        return columns.around(plan.place, x, branches, [*labels, *nodes])
 
     @cached_property
     def _columns(self) -> SummaryColumns:
@@ -105,9 +99,6 @@ class TableLayout:
     @cached_property
     def _cards(self) -> QuestionCards:
         return QuestionCards(self.source, self.fonts, self.density, self._columns.table.question_mark)
-
-    def _size(self, plan: _TablePlan) -> tuple[float, float]:
-        return plan.columns_x + self._columns.width(plan.axis_width), plan.bottom + self._columns.foot_height
 
     def _plan(self, boxes: Sequence[Box]) -> _TablePlan:
         columns, children = self._columns, ranked_children(boxes)
@@ -138,10 +129,10 @@ class TableLayout:
         for index, y in zip(order, places, strict=True):
             ys[index] = y + shift
         bottom = shift + max(y + each.bottom for y, own in zip(places, footprints, strict=True) for each in own)
-        return _TablePlan(placed, ys, columns_x, axis_width, top, bottom + 1)
+        return _TablePlan(placed, ys, ColumnsPlace(columns_x, axis_width, top, bottom + 1))
 
     def _questions(self, boxes: Sequence[Box], children: list[list[int]]) -> dict[int, int]:
-        """For each split that is set as a yes-or-no question, the child that yes leads to."""
+        """The child that yes leads to, for each split that is set as a yes-or-no question."""
         if not self.density.yes_or_no:
             return {}
         questions = {}
@@ -211,7 +202,7 @@ class TableLayout:
 
 
 def _stretched(placed: list[_Placed], boxes: Sequence[Box], spare: float, most: float) -> list[_Placed]:
-    """With every level longer by the same amount, so that the tree is up to `spare` wider."""
+    """Lengthens every level by the same amount, so that the tree is up to `spare` wider."""
     depths = depths_of(boxes)
     right = max(each.x + each.card.width for each in placed) + spare
     limits = [(right - each.x - each.card.width) / depth for each, depth in zip(placed, depths, strict=True) if depth]

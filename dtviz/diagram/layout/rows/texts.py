@@ -58,7 +58,7 @@ DENSITIES = (
 
 
 def wrapped(text: str, room: float, fonts: Fonts, color: str, size: float = SMALL, bold: bool = False) -> Block:
-    """Wider than `room` only to keep a word whole, or to keep a long text from becoming a tall, thin column."""
+    """Wraps a text. It passes `room` only to keep a word whole, or to keep a long text from a tall, thin column."""
     if not text:
         return NOTHING
     whole = fonts.width(text, size, bold)
@@ -107,7 +107,7 @@ class QuestionCards:
     question_mark: str
 
     def card(self, content: NodeContent, question: str, room: float) -> Block:
-        """`question` stands in for the title. A leaf has a card only for details, since its row says the rest."""
+        """A split's card, with `question` in place of its title. A leaf has one only for details that its row lacks."""
         density, theme, paint = self.density, self.diagram.theme, content.paint
         room = max(text_room(room - 2 * density.padding), density.least_card)
         figure = self._figure(content)
