@@ -16,6 +16,7 @@ from dtviz.documents.exercises.variants.search import for_variants, variants_of
 from dtviz.documents.formats import Setup, notebook_bundle, write
 from dtviz.documents.model import Document
 from dtviz.documents.request import Request, request
+from dtviz.documents.worked.solution import shown_table
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
 from dtviz.learn.training import Training
@@ -105,7 +106,7 @@ def worksheet_of(data: Any, style: Style | None, options: dict[str, Any]) -> Wor
 
 
 def _trainings(asked: Request[WorksheetOptions]) -> list[Training]:
-    table, learning = asked.table, asked.learning
+    table, learning = shown_table(asked.table, asked.learning), asked.learning
     unlimited = all(each is None for each in (learning.min_samples, learning.min_leaf, asked.own.steps))
     if table.is_regression and learning.max_depth is None and (unlimited or asked.own.variants):
         learning = replace(learning, max_depth=REGRESSION_DEPTH)

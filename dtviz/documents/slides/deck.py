@@ -15,16 +15,26 @@ from dtviz.documents.slides.layout.elements import LaidOutDeck
 from dtviz.documents.slides.layout.frame import OWN_FRAME, Look
 from dtviz.documents.slides.layout.pages import growth_scenes, lay_out
 from dtviz.documents.slides.options import DECK_SUFFIXES, SlideOptions
-from dtviz.documents.worked.solution import solution_for
+from dtviz.documents.worked.solution import shown_table, solution_of
 from dtviz.documents.writers.pdf import slides_bundle
 from dtviz.errors import OutputError
 from dtviz.export.output import Output
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.backends.typst import typeset_scenes
-from dtviz.options import given_options
+from dtviz.learn.algorithms import is_textbook_example
+from dtviz.learn.default import default_algorithm
+from dtviz.learn.grower.encoding import EncodedTable
+from dtviz.learn.options import LearnOptions
+from dtviz.learn.working.explain import explain, taught_algorithm
+from dtviz.options import given_options, on_command_line
+from dtviz.table.model import Table
+from dtviz.table.notes import log
+from dtviz.tree.algorithms import CART, ID3
 
 _FRAME_FORMATS = ("svg", "png")
 _FRAME_DPI = 144
+# Past this many rows, a table whose ID3 tree is too large to read is taught by CART, which prunes.
+_LARGE_TABLE_ROWS = 500
 # What a tree shows on a slide is fixed. The frames show nothing but the tree.
 _NEVER_USED = ("show", "layout", "positive")
 _UNUSED_BY_FRAMES = ("notation", "sections", "author", "course", "digits")
@@ -86,7 +96,27 @@ class Deck(Output):
 
 
 def deck_for(asked: Request[SlideOptions]) -> Deck:
-    if asked.table.samples <= MOST_CHIPS:  # so few counted rows are written out, and each gets its chip
-        asked = replace(asked, table=asked.table.repeated())
-    materials = materials_for(solution_for(asked), asked.style)
+    table = shown_table(asked.table, asked.learning)
+    if table.samples <= MOST_CHIPS:  # so few counted rows are written out, and each gets its chip
+        table = table.repeated()
+    explanation = explain(table, _for_a_lecture(asked.learning, table), **asked.reading)
+    materials = materials_for(solution_of(explanation, asked.style, asked.own.notation), asked.style)
     return Deck(asked, materials, lesson_of(materials, asked.own, OWN_FRAME.room))
+
+
+def _for_a_lecture(options: LearnOptions, table: Table) -> LearnOptions:
+    """Chooses the textbook's algorithm where the user has not, and says so if other commands would choose otherwise."""
+    if options.selected is not None or is_textbook_example(table):
+        return options
+    is_large, traits = table.samples > _LARGE_TABLE_ROWS, taught_algorithm(options, table)
+    if default_algorithm(EncodedTable(table)).algorithm == ID3.name:
+        return options
+    traits = CART if is_large else traits
+    note = f"The lecture teaches the textbook's {traits.title}, whose tree may differ from the one that draw gives."
+    if is_large:
+        findings = (
+            "dtviz report TABLE -o findings.pptx" if on_command_line.get() else "report(data).save('findings.pptx')"
+        )
+        note += f" For a deck of what the table shows, use {findings}."
+    log.info(note)
+    return replace(options, algorithm=traits.name)

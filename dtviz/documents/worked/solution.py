@@ -1,19 +1,21 @@
 """The worked solution of a table: the learner's figures, and the names and formulas to state them in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import floor, log10
-from typing import Any
 
 import networkx as nx
 
 from dtviz.diagram.style import Style
 from dtviz.documents.math.formulas import Formulas
 from dtviz.documents.math.notation import NOTATIONS
-from dtviz.documents.request import Request
 from dtviz.documents.worked.wording import LessonWording
-from dtviz.learn.working.explain import Explanation, explain
+from dtviz.learn.default import with_rare_pooled
+from dtviz.learn.grower.nodes import OTHER, is_pooled
+from dtviz.learn.options import LearnOptions
+from dtviz.learn.working.explain import Explanation
 from dtviz.learn.working.sizes import splits_by_gain
+from dtviz.table.model import Categorical, Table
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,17 @@ class Solution:
         return self.wording.words(f"working.score.{self.formulas.criterion}")
 
 
-def solution_for(asked: Request[Any]) -> Solution:
-    """`asked.own` is a LessonOptions."""
-    return solution_of(explain(asked.table, asked.learning, **asked.reading), asked.style, asked.own.notation)
+def shown_table(table: Table, options: LearnOptions) -> Table:
+    """The table as a lesson prints it. Unless an algorithm is named, its rare categories become one ordinary one."""
+    if not options.is_default or (pooled := with_rare_pooled(table)) is table:
+        return table
+    features = (
+        replace(each, values=(*each.values[:-1], str(OTHER)))
+        if isinstance(each, Categorical) and is_pooled(each)
+        else each
+        for each in pooled.features
+    )
+    return replace(table, features=tuple(features))
 
 
 def solution_of(

@@ -12,7 +12,8 @@ from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.wrap import clip
-from dtviz.table.model import Categorical, Column, Numeric, Table
+from dtviz.learn.grower.nodes import OTHER
+from dtviz.table.model import UNSEEN, Categorical, Column, Numeric, Table
 from dtviz.table.values import Label, number_text
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.walk import Node
@@ -36,6 +37,9 @@ class LessonWording(Wording):
 
     def short(self, text: str, ems: float | None = None) -> str:
         return clip(text[:200], ems or self._ems, self.fonts, 1)
+
+    def value(self, column: Label | None, value: Label) -> str:
+        return self.words("working.other") if value == OTHER else super().value(column, value)
 
     def quoted(self, name: str) -> str:
         """Sets a name off inside a sentence. Chinese has no spaces to do that, and a sheet must be unambiguous."""
@@ -69,7 +73,7 @@ class LessonWording(Wording):
             return "?"
         if isinstance(column, Numeric):
             return self.short(number_text(column.numbers[row], column.kind))
-        return self.value(column.name, column.values[column.codes[row]])
+        return self.value(column.name, OTHER if column.codes[row] == UNSEEN else column.values[column.codes[row]])
 
 
 class Excerpt(NamedTuple):

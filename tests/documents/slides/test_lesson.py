@@ -205,3 +205,18 @@ def test_a_wrong_prediction_is_wrong_even_if_the_names_clip_alike():
     first, second = ({"x": "same", "y": f"a class whose name is much too long, number {n}"} for n in (1, 2))
     deck = dtviz.slides([first, second, second], prune="post", validation=[first], sections="prediction")
     assert "The table says" in lines_of(deck.lesson.slides[-1].left[-1])[0]
+
+
+def test_no_lesson_names_a_rare_category():
+    towns = ["north"] * 30 + ["south"] * 30 + [f"hamlet {n}" for n in range(4) for _ in range(2)]
+    rows = [{"town": town, "pet": "ab"[n % 3 > 0], "y": "xy"[town == "north"]} for n, town in enumerate(towns)]
+    lecture = script(dtviz.slides(rows))
+    key = dtviz.worksheet(rows, answers=True).render("markdown").decode()
+    assert all("(other)" in text.replace("\\", "") and "hamlet" not in text for text in (lecture, key))
+
+
+def test_a_large_table_is_taught_by_cart_and_pointed_to_the_findings(caplog):
+    with caplog.at_level(logging.INFO, "dtviz"):
+        deck = dtviz.slides("bank", sections="prediction")
+    assert "textbook's CART" in caplog.text and "findings.pptx" in caplog.text
+    assert deck.lesson.cover.subtitle.startswith("CART") and len(parts_of(deck, TreePicture)[0].made) < 16

@@ -20,6 +20,7 @@ from dtviz.documents.exercises.marking.names import Coding, NameMatcher, Unknown
 from dtviz.documents.exercises.marking.stopping import Stopper
 from dtviz.documents.exercises.options import MarkingOptions
 from dtviz.documents.exercises.variants.search import for_variants, variants_of
+from dtviz.documents.worked.solution import shown_table
 from dtviz.errors import DtvizError
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions
@@ -208,7 +209,7 @@ def marker_for(data: Any, options: Mapping[str, Any]) -> Marker | ExamMarker:
     learning = LearnOptions(**pick(LearnOptions, for_variants(options)))
     table, style = read_table(data, **reading), Style(rename=own.rename, lang=own.lang)
     if own.variants:
-        variants = variants_of(table, learning, own.variants)
+        variants = variants_of(shown_table(table, learning), learning, own.variants)
         return ExamMarker([Marker(each, Wording(each.tree, style, table), own.hint) for each in variants])
     training = train_by_hand(table, learning, reading)
     return Marker(training, Wording(training.tree, style, table), own.hint)
