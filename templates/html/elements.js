@@ -18,25 +18,18 @@ function setAttributes(target, attributes) {
   for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, value);
 }
 
-function phrase(key, values) {
-  return data.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+function filled(form, values) {
+  return form.replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+}
+
+function download(name, blob) {
+  const link = Object.assign(element("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
 
 function swatch(color) {
   const made = element("i", "swatch");
   made.style.background = color ?? "none";
   return made;
-}
-
-const CLASSES_LISTED = 4;
-
-// A line for each class, largest first, from [class index, share, text]. A long list shows its end on request.
-function classList(amounts) {
-  const lines = [...amounts].sort((a, b) => b[1] - a[1]).map(([index, share, text]) => {
-    const amount = Object.assign(element("data", "", text), { value: share });
-    return element("div", "share", swatch(data.classes[index].color), element("span", "", data.classes[index].name), amount);
-  });
-  if (lines.length <= CLASSES_LISTED + 1) return lines;
-  const rest = lines.splice(CLASSES_LISTED);
-  return [...lines, element("details", "", element("summary", "", phrase("more", { count: rest.length })), ...rest)];
 }

@@ -18,20 +18,25 @@ function piecesOf(svg) {
     return { shape, role, box: boxOfKey.get(key), stretches, outlines, drawn, rect: drawn, visible: true };
   });
   background.remove();
+  const withRow = new Set(pieces.filter(({ role }) => role === "folded").map(({ box }) => box));
+  for (const piece of pieces) piece.givesWay = piece.role === "node" && withRow.has(piece.box);
   return pieces;
 }
 
-// Shows only the `visible` boxes, and updates each piece's `rect` and `visible`.
-function foldPieces(pieces, visible) {
+// Shows only the `visible` boxes, and updates each piece's `rect` and `visible`. In a table or an outline, a
+// `collapsed` question gives way to the row that it would have as a group.
+function foldPieces(pieces, visible, collapsed) {
   const [axis, size] = data.sideways ? ["y", "height"] : ["x", "width"];
   // The heading and legend of a tree that grows down are beside no strip.
   const movable = pieces.filter((piece) => data.sideways || piece.box !== undefined);
   for (const piece of movable) {
     piece.visible = piece.box === undefined || visible.has(piece.box);
+    if (piece.role === "folded") piece.visible &&= collapsed.has(piece.box);
+    if (piece.givesWay) piece.visible &&= !collapsed.has(piece.box);
     piece.shape.classList.toggle("collapsed", !piece.visible);
   }
   const spans = movable
-    .filter((piece) => !piece.stretches)
+    .filter((piece) => !piece.stretches && (piece.visible || !(piece.role === "folded" || (piece.givesWay && visible.has(piece.box)))))
     .map(({ drawn, visible }) => ({ start: drawn[axis], end: drawn[axis] + drawn[size], visible }));
   const moved = closingUp(spans);
   for (const piece of movable.filter((each) => each.visible)) {

@@ -1,29 +1,6 @@
-// The outline, and the search that filters it.
+// The outline: the tree as a list, which a search filters.
 
 const DEEPEST_INDENT = 12;
-
-// As a reader would type it: any case or width, and <= for ≤.
-function searchable(text) {
-  const signs = { "≤": "<=", "≥": ">=", "≠": "!=", "−": "-" };
-  const plain = text.normalize("NFKC").toLowerCase().replace(/[≤≥≠−]/g, (sign) => signs[sign]);
-  return plain.replace(/[\s\u200e]+/g, "");
-}
-
-// The boxes that hold the query. Failing that, those where the last of its words is met on the way down from the root.
-function search(query, state) {
-  const texts = data.boxes.map((box) => searchable(`${box.condition}\0${box.title}\0${box.answer}`));
-  const boxes = [...texts.keys()];
-  const phraseWanted = searchable(query);
-  const whole = boxes.filter((box) => texts[box].includes(phraseWanted));
-  if (whole.length) return whole;
-  const words = query.split(/\s+/).map(searchable).filter(Boolean);
-  const unmet = [];
-  return boxes.filter((box) => {
-    const unmetAbove = unmet[state.parents[box]] ?? words;
-    unmet[box] = unmetAbove.filter((word) => !texts[box].includes(word));
-    return unmetAbove.length > 0 && unmet[box].length === 0;
-  });
-}
 
 // Scrolls only this panel, where scrollIntoView would move the page as well.
 function scrollWithin(panel, target) {
@@ -93,10 +70,12 @@ class Outline {
   }
 
   row(box) {
-    const { condition, answer, color } = data.boxes[box];
     const { depths, children, collapsed } = this.state;
+    const { condition, name, folded } = data.boxes[box];
+    const [answer, color] = folded && collapsed.has(box) ? folded : [data.boxes[box].answer, data.boxes[box].color];
+    const text = element("span", "", condition, ...(name ? [" ", element("em", "", name)] : []));
     const classes = [children[box].length ? "" : "leaf", this.matches?.has(box) ? "match" : ""].join(" ").trim();
-    const row = element("div", classes, element("i", "twisty"), element("span", "", condition), element("b", "", answer), swatch(color));
+    const row = element("div", classes, element("i", "twisty"), text, element("b", "", answer), swatch(color));
     setAttributes(row, { id: this.idPrefix + box, role: "treeitem", "aria-level": depths[box] + 1, "data-box": box });
     if (children[box].length) row.setAttribute("aria-expanded", Boolean(this.matches) || !collapsed.has(box));
     row.style.setProperty("--depth", Math.min(depths[box], DEEPEST_INDENT));
@@ -105,7 +84,7 @@ class Outline {
 
   showSelection() {
     this.list.querySelector('[aria-selected="true"]')?.removeAttribute("aria-selected");
-    const row = this.rows.get(this.state.selected);
+    const row = this.rows.get(this.state.selected) ?? this.rows.get(this.state.shownAs(this.state.selected));
     if (!row) return this.list.removeAttribute("aria-activedescendant");
     row.setAttribute("aria-selected", true);
     this.list.setAttribute("aria-activedescendant", row.id);

@@ -1,23 +1,38 @@
 // The picture: where each box is, and the marks for the selection, collapsed boxes, matches and a traced row.
 
+const FINGER_PIXELS = 44;
+
 class Picture {
   // The SVG must be on the screen, since it is measured.
   constructor(svg, state) {
     this.state = state;
+    this.svg = svg;
     this.pieces = piecesOf(svg);
+    this.showHeadings = headingsOf(svg);
     this.piecesOfBox = data.boxes.map(() => []);
     for (const piece of this.pieces) this.piecesOfBox[piece.box]?.push(piece);
     const sizes = [...svg.querySelectorAll("text")].map((text) => Number(text.getAttribute("font-size")));
     this.smallestText = sizes.reduce((least, size) => Math.min(least, size));
     this.marks = svg.appendChild(svgElement("g", { class: "marks" }));
+    this.buttons = svg.appendChild(svgElement("g", {}));
     this.matches = new Set();
     this.traced = new Set();
+    // Screen pixels for each point.
+    this.scale = 1;
+    this.fold();
   }
 
-  // Of the box's card, or with `withLabel` also of the label on its branch.
+  // Of the box's card or row, or with `withLabel` also of the label on its branch.
   rectOfBox(box, withLabel = false) {
-    const pieces = this.piecesOfBox[box].filter(({ role }) => role === "node" || (withLabel && role === "label"));
+    const roles = ["node", "folded", ...(withLabel ? ["label"] : [])];
+    const pieces = this.piecesOfBox[this.state.shownAs(box)].filter(({ role, visible }) => visible && roles.includes(role));
     return unionOf(pieces.map((piece) => piece.rect));
+  }
+
+  // Where the box stands as last drawn, whether as a question or as a group.
+  placeOf(box) {
+    const cards = this.piecesOfBox[box].filter(({ role }) => role === "node" || role === "folded");
+    return centreOf({ ...(cards.find(({ visible }) => visible) ?? cards[0]).rect, width: 0 });
   }
 
   // Of the tree's own visible pieces, without the heading and legend.
@@ -37,7 +52,10 @@ class Picture {
   }
 
   fold() {
-    foldPieces(this.pieces, new Set(this.state.visibleBoxes()));
+    const { collapsed, children } = this.state;
+    const visible = this.state.visibleBoxes();
+    foldPieces(this.pieces, new Set(visible), collapsed);
+    this.showHeadings(visible.filter((box) => collapsed.has(box) || !children[box].length));
     this.drawMarks();
   }
 
@@ -59,21 +77,39 @@ class Picture {
   drawMarks() {
     for (const { shape, box } of this.pieces) shape.classList.toggle("dimmed", this.isDimmed(box));
     const ring = (box, name) => {
+      if (this.state.shownAs(box) !== box) name += " within";
       const rect = padded(this.rectOfBox(box), this.smallestText * 0.4);
       return svgElement("rect", { ...rect, rx: this.smallestText * 0.8, class: name });
     };
     const { selected } = this.state;
+    const matchShownAs = new Map([...this.matches].reverse().map((box) => [this.state.shownAs(box), box]));
     this.marks.replaceChildren(
-      ...this.state.visibleBoxes().filter((box) => this.matches.has(box)).map((box) => ring(box, "match")),
+      ...[...matchShownAs.values()].map((box) => ring(box, "match")),
       ...(selected === null ? [] : [ring(selected, "selection")]),
-      ...this.buttonBoxes().map((box) => this.button(box)),
     );
+    this.drawButtons();
   }
 
   // A collapsed box has a button that expands it, and the selected box has one that collapses it.
   buttonBoxes() {
     const { collapsed, selected, children } = this.state;
     return this.state.visibleBoxes().filter((box) => collapsed.has(box) || (box === selected && children[box].length));
+  }
+
+  // Where a finger reaches several buttons, it means the nearest.
+  buttonNearest({ x, y }) {
+    const distance = (box) => Math.hypot(centreOf(this.buttonRect(box)).x - x, centreOf(this.buttonRect(box)).y - y);
+    return this.buttonBoxes().reduce((nearest, box) => (distance(box) < distance(nearest) ? box : nearest));
+  }
+
+  setScale(scale) {
+    if (scale === this.scale) return;
+    this.scale = scale;
+    if (matchMedia("(pointer: coarse)").matches) this.drawButtons();
+  }
+
+  drawButtons() {
+    this.buttons.replaceChildren(...this.buttonBoxes().map((box) => this.button(box)));
   }
 
   buttonText(box) {
@@ -84,16 +120,22 @@ class Picture {
     const card = this.rectOfBox(box);
     const height = Math.min(this.smallestText * 2.1, card.height);
     const width = Math.max(height, this.smallestText * (1.2 + 0.62 * this.buttonText(box).length));
-    if (data.sideways) return { x: card.x + card.width + 1, y: card.y + (card.height - height) / 2, width, height };
+    // In a table, it stands on the branch, where the question was.
+    const question = this.piecesOfBox[box].find(({ givesWay, visible }) => givesWay && !visible);
+    const isOnBranch = question && question.drawn.x + question.drawn.width < card.x + card.width - height;
+    const x = isOnBranch ? question.drawn.x : card.x + card.width + 3;
+    if (data.sideways) return { x, y: card.y + (card.height - height) / 2, width, height };
     return { x: card.x + (card.width - width) / 2, y: card.y + card.height + 1, width, height };
   }
 
   button(box) {
     const rect = this.buttonRect(box);
-    const middle = { x: rect.x + rect.width / 2, y: rect.y + rect.height / 2 };
+    const middle = centreOf(rect);
+    const reach = padded(rect, matchMedia("(pointer: coarse)").matches ? Math.max((FINGER_PIXELS / this.scale - rect.height) / 2, 0) : 0);
     return svgElement(
       "g",
-      { class: this.isDimmed(box) ? "toggle dimmed" : "toggle", "data-box": box },
+      { class: `toggle${this.isDimmed(box) ? " dimmed" : ""}${this.state.collapsed.has(box) ? "" : " open"}` },
+      svgElement("rect", { ...reach, class: "reach" }),
       svgElement("rect", { ...rect, rx: rect.height / 2 }),
       svgElement("text", { ...middle, "font-size": this.smallestText }, this.buttonText(box)),
     );

@@ -1,8 +1,7 @@
 // Joins the parts, once the view is on the screen and can be measured.
 
-// A tree of up to this many boxes opens whole. A larger one opens with the levels that its frame has room for.
-const MOST_OPENED_WHOLE = 48;
-const SQUARE_PIXELS_PER_BOX = 22000;
+const NARROW_FRAME_PIXELS = 520;
+const SQUARE_PIXELS_PER_BOX = 6000;
 
 const part = (selector) => root.querySelector(selector);
 const onClick = (name, action) => part(`button[name="${name}"]`)?.addEventListener("click", action);
@@ -15,7 +14,8 @@ function connectPicture(state, picture, viewport) {
   listenToKeys(frame, pictureKeys(state, viewport));
   listenToPointers(frame, viewport, (press) => {
     const button = press.target.closest(".toggle");
-    const box = button ? Number(button.dataset.box) : picture.boxAt(viewport.pointAt(press.clientX, press.clientY));
+    const point = viewport.pointAt(press.clientX, press.clientY);
+    const box = button ? picture.buttonNearest(point) : picture.boxAt(point);
     if (box === undefined) return;
     state.select(box);
     if (button) state.toggle(box);
@@ -23,12 +23,14 @@ function connectPicture(state, picture, viewport) {
   onClick("in", () => viewport.zoom(ZOOM_STEP));
   onClick("out", () => viewport.zoom(1 / ZOOM_STEP));
   onClick("fit", () => viewport.fit());
+  onClick("svg", () => saveSvg(picture));
+  onClick("png", () => savePng(picture));
 
   state.addEventListener("fold", ({ detail: anchor }) => {
-    const before = picture.rectOfBox(anchor);
+    const before = picture.placeOf(anchor);
     picture.fold();
     viewport.measure();
-    const after = picture.rectOfBox(anchor);
+    const after = picture.placeOf(anchor);
     viewport.pan((before.x - after.x) * viewport.scale, (before.y - after.y) * viewport.scale);
     if (anchor === state.selected && !state.collapsed.has(anchor)) {
       viewport.reveal([anchor, ...state.children[anchor]].map((box) => picture.rectOfBox(box)));
@@ -36,11 +38,16 @@ function connectPicture(state, picture, viewport) {
   });
   state.addEventListener("select", () => {
     picture.drawMarks();
-    const { selected, parents } = state;
-    viewport.reveal([picture.rectOfBox(selected), picture.rectOfBox(selected, true), picture.rectOfBox(parents[selected] ?? 0)]);
+    revealSelection(state, picture, viewport);
   });
+  state.addEventListener("deselect", () => picture.drawMarks());
   addEventListener("beforeprint", () => viewport.setViewBox(viewport.bounds));
   addEventListener("afterprint", () => viewport.update());
+}
+
+function revealSelection({ selected, parents }, picture, viewport) {
+  if (selected === null) return;
+  viewport.reveal([picture.rectOfBox(selected), picture.rectOfBox(selected, true), picture.rectOfBox(parents[selected] ?? 0)]);
 }
 
 function connectOutline(state, picture, viewport, outline) {
@@ -50,28 +57,34 @@ function connectOutline(state, picture, viewport, outline) {
     showPanel("outline");
     part(".details").replaceChildren(...detailsOf(state.selected, state));
     part(".details").scrollTop = 0;
+    part('[name="path"]').disabled = false;
     outline.showSelection();
   });
   const invitation = part(".details").firstChild;
   state.addEventListener("deselect", () => {
     part(".details").replaceChildren(invitation);
+    part('[name="path"]').disabled = true;
     outline.showSelection();
   });
-  for (const [name, levels] of [["collapse", 1], ["expand", Infinity]]) {
+  const foldings = { collapse: () => state.showLevels(1), expand: () => state.showLevels(Infinity), path: () => state.showOnlyPath(state.selected) };
+  for (const [name, fold] of Object.entries(foldings)) {
     onClick(name, () => {
-      state.showLevels(levels);
+      fold();
       viewport.showFromRoot();
+      revealSelection(state, picture, viewport);
     });
   }
+  // In the search field, Escape first clears the text.
+  root.addEventListener("keydown", ({ key, target }) => key === "Escape" && !target.value && state.deselect());
 
   const query = part('input[type="search"]');
-  let matches = null;
+  let [search, matches] = [null, null];
   query.addEventListener("input", () => {
-    matches = query.value.trim() ? search(query.value, state) : null;
+    search ??= new Search(state);
+    matches = searchable(query.value) ? search.find(query.value) : null;
     part(".found").textContent = matches ? phrase(matches.length ? "found" : "not_found", { count: matches.length }) : "";
     outline.filter(matches);
     picture.showMatches(matches ?? []);
-    if (matches?.length) state.select(matches[0]);
   });
   listenToKeys(query, { Enter: (event) => outline.step(matches ?? [], event.shiftKey ? -1 : 1, true) });
 }
@@ -88,24 +101,47 @@ function showRow(state, picture, viewport, reached, path) {
   if (path.length) viewport.reveal([...path].reverse().map((box) => picture.rectOfBox(box)));
 }
 
-// Siblings may run off the frame, but the last level must not, or its buttons would be cut off.
+// A tree opens with as many levels as can be seen whole. If even the first is too much, it runs off the frame.
 function collapseToFit(state, viewport) {
   const { clientWidth, clientHeight } = viewport.frame;
   let levels = state.levelsWithin(Math.floor((clientWidth * clientHeight) / SQUARE_PIXELS_PER_BOX));
   levels = Math.min(levels, Math.max(...state.depths));
-  do state.showLevels(levels);
-  while (--levels > 0 && !viewport.fitsReadably({ ...viewport.bounds, [data.sideways ? "height" : "width"]: 0 }));
+  if (viewport.fitsWhole()) return;
+  while (levels > 0 && !viewport.fitsReadably()) state.showLevels(levels--);
+}
+
+// Gives whether the address held a view.
+function showAddress(state, picture, viewport) {
+  const view = viewInAddress();
+  if (!view) return false;
+  state.collapseWhere((box) => view.collapsed.has(box));
+  viewport.showFromRoot();
+  if (view.selected === undefined) state.deselect();
+  else state.select(view.selected, false);
+  return true;
+}
+
+function pictureForFrame() {
+  const narrow = part("template")?.content.firstElementChild;
+  if (narrow && part(".picture").clientWidth < NARROW_FRAME_PIXELS) part(".picture > svg").replaceWith(narrow);
+  return part(".picture > svg");
 }
 
 function start(state, outline) {
-  const picture = new Picture(part(".picture > svg"), state);
+  const picture = new Picture(pictureForFrame(), state);
   const viewport = new Viewport(part(".picture"), picture);
   connectPicture(state, picture, viewport);
   connectOutline(state, picture, viewport, outline);
-  if (data.boxes.length > MOST_OPENED_WHOLE && !viewport.fitsReadably()) collapseToFit(state, viewport);
   outline.draw();
-  viewport.showFromRoot();
-  showRow(state, picture, viewport, data.highlighted, data.highlighted);
+  if (showAddress(state, picture, viewport)) {
+    picture.showTraced(data.highlighted);
+  } else {
+    collapseToFit(state, viewport);
+    viewport.showFromRoot();
+    showRow(state, picture, viewport, data.highlighted, data.highlighted);
+  }
+  addEventListener("hashchange", () => showAddress(state, picture, viewport));
+  for (const change of ["fold", "select", "deselect"]) state.addEventListener(change, () => writeAddress(state));
 
   for (const name of ["outline", "trace"]) onClick(name, () => showPanel(name));
   if (part("form")) {
@@ -128,6 +164,10 @@ function startWhenShown() {
     viewport ??= start(state, outline);
     viewport.update();
   };
+  if (viewInAddress() && root.closest("details")) {
+    root.closest("details").open = true;
+    root.scrollIntoView();
+  }
   refresh();
   new ResizeObserver(refresh).observe(part(".picture"));
 }

@@ -31,8 +31,13 @@ class TreeState extends EventTarget {
     return visible;
   }
 
-  select(box) {
-    this.expand(this.pathTo(box).slice(0, -1));
+  // The box itself, or the collapsed one that hides it.
+  shownAs(box) {
+    return this.pathTo(box).find((each) => this.collapsed.has(each)) ?? box;
+  }
+
+  select(box, opens = true) {
+    if (opens) this.expand(this.pathTo(box).slice(0, -1));
     this.selected = box;
     this.dispatchEvent(new Event("select"));
   }
@@ -44,6 +49,7 @@ class TreeState extends EventTarget {
 
   toggle(box) {
     if (!this.children[box].length) return;
+    if (this.shownAs(box) !== box) return this.select(box);
     if (!this.collapsed.delete(box)) this.collapsed.add(box);
     this.announceFolding(box);
   }
@@ -55,7 +61,18 @@ class TreeState extends EventTarget {
 
   // Shows this many levels of questions. Infinity shows them all.
   showLevels(levels) {
-    this.collapsed = new Set([...this.parents.keys()].filter((box) => this.depths[box] >= levels && this.children[box].length));
+    this.collapseWhere((box) => this.depths[box] >= levels);
+  }
+
+  // Collapses all but the way to a box and what lies under it.
+  showOnlyPath(end) {
+    const path = new Set(this.pathTo(end));
+    this.collapseWhere((box) => !path.has(box) && (box < end || box > end + this.descendants[end]));
+  }
+
+  // The selection stays, even where it is hidden.
+  collapseWhere(applies) {
+    this.collapsed = new Set([...this.parents.keys()].filter((box) => this.children[box].length && applies(box)));
     this.announceFolding(0);
   }
 
@@ -68,7 +85,5 @@ class TreeState extends EventTarget {
   // `anchor` is the box that should stay where it is on the screen.
   announceFolding(anchor) {
     this.dispatchEvent(new CustomEvent("fold", { detail: anchor }));
-    const collapsedAbove = this.pathTo(this.selected).slice(0, -1).find((box) => this.collapsed.has(box));
-    if (collapsedAbove !== undefined) this.select(collapsedAbove);
   }
 }

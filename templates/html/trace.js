@@ -11,7 +11,7 @@ function listenToTrace(form, onTrace) {
   function show(content, visits = []) {
     output.replaceChildren(...content);
     output.scrollTop = 0;
-    const asked = new Set(visits.map(({ node }) => node.field));
+    const asked = new Set(visits.map(({ node }) => data.fields[node.field]?.source ?? node.field));
     controls.forEach((control, field) => control.parentElement.classList.toggle("unasked", asked.size > 0 && !asked.has(field)));
     onTrace(visits.map(({ node }) => node.box), singlePath(visits).map(({ node }) => node.box));
     // The answer may have grown, and taken room from the fields.
@@ -19,11 +19,12 @@ function listenToTrace(form, onTrace) {
   }
 
   function trace() {
-    const row = controls.map((control, field) => valueIn(control, data.fields[field].kind));
+    const row = controls.map((control, field) => valueIn(control, data.fields[field]));
     controls.forEach((control, field) => control.setAttribute("aria-invalid", Number.isNaN(row[field])));
     const unread = data.fields.flatMap(({ name, kind }, field) =>
       Number.isNaN(row[field]) ? [phrase(UNREADABLE[kind] ?? "unfinished", { feature: name, text: controls[field].value })] : []);
     if (unread.length) return show(unread.map((message) => element("p", "problem", message)));
+    row.push(...data.fields.slice(row.length).map(({ part, source }) => datePart(row[source], part)));
     const unmet = data.testsAbove.find((test) => !passes(test, row[test.field]));
     if (unmet) return show([element("p", "problem", phrase("outside", { conditions: unmet.condition }))]);
     const prediction = predict(row);

@@ -4,20 +4,26 @@ const DAY_MILLISECONDS = 86400000;
 const MISSING = null;
 
 // A category's index or a number; MISSING for an empty field, and NaN for text that cannot be read.
-function valueIn(control, kind) {
+function valueIn(control, { kind, unit }) {
   if (control.validity.badInput) return NaN;
   const text = control.value.normalize("NFKC").replace("−", "-").trim();
   if (!text) return MISSING;
   if (kind === "category") return Number(text);
   if (control.type !== "text") return control.valueAsNumber / DAY_MILLISECONDS;
-  const number = kind === "duration" ? durationIn(text) : numberIn(kind === "percent" ? text.replace(/ ?%$/, "") : text);
+  const number = kind === "duration" ? durationIn(text) : numberIn(text.replace(unit.normalize("NFKC"), "").trim());
   const isMarker = (marker) => marker.toLowerCase() === text.toLowerCase() || numberIn(marker) === number;
   return data.missingMarkers.some(isMarker) ? MISSING : number;
 }
 
+// From 0 for January or Monday. Day 0 was a Thursday.
+function datePart(days, part) {
+  if (days === MISSING) return MISSING;
+  return part === "month" ? new Date(Math.round(days * DAY_MILLISECONDS)).getUTCMonth() : (((Math.floor(days) + 3) % 7) + 7) % 7;
+}
+
 // With the training table's decimal mark if the text allows it, and otherwise with the other one.
 function numberIn(text) {
-  const bare = text.replace(/^([-+]?) ?[$€£¥₹₩] ?| ?[$€£¥₹₩元]$/, "$1");
+  const bare = text.replace(/^([-+]?) ?[$€£¥₹₩] ?| ?[$€£¥₹₩元]$/, "$1").replace(/^(\d.*)-$/, "-$1");
   for (const [decimal, group] of data.decimalComma ? [",.", ".,"] : [".,", ",."]) {
     const form = new RegExp(`^[-+]?([1-9]\\d{0,2}([${group} ']\\d{3})+|\\d*)([${decimal}]\\d*)?(e[-+]?\\d+)?$`, "i");
     const number = Number(bare.replace(new RegExp(`[${group} ']`, "g"), "").replace(decimal, "."));

@@ -22,6 +22,9 @@ class Viewport {
   measure() {
     this.bounds = this.picture.bounds();
     this.treeRects = this.picture.treeRects();
+    // A caption may be much wider than the cards above it, and need not be in view.
+    const { x, width } = padded(unionOf(this.treeRects), this.picture.smallestText);
+    this.essential = data.sideways ? this.bounds : { ...this.bounds, x, width };
   }
 
   get shown() {
@@ -38,12 +41,16 @@ class Viewport {
     return Math.min(this.frame.clientWidth / rect.width, this.frame.clientHeight / rect.height);
   }
 
-  fitsReadably(rect = this.bounds) {
+  fitsReadably(rect = this.essential) {
     return this.scaleToFit(rect) >= this.scaleFor(LEAST_READABLE_PIXELS);
   }
 
+  fitsWhole() {
+    return this.showsWholeTree(this.scaleToFit(this.essential));
+  }
+
   showsWholeTree(scale) {
-    return scale >= this.scaleFor(LEAST_PIXELS_WHEN_WHOLE) && scale <= this.scaleToFit(this.bounds);
+    return scale >= this.scaleFor(LEAST_PIXELS_WHEN_WHOLE) && scale <= this.scaleToFit(this.essential);
   }
 
   pointAt(clientX, clientY) {
@@ -51,15 +58,15 @@ class Viewport {
     return { x: x + (clientX - left) / this.scale, y: y + (clientY - top) / this.scale };
   }
 
-  fit() {
-    this.scale = Math.min(this.scaleToFit(this.bounds), this.scaleFor(LARGEST_FITTED_PIXELS));
-    this.centre = centreOf(this.bounds);
+  fit(rect = this.bounds) {
+    this.scale = Math.min(this.scaleToFit(rect), this.scaleFor(LARGEST_FITTED_PIXELS));
+    this.centre = centreOf(rect);
     this.update();
   }
 
   // The whole picture if it can be read that way, and otherwise the part around the root.
   showFromRoot() {
-    if (this.showsWholeTree(this.scaleToFit(this.bounds))) return this.fit();
+    if (this.fitsWhole()) return this.fit(this.fitsReadably(this.bounds) ? this.bounds : this.essential);
     const toFitWidth = this.frame.clientWidth / this.bounds.width;
     this.scale = clamp(toFitWidth, this.scaleFor(LEAST_READABLE_PIXELS), this.scaleFor(COMFORTABLE_PIXELS));
     const card = padded(this.picture.rectOfBox(0), this.picture.smallestText);
@@ -116,6 +123,7 @@ class Viewport {
   update() {
     if (!this.frame.clientWidth) return;
     this.keepTreeInView();
+    this.picture.setScale(this.scale);
     this.setViewBox(this.shown);
   }
 

@@ -3,12 +3,19 @@
 import itertools
 import random
 from io import BytesIO
+from xml.etree import ElementTree
 
+import networkx as nx
 import pdfplumber
 import pytest
+from PIL import Image
 
 import dtviz
+from dtviz.diagram.content.wording import Wording
+from dtviz.diagram.style import Style
+from dtviz.tree.rules import conditions_to
 from samples import awkward_tree
+from support import reference, squeezed
 
 LAYOUTS = ["cards", "table", "outline"]
 VIEW_HAS_CHANGED = "was => document.querySelector('.picture > svg').getAttribute('viewBox') != was"
@@ -30,6 +37,11 @@ def report():
     return dtviz.report("weather")
 
 
+@pytest.fixture(scope="module")
+def telco():
+    return dtviz.cart(reference("data/telco.csv"), max_depth=4, prune=False)
+
+
 def weather(**options):
     return dtviz.draw(dtviz.id3("weather"), **options)
 
@@ -48,7 +60,7 @@ def listed(page):
 
 def drawn_count(page):
     count = "all => new Set(all.filter(each => each.getBoundingClientRect().width).map(each => each.dataset.key)).size"
-    return page.eval_on_selector_all('.picture [data-role="node"]', count)
+    return page.eval_on_selector_all('.picture :is([data-role="node"], [data-role="folded"])', count)
 
 
 def inside(inner, outer):
@@ -138,7 +150,12 @@ def test_search_finds_a_collapsed_node_and_shows_it(view, large):
     page.get_by_role("searchbox").fill("KIND 17")
     assert page.inner_text(".found") == f"{len(leaves)} found"
     assert page.locator('[role="treeitem"].match').count() == len(leaves) and len(listed(page)) < len(tree) / 2
-    for key, leaf in (("Enter", leaves[1]), ("Shift+Enter", leaves[0]), ("Shift+Enter", leaves[-1])):
+    for key, leaf in (
+        ("Enter", leaves[0]),
+        ("Enter", leaves[1]),
+        ("Shift+Enter", leaves[0]),
+        ("Shift+Enter", leaves[-1]),
+    ):
         page.keyboard.press(key)
         assert in_view(page, node(page, leaf)) and inside(node(page, leaf), page.locator(".selection"))
         assert page.inner_text(".details strong") == "blight = kind 17"
@@ -166,7 +183,7 @@ def test_the_outline_and_the_picture_collapse_and_select_together(view, layout):
     assert page.locator(".toggle").all_text_contents() == ["+2"]
     page.click(".toggle")
     assert "humidity = high" in listed(page) and drawn_count(page) == 8
-    assert set(page.eval_on_selector_all("[transform]", "all => all.map(each => each.getAttribute('transform'))")) == {
+    assert set(page.eval_on_selector_all("[transform]:not(.collapsed)", "all => all.map(each => each.getAttribute('transform'))")) == {
         "translate(0 0)"
     }
 
@@ -308,7 +325,7 @@ def test_whatever_has_the_focus_is_outlined_and_uncovered(view, large, phone):
     }"""
 
     def tab_through():
-        page.focus('button[name="in"]')
+        page.focus('button[name="fit"]' if phone else 'button[name="in"]')
         page.keyboard.press("Shift+Tab")
         stops = [page.evaluate(focused)]
         while stops[-1][0] != "BODY":
@@ -422,3 +439,130 @@ def test_a_folded_part_is_not_in_the_file_and_is_not_predicted(view):
     assert "humidity" not in weather(levels=1).render("html").decode()
     answer = trace(view(weather(levels=1)), outlook="sunny")
     assert "goes on into a part that is not drawn" in answer and "play =" not in answer
+
+
+def shown_texts(page):
+    texts = "all => all.filter(each => each.getBoundingClientRect().width).map(each => each.textContent)"
+    return page.eval_on_selector_all(".picture text", texts)
+
+
+def svg_texts(svg):
+    return [each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def found(page, query):
+    """The keys of the nodes that a search finds."""
+    page.get_by_role("searchbox").fill(query)
+    return page.evaluate("""() => {
+        const { boxes } = JSON.parse(document.querySelector("script[type]").textContent);
+        return [...document.querySelectorAll("[role=treeitem].match")].map(each => +boxes[each.dataset.box].key);
+    }""")
+
+
+@pytest.mark.parametrize("layout", ["table", "outline"])
+@pytest.mark.parametrize(("data", "target"), [("bank", None), ("penguins", "body_mass_g"), ("penguins", "species")])
+def test_collapsed_groups_keep_the_rows_and_headings_that_levels_draws(view, layout, data, target):
+    tree = dtviz.cart(data, target, max_depth=3, prune=False)
+    page, folded = view(dtviz.draw(tree, layout=layout)), dtviz.draw(tree, layout=layout, levels=1)
+    whole = shown_texts(page)
+    page.get_by_role("button", name="Collapse all").click()
+    texts, diagram = shown_texts(page), folded.drawing.diagram
+    assert squeezed(diagram.finding + diagram.basis) in squeezed("".join(texts))
+    for box in diagram.boxes[1:]:
+        summary = box.content.summary
+        assert {summary.figure or summary.answer, summary.cells[0]} <= set(texts)
+    page.get_by_role("button", name="Expand all").click()
+    assert shown_texts(page) == whole
+
+
+def test_a_view_is_kept_in_the_address_and_as_svg_and_png(view, telco):
+    page = view(dtviz.draw(telco))
+    assert "#" not in page.url
+    row(page, "Fiber optic").locator(".twisty").click()
+    row(page, "Two year").click()
+    before = listed(page), shown_texts(page), page.inner_text(".details")
+    page.reload()
+    assert (listed(page), shown_texts(page), page.inner_text(".details")) == before
+    files = {}
+    for format in ("SVG", "PNG"):
+        with page.expect_download() as saved:
+            page.get_by_role("button", name=f"Save this view as {format}").click()
+        files[format] = saved.value.path()
+    assert svg_texts(files["SVG"].read_bytes()) == [text for text in before[1] if text != "−"]
+    picture = Image.open(files["PNG"]).convert("RGB")
+    assert picture.width > 1500 and len(picture.getcolors(1 << 20)) > 100
+
+
+def test_typing_a_search_moves_nothing(view, large):
+    page = view(large)
+    row(page, "All rows").click()
+    before = drawn_count(page), view_box(page), page.inner_text(".details")
+    page.get_by_role("searchbox").press_sequentially("kind 17x")
+    assert page.inner_text(".found") == "None found"
+    assert (drawn_count(page), view_box(page), page.inner_text(".details")) == before
+
+
+def test_a_space_finds_an_underscore(view):
+    page = view(dtviz.draw(dtviz.cart("penguins", "species", max_depth=4, prune=False)))
+    assert found(page, "bill length") == found(page, "bill_length") != []
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_copied_rule_finds_its_own_node(view, telco, lang):
+    page, wording = view(dtviz.draw(telco, lang=lang)), Wording(telco, Style(lang=lang))
+    for each in list(telco)[1:]:
+        conditions = conditions_to(telco, each)
+        for long in (False, True):
+            keys = found(page, wording.rule(conditions, long=long))
+            assert keys == [each] or (len(conditions) == 1 and each in keys)
+    leaf = list(telco)[-1]
+    assert found(page, f"IF {wording.rule(conditions_to(telco, leaf))} THEN Churn = No (33.9%)") == [leaf]
+
+
+def test_a_condition_finds_no_node_on_the_other_side(view):
+    low = {"Tenure": {"<= 5": "a", "> 5": "b"}}
+    page = view(
+        dtviz.draw(dtviz.from_dict({"Tenure": {"<= 15": low, "> 15": {"Tenure": {"<= 150": "c", "> 150": "d"}}}}))
+    )
+    assert found(page, "tenure > 15") == [4] and found(page, "Tenure is at most 15") == [1]
+    assert found(page, "Tenure > 5") == [3]
+    assert found(page, "Tenure > 15 and Tenure > 99") == found(page, "Tenure > 16") == []
+
+
+def test_the_chosen_node_outlives_collapsing_and_expanding_until_escape(view, large):
+    tree, page = large.drawing.tree, view(large)
+    leaf = found(page, "kind 17")[0]
+    page.keyboard.press("Enter")
+    page.get_by_role("searchbox").fill("")
+    details = page.inner_text(".details")
+    for button in ("Collapse all", "Expand all", "Only this path"):
+        page.get_by_role("button", name=button).click()
+        assert page.inner_text(".details") == details and in_view(page, page.locator(".selection"))
+    path = nx.shortest_path(tree, 0, leaf)
+    assert drawn_count(page) == 1 + sum(map(tree.out_degree, path))
+    page.keyboard.press("Escape")
+    assert page.locator(".selection, [aria-selected]").count() == 0
+
+
+@pytest.mark.parametrize("levels", [None, 1])
+def test_a_folded_box_has_its_answer_in_the_outline(view, levels):
+    page = view(weather(levels=levels))
+    page.get_by_role("button", name="Collapse all").click()
+    assert page.locator('[role="treeitem"] b').all_inner_texts() == ["", "no", "yes", "yes"]
+
+
+def test_on_a_short_screen_a_reports_tree_opens_whole(view):
+    page = view(dtviz.report(reference("data/telco.csv")), screen=(1366, 650))
+    page.locator(".dtviz").evaluate("each => each.closest('details')?.setAttribute('open', '')")
+    page.locator('[role="treeitem"]').first.wait_for()
+    assert in_view(page, page.locator(".picture > svg > text").first) and in_view(page, node(page, 0))
+    assert drawn_count(page) > 6 and smallest_text_pixels(page) >= 8
+
+
+def test_on_a_phone_a_table_opens_with_its_groups_and_buttons_for_a_finger(view, telco):
+    page = view(dtviz.draw(telco), phone=True)
+    shapes = page.locator('.picture :is([data-role="node"], [data-role="folded"]):not(.collapsed)').all()
+    assert len(shapes) > 6 and all(in_view(page, each) for each in shapes) and smallest_text_pixels(page) >= 8
+    assert min(each.bounding_box()["height"] for each in page.locator(".toggle, .dtviz button:visible").all()) >= 39.9
+    page.touchscreen.tap(*middle_of(page.locator(".toggle").first))
+    assert drawn_count(page) == len(shapes) + 2

@@ -8,7 +8,7 @@ from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.diagram.content.model import Box
 from dtviz.export.html.conditions import BoxCondition
 from dtviz.export.html.wording import ViewerWords
-from dtviz.tree.splits import split_of
+from dtviz.tree.splits import name_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
 from dtviz.tree.walk import root_of
 
@@ -16,12 +16,12 @@ from dtviz.tree.walk import root_of
 class BoxWriter:
     def __init__(self, describer: Describer, words: ViewerWords) -> None:
         self._describer, self._words = describer, words
-        self._tree, self._phrases, self._labeller = describer.tree, describer.phrases, describer.labeller
+        self._tree, self._wording, self._labeller = describer.tree, describer.wording, describer.labeller
         self._root = root_of(self._tree)
 
     def record(self, box: Box, condition: BoxCondition | None) -> dict[str, Any]:
         value, kind = self._labeller.value(box.nodes), box.content.kind
-        answer, color = self._answer(box, value)
+        answer, color = self._answer(value, is_group=kind != "split")
         facts = [
             self._size(box, value),
             self._words("weighted_figures") if shows_weights(value) else "",
@@ -35,24 +35,27 @@ class BoxWriter:
             "kind": kind,
             "feature": condition.feature if condition else None,
             "condition": condition.text if condition else self._describer.where(box.key) or self._words("all_rows"),
+            "otherTexts": condition.other_texts if condition else (),
+            "name": name_of(self._tree, box.key) or "",
             "title": self._title(box, value),
             "answer": answer,
             "color": color,
+            "folded": self._answer(value, is_group=True) if kind == "split" and not answer else None,
             "facts": list(filter(None, facts)),
             "counts": self._counts(value),
         }
 
     def _title(self, box: Box, value: NodeValue) -> str:
         if box.content.kind == "leaf" and value.prediction is not None:
-            return self._phrases.prediction(value.prediction)
+            return self._wording.prediction(value.prediction)
         return box.content.title
 
-    def _answer(self, box: Box, value: NodeValue) -> tuple[str, str | None]:
-        """For the outline, as in the picture: a rate or mean where colour shows one, and otherwise a leaf's class."""
+    def _answer(self, value: NodeValue, is_group: bool) -> tuple[str, str | None]:
+        """For the outline, as in the picture: a rate or mean where colour shows one, and otherwise a group's class."""
         if (measure := self._labeller.shading) and (number := measure.of(value)) is not None:
             return measure.text(number), measure.color(number)
-        if box.content.kind == "leaf" and value.prediction is not None:
-            return self._phrases.answer(value.prediction), self._labeller.colors.get(value.prediction)
+        if is_group and value.prediction is not None:
+            return self._wording.answer(value.prediction), self._labeller.colors.get(value.prediction)
         return "", None
 
     def _size(self, box: Box, value: NodeValue) -> str:
@@ -66,26 +69,26 @@ class BoxWriter:
         own, total = (value.weight, whole.weight) if weighted else (value.samples, whole.samples)
         if box.key != self._root and own and total:
             parts.append(self._words("weight_share" if weighted else "share", share=percent_text(own / total, 1)))
-        return self._phrases.join(parts, "facts")
+        return self._wording.join(parts, "facts")
 
     def _figures(self, value: NodeValue) -> list[str]:
         """A rate with its interval, a mean with its spread, or a booster's cover."""
-        phrases, words, measure = self._phrases, self._words, self._labeller.shading
+        wording, words, measure = self._wording, self._words, self._labeller.shading
         if isinstance(value, ClassValue):
             if not measure or (rate := measure.of(value)) is None or not (interval := measure.spread(value)):
                 return []
             low, high = map(measure.text, interval)
             return [words("rate", outcome=measure.title, rate=measure.text(rate), low=low, high=high)]
         if isinstance(value, ScoreValue):
-            figures = [] if value.cover is None else [phrases.words("figure.cover", value=weight_text(value.cover))]
+            figures = [] if value.cover is None else [wording.words("figure.cover", value=weight_text(value.cover))]
             if isinstance(value.observed, MeanValue) and value.observed.mean is not None:
-                figures.append(words("mean", target=phrases.target, value=phrases.observed_mean(value.observed.mean)))
-            return [phrases.join(figures, "facts")]
+                figures.append(words("mean", target=wording.target, value=wording.observed_mean(value.observed.mean)))
+            return [wording.join(figures, "facts")]
         if value.mean is None:
             return []
-        figures = [words("mean", target=phrases.target, value=phrases.number(value.mean))]
-        figures += [] if value.sd is None else [words("sd", value=phrases.spread(value.sd))]
-        return [phrases.join(figures, "facts")]
+        figures = [words("mean", target=wording.target, value=wording.number(value.mean))]
+        figures += [] if value.sd is None else [words("sd", value=wording.spread(value.sd))]
+        return [wording.join(figures, "facts")]
 
     def _split_figures(self, box: Box, value: NodeValue) -> str:
         if self._words.plain or len(box.nodes) > 1 or value.samples == 0 or len(shown_counts(value)) == 1:
@@ -95,7 +98,7 @@ class BoxWriter:
         is_textbook = self._describer.layout == "cards" and not labeller.shading
         show = labeller.show | {"entropy", "gain"} if is_textbook else labeller.show
         figures = labeller.split_figures(split_of(self._tree, box.key), value, show)
-        return self._phrases.join(filter(None, figures), "facts")
+        return self._wording.join(filter(None, figures), "facts")
 
     def _tie(self, box: Box, value: NodeValue) -> str:
         if box.content.kind != "leaf" or not isinstance(value, ClassValue) or value.prediction is None:
@@ -104,17 +107,17 @@ class BoxWriter:
         tied = [label for label, weight in value.counts.items() if weight == most]
         if not most or len(tied) == 1:
             return ""
-        classes = self._words("tied_with").join(map(self._phrases.outcome, tied))
-        return self._words("tie", classes=classes, choice=self._phrases.outcome(value.prediction))
+        classes = self._words("tied_with").join(map(self._wording.outcome, tied))
+        return self._words("tie", classes=classes, choice=self._wording.outcome(value.prediction))
 
     def _counts(self, value: NodeValue) -> list[tuple[int, float, str]]:
         """Each class's index, share and text. A weight is never given as a number of rows."""
         counts = shown_counts(value)
         total, lines = sum(counts.values()), []
-        for index, label in enumerate(self._phrases.classes):
+        for index, label in enumerate(self._wording.classes):
             if label in counts:
                 text = percent_text(counts[label] / total, 1)
                 if not shows_weights(value):
-                    text = self._phrases.words("figure.both", count=weight_text(counts[label]), percent=text)
+                    text = self._wording.words("figure.both", count=weight_text(counts[label]), percent=text)
                 lines.append((index, round(counts[label] / total, 6), text))
         return lines

@@ -7,15 +7,19 @@ from typing import NamedTuple
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.model import Box
 from dtviz.tree.rules import Condition, conditions_of_nodes, conditions_to
-from dtviz.tree.splits import feature_of
+from dtviz.tree.splits import branch_to, feature_of
 
 
 class BoxCondition(NamedTuple):
-    """All that the path to a box asks of its parent's feature. `parts` has one for each of the box's nodes."""
+    """All that the path to a box asks of its parent's feature. `parts` has one for each of the box's nodes.
+
+    `other_texts` are the other ways in which outputs word it: in a sentence, and as its last step alone.
+    """
 
     feature: str
     text: str
-    parts: tuple[Condition, ...] = ()
+    parts: tuple[Condition, ...]
+    other_texts: tuple[str, ...]
 
 
 def conditions_of_boxes(describer: Describer, boxes: Sequence[Box]) -> list[BoxCondition | None]:
@@ -27,7 +31,12 @@ def conditions_of_boxes(describer: Describer, boxes: Sequence[Box]) -> list[BoxC
         assert box.parent is not None
         feature = feature_of(describer.tree, boxes[box.parent].key)
         parts = tuple(asked[node][feature] for node in box.nodes)
-        conditions.append(BoxCondition(str(feature), _either(describer, parts), parts))
+        steps = [Condition(feature).narrowed(branch_to(describer.tree, node)) for node in box.nodes]
+        text = _either(describer, parts)
+        others = dict.fromkeys(
+            describer.wording.condition(each, long=long) for each in (*parts, *steps) for long in (False, True)
+        )
+        conditions.append(BoxCondition(str(feature), text, parts, tuple(each for each in others if each != text)))
     return conditions
 
 
@@ -41,4 +50,4 @@ def _either(describer: Describer, parts: Sequence[Condition]) -> str:
     if len(parts) > 1 and all(part.one_of for part in parts):
         values = tuple(value for part in parts for value in part.one_of or ())
         parts = [replace(max(parts, key=lambda part: part.or_missing), one_of=values)]
-    return describer.phrases.join([describer.wording.condition(part) for part in parts], "or")
+    return describer.wording.join([describer.wording.condition(part) for part in parts], "or")

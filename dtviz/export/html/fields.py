@@ -15,9 +15,10 @@ from dtviz.tree.walk import path_to
 
 
 class FormField(NamedTuple):
-    """`unit` is a percent sign or a time zone, if either. `codes` give each category's place among the `choices`.
+    """`unit` may also be a percent sign or a time zone. `codes` give each category's place among the `choices`.
 
-    A `signed` field needs a keyboard with a minus.
+    A `signed` field needs a keyboard with a minus. One with a `part` is not shown: it is the month or the weekday
+    of the date in the field at `source`, counted from January or Monday.
     """
 
     place: int
@@ -26,26 +27,48 @@ class FormField(NamedTuple):
     unit: str
     codes: dict[Label, int]
     choices: list[str]
-    signed: bool
+    signed: bool = False
+    part: str = ""
+    source: int = 0
+
+    def record(self) -> dict[str, Any]:
+        """For the script."""
+        derived = {"part": self.part, "source": self.source} if self.part else {}
+        return {"name": self.name, "kind": self.kind, "unit": self.unit, **derived}
 
 
 def fields_of(
     describer: Describer, boxes: Sequence[Box], conditions: Sequence[BoxCondition | None]
 ) -> dict[Any, FormField]:
-    """By feature, those nearest the root first."""
-    tree, phrases = describer.tree, describer.phrases
+    """By feature, those nearest the root first, and the parts of dates last."""
+    tree, wording = describer.tree, describer.wording
     kinds, _ = questions_of(tree)
-    zones = Conventions.from_plain(describer.info.reading).zones
+    conventions = Conventions.from_plain(describer.info.reading)
+    units = {**conventions.shown_units, **conventions.zones}
     named = _named_without_a_test(describer, boxes, conditions)
+    tests_of, parts = _tests_by_feature(describer, boxes), conventions.date_parts
     fields: dict[Any, FormField] = {}
-    for feature, tests in _tests_by_feature(describer, boxes).items():
-        values = [value for test in tests for value in test.categories] + named.get(feature, [])
-        known = [value for value in describer.info.categories.get(feature, ()) if value in values]
+    for column in dict.fromkeys(parts[feature]["column"] if feature in parts else feature for feature in tests_of):
+        tests, kind = tests_of.get(column, []), kinds[column] if column in tests_of else "date"
+        values = [value for test in tests for value in test.categories] + named.get(column, [])
+        known = [value for value in describer.info.categories.get(column, ()) if value in values]
         codes = {value: code for code, value in enumerate(dict.fromkeys(known + values))}
-        choices = [phrases.value(feature, value) for value in codes]
+        choices = [wording.value(column, value) for value in codes]
         signed = any(test.is_threshold and test.boundary <= 0 for test in tests)
-        unit = "%" if kinds[feature] == "percent" else zones.get(feature, "")
-        fields[feature] = FormField(len(fields), phrases.name(feature), kinds[feature], unit, codes, choices, signed)
+        unit = "%" if kind == "percent" else units.get(column, "")
+        fields[column] = FormField(len(fields), wording.name(column), kind, unit, codes, choices, signed)
+    for feature in filter(parts.__contains__, tests_of):
+        part, codes = parts[feature], {label: code for code, label in enumerate(parts[feature]["labels"])}
+        fields[feature] = FormField(
+            len(fields),
+            wording.name(feature),
+            "category",
+            "",
+            codes,
+            [],
+            part=part["part"],
+            source=fields[part["column"]].place,
+        )
     return fields
 
 
@@ -68,11 +91,11 @@ def _named_without_a_test(
     describer: Describer, boxes: Sequence[Box], conditions: Sequence[BoxCondition | None]
 ) -> dict[Any, list[Label]]:
     """A `not in` branch may be worded as the categories that it leaves, and a reader will look for those."""
-    phrases = describer.phrases
+    wording = describer.wording
     named: dict[Any, list[Label]] = {}
     for box, condition in zip(boxes, conditions, strict=True):
         if condition and box.branch and (part := condition.parts[0]).none_of:
-            wording = f"{box.branch.label}\n{condition.text}"
-            spelt_out = [each for each in phrases.remaining(part) or () if phrases.value(part.feature, each) in wording]
+            shown = f"{box.branch.label}\n{condition.text}"
+            spelt_out = [each for each in wording.remaining(part) or () if wording.value(part.feature, each) in shown]
             named.setdefault(part.feature, []).extend(spelt_out)
     return named
