@@ -123,13 +123,13 @@ function showAddress(state, picture, viewport) {
 
 function pictureForFrame() {
   const narrow = part("template")?.content.firstElementChild;
-  if (narrow && part(".picture").clientWidth < NARROW_FRAME_PIXELS) part(".picture > svg").replaceWith(narrow);
-  return part(".picture > svg");
+  if (narrow && part(".canvas").clientWidth < NARROW_FRAME_PIXELS) part(".canvas > svg").replaceWith(narrow);
+  return part(".canvas > svg");
 }
 
 function start(state, outline) {
   const picture = new Picture(pictureForFrame(), state);
-  const viewport = new Viewport(part(".picture"), picture);
+  const viewport = new Viewport(part(".canvas"), picture);
   connectPicture(state, picture, viewport);
   connectOutline(state, picture, viewport, outline);
   outline.draw();
@@ -160,7 +160,7 @@ function startWhenShown() {
   const outline = new Outline(part('[role="tree"]'), state);
   let viewport = null;
   const refresh = () => {
-    if (!part(".picture").clientWidth || matchMedia("print").matches) return;
+    if (!part(".canvas").clientWidth || matchMedia("print").matches) return;
     viewport ??= start(state, outline);
     viewport.update();
   };
@@ -169,7 +169,7 @@ function startWhenShown() {
     root.scrollIntoView();
   }
   refresh();
-  new ResizeObserver(refresh).observe(part(".picture"));
+  new ResizeObserver(refresh).observe(part(".canvas"));
 }
 
 startWhenShown();

@@ -18,7 +18,7 @@ from samples import awkward_tree
 from support import reference, squeezed
 
 LAYOUTS = ["cards", "table", "outline"]
-VIEW_HAS_CHANGED = "was => document.querySelector('.picture > svg').getAttribute('viewBox') != was"
+VIEW_HAS_CHANGED = "was => document.querySelector('.canvas > svg').getAttribute('viewBox') != was"
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def weather(**options):
 
 
 def node(page, key):
-    return page.locator(f'.picture [data-role="node"][data-key="{key}"]').first
+    return page.locator(f'.canvas [data-role="node"][data-key="{key}"]').first
 
 
 def row(page, text):
@@ -60,7 +60,7 @@ def listed(page):
 
 def drawn_count(page):
     count = "all => new Set(all.filter(each => each.getBoundingClientRect().width).map(each => each.dataset.key)).size"
-    return page.eval_on_selector_all('.picture :is([data-role="node"], [data-role="folded"])', count)
+    return page.eval_on_selector_all('.canvas :is([data-role="node"], [data-role="folded"])', count)
 
 
 def inside(inner, outer):
@@ -72,16 +72,16 @@ def inside(inner, outer):
 
 
 def in_view(page, shape):
-    return inside(shape, page.locator(".picture"))
+    return inside(shape, page.locator(".canvas"))
 
 
 def smallest_text_pixels(page):
     sizes = "all => all.map(each => each.getAttribute('font-size') * each.getScreenCTM().a)"
-    return min(page.eval_on_selector_all('.picture [data-role="node"]:not(.collapsed) text', sizes))
+    return min(page.eval_on_selector_all('.canvas [data-role="node"]:not(.collapsed) text', sizes))
 
 
 def view_box(page):
-    return page.get_attribute(".picture > svg", "viewBox")
+    return page.get_attribute(".canvas > svg", "viewBox")
 
 
 def middle_of(locator):
@@ -122,14 +122,14 @@ def test_a_large_tree_opens_readable_at_its_root(view, large, phone):
 def test_a_large_tree_opens_with_no_button_cut_off_at_the_side(view, large):
     page = view(large, screen=(900, 1100))
     edges = page.eval_on_selector_all(".toggle", "all => all.map(each => each.getBoundingClientRect().right)")
-    assert max(edges) <= page.locator(".picture").bounding_box()["width"]
+    assert max(edges) <= page.locator(".canvas").bounding_box()["width"]
 
 
 def test_a_tree_that_fits_with_small_text_opens_whole_and_stays_so(view):
     page = view(weather(layout="table"))
     page.click('button[name="fit"]')
-    frame, size = page.locator(".picture").bounding_box()["height"], smallest_text_pixels(page)
-    drawn = page.eval_on_selector(".picture > svg", "each => each.getBBox().height * each.getScreenCTM().a")
+    frame, size = page.locator(".canvas").bounding_box()["height"], smallest_text_pixels(page)
+    drawn = page.eval_on_selector(".canvas > svg", "each => each.getBBox().height * each.getScreenCTM().a")
     page.set_viewport_size({"width": 1280, "height": round(720 - frame + (drawn + 3 * size) * 8.7 / size)})
     page.reload()
     shown = view_box(page)
@@ -177,15 +177,17 @@ def test_search_takes_typed_signs_and_words_along_a_path(view, query):
 def test_the_outline_and_the_picture_collapse_and_select_together(view, layout):
     page = view(weather(layout=layout))
     size = "each => each.getBBox().width * each.getBBox().height"
-    whole = page.eval_on_selector(".picture > svg", size)
+    whole = page.eval_on_selector(".canvas > svg", size)
     row(page, "outlook = sunny").locator(".twisty").click()
     assert "humidity = high" not in listed(page) and drawn_count(page) == 6
     assert page.locator(".toggle").all_text_contents() == ["+2"]
     page.click(".toggle")
     assert "humidity = high" in listed(page) and drawn_count(page) == 8
-    assert set(page.eval_on_selector_all("[transform]:not(.collapsed)", "all => all.map(each => each.getAttribute('transform'))")) == {
-        "translate(0 0)"
-    }
+    assert set(
+        page.eval_on_selector_all(
+            "[transform]:not(.collapsed)", "all => all.map(each => each.getAttribute('transform'))"
+        )
+    ) == {"translate(0 0)"}
 
     page.mouse.click(*middle_of(node(page, 2)))
     assert page.inner_text("[aria-selected] span") == "humidity = high"
@@ -193,7 +195,7 @@ def test_the_outline_and_the_picture_collapse_and_select_together(view, layout):
     assert inside(node(page, 4), page.locator(".selection"))
     assert page.locator(".details li").all_inner_texts() == ["outlook = overcast"]
     page.get_by_role("button", name="Collapse all").click()
-    assert drawn_count(page) == 4 and page.eval_on_selector(".picture > svg", size) < whole
+    assert drawn_count(page) == 4 and page.eval_on_selector(".canvas > svg", size) < whole
 
 
 def test_the_outline_lists_leaves_in_the_order_that_the_table_draws_them(view):
@@ -256,7 +258,7 @@ def test_the_keyboard_selects_collapses_and_zooms(view):
 def test_the_wheel_zooms_a_page_of_its_own_and_dragging_cannot_lose_the_tree(view, large):
     page = view(large)
     shown, size = view_box(page), smallest_text_pixels(page)
-    page.mouse.move(*middle_of(page.locator(".picture")))
+    page.mouse.move(*middle_of(page.locator(".canvas")))
     page.mouse.wheel(0, -100)
     page.wait_for_function(VIEW_HAS_CHANGED, arg=shown)
     assert smallest_text_pixels(page) > size
@@ -269,7 +271,7 @@ def test_the_wheel_zooms_a_page_of_its_own_and_dragging_cannot_lose_the_tree(vie
     assert not in_view(page, node(page, 0))
     assert page.eval_on_selector_all(
         "[data-role]",
-        """all => { const frame = document.querySelector(".picture").getBoundingClientRect();
+        """all => { const frame = document.querySelector(".canvas").getBoundingClientRect();
             return all.map(each => each.getBoundingClientRect()).some(r =>
                 r.right > frame.left && r.left < frame.right && r.bottom > frame.top && r.top < frame.bottom) }""",
     )
@@ -277,7 +279,7 @@ def test_the_wheel_zooms_a_page_of_its_own_and_dragging_cannot_lose_the_tree(vie
 
 def test_in_a_report_the_wheel_scrolls_the_page_even_after_a_click(view, report):
     page = view(report)
-    page.locator(".picture").evaluate("each => each.scrollIntoView({block: 'center'})")
+    page.locator(".canvas").evaluate("each => each.scrollIntoView({block: 'center'})")
     page.mouse.click(*middle_of(node(page, 0)))
     assert "14 rows" in (details := page.inner_text(".details"))
     assert "entropy" not in details and "sample" not in details
@@ -292,8 +294,8 @@ def test_in_a_report_the_wheel_scrolls_the_page_even_after_a_click(view, report)
 
 def test_in_a_report_a_swipe_scrolls_the_page_and_a_pinch_zooms_the_tree(view, report):
     page = view(report, phone=True)
-    page.locator(".picture").evaluate("each => each.scrollIntoView({block: 'center'})")
-    (x, y), scrolled, size = middle_of(page.locator(".picture")), page.evaluate("scrollY"), smallest_text_pixels(page)
+    page.locator(".canvas").evaluate("each => each.scrollIntoView({block: 'center'})")
+    (x, y), scrolled, size = middle_of(page.locator(".canvas")), page.evaluate("scrollY"), smallest_text_pixels(page)
     touch(page, ((x, y - 20), (x, y - 60)), ((x, y + 20), (x, y + 60)))
     assert smallest_text_pixels(page) > 2 * size and page.evaluate("scrollY") == scrolled
     touch(page, ((x, y), (x, y + 120)))
@@ -443,7 +445,7 @@ def test_a_folded_part_is_not_in_the_file_and_is_not_predicted(view):
 
 def shown_texts(page):
     texts = "all => all.filter(each => each.getBoundingClientRect().width).map(each => each.textContent)"
-    return page.eval_on_selector_all(".picture text", texts)
+    return page.eval_on_selector_all(".canvas text", texts)
 
 
 def svg_texts(svg):
@@ -470,7 +472,7 @@ def test_collapsed_groups_keep_the_rows_and_headings_that_levels_draws(view, lay
     assert squeezed(diagram.finding + diagram.basis) in squeezed("".join(texts))
     for box in diagram.boxes[1:]:
         summary = box.content.summary
-        assert {summary.figure or summary.answer, summary.cells[0]} <= set(texts)
+        assert {summary.figure or summary.answer, f"{tree.nodes[box.key]['samples']:,}"} <= set(texts)
     page.get_by_role("button", name="Expand all").click()
     assert shown_texts(page) == whole
 
@@ -555,13 +557,13 @@ def test_on_a_short_screen_a_reports_tree_opens_whole(view):
     page = view(dtviz.report(reference("data/telco.csv")), screen=(1366, 650))
     page.locator(".dtviz").evaluate("each => each.closest('details')?.setAttribute('open', '')")
     page.locator('[role="treeitem"]').first.wait_for()
-    assert in_view(page, page.locator(".picture > svg > text").first) and in_view(page, node(page, 0))
+    assert in_view(page, page.locator(".canvas > svg > text").first) and in_view(page, node(page, 0))
     assert drawn_count(page) > 6 and smallest_text_pixels(page) >= 8
 
 
 def test_on_a_phone_a_table_opens_with_its_groups_and_buttons_for_a_finger(view, telco):
     page = view(dtviz.draw(telco), phone=True)
-    shapes = page.locator('.picture :is([data-role="node"], [data-role="folded"]):not(.collapsed)').all()
+    shapes = page.locator('.canvas :is([data-role="node"], [data-role="folded"]):not(.collapsed)').all()
     assert len(shapes) > 6 and all(in_view(page, each) for each in shapes) and smallest_text_pixels(page) >= 8
     assert min(each.bounding_box()["height"] for each in page.locator(".toggle, .dtviz button:visible").all()) >= 39.9
     page.touchscreen.tap(*middle_of(page.locator(".toggle").first))

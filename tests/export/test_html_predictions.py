@@ -1,5 +1,6 @@
 """The browser view's form gives what `predict` gives, for rows that the tree has not seen."""
 
+import calendar
 import random
 from datetime import date, datetime, time, timedelta
 from functools import partial
@@ -140,11 +141,11 @@ def test_the_form_agrees_with_predict(view, name):
     assert len(rows) >= 8
     expected = dtviz.predict(tree, rows)
     shown = view(dtviz.draw(tree, merge=True)).evaluate(FILL_AND_READ, rows)
-    phrases = dtviz.draw(tree).drawing.describer.phrases
+    wording = dtviz.draw(tree).drawing.describer.wording
     for place, (row, answer) in enumerate(zip(rows, shown, strict=True)):
         if info_of(tree).is_regression:
             assert answer["value"] == pytest.approx(expected.values[place], rel=1e-12), row
-            assert answer["text"] == phrases.prediction(expected.values[place]), row
+            assert answer["text"] == wording.prediction(expected.values[place]), row
         else:
             assert answer["text"].endswith(f" = {expected.classes[place]}"), row
             named = {name.split(" = ")[-1]: share for name, share in answer["shares"].items()}
@@ -168,3 +169,16 @@ def test_a_number_is_read_as_the_training_table_was(view, cells, options, typed)
     expected = [f"y = {dtviz.predict(tree, [row]).classes[0]}" for row in rows]
     assert [answer["text"] for answer in shown] == expected
     assert set(expected) == {"y = low", "y = high"}
+
+
+def test_one_date_gives_its_month_and_weekday(view):
+    weekdays = {"day (weekday)": {"Sat": "weekend", "Sun": "weekend", "Mon": "monday", "Tue": "other"}}
+    tree = dtviz.from_dict({"day (month)": {"Jan": weekdays, "Dec": weekdays, "Feb": "february"}})
+    labels = {"month": list(calendar.month_abbr[1:]), "weekday": list(calendar.day_abbr)}
+    parts = {f"day ({part})": {"column": "day", "part": part, "labels": each} for part, each in labels.items()}
+    tree.graph["reading"] = {"date_parts": parts}
+    days = {"1969-12-28": "weekend", "2024-01-01": "monday", "2024-12-31": "other", "2024-02-01": "february"}
+    page = view(dtviz.draw(tree))
+    shown = page.evaluate(FILL_AND_READ, [{"day": day} for day in days])
+    assert [answer["text"] for answer in shown] == [f"class = {each}" for each in days.values()]
+    assert page.locator("form label").count() == 1
