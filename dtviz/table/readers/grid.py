@@ -126,7 +126,7 @@ def _without_side_blocks(grid: Grid) -> Grid:
     for block in blocks:
         if grid.unit == "line" and grid.columns[block[0]][top] is None:
             continue  # a spreadsheet pads every line, so this is a line with too many cells
-        rows = grid.filled[:, block].any(axis=1)
+        rows = np.asarray(grid.filled[:, block].any(axis=1))
         shared = (rows & table_rows).sum() / (rows | table_rows).sum()
         if shared < (0.5 if rows[top] else 0.9):
             aside += block.tolist()
