@@ -1,7 +1,7 @@
 """One tree in one style, with each stage on its way to a picture built when a format first needs it."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -55,11 +55,13 @@ class Drawing:
     def folded(self, most_boxes: int) -> "Drawing":
         return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes, self._dims)
 
-    def without_highlight(self) -> "Drawing":
-        """The same boxes, with nothing dimmed and no verdict, for a reader that marks paths itself."""
-        if not self.view.highlight:
-            return self
-        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, self._most_boxes, dims=False)
+    def for_browser(self) -> "Drawing":
+        """The same boxes with nothing dimmed and no verdict, since the page marks paths itself. Rows can collapse."""
+        drawing = Drawing(self.tree, self.style, self.view, self.table, self.fonts, self._most_boxes, dims=False)
+        if drawing.diagram.layout != "cards":
+            boxes = map(drawing.describer.collapsible, drawing.diagram.boxes)
+            drawing.diagram = replace(drawing.diagram, boxes=tuple(boxes))
+        return drawing
 
     @cached_property
     def diagram(self) -> Diagram:

@@ -126,7 +126,7 @@ def test_highlighting_dims_only_what_is_off_the_path(bank):
     drawing = dtviz.draw(bank, highlight="1", data="bank").drawing
     ink = drawing.diagram.theme.ink
     assert {box.key for box in drawing.diagram.boxes if box.content.summary.ink == ink} == drawing.describer.path
-    plain = drawing.without_highlight().diagram
+    plain = drawing.for_browser().diagram
     assert all(box.content.summary.ink == ink for box in plain.boxes) and not plain.subheadings
 
 

@@ -41,34 +41,41 @@ class Captions:
 
     def finding(self) -> str:
         """How far the groups differ, in a few words. Empty if there is no such thing to say."""
-        measure, words = self.labeller.measure, self.labeller.words
+        measure = self.labeller.measure
         numbers = [number for value in self._ends() if measure and (number := measure.of(value)) is not None]
         if not measure or not numbers or measure.text(min(numbers)) == measure.text(max(numbers)):
             return ""
-        low, high = measure.text(min(numbers)), measure.text(max(numbers))
+        return self.finding_between(measure.text(min(numbers)), measure.text(max(numbers)))
+
+    def finding_between(self, low: str, high: str) -> str:
+        measure, words = self.labeller.measure, self.labeller.words
+        assert measure
         finding = words(f"finding.{measure.kind}", title=measure.title, low=low, high=high)
         is_weighted = measure.kind != "score" and shows_weights(self._top)
         return words("finding.by_weight", finding=finding) if is_weighted else finding
 
     def basis(self) -> str:
         """The rows that the finding rests on."""
-        labeller, words, ends = self.labeller, self.labeller.words, self._ends()
-        top, measure = self._top, labeller.measure
+        ends = self._ends()
+        return self.basis_for(len(ends), percent_text(sum(map(self.share_right, ends))))
+
+    def basis_for(self, groups: object, share_right: str) -> str:
+        labeller, words, top = self.labeller, self.labeller.words, self._top
         if top.samples is None:
             return ""
         rows = words("finding.rows", count=weight_text(top.samples))
-        sentences = [words("finding.groups", rows=rows, count=len(ends))]
-        if not measure and (counts := shown_counts(top)) and ends[1:]:
-            right = sum(shown_counts(value).get(value.prediction, 0) for value in ends if value.prediction is not None)
-            sentences.append(
-                words(
-                    "finding.weighted_correct" if shows_weights(top) else "finding.correct",
-                    share=percent_text(right / sum(counts.values())),
-                )
-            )
+        sentences = [words("finding.groups", rows=rows, count=groups)]
+        if not labeller.measure and shown_counts(top) and groups != 1:
+            key = "finding.weighted_correct" if shows_weights(top) else "finding.correct"
+            sentences.append(words(key, share=share_right))
         if shows_weights(top):
             sentences.append(words("finding.weighted"))
         return labeller.wording.sentences(*sentences)
+
+    def share_right(self, value: NodeValue) -> float:
+        """The share of all the rows that are in this group and have its answer."""
+        right = 0 if value.prediction is None else shown_counts(value).get(value.prediction, 0)
+        return right / (sum(shown_counts(self._top).values()) or 1)
 
     def legend(self) -> tuple[str, tuple[LegendEntry, ...]]:
         """The legend's title and entries."""

@@ -139,6 +139,9 @@ class Describer:
                 stack.append((each, count, nodes[0], depth + 1))
             count += 1
 
+    def collapsible(self, box: Box) -> Box:
+        return box._replace(folded=self._content(box.nodes, unfolded=False)) if box.content.kind == "split" else box
+
     def _content(self, nodes: Siblings, unfolded: bool) -> NodeContent:
         if isinstance(nodes, OtherBranches):
             return self.labeller.folded(nodes, sum(self.sizes[node] for node in nodes))

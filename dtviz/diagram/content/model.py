@@ -167,13 +167,17 @@ class BranchContent(NamedTuple):
 
 
 class Box(NamedTuple):
-    """One box of a picture. `parent` indexes Diagram.boxes. It stands for several `nodes` where leaves are merged."""
+    """One box of a picture. `parent` indexes Diagram.boxes. It stands for several `nodes` where leaves are merged.
+
+    Where the reader can collapse a split, `folded` is what it then shows.
+    """
 
     nodes: tuple[Node, ...]
     content: NodeContent
     parent: int | None = None
     branch: BranchContent | None = None
     link: str | None = None
+    folded: NodeContent | None = None
 
     @property
     def key(self) -> Node:

@@ -67,6 +67,9 @@ class OutlineLayout:
             row = columns.split_row if box.content.kind == "split" else columns.row
             items = [line.text.at(line.x, line.text_top), Group(row(box.content, axis_width), x, line.middle)]
             nodes.append(Group(items, role="node", key=box.key, link=box.link))
+            if box.folded:
+                as_leaf = Group(columns.row(box.folded, axis_width), x, line.middle)
+                nodes.append(Group([items[0], as_leaf], role="folded", key=box.key))
             if box.parent is not None and box.branch:
                 parent, y = plan.lines[box.parent], line.text_top + LINE / 2
                 rail = parent.x + self._indent * 0.3

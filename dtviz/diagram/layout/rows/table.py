@@ -80,6 +80,11 @@ class TableLayout:
             is_split = box.content.kind == "split"
             items = [card] if is_split else [Group(columns.row(box.content, axis_width), x, y), card]
             nodes.append(Group(items, role="node", key=box.key, link=box.link))
+            if box.folded:
+                onward = _elbow(box, theme, (placed.x, y), (x, y), placed.width, 0, share > 0) if box.branch else []
+                nodes.append(
+                    Group([*onward, Group(columns.row(box.folded, axis_width), x, y)], role="folded", key=box.key)
+                )
             if box.parent is not None:
                 start, end = (placed.fork, plan.ys[box.parent]), (placed.x if is_split else x, y)
                 ribbon = _elbow(box, theme, start, end, placed.width, self.density.radius, is_ribbon=share > 0)
