@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import public
 from dtviz.diagram.content.provenance import name_of_predictions
-from dtviz.errors import OptionError
+from dtviz.errors import OptionError, TreeError
 from dtviz.files import input_files, remember_sources
 from dtviz.importers import summary
-from dtviz.importers.any_model import Naming, import_model
-from dtviz.importers.model_file import import_model_dict, is_model_dict, open_model
+from dtviz.importers.sources import source_of
+from dtviz.importers.tree_file import ImportOptions
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.tree_data import with_data
 from dtviz.table.values import Label
@@ -149,11 +149,10 @@ def _imported(model: Any, index: Any, data: Any, target: Any, feature_names: Any
         if data is None:
             raise OptionError("target gives the outcomes of the rows in data. Add data, or give the target's name.")
         data, target = (data, target), getattr(target, "name", None)
-    naming = Naming(data, target, feature_names, class_names)
-    if isinstance(model, str | PathLike):
-        tree = open_model(model, index, naming)
-    else:
-        tree = (import_model_dict if is_model_dict(model) else import_model)(model, index, naming)
+    if (source := source_of(model)).kind != "model":
+        name = model if isinstance(model, str | PathLike) else f"This {type(model).__name__}"
+        raise TreeError(f"{name} is not a fitted model, nor the file of one. Pass one, or what its save_model wrote.")
+    tree = source.read(ImportOptions(index, data, target, feature_names, class_names))
     if data is not None:
         tree, _ = with_data(tree, data)
     remember_sources(tree, input_files({}, model, data))

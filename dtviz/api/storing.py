@@ -10,7 +10,7 @@ from dtviz.export.data import to_dict as dict_of_tree
 from dtviz.export.data import write_json
 from dtviz.files import PathLike, check_writable, input_files, write_files
 from dtviz.importers.nested import from_dict as tree_of_dict
-from dtviz.importers.tree_file import open_tree
+from dtviz.importers.sources import open_tree
 from dtviz.tree.schema import check_tree
 
 

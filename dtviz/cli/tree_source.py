@@ -30,16 +30,15 @@ def tree_and_table(
     source: str, data: str | None, index: int | None, options: dict[str, Any], watcher: "Watcher | None" = None
 ) -> "tuple[nx.DiGraph, Table | None, bool]":
     """The last item says whether the tree's figures were counted in that table just now."""
-    from dtviz.importers.any_tree import as_tree
-    from dtviz.importers.tree_file import holds_tree
+    from dtviz.importers.sources import source_of
     from dtviz.learn.training import learn
     from dtviz.learn.tree_data import with_data
 
     reading, learning = pick(ReadOptions, options), pick(LearnOptions, options)
-    if holds_tree(source, reading.get("encoding")):
+    if (found := source_of(source, reading.get("encoding"))).kind != "table":
         if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
             raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Start from the table.")
-        tree = as_tree(source, index, data, **reading)
+        tree = found.tree(index, data, **reading)
         counted, rows = with_data(tree, data, **reading) if data else (tree, None)
         return counted, rows, counted is not tree
     if data or index is not None:

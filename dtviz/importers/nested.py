@@ -1,5 +1,6 @@
-"""Reading the nested dicts of textbook code, with or without the tree's figures."""
+"""The nested dicts of textbook code, with or without the tree's figures, as objects or as a program printed them."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
@@ -9,8 +10,10 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from dtviz import limits
-from dtviz.errors import LimitError, TreeError, quoted
+from dtviz.errors import DtvizError, LimitError, TreeError, quoted
 from dtviz.importers.branch_keys import Reading, read_categories, read_keys, read_question
+from dtviz.importers.literals import SCALAR, WRAPPER, LiteralError, parse_literal, whole_literal
+from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.values import Kind, Label
 from dtviz.tree.builder import TreeBuilder, set_info
 from dtviz.tree.info import TreeInfo, classes_of, info_of
@@ -21,6 +24,15 @@ from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
 
 # A leaf may be a dict that names its answer by one of these. The last two make the tree a regression tree.
 _ANSWER_KEYS = ("label", "class", "prediction", "mean", "score")
+_FIRST_KEY = rf"[{{｛]\s*+(?:{SCALAR})\s*+[:：]\s*+"
+_BRANCHES = rf"(?:{WRAPPER})?[{{｛[]"
+_DICT = re.compile(rf"\A\s*+[{{｛]|{_FIRST_KEY}(?:{_BRANCHES}|{SCALAR})")
+# What follows a dict that was meant to be part of a larger one.
+_REST_OF_DICT = re.compile(rf"\)*\s*+(?:[}}｝]|[,，]\s*+(?:{SCALAR})\s*+[:：])")
+# At the start of a line there may be `tree = ` or `The tree: `, but nothing that separates cells.
+_LABEL = rf"(?:[^\n,;|\t\"'{{｛]{{0,80}}?)(?:{WRAPPER})?"
+_TREE_LINE = re.compile(rf"^\t*+{_LABEL}(?P<dict>{_FIRST_KEY}{_BRANCHES}|{_FIRST_KEY}(?=[^\n]*'branches': ))", re.M)
+_END_OF_LINE = re.compile(r"[ );。.]*+(?:#[^\n]*)?\s*?$", re.M)
 
 
 def from_dict(nested: Any, target: str | None = None, columns: Collection[str] = ()) -> nx.DiGraph:
@@ -37,7 +49,7 @@ def from_dict(nested: Any, target: str | None = None, columns: Collection[str] =
     return tree
 
 
-def is_tree_shaped(part: Any) -> bool:
+def _is_tree_shaped(part: Any) -> bool:
     """Whether the outermost dict is that of a tree, and not a dict of gains or counts."""
     return _has_stats(part) or _is_split(part)
 
@@ -214,3 +226,62 @@ def _copied(attributes: dict[str, Any]) -> dict[str, Any]:
         return deepcopy({name: plain(value) for name, value in attributes.items()})
     except RecursionError:
         raise TreeError("The dict is not a tree: one of a node's attributes nests too deeply. Remove it.") from None
+
+
+def shows_dict(file: TreeFile) -> bool:
+    if file.suffix in (".json", ".dict"):
+        return True
+    if "{" not in file.rough_text and "｛" not in file.rough_text:
+        return False
+    try:
+        # A cut may fall inside a character, and brackets and quotes are ASCII in every encoding.
+        return _shows_tree(file.text if file.whole else file.rough_text)
+    except TreeError:  # a workbook, or text that the table's reader will explain
+        return False
+
+
+def printed_dict(file: TreeFile, options: ImportOptions) -> nx.DiGraph:
+    nested = _printed_tree(file.text, file.name)
+    try:
+        return from_dict(nested, columns=options.columns)
+    except DtvizError as error:
+        raise type(error)(f"{file.name}: {error}") from None
+
+
+def _printed_tree(text: str, source: str) -> Any:
+    """The last dict that is shaped like a tree, since a program may print other things first."""
+    try:
+        dicts = list(_dicts(text))
+    except LiteralError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise TreeError(
+            f"{source} is cut short or broken at line {line:,}: {error}. Fix that, or print the tree again."
+        ) from None
+    if dicts:
+        return next(filter(_is_tree_shaped, reversed(dicts)), dicts[-1])
+    if isinstance(only_leaf := whole_literal(text), str | int | float):
+        return only_leaf
+    problem = "holds no tree" if text.strip() else "is empty"
+    raise TreeError(f"{source} {problem}. Give a saved tree, or a dict such as {{'a': {{'x': 'yes', 'y': 'no'}}}}.")
+
+
+def _shows_tree(text: str) -> bool:
+    """Whether a dict has lines to itself, which a dict in a table's cell has not. The text may be cut short."""
+    found = _TREE_LINE.search(text) or re.match(rf"\s*+(?P<dict>{_FIRST_KEY})", text)
+    if not found:
+        return False
+    try:
+        _, end = parse_literal(text, found.start("dict"))
+    except LiteralError:
+        return True
+    return bool(_END_OF_LINE.match(text, end) or _REST_OF_DICT.match(text, end))
+
+
+def _dicts(text: str) -> Iterator[Any]:
+    """A broken dict is an error even if a part of it is whole, or a subtree would pass for the tree."""
+    end = 0
+    while found := _DICT.search(text, end):
+        value, end = parse_literal(text, found.start())
+        if _REST_OF_DICT.match(text, end):
+            raise LiteralError("it closes more brackets than it opens", end)
+        yield value

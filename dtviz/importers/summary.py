@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from dtviz.errors import OptionError, TableError, TreeError, quoted
-from dtviz.importers.fitted.columns import as_label
 from dtviz.importers.fitted.names import spelt_as_in
+from dtviz.importers.fitted.tree import as_label
 from dtviz.importers.sklearn.pipeline import unwrap
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns, columns_of, is_array, is_pair

@@ -1,29 +1,32 @@
-"""The table that goes with a finished tree."""
+"""The table that goes with a finished tree: finding its target, reading it in the tree's terms, and counting it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import isclose
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
 from dtviz.errors import TableError, quoted
-from dtviz.learn.given_data import GivenColumns, is_array, is_pair
-from dtviz.learn.model_counts import with_missing_number, with_rows, with_table
+from dtviz.learn.given_data import GivenColumns, is_array, is_pair, spelling
 from dtviz.learn.recount import recounted
-from dtviz.learn.target_column import classes_in_column, find_target, predicted_classes
 from dtviz.learn.training import training_rows
 from dtviz.options import option_text
+from dtviz.table.inference.identifiers import named_as_identifier
 from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
-from dtviz.table.model import Categorical, Column, Table
-from dtviz.table.notes import listed, log
+from dtviz.table.model import Categorical, Column, Numeric, Table
+from dtviz.table.notes import log, quoted_list
 from dtviz.table.read import read_table
 from dtviz.table.values import Label
-from dtviz.tree.builder import set_info
+from dtviz.tree.builder import copy_of, set_branch, set_info, set_value
 from dtviz.tree.info import classes_of, info_of
-from dtviz.tree.origin import origin_of
+from dtviz.tree.origin import Origin, origin_of, with_origin
 from dtviz.tree.predict import questions_of
+from dtviz.tree.route import route
 from dtviz.tree.schema import check_tree
-from dtviz.tree.values import value_of
+from dtviz.tree.splits import branches_of, feature_of, features_asked
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
 from dtviz.tree.walk import root_of
 
 
@@ -101,10 +104,10 @@ def _classes_as_held(tree: nx.DiGraph, given: GivenColumns, target: str) -> list
     """A booster's tree predicts no class, so it can count classes that the model knows by other names."""
     if as_held := classes_in_column(tree, given, target):
         return as_held
-    classes = _quoted_list(predicted_classes(tree))
+    classes = quoted_list(predicted_classes(tree))
     if not info_of(tree).boosted:
         raise TableError(
-            f"Column {quoted(target)} holds {_quoted_list(given.categories(target))}, and the model's classes are "
+            f"Column {quoted(target)} holds {quoted_list(given.categories(target))}, and the model's classes are "
             f"{classes}. Import the model with class_names that match the table."
         )
     log.info(f"The model knows the classes of {quoted(target)} only as {classes}. In Python, class_names names them.")
@@ -140,12 +143,121 @@ def _no_target(tree: nx.DiGraph) -> TableError:
     if (origin := origin_of(info_of(tree))) and origin.kind == "summary":
         return TableError("This tree summarises a model's predictions, which the table lacks. Leave the table out.")
     classes = predicted_classes(tree)
-    wanted = f"the tree's classes ({_quoted_list(classes)})" if classes else "the numbers that the tree predicts"
+    wanted = f"the tree's classes ({quoted_list(classes)})" if classes else "the numbers that the tree predicts"
     advice = " If the table has other names for them, import the model with class_names." if origin and classes else ""
     return TableError(
         f"No column of the table holds {wanted}, so the outcomes cannot be counted.{advice or ' Add it.'}"
     )
 
 
-def _quoted_list(labels: list[Label]) -> str:
-    return listed(list(map(quoted, labels)), 5)
+def find_target(tree: nx.DiGraph, given: GivenColumns) -> str | None:
+    """The one that the user or the tree names, or else a column that is no feature and holds what the tree predicts."""
+    info = info_of(tree)
+    if given.target is not None:
+        return given.cells.column(given.target).name
+    if info.target in given:
+        return given.cells.column(info.target).name
+    features = {spelling(name) for name in (*info.features, *features_asked(tree))}
+    spare = [name for name in given.names if spelling(name) not in features]
+    candidates = [name for name in spare if could_be_target(tree, given, name)]
+    if given.names[-1] in candidates or len(candidates) == 1:
+        return candidates[-1]
+    if candidates:
+        raise TableError(
+            f"Any of {quoted_list(candidates)} could be the target. "
+            f"Put it last, or name it with {option_text('target')}."
+        )
+    return None
+
+
+def predicted_classes(tree: nx.DiGraph) -> list[Label]:
+    """Those of the tree, or of the booster that it is part of. Empty for a numeric target."""
+    origin = origin_of(info_of(tree))
+    return classes_of(tree) or (origin.classes if origin else [])
+
+
+def classes_in_column(tree: nx.DiGraph, given: GivenColumns, name: str) -> list[Label]:
+    """The tree's classes as a column has them: by their names, or as the model itself calls them. Empty if neither."""
+    held, classes = given.spellings(name), predicted_classes(tree)
+    if origin := origin_of(info_of(tree)):
+        return next((each for each in (origin.own_classes, classes) if held and held <= set(map(spelling, each))), [])
+    # A dict knows only the classes that its leaves name, and a student may have misspelt one.
+    named = set(map(spelling, classes))
+    return classes if held >= named or (name == given.names[-1] and held & named) else []
+
+
+def could_be_target(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
+    info = info_of(tree)
+    if classes := predicted_classes(tree):
+        # XGBoost takes only numbered classes, so its table may well have names for them.
+        renamed = info.boosted and name == given.names[-1] and len(given.spellings(name)) == len(classes)
+        return renamed or bool(classes_in_column(tree, given, name))
+    if named_as_identifier(name) or (numbers := given.numbers(name)) is None:
+        return False
+    origin = origin_of(info)
+    start = origin.base_score if origin and origin.link == "identity" else None
+    typical = start if info.boosted else value_of(tree, root_of(tree)).prediction
+    return not typical or numbers.min() <= float(typical) <= numbers.max()
+
+
+def with_table(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
+    """A copy whose nodes describe the table's rows, unweighted. The model's class weights stay beside the counts."""
+    counted = recounted(tree, replace(table, weights=None))
+    info, origin = info_of(counted), origin_of(info_of(tree)) or Origin()
+    pairs = {node: (value_of(tree, node), value_of(counted, node)) for node in tree}
+    as_in_model = all(_describe_same_rows(own, observed) for own, observed in pairs.values())
+    for node, (own, observed) in pairs.items():
+        if as_in_model:
+            set_value(counted, node, own)
+        elif isinstance(own, ClassValue) and isinstance(observed, ClassValue):
+            # `counts` give the probabilities that the model predicts.
+            set_value(
+                counted, node, replace(own, samples=observed.samples, weight=own.size, row_counts=observed.counts)
+            )
+    origin = replace(origin, counted_from_data=origin.counted_from_data or not as_in_model)
+    set_info(counted, with_origin(replace(info, target=table.target.name), origin))
+    return counted
+
+
+def with_rows(tree: nx.DiGraph, rows: MatchedRows) -> nx.DiGraph:
+    """A copy with what rows without a target can add: where their missing values go, and a booster's row counts.
+
+    Other trees keep their own row counts, which belong with their own class counts or means.
+    """
+    info, marked = info_of(tree), copy_of(tree)
+    origin = origin_of(info) or Origin()
+    reached = {node: indexes for node, indexes, _ in route(tree, rows.features, len(rows))}
+    sizes = {
+        node: len(indexes) if rows.counts is None else int(rows.counts[indexes].sum())
+        for node, indexes in reached.items()
+    }
+    counts_these_rows = info.boosted or all(value_of(tree, node).samples == sizes.get(node) for node in tree)
+    for node in tree:
+        if isinstance(value := value_of(tree, node), ScoreValue):
+            set_value(marked, node, replace(value, samples=sizes.get(node, 0), observed=None))
+        for child, test in branches_of(tree, node).items():
+            seen = node in reached and bool(rows.features[feature_of(tree, node)].take(reached[node]).missing.any())
+            seen_in_training = test.missing_seen and not counts_these_rows
+            set_branch(marked, node, child, test._replace(missing_seen=seen or seen_in_training))
+    if counts_these_rows:
+        origin = replace(origin, counted_from_data=origin.counted_from_data or info.boosted)
+        set_info(marked, with_origin(replace(info, classes=()) if info.boosted else info, origin))
+    return marked
+
+
+def with_missing_number(column: Column, tree: nx.DiGraph) -> Column:
+    """A feature, with the number that the tree's model takes as missing made so."""
+    number = (origin_of(info_of(tree)) or Origin()).missing_number
+    if number is None or not isinstance(column, Numeric):
+        return column
+    return replace(column, numbers=np.where(column.numbers == number, np.nan, column.numbers))
+
+
+def _describe_same_rows(own: NodeValue, observed: NodeValue) -> bool:
+    if own.weight is not None or own.samples != observed.samples:
+        return False
+    if isinstance(own, ClassValue) and isinstance(observed, ClassValue):
+        return own.counts == observed.counts
+    if isinstance(own, MeanValue) and isinstance(observed, MeanValue) and None not in (own.mean, observed.mean):
+        return isclose(own.mean or 0, observed.mean or 0, rel_tol=1e-9, abs_tol=1e-12)
+    return False

@@ -71,11 +71,6 @@ class Origin:
 
 
 _DEFAULTS = vars(Origin())
-_OPTIONAL_TYPES = {
-    **dict.fromkeys(["library", "name", "link", "sample", "leaf_value"], str),
-    **dict.fromkeys(["base_score", "missing_number", "agreement", "baseline", "r2", "rmse"], float),
-    "output": int,
-}
 
 
 def origin_of(info: TreeInfo) -> Origin | None:
@@ -93,7 +88,7 @@ def with_origin(info: TreeInfo, origin: Origin) -> TreeInfo:
 def _is_valid(name: str, value: Any) -> bool:
     if name not in _DEFAULTS:
         return False
-    expected = _OPTIONAL_TYPES.get(name, type(_DEFAULTS[name]))
-    if expected is float:
+    declared = Origin.__annotations__[name]
+    if declared == float | None:
         return isinstance(value, int | float) and abs(value) < 1e308
-    return isinstance(value, expected)
+    return isinstance(value, declared if _DEFAULTS[name] is None else type(_DEFAULTS[name]))

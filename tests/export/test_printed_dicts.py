@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import dtviz
-from dtviz.importers.tree_file import holds_tree, tree_from_text
+from dtviz.importers.sources import source_of, tree_from_text
 
 SKY = {"sky": {"clear": "go", "wet": "stay"}}
 SKY_ROWS = ("sky\nclear\nwet\n", ["go", "stay"])
@@ -51,7 +51,7 @@ def test_each_shape_draws_and_predicts(name, cli, tmp_path):
 )
 def test_the_tree_is_found_in_what_was_pasted(text, tmp_path):
     (path := tmp_path / "answer.out").write_text(text, "utf-8")
-    assert holds_tree(path)
+    assert source_of(path).kind == "tree"
     assert dtviz.to_dict(dtviz.load_tree(path)) == SKY
 
 
@@ -119,13 +119,13 @@ def test_a_saved_tree_on_standard_input(cli, monkeypatch):
 )
 def test_a_dict_in_a_cell_leaves_the_file_a_table(table, tmp_path):
     (path := tmp_path / "t.txt").write_text(table)
-    assert not holds_tree(path)
+    assert source_of(path).kind == "table"
 
 
 def test_a_long_dict_is_known_by_its_start_and_may_be_deep(tmp_path):
     text = "{'问': {'stop': 'no', 'go': " * 3000 + "'end'" + "}}" * 3000
     (path := tmp_path / "t.txt").write_text(text, "utf-16")
-    assert holds_tree(path) and len(dtviz.load_tree(path)) == 6001
+    assert source_of(path).kind == "tree" and len(dtviz.load_tree(path)) == 6001
 
 
 @pytest.mark.parametrize(

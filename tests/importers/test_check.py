@@ -19,8 +19,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtviz
 from dtviz.importers.fitted import graph
-from dtviz.importers.fitted.columns import numbered
-from dtviz.importers.xgboost.model import XGBoostModel
+from dtviz.importers.fitted.tree import numbered
+from dtviz.importers.xgboost import XGBoostModel
 from support import module
 
 FRAME, Y = sample()
@@ -61,14 +61,14 @@ def test_one_misread_split_is_refused(library, misreading, monkeypatch):
         changed = node._replace(split=MISREADINGS[misreading](node.split))
         return graph_of(replace(tree, nodes={**tree.nodes, on_weight[0]: changed}), *others)
 
-    monkeypatch.setattr("dtviz.importers.any_model.graph_of", misread)
+    monkeypatch.setattr("dtviz.importers.models.graph_of", misread)
     with pytest.raises(dtviz.TreeError, match=rf"{sys.modules[library].__version__}: .* predicts otherwise"):
         dtviz.draw(model)
 
 
 def test_categories_that_are_read_in_another_order_are_refused(monkeypatch):
     model = ensemble.HistGradientBoostingRegressor(max_iter=1).fit(X, Y)
-    monkeypatch.setattr("dtviz.importers.fitted.columns.numbered", lambda known: numbered(known[::-1]))
+    monkeypatch.setattr("dtviz.importers.fitted.tree.numbered", lambda known: numbered(known[::-1]))
     with pytest.raises(dtviz.TreeError, match=f"scikit-learn {sklearn.__version__}"):
         dtviz.from_sklearn(model)
 

@@ -13,9 +13,8 @@ import numpy as np
 import polars as pl
 
 from dtviz.errors import TreeError
-from dtviz.importers.fitted.columns import ModelColumn, as_label, is_missing
 from dtviz.importers.fitted.evidence import Rows, as_columns, rows_of
-from dtviz.importers.fitted.tree import FittedTree, installed_version
+from dtviz.importers.fitted.tree import FittedTree, ModelColumn, as_label, installed_version, is_missing
 from dtviz.importers.sklearn.pipeline import Preprocessing
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns

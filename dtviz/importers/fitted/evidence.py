@@ -12,11 +12,10 @@ import numpy as np
 import polars as pl
 
 from dtviz.errors import TableError, quoted
-from dtviz.importers.fitted.columns import ModelColumn, numbered
+from dtviz.importers.fitted.tree import ModelColumn, numbered
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns, spelling
-from dtviz.learn.model_counts import with_missing_number
-from dtviz.learn.target_column import could_be_target, find_target
+from dtviz.learn.tree_data import could_be_target, find_target, with_missing_number
 from dtviz.options import option_text
 from dtviz.table.inference.distinct import as_text
 from dtviz.table.model import MISSING, Categorical, Column, Numeric

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import networkx as nx
 
 from dtviz.errors import TreeError, quoted
-from dtviz.importers.fitted.columns import ModelColumn
 from dtviz.importers.fitted.indicators import Indicators
-from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedSplit, FittedTree
+from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedSplit, FittedTree, ModelColumn
 from dtviz.table.values import Label
 from dtviz.tree.builder import TreeBuilder
 from dtviz.tree.info import TreeInfo

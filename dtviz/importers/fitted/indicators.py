@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from dtviz.importers.fitted.columns import ModelColumn
-from dtviz.importers.fitted.tree import FittedTree
+from dtviz.importers.fitted.tree import FittedTree, ModelColumn
 from dtviz.learn.given_data import GivenColumns
 from dtviz.tree.origin import Indicator
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from dtviz.errors import OptionError, TableError, quoted
-from dtviz.importers.fitted.columns import as_label
+from dtviz.importers.fitted.tree import as_label
 from dtviz.learn.given_data import GivenColumns
 from dtviz.options import on_command_line, option_text
 from dtviz.table.notes import counted, listed, log
@@ -68,15 +68,16 @@ def tree_index(index: Any, count: int) -> int:
             log.info(f"This is the first of the model's {count:,} trees. {index_option()} picks another, from 0.")
         return 0
     if isinstance(index, bool) or not hasattr(index, "__index__") or not 0 <= index < count:
-        option = index_option()
         if count == 1:
-            raise OptionError(
-                f"{option} picks a tree of a forest or a booster, and this model is one tree. Leave it out."
-            )
+            raise idle_index()
         raise OptionError(
-            f"The model predicts with {count:,} trees. Give {option} a whole number from 0 to {count - 1}."
+            f"The model predicts with {count:,} trees. Give {index_option()} a whole number from 0 to {count - 1}."
         )
     return int(index)
+
+
+def idle_index() -> OptionError:
+    return OptionError(f"{index_option()} picks a tree of a forest or a booster, and this is one tree. Leave it out.")
 
 
 def index_option() -> str:

@@ -7,11 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from dtviz.importers.fitted.columns import ModelColumn
-from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedNode, FittedSplit, FittedTree, booster_info, codes_in_bitset
-from dtviz.importers.sklearn.estimator import LIBRARY, Estimator
-from dtviz.importers.sklearn.splits import AllSplits, proves_missing_values, split_arrays, splits_of
-from dtviz.importers.sklearn.values import has_equal_weights
+from dtviz.importers.fitted.tree import (
+    LEFT,
+    RIGHT,
+    FittedNode,
+    FittedSplit,
+    FittedTree,
+    ModelColumn,
+    booster_info,
+    codes_in_bitset,
+)
+from dtviz.importers.sklearn.estimator import (
+    LIBRARY,
+    AllSplits,
+    Estimator,
+    has_equal_weights,
+    proves_missing_values,
+    split_arrays,
+    splits_of,
+)
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
 from dtviz.table.values import Label

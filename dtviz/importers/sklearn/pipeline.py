@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from dtviz.errors import TreeError, quoted
-from dtviz.importers.fitted.columns import ModelColumn, Scaling, as_label, is_missing
-from dtviz.importers.fitted.tree import installed_version, version_numbers
+from dtviz.importers.fitted.tree import ModelColumn, Scaling, as_label, installed_version, is_missing, version_numbers
 from dtviz.importers.sklearn.estimator import LIBRARY
 from dtviz.learn.criteria import Array
 

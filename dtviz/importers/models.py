@@ -1,25 +1,25 @@
 """One tree of any supported model as a graph: find the model's library, name its columns, and read the tree."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import networkx as nx
 
-from dtviz.errors import LimitError, TreeError
+from dtviz.errors import DtvizError, LimitError, TreeError
 from dtviz.importers.fitted.check import LiveModel, check_against_model
-from dtviz.importers.fitted.columns import ModelColumn
 from dtviz.importers.fitted.evidence import target_by_place, undo_numbering, zeros_were_missing
 from dtviz.importers.fitted.graph import graph_of
 from dtviz.importers.fitted.indicators import find_indicators, undo_dummies
 from dtviz.importers.fitted.names import class_names_of, feature_names_of, names_by_place, spelt_as_in, tree_index
-from dtviz.importers.fitted.tree import FittedModel, FittedTree
-from dtviz.importers.lightgbm.model import LightGBMModel
+from dtviz.importers.fitted.tree import FittedModel, FittedTree, ModelColumn
+from dtviz.importers.lightgbm import LightGBMModel
 from dtviz.importers.sklearn.boosting import GradientBoostingModel, HistogramBoostingModel
 from dtviz.importers.sklearn.estimator import Estimator, is_a
 from dtviz.importers.sklearn.pipeline import Preprocessing, gives_sparse_matrix, unwrap
 from dtviz.importers.sklearn.trees import TreeModel, target_name
-from dtviz.importers.xgboost.model import XGBoostModel
+from dtviz.importers.tree_file import ImportOptions, TreeFile
+from dtviz.importers.xgboost import XGBoostModel
 from dtviz.learn.given_data import GivenColumns
 from dtviz.table.values import Label
 from dtviz.tree.info import info_of
@@ -36,40 +36,35 @@ _SKLEARN_READERS: dict[str, tuple[Any, str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Naming:
-    """What the user knows about a model's columns. `data` is read with `read_options`."""
-
-    data: Any = None
-    target: str | None = None
-    feature_names: Any = None
-    class_names: Any = None
-    read_options: Mapping[str, Any] = field(default_factory=dict)
-
-
-def _library_of(model: Any) -> str | None:
-    packages = [base.__module__.partition(".")[0] for base in type(model).__mro__]
-    return next((each for each in ("xgboost", "lightgbm") if each in packages), None)
-
-
-def import_model(model: Any, index: int | None, naming: Naming) -> nx.DiGraph:
+def import_model(model: Any, options: ImportOptions) -> nx.DiGraph:
     steps, last = unwrap(model)
-    return import_tree(_reader(last, steps), index, naming, steps)
+    return _import_tree(_reader(last, steps), options, steps)
 
 
-def import_tree(reader: FittedModel, index: int | None, naming: Naming, steps: Sequence[Any] = ()) -> nx.DiGraph:
+def import_saved(read: Callable[[Any], FittedModel], saved: Any, options: ImportOptions) -> nx.DiGraph:
+    """Import from a model's file or its parsed JSON. `read` trusts the fields, so a bad one fails somewhere in it."""
+    try:
+        return _import_tree(read(saved), options)
+    except DtvizError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, MemoryError) as error:
+        name = saved.name if isinstance(saved, TreeFile) else "The dict"
+        raise TreeError(f"{name} is a damaged or cut-short model. Save it again.") from error
+
+
+def _import_tree(reader: FittedModel, options: ImportOptions, steps: Sequence[Any] = ()) -> nx.DiGraph:
     """`steps` are those of a pipeline that come before the model."""
     if not reader.count:
         raise TreeError("The model has no trees. Train it for at least one round.")
-    index = tree_index(index, reader.count)
+    index = tree_index(options.index, reader.count)
     first = next((Estimator(step) for step in steps if hasattr(step, "n_features_in_")), reader)
     if first.width > _MOST_FEATURES:
         raise LimitError(f"The model has over {_MOST_FEATURES:,} features. Fit it to fewer.")
-    names = feature_names_of(first.names, first.width, naming.feature_names)
+    names = feature_names_of(first.names, first.width, options.feature_names)
     by_place = [f"{first.name_prefix}{place}" for place in range(first.width)]
-    data = None if naming.data is None else GivenColumns.of(naming.data, names or by_place, naming.read_options)
-    classes = class_names_of(reader.classes, naming.class_names)
-    builder = _GraphBuilder(reader, steps, classes, naming.target, data, on_array=first.names is None)
+    data = None if options.data is None else GivenColumns.of(options.data, names or by_place, options.read_options)
+    classes = class_names_of(reader.classes, options.class_names)
+    builder = _GraphBuilder(reader, steps, classes, options.target, data, on_array=first.names is None)
     if data is None:
         inputs = undo_dummies(names or by_place, None)
     else:
@@ -146,12 +141,12 @@ def _fitted_to_data(
 
 
 def _reader(model: Any, steps: Sequence[Any]) -> FittedModel:
-    name, library = type(model).__name__, _library_of(model)
+    name, packages = type(model).__name__, {base.__module__.partition(".")[0] for base in type(model).__mro__}
     unfitted = TreeError(f"The {name} is not fitted. Call its fit method first.")
-    if library in ("xgboost", "lightgbm") and is_a(model, "Booster", "XGBModel", "LGBMModel"):
+    if packages & {"xgboost", "lightgbm"} and is_a(model, "Booster", "XGBModel", "LGBMModel"):
         if not is_a(model, "Booster") and not model.__sklearn_is_fitted__():
             raise unfitted
-        return XGBoostModel.of(model, gives_sparse_matrix(steps)) if library == "xgboost" else LightGBMModel.of(model)
+        return XGBoostModel.of(model, gives_sparse_matrix(steps)) if "xgboost" in packages else LightGBMModel.of(model)
     for base, (reader, fitted_attribute) in _SKLEARN_READERS.items():
         if is_a(model, base):
             if not hasattr(model, fitted_attribute):

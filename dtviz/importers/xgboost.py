@@ -1,41 +1,48 @@
 """XGBoost's trees, read from the JSON that it saves, so that a file needs no XGBoost."""
 
 import json
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 from math import inf, isnan, log, log10, nan
 from typing import Any, ClassVar
 
 import numpy as np
 
-from dtviz.errors import TreeError
-from dtviz.importers.fitted.columns import ModelColumn, numbered
+from dtviz.errors import TreeError, quoted
 from dtviz.importers.fitted.tree import (
     LEFT,
     RIGHT,
     FittedNode,
     FittedSplit,
     FittedTree,
+    ModelColumn,
+    as_label,
     booster_info,
     booster_input,
     float32_boundary,
     note_if_newer,
+    numbered,
     numbered_classes,
     only_cut_at,
     version_numbers,
 )
-from dtviz.importers.xgboost.categories import category_names, saved_names
+from dtviz.importers.tree_file import TreeFile
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
+from dtviz.options import option_text
 from dtviz.table.values import Label
 from dtviz.tree.origin import Origin
 from dtviz.tree.values import ScoreValue
 
 LIBRARY = "XGBoost"
 _NEWEST_KNOWN = (3, 4)
+_JSON = re.compile(r'\s*\{.*"learner"\s*:\s*\{\s*"(attributes|feature_names|gradient_booster)"', re.DOTALL)
+_BINARY_JSON = re.compile(rb"\{[LUiIl]\x00*.learner\{", re.DOTALL)
 
 _LINKS = {
     **dict.fromkeys(["binary:logistic", "binary:logitraw", "reg:logistic"], "logit"),
@@ -44,6 +51,34 @@ _LINKS = {
     **dict.fromkeys(["reg:squarederror", "reg:linear", "reg:squaredlogerror", "reg:pseudohubererror"], "identity"),
     **dict.fromkeys(["reg:absoluteerror", "reg:quantileerror"], "identity"),
 }
+_KEEPS_WHOLE_NAMES = (3, 4)
+
+
+def is_model_file(file: TreeFile) -> bool:
+    return bool(_JSON.match(file.rough_text[:4096]) or _BINARY_JSON.match(file.content))
+
+
+def is_model_dict(saved: Mapping[Any, Any]) -> bool:
+    return isinstance(saved.get("learner"), Mapping) and "gradient_booster" in saved["learner"]
+
+
+def read_model(source: TreeFile | Mapping[str, Any]) -> "XGBoostModel":
+    saved = _parsed(source) if isinstance(source, TreeFile) else source
+    note_if_newer(LIBRARY, saved.get("version"), _NEWEST_KNOWN)
+    return XGBoostModel(saved, "scikit_learn" in saved["learner"].get("attributes", {}))
+
+
+def _parsed(file: TreeFile) -> Any:
+    if not _BINARY_JSON.match(file.content):
+        return json.loads(file.content)
+    try:
+        import ubjson  # optional, since it comes with no wheels
+    except ImportError:
+        raise TreeError(
+            f"{file.name} is in XGBoost's binary format. To read it, run: pip install py-ubjson. "
+            "Or save the model with save_model('model.json')."
+        ) from None
+    return ubjson.loadb(file.content)
 
 
 @dataclass(frozen=True)
@@ -66,11 +101,6 @@ class XGBoostModel:
         missing = getattr(model, "missing", None)
         missing_number = 0.0 if sparse_input else None if missing is None or isnan(missing) else float(missing)
         return cls(json.loads(bytes(booster.save_raw("json"))), booster is not model, missing_number, booster)
-
-    @classmethod
-    def from_saved(cls, saved: Mapping[str, Any]) -> "XGBoostModel":
-        note_if_newer(LIBRARY, saved.get("version"), _NEWEST_KNOWN)
-        return cls(saved, "scikit_learn" in saved["learner"].get("attributes", {}))
 
     @property
     def learner(self) -> Mapping[str, Any]:
@@ -283,3 +313,41 @@ def _boundary_below(threshold: float) -> float:
     with np.errstate(over="ignore"):
         rounded = np.float32(threshold)
         return inf if rounded == inf else float32_boundary(float(np.nextafter(rounded, np.float32(-inf))))
+
+
+def saved_names(saved: Mapping[str, Any], version: tuple[int, ...]) -> list[Label] | None:
+    """The categories in a column's encoding. None if it has none, or if they were cut short."""
+    if "offsets" not in saved or not saved["values"]:
+        return [as_label(number) for number in saved.get("values", ())] or None
+    text = bytes(byte % 256 for byte in saved["values"])
+    if not text.isascii() and version < _KEEPS_WHOLE_NAMES:
+        return None
+    try:
+        return [text[start:end].decode() for start, end in pairwise(saved["offsets"])]
+    except UnicodeError:  # an earlier release trained it
+        return None
+
+
+def category_names(
+    saved: Mapping[str, Any], version: tuple[int, ...], column: ModelColumn, data: GivenColumns | None
+) -> list[Label] | None:
+    """In the order of their codes. `saved` is the column's encoding, which releases before 3.1 did not keep.
+
+    None if the model has only codes, and `data` has nothing better.
+    """
+    if whole := saved_names(saved, version):
+        return whole
+    is_given = data is not None and column.name in data and column.categories is None
+    given = data.categories(column.name) if data and is_given and data.holds_categories(column.name) else None
+    if not saved.get("values"):
+        return given
+    text, spans = bytes(byte % 256 for byte in saved["values"]), list(pairwise(saved["offsets"]))
+    # XGBoost measured a frame's names in characters but cut them in bytes, so only their lengths and start are left.
+    lengths, names = [end - start for start, end in spans], [str(name) for name in given or ()]
+    same_lengths = lengths in ([len(name) for name in names], [len(name.encode()) for name in names])
+    if same_lengths and "".join(names).encode().startswith(text):
+        return given
+    raise TreeError(
+        f"XGBoost has not kept the whole names of the {len(lengths)} categories of {quoted(column.name)}, as they "
+        f"are not ASCII. Give the training table, with all of them, as {option_text('data')}."
+    )
