@@ -9,7 +9,7 @@ from dtviz.diagram.style import Style, View, restyled
 from dtviz.export.figure import Figure
 from dtviz.export.formats import idle_options
 from dtviz.files import PathLike, input_files
-from dtviz.importers.any_tree import as_tree
+from dtviz.importers.sources import source_of
 from dtviz.learn.tree_data import with_data
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import pick
@@ -86,7 +86,7 @@ def draw(
     options = given(locals(), Style, View)
     style, view = restyled(style, pick(Style, options)), View(**pick(View, options))
     with allocating_in_bulk():
-        graph, rows = copy_of(as_tree(tree, index, data)), None
+        graph, rows = copy_of(source_of(tree).tree(index, data)), None
         if data is not None:
             graph, rows = with_data(graph, data)
         return Figure(Drawing(graph, style, view, rows), input_files(vars(style), tree, data))

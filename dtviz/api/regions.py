@@ -11,7 +11,7 @@ from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, Style, View, restyled
 from dtviz.export.figure import RegionPlot
 from dtviz.files import PathLike, input_files
 from dtviz.graphics.fonts import Fonts
-from dtviz.importers.any_tree import as_tree
+from dtviz.importers.sources import source_of
 from dtviz.learn.tree_data import table_for, with_data
 
 
@@ -57,7 +57,7 @@ def regions(
         >>> dtviz.regions(dtviz.id3("iris", max_depth=2), "iris").save("regions.pdf")
     """
     style = restyled(style, given(locals(), Style, without=STYLE_NOT_OF_REGIONS))
-    graph, table = with_data(as_tree(tree, index, data), data)
+    graph, table = with_data(source_of(tree).tree(index, data), data)
     table = table or table_for(graph, data)  # a model's data may lack the target, and this says so
     describer = Describer(graph, style, View(), table)
     plane = plane_of(describer, table, x, y)

@@ -1,10 +1,8 @@
 """Reports."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-import networkx as nx
 from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
@@ -15,7 +13,7 @@ from dtviz.documents.reports.report import Report
 from dtviz.errors import OptionError
 from dtviz.files import PathLike
 from dtviz.importers.fitted.names import index_option
-from dtviz.importers.tree_file import holds_tree
+from dtviz.importers.sources import source_of
 from dtviz.learn.options import LearnOptions
 from dtviz.options import option_text
 from dtviz.table.options import ReadOptions
@@ -140,8 +138,8 @@ def report(
         >>> dtviz.report(dtviz.id3("watermelon-train"), data="watermelon-validation").save("tried.html")
     """
     options = given(locals(), ReportOptions, ReadOptions, LearnOptions, Style)
-    if _is_tree(source, encoding) or (isinstance(source, Mapping) and data is not None):
-        return report_on_existing(source, data, index, style, options)
+    if (found := source_of(source, encoding)).kind != "table":
+        return report_on_existing(found, data, index, style, options)
     if source is not None and data is not None:
         raise OptionError(f"{option_text('data')} goes with a tree or a model, and not with a table. Leave it out.")
     if source is None and data is None:
@@ -149,9 +147,3 @@ def report(
     if index is not None:
         raise OptionError(f"{index_option()} picks a tree of a model, and a table has no trees to choose from.")
     return report_on_table(data if source is None else source, style, options)
-
-
-def _is_tree(source: Any, encoding: str | None) -> bool:
-    if isinstance(source, str | os.PathLike):
-        return holds_tree(source, encoding)
-    return isinstance(source, nx.Graph) or hasattr(type(source), "predict")

@@ -27,7 +27,7 @@ def predict(
 ) -> None:
     """Write the table with a prediction for each row. With no -o, print it as CSV."""
     from dtviz.export.predictions import PredictedTable, predicted_table
-    from dtviz.importers.tree_file import open_tree
+    from dtviz.importers.sources import open_tree
 
     if tree_file == table == "-":
         raise OptionError("Standard input can hold the tree or the table, not both. Give a file for one of them.")

@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 
 from dtviz.errors import DtvizError, TreeError
+from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.tree.saved_format import COUNT_ATTRIBUTES, FORMAT, VERSION, Records
 from dtviz.tree.schema import check_attributes, check_tree
 from dtviz.tree.splits import THRESHOLD_OPS
@@ -15,12 +16,13 @@ from dtviz.tree.splits import THRESHOLD_OPS
 _OWN_KEYS = re.compile(rf'"format"\s*:\s*"{FORMAT}"|"edges"\s*:\s*\[')
 
 
-def is_saved_tree(text: str) -> bool:
-    return bool(_OWN_KEYS.search(text))
+def is_saved_tree(file: TreeFile) -> bool:
+    is_json = file.suffix == ".json" or file.rough_text.lstrip().startswith("{")
+    return is_json and bool(_OWN_KEYS.search(file.rough_text))
 
 
-def saved_tree(text: str, path: str) -> nx.DiGraph:
-    saved = _parsed(text, path)
+def saved_tree(file: TreeFile, options: ImportOptions) -> nx.DiGraph:
+    saved, path = _parsed(file.text, file.name), file.name
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise TreeError(f"{path} is not a saved tree: its 'format' is not {FORMAT!r}. Save one with -o tree.json.")
     version = saved.get("version")

@@ -18,8 +18,8 @@ from dtviz.documents.reports.report import Report, compose, drawing_for
 from dtviz.documents.request import request
 from dtviz.errors import OptionError, TreeError
 from dtviz.files import input_files
-from dtviz.importers.any_tree import as_tree
 from dtviz.importers.sklearn.pipeline import unwrap
+from dtviz.importers.sources import Source
 from dtviz.importers.summary import prediction_table
 from dtviz.learn.algorithms import is_textbook_example
 from dtviz.learn.given_data import is_array, is_pair
@@ -50,7 +50,7 @@ def report_on_table(source: Any, style: Style | None, options: dict[str, Any]) -
 
 
 def report_on_existing(
-    source: Any, data: Any, index: int | None, style: Style | None, options: dict[str, Any]
+    found: Source, data: Any, index: int | None, style: Style | None, options: dict[str, Any]
 ) -> Report:
     """On a finished tree, or a model. Without `data`, the test table is the one that the report describes."""
     style, test = restyled(style, pick(Style, options)), ReportOptions(**pick(ReportOptions, options)).test
@@ -59,7 +59,7 @@ def report_on_existing(
             f"A report on a tree or a model needs rows to try it on. Give {option_text('data')}, "
             f"or {option_text('test')} for rows that it has not seen."
         )
-    reading, rows = pick(ReadOptions, options), test if data is None else data
+    source, reading, rows = found.given, pick(ReadOptions, options), test if data is None else data
     if not isinstance(reading.get("target", ""), str):
         rows = (rows, reading.pop("target"))
     if index is None and hasattr(source, "predict") and not hasattr(unwrap(source)[1], "tree_"):
@@ -67,7 +67,7 @@ def report_on_existing(
     else:
         if idle := list(pick(LearnOptions, options)):
             raise OptionError(f"The tree is finished, so {option_text(idle[0])} cannot apply. Start from its table.")
-        given = copy_of(as_tree(source, index, rows, **reading))
+        given = copy_of(found.tree(index, rows, **reading))
         _check_predicts_the_target(given)
         table = table_for(given, rows, **reading)
         shown, counted = with_data(given, table)

@@ -13,9 +13,8 @@ import networkx as nx
 from dtviz.documents.exercises.marking.names import NameMatcher
 from dtviz.errors import DtvizError, OptionError, TreeError, quoted
 from dtviz.files import PathLike, read_text
-from dtviz.importers.any_tree import as_tree
 from dtviz.importers.nested import from_dict
-from dtviz.importers.tree_file import open_tree, tree_from_text
+from dtviz.importers.sources import open_tree, source_of, tree_from_text
 from dtviz.table.notes import log
 from dtviz.table.write import SUFFIXES as TABLE_SUFFIXES
 from dtviz.tree.schema import check_tree, plain
@@ -41,7 +40,8 @@ def read_answer(source: Any, names: NameMatcher) -> nx.DiGraph:
             return from_dict(source)
         is_a_name = source.isprintable() and source and not {"{", "｛"} & set(source)
         return open_tree(source) if is_a_name else tree_from_text(source, columns=columns)
-    tree = from_dict(source, columns=columns) if isinstance(plain(source), dict | int | float) else as_tree(source)
+    is_nested = isinstance(plain(source), dict | int | float)
+    tree = from_dict(source, columns=columns) if is_nested else source_of(source).tree()
     check_tree(tree)
     return tree
 
