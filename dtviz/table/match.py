@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,13 @@ from dtviz.errors import OptionError, TableError, quoted, unknown
 from dtviz.options import given_options, option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.conventions import Conventions
+from dtviz.table.date_parts import part_of
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
-from dtviz.table.inference.counts import read_counts, read_weights
-from dtviz.table.inference.data_rows import data_rows
-from dtviz.table.inference.totals import has_totals_label
-from dtviz.table.match_columns import match_column
-from dtviz.table.model import MISSING, Categorical, Column, Table
+from dtviz.table.inference.columns import read_counts, read_groups, read_weights
+from dtviz.table.inference.data_rows import data_rows, has_totals_label
+from dtviz.table.inference.evidence import Evidence
+from dtviz.table.match_columns import match_column, match_part
+from dtviz.table.model import MISSING, Categorical, Column, Numeric, Table
 from dtviz.table.notes import listed, log, quoted_list, target_noun
 from dtviz.table.options import ReadOptions
 from dtviz.table.read import warn_of_idle_notations, warn_of_rows_without_class, with_remembered, with_row_ids
@@ -57,6 +59,8 @@ class MatchedRows:
     places: NDArray[np.intp] = field(repr=False)
     counts: NDArray[np.int64] | None = None
     weights: NDArray[np.float64] | None = None
+    groups: NDArray[np.intp] | None = None
+    group_column: str | None = None
     # The rows that have a target in the source, whatever their count or weight.
     with_target: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp), repr=False)
 
@@ -75,6 +79,8 @@ class MatchedRows:
         warn_of_rows_without_class(self.cells, self.with_target, self.target.name, table.is_regression)
         without_target = len(self) - len(self.with_target)
         table = replace(table, counts=self.counts, weights=self.weights, rows_without_class=without_target)
+        if self.groups is not None:
+            table = replace(table, groups=self.groups, group_column=self.group_column)
         ids = self.cells.column_like(id_column, self.features) if id_column else None
         table = with_row_ids(table, ids, self.places)
         return table.take(np.flatnonzero(~self.target.missing)) if self.target.missing.any() else table
@@ -88,10 +94,10 @@ def read_rows(source: Any, expected: ExpectedColumns, **options: Any) -> Matched
     reject_unknown(options, ReadOptions)
     chosen = ReadOptions(**options)
     # People pass one set of options both to learn and to predict, so these are no error.
-    if idle := [name for name in given_options(chosen) if name in ("ignore", "keep", "categorical", "numeric")]:
+    if idle := [name for name in given_options(chosen) if name in ("ignore", "keep", "categorical", "numeric", "unit")]:
         given, have = listed(list(map(option_text, idle))), "has" if len(idle) == 1 else "have"
         log.warning(f"The tree has settled each column's role, so {given} {have} no effect.")
-        chosen = replace(chosen, ignore=(), keep=(), categorical=(), numeric=())
+        chosen = replace(chosen, ignore=(), keep=(), categorical=(), numeric=(), unit=())
     return _read_rows(source, expected, chosen, skip_totals=isinstance(source, str | PathLike))
 
 
@@ -132,13 +138,12 @@ def _read_rows(source: Any, expected: ExpectedColumns, options: ReadOptions, ski
         names = frozenset(str(name) for name in (*expected.kinds, expected.target) if name is not None)
         loaded = load_cells(source, options, KnownColumns(names, remembered, expected.target))
     cells, options = with_vectors(loaded, options)
-    places = data_rows(cells, _asked_about_totals(expected)) if skip_totals else np.arange(len(cells))
-    cells = cells.take(places)
-    types = infer_types(cells, with_remembered(options, remembered, cells), remembered)
-    features = {
-        name: match_column(name, _feature_column(cells, name, expected), kind, expected.values.get(name, ()), types)
-        for name, kind in expected.kinds.items()
-    }
+    completed = with_remembered(options, remembered, cells)
+    if skip_totals:
+        types, places, _ = data_rows(cells, completed, remembered, _asked_about_totals(expected))
+    else:
+        types, places = infer_types(cells, completed, remembered), np.arange(len(cells))
+    cells, features = types.cells, _features(expected, types)
     # One row given in Python, or as pairs, leaves out what is not known on purpose.
     if len(cells) > 1 or cells.from_file:
         _warn_of_empty_columns(features)
@@ -146,13 +151,36 @@ def _read_rows(source: Any, expected: ExpectedColumns, options: ReadOptions, ski
 
     rows = MatchedRows(features, _target(expected, types), cells, loaded, places)
     if rows.target is None or rows.target.missing.all():
-        if idle := [name for name in ("count", "weight") if getattr(options, name) is not None]:
+        if idle := [name for name in ("count", "weight", "group") if getattr(options, name) is not None]:
             raise OptionError(f"{option_text(idle[0])} only affects the score, and these rows have no target.")
         return rows
     rows = replace(rows, with_target=np.flatnonzero(~rows.target.missing))
     if isinstance(source, Table):
-        return replace(rows, counts=source.counts, weights=source.weights)
+        return replace(
+            rows, counts=source.counts, weights=source.weights, groups=source.groups, group_column=source.group_column
+        )
+    if types.options.group is not None:
+        column = cells.column(types.options.group)
+        rows = replace(rows, groups=read_groups(Evidence(column, types, places)), group_column=column.name)
     return _with_sizes(rows, types)
+
+
+def _features(expected: ExpectedColumns, types: ColumnTypes) -> dict[str, Column]:
+    """A date's month or weekday is worked out from the date, unless the rows have it as a column."""
+
+    @cache
+    def read(name: str, kind: Kind) -> Column:
+        column = _feature_column(types.cells, name, expected)
+        return match_column(name, column, kind, expected.values.get(name, ()), types)
+
+    features: dict[str, Column] = {}
+    for name, kind in expected.kinds.items():
+        if (part := types.remembered.date_parts.get(name)) and name not in types.cells.by_name:
+            dates = read(part["column"], "datetime" if expected.kinds.get(part["column"]) == "datetime" else "date")
+            features[name] = match_part(part_of(cast(Numeric, dates), name, part), expected.values.get(name, ()))
+        else:
+            features[name] = read(name, kind)
+    return features
 
 
 def _reject_options(options: ReadOptions) -> None:

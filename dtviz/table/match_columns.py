@@ -12,7 +12,7 @@ from dtviz.table.cells import RawColumn
 from dtviz.table.inference.categories import label, small_codes
 from dtviz.table.inference.column_types import ColumnTypes
 from dtviz.table.inference.distinct import distinct_texts
-from dtviz.table.inference.missing import is_missing
+from dtviz.table.inference.missing import DASHES, is_missing
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Numeric
 from dtviz.table.notes import counted, log, quoted_list
 from dtviz.table.spelling import case_counts, clean_text, fold
@@ -38,6 +38,12 @@ def match_column(
     if kind == "category":
         return _match_categories(name, column, values, types, extend)
     return _match_numbers(name, column, kind, types)
+
+
+def match_part(part: Categorical, values: Sequence[Label]) -> Categorical:
+    """A date's month or weekday, coded as the tree's `values` are."""
+    codes = [values.index(each) if each in values else UNSEEN for each in part.values]
+    return Categorical(part.name, tuple(values), small_codes([*codes, MISSING], len(values))[part.codes])
 
 
 def _match_numbers(name: str, column: RawColumn, kind: Kind, types: ColumnTypes) -> Numeric:
@@ -71,7 +77,8 @@ def _match_categories(
 ) -> Categorical:
     found = distinct_texts(column.cells)
     known = _KnownCategories(values, types.options.keep_case)
-    markers = types.markers_of(column, found.texts)
+    # A few new rows cannot show that a word is a value here. The tree would know it.
+    markers = types.markers_of(column, found.texts).difference(DASHES).union(types.markers, types.missing_words)
     codes, unseen = [], []
     for text in found.texts:
         code = known.find(text)

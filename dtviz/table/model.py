@@ -12,6 +12,9 @@ from dtviz.table.values import Kind, Label
 
 MISSING = -1
 UNSEEN = -2
+# Up to this many rows, a table is a textbook's. In a larger one, a value in too few rows could point to someone.
+SMALL_TABLE_ROWS = 50
+FEWEST_ROWS_OF_A_VALUE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +68,12 @@ class LeftOut:
     name: str
     reason: Reason
     missing: int = 0
+    # What showed it, such as "e-mail addresses". It never quotes a cell.
+    evidence: str = ""
 
     def __str__(self) -> str:
         reason = "filled in for only one outcome" if self.reason == "one-outcome" else self.reason.replace("-", " ")
-        return f"{quoted(self.name)} ({reason})"
+        return f"{quoted(self.name)} ({reason}{self.evidence and ': '}{self.evidence})"
 
 
 @dataclass(frozen=True, eq=False)

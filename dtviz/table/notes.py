@@ -51,6 +51,8 @@ def _rows(table: Table) -> str:
     note = f"Read {counted(len(table), 'row')}"
     if table.counts is not None:
         note += f", standing for {table.samples:,}"
+    if table.groups is not None:
+        note += f", in {counted(table.group_count, 'group')} by {quoted(table.group_column)}"
     if table.weights is not None:
         note += f", weighted by {quoted(table.reading['weight'])}"
     if table.rows_without_class:

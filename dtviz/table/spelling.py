@@ -10,6 +10,7 @@ PADDING = " \t\r\n\v\f\0\x1a\x85\xa0\u1680\u200b\u200e\u200f\u2028\u2029\u202f\u
 )
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 _FULL_STOP = re.compile(r"(?<=[^\W\d])[.。]$")
+_INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -26,8 +27,9 @@ def fold(text: str, keep_case: bool) -> str:
 
 
 def are_letter_codes(texts: Iterable[str]) -> bool:
-    """In a column such as AA, Aa, aa, the case is the meaning."""
-    return all(len(text) <= 2 for text in texts)
+    """In a column such as AA, Aa, aa, the case is the meaning. In one of Y and N it is not."""
+    letters = {text.lower() for text in texts}
+    return all(len(text) <= 2 for text in letters) and not any(pair <= letters for pair in _INITIALS)
 
 
 def case_counts(values: Iterable[object]) -> bool:

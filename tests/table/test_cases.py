@@ -1,13 +1,18 @@
 """Small files that were once misread. Each stands for a kind of fault."""
 
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
+import polars as pl
 import pytest
 
 import dtviz
+from dtviz.options import on_command_line
 from dtviz.table.values import number_text
 
 TABLES = Path(__file__).parent / "cases" / "tables"
+FILES = TABLES.parent / "files"
 PICNIC = {"clear": "go", "wet": "stay"}
 
 
@@ -77,3 +82,99 @@ def test_arff_types_and_weights():
     assert number_text(dtviz.read_table(TABLES / "date-format.arff").columns["n"].numbers[0], "date") == "2020-01-02"
     assert dtviz.read_table(TABLES / "weights.arff").weights.tolist() == [5, 2]
     assert dtviz.read_table(TABLES / "picnic.data").columns["heat"].kind == "number"
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "kinds"),
+    [
+        ("leading-zero", 300, {"income": "number", "plan": "category"}),
+        ("trailing-minus", 300, {"balance": "number", "plan": "category"}),
+        ("customer-number", 300, {"age": "number"}),
+        ("account-number", 60, {"plan": "category"}),
+        ("total-sales", 30, {"Region": "category", "Staff": "number"}),
+        ("all-stores", 30, {"Region": "category", "Staff": "number"}),
+        ("brand-called-total", 7, {"brand": "category", "price": "number", "pumps": "number"}),
+        ("no-data-word", 12, {"使用面积": "number", "朝向": "category"}),
+        ("no-data-once", 40, {"使用面积": "number", "朝向": "category"}),
+        ("call-length", 300, {"call_length": "duration"}),
+    ],
+)
+def test_rows_and_features(name, rows, kinds):
+    table = dtviz.read_table(FILES / f"{name}.csv")
+    assert (table.samples, {each.name: each.kind for each in table.features}) == (rows, kinds)
+
+
+@pytest.mark.parametrize(
+    ("name", "root"), [("long-tail", "country"), ("hours-run", "hours"), ("tenure-run", "tenure_months")]
+)
+def test_the_best_column_is_kept(name, root):
+    assert dtviz.fit(FILES / f"{name}.csv").nodes[0]["feature"] == root
+
+
+def test_odd_cells_are_read_or_missing():
+    assert 950 in dtviz.read_table(FILES / "leading-zero.csv").features[0].numbers
+    assert dtviz.read_table(FILES / "trailing-minus.csv").features[0].numbers[1] == -256
+    missing = [dtviz.read_table(FILES / f"no-data-{each}.csv").features[0].missing.sum() for each in ("word", "once")]
+    assert missing == [4, 1]
+
+
+@pytest.mark.parametrize("name", ["scores", "minutes-as-classes"])
+def test_whole_numbers_from_zero_can_be_amounts(name):
+    assert dtviz.read_table(FILES / f"{name}.csv").is_regression
+
+
+@pytest.mark.parametrize("name", ["total-sales", "all-stores"])
+def test_a_row_of_sums_is_a_total_whatever_it_is_called(name):
+    assert dtviz.read_table(FILES / f"{name}.csv").target.numbers.mean() == pytest.approx(544.3, abs=0.05)
+
+
+@pytest.mark.parametrize(("name", "column"), [("frequency", "Frequency"), ("quantity", "数量")])
+def test_an_amount_is_no_count(name, column):
+    table = dtviz.read_table(FILES / f"{name}-is-a-feature.csv")
+    assert (table.samples, table.columns[column].kind) == (8, "number")
+
+
+def test_a_doubtful_last_column_stops_the_command():
+    for name, words in {"name-is-last": "looks like names.*--target", "count-is-last": "--target.*--count"}.items():
+        token = on_command_line.set(True)
+        with pytest.raises(dtviz.TableError, match=words):
+            dtviz.read_table(FILES / f"{name}.csv")
+        on_command_line.reset(token)
+    assert dtviz.read_table(FILES / "count-is-last.csv", target="count").is_regression
+    assert dtviz.read_table(FILES / "count-is-last.csv", count="count").target.name == "daytype"
+    assert len(dtviz.read_table(FILES / "name-is-last.csv", target="model").target.values) == 50
+
+
+def test_dashes_are_missing_as_in_zhous_table():
+    others = ["根蒂", "敲声", "纹理", "脐部", "触感"]
+    assert dtviz.id3(FILES / "dashes.csv", ignore=others).nodes[0]["gain"] == pytest.approx(0.252, abs=5e-4)
+
+
+def test_y_and_n_are_two_classes():
+    assert dtviz.read_table(FILES / "y-and-n.csv").target.values == ("n", "y")
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("patients", ["patient_id"]),
+        ("emails", ["customer_email"]),
+        ("one-name-twice", ["Name"]),
+        ("phones", ["姓名", "手机号"]),
+    ],
+)
+def test_no_output_holds_an_identifier(name, columns, caplog):
+    path = TABLES.parent / "private" / f"{name}.csv"
+    table = dtviz.read_table(path)
+    assert {each.name for each in table.left_out if each.reason == "identifier"} >= set(columns)
+    figure = dtviz.draw(dtviz.fit(table), data=table)
+    outputs = [figure.render(each) for each in ("html", "json", "python", "graphml", "sql", "svg")]
+    outputs.append(dtviz.report(table).render("markdown"))
+    if len(table) <= 20:
+        outputs.append(dtviz.slides(table).render("beamer"))
+        sheet = ZipFile(BytesIO(dtviz.worksheet(table).render("docx")))
+        outputs.append(sheet.read("word/document.xml"))
+    everything = b" ".join(outputs).decode() + caplog.text
+    cells = pl.read_csv(path, infer_schema=False)
+    assert [cell for column in columns for cell in cells[column].unique() if cell in everything] == []
+    assert columns[-1] in dtviz.read_table(path, keep=columns[-1]).columns

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import dtviz
-from dtviz.table.inference import years
+from dtviz.table.inference import dates
 from dtviz.table.values import number_text
 
 
@@ -34,6 +34,9 @@ def test_what_is_missing(column, read):
         ("5|1|3", {}, "number"),
         ("0|1", {}, "category"),
         ("007|012|100", {}, "category"),
+        ("02134|10001|94105", {}, "category"),
+        ("0950|904|1200|87", {}, "number"),
+        ("0|1|2|3|4|5|6|7|8|9|10+", {}, "category"),
         ("5%|1%|3%", {}, "percent"),
         ("2024-03-01|2023-12-31|2024-01-15", {}, "date"),
         ("5|1|3", {"categorical": "x"}, "category"),
@@ -103,6 +106,11 @@ def test_a_numeric_marker_is_missing_however_it_is_written(column):
     assert column("1,5|-999,0|-999|2,5|7", missing=-999).missing.sum() == 4
 
 
+def test_a_dash_is_missing_unless_it_is_the_other_answer(column):
+    assert column("red|blue|-").values == ("red", "blue")
+    assert column("x|-").values == ("x", "-")
+
+
 def test_the_note_counts_missing_cells_and_names_numeric_columns(read, caplog):
     read("n,w,y|1.5,?,a|NA,p,b|2.5,q,a|7,,b")
     assert "Read as numbers: 'n'. Took 3 cells as missing, in 'n', 'w'." in caplog.text
@@ -132,9 +140,9 @@ def test_codes_are_categories_only_in_a_small_file_of_nothing_else(read):
     ],
 )
 def test_two_digit_years_are_past_unless_the_column_says_otherwise(column, monkeypatch, name, short, full):
-    monkeypatch.setattr(years, "this_year", lambda: 2026)
-    dates = column("|".join(f"15/03/{year}" for year in short.split()), name, date_order="dmy")
-    assert shown(dates) == [f"{year}-03-15" for year in full.split()]
+    monkeypatch.setattr(dates, "this_year", lambda: 2026)
+    days = column("|".join(f"15/03/{year}" for year in short.split()), name, date_order="dmy")
+    assert shown(days) == [f"{year}-03-15" for year in full.split()]
 
 
 def test_times_show_in_their_own_zone(column, caplog):

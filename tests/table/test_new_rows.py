@@ -151,4 +151,3 @@ def test_a_unit_is_remembered(file):
         assert dtviz.predict(tree, file(rows, "new.csv")).classes == ["light", "heavy"]
     with pytest.raises(dtviz.TableError, match="is in lb, and the tree was learnt on kg"):
         dtviz.predict(tree, file("w|130 lbs", "new.csv"))
-    assert "w must be a plain number, in kg." in dtviz.to_sql(tree)

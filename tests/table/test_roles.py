@@ -34,7 +34,7 @@ def test_identifiers(read):
 
 @pytest.mark.parametrize(
     ("sizes", "is_left_out"),
-    [([4] * 11 + [90] * 9, True), ([4] * 10 + [90] * 10, False), ([2] * 19, False), ([1] * 5, True), ([1] * 4, False)],
+    [([4] * 20 + [70], True), ([4] * 20 + [90], False), ([2] * 19, False), ([1] * 5, True), ([1] * 4, False)],
 )
 def test_text_that_points_to_individuals_is_left_out(sizes, is_left_out):
     who = np.repeat([f"v{chr(97 + place)}" for place in range(len(sizes))], sizes)
@@ -52,7 +52,7 @@ def test_an_added_column_of_names_changes_nothing():
     telco = pl.read_csv(reference("data/telco.csv"), infer_schema=False)
     names = made_up_names(3000, len(telco))
     tree = dtviz.fit(table := dtviz.read_table(telco.insert_column(0, pl.Series("Surname", names))))
-    assert left_out(table) == {"Surname": "mostly-unique"}
+    assert left_out(table) == {"Surname": "identifier"}
     assert dtviz.to_dict(tree) == dtviz.to_dict(dtviz.fit(telco.drop("Surname")))
     figure = dtviz.draw(tree, data=table, show="ids")
     assert set(names).isdisjoint(re.findall("Q[a-z]{9}", (figure.render("json") + figure.render("text")).decode()))
@@ -149,6 +149,35 @@ def test_ordered_categories_keep_their_order():
         assert len(dtviz.cart({"x": ordered, "y": y})) == 5  # mid cannot be cut out in one step
     (feature,) = dtviz.read_table({"x": pd.Series(pd.Categorical(cells, levels)), "y": y}).features
     assert (feature.ordered, feature.values) == (False, ("high", "low", "mid"))
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_regression"),
+    [
+        ("y", [0, 1, 2], False),
+        ("y", [1, 2, 3, 5, 6, 7] * 2, False),
+        ("y", [100, 200, 500] * 2, False),
+        ("class", list(range(26)) * 2, False),
+        ("y", list(range(11)) * 9, True),
+        ("y", [3, 4, 5, 6, 7, 8, 9], True),
+        ("y", [412, 81, 59, 64], True),
+    ],
+)
+def test_whole_numbers_as_classes_or_amounts(name, values, is_regression):
+    assert dtviz.read_table({"x": ["a"] * len(values), name: values}).is_regression == is_regression
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("k,n,rate,y|Everyone,243,0.5,1041|a,71,0.4,313|b,52,0.6,207|c,120,0.5,521", 3),
+        ("k,n,y|a,1,10|b,2,20|Total North,3,30|c,4,50|d,1,5|Total South,5,55", 4),
+        ("k,area,y|a,100,10|b,200,20|c,300,30|d,600,60", 4),
+        ("k,kind,n,y|Shell,p,1,4|BP,q,2,7|Total Wine,,9,2", 3),
+    ],
+)
+def test_arithmetic_decides_what_is_a_total(read, text, rows):
+    assert len(read(text)) == rows
 
 
 def test_a_numeric_target(read, caplog):

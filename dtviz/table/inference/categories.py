@@ -48,6 +48,20 @@ def encode(column: RawColumn, found: Texts, markers: Collection[str], keep_case:
     return Categorical(column.name, values, codes[found.index], bool(column.order), order)
 
 
+def other_spellings(column: Categorical, found: Texts, wanted: NDArray[np.bool_]) -> dict[str, list[str]]:
+    """For each `wanted` category, the other cells that were read as it, as typed but for the spaces round them."""
+    if found.typed is None and len(found.texts) == len(column.values) and not column.missing.any():
+        return {}
+    code_of_text = np.empty(len(found.texts), np.intp)
+    code_of_text[found.index] = column.codes
+    typed, places = found.typed or (found.texts, np.arange(len(found.texts)))
+    spellings: dict[str, dict[str, None]] = {}
+    for text, code in zip(typed.str.strip_chars(" "), code_of_text[places].tolist(), strict=True):
+        if code != MISSING and wanted[code] and isinstance(value := column.values[code], str) and text != value:
+            spellings.setdefault(value, {})[text] = None
+    return {value: list(texts) for value, texts in spellings.items()}
+
+
 def small_codes(codes: list[int], values: int) -> NDArray[np.signedinteger]:
     """The codes in the smallest type that holds that many values, and MISSING and UNSEEN."""
     return np.array(codes, np.min_scalar_type(-values - 2))

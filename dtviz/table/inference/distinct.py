@@ -1,5 +1,6 @@
 """A column as its distinct texts, so that work on a value is done once however many rows hold it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,10 +15,14 @@ _SAMPLE = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """Row `i` holds `texts[index[i]]`. The texts are unpadded, in order of first appearance; a null is empty."""
+    """Row `i` holds `texts[index[i]]`. The texts are unpadded, in order of first appearance; a null is empty.
+
+    Where some had padding or decomposed accents, `typed` has the distinct cells, each with its place in `texts`.
+    """
 
     texts: pl.Series
     index: NDArray[np.integer]
+    typed: tuple[pl.Series, NDArray[np.integer]] | None = None
 
     @property
     def counts(self) -> NDArray[np.intp]:
@@ -36,10 +41,10 @@ def factorise(texts: pl.Series) -> tuple[pl.Series, NDArray[np.integer]]:
 def distinct_texts(cells: pl.Series) -> Texts:
     typed, index = factorise(as_text(cells))
     texts = typed.str.strip_chars(PADDING).str.normalize("NFC")
-    if not texts.equals(typed):
-        texts, merged = factorise(texts)
-        index = merged[index]
-    return Texts(texts, index)
+    if texts.equals(typed):
+        return Texts(texts, index)
+    texts, merged = factorise(texts)
+    return Texts(texts, merged[index], (typed, merged))
 
 
 def texts_to_parse(cells: pl.Series) -> Texts:
@@ -47,6 +52,13 @@ def texts_to_parse(cells: pl.Series) -> Texts:
     if len(cells) > _SAMPLE and 2 * cells.head(_SAMPLE).n_unique() > _SAMPLE:
         return Texts(as_text(cells).str.strip_chars(PADDING), np.arange(len(cells), dtype=np.uint32))
     return distinct_texts(cells)
+
+
+def are_among(texts: pl.Series, words: Collection[str]) -> NDArray[np.bool_]:
+    """For each text, whether it is one of the words. Over a few texts, Python is many times quicker than polars."""
+    if len(texts) > 200:
+        return texts.is_in(list(words)).to_numpy()
+    return np.array([text in words for text in texts.to_list()], bool)
 
 
 def as_text(cells: pl.Series) -> pl.Series:

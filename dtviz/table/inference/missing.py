@@ -9,10 +9,14 @@ from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import clean_text
 
 # Missing among numbers, in upper or lower case. In a table whose numbers have none of them, they are ordinary values.
-MISSING_WORDS = ("na", "n/a", "nan", "null", "-", "--", "–", "—", "<na>", "nat", "#n/a")
+MISSING_WORDS = (
+    *("na", "n/a", "nan", "null", "-", "--", "–", "—", "<na>", "nat", "#n/a", ".", "missing", "unknown", "no data"),
+    *("暂无", "暂无数据", "无数据", "缺失", "未知", "不详", "未填"),
+)
+# Missing among categories too.
+DASHES = ("-", "–", "—")
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
 
-_DASHES = ("-", "--", "–", "—")
 _PLUS_SIGNS = r"^[-0-9/]?[+＋±][-+＋/]*$"
 # NA is North America beside other regions, and Namibia beside other countries.
 _PLACE_CODES = r"^(EU|EUR|AS|AF|OC|AP|EMEA|APAC|APJ|ASIA|LATAM|MENA|MEA|ANZ|ROW|UK|GB|US|FR|JP|CN|ZA|BW)$"
@@ -41,11 +45,12 @@ def words_among(texts: pl.Series) -> frozenset[str]:
 def plain_values(words: Iterable[str], name: str, others: pl.Series) -> set[str]:
     """Those of the words that are plainly values in this column: NA among region codes, and - beside +.
 
+    A dash beside a single other value is that one's opposite, as in a column of ticks.
     `others` are the column's other known texts.
     """
     found: set[str] = set()
     for word in words:
-        if word in _DASHES and others.str.contains(_PLUS_SIGNS).any():
+        if word in (*DASHES, "--") and (others.n_unique() == 1 or others.str.contains(_PLUS_SIGNS).any()):
             found.add(word)
         if word == "NA" and len(others) and others.str.contains("^[A-Z]{2,5}$").mean() > 0.5:  # type: ignore[operator]
             is_place = _PLACE_COLUMN.search(name) or others.str.contains(_PLACE_CODES).any()

@@ -1,16 +1,28 @@
-"""Text to numbers, as people write them: 1,234.5, 1.234,5, 12%, ¥30, (7), １２, 53 kg, 125K."""
+"""Text to numbers, as people write them: 1,234.5, 1.234,5, 12%, ¥30, (7), 7-, １２, 53 kg, 125K."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dtviz.table.inference.units import multiplied_out, without_currency, without_unit
 from dtviz.table.values import Kind
 
 _LOOKALIKES = dict(zip("０１２３４５６７８９．，％＋－−–￥’\xa0\u202f\u2009", "0123456789.,%+---¥'   ", strict=True))
 _MONTH_OR_NO_DIGIT = r"^((19|20)[0-9]{2}\.([1-9]|1[0-2])|[^0-9]*)$"
+
+# Only these, because other letters after a number make a name: 3A, 2nd, 1班.
+_UNITS = (
+    r"[mk]?g|lbs?|oz|[mck]?m|in|ft|mi|miles?|m?l|m²|m2|㎡|sq ?ft|km/h|mph|m/s|kwh?|[kmgt]b|[kmg]?hz|mmhg|bpm|k?cal"
+    r"|°[cf]?|℃|℉|ms|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|days?|weeks?|months?|yrs?|years?"
+    r"|周?岁|歲|[毫千]?克|公?斤|吨|[毫厘千]?米|公里|毫?升|平方米|平米|度|秒|分钟?|小时|天|个月|次"
+)
+_UNIT = rf"(?i)([0-9]) ?({_UNITS})$"
+_CURRENCY = r"^([-+(]?) ?[$€£¥₹₩] ?| ?[$€£¥₹₩元]$"
+# As exponents, so that 1.1万 is exactly 11000.
+MULTIPLIERS = {"[Kk]": "e3", " ?千": "e3", " ?[万萬]": "e4", " ?[亿億]": "e8"}
+_MULTIPLIED = f"[0-9]({'|'.join(MULTIPLIERS)})元?$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +35,9 @@ class Parsed:
     zone: str | None = None
     mixed_zones: bool = False
     short_years: tuple[int, int] | None = None
-    # For numbers: what stood after them, such as kg.
+    # For numbers: what stood after them, such as kg, in one spelling; and that or their currency as it was written.
     unit: str | None = None
+    shown_unit: str | None = None
 
 
 def parse_numbers(texts: pl.Series) -> dict[str, Parsed]:
@@ -35,29 +48,33 @@ def parse_numbers(texts: pl.Series) -> dict[str, Parsed]:
             return {"point": plain, "comma": plain}
         if not texts.str.contains(r"^[-+]?([0-9]+|[1-9][0-9]{0,2}\.[0-9]{3})$").all():
             return {"point": plain}
-    texts, unit = without_unit(multiplied_out(without_currency(texts.str.replace_many(_LOOKALIKES))))
+    texts, currency = _without_currency(texts.str.replace_many(_LOOKALIKES))
+    texts, unit, written_unit = _without_unit(_multiplied_out(texts))
+    texts = texts.str.replace(r"^([0-9].*[0-9%]|[0-9])-$", "-${1}")  # as SAP prints a minus
     bracketed = texts.str.starts_with("(")
     if bracketed.any() and not bracketed.all():  # an accountant's minus, unless it is a list of (1), (2), (3)
         texts = texts.str.replace(r"^\((.*)\)$", "-${1}")
     percent = texts.str.ends_with("%").fill_null(False).to_numpy()
     texts = texts.str.replace(" ?%$", "")
+    readings = {"point": _with_marks(texts, ".", ","), "comma": _with_marks(texts, ",", ".")}
     return {
-        "point": _as_parsed(_with_marks(texts, ".", ","), percent, unit),
-        "comma": _as_parsed(_with_marks(texts, ",", "."), percent, unit),
+        mark: replace(_as_parsed(numbers, percent, unit), shown_unit=written_unit or currency)
+        for mark, numbers in readings.items()
     }
 
 
-def has_codes(texts: pl.Series) -> bool:
-    """007 is a name, and so are an account number too long for a float, and the months 2024.1 to 2024.10."""
+def are_codes(texts: pl.Series, rows: NDArray[np.integer]) -> bool:
+    """Whether digits are names: 007 beside 120, numbers too long for a float, or the months 2024.1 to 2024.10.
+
+    `rows` is the text of each row. One 0950 among amounts is only a slip.
+    """
     if texts.str.contains(r"^(19|20)[0-9]{2}\.10$").any() and texts.str.contains(_MONTH_OR_NO_DIGIT).all():
         return True
-    return bool(texts.str.contains(r"^(0[0-9]+|[0-9]{16,})$").any())
-
-
-def are_small_codes(known: NDArray[np.float64]) -> bool:
-    """At most four consecutive whole numbers from 0 or 1, repeated, as when 1, 2, 3 stand for sunny, cloudy, rainy."""
-    values = np.unique(known).tolist()
-    return len(values) < len(known) and values in ([0, 1, 2, 3][: len(values)], [1, 2, 3, 4][: len(values)])
+    if not (coded := texts.str.contains(r"^(0[0-9]+|[0-9]{16,})$")).any():
+        return False
+    digits = texts.str.contains("^[0-9]+$")
+    share = coded.to_numpy()[rows].sum() / digits.to_numpy()[rows].sum()
+    return bool(share > (0.02 if texts.filter(digits).str.len_bytes().n_unique() == 1 else 0.5))
 
 
 def _floats(texts: pl.Series) -> NDArray[np.float64]:
@@ -79,3 +96,49 @@ def _as_parsed(numbers: NDArray[np.float64], percent: NDArray[np.bool_], unit: s
     if (known & percent).sum() > bare.sum():
         return Parsed(np.where(bare, np.nan, numbers), "percent")
     return Parsed(np.where(percent, np.nan, numbers), "number", unit=unit)
+
+
+def is_unit(text: str) -> bool:
+    """Whether a cell holds a unit alone. Whatever is in brackets and has no digit first may be one."""
+    return bool(re.fullmatch(rf"(?i){_UNITS}|[%$€£¥₹₩]|[万千亿]?元|usd|eur|gbp|cny|rmb|[(（\[]\D.*[)）\]]", text))
+
+
+def _without_unit(texts: pl.Series) -> tuple[pl.Series, str | None, str | None]:
+    """Also gives the unit that most of the texts have, and its commonest spelling.
+
+    A number in another unit, or in none, is left as text that fits nothing.
+    """
+    written = texts.str.extract(_UNIT, 2)
+    if 2 * written.count() <= texts.count():
+        return texts, None, None
+    # One spelling for year and Years, though not for m and ms.
+    units = written.str.to_lowercase().str.replace(r"^(\w{2,})s$", "${1}").replace({"℃": "°c", "℉": "°f"})
+    unit = _commonest(units)
+    fits = (units == unit).fill_null(False)
+    bare = texts.str.replace(_UNIT, "${1}").zip_with(fits | (texts == "0").fill_null(False), texts + "?")
+    return bare, unit, _commonest(written.filter(fits))
+
+
+def _without_currency(texts: pl.Series) -> tuple[pl.Series, str | None]:
+    """Only the commonest currency is dropped, and given, since amounts in two cannot be compared."""
+    written = texts.str.extract("([$€£¥₹₩元])")
+    if not written.count():
+        return texts, None
+    signs = written.replace("元", "¥")
+    fits = signs == _commonest(signs)
+    bare = texts.str.replace(_CURRENCY, "${1}").zip_with(fits.fill_null(True), texts)
+    return bare, _commonest(written.filter(fits))
+
+
+def _multiplied_out(texts: pl.Series) -> pl.Series:
+    for multiplier, exponent in MULTIPLIERS.items() if texts.str.contains(_MULTIPLIED).any() else ():
+        texts = texts.str.replace(f"([0-9]){multiplier}$", "${1}" + exponent)
+    return texts
+
+
+def are_mostly_multiplied(texts: pl.Series) -> bool:
+    return 2 * texts.str.contains(_MULTIPLIED).sum() > texts.count()
+
+
+def _commonest(texts: pl.Series) -> str:
+    return str(texts.drop_nulls().mode().min())

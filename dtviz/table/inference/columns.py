@@ -1,0 +1,151 @@
+"""Columns read in the roles that they were given: the target, the features, the counts, weights and groups."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtviz import limits
+from dtviz.errors import LimitError, TableError, quoted
+from dtviz.options import option_text
+from dtviz.table.cells import Cells
+from dtviz.table.inference.categories import encode
+from dtviz.table.inference.column_types import ColumnTypes, infer_types
+from dtviz.table.inference.distinct import as_text, factorise
+from dtviz.table.inference.evidence import Evidence
+from dtviz.table.inference.roles import Decision
+from dtviz.table.model import Categorical, Column, Numeric
+from dtviz.table.notes import log
+from dtviz.table.spelling import clean_text
+from dtviz.table.values import TIME_KINDS
+
+# Beyond these, a sum of counts is not exact in a float, and a sum of squared weights may overflow.
+_MOST_ROWS = 2**53
+_HEAVIEST = 1e100
+
+
+def read_target(column: Evidence, decision: Decision) -> Column:
+    name = quoted(column.name)
+    if decision.role == "numbers":
+        return _checked_target(_numbers(column))
+    if (classes := _categories(column, limits.CLASSES)) is None:
+        raise LimitError(
+            f"The target {name} has over {limits.CLASSES:,} classes. Name another column with {option_text('target')}."
+        )
+    types, candidate = column.types, column.candidate
+    is_guessed = types.cells.from_file and types.options.target is None
+    if len(classes.values) == column.samples.sum() >= 10 or (len(classes.values) == 1 and is_guessed):
+        which = "a class of its own" if len(classes.values) > 1 else "the same class"
+        log.warning(
+            f"Every row has {which} in {name}. If that is not the target, name it with {option_text('target')}."
+        )
+    elif candidate and candidate.is_plain_numbers and decision.evidence and len(classes.values) > 5:
+        log.info(
+            f"Took each number in {name} as a class. To predict it as a number: {option_text('numeric', column.name)}."
+        )
+    return classes
+
+
+def read_feature(column: Evidence, decision: Decision) -> Column:
+    if decision.role == "numbers":
+        return _numbers(column)
+    candidate = column.candidate
+    is_guessed = decision.evidence != "as given" and not column.column.categorical
+    if candidate and is_guessed and 0 < 5 * len(candidate.stray_rows) <= column.filled.sum():
+        log.warning(
+            f"{column.types.describe_strays(column.name, candidate)} Read the column as categories; "
+            f"{option_text('missing')} marks a missing value."
+        )
+    if feature := _categories(column, limits.BRANCHES):
+        return feature
+    raise LimitError(
+        f"Column {quoted(column.name)} has over {limits.BRANCHES:,} values, the most branches that a split can "
+        f"have. Leave it out with {option_text('ignore', column.name)}."
+    )
+
+
+def read_groups(column: Evidence) -> NDArray[np.intp] | None:
+    """A number for each row's group, or None if no two rows share one. A row with no id is a group of its own."""
+    texts = column.found.texts.str.to_lowercase().str.replace_all(r"\s+", " ").str.replace(r"^(\d+)\.0+$", "${1}")
+    distinct, numbers = factorise(texts)
+    groups = numbers.astype(np.intp)[column.found.index]
+    groups[~column.filled] = len(distinct) + np.arange(np.count_nonzero(~column.filled))
+    numbered = np.unique(groups, return_inverse=True)[1]
+    return numbered if numbered.max() + 1 < len(numbered) or column.counts is not None else None
+
+
+def read_counts(name: str | None, types: ColumnTypes, rows: NDArray[np.intp]) -> NDArray[np.int64] | None:
+    """The counts of these rows."""
+    if name is None:
+        return None
+    counts = _read_sizes(name, "count", types, rows)
+    if len(broken := np.flatnonzero(counts != counts.round())):
+        may_be_grouped = name in types.candidates and "comma" in types.candidates[name].readings
+        option = option_text("decimal", "comma") if may_be_grouped else f"{option_text('weight', name)} instead"
+        raise TableError(
+            f"{_describe(name, types.cells, rows[broken[0]])}, and a count must be a whole number. "
+            f"Fix it, or give {option}."
+        )
+    if counts.sum() >= _MOST_ROWS:
+        raise TableError(f"The counts in column {quoted(name)} are too large. Give {option_text('weight', name)}.")
+    return counts.astype(np.int64)
+
+
+def read_weights(name: str | None, types: ColumnTypes, rows: NDArray[np.intp]) -> NDArray[np.float64] | None:
+    if name is None:
+        return None
+    weights = _read_sizes(name, "weight", types, rows)
+    if weights.any() and not 1 / _HEAVIEST < weights.max() < _HEAVIEST:
+        raise TableError(f"The weights in column {quoted(name)} are too large or too small. Scale them nearer to 1.")
+    return weights
+
+
+def _read_sizes(name: str, noun: str, types: ColumnTypes, rows: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Only the given rows are read, so that a footnote or a row with no target needs no count."""
+    cells = types.cells
+    if len(rows) < len(cells):
+        cells = replace(cells, columns=(cells.by_name[name],)).take(rows)
+        types = infer_types(cells, types.options, types.remembered)
+    advice = f"Give each row a {noun} of 0 or more."
+    if noun == "count" and types.options.count is None:
+        advice += f" If the column is a feature, give {option_text('keep', name)}."
+    column = types.numeric(cells.by_name[name], advice)
+    if column.kind not in ("number", "percent"):
+        raise TableError(f"Column {quoted(name)} holds dates or times, so it cannot be the {option_text(noun)}.")
+    if len(bad := np.flatnonzero(~(column.numbers >= 0))):
+        raise TableError(f"{_describe(name, cells, bad[0])}. {advice}")
+    return column.numbers
+
+
+def _describe(name: str, cells: Cells, row: int) -> str:
+    text = clean_text(as_text(cells.by_name[name].cells)[int(row)])
+    return f"In column {quoted(name)}, {cells.place(row)} {f'has {quoted(text)}' if text else 'is empty'}"
+
+
+def _numbers(column: Evidence) -> Numeric:
+    advice = f"Fix it, list it with {option_text('missing')}, or give {option_text('categorical', column.name)}."
+    return column.types.numeric(column.column, advice)
+
+
+def _categories(column: Evidence, limit: int) -> Categorical | None:
+    """None if the column has more values than the limit."""
+    if len(column.found.texts) > 10 * limit:  # too many even if spellings merge
+        return None
+    encoded = encode(column.column, column.found, column.markers, column.types.options.keep_case)
+    return encoded if len(encoded.values) <= limit else None
+
+
+def _checked_target(target: Numeric) -> Numeric:
+    name = quoted(target.name)
+    if target.kind in TIME_KINDS:
+        raise TableError(
+            f"The target {name} holds dates or times, and a tree predicts classes or plain numbers. "
+            "Write it as a number, such as of days or minutes."
+        )
+    largest = np.abs(target.numbers[~target.missing]).max(initial=0)
+    if largest and abs(np.log10(largest)) > limits.TARGET_EXPONENT:
+        raise LimitError(
+            f"The numbers in {name} reach {largest:.3g}, too {'large' if largest > 1 else 'small'} to work with. "
+            "Give them in another unit, or as logarithms."
+        )
+    return target
