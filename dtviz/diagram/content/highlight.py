@@ -88,10 +88,11 @@ def _no_such_row(wanted: object, table: Table | None) -> str:
             f"{option_text('highlight')} {quoted(wanted)} needs the rows. "
             f"Give {option_text('data')}, or FEATURE=VALUE pairs."
         )
-    first, last = quoted(table.row_id(0)), quoted(table.row_id(len(table) - 1))
+    ids = f"{quoted(table.row_label(0))} to {quoted(table.row_label(len(table) - 1))}"
+    if table.row_numbers is not None:  # the ids could name people
+        ids = f"column {quoted(table.id_column)}"
     return (
-        f"{option_text('highlight')}: there is no row {quoted(wanted)}. "
-        f"Give an id from {first} to {last}, or FEATURE=VALUE pairs."
+        f"{option_text('highlight')}: there is no row {quoted(wanted)}. Give an id from {ids}, or FEATURE=VALUE pairs."
     )
 
 

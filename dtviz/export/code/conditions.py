@@ -11,8 +11,8 @@ import numpy as np
 
 from dtviz.export.code.dialects import Dialect, float_literal
 from dtviz.table.conventions import Conventions
+from dtviz.table.inference.dates import on_clock_of, zone_name
 from dtviz.table.inference.missing import default_markers
-from dtviz.table.inference.times import on_clock_of, zone_name
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import case_counts
 from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Label, number_text

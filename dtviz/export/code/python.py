@@ -16,9 +16,9 @@ from dtviz.export.code.conditions import utc_offsets
 from dtviz.export.code.header import comment, introduction, prediction_meaning
 from dtviz.export.templating import fill
 from dtviz.table.conventions import Conventions
+from dtviz.table.inference.dates import last_year
 from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, default_markers
-from dtviz.table.inference.units import MULTIPLIERS
-from dtviz.table.inference.years import last_year
+from dtviz.table.inference.numbers import MULTIPLIERS
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, case_counts
 from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label

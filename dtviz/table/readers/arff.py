@@ -11,7 +11,7 @@ import polars as pl
 
 from dtviz.errors import TableError, quoted
 from dtviz.table.cells import Cells, RawColumn, check_width, column_names, free_name
-from dtviz.table.inference.years import full_year, this_year
+from dtviz.table.inference.dates import full_year, this_year
 from dtviz.table.notes import counted
 from dtviz.table.spelling import PADDING
 

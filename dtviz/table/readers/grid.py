@@ -12,7 +12,7 @@ from dtviz.errors import TableError, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, column_names
 from dtviz.table.inference.identifiers import may_number_the_rows
-from dtviz.table.inference.units import is_unit
+from dtviz.table.inference.numbers import is_unit
 from dtviz.table.notes import counted, log
 from dtviz.table.readers.header import (
     Row,

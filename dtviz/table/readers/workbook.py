@@ -133,7 +133,7 @@ def _cell_text(value: Any) -> str | None:
 def _with_types(column: RawColumn, values: list[Any], is_hidden: bool) -> RawColumn:
     """What the sheet itself says of a column that is now text."""
     if is_hidden:
-        column = replace(column, role="ignore")
+        column = replace(column, role="hidden")
     has_fractions = any(isinstance(value, float) and value % 1 for value in values)
     durations = any(isinstance(value, timedelta) for value in values)
     return replace(column, original=values, durations=durations, notation="point" if has_fractions else None)
