@@ -2,24 +2,27 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from math import log2
+from math import exp, log, log2
 
 from dtviz.diagram.content.formatting import fixed
-from dtviz.documents.math.terms import LOG2, Formula, Maths, Term
+from dtviz.documents.math.terms import EXP, LN, LOG2, Formula, Maths, Term
 
 # How many more decimals a calculation may carry before it falls back on ≈.
 EXTRA_DIGITS = 2
+_FUNCTIONS: dict[Maths, Callable[[Fraction], float]] = {LOG2: log2, LN: log, EXP: exp}
 _EQUALS, _ABOUT = Term("sign", "="), Term("sign", "≈")
 
 
-def true_as_printed(calculation: Callable[[int], Sequence[Formula]], digits: int) -> list[Formula]:
+def true_as_printed(
+    calculation: Callable[[int], Sequence[Formula]], digits: int, extra: int = EXTRA_DIGITS
+) -> list[Formula]:
     """`calculation` writes some lines with a given number of decimals.
 
-    Returns them with the fewest decimals, from `digits` up, at which every = holds. A result has as many decimals as
-    the numbers before it or, failing that, `digits`. If nothing helps, a false = becomes ≈.
+    Returns them with the fewest decimals, from `digits` up to `extra` more, at which every = holds. A result has as
+    many decimals as the numbers before it or, failing that, `digits`. If nothing helps, a false = becomes ≈.
     """
     plain = calculation(digits)
-    for decimals in range(digits, digits + EXTRA_DIGITS + 1):
+    for decimals in range(digits, digits + extra + 1):
         longer = list(calculation(decimals))
         for lines in (longer, _with_results_of(plain, longer)):
             holds = not any(_false_signs(line.whole) for line in lines)
@@ -32,7 +35,7 @@ def value_of_terms(expression: Maths) -> Fraction | None:
     """None unless it is made of numbers alone."""
     try:
         return _sum(expression) if expression else None
-    except (ValueError, ZeroDivisionError):
+    except (ValueError, ArithmeticError):
         return None
 
 
@@ -82,13 +85,13 @@ def _results(lines: Sequence[Formula], digits: int) -> list[str]:
 def _sum(expression: Maths) -> Fraction:
     total = Fraction(0)
     for sign, factors in _summands(expression):
-        product, under_log = Fraction(sign), False
+        product, function = Fraction(sign), None
         for term in factors:
-            if (term,) == LOG2:
-                under_log = True
+            if (term,) in _FUNCTIONS:
+                function = _FUNCTIONS[term,]
             elif term != Term("sign", "×"):
-                product *= Fraction(log2(_factor(term))) if under_log else _factor(term)
-                under_log = False
+                product *= Fraction(function(_factor(term))) if function else _factor(term)
+                function = None
         total += product
     return total
 
@@ -113,7 +116,7 @@ def _factor(term: Term) -> Fraction:
         case "fraction":
             return _sum(term.first) / _sum(term.second)
         case "power":
-            return _sum(term.first) ** int(_sum(term.second))
+            return Fraction(_sum(term.first) ** _sum(term.second))
         case "()":
             return _sum(term.first)
     raise ValueError(f"{term.kind} is no number")

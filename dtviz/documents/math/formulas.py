@@ -2,12 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import log2
+from math import log2, sqrt
+from statistics import NormalDist
 
 from dtviz.diagram.content.formatting import fixed, percent_text
-from dtviz.documents.math.arithmetic import true_as_printed
-from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation
-from dtviz.documents.math.terms import LOG2, Formula, Maths, as_text, atom, bracketed, formula, fraction, maths, number
+from dtviz.documents.math.arithmetic import EXTRA_DIGITS, true_as_printed
+from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation, limit_spread, upper_limit
+from dtviz.documents.math.terms import (
+    LOG2,
+    Formula,
+    Maths,
+    as_text,
+    atom,
+    bracketed,
+    formula,
+    fraction,
+    maths,
+    number,
+    power,
+    variable,
+)
 from dtviz.learn.working.scoring import Candidate
 
 _MOST_TERMS = 5
@@ -15,11 +29,15 @@ _MOST_TERMS = 5
 
 @dataclass(frozen=True)
 class Formulas:
-    """`criterion` is gain, gain-ratio, gini or squared-error. A figure has `digits` decimals, or more if need be."""
+    """`criterion` is gain, gain-ratio, gini or squared-error. A figure has `digits` decimals.
+
+    A sum may carry `extra_digits` more, to keep its = true. Otherwise it has ≈.
+    """
 
     notation: Notation
     criterion: str
     digits: int
+    extra_digits: int = EXTRA_DIGITS
 
     @property
     def measure(self) -> Maths:
@@ -36,7 +54,7 @@ class Formulas:
 
     def stated(self, impurity: float) -> str:
         """Such as `Ent = 0.764`."""
-        return as_text(maths(self.measure, "=", _figure(impurity, self.digits)))
+        return as_text(maths(self.measure, "=", figure_term(impurity, self.digits)))
 
     def share(self, part: float, whole: float) -> str:
         """As a fraction where that is short and exact, and otherwise in percent."""
@@ -49,32 +67,34 @@ class Formulas:
         if len(present) < 2:
             return formula(maths(head, "=", atom("result", "0")))
         terms = _gini_terms if self.criterion == "gini" else _entropy_terms
-        return self._line(lambda d: formula(maths(head, "="), *terms(present, d), _result(impurity, d)))
+        return self.line(lambda d: formula(maths(head, "="), *terms(present, d), result_term(impurity, d)))
 
     def score_worked(self, candidate: Candidate, name: str) -> list[Formula]:
         """From the branches' impurities to the candidate's score. `name` stands for the candidate."""
         if self.criterion.startswith("gain"):
             return self._gain(candidate, name)
         lines = self._gini_index if self.criterion == "gini" else self._split_error
-        return true_as_printed(lambda decimals: lines(candidate, name, decimals), self.digits)
+        return true_as_printed(lambda decimals: lines(candidate, name, decimals), self.digits, self.extra_digits)
 
     def information_worked(self, candidate: Candidate, name: str) -> Formula:
         """The gain ratio's denominator. Rows with a missing value count as one more branch."""
         sizes = [branch.samples for branch in candidate.branches if branch.samples]
         sizes += [candidate.node.samples - sum(sizes)] if candidate.has_missing else []
         head = maths(self.notation.information(name), "=")
-        return self._line(lambda d: formula(head, *_entropy_terms(sizes, d), _result(candidate.split_information, d)))
+        return self.line(
+            lambda d: formula(head, *_entropy_terms(sizes, d), result_term(candidate.split_information, d))
+        )
 
     def ratio_worked(self, candidate: Candidate, name: str) -> Formula:
         def line(decimals: int) -> Formula:
-            gain = _figure(candidate.gain, decimals)
+            gain = figure_term(candidate.gain, decimals)
             if candidate.mdl_correction:
-                gain = maths(gain, "−", _figure(candidate.mdl_correction, decimals))
-            quotient = fraction(gain, _figure(candidate.split_information, decimals))
+                gain = maths(gain, "−", figure_term(candidate.mdl_correction, decimals))
+            quotient = fraction(gain, figure_term(candidate.split_information, decimals))
             head = maths(self.notation.of_feature(self.notation.gain_ratio, name), "=")
-            return formula(head, maths(quotient, _result(candidate.gain_ratio, decimals)))
+            return formula(head, maths(quotient, result_term(candidate.gain_ratio, decimals)))
 
-        return self._line(line)
+        return self.line(line)
 
     def penalty_worked(self, candidate: Candidate) -> Formula:
         """What C4.5 takes off a number's gain: log₂ of the cuts that it tried, over the rows."""
@@ -82,30 +102,59 @@ class Formulas:
         cuts, penalty = len(candidate.curve.cuts), candidate.mdl_correction
         # Weights count in proportion, as if they averaged one row each.
         bits, rows = maths(LOG2, number(str(cuts))), log2(cuts) / penalty if penalty else candidate.node.samples
-        return self._line(lambda d: formula(maths(fraction(bits, _weight(rows, d)), _result(penalty, d))))
+        return self.line(lambda d: formula(maths(fraction(bits, _weight(rows, d)), result_term(penalty, d))))
 
     def midpoint_worked(self, lower: str, upper: str, cut: str) -> Formula:
         """Of numbers as the table shows them."""
-        half = fraction(maths(number(lower), "+", _bracket_negative(upper)), number("2"))
-        return self._line(lambda _: formula(maths(atom("variable", "t"), "=", half), maths("=", atom("result", cut))))
+        half = fraction(maths(number(lower), "+", signed_term(upper)), number("2"))
+        return self.line(lambda _: formula(maths(atom("variable", "t"), "=", half), maths("=", atom("result", cut))))
 
     def share_worked(self, letter: str, part: float, whole: float) -> Formula:
         head = atom("variable", letter)
-        return self._line(lambda d: formula(maths(head, "=", _ratio(part, whole, d), "=", _figure(part / whole, d))))
+        return self.line(
+            lambda d: formula(maths(head, "=", ratio_term(part, whole, d), "=", figure_term(part / whole, d)))
+        )
 
     def alpha_worked(self, error: float, leaves: int, added_error: float, saved_leaves: int) -> Formula:
         """The cost of a leaf at which a split is worth cutting, from the tree's `error` and `leaves` before the cut."""
         saved = maths(number(str(leaves)), "−", number(str(leaves - saved_leaves)))
 
         def line(decimals: int) -> Formula:
-            added = maths(_figure(error + added_error, decimals), "−", _figure(error, decimals))
-            result = _result(added_error / saved_leaves, decimals)
+            added = maths(figure_term(error + added_error, decimals), "−", figure_term(error, decimals))
+            result = result_term(added_error / saved_leaves, decimals)
             return formula(maths(atom("variable", "α"), "=", fraction(added, saved), result))
 
-        return self._line(line)
+        return self.line(line)
 
-    def _line(self, line: Callable[[int], Formula]) -> Formula:
-        return true_as_printed(lambda decimals: [line(decimals)], self.digits)[0]
+    def limit_worked(self, errors: float, rows: float, limit: float, confidence: float) -> list[Formula]:
+        """C4.5's upper limit of a leaf's error rate. `errors` is 0, or else at least 1."""
+        size, digits, z = _weight(rows, self.digits), self.digits, -NormalDist().inv_cdf(confidence)
+        head = maths(variable("U"), bracketed(_weight(errors, digits) if errors else number("0"), ",", size), "=")
+        if not errors:
+            root = power(number(f"{confidence:g}"), number(f"1/{rows:.0f}"))
+            return [self.line(lambda d: formula(maths(head, number("1"), "−", root), result_term(limit, d)))]
+        raised, spread = errors + 0.5, sqrt((errors + 0.5) * (rows - errors - 0.5) / rows + z * z / 4)
+        terms = _weight(raised, digits), size, figure_term(z, digits)
+        return [
+            self.line(lambda d: formula(maths(variable("s"), "=", limit_spread(*terms), "=", figure_term(spread, d)))),
+            self.line(
+                lambda d: formula(maths(head, upper_limit(*terms, figure_term(spread, d))), result_term(limit, d))
+            ),
+        ]
+
+    def estimate_worked(self, name: str, leaves: Sequence[tuple[float, float]]) -> Formula:
+        """C4.5's estimate of the errors of some leaves, each given as its rows and the upper limit of its rate."""
+
+        def line(decimals: int) -> Formula:
+            terms = [maths(_weight(rows, decimals), "×", figure_term(limit, decimals)) for rows, limit in leaves]
+            total = result_term(sum(rows * limit for rows, limit in leaves), 2)
+            return formula(maths(atom("words", name), "="), *added_terms(terms), total)
+
+        return self.line(line)
+
+    def line(self, line: Callable[[int], Formula]) -> Formula:
+        """A line that can be written with any number of decimals, made true as printed."""
+        return true_as_printed(lambda decimals: [line(decimals)], self.digits, self.extra_digits)[0]
 
     def _gain(self, candidate: Candidate, name: str) -> list[Formula]:
         """The subtraction settles the decimals of the conditional entropy, which the line above must arrive at."""
@@ -113,36 +162,38 @@ class Formulas:
         remainders: dict[Maths, Maths] = {}
 
         def gain(decimals: int) -> Formula:
-            remainder = _figure(candidate.remainder, decimals)
-            drop = maths(_figure(candidate.known.entropy, decimals), "−", remainder)
+            remainder = figure_term(candidate.remainder, decimals)
+            drop = maths(figure_term(candidate.known.entropy, decimals), "−", remainder)
             if candidate.has_missing:
-                drop = maths(_ratio(candidate.known.samples, candidate.node.samples, decimals), "×", bracketed(drop))
+                drop = maths(
+                    ratio_term(candidate.known.samples, candidate.node.samples, decimals), "×", bracketed(drop)
+                )
             remainders[drop] = remainder
             return formula(
-                maths(notation.of_feature(notation.gain, name), "="), drop, _result(candidate.gain, decimals)
+                maths(notation.of_feature(notation.gain, name), "="), drop, result_term(candidate.gain, decimals)
             )
 
-        subtraction = self._line(gain)
+        subtraction = self.line(gain)
         head = maths(notation.conditional_entropy(name, known=candidate.has_missing), "=")
         result = maths("=", remainders[subtraction.pieces[1]])
-        return [self._line(lambda d: formula(head, *_weighted_terms(branches, d), result)), subtraction]
+        return [self.line(lambda d: formula(head, *_weighted_terms(branches, d), result)), subtraction]
 
     def _gini_index(self, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
         head = maths(self.notation.of_feature(self.notation.gini_index, name), "=")
-        result = _result(candidate.gini_index, decimals)
+        result = result_term(candidate.gini_index, decimals)
         if not candidate.has_missing:
             terms = _weighted_terms([(each.samples, each.gini) for each in candidate.branches], decimals)
             return [formula(head, *terms, result)]
         known = candidate.known.samples
         after = sum(each.samples * each.gini for each in candidate.branches) / known
-        drop = bracketed(_figure(candidate.known.gini, decimals), "−", _figure(after, decimals))
-        share = _ratio(known, candidate.node.samples, decimals)
-        return [formula(head, maths(_figure(candidate.node.gini, decimals), "−", share, "×", drop), result)]
+        drop = bracketed(figure_term(candidate.known.gini, decimals), "−", figure_term(after, decimals))
+        share = ratio_term(known, candidate.node.samples, decimals)
+        return [formula(head, maths(figure_term(candidate.node.gini, decimals), "−", share, "×", drop), result)]
 
     def _split_error(self, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
-        left, right = (_figure(branch.squared_error, decimals) for branch in candidate.branches)
+        left, right = (figure_term(branch.squared_error, decimals) for branch in candidate.branches)
         head = maths(self.notation.of_feature(SQUARED_ERROR, name), "=")
-        return [formula(head, maths(left, "+", right), _result(candidate.squared_error, decimals))]
+        return [formula(head, maths(left, "+", right), result_term(candidate.squared_error, decimals))]
 
 
 def figure_text(value: float, decimals: int) -> str:
@@ -155,11 +206,11 @@ def _shortest(value: float, decimals: int) -> str:
     return figure_text(value, 0 if abs(value - round(value)) < 1e-12 else decimals)
 
 
-def _figure(value: float, decimals: int) -> Maths:
+def figure_term(value: float, decimals: int) -> Maths:
     return number(_shortest(value, decimals))
 
 
-def _result(value: float, decimals: int) -> Maths:
+def result_term(value: float, decimals: int) -> Maths:
     return maths("=", atom("result", _shortest(value, decimals)))
 
 
@@ -169,16 +220,16 @@ def _weight(weight: float, decimals: int) -> Maths:
     return number(text if text != "0" else f"{weight:.12f}".rstrip("0"))
 
 
-def _ratio(part: float, whole: float, decimals: int) -> Maths:
+def ratio_term(part: float, whole: float, decimals: int) -> Maths:
     return fraction(_weight(part, decimals), _weight(whole, decimals))
 
 
-def _bracket_negative(text: str) -> Maths:
+def signed_term(text: str) -> Maths:
     return bracketed(number(text)) if text[0] in "-−" else number(text)
 
 
 def _entropy_terms(counts: Sequence[float], decimals: int) -> list[Maths]:
-    shares = [_ratio(count, sum(counts), decimals) for count in counts]
+    shares = [ratio_term(count, sum(counts), decimals) for count in counts]
     return [maths("−", term) for term in _shortened([maths(share, LOG2, share) for share in shares])]
 
 
@@ -186,19 +237,21 @@ def _gini_terms(counts: Sequence[float], decimals: int) -> list[Maths]:
     """Σ p(1 − p), which for two classes is 2 p q."""
     total = sum(counts)
     if len(counts) == 2:
-        return [maths(number("2"), *(maths("×", _ratio(count, total, decimals)) for count in counts))]
-    return _added([maths(_ratio(n, total, decimals), "×", _ratio(total - n, total, decimals)) for n in counts])
+        return [maths(number("2"), *(maths("×", ratio_term(count, total, decimals)) for count in counts))]
+    return added_terms(
+        [maths(ratio_term(n, total, decimals), "×", ratio_term(total - n, total, decimals)) for n in counts]
+    )
 
 
 def _weighted_terms(branches: Sequence[tuple[float, float]], decimals: int) -> list[Maths]:
     """Each branch is its weight and its impurity."""
     total = sum(size for size, _ in branches)
-    return _added(
-        [maths(_ratio(size, total, decimals), "×", _figure(each, decimals)) for size, each in branches if size]
+    return added_terms(
+        [maths(ratio_term(size, total, decimals), "×", figure_term(each, decimals)) for size, each in branches if size]
     )
 
 
-def _added(terms: list[Maths]) -> list[Maths]:
+def added_terms(terms: list[Maths]) -> list[Maths]:
     first, *others = _shortened(terms)
     return [first, *(maths("+", term) for term in others)]
 

@@ -13,6 +13,7 @@ from dtviz.documents.math.terms import (
     indexed,
     maths,
     number,
+    power,
     squared,
     summed,
     with_tilde,
@@ -104,6 +105,19 @@ class Notation:
 
     def _weighted_mean(self, measure: Maths) -> Maths:
         return maths(summed(_VALUE), self._share, measure, bracketed(indexed(self._rows, _VALUE)))
+
+
+def limit_spread(errors: Maths, rows: Maths, z: Maths) -> Maths:
+    """The root in Wilson's interval of a rate, in numbers of rows."""
+    variance = fraction(maths(errors, "×", bracketed(rows, "−", errors)), rows)
+    return power(bracketed(variance, "+", fraction(squared(z), number("4"))), number("1/2"))
+
+
+def upper_limit(errors: Maths, rows: Maths, z: Maths, spread: Maths) -> Maths:
+    """The upper end of that interval."""
+    return fraction(
+        maths(errors, "+", number("0.5"), "×", squared(z), "+", z, "×", spread), maths(rows, "+", squared(z))
+    )
 
 
 _TREE, _ALPHA, _COST = atom("variable", "T"), atom("variable", "α"), atom("variable", "C")

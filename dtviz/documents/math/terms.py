@@ -64,8 +64,12 @@ def indexed(base: Maths, index: Maths) -> Maths:
     return (Term("index", "", base, index),)
 
 
+def power(base: Maths, exponent: Maths) -> Maths:
+    return (Term("power", "", base, exponent),)
+
+
 def squared(base: Maths) -> Maths:
-    return (Term("power", "", base, number("2")),)
+    return power(base, number("2"))
 
 
 def with_tilde(base: Maths) -> Maths:
@@ -80,7 +84,11 @@ def bracketed(*parts: Maths | str, kind: TermKind = "()") -> Maths:
     return (Term(kind, "", maths(*parts)),)
 
 
-LOG2 = indexed(atom("name", "log"), number("2"))
+def variable(letter: str) -> Maths:
+    return atom("variable", letter)
+
+
+LOG2, LN, EXP = indexed(atom("name", "log"), number("2")), atom("name", "ln"), atom("name", "exp")
 
 
 def as_text(line: Maths) -> str:
@@ -90,15 +98,15 @@ def as_text(line: Maths) -> str:
 
 def _text(term: Term) -> str:
     first, second = as_text(term.first), as_text(term.second)
-    if (term,) == LOG2:
-        return " log₂ "
+    if (term,) in (LOG2, LN):
+        return f" {term.text or 'log₂'} "
     match term.kind:
         case "fraction":
             return "/".join(f"({part})" if " " in part else part for part in (first, second))
         case "index":
             return f"{first}_{second}"
         case "power":
-            return f"{first}²"
+            return f"{first}²" if second == "2" else f"{first}^({second})"
         case "tilde":
             return f"{first}\u0303"
         case "sum":

@@ -49,7 +49,9 @@ def solution_of(
     wording = LessonWording(explanation.unpruned, style, explanation.training, on_paper)
     symbols = NOTATIONS[notation or wording.words("working.notation")]
     digits = _error_digits(explanation, style.digits) if explanation.training.is_regression else style.digits
-    return Solution(explanation, wording, Formulas(symbols, explanation.algorithm.criterion, digits))
+    formulas = Formulas(symbols, explanation.algorithm.criterion, digits)
+    # A slide shows a figure in its picture too, and must not give it in two lengths.
+    return Solution(explanation, wording, formulas if on_paper else replace(formulas, extra_digits=0))
 
 
 def main_splits(tree: nx.DiGraph, most: int) -> list[int]:

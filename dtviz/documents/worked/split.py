@@ -1,6 +1,6 @@
 """One split, worked: its candidates ranked and compared, the verdict, and what becomes of each branch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
@@ -149,6 +149,28 @@ class WorkedSplit:
         children = {(test.op, test.categories): child for child, test in branches_of(self._tree, self.node).items()}
         return cast(int, children[branch.test.op, branch.test.categories])
 
+    def reason(self, child: int) -> str:
+        """Why a child is a leaf. It is "small-branches" if C4.5's minimum is all that rules out the best split."""
+        reason = str(reason_of(self._tree, child))
+        return "small-branches" if reason in ("pruned", "no-split") and self._ruled_out(child) else reason
+
+    def too_small(self) -> Iterator[str]:
+        """A sentence for each branch that is a leaf because of that minimum."""
+        least = self.solution.explanation.algorithm.traits.min_branch
+        for branch in self.winner.branches if least else ():
+            if branch.samples and self.reason(child := self.child(branch)) == "small-branches":
+                names = {
+                    "branch": self.label(self.winner, branch),
+                    "feature": self._wording.name(self._ruled_out(child)),
+                }
+                quoted = {key: self._wording.quoted(name) for key, name in names.items()}
+                yield self._wording.words("working.too_small", count=least, **quoted)
+
+    def _ruled_out(self, node: int) -> str:
+        """The feature with the most gain at a node, if its branches are too small."""
+        best = max(self.solution.explanation.node(node).candidates, key=lambda each: each.gain)
+        return best.feature if best.exclusion == "small-branches" and best.gain > 0 else ""
+
     def outcome(self, branch: CandidateBranch) -> str:
         """What becomes of a branch of the winner: it is split again, or is a leaf for a reason."""
         child, wording = self.child(branch), self._wording
@@ -156,7 +178,7 @@ class WorkedSplit:
             return wording.words("working.outcome.open")
         prediction = value_of(self._tree, child).prediction
         assert prediction is not None
-        return wording.words(f"working.outcome.{reason_of(self._tree, child)}", label=wording.answer(prediction))
+        return wording.words(f"working.outcome.{self.reason(child)}", label=wording.answer(prediction))
 
     @property
     def _wording(self) -> LessonWording:

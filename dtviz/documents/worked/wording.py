@@ -19,10 +19,10 @@ from dtviz.tree.rules import conditions_to
 from dtviz.tree.walk import Node
 
 # The longest name, in ems, and the longest list of categories. On paper a student must be able to tell them apart.
-_ON_SLIDES, _ON_PAPER = (14, 4), (60, 12)
+_ON_SLIDES, _ON_PAPER = (22, 4), (60, 12)
 _WHERE_EMS, _MOST_CONDITIONS = 34, 8
 _LONGEST_ID, _IDS_CHECKED = 4, 40
-_MOST_COLUMNS = 20
+_MOST_COLUMNS, _CROWDED_EMS = 20, 14
 
 
 class LessonWording(Wording):
@@ -101,20 +101,24 @@ def excerpt_of(
     """Where columns must go, the `wanted` features stay longest, in that order. Each column has `padding` ems."""
     rank = {feature: place for place, feature in enumerate(dict.fromkeys(wanted))}
 
-    def width(column: Column) -> float:
-        cells = (wording.fonts.width(wording.cell(column, row), 1) for row in rows)
-        return max([wording.fonts.width(wording.name(column.name), 1, True), *cells]) + padding
+    def texts(column: Column, clipped: bool) -> list[str]:
+        whole = [wording.name(column.name), *(wording.cell(column, row) for row in rows)]
+        return [wording.short(text, _CROWDED_EMS) for text in whole] if clipped else whole
 
-    room = ems - width(table.target) - 2.5 - padding
+    def width(column: Column, clipped: bool) -> float:
+        return (
+            max(wording.fonts.width(text, 1, not place) for place, text in enumerate(texts(column, clipped))) + padding
+        )
+
+    is_crowded = (
+        sum(width(each, False) for each in (*table.features[:_MOST_COLUMNS], table.target)) + 2.5 + padding > ems
+    )
+    room = ems - width(table.target, is_crowded) - 2.5 - padding
     kept: set[str] = set()
     for column in sorted(table.features, key=lambda each: rank.get(each.name, len(rank)))[:_MOST_COLUMNS]:
-        if (room := room - width(column)) >= 0 or not kept:
+        if (room := room - width(column, is_crowded)) >= 0 or not kept:
             kept.add(column.name)
     features = [column for column in table.features if column.name in kept]
-    columns = [*features, table.target]
-    return Excerpt(
-        (wording.words("working.row"), *(wording.name(column.name) for column in columns)),
-        tuple((wording.row_id(table, row), *(wording.cell(column, row) for column in columns)) for row in rows),
-        tuple(rows),
-        tuple(column.name for column in features),
-    )
+    ids = [wording.words("working.row"), *(wording.row_id(table, row) for row in rows)]
+    header, *cells = zip(ids, *(texts(each, is_crowded) for each in (*features, table.target)), strict=True)
+    return Excerpt(header, tuple(cells), tuple(rows), tuple(column.name for column in features))

@@ -43,7 +43,7 @@ class Explanation:
         self.unpruned, self.tree = training.unpruned, training.tree
         self.decisions = [each for each in training.decisions if isinstance(each, HoldOutDecision | ErrorDecision)]
         self.sequence = [each for each in training.decisions if isinstance(each, PruningStep)]
-        self._encoded = training.grown.encoded
+        self.grown = training.grown
         self._router = Router(self.unpruned, self.training.columns, len(self.training))
 
     def node(self, node: int) -> NodeWorking:
@@ -52,7 +52,7 @@ class Explanation:
             raise TreeError(f"The unpruned tree has no node {node}.")
         tree = self.unpruned
         path = tuple((feature_of(tree, each), branch_to(tree, child)) for each, child in pairwise(path_to(tree, node)))
-        return node_working(self._encoded, self.algorithm.growth, *self._router.reach(node), path)
+        return node_working(self.grown.encoded, self.algorithm.growth, *self._router.reach(node), path)
 
     def right_rows(self, step: int) -> tuple[Array, Array]:
         """Masks of the validation rows that are right before hold-out decision `step`, and with its change made."""

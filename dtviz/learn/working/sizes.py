@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from heapq import heappop, heappush
+from math import inf
 from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
 from dtviz import progress
-from dtviz.learn.algorithms import algorithm_named
-from dtviz.learn.options import LearnOptions
+from dtviz.learn.pruning.cost_complexity import errors_by_size, scheme_for
 from dtviz.learn.pruning.decisions import NoPruner
 from dtviz.learn.sampling import stratified_folds
 from dtviz.learn.training import Learner
@@ -20,7 +20,7 @@ from dtviz.tree.builder import cut_back
 from dtviz.tree.predict import predict_table
 from dtviz.tree.splits import split_of
 from dtviz.tree.values import ClassValue, MeanValue, value_of
-from dtviz.tree.walk import is_leaf
+from dtviz.tree.walk import is_leaf, leaves_of
 
 FOLDS = 5
 # Past this many rows, one fold is certain enough.
@@ -29,16 +29,16 @@ _MOST_SIZES = 14
 
 
 class ErrorCurve(NamedTuple):
-    """Error rates, or root mean squared errors, after each number of `splits`.
+    """Errors at each number of `leaves`: rates or, if `is_squared`, mean squared errors of a number or of class shares.
 
-    `folds` is how many trees are averaged, each tested on a fifth of the rows. It is 0 for the validation rows.
+    `folds` is how many parts of the table are held out in turn. It is 0 for the validation rows.
     """
 
-    splits: list[int]
+    leaves: list[int]
     training: list[float]
     unseen: list[float]
     folds: int
-    to_single_rows: bool
+    is_squared: bool
 
 
 class LinkCost(NamedTuple):
@@ -71,11 +71,11 @@ def with_splits(tree: nx.DiGraph, splits: Collection[int]) -> nx.DiGraph:
     return cut_back(tree, {node for node in ends - set(splits) if not is_leaf(tree, node)})
 
 
-def grow_unpruned(explanation: Explanation, table: Table, to_single_rows: bool = False) -> nx.DiGraph:
-    """The tree that the same algorithm grows on other rows or columns. `to_single_rows` lifts CART's limits."""
-    algorithm = replace(explanation.algorithm, pruner=NoPruner(), pruning=None)
-    if to_single_rows:
-        algorithm = algorithm_named("cart", LearnOptions(algorithm="cart", min_leaf=1, prune=False), table)
+def grow_unpruned(explanation: Explanation, table: Table, depth: float = inf) -> nx.DiGraph:
+    """The tree that the same algorithm grows on other rows or columns, down to this depth at most."""
+    growth = explanation.algorithm.growth
+    growth = replace(growth, stopping=replace(growth.stopping, max_depth=min(depth, growth.stopping.max_depth)))
+    algorithm = replace(explanation.algorithm, growth=growth, pruner=NoPruner(), pruning=None)
     prefer = tuple(name for name in explanation.options.prefer if name in table.columns)
     options = replace(explanation.options, prefer=prefer)
     if options.holdout is not None:
@@ -84,13 +84,14 @@ def grow_unpruned(explanation: Explanation, table: Table, to_single_rows: bool =
 
 
 def error_curve(explanation: Explanation) -> ErrorCurve:
+    """Where cross-validation chose the tree, these are the subtrees and the errors that it compared."""
     table = explanation.training
-    # CART's own limits are there to prevent what the curve is to show.
-    lifted = (
-        "min_leaf" in explanation.algorithm.traits.options
-        and not explanation.validation
-        and len(table) <= _MOST_ROWS_FOR_ALL_FOLDS
-    )
+    if len(steps := explanation.sequence) > 1 and steps[-1].cv_error is not None:
+        spread = {*_spread_sizes(len(steps) - 1), *(place for place, step in enumerate(steps[::-1]) if step.chosen)}
+        shown = [steps[-1 - place] for place in sorted(spread)]
+        unseen = errors_by_size(explanation.grown, [step.leaves for step in shown[::-1]], explanation.options.seed)
+        leaves, errors = [step.leaves for step in shown], [step.error for step in shown]
+        return ErrorCurve(leaves, errors, unseen.means[::-1].tolist(), scheme_for(table.samples)[0], is_squared=True)
     trials = []
     if explanation.validation:
         trials.append((explanation.unpruned, table, explanation.validation))
@@ -98,17 +99,18 @@ def error_curve(explanation: Explanation) -> ErrorCurve:
         folds = stratified_folds(table, min(FOLDS, table.samples), explanation.options.seed)
         for training, test in folds if len(table) <= _MOST_ROWS_FOR_ALL_FOLDS else folds[:1]:
             progress.report("Measuring the error on unseen rows")
-            trials.append((grow_unpruned(explanation, training.of(table), lifted), training.of(table), test.of(table)))
+            trials.append((grow_unpruned(explanation, training.of(table)), training.of(table), test.of(table)))
     orders = [list(splits_by_gain(tree)) for tree, _, _ in trials]
     sizes = _spread_sizes(max(map(len, orders)))
-    errors = np.zeros((len(sizes), 2))
+    figures = np.zeros((len(sizes), 3))
     for (tree, *tables), order in zip(trials, orders, strict=True):
         for place, size in enumerate(sizes):
             smaller = with_splits(tree, order[:size])
-            errors[place] += [_error(smaller, each) / len(trials) for each in tables]
-    return ErrorCurve(
-        sizes, errors[:, 0].tolist(), errors[:, 1].tolist(), 0 if explanation.validation else len(trials), lifted
-    )
+            figures[place] += [len(leaves_of(smaller)), *(error_of(smaller, each) for each in tables)]
+    sized = {round(leaves): errors for leaves, *errors in (figures / len(trials)).tolist()}
+    training_errors, unseen_errors = map(list, zip(*sized.values(), strict=True))
+    folds_tested = 0 if explanation.validation else len(trials)
+    return ErrorCurve(list(sized), training_errors, unseen_errors, folds_tested, table.is_regression)
 
 
 def link_costs(tree: nx.DiGraph, splits: Collection[int]) -> list[LinkCost]:
@@ -130,9 +132,10 @@ def _spread_sizes(largest: int) -> list[int]:
     return sorted({0, *np.geomspace(1, largest, _MOST_SIZES).round().astype(int).tolist()})
 
 
-def _error(tree: nx.DiGraph, table: Table) -> float:
+def error_of(tree: nx.DiGraph, table: Table) -> float:
+    """The error rate, or the mean squared error."""
     prediction = predict_table(tree, table)
-    return (prediction.rmse or 0) if table.is_regression else 1 - (prediction.accuracy or 0)
+    return (prediction.rmse or 0) ** 2 if table.is_regression else 1 - (prediction.accuracy or 0)
 
 
 def _leaf_error(tree: nx.DiGraph, node: int) -> float:

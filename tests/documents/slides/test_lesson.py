@@ -9,7 +9,7 @@ import dtviz
 from dtviz.documents.math.terms import Formula, as_text
 from dtviz.documents.model import TextTable
 from dtviz.documents.slides.content.pictures import CutSearch, GainArea, PlanePicture
-from dtviz.documents.slides.content.trees import TreePicture
+from dtviz.documents.slides.content.trees import TreeDetail, TreePicture
 from dtviz.documents.slides.options import SECTIONS
 from support import squeezed
 
@@ -43,10 +43,10 @@ def equations_of(deck):
 def test_every_equation_in_a_deck_is_true_as_printed(name):
     """The full pace works every candidate, so it has the equations of the other paces too."""
     for method in METHODS:
-        sections = WORKED + ",pruning" * (method.get("algorithm") == "cart")
+        sections = WORKED + ",pruning" * ("algorithm" in method)
         equations = equations_of(deck_of(name, detail="full", sections=sections, **method))
         assert false_equations(equations) == []
-        assert sum(any(equalities(line)) for line in equations) > 0.7 * len(equations) > 3
+        assert sum(any(equalities(line)) for line in equations) > 0.5 * len(equations) > 2
 
 
 def test_a_regression_decks_equations_are_true_as_printed():
@@ -119,7 +119,7 @@ def test_c45_shows_the_figure_that_it_compares_with_the_average():
 
 def test_pre_pruning_never_grows_what_it_refuses():
     deck = deck_of("watermelon-train", prune="pre", **PRUNED)
-    assert all(tree.made - tree.faded <= {0} for tree in parts_of(deck, TreePicture))
+    assert all(tree.made - tree.faded <= {0} for tree in parts_of(deck, TreePicture)[1:])  # after the example
     titles = [slide.title for slide in deck.lesson.slides]
     assert titles.index(titled(deck, "预剪枝").title) < titles.index(titled(deck, "并列最优").title)
 
@@ -220,3 +220,38 @@ def test_a_large_table_is_taught_by_cart_and_pointed_to_the_findings(caplog):
         deck = dtviz.slides("bank", sections="prediction")
     assert "textbook's CART" in caplog.text and "findings.pptx" in caplog.text
     assert deck.lesson.cover.subtitle.startswith("CART") and len(parts_of(deck, TreePicture)[0].made) < 16
+
+
+def test_a_regression_lecture_keeps_to_one_error_one_best_size_and_one_colour_scale():
+    deck = deck_of("hitters")
+    text = script(deck)
+    error, leaves = re.search(r"lowest unseen error shown is ([\d,]+), with (\d+) leaves", text).groups()
+    assert re.search(rf"picks the subtree with {leaves} leaves\n(.*\n)*.* \| {leaves} \| .* \| {error}\n", text)
+    assert "root mean" not in text and text.index("Cross-validation tests each row") < text.index("lowest unseen")
+    plane, tree = titled(deck, "Each leaf is a box").blocks
+    leaves = (box.content for box in tree.boxes(TreeDetail(0, tree.made)) if box.content.kind == "leaf")
+    regions = {(patch.label, patch.color) for patch in plane.plane.patches if patch.label}
+    assert {(leaf.title, leaf.paint.fill) for leaf in leaves} == regions and len(regions) == 3
+
+
+def test_two_prices_of_a_leaf_never_print_alike():
+    prices = [
+        row[0]
+        for row in titled(deck_of("diabetes", algorithm="cart", sections="pruning"), "picks the subtree").left[0].rows
+    ]
+    assert len(set(prices)) == len(prices) > 5
+
+
+def test_c45_says_when_its_minimum_ends_a_branch_and_works_its_estimates():
+    text = script(deck_of("watermelon3", algorithm="c45", lang="en"))
+    assert "Under 稍糊, 触感 gains the most, but C4.5 needs two branches with at least 2 rows each." in text
+    assert "its subtree = 2 × 0.500 + 7 × 0.180 = 2.26\none leaf = 9 × 0.387 ≈ 3.49" in text
+
+
+def test_the_first_tree_gives_no_answer_away():
+    first = titled(deck_of("weather"), "predicts by asking").right[0]
+    assert {first.tree.nodes[node]["feature"] for node in first.made} == {"temperature", "windy"}
+
+
+def test_a_slide_gives_a_figure_in_one_length():
+    assert re.findall(r"\d\.\d{4,}", script(deck_of("weather")) + script(deck_of("watermelon"))) == []

@@ -19,11 +19,12 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.working.scoring import Candidate, CandidateBranch, RowSet
 from dtviz.table.model import Numeric
 from dtviz.table.values import number_text
-from dtviz.tree.splits import reason_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
 
 MOST_CARDS = 4
+# About how much of a plot's height a label takes.
+_LABEL_SHARE = 0.1
 _MOST_DOTS, _MOST_STEMS = 400, 80
 
 
@@ -69,7 +70,7 @@ def outcome_flow(split: WorkedSplit, marks: RowMarks) -> Flow:
             marks.mix(rows.rows, rows.weights),
             split.label(split.winner, branch),
             impurity_text(split.solution, rows),
-            say(str(reason_of(tree, child)) if ends else "open"),
+            say(split.reason(child) if ends else "open"),
             _leaf_color(split, child, marks),
             dashed=not rows.samples,
         )
@@ -178,10 +179,14 @@ def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, mea
 
 
 def with_levels_on_axis(plane: Plane) -> Plane:
-    """The steps' labels move to the axis, where they hide no row."""
-    levels = (AxisLabel(step.level, step.label, True) for step in plane.steps)
-    steps = tuple(step._replace(label="") for step in plane.steps)
-    return replace(plane, y=replace(plane.y, labels=(*levels, *plane.y.labels)), steps=steps)
+    """The steps' labels move to the axis, where they hide no row. One that would crowd another stays on its step."""
+    steps, levels = [], list[AxisLabel]()
+    for step in plane.steps:
+        if all(abs(plane.y.share(step.level) - plane.y.share(each.value)) > _LABEL_SHARE for each in levels):
+            levels.append(AxisLabel(step.level, step.label, True))
+            step = step._replace(label="")
+        steps.append(step)
+    return replace(plane, y=replace(plane.y, labels=(*levels, *plane.y.labels)), steps=tuple(steps))
 
 
 def is_plain_cut(split: WorkedSplit, candidate: Candidate) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import networkx as nx
+import numpy as np
 
 from dtviz.diagram.content.describe import Describer, OtherBranches
 from dtviz.diagram.content.formatting import percent_text, weight_text
@@ -13,7 +14,7 @@ from dtviz.diagram.content.model import Box, BranchContent, NodeContent, Paint
 from dtviz.diagram.content.nodes.painter import Painter
 from dtviz.diagram.style import Style, View
 from dtviz.documents.worked.wording import LessonWording
-from dtviz.table.model import Table
+from dtviz.table.model import Numeric, Table
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branch_to, feature_of
 from dtviz.tree.values import ClassValue, NodeValue, value_of
@@ -27,7 +28,7 @@ class TreeDetail(NamedTuple):
     unfolded: Collection[Node]
     counts: bool = False
     branches: int = 9
-    ems: float = 14
+    ems: float = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,9 +154,10 @@ class TreePicture:
 
 
 def describer_for(tree: nx.DiGraph, style: Style, table: Table) -> Describer:
-    """Cards in their classes' colours."""
+    """Cards in their classes' colours. A number has the same colour in every tree and plot of the table."""
     plain = replace(style, show=("counts", "samples"), layout="cards", positive=None)
-    return Describer(tree, plain, View(merge=False), table)
+    span = np.quantile(table.target.numbers, [0.02, 0.98]).tolist() if isinstance(table.target, Numeric) else None
+    return Describer(tree, plain, View(merge=False), table, color_range=span and (span[0], span[1]))
 
 
 def splits_of(tree: nx.DiGraph, without: Collection[Node] = ()) -> frozenset[Node]:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.formatting import decimals_for, percent_text, weight_text
+from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted, numbered
 from dtviz.documents.slides.content.materials import Materials, phrasebook
 from dtviz.documents.slides.content.tables import width_in_ems
@@ -55,7 +56,8 @@ def _finished_slide(materials: Materials) -> Slide:
     def score(name: str, rows: Table) -> str:
         prediction = predict_table(tree, rows)
         if table.is_regression:
-            return say("rmse", value=materials.solution.wording.number(prediction.rmse or 0))
+            error = (prediction.rmse or 0) ** 2
+            return say("mse", value=figure_text(error, max(decimals_for(error) - 1, 0)))
         return say(name if table.weights is None else f"{name}_weight", share=percent_text(prediction.accuracy or 0, 1))
 
     points = [say("features", count=len(features_asked(tree)), total=len(table.features)), score("training", table)]
@@ -116,7 +118,8 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
     ]
     header = (wording.words("working.feature"), say("value"))
     if asks and on_path:
-        table = TextTable(header, (*cells, TableRow((wording.target, "?"), materials.marks.shade, True)), "ll")
+        rows = (*cells, TableRow((wording.target, "?"), materials.marks.shade, True))
+        table = TextTable(header, rows, "ll", wraps=any(wording.fonts.width(each[0], 1) > 11 for each in rows))
         picture = replace(materials.finished, current=None, focus=frozenset(path))
         yield Slide(kicker, say("ask"), say("ask_notes"), (table,), (picture,), left_share=0.34)
 

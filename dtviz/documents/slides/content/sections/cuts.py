@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from dtviz.documents.math.terms import Formula
-from dtviz.documents.model import Paragraph, Slide
+from dtviz.documents.model import Paragraph, Slide, paragraphs
 from dtviz.documents.slides.content.materials import RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
 from dtviz.documents.slides.content.split_pictures import feature_axis, is_plain_cut, split_scatter
@@ -26,6 +26,12 @@ def searched_candidate(split: WorkedSplit) -> Candidate | None:
     if split.solution.explanation.training.is_regression:
         numeric = [each for each in numeric if is_plain_cut(split, each)]
     return max(numeric, key=lambda each: (each is split.winner, each.gain), default=None)
+
+
+def given_cuts(split: WorkedSplit, *candidates: Candidate) -> tuple[Paragraph, ...]:
+    """Explains a threshold that is used before the search for one has been taught."""
+    has_cut = any(each.threshold is not None for each in candidates)
+    return paragraphs(phrasebook(split.solution, "cut")("given") * has_cut, "aside")
 
 
 def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: bool) -> Iterator[Slide]:

@@ -135,7 +135,7 @@ def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_a
         title = say("means", question=wording.quoted(split.question(split.winner)))
         left: tuple[SlideBlock, ...] = (split_scatter(split, split.winner, marks), *arithmetic)
         return Slide(kicker_of(split, marks), title, say("regression_notes"), left, (tree,))
-    left = (outcome_flow(split, marks), *arithmetic)
+    left = (outcome_flow(split, marks), *arithmetic, *paragraphs(next(split.too_small(), ""), "aside"))
     if split.winner.has_missing:
         left += (Paragraph(_shared_out(split, marks), "aside"),)
         title, notes = (say("shared", feature=feature), say("shared_notes")) if not split.node else (title, notes)

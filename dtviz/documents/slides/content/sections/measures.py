@@ -12,6 +12,7 @@ from dtviz.documents.math.terms import Formula, atom, bracketed, maths
 from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.materials import Materials, RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
+from dtviz.documents.slides.content.sections.cuts import given_cuts
 from dtviz.documents.slides.content.split_pictures import (
     MOST_CARDS,
     candidate_flow,
@@ -163,7 +164,13 @@ def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) ->
     key = Paragraph(say("mean_key", rows=notation.rows, feature=notation.feature), "aside")
     flow, mean = candidate_flow(split, candidate, marks), split.calculation(candidate)[0]
     return Slide(
-        kicker_of(split, marks), say("mean_title"), say("mean_notes"), (flow,), (definition, key, *worked), (mean,), 0.5
+        kicker_of(split, marks),
+        say("mean_title"),
+        say("mean_notes"),
+        (flow,),
+        (definition, key, *worked),
+        (mean, *given_cuts(split, candidate)),
+        0.5,
     )
 
 

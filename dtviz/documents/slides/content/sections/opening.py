@@ -1,22 +1,28 @@
 """The slides before any measure: the cover, the table, a finished tree, and a good split beside a poor one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.documents.model import Cover, Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted
 from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
+from dtviz.documents.slides.content.sections.cuts import given_cuts, searched_candidate
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow, split_scatter
 from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
+from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.solution import Solution, main_splits
 from dtviz.documents.worked.split import WorkedSplit
 from dtviz.documents.worked.wording import excerpt_of, spread_rows
 from dtviz.learn.working.scoring import Candidate
-from dtviz.tree.splits import feature_of
+from dtviz.learn.working.sizes import grow_unpruned
+from dtviz.table.model import Categorical
+from dtviz.tree.splits import branches_of, feature_of
 
 _EXCERPT_ROWS = 14
+# The share of the impurity by which one split must beat another, for a class to see it by eye.
+_PLAIN_LEAD = 0.1
 _SPLITS_FOR_COLUMNS = 30
 
 
@@ -68,17 +74,30 @@ def data_table(solution: Solution, marks: RowMarks, rows: list[int], ems: float)
 
 def intro_slides(materials: Materials) -> Iterator[Slide]:
     say = phrasebook(materials.solution, "intro")
-    points = bulleted(say("points"), say("means" if materials.marks.table.is_regression else "classes"))
-    yield Slide(
-        say("kicker"),
-        say("title"),
-        say("notes"),
-        (*points, Paragraph(say("goal"), "strong")),
-        (materials.finished,),
-        left_share=0.34,
+    guess = _first_guess(materials)
+    has_cut = any(test.is_threshold for node in guess.made for test in branches_of(guess.tree, node).values())
+    points = bulleted(
+        say("points"), say("numbers") * has_cut, say("means" if materials.marks.table.is_regression else "classes")
     )
+    goal = Paragraph(say("goal" if guess is materials.finished else "better"), "strong")
+    yield Slide(say("kicker"), say("title"), say("notes"), (*points, goal), (guess,), left_share=0.38)
     if materials.bare.tree.succ[0]:
         yield from _good_and_poor(materials.split(0), materials.marks)
+
+
+def _first_guess(materials: Materials) -> TreePicture:
+    """A small tree that gives no answer away: it asks about other features than the first splits, where it can."""
+    explanation, table = materials.solution.explanation, materials.marks.table
+    grown = explanation.unpruned
+    asked = [feature_of(grown, node) for node in main_splits(grown, 2)]
+    for hidden in (asked, asked[:1]):
+        others = [each for each in table.features if each.name not in hidden]
+        categories = [each for each in others if isinstance(each, Categorical) and len(each.values) <= MOST_CARDS]
+        tree = grow_unpruned(explanation, replace(table, features=tuple(categories or others)), depth=2)
+        if made := frozenset(main_splits(tree, 2)):
+            describer = describer_for(tree, materials.style, table)
+            return TreePicture(describer, materials.solution.wording, made, splits_of(tree) - made)
+    return materials.finished
 
 
 def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
@@ -91,7 +110,9 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     drawable = [
         each for each in split.candidates if sum(bool(branch.samples) for branch in each.branches) <= MOST_CARDS
     ]
-    pool = drawable if len(drawable) > 1 else split.candidates
+    searched = searched_candidate(split)  # the class is asked for its cut later
+    pools = ([each for each in drawable if each.threshold is None], [each for each in drawable if each is not searched])
+    pool = next((each for each in (*pools, drawable) if _differ(each, merit)), split.candidates)
     good, poor = max(pool, key=lambda each: (merit(each), each is split.winner)), min(pool, key=merit)
     if merit(good) - merit(poor) < 1e-9:
         return
@@ -105,11 +126,23 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     kind = "means" if marks.table.is_regression else "classes"
     good_name, poor_name = (wording.quoted_name(each.feature) for each in (good, poor))
     ask = say("ask", good=good_name, poor=poor_name)
-    left, right, hint = (picture(good, poor),), (picture(poor, good),), (Paragraph(say(f"{kind}.hint")),)
+    left, right, hint = (
+        (picture(good, poor),),
+        (picture(poor, good),),
+        (Paragraph(say(f"{kind}.hint")), *given_cuts(split, good, poor)),
+    )
     question = Slide(kicker_of(split, marks), ask, say("ask_notes"), left, right, hint, 0.5)
     yield question
-    answer = (Paragraph(say(f"{kind}.answer"), "strong"),)
+    answer = (Paragraph(say(f"{kind}.answer"), "strong"), *hint[1:])
     yield replace(question, title=say(f"{kind}.title", good=good_name), notes=say("notes"), below=answer)
+
+
+def _differ(candidates: Sequence[Candidate], merit: Callable[[Candidate], float]) -> bool:
+    """Whether the best of them is plainly better than the worst."""
+    merits = sorted(map(merit, candidates))
+    return len(merits) > 1 and merits[-1] - merits[0] > _PLAIN_LEAD * candidates[0].node.impurity(
+        candidates[0].node.criterion
+    )
 
 
 def _typed(text: str | None) -> str:

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import NormalDist
+from typing import cast
 
 import numpy as np
 
 from dtviz.diagram.content.formatting import fixed, percent_text, weight_text
+from dtviz.documents.math.notation import limit_spread, upper_limit
+from dtviz.documents.math.terms import Formula, atom, bracketed, definition, maths, number, power, variable
 from dtviz.documents.model import Paragraph, Room, Slide, TableRow, TextTable, bulleted, paragraphs
 from dtviz.documents.slides.content.materials import Materials, RowMarks, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, LineChart, Mix, RowCard, Segment
@@ -17,7 +21,7 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK, ErrorEstimate
 from dtviz.tree.values import value_of
-from dtviz.tree.walk import Node
+from dtviz.tree.walk import Node, preorder
 
 _LARGEST_LEAF = 20
 
@@ -61,9 +65,9 @@ def decision_slide(materials: Materials, step: int) -> Slide:
     key = wording.sentences(
         say("hollow" if marks.has_chips else "bar"), say(f"{method}.pale") * (decision.outcome == "pruned")
     )
-    number = say("number", number=step + 1, count=len(decisions))
+    which = say("number", number=step + 1, count=len(decisions))
     return Slide(
-        wording.facts(say(f"{method}.name"), number, wording.where(materials.bare.tree, decision.node)),
+        wording.facts(say(f"{method}.name"), which, wording.where(materials.bare.tree, decision.node)),
         say(f"{method}.{decision.outcome}", feature=feature, effect=effect),
         say("notes"),
         (
@@ -127,14 +131,57 @@ def pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
     yield Slide(say("name"), say("title"), say("notes"), text, (LineChart(plot, say("curve")),))
 
     decisions = [each for each in solution.explanation.decisions if isinstance(each, ErrorDecision)]
+    if materials.marks.table.weights is None:
+        yield _limit_slide(materials, decisions[0], confidence)
     # Once a branch is raised, the tree is no longer a part of the one that was grown, and cannot be drawn from it.
     drawable = next((step + 1 for step, each in enumerate(decisions) if each.outcome == "raised"), len(decisions))
     ranked = sorted(range(drawable), key=lambda step: (decisions[step].outcome == "kept", -decisions[step].samples))
     for step in sorted(ranked[:most]):
-        yield _estimates_slide(materials, step, decisions[step])
+        yield _estimates_slide(materials, step, decisions[step], estimate)
 
 
-def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision) -> Slide:
+def _limit_slide(materials: Materials, decision: ErrorDecision, confidence: float) -> Slide:
+    """The two formulas of the upper limit, worked on a pure leaf and on the first node that is tried as a leaf."""
+    solution, rows, errors = materials.solution, decision.samples, decision.errors
+    say, formulas, z = phrasebook(solution, "pessimistic"), solution.formulas, -NormalDist().inv_cdf(confidence)
+    u, n, whole = variable("U"), variable("N"), max(round(rows), 1)
+    terms = variable("e"), n, variable("z")
+    left = (
+        Paragraph(say("pure_leaf"), "strong"),
+        definition(
+            maths(
+                u,
+                bracketed(number("0"), ",", n),
+                "=",
+                number("1"),
+                "−",
+                power(atom("name", "CF"), maths(number("1/"), n)),
+            )
+        ),
+        *formulas.limit_worked(0, whole, ErrorEstimate(confidence)([whole]) / whole, confidence),
+    )
+    right = (
+        Paragraph(say("mixed_leaf", z=formulas.figure(z)), "strong"),
+        definition(maths(variable("s"), "=", limit_spread(*terms))),
+        definition(maths(u, bracketed(variable("E"), ",", n), "=", upper_limit(*terms, variable("s")))),
+        *(formulas.limit_worked(errors, rows, decision.leaf / rows, confidence) if 1 <= errors < rows - 0.5 else ()),
+    )
+    return Slide(say("name"), say("limit_title"), say("limit_notes"), left, right, left_share=0.36)
+
+
+def _estimates_worked(
+    materials: Materials, tree: TreePicture, node: Node, estimate: ErrorEstimate
+) -> Iterator[Formula]:
+    """For the subtree at a node, and for one leaf in its place."""
+    say, explanation = phrasebook(materials.solution, "pessimistic"), materials.solution.explanation
+    below = [child for each, _ in preorder(tree.tree, node) if each in tree.made for child in tree.tree.succ[each]]
+    for outcome, nodes in (("kept", sorted(set(below) - tree.made, key=hash)), ("pruned", [node])):
+        leaves = (explanation.node(cast(int, each)) for each in nodes)
+        limits = [(each.samples, estimate(each.counts) / each.samples) for each in leaves if each.samples]
+        yield materials.solution.formulas.estimate_worked(say(f"if_{outcome}"), limits)
+
+
+def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision, estimate: ErrorEstimate) -> Slide:
     solution, wording = materials.solution, materials.solution.wording
     say, tree = phrasebook(solution, "pessimistic"), tree_at_decision(materials, step)
     estimates = {"kept": decision.subtree, "pruned": decision.leaf, "raised": decision.branch}
@@ -148,9 +195,9 @@ def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision) -
         for outcome, errors in estimates.items()
     )
     seen = say("seen", errors=weight_text(decision.errors), count=weight_text(decision.samples))
-    number = wording.words("slides.hold_out.number", number=step + 1, count=len(solution.explanation.decisions))
+    which = wording.words("slides.hold_out.number", number=step + 1, count=len(solution.explanation.decisions))
     return Slide(
-        wording.facts(say("name"), number, wording.where(tree.tree, decision.node)),
+        wording.facts(say("name"), which, wording.where(tree.tree, decision.node)),
         say(decision.outcome, feature=wording.quoted_name(decision.feature)),
         say("decision_notes"),
         (
@@ -159,5 +206,8 @@ def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision) -
             *paragraphs(wording.words("slides.hold_out.post.pale") * bool(tree.faded), "aside"),
         ),
         (tree,),
-        left_share=0.5,
+        ()
+        if materials.marks.table.weights is not None
+        else (*_estimates_worked(materials, tree, decision.node, estimate),),
+        0.5,
     )

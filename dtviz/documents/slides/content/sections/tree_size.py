@@ -6,90 +6,111 @@ from dataclasses import replace
 from math import log10
 from typing import cast
 
-from dtviz.diagram.content.formatting import decimals_for, percent_text
+from dtviz.diagram.content.formatting import decimals_for, fixed, percent_text
 from dtviz.documents.math.formulas import Formulas
 from dtviz.documents.math.notation import COST_COMPLEXITY
-from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted, paragraphs
+from dtviz.documents.model import (
+    Paragraph,
+    Room,
+    Slide,
+    SlideBlock,
+    TableRow,
+    TextTable,
+    bulleted,
+    numbered,
+    paragraphs,
+)
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.pictures import LineChart
+from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.trees import splits_of
 from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.graphics.colors import mix
+from dtviz.learn.pruning.cost_complexity import scheme_for
 from dtviz.learn.pruning.decisions import PruningStep
 from dtviz.learn.working.sizes import FOLDS, error_curve, link_costs
 from dtviz.tree.splits import branches_of, feature_of
 
-# Past this many splits the axis is logarithmic, or the early fall would not show.
+# Past this many leaves the axis is logarithmic, or the early fall would not show.
 _MOST_ON_EVEN_AXIS = 25
 _WORST_SHOWN, _FEWEST_SIZES = 4, 5
 # A step is worked once the tree is down to this many leaves.
 _MOST_LEAVES = 7
-_COST_LINES = 3
+_COST_LINES, _WIDEST_QUESTION = 3, 9
 
 
 def number_ticks(highest: float) -> tuple[tuple[float, str], ...]:
     return tuple((tick, f"{tick:,.12g}") for tick in round_steps(0, highest or 1))
 
 
-def overfitting_slide(materials: Materials) -> Slide:
-    solution, theme, regression = materials.solution, materials.marks.theme, materials.marks.table.is_regression
+def overfitting_slides(materials: Materials) -> Iterator[Slide]:
+    solution, theme, table = materials.solution, materials.marks.theme, materials.marks.table
     say, curve = phrasebook(solution, "overfitting"), error_curve(solution.explanation)
-    largest = curve.splits[-1]
+    if curve.folds > 1:
+        yield folds_slide(materials, curve.folds)
+    largest, formulas = curve.leaves[-1], _formulas(materials, curve.unseen[-1:])
     # The first sizes may be so much worse that they would flatten all the others.
     first = next(place for place, error in enumerate(curve.unseen) if error <= _WORST_SHOWN * curve.unseen[-1])
-    if len(curve.splits) - first >= _FEWEST_SIZES:
+    if len(curve.leaves) - first >= _FEWEST_SIZES:
         curve = curve._replace(
-            splits=curve.splits[first:], training=curve.training[first:], unseen=curve.unseen[first:]
+            leaves=curve.leaves[first:], training=curve.training[first:], unseen=curve.unseen[first:]
         )
 
-    def across(splits: int) -> float:
-        return log10(splits + 1) if largest > _MOST_ON_EVEN_AXIS else splits
+    def across(leaves: int) -> float:
+        return log10(leaves) if largest > _MOST_ON_EVEN_AXIS else leaves
 
     def error_text(error: float) -> str:
-        return solution.wording.number(error) if regression else percent_text(error, 1)
+        return formulas.figure(error) if curve.is_squared else percent_text(error, 1)
 
+    measure = "rate" if not curve.is_squared else "mse" if table.is_regression else "shares"
     up = number_ticks(max(*curve.training, *curve.unseen))
-    up = up if regression else tuple((tick, percent_text(tick, 1)) for tick, _ in up)
-    places, best = [across(each) for each in curve.splits], curve.unseen.index(min(curve.unseen))
+    up = up if curve.is_squared else tuple((tick, percent_text(tick, 1)) for tick, _ in up)
+    places, best = [across(each) for each in curve.leaves], curve.unseen.index(min(curve.unseen))
     series = (
         Series(tuple(zip(places, curve.training, strict=True)), theme.muted, say("training"), dashed=True),
         Series(tuple(zip(places, curve.unseen, strict=True)), theme.ink, say("unseen")),
     )
-    ticks = tuple((across(each), f"{each:,}") for each in _size_ticks(curve.splits[0], largest))
-    plot = Plot(
-        series,
-        Axis.through(say("splits"), ticks),
-        Axis.through(say("rmse" if regression else "rate"), up),
-        (places[best], curve.unseen[best]),
-    )
+    ticks = tuple((across(each), f"{each:,}") for each in _size_ticks(curve.leaves[0], largest))
+    axes = Axis.through(say("leaves"), ticks), Axis.through(say(measure), up)
     points = (
         say("full", training=error_text(curve.training[-1]), unseen=error_text(curve.unseen[-1])),
-        say("lowest", count=curve.splits[best], unseen=error_text(curve.unseen[best])),
+        say("lowest", count=curve.leaves[best], unseen=error_text(curve.unseen[best])),
     )
     overfits = error_text(curve.unseen[-1]) != error_text(curve.unseen[best])
     verdict = "overfits" if overfits else "flatters" if curve.unseen[-1] > curve.training[-1] else "neither"
-    method = (
-        say("validation")
-        if not curve.folds
-        else say("folds" if curve.folds > 1 else "one_fold", count=curve.folds, parts=FOLDS)
-    )
+    method = say(("validation", "one_fold", "folds")[min(curve.folds, 2)], count=curve.folds, parts=FOLDS)
     text: tuple[SlideBlock, ...] = (
         *bulleted(*points),
         Paragraph(say(f"{verdict}.text"), "strong"),
-        Paragraph(solution.wording.sentences(method, say("single_rows") * curve.to_single_rows), "aside"),
+        Paragraph(solution.wording.sentences(say(f"{measure}_is") if curve.is_squared else "", method), "aside"),
     )
-    picture = LineChart(plot, solution.wording.sentences(*points))
-    return Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.62)
+    picture = LineChart(Plot(series, *axes, (places[best], curve.unseen[best])), solution.wording.sentences(*points))
+    yield Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.6)
+
+
+def folds_slide(materials: Materials, folds: int) -> Slide:
+    """Cross-validation, as the parts of the table in its first, second and last round."""
+    say, theme = phrasebook(materials.solution, "folds"), materials.marks.theme
+    cards = []
+    for held in sorted({1, 2, folds}):
+        chips = (
+            Chip(str(part), theme.ink if part == held else theme.border, part != held) for part in range(1, folds + 1)
+        )
+        segments = Segment("1", theme.ink, 1), Segment(str(folds - 1), theme.border, folds - 1)
+        cards.append(RowCard(Mix(segments, tuple(chips)), say("round", number=held), say("tested", number=held)))
+    picture = CardRow(tuple(cards), say("described", count=folds), stacked=True)
+    return Slide(
+        say("kicker"), say("title"), say("notes"), numbered(say("text", count=folds)), (picture,), left_share=0.45
+    )
 
 
 def _size_ticks(smallest: int, largest: int) -> list[int]:
     if largest <= _MOST_ON_EVEN_AXIS:
-        return sorted({round(each) for each in round_steps(smallest, max(largest, 1), 8)})
-    steps = [0, *(digit * 10**power for power in range(8) for digit in (1, 3))]
+        return sorted({max(round(each), 1) for each in round_steps(smallest, max(largest, 2), 8)})
+    steps = [digit * 10**power for power in range(8) for digit in (1, 2, 5)]
     return steps[bisect_right(steps, smallest) - 1 : bisect_left(steps, largest) + 1]
 
 
-def cost_complexity_slides(materials: Materials, most: int, room: Room) -> Iterator[Slide]:
+def cost_complexity_slides(materials: Materials, most: int, room: Room, explains_folds: bool) -> Iterator[Slide]:
     solution = materials.solution
     steps, say = solution.explanation.sequence, phrasebook(solution, "cost")
     text = bulleted(say("error_means" if materials.marks.table.is_regression else "error"), say("text"))
@@ -98,14 +119,18 @@ def cost_complexity_slides(materials: Materials, most: int, room: Room) -> Itera
     )
     small = [place for place in range(1, len(steps)) if steps[place - 1].leaves <= _MOST_LEAVES]
     yield from (_link_slide(materials, place) for place in small[:most])
+    if explains_folds and steps[-1].cv_error is not None:
+        yield folds_slide(materials, scheme_for(materials.marks.table.samples)[0])
     yield _sequence_slide(materials, room)
 
 
-def _formulas(materials: Materials, steps: Sequence[PruningStep]) -> Formulas:
-    """With enough decimals for the smallest of these steps' costs."""
-    least = min((step.alpha for step in steps if step.alpha > 0), default=1)
+def _formulas(materials: Materials, figures: Sequence[float]) -> Formulas:
+    """With enough decimals for the smallest of these figures, and to tell them all apart."""
     usual = 0 if materials.marks.table.is_regression else materials.solution.formulas.digits
-    return replace(materials.solution.formulas, digits=min(max(usual, decimals_for(least) - 1), 12))
+    fewest = max(usual, decimals_for(min((each for each in figures if each > 0), default=1)) - 1)
+    distinct = len({f"{each:.9g}" for each in figures})
+    enough = (digits for digits in range(fewest, 12) if len({fixed(each, digits) for each in figures}) >= distinct)
+    return replace(materials.solution.formulas, digits=next(enough, 12))
 
 
 def _cost_lines(materials: Materials) -> LineChart:
@@ -132,7 +157,8 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     solution, wording, tree = materials.solution, materials.solution.wording, materials.bare.tree
     steps, say = solution.explanation.sequence, phrasebook(solution, "cost")
     made, step = splits_of(tree, {node for each in steps[:place] for node in each.nodes}), steps[place]
-    formulas, costs = _formulas(materials, [step]), link_costs(tree, cast(frozenset[int], made))
+    costs = link_costs(tree, cast(frozenset[int], made))
+    formulas = _formulas(materials, [cost.alpha for cost in costs])
 
     asked = {
         cost.node: wording.question(feature_of(tree, cost.node), branches_of(tree, cost.node).values())
@@ -161,9 +187,8 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     weakest = next(cost for cost in costs if cost.node in step.nodes)
     before = steps[place - 1]
     worked = formulas.alpha_worked(before.error, before.leaves, weakest.added_error, weakest.saved_leaves)
-    table = TextTable(
-        (say("split"), say("added"), say("saved"), "α"), rows, "lrrr", wraps=len(set(asked.values())) < len(asked)
-    )
+    wraps = any(wording.fonts.width(row[0], 1) > _WIDEST_QUESTION for row in rows)
+    table = TextTable((say("split"), say("added"), say("saved"), "α"), rows, "lrrr", wraps=wraps)
     picture = replace(
         materials.bare, made=made, closed=splits_of(tree) - made, current=weakest.node, faded=frozenset(step.nodes)
     )
@@ -173,6 +198,7 @@ def _link_slide(materials: Materials, place: int) -> Slide:
         say("link_notes"),
         (Paragraph(say("link_text")), table, worked),
         (picture,),
+        left_share=0.64 if wraps else 0.55,
     )
 
 
@@ -182,7 +208,7 @@ def _sequence_slide(materials: Materials, room: Room) -> Slide:
     chosen = next(place for place, step in enumerate(steps) if step.chosen)
     start = max(min(chosen - 2, len(steps) - most), 0)
     shown = steps[start : start + most]
-    formulas, tested = _formulas(materials, shown), steps[chosen].cv_error is not None
+    formulas, tested = _formulas(materials, [step.alpha for step in shown]), steps[chosen].cv_error is not None
 
     def row(step: PruningStep) -> TableRow:
         unseen = ["–" if step.cv_error is None else formulas.figure(step.cv_error)] * tested

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import accumulate
 
 from dtviz.diagram.regions.layout import plane_block
+from dtviz.diagram.regions.model import Patch
 from dtviz.documents.slides.content.pictures import AreaBar, Chip, CutSearch, GainArea, PlanePicture, ScoreCurve
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
 from dtviz.documents.slides.layout.pictures.rows import chip_block
 from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import Axis, AxisLabel, PlotArea, plot_area
 from dtviz.graphics.colors import contrast, ink_on, mix
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, Text, line_of_text, polyline
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, Text, line_of_text, polyline
 from dtviz.graphics.wrap import clip
 
 # What `plot_area` keeps clear above and below its frame.
@@ -29,7 +30,18 @@ def plane_picture_block(picture: PlanePicture, width: float, height: float, look
     stem = mix(theme.palette[0], theme.background, 0.45)
     stems = [polyline([area.place(*end) for end in each], stem, 1.4) for each in picture.stems]
     borders = [polyline([area.place(*end) for end in each], theme.ink, 3.5) for each in picture.new_borders]
-    return Block(width, height, [*stems, *plane_block(plane, width, height, fonts, theme, BODY).items, *borders])
+    drawn = plane_block(plane, width, height, fonts, theme, BODY).items
+    written = {item.text for item in drawn if isinstance(item, Text) and item.bold}
+    lacking = [patch for patch in plane.patches if patch.label and patch.label not in written]
+    return Block(width, height, [*stems, *drawn, *borders, *(_overflowing_label(each, area, look) for each in lacking)])
+
+
+def _overflowing_label(patch: Patch, area: PlotArea, look: Look) -> Group:
+    """The value of a region that is too narrow to hold it, at the region's middle."""
+    x, y = area.place((patch.low[0] + patch.high[0]) / 2, (patch.low[1] + patch.high[1]) / 2)
+    text = line_of_text(patch.label, 3, 0, look.fonts, SMALLEST, ink_on(patch.color), True)
+    pill = Rect(0, 0, text.width + 6, SMALLEST * LINE_HEIGHT, patch.color, look.theme.ink, radius=4)
+    return Group([pill, text], max(x - pill.width / 2, area.frame.x), y - pill.height / 2)
 
 
 def cut_search_block(search: CutSearch, width: float, height: float, look: Look) -> Block:

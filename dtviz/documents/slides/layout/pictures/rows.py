@@ -191,10 +191,11 @@ def group_lines_block(picture: GroupLines, width: float, height: float, look: Lo
         top = head + index * step
         if line.best or line.ties:
             items.append(Rect(0, top, width, step, mix(theme.ink, theme.background, 0.08)))
+        name = _wrapped_name(line.name, names, step, size, look)
         middle = top + (step - size * LINE_HEIGHT) / 2
         items += [
             polyline([(0, top), (width, top)], theme.rule, 0.8),
-            line_of_text(clip(line.name, names, fonts, size, True), _INSET, middle, fonts, size, theme.ink, True),
+            name.at(_INSET, top + (step - name.height) / 2),
             line_of_text(line.score, width - _INSET, middle, fonts, size, theme.ink, line.best, 1),
         ]
         x, y = left, top + (step - label * LINE_HEIGHT - (diameter or tall) - 3) / 2
@@ -203,6 +204,13 @@ def group_lines_block(picture: GroupLines, width: float, height: float, look: Lo
             items += [line_of_text(title, x, y, fonts, label, theme.muted), rows.at(x, y + label * LINE_HEIGHT + 1)]
             x += taken + gap
     return Block(width, head + step * len(lines), items)
+
+
+def _wrapped_name(name: str, width: float, height: float, size: float, look: Look) -> Block:
+    """In smaller text if its lines are too high for the room, and clipped only after that."""
+    blocks = (text_block(name, width, look.fonts, each, look.theme.ink, True, 0) for each in (size, BODY, 14))
+    clipped = text_block(clip(name, width, look.fonts, BODY, True), width, look.fonts, BODY, look.theme.ink, True, 0)
+    return next((block for block in blocks if block.height <= height), clipped)
 
 
 def _groups(

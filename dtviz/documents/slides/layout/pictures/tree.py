@@ -88,7 +88,7 @@ def _folded(picture: TreePicture, width: float, height: float, look: Look) -> Sc
 def _ways_to_show(path: list[Node]) -> Iterator[TreeDetail]:
     """From the fullest to the barest."""
     for start in range(max(len(path) - 8, 0), max(len(path) - 1, 1)):
-        for branches, ems in ((9, 14), (5, 12), (3, 9)):
+        for branches, ems in ((9, 40), (9, 14), (5, 12), (3, 9)):
             yield TreeDetail(path[start], set(path[start:]), False, branches, ems)
     for branches, ems in ((5, 12), (3, 8), (3, 5), (2, 3)):
         yield TreeDetail(path[-1], {path[-1]}, False, branches, ems)
