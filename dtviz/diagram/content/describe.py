@@ -39,7 +39,7 @@ class Describer:
     """Describes a view of a tree as a Diagram.
 
     `highlighted` nodes stand out, unless the view names a row whose path does. Without `dims`, that path is unfolded as
-    usual, but is neither marked nor explained.
+    usual, but is neither marked nor explained. `color_range` fixes the numbers at the ends of the colour scale.
     """
 
     def __init__(
@@ -51,8 +51,9 @@ class Describer:
         highlighted: frozenset[Node] = frozenset(),
         *,
         dims: bool = True,
+        color_range: tuple[float, float] | None = None,
     ) -> None:
-        self.tree, self.style, self.view = tree, style, view
+        self.tree, self.style, self.view, self.color_range = tree, style, view, color_range
         self.wording = self.phrases = Wording(tree, style, table)
         self.words, self.info = self.wording.words, self.wording.info
         self.layout = layout_for(tree, style, view)
@@ -66,7 +67,7 @@ class Describer:
             highlighted, verdict = highlighted_path(tree, view.highlight, self.wording, table)
         self.path, self.verdict = highlighted, verdict if dims else ""
         marked = highlighted if dims else frozenset()
-        self.labeller = Labeller(tree, style, self.wording, table, marked, in_rows=self.layout != "cards")
+        self.labeller = Labeller(tree, style, self.wording, table, marked, self.layout != "cards", color_range)
         self.sizes = _subtree_sizes(tree, self.top)
         self._contents: dict[tuple[Siblings, bool], NodeContent] = {}
         self._branches: dict[Siblings, BranchContent] = {}

@@ -19,6 +19,7 @@ from dtviz.diagram.content.nodes.value_labels import LabelSettings, ValueLabels,
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, quoted
+from dtviz.graphics.colors import ColorScale
 from dtviz.graphics.theme import load_theme
 from dtviz.options import option_text
 from dtviz.table.model import Table
@@ -47,12 +48,15 @@ class Labeller:
         table: Table | None,
         highlighted: frozenset[Node],
         in_rows: bool,
+        color_range: tuple[float, float] | None = None,
     ) -> None:
         self.tree, self.branches, self.highlighted = tree, BranchLabels(tree, wording), highlighted
         self.wording, self.words = wording, wording.words
         self.theme = load_theme(str(style.theme))
         self.show = shown_items(self.wording.info, style, self.theme, lambda: self.measure is not None, in_rows)
         self.shading = self.measure if "rate" in self.show or self.wording.info.is_regression else None
+        if self.shading and color_range:
+            self.shading = replace(self.shading, scale=ColorScale(self.theme.scale, *color_range))
         self.colors = class_colors(self.theme, self.wording, self.shading)
         self.summariser = None
         if in_rows:

@@ -36,7 +36,7 @@ class Coloring(NamedTuple):
 def coloring_for(describer: Describer, table: Table, outputs: Output) -> Coloring:
     wording, theme = describer.wording, describer.labeller.theme
     if isinstance(table.target, Numeric):
-        return _by_number(wording, theme, table.target, outputs)
+        return _by_number(wording, theme, table.target, outputs, describer.color_range)
     by_rate = not is_textbook_tree(wording.info) and table.samples >= _FEWEST_FOR_RATES
     if wording.positive is not None and (by_rate or describer.style.positive is not None):
         return _by_rate(wording, theme, table.classes, wording.positive, outputs)
@@ -73,9 +73,11 @@ def _by_rate(wording: Wording, theme: Theme, classes: Categorical, positive: Lab
     return Coloring(region, dot, wording.words("regions.by_rate", outcome=wording.equation(positive)))
 
 
-def _by_number(wording: Wording, theme: Theme, target: Numeric, outputs: Output) -> Coloring:
+def _by_number(
+    wording: Wording, theme: Theme, target: Numeric, outputs: Output, ends: tuple[float, float] | None
+) -> Coloring:
     low, high = np.quantile(target.numbers, [0.02, 0.98]).tolist()
-    scale = ColorScale(theme.scale, min(low, outputs.min()), max(high, outputs.max()))
+    scale = ColorScale(theme.scale, *ends or (min(low, outputs.min()), max(high, outputs.max())))
     levels = [each for each in round_steps(scale.low, scale.high, 9) if scale.low <= each <= scale.high]
     return Coloring(
         lambda output: (scale.color(float(output[0])), wording.number(float(output[0]))),
