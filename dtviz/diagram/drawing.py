@@ -22,6 +22,7 @@ from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Scene
 from dtviz.options import option_text
 from dtviz.table.model import Table
+from dtviz.tree.builder import without_stale_figures
 from dtviz.tree.schema import check_tree
 
 log = logging.getLogger("dtviz")
@@ -48,7 +49,7 @@ class Drawing:
     ) -> None:
         check_tree(tree)
         self.tree, self.style, self.view, self.table = tree, style, view, table
-        self.describer = Describer(tree, style, view, table, dims=dims)
+        self.describer = Describer(without_stale_figures(tree), style, view, table, dims=dims)
         self.fonts = fonts or Fonts(style.font)
         self._most_boxes, self._dims = most_boxes, dims
 

@@ -165,11 +165,11 @@ def test_a_weight_is_never_called_rows():
     assert "Weight" in words and "Branch width shows weight" in words and "Share" not in words
 
 
-def test_a_tree_of_one_leaf_says_that_nothing_predicts():
+def test_a_tree_of_one_leaf_says_that_it_found_nothing():
     dice = np.random.default_rng(0)
     tree = dtviz.cart({"x": dice.random(300), "y": dice.choice(["a", "b"], 300)})
     for layout in ("table", "outline", "cards"):
-        assert "Nothing in the table predicts y" in words_of(dtviz.draw(tree, layout=layout))
+        assert "No reliable grouping was found for y" in words_of(dtviz.draw(tree, layout=layout))
 
 
 @pytest.mark.parametrize("layout", ["table", "outline", "cards"])
@@ -197,3 +197,21 @@ def test_lendings_grades_are_not_one_branch():
     table = dtviz.read_table(reference("data/lending.csv"))
     tree = dtviz.id3(replace(table, features=(table.columns["sub_grade"],)))
     assert len(tree) == 36 and 6 <= len(dtviz.draw(tree).drawing.diagram.boxes) <= 15
+
+
+def test_typed_numbers_are_drawn_as_cards_with_no_invented_figure():
+    figure = dtviz.draw(dtviz.from_dict({"Years < 4.5": [5.11, {"Hits < 117.5": [6.00, 6.745]}]}))
+    assert figure.drawing.diagram.layout == "cards"
+    assert sorted(words_of(figure).split()) == sorted(
+        ["Years", "Hits", "<", "4.5", "≥", "4.5", "<", "117.5", "≥", "117.5", "5.110", "6.000", "6.745"]
+    )
+
+
+def test_a_moved_threshold_takes_its_old_figures_away(caplog):
+    tree = dtviz.cart("penguins", max_depth=1)
+    assert "215" in words_of(dtviz.draw(tree))
+    for child in tree.successors(0):
+        tree.edges[0, child]["value"] = 185
+    figure = dtviz.draw(tree)
+    assert "185" in words_of(figure) and "215" not in words_of(figure) + dtviz.to_rules(tree) + dtviz.to_text(tree)
+    assert "tests have changed" in caplog.text

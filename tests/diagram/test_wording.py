@@ -7,8 +7,11 @@ from pictures import words_of
 
 import dtviz
 from dtviz.diagram.content.wording import Wording
+from dtviz.tree.builder import TreeBuilder
+from dtviz.tree.info import TreeInfo
 from dtviz.tree.rules import Condition
-from dtviz.tree.splits import BranchTest
+from dtviz.tree.splits import BranchTest, Split
+from dtviz.tree.values import ClassValue
 from support import pdf_text
 
 PAYS = ["bank transfer", "credit card", "mailed cheque", "cash"]
@@ -77,3 +80,35 @@ def test_a_clipped_list_keeps_whole_names_and_counts_the_rest():
     wording = Wording(dtviz.from_dict({"x": {"a": "yes", "b": "no"}}), dtviz.Style()).clipped(str.upper, 3)
     assert wording.branch("x", BranchTest("in", list("abcde"))) == "A, B, +3 more"
     assert wording.condition(condition_of(("in", list("abcde"))), long=True) == "X is A, B or 3 other values"
+
+
+def tree_of(known, *tests, **info):
+    """One split on x, whose categories are `known`."""
+    builder = TreeBuilder()
+    root = builder.add(ClassValue(30, {"yes": 10, "no": 20}), Split("x"))
+    for test, answer, rows in zip(tests, ("yes", "no"), (10, 20), strict=True):
+        builder.add(ClassValue(rows, {answer: rows}, 0, answer), "pure", root, test)
+    return builder.build(
+        TreeInfo("y", features=["x"], classes=["yes", "no"], algorithm="cart", categories={"x": known}, **info)
+    )
+
+
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+
+
+@pytest.mark.parametrize(
+    ("known", "listed", "seen", "info", "labels", "condition"),
+    [
+        (MONTHS, ["Aug", "Jun", "Jul"], None, {}, ["Jun to Aug", "Sep to May"], "x is Sep to May"),
+        (list("ABCDEFG"), list("EFG"), None, {}, ["E to G", "A to D"], "x is A to D"),
+        (list("ABCDEFG"), list("CDE"), None, {}, ["C to E", "A, B, F, G"], "x is A or B or F or G"),
+        (PAYS, ["cash"], ["credit card"], {}, ["cash", "credit card"], "x = credit card"),
+        (["UK", "FR", "DE"], ["UK"], None, {"pooled": ["x"]}, ["UK", "FR, DE or other"], "x is FR or DE or other"),
+        (["UK"], ["UK"], None, {"pooled": ["x"]}, ["UK", "other"], "x = other"),
+        (["none", *PAYS], ["none"], None, {}, ["none", ", ".join(PAYS)], "x is " + " or ".join(PAYS)),
+    ],
+)
+def test_lists_of_categories(known, listed, seen, info, labels, condition):
+    tree = tree_of(known, BranchTest("in", listed), BranchTest("not in", listed, seen=seen), **info)
+    assert [box.branch.label for box in dtviz.draw(tree).drawing.diagram.boxes[1:]] == labels
+    assert condition in dtviz.to_rules(tree)

@@ -65,6 +65,8 @@ class Captions:
             return ""
         rows = words("finding.rows", count=weight_text(top.samples))
         sentences = [words("finding.groups", rows=rows, count=groups)]
+        if top.groups and (column := labeller.wording.info.reading.get("group")):
+            sentences.append(words("finding.grouped", count=top.groups, column=labeller.wording.name(column)))
         if not labeller.measure and shown_counts(top) and groups != 1:
             key = "finding.weighted_correct" if shows_weights(top) else "finding.correct"
             sentences.append(words(key, share=share_right))
@@ -99,12 +101,12 @@ class Captions:
             facts.append(words("figure.weighted"))
         if top.size is not None and labeller.theme.branches == "ribbon" and len(self.boxes) > 1:
             facts.append(words("figure.weighted_ribbons" if shows_weights(top) else "figure.ribbons"))
-        if any(box.content.paint.dashed for box in self.boxes):
+        if self._has_empty_branch:
             facts.append(words("figure.unreached" if labeller.wording.info.model else "figure.empty"))
         return labeller.wording.join(facts, "facts")
 
     def empty_note(self) -> str:
-        if not any(box.content.paint.dashed for box in self.boxes):
+        if not self._has_empty_branch:
             return ""
         return self.labeller.words("note.unreached" if self.labeller.wording.info.model else "note.empty")
 
@@ -129,6 +131,10 @@ class Captions:
                 value = measure.text(numbers[node])
                 sentences.append(words(f"figure.{key}", title=measure.title, value=value, conditions=conditions))
         return sentences
+
+    @property
+    def _has_empty_branch(self) -> bool:
+        return any(box.branch and box.branch.dashed for box in self.boxes)
 
     @property
     def _top(self) -> NodeValue:

@@ -20,6 +20,12 @@ def is_textbook_tree(info: TreeInfo) -> bool:
     return not info.is_regression and not info.model and not (traits and traits.two_way)
 
 
+def has_figures(tree: nx.DiGraph) -> bool:
+    """Whether a tree says more than its answers. One that was typed, or whose figures went stale, does not."""
+    info = info_of(tree)
+    return info.boosted or value_of(tree, root_of(tree)).size is not None
+
+
 def layout_for(tree: nx.DiGraph, style: Style, view: View) -> str:
     if style.layout:
         if style.layout != "cards" and view.engine == "graphviz":
@@ -29,9 +35,8 @@ def layout_for(tree: nx.DiGraph, style: Style, view: View) -> str:
             )
         return style.layout
     info = info_of(tree)
-    has_figures = info.is_regression or bool(info.model) or value_of(tree, root_of(tree)).size is not None
     asks_for_cards = style.direction or view.engine == "graphviz" or "histogram" in style.named
-    return "cards" if is_textbook_tree(info) or asks_for_cards or not has_figures else "table"
+    return "cards" if is_textbook_tree(info) or asks_for_cards or not has_figures(tree) else "table"
 
 
 def shown_items(

@@ -8,10 +8,10 @@ from heapq import heappop, heappush
 import networkx as nx
 
 from dtviz.diagram.content.captions import Captions
-from dtviz.diagram.content.choices import is_textbook_tree, layout_for
+from dtviz.diagram.content.choices import has_figures, is_textbook_tree, layout_for
 from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.highlight import highlighted_path
-from dtviz.diagram.content.labels import Labeller, Siblings
+from dtviz.diagram.content.labels import Labeller, Siblings, is_marked
 from dtviz.diagram.content.measure import Measure
 from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent, depths_of
 from dtviz.diagram.content.nodes.merging import merged
@@ -82,7 +82,9 @@ class Describer:
         labeller, captions = self.labeller, Captions(self.labeller, boxes)
         theme, summariser, heading = labeller.theme, labeller.summariser, printable(self.style.title or "")
         subheadings = [captions.nothing_found, *model_notes(self.wording), self.where(self.top), self.verdict]
-        legend_title, legend = captions.legend() if theme.legend or summariser else ("", ())
+        # Without figures, a legend of typed answers would only repeat the leaves.
+        is_typed = not has_figures(self.tree) and (self.info.steered or self.info.is_regression)
+        legend_title, legend = captions.legend() if (theme.legend and not is_typed) or summariser else ("", ())
         leaves = sum(1 for size in self.sizes.values() if size == 1)
         diagram = Diagram(
             tuple(boxes),
@@ -99,7 +101,7 @@ class Describer:
             joint=self.words("join.facts"),
             sentence_joint=self.words("join.sentences"),
         )
-        if not summariser and is_textbook_tree(self.info):
+        if not summariser and (is_textbook_tree(self.info) or not (has_figures(self.tree) or self.info.model)):
             return diagram
         footnotes = labeller.branches.notes(box.key for box in boxes if box.content.kind == "split")
         if not summariser:
@@ -166,14 +168,17 @@ class Describer:
     def branches(self, node: Node) -> list[Siblings]:
         """The children of a node, with leaves that merge in one tuple."""
         children = list(self.tree.successors(node))
-        merges = len(children) > MANY_BRANCHES if self.view.merge is None else self.view.merge
+        merges = len(children) > MANY_BRANCHES and not self.info.steered if self.view.merge is None else self.view.merge
         if not merges:
             return [(child,) for child in children]
         tests = branches_of(self.tree, node)
         leaves = {
             child: (value_of(self.tree, child), self.labeller.branches.text(node, child))
             for child in children
-            if self.sizes[child] == 1 and tests[child].op == "=" and child not in self.path
+            if self.sizes[child] == 1
+            and tests[child].op == "="
+            and child not in self.path
+            and not is_marked(self.tree, child)
         }
         return merged(children, leaves)
 

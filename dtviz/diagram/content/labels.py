@@ -8,7 +8,7 @@ from functools import cached_property
 import networkx as nx
 
 from dtviz.diagram.content.choices import shown_items
-from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.formatting import as_question, printable
 from dtviz.diagram.content.measure import Measure, measure_of
 from dtviz.diagram.content.model import BranchContent, NodeContent
 from dtviz.diagram.content.nodes.branches import BranchLabel, BranchLabels
@@ -23,7 +23,7 @@ from dtviz.graphics.colors import ColorScale
 from dtviz.graphics.theme import load_theme
 from dtviz.options import option_text
 from dtviz.table.model import Table
-from dtviz.tree.splits import BranchTest, Split, split_of
+from dtviz.tree.splits import BranchTest, Split, is_open, name_of, note_of, reason_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, pooled, value_of
 from dtviz.tree.walk import Node, leaves_of, root_of
 
@@ -110,7 +110,12 @@ class Labeller:
     def leaf(self, nodes: Siblings) -> NodeContent:
         """One leaf, or merged leaves as one."""
         labels = self._labels(nodes)
-        return self._for_nodes(labels.leaf, nodes, labels)
+        content = labels.leaf
+        if is_open(self.tree, node := nodes[0]):
+            feature, mark = split_of(self.tree, node).feature, "…" if reason_of(self.tree, node) == "grow" else "?"
+            title = mark if feature is None else as_question(self.short(self.wording.name(feature)))
+            content = labels.node("leaf", title, labels.painter.card._replace(dashed=True), (), self.show)
+        return self._for_nodes(content, nodes, labels)
 
     def folded(self, nodes: Siblings, hidden: int) -> NodeContent:
         """Stands for `hidden` nodes, with what `nodes` would predict if the tree ended there."""
@@ -165,6 +170,11 @@ class Labeller:
 
     def _for_nodes(self, content: NodeContent, nodes: Siblings, labels: ValueLabels) -> NodeContent:
         """Adds what nodes with equal values do not share."""
+        name, note = (self.short(printable(of(self.tree, nodes[0]) or "")) for of in (name_of, note_of))
+        if name and not nodes[1:]:
+            content = content._replace(name=name) if content.title else content._replace(title=name)
+        if note and not nodes[1:]:
+            content = content._replace(notes=(f"[{note}]", *content.notes))
         if "ids" in self.show or self._rows:
             content = content._replace(notes=(*self._ids(nodes), *content.notes))
         if not self.summariser:
@@ -187,6 +197,11 @@ class Labeller:
         if self._rows and "rows" in self.show and (ids := self._rows.ids(nodes, 20)).first:
             listed = ", ".join([*map(printable, ids.first), *(["…"] if ids.total > len(ids.first) else [])])
             yield self.short(self.words("figure.rows", ids=listed, count=ids.total))
+
+
+def is_marked(tree: nx.DiGraph, node: Node) -> bool:
+    """Whether the user has named a node, left it open or put a note on it."""
+    return bool(name_of(tree, node) or note_of(tree, node)) or is_open(tree, node)
 
 
 def _rows_for(tree: nx.DiGraph, show: frozenset[str], table: Table | None, branches: BranchLabels) -> NodeRows | None:

@@ -12,15 +12,16 @@ from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.colors import ColorScale, parse_color
 from dtviz.graphics.theme import Theme
 from dtviz.table.values import Label
+from dtviz.tree.info import info_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of, wilson_interval
 from dtviz.tree.walk import leaves_of, root_of
 
-MeasureKind = Literal["rate", "mean", "score"]
+MeasureKind = Literal["rate", "mean", "median", "score"]
 
 
 @dataclass(frozen=True)
 class Measure:
-    """The rate of the class of interest, the mean of a numeric target, or a booster's score.
+    """The rate of the class of interest, a numeric target's mean (if it is skewed, its median), or a booster's score.
 
     `title` names it, as in `Churn = Yes`. `decimals` are those of a rate under 10%. `is_mean` is false
     for a model whose leaves predict something other than the mean of the rows shown.
@@ -35,16 +36,18 @@ class Measure:
 
     def of(self, value: NodeValue) -> float | None:
         """A node's rate, mean or score. None if it has no rows, or no figures."""
-        return _number(value, self.wording.positive)
+        return level_of(value, self.wording.positive, self.kind == "median")
 
     def spread(self, value: NodeValue) -> tuple[float, float] | None:
-        """A rate's 95% interval, or one standard deviation on each side of a mean."""
+        """A rate's 95% interval, the quartiles around a median, or one standard deviation on each side of a mean."""
         number = self.of(value)
         if number is None or isinstance(value, ScoreValue):
             return None
+        if isinstance(value, MeanValue) and self.kind == "median":
+            return (value.quartiles[0], value.quartiles[1]) if value.quartiles else None
         if isinstance(value, MeanValue):
             return None if value.sd is None or value.mean is None else (value.mean - value.sd, value.mean + value.sd)
-        rows = value.effective_samples if shows_weights(value) else value.samples
+        rows = value.effective_samples if shows_weights(value) or value.groups else value.samples
         return wilson_interval(number, rows) if rows else None
 
     def text(self, number: float) -> str:
@@ -72,7 +75,8 @@ def measure_of(tree: nx.DiGraph, wording: Wording, theme: Theme) -> Measure | No
     if not info.is_regression and positive is None:
         return None
     leaves = [value_of(tree, leaf) for leaf in leaves_of(tree)]
-    numbers = [number for leaf in leaves if (number := _number(leaf, positive)) is not None]
+    by_median = goes_by_median(tree)
+    numbers = [number for leaf in leaves if (number := level_of(leaf, positive, by_median)) is not None]
     if not numbers:
         return None
     if info.is_regression:
@@ -80,12 +84,16 @@ def measure_of(tree: nx.DiGraph, wording: Wording, theme: Theme) -> Measure | No
         if info.boosted:
             return Measure("score", wording.words("column.score"), scale, wording)
         is_mean = all(map(_predicts_its_mean, leaves))
+        if by_median:
+            return Measure(
+                "median", wording.words("column.median", target=wording.target), scale, wording, is_mean=is_mean
+            )
         title = wording.words("column.mean" if is_mean else "column.predicted", target=wording.target)
         return Measure("mean", title, scale, wording, is_mean=is_mean)
     assert positive is not None
     chosen = {label == positive: parse_color(color) for label, color in wording.chosen_colors.items()}
     scale = ColorScale(theme.scale_between(chosen.get(False), chosen.get(True)), 0, max(numbers) if leaves[1:] else 1)
-    overall = _number(value_of(tree, root_of(tree)), positive) or max(numbers)
+    overall = level_of(value_of(tree, root_of(tree)), positive) or max(numbers)
     decimals = 0 if overall >= 0.1 else 1 if overall >= 0.005 else 2
     return Measure("rate", wording.equation(positive), scale, wording, decimals)
 
@@ -120,7 +128,16 @@ def _predicts_its_mean(value: NodeValue) -> bool:
     return isclose(value.mean, value.prediction, rel_tol=1e-6, abs_tol=1e-12)
 
 
-def _number(value: NodeValue, positive: Label | None) -> float | None:
+def goes_by_median(tree: nx.DiGraph) -> bool:
+    """Whether a tree's target is skewed, and every leaf has the rows for a median."""
+    values = (value_of(tree, leaf) for leaf in leaves_of(tree))
+    return info_of(tree).skewed and all(isinstance(each, MeanValue) and each.median is not None for each in values)
+
+
+def level_of(value: NodeValue, positive: Label | None, by_median: bool = False) -> float | None:
+    """A node's rate, median, mean or score."""
+    if by_median and isinstance(value, MeanValue):
+        return value.median
     if isinstance(value, ClassValue):
         return rate_of(value, positive)
     if isinstance(value, MeanValue) and value.prediction is None:

@@ -124,7 +124,7 @@ class NodeContent(NamedTuple):
 
     `lead` is its rate or mean, and comes first. `figures` are short and may share a line; each of `notes` starts its
     own. `shares` is what the bar shows, and is empty if there is none. `listed` are the shares to spell out, and
-    `unlisted` stands for the rest.
+    `unlisted` stands for the rest. `name` is what the user calls its rows.
     """
 
     kind: NodeKind
@@ -140,6 +140,7 @@ class NodeContent(NamedTuple):
     plot: Histogram | Scatter | None = None
     lead: str = ""
     summary: NodeSummary | None = None
+    name: str = ""
 
 
 class BranchContent(NamedTuple):
@@ -234,5 +235,11 @@ class Diagram:
     def lines(self, content: NodeContent) -> list[str]:
         """All that a node says under its title, for formats that draw no bar."""
         counts = [*(share.named for share in content.listed), content.unlisted]
-        rows = [[content.lead], content.figures, [content.samples, *counts], *([note] for note in content.notes)]
+        rows = [
+            [content.name],
+            [content.lead],
+            content.figures,
+            [content.samples, *counts],
+            *([note] for note in content.notes),
+        ]
         return [line for row in rows if (line := self.joint.join(filter(None, row)))]

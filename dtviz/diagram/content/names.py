@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 import networkx as nx
@@ -9,6 +10,7 @@ import networkx as nx
 from dtviz.errors import OptionError, quoted, unknown
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Table
+from dtviz.table.ordering import natural_order
 from dtviz.table.values import Label
 from dtviz.tree.info import info_of
 from dtviz.tree.origin import Origin
@@ -19,14 +21,10 @@ from dtviz.tree.walk import root_of
 _YES = re.compile(r"yes|y|true|t|positive|pos|\+|是|有|真|阳性|好瓜")
 _NO = re.compile(r"no|n|false|f|negative|neg|none|-|0|0\.0|-1|-1\.0|(no|not|non)[ _-].+|否|假|阴性|[不没无未非].*")
 _NUMBER = re.compile(r"[-+<>≤≥=]*\s?[\d.,]+\w?")
-_MONTHS = "january february march april may june july august september october november december"
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
-_CALENDARS = [
-    {name[:length]: place for place, name in enumerate(names.split()) for length in (3, len(name))}
-    for names in (_MONTHS, _WEEKDAYS)
-]
 # As in A3, term_36 and 10月. A sign or a second number makes a range, whose order is not that of its text.
 _NUMBERED = re.compile(r"([^\W\d]*) ?(\d{1,18})([^\W\d]*)")
+_SHORTEST_RUN = 3
+_CYCLES = {12: re.compile("(?i)jan|0?1月|一月"), 7: re.compile("(?i)mon|周一|星期一")}
 
 
 def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tuple[str, Any]:
@@ -89,6 +87,11 @@ def default_positive(classes: Sequence[Label], counts: Mapping[Label, float]) ->
     return min(reversed(classes), key=lambda label: counts.get(label, 0))
 
 
+def says_no(label: Label) -> bool:
+    """Whether a value is a denial, such as `no`, `none` or `无`, so that to deny it makes a double negative."""
+    return _matches(_NO, label) and not _NUMBER.fullmatch(str(label))
+
+
 def needs_target(name: str) -> bool:
     """Whether a class's name says nothing without the target's, as `1` and `Yes` do."""
     name = name.strip().casefold()
@@ -100,10 +103,26 @@ def _matches(pattern: re.Pattern[str], label: Label) -> bool:
 
 
 def in_reading_order(values: Sequence[Label]) -> Sequence[Label]:
-    """Months, weekdays and numbered codes are sorted. Others keep their order, which may mean something."""
-    texts = {value: str(value).casefold() for value in values}
-    for places in _CALENDARS:
-        if all(text in places for text in texts.values()):
-            return sorted(values, key=lambda value: places[texts[value]])
-    codes = {value: (code[1], code[3], int(code[2])) for value in values if (code := _NUMBERED.fullmatch(texts[value]))}
-    return sorted(values, key=codes.__getitem__) if len(codes) == len(values) else values
+    """The steps of a scale, and numbered codes, are sorted. Others keep their order, which may mean something."""
+    codes = {each: (code[1], code[3], int(code[2])) for each in values if (code := _NUMBERED.fullmatch(str(each)))}
+    return natural_order(values) or (sorted(values, key=codes.__getitem__) if len(codes) == len(values) else values)
+
+
+def scale_of(values: Sequence[Label]) -> Sequence[Label]:
+    """Ordered categories from low to high, and otherwise nothing. Codes such as A11 and A12 are only names."""
+    are_codes = all((code := _NUMBERED.fullmatch(str(each))) and code[1] for each in values)
+    if are_codes and len({str(each)[0] for each in values}) == 1:
+        return ()
+    return natural_order(values) or ()
+
+
+def runs_of(values: Collection[Label], scale: Sequence[Label]) -> list[Sequence[Label]]:
+    """The values in the scale's order: three or more neighbours together, and the rest singly.
+
+    Where the scale is all the months or all the days of the week, a run may pass the end.
+    """
+    chosen, is_cycle = set(values), len(scale) in _CYCLES and _CYCLES[len(scale)].match(str(scale[0]))
+    runs = [list(run) for is_chosen, run in groupby(scale, chosen.__contains__) if is_chosen]
+    if is_cycle and runs[1:] and {scale[0], scale[-1]} <= chosen and len(runs[0] + runs[-1]) >= _SHORTEST_RUN:
+        runs = [*runs[1:-1], runs[-1] + runs[0]]
+    return [part for run in runs for part in ([run] if len(run) >= _SHORTEST_RUN else [[each] for each in run])]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from functools import cache
 from math import inf
 
 import networkx as nx
@@ -17,7 +18,16 @@ from dtviz.diagram.content.formatting import (
     weight_text,
 )
 from dtviz.diagram.content.language import Language, language_of
-from dtviz.diagram.content.names import in_reading_order, needs_target, positive_class, renamable, split_pair
+from dtviz.diagram.content.names import (
+    in_reading_order,
+    needs_target,
+    positive_class,
+    renamable,
+    runs_of,
+    says_no,
+    scale_of,
+    split_pair,
+)
 from dtviz.diagram.style import Style
 from dtviz.table.model import Table
 from dtviz.table.values import Label, number_text
@@ -33,6 +43,7 @@ _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
 _SIGNS_IN_WORDS = {"≤": "at_most", "<": "under", ">": "over", "≥": "at_least"}
 # Three categories are spelt out, in place of the fewer that they exclude, if they take no more characters than this.
 _SHORT_TEXT = 20
+_MOST_AGAINST_A_NO = 6
 _HOLDS_A_LIST = re.compile(r", |[，、]|,\D")
 
 
@@ -62,6 +73,7 @@ class Wording:
         self.chosen_colors: dict[Label, str] = {class_named[name]: color for name, color in pairs}
         self.positive = positive_class(tree, class_named, style.positive, self.origin)
         self._digits = style.digits
+        self._scale = cache(self._scale_of)
         self.decimals = _target_decimals(tree) if self.info.is_regression else 0
         root = value_of(tree, root_of(tree))
         observed = root.observed if isinstance(root, ScoreValue) else None
@@ -152,6 +164,12 @@ class Wording:
             return self.words("figure.days", count=mean_text(number, self.decimals))
         return mean_text(number, self.decimals, "duration" if kind == "time" else kind)
 
+    def quartiles(self, value: NodeValue) -> str:
+        """The range of the middle half of a node's rows. Empty where it is not known."""
+        if not isinstance(value, MeanValue) or not value.quartiles:
+            return ""
+        return self.words("figure.range", low=self.number(value.quartiles[0]), high=self.number(value.quartiles[1]))
+
     def observed_mean(self, number: float) -> str:
         """The mean of a node's true target, whose unit is not that of a booster's scores."""
         return mean_text(number, self._observed_decimals, self.info.target_kind or "number")
@@ -198,11 +216,13 @@ class Wording:
         or_missing, is_negative = test.missing and test.missing_seen, False
         if test.is_threshold:
             text = self._indicator_answer(feature, test) or " ".join(self.threshold(feature, test))
-        elif or_missing and self.remaining(on_path(feature, test, above)) == []:
+        elif or_missing and self.remaining(asked := on_path(feature, test, above)) == [] and not self.takes_rare(asked):
             return self.words("rule.missing")
         else:
             values, is_negative = self.branch_values(feature, test, above)
             text = self.join(self._values(feature, values))
+            if not is_negative and self.takes_rare(on_path(feature, test, above)):
+                text = self.join(filter(None, [text, self.words("rule.other")]), "or")
             text = self.words("rule.not", values=text, count=len(values)) if is_negative else text
         if not or_missing:
             return text
@@ -214,7 +234,7 @@ class Wording:
     ) -> tuple[Sequence[Label], bool]:
         """The categories that a branch spells out, and whether they are those that it rules out."""
         values, is_negative = self.named_values(condition := on_path(feature, test, above))
-        if not values or is_negative:
+        if is_negative or not (values or self.takes_rare(condition)):
             return test.categories, test.negated
         if test.negated and condition.one_of and not self._is_short(feature, values, test.categories):
             return test.categories, True  # a branch above has listed them all
@@ -223,16 +243,22 @@ class Wording:
     def named_values(self, condition: Condition) -> tuple[Sequence[Label], bool]:
         """The categories that a condition spells out, and whether they are those that it rules out."""
         left = self.remaining(condition)
+        if left == [] and self.takes_rare(condition):
+            return (), False
         if condition.one_of is not None or (left and self._is_short(condition.feature, left, condition.none_of)):
             return left or (), False
         return condition.none_of, True
 
     def remaining(self, condition: Condition) -> list[Label] | None:
-        """The known categories that meet a condition. None if it rules some out, and the others are not known."""
+        """The categories that meet a condition, of those that its rows have. None if they are not known."""
         if condition.one_of is not None:
             return list(condition.one_of)
-        known = self.info.categories.get(condition.feature)
+        known = self.info.categories.get(condition.feature) if condition.seen is None else condition.seen
         return None if known is None else [each for each in known if each not in condition.none_of]
+
+    def takes_rare(self, condition: Condition) -> bool:
+        """Whether a condition also takes the rare categories that the tree does not name."""
+        return condition.feature in self.info.pooled and condition.one_of is None and bool(condition.none_of)
 
     def question(self, feature: Label, tests: Iterable[BranchTest]) -> str:
         """A two-way split as the condition of its named side."""
@@ -254,9 +280,7 @@ class Wording:
         elif bounds:
             text, alternatives = self._or_missing(self._range(condition.feature, bounds, long), or_missing, long), False
         else:
-            values, is_negative = self.named_values(condition)
-            text = self._among(condition.feature, values, is_negative, or_missing, long)
-            alternatives = len(values) > 1
+            text, alternatives = self._among(condition, or_missing, long)
         return self.words("rule.bracketed", condition=text) if bracket and (or_missing or alternatives) else text
 
     def condition_texts(self, conditions: Sequence[Condition], *, long: bool = False) -> list[str]:
@@ -297,37 +321,62 @@ class Wording:
         (low_sign, low), (high_sign, high) = bounds
         return f"{low} {'<' if low_sign == '>' else '≤'} {name} {high_sign} {high}"
 
-    def _among(self, feature: Label, values: Sequence[Label], is_negative: bool, or_missing: bool, long: bool) -> str:
-        """A condition on categories."""
-        name, listed = self.name(feature), self._values(feature, values, long)
+    def _among(self, condition: Condition, or_missing: bool, long: bool) -> tuple[str, bool]:
+        """A condition on categories, and whether it lists several."""
+        (values, is_negative), name = self.named_values(condition), self.name(condition.feature)
+        listed = self._values(condition.feature, values, long)
+        if not is_negative and self.takes_rare(condition):
+            listed.append(self.words("long.other" if long else "rule.other"))
+        count = max(len(values), len(listed))
         if long:
             text = self.words(
                 "long.is_not" if is_negative else "long.is", feature=name, values=self.listing(listed, "or")
             )
         elif is_negative:
             key = "rule.is_missing_or_not" if or_missing else "rule.is_not"
-            return self.words(key, feature=name, values=self.join(listed), count=len(values))
+            return self.words(key, feature=name, values=self.join(listed), count=count), count > 1
         else:
-            text = self.words("rule.is", feature=name, values=self.join(listed, "or"), count=len(values))
-        return self._or_missing(text, or_missing, long)
+            text = self.words("rule.is", feature=name, values=self.join(listed, "or"), count=count)
+        return self._or_missing(text, or_missing, long), len(listed) > 1
 
     def _or_missing(self, text: str, or_missing: bool, long: bool) -> str:
         return self.words("long.or_missing" if long else "rule.or_missing", condition=text) if or_missing else text
 
     def _values(self, feature: Label, values: Sequence[Label], long: bool = False) -> list[str]:
         """The items of a list of categories. One that holds a comma is quoted, or it would pass for two."""
-        texts = [self.value(feature, each) for each in in_reading_order(values)]
-        if texts[1:]:
-            texts = [f"“{text}”" if _HOLDS_A_LIST.search(text) else text for text in texts]
+
+        def item(value: Label) -> str:
+            text = self.value(feature, value)
+            return f"“{text}”" if values[1:] and _HOLDS_A_LIST.search(text) else text
+
+        texts = [
+            self.words("rule.run", first=item(run[0]), last=item(run[-1])) if run[1:] else item(run[0])
+            for run in self._runs(feature, values)
+        ]
         if (most := self._most_values) and len(texts) > most:
             texts[most - 1 :] = [self.words("long.others" if long else "figure.more", count=len(texts) - most + 1)]
         return texts
 
+    def _runs(self, feature: Label, values: Sequence[Label]) -> list[Sequence[Label]]:
+        if not values[1:]:
+            return [values] if values else []
+        if set(values) <= set(scale := self._scale(feature)):
+            return runs_of(values, scale)
+        return [[each] for each in in_reading_order(values)]
+
+    def _scale_of(self, feature: Label) -> Sequence[Label]:
+        # A rare category may lie inside a run, and yet go the other way.
+        return () if feature in self.info.pooled else scale_of(self.info.categories.get(feature, ()))
+
     def _is_short(self, feature: Label, left: Sequence[Label], excluded: Sequence[Label]) -> bool:
         """Whether to name the categories that are `left`, and not those that are `excluded`."""
-        if len(left) <= max(2, len(excluded)):
+        items, others = len(self._runs(feature, left)), len(self._runs(feature, excluded))
+        # A long list is harder to read as what it rules out.
+        if len(left) <= len(excluded) or items <= (2 if len(excluded) < 3 else max(2 * others, 4)):
             return True
-        return len(left) == 3 and len(", ".join(str(self._new_name(feature, each)) for each in left)) <= _SHORT_TEXT
+        if items <= _MOST_AGAINST_A_NO and any(map(says_no, excluded)):  # "not none" is a double negative
+            return True
+        return items == 3 and len(", ".join(str(self._new_name(feature, each)) for each in left)) <= _SHORT_TEXT
 
 
 def on_path(feature: Label, test: BranchTest, above: Iterable[Condition]) -> Condition:
@@ -353,7 +402,12 @@ def _has_row_counts(value: NodeValue) -> bool:
 
 def _target_decimals(tree: nx.DiGraph) -> int:
     root = value_of(tree, root_of(tree))
+    if isinstance(root, MeanValue) and root.quartiles and (middle := root.quartiles[1] - root.quartiles[0]):
+        return max(decimals_for(middle) - 1, 0)  # a few huge values would take the decimals from all the rest
     if isinstance(root, MeanValue) and root.sd:
         return decimals_for(root.sd)
     predictions = [float(value_of(tree, leaf).prediction or 0) for leaf in leaves_of(tree)]
-    return decimals_for(max(predictions) - min(predictions) or abs(predictions[0]))
+    decimals = decimals_for(max(predictions) - min(predictions) or abs(predictions[0]))
+    if root.size is None and not info_of(tree).model:  # numbers that were typed are shown whole
+        return next((each for each in range(7) if all(round(x, each) == x for x in predictions)), decimals)
+    return decimals

@@ -43,7 +43,11 @@ def _node(box: Box, diagram: Diagram) -> str:
     content = box.content
     title = as_question(content.title) if content.kind == "split" else content.title
     if content.summary:
-        facts = [*(each for each in content.summary.details if each != content.title), *content.notes]
+        facts = [
+            *filter(None, [content.name]),
+            *(each for each in content.summary.details if each != content.title),
+            *content.notes,
+        ]
     else:
         facts = diagram.lines(content)
     return f"{title}  ({diagram.joint.join(facts)})" if facts else title

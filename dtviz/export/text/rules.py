@@ -24,8 +24,8 @@ def write(drawing: Drawing) -> str:
 
 def shown_rules(drawing: Drawing) -> list[Rule]:
     """Those of a subtree keep the conditions above it."""
-    shown = {node for node, _ in preorder(drawing.tree, drawing.describer.top)}
-    return [rule for rule in rules_of(drawing.tree) if rule.leaf in shown]
+    shown = {node for node, _ in preorder(drawing.describer.tree, drawing.describer.top)}
+    return [rule for rule in rules_of(drawing.describer.tree) if rule.leaf in shown]
 
 
 def notes_on_rules(drawing: Drawing) -> list[str]:
@@ -44,7 +44,9 @@ def unseen_mark(condition: Condition, wording: Wording) -> str:
         return ""
     if condition.or_missing:
         return "†" if condition.none_of or not condition.missing_seen else ""
-    return "‡" if condition.none_of and not wording.named_values(condition)[1] else ""
+    return (
+        "‡" if condition.none_of and not (wording.named_values(condition)[1] or wording.takes_rare(condition)) else ""
+    )
 
 
 def conditions_text(rule: Rule, wording: Wording, *, marked: bool = False) -> str:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import networkx as nx
 
 from dtviz.diagram.content.formatting import as_question
+from dtviz.diagram.content.names import says_no
 from dtviz.diagram.content.wording import Wording, on_path
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition, conditions_to
@@ -114,12 +115,14 @@ class BranchLabels:
             is_negative = test.negated and bool(test.categories) and wording.branch_values(feature, test, above)[1]
             text = wording.branch(feature, test, above)
         is_negative = is_negative and text != self._words("rule.missing")
-        takes_new = test.negated and bool(test.categories) and on_path(feature, test, above).one_of is None
-        hides_new = takes_new and not is_negative
+        asked = on_path(feature, test, above)
+        hides_new = test.negated and bool(asked.none_of) and not is_negative and not wording.takes_rare(asked)
         if hides_new and not is_largest:
             text = self._words("rule.or_new", condition=text)
         leaves_missing = test.missing and is_largest and not is_indicator
-        return BranchLabel(text, test, not is_negative, leaves_missing, hides_new and is_largest)
+        # A "no" to the question "married: no?" would be a double negative.
+        is_question = not is_negative and not any(map(says_no, (text, *(() if test.negated else test.categories))))
+        return BranchLabel(text, test, is_question, leaves_missing, hides_new and is_largest)
 
     def _largest(self, children: Iterable[Node]) -> Node | None:
         """The child with more rows than any other, if there is one."""

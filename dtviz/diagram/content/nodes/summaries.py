@@ -93,7 +93,7 @@ class Summariser:
         if not (measure := self._measure) or measure.kind == "score":
             return None, ""
         # A model's own prediction at its root may differ from the mean.
-        mean = self._root.mean if isinstance(self._root, MeanValue) else None
+        mean = self._root.mean if isinstance(self._root, MeanValue) and measure.kind == "mean" else None
         overall = measure.of(self._root) if mean is None else mean
         key = "column.overall_mean" if self._figure_name == "predicted" else "column.overall"
         return overall, "" if overall is None else self._words(key, value=measure.text(overall))
@@ -121,9 +121,16 @@ class Summariser:
         def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL) -> None:
             cells.append(_Cells(SummaryColumn(words(f"column.{key}", target=wording.target), need), of))
 
-        if isinstance(root, MeanValue) and root.mean is not None and self._measure and not self._measure.is_mean:
+        by_median = self._measure and self._measure.kind == "median"
+        if by_median:
+            add("plain_mean", self._observed)
+        elif isinstance(root, MeanValue) and root.mean is not None and self._measure and not self._measure.is_mean:
             add("mean", self._observed)
-        if isinstance(root, MeanValue) and root.sd is not None:
+        if isinstance(root, MeanValue) and root.median is not None:
+            if not by_median:
+                add("plain_median", self._median)
+            add("quartiles", self._wording.quartiles, Need.EXTRA)
+        elif isinstance(root, MeanValue) and root.sd is not None:
             add("sd", self._sd, Need.EXTRA)
         if isinstance(root, ClassValue) and not self._measure and root.counts:
             cells.append(_Cells(SummaryColumn(words("column.correct")), _correct, of_prediction=True))
@@ -170,6 +177,9 @@ class Summariser:
 
     def _sd(self, value: NodeValue) -> str:
         return self._wording.spread(value.sd) if isinstance(value, MeanValue) and value.sd is not None else ""
+
+    def _median(self, value: NodeValue) -> str:
+        return self._wording.number(value.median) if isinstance(value, MeanValue) and value.median is not None else ""
 
     def _share(self, value: NodeValue) -> str:
         size = size_of(value)

@@ -140,6 +140,10 @@ class ValueLabels:
         if not shading or value.samples == 0:
             return ""
         observed = value.observed if isinstance(value, ScoreValue) else value
+        if isinstance(observed, MeanValue) and observed.median is not None:
+            median, middle = wording.number(observed.median), wording.quartiles(observed)
+            text = wording.words("figure.median_of", target=wording.target, value=median)
+            return wording.words("figure.both", count=text, percent=middle) if middle and not is_split else text
         if isinstance(observed, MeanValue):
             if observed.mean is not None and (is_split or not shading.is_mean):
                 # Under the name of a feature, a bare "mean" would seem to be that feature's.

@@ -72,6 +72,7 @@ class Cards:
         one_line = len(content.figures) <= 2 and not self.narrow
         figures = [self._joint.join(content.figures)] if one_line else content.figures
         lead = [self._text(content.lead, SMALL, paint.ink, widest)] if content.lead else []
+        lead[:0] = [self._text(content.name, self.label_size, paint.ink, widest)] if content.name else []
         rows = [title, *lead, *(self._small(figure, paint.muted) for figure in figures)]
         if in_line:  # here height is what costs, so a leaf spreads along its line
             joined = 1 if self.narrow else len(rows)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from dtviz.diagram.content.model import Box, Diagram, depths_of, ribbon_shares
 from dtviz.diagram.layout.rows.columns import ColumnsPlace, SummaryColumns, worded_for_rows
 from dtviz.diagram.layout.rows.spacing import Footprint, ranked_children, spaced, top_down
-from dtviz.diagram.layout.rows.texts import NOTHING, Density, QuestionCards, text_room, wrapped
+from dtviz.diagram.layout.rows.texts import NOTHING, Density, QuestionCards, shows_figure, text_room, wrapped
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Block, Group, Path, Point
@@ -59,7 +59,7 @@ class TableLayout:
         boxes, table = self.source.boxes, self._columns.table
         asks = self.density.yes_or_no and any(box.branch and box.branch.question for box in boxes)
         has_ribbons = any(ribbon_shares(boxes, self.source.theme))
-        has_badges = not self.density.yes_or_no and len(boxes) > 1
+        has_badges = not self.density.yes_or_no and any(map(shows_figure, (box.content for box in boxes)))
         notes = [
             table.yes_goes_up * asks,
             table.before_question * has_badges,

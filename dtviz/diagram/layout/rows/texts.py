@@ -94,6 +94,11 @@ def side_by_side(first: Block, second: Block, room: float, gap: float = 5) -> Bl
     return beside([first, second], gap) if fits else stacked([first, second])
 
 
+def shows_figure(content: NodeContent) -> bool:
+    """Whether a node is a split that knows its rate or mean."""
+    return content.kind == "split" and bool(content.summary and content.summary.figure)
+
+
 def text_room(room: float) -> float:
     """The width to wrap at, where this much is left before the columns."""
     return min(max(room, 56), 200)
@@ -143,7 +148,7 @@ class QuestionCards:
     def _figure(self, content: NodeContent) -> Block:
         """A split's rate or mean. It comes before the question, since `Price 10.2` would be read as a price."""
         summary, paint = content.summary, content.paint
-        if content.kind != "split" or self.density.yes_or_no or not summary or not summary.figure:
+        if not summary or self.density.yes_or_no or not shows_figure(content):
             return NOTHING
         is_dimmed = paint.ink != self.diagram.theme.ink
         return one_line(
