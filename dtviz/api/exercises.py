@@ -72,7 +72,8 @@ def worksheet(
     """An exercise in growing the tree of this table by hand, to `save` as .pdf, .docx, .html, .md or .tex.
 
     It asks for ID3 unless told otherwise, or for CART if the target is a number. With `variants`, saving exam.pdf
-    writes exam-1.pdf and so on, and saving exam.csv writes their tables, which are also in `tables`.
+    writes exam-1.pdf and so on, and saving exam.csv writes their tables, which are also in `tables`. Saving quiz.xml
+    writes all the variants as a Moodle bank, and quiz.zip as QTI 1.2 for Canvas.
 
     Args:
         data: A file's path, a bundled table's name, a DataFrame, a list of dicts, a dict of columns, or a Table.

@@ -11,7 +11,7 @@ from dtviz.files import input_files
 
 @with_options({"The worksheet": WorksheetOptions, **COMMON}, without=NOT_FOR_EXERCISES)
 def worksheet(source: Source, options: dict[str, Any], outputs: Outputs = None, format: Format = None) -> None:
-    """Make an exercise, an exam in variants, or their keys, as .pdf, .docx, .html, .md or .tex."""
+    """Make an exercise, an exam or a key as .pdf, .docx, .html, .md or .tex, or a quiz as .xml or .zip."""
     deliver(
         lambda: dtviz.worksheet(source, **options),
         WORKSHEET_SUFFIXES,

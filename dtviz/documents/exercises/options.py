@@ -7,7 +7,8 @@ from dtviz.documents.worked.options import LessonOptions
 from dtviz.errors import OptionError
 from dtviz.options import normalise, option, option_text
 
-WORKSHEET_SUFFIXES = DOCUMENT_SUFFIXES | {".csv": "csv"}
+QUIZ_SUFFIXES = {".xml": "moodle", ".zip": "qti"}
+WORKSHEET_SUFFIXES = DOCUMENT_SUFFIXES | {".csv": "csv"} | QUIZ_SUFFIXES
 # These set CART's own pruning. An exercise is pruned only against held-out rows.
 NOT_FOR_EXERCISES = ("max_leaves", "alpha")
 MOST_VARIANTS = 200

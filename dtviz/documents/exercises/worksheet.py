@@ -7,11 +7,14 @@ from logging import LogRecord
 from pathlib import Path
 from typing import Any
 
+from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import REGRESSION_DEPTH, train_by_hand
-from dtviz.documents.exercises.options import WORKSHEET_SUFFIXES, WorksheetOptions
+from dtviz.documents.exercises.options import QUIZ_SUFFIXES, WORKSHEET_SUFFIXES, WorksheetOptions
+from dtviz.documents.exercises.quiz import moodle_bank, qti_package
 from dtviz.documents.exercises.sheets.compose import sheet_of
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
+from dtviz.documents.exercises.sheets.online import quiz_of
 from dtviz.documents.exercises.variants.search import for_variants, variants_of
 from dtviz.documents.formats import Setup, notebook_bundle, write
 from dtviz.documents.model import Document
@@ -51,14 +54,17 @@ class Worksheet(Output):
     @cached_property
     def sheets(self) -> list[Document]:
         """What each variant says, before it is written in any format."""
-        own, seed = self._asked.own, self._asked.learning.seed or 0
+        return self._sheets(self._asked.own)
+
+    def _sheets(self, own: WorksheetOptions) -> list[Document]:
+        seed = self._asked.learning.seed or 0
         return [
             sheet_of(exercise, own, number if own.variants else None, seed)
             for number, exercise in enumerate(self.exercises, 1)
         ]
 
     def _files(self, path: Path, format: str) -> dict[Path, bytes]:
-        if self._asked.own.variants is None:
+        if self._asked.own.variants is None or format in QUIZ_SUFFIXES.values():
             return super()._files(path, format)
         if format == "csv":
             note_reading_options(self.tables)
@@ -70,7 +76,12 @@ class Worksheet(Output):
                 files[path.with_stem(f"{stem}-held-out")] = table_csv(held_out)
         return files
 
-    def _write(self, format: str) -> bytes:
+    def _write(self, format: str) -> str | bytes:
+        if format in QUIZ_SUFFIXES.values():
+            sheets = self._sheets(replace(self._asked.own, answers=False))
+            quizzes = list(map(quiz_of, self.exercises, sheets))
+            title = self.exercises[0].wording.facts(printable(self._asked.own.course or ""), sheets[0].title)
+            return (moodle_bank if format == "moodle" else qti_package)(title, quizzes)
         variants = option_text("variants")
         if len(self.exercises) > 1:
             raise OutputError(
@@ -95,6 +106,8 @@ class Worksheet(Output):
 
     def _unused_options(self, format: str) -> Collection[str]:
         given = [*given_options(self._asked.own), *given_options(self._asked.style)]
+        if format in QUIZ_SUFFIXES.values():
+            return [name for name in given if name in ("answers", "marks")]
         return [name for name in given if name != "variants"] if format == "csv" else ()
 
 

@@ -31,7 +31,7 @@ def impurity_question(exercise: Exercise, answers: bool) -> Question:
     root = exercise.solution.explanation.node(0)
     ask = exercise.say("ask.mean" if exercise.table.is_regression else "ask.impurity", impurity=exercise.impurity_name)
     blocks = [Equations((_impurity_worked(exercise, root),)) if answers else Space(_WORKING_ROOM)]
-    return exercise.question(exercise.sentences(ask, _given(exercise, root)), _IMPURITY_MARKS, blocks)
+    return exercise.question(exercise.sentences(ask, given_figures(exercise, root)), _IMPURITY_MARKS, blocks)
 
 
 def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Question:
@@ -42,7 +42,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
         ask = [exercise.say("ask.root", **values)]
     elif named:
         where = exercise.wording.where(exercise.solution.explanation.unpruned, split.node)
-        ask = [exercise.say("ask.named", where=where, **values), _given(exercise, working)]
+        ask = [exercise.say("ask.named", where=where, **values), given_figures(exercise, working)]
     else:
         ask = [exercise.say("ask.next", **values)]
     if working.average_gain is not None and not exercise.countable:
@@ -73,7 +73,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
     return exercise.question(exercise.sentences(*ask), marks, blocks)
 
 
-def _given(exercise: Exercise, rows: RowSet) -> str:
+def given_figures(exercise: Exercise, rows: RowSet) -> str:
     if exercise.countable:
         return ""
     if exercise.table.is_regression:

@@ -22,23 +22,27 @@ _BLANK = "_" * 8
 
 def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
     """None if the tree asks nothing."""
-    tree = exercise.final
-    if len(tree) == 1 or not (picked := _pick(exercise, drawn := _drawn_rows(exercise.table))):
+    drawn, picked = rows_to_predict(exercise)
+    if not picked:
         return None
     asked = features_asked(exercise.grown)
     features = [each for each in drawn.features if exercise.countable or each.name in asked]
-    predictions = [_prediction_text(exercise, leaf) for leaf in picked.values()]
-    cells = {row: text if answers else _BLANK for row, text in zip(_ROW_IDS, predictions, strict=False)}
-    blocks: list[Block] = [*data_tables(exercise, drawn, list(picked), features, cells)]
+    predictions = {name: _prediction_text(exercise, leaf) for name, (_, leaf) in picked.items()}
+    cells = predictions if answers else dict.fromkeys(picked, _BLANK)
+    blocks: list[Block] = [*data_tables(exercise, drawn, [row for row, _ in picked.values()], features, cells)]
     if answers:
-        paths = zip(_ROW_IDS, picked.values(), predictions, strict=False)
-        texts = (
-            exercise.say("labelled", label=row, text=f"{exercise.wording.where(tree, leaf)} → {text}")
-            for row, leaf, text in paths
-        )
+        paths = {name: exercise.wording.where(exercise.final, leaf) for name, (_, leaf) in picked.items()}
+        texts = (exercise.say("labelled", label=name, text=f"{paths[name]} → {predictions[name]}") for name in picked)
         blocks.append(Points(tuple(texts)))
     ask = exercise.say("ask.predict_pruned" if exercise.pruning == "post" else "ask.predict", target=exercise.target)
     return exercise.question(ask, _MARKS, blocks)
+
+
+def rows_to_predict(exercise: Exercise) -> tuple[Table, dict[str, tuple[int, Node]]]:
+    """A table of new rows and, by its name on the sheet, each one that is asked for, with its leaf."""
+    drawn = _drawn_rows(exercise.table)
+    picked = _pick(exercise, drawn) if len(exercise.final) > 1 else {}
+    return drawn, dict(zip(_ROW_IDS, picked.items(), strict=False))
 
 
 def _prediction_text(exercise: Exercise, leaf: Node) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from dtviz.diagram.content.formatting import fixed, percent_text, weight_text
 from dtviz.documents.math.notation import limit_spread, upper_limit
 from dtviz.documents.math.terms import Formula, atom, bracketed, definition, maths, number, power, variable
-from dtviz.documents.model import Paragraph, Room, Slide, TableRow, TextTable, bulleted, paragraphs
+from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted, paragraphs
 from dtviz.documents.slides.content.materials import Materials, RowMarks, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.sections.opening import data_table
@@ -146,7 +146,7 @@ def _limit_slide(materials: Materials, decision: ErrorDecision, confidence: floa
     say, formulas, z = phrasebook(solution, "pessimistic"), solution.formulas, -NormalDist().inv_cdf(confidence)
     u, n, whole = variable("U"), variable("N"), max(round(rows), 1)
     terms = variable("e"), n, variable("z")
-    left = (
+    left: tuple[SlideBlock, ...] = (
         Paragraph(say("pure_leaf"), "strong"),
         definition(
             maths(
@@ -160,7 +160,7 @@ def _limit_slide(materials: Materials, decision: ErrorDecision, confidence: floa
         ),
         *formulas.limit_worked(0, whole, ErrorEstimate(confidence)([whole]) / whole, confidence),
     )
-    right = (
+    right: tuple[SlideBlock, ...] = (
         Paragraph(say("mixed_leaf", z=formulas.figure(z)), "strong"),
         definition(maths(variable("s"), "=", limit_spread(*terms))),
         definition(maths(u, bracketed(variable("E"), ",", n), "=", upper_limit(*terms, variable("s")))),
