@@ -112,18 +112,20 @@ def summarize(
     data: Any,
     *,
     target: str | None = None,
+    positive: Label | None = None,
     max_leaves: int | None = None,
     max_depth: int | None = None,
     min_leaf: int | None = None,
     holdout: float = 0.25,
     seed: int | None = None,
 ) -> nx.DiGraph:
-    """Fit a small CART tree to a model's predictions. Its pictures state how faithful it is on held-out rows.
+    """Fit a small CART tree to a model's probabilities or predictions. Its pictures state how faithful it is.
 
     Args:
         model: Anything with a `predict` method.
         data: Rows to ask the model about: a frame or an array as the model takes it, or a table's file.
-        target: The name of the true outcome. If `data` has that column, neither the model nor the tree sees it.
+        target: The name of the true outcome. If `data` has that column, each node shows what was observed.
+        positive: The class whose probability the tree imitates. Default: of two, the yes-like or else the rarer.
         max_leaves: The most leaves. Default: 16, or more for many classes.
         max_depth: The most questions on the way to a leaf.
         min_leaf: The fewest rows in a leaf. Default: 5, or 0.5% of a large table.
@@ -138,7 +140,7 @@ def summarize(
         True
     """
     options = LearnOptions("cart", max_depth=max_depth, max_leaves=max_leaves, min_leaf=min_leaf, prune=True, seed=seed)
-    tree = summary.summarize(model, data, target, options, holdout, name_of_predictions)
+    tree = summary.summarize(model, data, target, positive, options, holdout, name_of_predictions)
     remember_sources(tree, input_files({}, data))
     return tree
 

@@ -2,31 +2,36 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import polars as pl
 
-from dtviz.errors import OptionError, TableError, TreeError, quoted
+from dtviz.errors import OptionError, TableError, TreeError, quoted, unknown
 from dtviz.importers.fitted.names import spelt_as_in
 from dtviz.importers.fitted.tree import as_label
 from dtviz.importers.sklearn.pipeline import unwrap
 from dtviz.learn.criteria import Array
-from dtviz.learn.given_data import GivenColumns, columns_of, is_array, is_pair
+from dtviz.learn.given_data import USUALLY_MISSING, GivenColumns, columns_of, is_array, is_pair, spelling
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.sampling import hold_out
 from dtviz.learn.training import train
 from dtviz.table.cells import free_name
+from dtviz.table.inference.distinct import as_text
 from dtviz.table.inference.identifiers import named_as_identifier
-from dtviz.table.model import Categorical, Table
-from dtviz.table.notes import counted, log
+from dtviz.table.model import Categorical, Numeric, Table
+from dtviz.table.notes import counted, log, quoted_list
 from dtviz.table.read import read_table
-from dtviz.tree.builder import set_info
-from dtviz.tree.info import info_of
+from dtviz.table.readers.frames import raw_column
+from dtviz.table.values import Label
+from dtviz.tree.builder import set_info, set_value
+from dtviz.tree.info import default_positive, info_of
 from dtviz.tree.origin import Origin, with_origin
 from dtviz.tree.predict import predict_table
+from dtviz.tree.route import route
+from dtviz.tree.values import value_of
 
 _FEWEST_ROWS = 20
 # A model that does not list its classes, and predicts more different whole numbers than this, is a regressor.
@@ -36,38 +41,83 @@ _MOST_NUMBERED_CLASSES = 20
 Namer = Callable[[str | None, Sequence[str]], str]
 
 
+@dataclass(frozen=True)
+class _Answers:
+    """What a model says of some rows: the target of `table`, which is a percentage if it is `positive`'s probability.
+
+    `outcomes` are the true ones where they are known, in the target's own terms: codes of classes, or numbers.
+    """
+
+    table: Table
+    outcomes: Array | None
+    positive: Label | None
+
+
 def summarize(
-    model: Any, data: Any, target: str | None, options: LearnOptions, holdout: float, name_predictions: Namer
+    model: Any, data: Any, target: str | None, positive: Any, options: LearnOptions, holdout: float, namer: Namer
 ) -> nx.DiGraph:
     if isinstance(holdout, bool) or not isinstance(holdout, int | float) or not 0 < holdout < 1:
         raise OptionError(f"holdout must be a fraction between 0 and 1, such as 0.25, not {quoted(holdout)}.")
-    table = prediction_table(model, data, target, name_predictions)
-    grown_on, held_out = (sample.of(table) for sample in hold_out(table, holdout, options.seed))
+    answers = _ask(model, data, target, positive, namer)
+    grown, held = hold_out(answers.table, holdout, options.seed)
+    grown_on, held_out = grown.of(answers.table), held.of(answers.table)
     tree = train(grown_on, options).tree
+    if answers.outcomes is not None:
+        _add_observed(tree, grown_on, answers.outcomes[grown.rows])
     origin = Origin("summary", name=type(unwrap(model)[1]).__name__, held_out=held_out.samples)
+    classes = [] if answers.positive is None else [answers.positive]
+    origin = replace(origin, classes=classes, counted_from_data=answers.outcomes is not None)
     set_info(tree, with_origin(info_of(tree), _with_fidelity(origin, tree, grown_on, held_out)))
     return tree
 
 
-def prediction_table(model: Any, data: Any, target: str | None, name_predictions: Namer) -> Table:
-    """The model's features, with its predictions as the target."""
+def prediction_table(model: Any, data: Any, target: str | None, namer: Namer) -> Table:
+    """The model's features, with what a summary imitates as the target."""
+    return _ask(model, data, target, None, namer).table
+
+
+def _ask(model: Any, data: Any, target: str | None, positive: Any, namer: Namer) -> _Answers:
     if not hasattr(model, "predict"):
         raise TreeError(f"This {type(model).__name__} has no predict method. Pass the fitted model itself.")
-    inputs, target = _model_inputs(model, data, target)
+    inputs, target, outcomes = _model_inputs(model, data, target)
     if len(inputs) < _FEWEST_ROWS:
         raise TableError(f"A summary needs {_FEWEST_ROWS} rows or more, so that some can test it. Give more rows.")
     columns = columns_of(inputs, _feature_names(model) or [f"x{place}" for place in range(np.shape(inputs[:1])[1])])
-    name = free_name(name_predictions(target, list(columns)), columns)
-    return _table(columns, name, _predictions(model, inputs), getattr(model, "classes_", None))
+    table, rows = _features(columns, len(inputs))
+    truth = None if outcomes is None else np.array([spelling(text) for text in as_text(outcomes.gather(rows))])
+    predictions, classes = _predictions(model, inputs, truth)
+    predictions, name = predictions[rows], free_name(namer(target, list(columns)), columns)
+    if predictions.ndim == 1 and positive is not None:
+        raise OptionError("positive picks a class's probability, and this model gives none. Leave it out.")
+    if not classes:
+        return _Answers(replace(table, target=Numeric(name, predictions)), _true_numbers(truth, predictions), None)
+    codes = _true_classes(truth, classes, target)
+    if predictions.ndim == 2 and (len(classes) == 2 or positive is not None):
+        code = _positive_code(classes, predictions.sum(axis=0), positive)
+        name = free_name(f"P({target} = {classes[code]})" if target else f"P({classes[code]})", columns)
+        table = replace(table, target=Numeric(name, 100 * predictions[:, code], "percent"))
+        return _Answers(
+            table, None if codes is None else np.where(codes < 0, np.nan, 100 * (codes == code)), classes[code]
+        )
+    likeliest = predictions.argmax(axis=1) if predictions.ndim == 2 else predictions
+    if np.ptp(likeliest) == 0:
+        log.warning(f"The model predicts {quoted(classes[likeliest[0]])} for every row, so there is nothing to split.")
+    return _Answers(replace(table, target=Categorical(name, tuple(classes), likeliest)), codes, None)
 
 
-def _model_inputs(model: Any, data: Any, target: str | None) -> tuple[Any, str | None]:
-    """The columns that the model takes, in the form that the user has them, and the name of the true target."""
+def _model_inputs(model: Any, data: Any, target: str | None) -> tuple[Any, str | None, pl.Series | None]:
+    """The columns that the model takes, in the form that the user has them, and the true target's name and cells."""
     if is_pair(data):
-        data, target = data[0], target or getattr(data[1], "name", None)
+        inputs, target, _ = _model_inputs(model, data[0], target or getattr(data[1], "name", None))
+        outcomes = raw_column("target", np.ravel(data[1]) if np.ndim(data[1]) > 1 else data[1]).cells
+        if len(outcomes) != len(inputs):
+            raise TableError(f"There are {len(inputs):,} rows and {len(outcomes):,} outcomes. Give one for each row.")
+        return inputs, target, outcomes
     width = getattr(model, "n_features_in_", None)
+    if isinstance(data, np.ndarray) and data.shape[1:] == ((width or -1) + 1,):
+        return data[:, :-1], target, raw_column("target", data[:, -1]).cells
     if is_array(data):
-        return (data[:, :-1] if isinstance(data, np.ndarray) and data.shape[1] - 1 == width else data), target
+        return data, target, None
     given = GivenColumns.of(data, (), {})
     frame = data if hasattr(data, "columns") and not isinstance(data, Table | pl.LazyFrame) else _frame(given)
     own_names = dict(zip(given.names, frame.columns, strict=True))
@@ -77,8 +127,10 @@ def _model_inputs(model: Any, data: Any, target: str | None) -> tuple[Any, str |
         features = [name for name in given.names if name != target]
         features = features[:-1] if target not in given and len(features) - 1 == width else features
     spare = [name for name in given.names if name not in features]
-    target = target or (spare[-1] if spare == given.names[-1:] else None)
-    return frame[[own_names[name] for name in features]], target
+    likely = [name for name in spare if not named_as_identifier(name)]
+    target = target or (likely[-1] if len(likely) == 1 or given.names[-1] in likely else None)
+    inputs = frame[[own_names[name] for name in features]]
+    return inputs, target, given.cells.column(target).cells if target in given else None
 
 
 def _frame(given: GivenColumns) -> Any:
@@ -109,48 +161,51 @@ def _feature_names(model: Any) -> list[str] | None:
     return None if made_up else [str(name) for name in names]  # type: ignore[union-attr]
 
 
-def _predictions(model: Any, inputs: Any) -> Array:
-    # The predict of XGBoost's Booster takes only its own kind of matrix.
-    predict = getattr(model, "inplace_predict", model.predict)
-    try:
-        predictions = np.asarray(predict(inputs))
-    except (ValueError, TypeError, KeyError) as error:
-        reason = str(error).strip().partition("\n")[0].rstrip(".")
-        raise TableError(
-            f"The model cannot predict these rows: {reason}. Give them as its predict method takes them."
-        ) from error
-    if predictions.ndim == 2 and predictions.shape[1] == 1:
-        predictions = predictions[:, 0]
-    elif predictions.ndim == 2 and predictions.dtype.kind == "f" and np.allclose(predictions.sum(axis=1), 1, atol=1e-4):
-        predictions = predictions.argmax(axis=1)  # they are the probabilities of numbered classes
-    if predictions.shape != (len(inputs),):
-        raise TreeError(
-            f"The model gives an array of shape {predictions.shape} for {counted(len(inputs), 'row')}. "
-            "A summary needs one class or number for each row."
-        )
-    return predictions
-
-
-def _table(columns: dict[str, Any], name: str, predictions: Array, classes: Any) -> Table:
+def _features(columns: dict[str, Any], length: int) -> tuple[Table, Array]:
+    """Read the features, under a stand-in for the target that tells which rows the reader has kept."""
     # To the model a column called "count" is a feature like any other, and not a number of rows.
     keep = [
         each
         for each, cells in columns.items()
         if np.asarray(cells).dtype.kind in "iuf" and not named_as_identifier(each)
     ]
-    if classes is None and _are_quantities(predictions):
-        if not np.isfinite(predictions).all():
-            raise TreeError("The model predicts NaN or infinity for some rows. Leave those rows out.")
-        return read_table({**columns, name: predictions.astype(float)}, keep=keep, numeric=[name])
-    may_mix_types = predictions.dtype.kind == "O" and classes is None
-    labels, codes = np.unique(predictions.astype(str) if may_mix_types else predictions, return_inverse=True)
-    if len(labels) == 1:
-        log.warning(f"The model predicts {quoted(labels[0])} for every row, so there is nothing to split.")
-    # The reader gets the classes' numbers, so that it takes no class for a missing value.
-    table = read_table({**columns, name: codes}, keep=keep, categorical=[name])
-    read = table.classes
-    codes_read = np.array(read.values, np.intp)[read.codes]
-    return replace(table, target=Categorical(name, tuple(map(as_label, labels.tolist())), codes_read))
+    name = free_name("prediction", columns)
+    table = read_table({**columns, name: np.arange(length) + 0.5}, keep=keep, numeric=[name])
+    assert isinstance(table.target, Numeric)
+    return table, table.target.numbers.astype(np.intp)
+
+
+def _predictions(model: Any, inputs: Any, truth: Array | None) -> tuple[Array, list[Label]]:
+    """Rows × classes of probabilities, or else each row's class by its code, or else numbers; and any classes."""
+    # The predict of XGBoost's Booster takes only its own kind of matrix.
+    predict = getattr(model, "predict_proba", None) or getattr(model, "inplace_predict", model.predict)
+    try:
+        outputs = np.asarray(predict(inputs))
+    except (ValueError, TypeError, KeyError) as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise TableError(
+            f"The model cannot predict these rows: {reason}. Give them as its predict method takes them."
+        ) from error
+    outputs = outputs[:, 0] if outputs.shape[1:] == (1,) and not hasattr(model, "predict_proba") else outputs
+    classes = [as_label(label) for label in getattr(model, "classes_", ())]
+    if outputs.dtype.kind == "f" and not np.isfinite(outputs).all():
+        raise TreeError("The model predicts NaN or infinity for some rows. Leave those rows out.")
+    if outputs.shape == (len(inputs),):
+        if classes or not _are_quantities(outputs):
+            labels = outputs.astype(str) if outputs.dtype.kind == "O" and not classes else outputs
+            found, codes = np.unique(labels, return_inverse=True)
+            classes = classes or list(map(as_label, found.tolist()))
+            return np.array([classes.index(as_label(label)) for label in found.tolist()])[codes], classes
+        # A Booster or a network gives only the probability of class 1.
+        if truth is None or set(truth) - {""} != {"0", "1"} or not 0 <= outputs.min() <= outputs.max() <= 1:
+            return outputs.astype(float), []
+        outputs = np.column_stack([1 - outputs, outputs])
+    if outputs.ndim != 2 or len(outputs) != len(inputs) or not np.allclose(outputs.sum(axis=1), 1, atol=1e-4):
+        raise TreeError(
+            f"The model gives an array of shape {outputs.shape} for {counted(len(inputs), 'row')}. "
+            "A summary needs one class or number for each row, or the probabilities of its classes."
+        )
+    return outputs.astype(float), classes or list(range(outputs.shape[1]))
 
 
 def _are_quantities(predictions: Array) -> bool:
@@ -158,9 +213,54 @@ def _are_quantities(predictions: Array) -> bool:
     return kind == "f" or (kind in "iu" and len(np.unique(predictions)) > _MOST_NUMBERED_CLASSES)
 
 
+def _positive_code(classes: list[Label], sizes: Array, positive: Any) -> int:
+    if positive is None:
+        return classes.index(default_positive(classes, dict(zip(classes, sizes.tolist(), strict=True))))  # type: ignore[arg-type]
+    if spelling(positive) not in (spelt := list(map(spelling, classes))):
+        raise OptionError(f"positive: {unknown('class', positive, classes)}")
+    return spelt.index(spelling(positive))
+
+
+def _true_classes(truth: Array | None, classes: list[Label], target: str | None) -> Array | None:
+    """Each row's true class by its code, or -1 where it is missing."""
+    if truth is None:
+        return None
+    codes = dict.fromkeys(USUALLY_MISSING, -1) | {spelling(label): code for code, label in enumerate(classes)}
+    if strangers := set(truth.tolist()) - codes.keys():
+        log.warning(
+            f"{quoted(target or 'The target')} holds {quoted(min(strangers))}, and the model's classes are "
+            f"{quoted_list(classes, 5)}, so the observed rates are left out."
+        )
+        return None
+    return np.array([codes[text] for text in truth.tolist()])
+
+
+def _true_numbers(truth: Array | None, predictions: Array) -> Array | None:
+    """None for a column that cannot be what the model predicts."""
+    if truth is None:
+        return None
+    numbers = pl.Series(truth).cast(pl.Float64, strict=False).to_numpy()
+    known = numbers[np.isfinite(numbers)]
+    return numbers if len(known) and known.min() <= predictions.mean() <= known.max() else None
+
+
+def _add_observed(tree: nx.DiGraph, table: Table, outcomes: Array) -> None:
+    """Give each node the mean of its rows' true outcomes, or the share of them that truly have its class."""
+    known = np.isfinite(outcomes) if table.is_regression else outcomes >= 0
+    for node, reached, _ in list(route(tree, table.columns, len(table))):
+        value, truth = value_of(tree, node), outcomes[reached[known[reached]]]
+        if len(truth):
+            hits = truth if table.is_regression else truth == table.classes.values.index(value.prediction)
+            set_value(tree, node, replace(value, true_mean=float(hits.mean())))
+
+
 def _with_fidelity(origin: Origin, tree: nx.DiGraph, grown_on: Table, held_out: Table) -> Origin:
     scored = predict_table(tree, held_out)
-    if held_out.is_regression:
-        return replace(origin, r2=scored.r2, rmse=scored.rmse)
-    commonest = np.bincount(grown_on.classes.codes).argmax()
-    return replace(origin, agreement=scored.accuracy, baseline=float(np.mean(held_out.classes.codes == commonest)))
+    if isinstance(held_out.target, Categorical):
+        commonest = np.bincount(grown_on.classes.codes).argmax()
+        return replace(origin, agreement=scored.accuracy, baseline=float(np.mean(held_out.target.codes == commonest)))
+    if origin.classes:  # they agree where both, or neither, give the class over a half
+        likely = held_out.target.numbers > 50
+        agreement, baseline = np.mean(likely == (scored.values > 50)), max(likely.mean(), 1 - likely.mean())
+        origin = replace(origin, agreement=float(agreement), baseline=float(baseline))
+    return replace(origin, r2=scored.r2, rmse=scored.rmse)

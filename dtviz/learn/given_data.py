@@ -23,7 +23,7 @@ from dtviz.table.spelling import clean_text, fold
 from dtviz.table.values import Label
 
 # Enough to recognise a column by. The reader of tables decides which cells are really missing.
-_USUALLY_MISSING = frozenset({"", "?", "na", "n/a", "nan", "null"})
+USUALLY_MISSING = frozenset({"", "?", "na", "n/a", "nan", "null"})
 _BOOLEANS = {"false": "0", "true": "1"}
 _LIKE_A_NUMBER = re.compile(r"\W*[\d.,' ]+(e[-+]?\d+)?\D{0,3}")
 _MOST_SPARSE_CELLS = 100_000_000
@@ -77,7 +77,7 @@ class GivenColumns:
     def spellings(self, name: str) -> set[str]:
         """The column's values, each as `spelling` gives it."""
         texts = distinct_texts(self.cells.column(name).cells).texts
-        return {spelling(text) for text in texts} - _USUALLY_MISSING
+        return {spelling(text) for text in texts} - USUALLY_MISSING
 
     def numbers(self, name: str) -> np.ndarray | None:
         """The column's different numbers. None if it holds anything else, or nothing."""
@@ -91,7 +91,7 @@ class GivenColumns:
         """Whether most of a column's values are not numbers in any notation."""
         if name not in self or self.cells.column(name).cells.dtype != pl.String:
             return False
-        texts = {spelling(text) for text in self.cells.column(name).cells.head(1000).drop_nulls()} - _USUALLY_MISSING
+        texts = {spelling(text) for text in self.cells.column(name).cells.head(1000).drop_nulls()} - USUALLY_MISSING
         return 2 * sum(not _LIKE_A_NUMBER.fullmatch(text) for text in texts) > len(texts)
 
     @property

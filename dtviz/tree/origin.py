@@ -32,6 +32,7 @@ class Origin:
     # A booster's scores add up to the prediction, or to its logit, log or softmax input: `link`.
     link: str | None = None
     base_score: float | None = None
+    # A booster's classes, or the one whose probability a summary imitates.
     classes: list[Label] = field(default_factory=list)
     # What the model itself calls its classes, if the user has given them other names.
     own_classes: list[Label] = field(default_factory=list)
