@@ -1,5 +1,6 @@
 """What the graph says about the tree as a whole."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
@@ -9,6 +10,9 @@ import networkx as nx
 from dtviz.table.values import Kind, Label
 
 Task = Literal["classification", "regression"]
+
+_YES = re.compile(r"yes|y|true|t|positive|pos|\+|是|有|真|阳性|好瓜")
+_NO = re.compile(r"no|n|false|f|negative|neg|none|-|0|0\.0|-1|-1\.0|(no|not|non)[ _-].+|否|假|阴性|[不没无未非].*")
 
 
 @dataclass(frozen=True)
@@ -74,3 +78,25 @@ def classes_of(tree: nx.DiGraph) -> list[Label]:
 def cross_validation_found_nothing(info: TreeInfo) -> bool:
     """Whether the root alone did as well on held-out rows as any larger tree."""
     return any(step.get("chosen") and step.get("leaves") == 1 and "cv_error" in step for step in info.pruning)
+
+
+def default_positive(classes: Sequence[Label], counts: Mapping[Label, float]) -> Label | None:
+    """The yes-like one of two classes, or else the rarer. None if there are not exactly two."""
+    if len(classes) != 2:
+        return None
+    yes_like = [label for label in classes if _matches(_YES, label)]
+    not_no_like = [label for label in classes if not is_no_like(label)]
+    if len(yes_like) == 1:
+        return yes_like[0]
+    # A lone F is more often female than false.
+    if len(not_no_like) == 1 and not any(str(label).casefold() in ("f", "n") for label in classes):
+        return not_no_like[0]
+    return min(reversed(classes), key=lambda label: counts.get(label, 0))
+
+
+def is_no_like(label: Label) -> bool:
+    return _matches(_NO, label)
+
+
+def _matches(pattern: re.Pattern[str], label: Label) -> bool:
+    return bool(pattern.fullmatch(str(label).strip().casefold()))

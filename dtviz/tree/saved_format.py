@@ -24,7 +24,7 @@ _NEW_ON_GRAPH = {
 }
 _NEW_ON_NODES = {
     2: ("weight", "effective_samples", "row_counts", "mean", "sd", "cover"),
-    3: ("name", "note", "chosen", "checksum", "groups", "median", "quartiles"),
+    3: ("name", "note", "chosen", "checksum", "groups", "median", "quartiles", "true_mean"),
 }
 _NEW_ON_EDGES = {2: ("missing_seen",), 3: ("seen",)}
 _WORKBOOK_DAY_0 = -25_568  # 1899-12-31

@@ -17,7 +17,7 @@ from dtviz.tree.splits import LIST_OPS, OPEN_REASONS, OPS, THRESHOLD_OPS, Branch
 from dtviz.tree.walk import Node, preorder
 
 _SIZES = frozenset({"samples", "weight", "effective_samples", "groups", "sd", "cover"})
-_FIGURES = frozenset({"entropy", "gain", "score", "mean", "median"})
+_FIGURES = frozenset({"entropy", "gain", "score", "mean", "median", "true_mean"})
 # The built-in types come first only because they are quicker to test.
 _NUMBERS: Any = (int, float, Real)
 _MAPPINGS = (dict, Mapping)

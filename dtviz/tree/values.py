@@ -17,13 +17,15 @@ Z_95 = 1.959964
 class _Sized:
     """`samples` counts rows, and `groups` the people where each has several rows. Only a weighted tree has `weight`.
 
-    With weights or groups, intervals use `effective_samples`.
+    With weights or groups, intervals use `effective_samples`. In a summary of a model, `true_mean` is the mean of the
+    rows' true outcomes, or the share of them that truly have the node's class.
     """
 
     samples: float | None = None
     weight: float | None = field(default=None, kw_only=True)
     effective_samples: float | None = field(default=None, kw_only=True)
     groups: int | None = field(default=None, kw_only=True)
+    true_mean: float | None = field(default=None, kw_only=True)
 
     @property
     def size(self) -> float | None:
@@ -38,6 +40,8 @@ class _Sized:
             attributes["effective_samples"] = self.effective_samples
         if self.groups is not None:
             attributes["groups"] = self.groups
+        if self.true_mean is not None:
+            attributes["true_mean"] = self.true_mean
         return attributes
 
 
@@ -115,7 +119,7 @@ class ScoreValue(_Sized):
 NodeValue = ClassValue | MeanValue | ScoreValue
 VALUE_ATTRIBUTES = (
     "samples", "weight", "effective_samples", "groups", "counts", "row_counts", "entropy", "mean", "sd", "median",
-    "quartiles", "prediction", "cover",
+    "quartiles", "prediction", "cover", "true_mean",
 )  # fmt: skip
 
 
@@ -174,6 +178,7 @@ def _class_value(attributes: Mapping[str, Any]) -> ClassValue:
     get = attributes.get
     value = ClassValue(get("samples"), get("counts") or {}, get("entropy"), get("prediction"), get("row_counts"))
     value.weight, value.effective_samples, value.groups = get("weight"), get("effective_samples"), get("groups")
+    value.true_mean = get("true_mean")
     return value
 
 
@@ -181,6 +186,7 @@ def _mean_value(attributes: Mapping[str, Any]) -> MeanValue:
     get = attributes.get
     value = MeanValue(get("samples"), get("mean"), get("sd"), get("prediction"), get("median"), get("quartiles"))
     value.weight, value.effective_samples, value.groups = get("weight"), get("effective_samples"), get("groups")
+    value.true_mean = get("true_mean")
     return value
 
 

@@ -12,14 +12,12 @@ from dtviz.options import option_text
 from dtviz.table.model import Categorical, Table
 from dtviz.table.ordering import natural_order
 from dtviz.table.values import Label
-from dtviz.tree.info import info_of
+from dtviz.tree.info import default_positive, info_of, is_no_like
 from dtviz.tree.origin import Origin
 from dtviz.tree.predict import questions_of
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import root_of
 
-_YES = re.compile(r"yes|y|true|t|positive|pos|\+|是|有|真|阳性|好瓜")
-_NO = re.compile(r"no|n|false|f|negative|neg|none|-|0|0\.0|-1|-1\.0|(no|not|non)[ _-].+|否|假|阴性|[不没无未非].*")
 _NUMBER = re.compile(r"[-+<>≤≥=]*\s?[\d.,]+\w?")
 # As in A3, term_36 and 10月. A sign or a second number makes a range, whose order is not that of its text.
 _NUMBERED = re.compile(r"([^\W\d]*) ?(\d{1,18})([^\W\d]*)")
@@ -73,33 +71,15 @@ def positive_class(
     raise OptionError(f"{option_text('positive')}: {unknown('class', wanted, class_named)}")
 
 
-def default_positive(classes: Sequence[Label], counts: Mapping[Label, float]) -> Label | None:
-    """The yes-like one of two classes, or else the rarer. None if there are not exactly two."""
-    if len(classes) != 2:
-        return None
-    yes_like = [label for label in classes if _matches(_YES, label)]
-    not_no_like = [label for label in classes if not _matches(_NO, label)]
-    if len(yes_like) == 1:
-        return yes_like[0]
-    # A lone F is more often female than false.
-    if len(not_no_like) == 1 and not any(str(label).casefold() in ("f", "n") for label in classes):
-        return not_no_like[0]
-    return min(reversed(classes), key=lambda label: counts.get(label, 0))
-
-
 def says_no(label: Label) -> bool:
     """Whether a value is a denial, such as `no`, `none` or `无`, so that to deny it makes a double negative."""
-    return _matches(_NO, label) and not _NUMBER.fullmatch(str(label))
+    return is_no_like(label) and not _NUMBER.fullmatch(str(label))
 
 
 def needs_target(name: str) -> bool:
     """Whether a class's name says nothing without the target's, as `1` and `Yes` do."""
     name = name.strip().casefold()
     return len(name) < 2 or name in ("yes", "no", "true", "false", "不是", "没有") or bool(_NUMBER.fullmatch(name))
-
-
-def _matches(pattern: re.Pattern[str], label: Label) -> bool:
-    return bool(pattern.fullmatch(str(label).strip().casefold()))
 
 
 def in_reading_order(values: Sequence[Label]) -> Sequence[Label]:

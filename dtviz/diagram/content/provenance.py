@@ -12,7 +12,11 @@ def model_notes(wording: Wording) -> list[str]:
     """Sentences for the top of the picture."""
     origin = origin_of(wording.info) or Origin()
     if origin.kind == "summary":
-        summary = wording.words("model.summary", model=printable(origin.name or ""))
+        shown = "probabilities" if origin.classes else "numbers" if wording.info.is_regression else "classes"
+        summary = wording.sentences(
+            wording.words("model.imitates", model=printable(origin.name or "")),
+            wording.words(f"model.{'beside' if origin.counted_from_data else 'alone'}.{shown}"),
+        )
         return [summary, _fidelity(wording, origin)] if origin.held_out else [summary]
     notes = [
         wording.sentences(_which_tree(wording, origin), _leaves(wording, origin)),
@@ -100,7 +104,10 @@ def _branches(wording: Wording, origin: Origin) -> list[str]:
 
 
 def _fidelity(wording: Wording, origin: Origin) -> str:
-    if origin.agreement is not None and origin.baseline is not None:
+    if origin.classes and origin.r2 is not None and origin.rmse is not None:
+        rmse = mean_text(origin.rmse, 1 if origin.rmse >= 0.1 else decimals_for(origin.rmse))
+        return wording.words("model.probability_r2", r2=fixed(origin.r2, 2), rmse=rmse, count=origin.held_out)
+    if origin.agreement is not None and origin.baseline is not None and not origin.classes:
         share, baseline = percent_text(origin.agreement, 1), percent_text(origin.baseline, 1)
         return wording.words("model.agreement", share=share, baseline=baseline, count=origin.held_out)
     if origin.r2 is None or origin.rmse is None:

@@ -75,6 +75,8 @@ class Wording:
         self._digits = style.digits
         self._scale = cache(self._scale_of)
         self.decimals = _target_decimals(tree) if self.info.is_regression else 0
+        if self.origin.kind == "summary" and self.origin.classes:  # a probability is rougher than a measurement
+            self.decimals = max(self.decimals - 1, 0)
         root = value_of(tree, root_of(tree))
         observed = root.observed if isinstance(root, ScoreValue) else None
         self._observed_decimals = decimals_for(observed.sd or 0) if isinstance(observed, MeanValue) else self.decimals
@@ -174,6 +176,15 @@ class Wording:
         """The mean of a node's true target, whose unit is not that of a booster's scores."""
         return mean_text(number, self._observed_decimals, self.info.target_kind or "number")
 
+    def true_mean(self, value: NodeValue) -> str:
+        """What truly happened in a node of a model's summary. Empty if that is not known."""
+        if value.true_mean is None:
+            return ""
+        return self.number(value.true_mean) if self.info.is_regression else percent_text(value.true_mean)
+
+    def observed(self, value: NodeValue) -> str:
+        return self.true_mean(value) and self.words("model.observed", value=self.true_mean(value))
+
     def answer(self, prediction: Label) -> str:
         """What a node predicts: a class's name, or a number."""
         return self.number(float(prediction)) if self.info.is_regression else self.outcome(prediction)
@@ -200,7 +211,7 @@ class Wording:
             facts.append(self.words("rule.accuracy", share=percent_text(rule.accuracy, 1)))
         if isinstance(rule.value, MeanValue) and rule.value.sd is not None:
             facts.append(self.words("rule.sd", value=self.spread(rule.value.sd)))
-        return self.join(facts, "facts")
+        return self.join(filter(None, [*facts, self.observed(rule.value)]), "facts")
 
     # Conditions
 

@@ -26,6 +26,7 @@ class BoxWriter:
             self._size(box, value),
             self._words("weighted_figures") if shows_weights(value) else "",
             *self._figures(value),
+            self._wording.observed(value),
             self._split_figures(box, value),
             self._tie(box, value),
         ]

@@ -75,6 +75,8 @@ def _columns(rules: list[Rule], wording: Wording, measure: Measure | None) -> di
         columns[by_weight(heading("mean"))] = _answers([each.mean for each in means], wording)
     if wording.info.target_kind not in TIME_KINDS:
         columns[by_weight(heading("sd"))] = _numbers([each.sd for each in means], wording)
+    true_means, name = [value.true_mean for value in values], wording.words("model.observed_column")
+    columns[name] = _numbers(true_means, wording) if wording.info.is_regression else _shares(true_means)
     counts = [shown_counts(value) for value in values]
     for label in wording.classes if any(counts) else ():
         name = heading("class_weight" if weighted else "class_rows", label=wording.outcome(label))

@@ -121,6 +121,9 @@ class Summariser:
         def add(key: str, of: Callable[[NodeValue], str], need: Need = Need.ESSENTIAL) -> None:
             cells.append(_Cells(SummaryColumn(words(f"column.{key}", target=wording.target), need), of))
 
+        if root.true_mean is not None:
+            column = SummaryColumn(words("model.observed_column"))
+            cells.append(_Cells(column, wording.true_mean, of_prediction=isinstance(root, ClassValue)))
         by_median = self._measure and self._measure.kind == "median"
         if by_median:
             add("plain_mean", self._observed)

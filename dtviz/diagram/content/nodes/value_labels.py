@@ -63,6 +63,8 @@ class ValueLabels:
     ) -> NodeContent:
         """A node's content, with the size, the rate or mean, and the classes that `show` asks for."""
         size, lead = self._size() if "samples" in show else "", self._lead(kind == "split")
+        if self.value.true_mean is not None and (kind != "split" or isinstance(self.value, MeanValue)):
+            lead = self.settings.wording.join(filter(None, [lead, self.settings.wording.observed(self.value)]), "facts")
         if "counts" not in show and "percent" not in show:
             return NodeContent(kind, title, paint, figures, size, lead=lead)
         theme, shares, unlisted = self.painter.theme, self.shares, ""
