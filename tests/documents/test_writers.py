@@ -63,5 +63,7 @@ def test_on_a_phone_a_pictures_text_stays_readable(page, tmp_path):
     dtviz.report("weather").save(tmp_path / "r.html")
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto((tmp_path / "r.html").as_uri())
-    heights = page.locator(".picture text").evaluate_all("all => all.map(each => each.getBoundingClientRect().height)")
+    heights = page.locator(".illustration text").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().height)"
+    )
     assert min(heights) > 10 and page.evaluate("document.documentElement.scrollWidth") == 375

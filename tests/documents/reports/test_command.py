@@ -42,7 +42,9 @@ def made_again(text, cli, **variables):
 def test_options(name, cli):
     WEATHER.to_csv("my data.csv", index=False)
     if name == "template":
-        Path("report.md").write_text("Ours\n" + (PROJECT / "templates/report/report.md").read_text("utf-8"), "utf-8")
+        Path("report.md").write_text(
+            "Ours\n" + (PROJECT / "templates/document/document.md").read_text("utf-8"), "utf-8"
+        )
     first = dtviz.report(Path("my data.csv").resolve(), "play", **OPTIONS[name]).render("markdown").decode()
     assert str(Path.cwd()) not in first
     assert made_again(first, cli) == first

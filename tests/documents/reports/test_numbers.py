@@ -105,7 +105,7 @@ def test_the_size_chart_marks_the_least_error(bundled):
     reader = bundled("bank")
     figures = reader.sections["size"][1].figures
     size, error, _ = figures.rows[figures.marked[0][0]]
-    assert figures.rows[0] == ("1", "100%", "100%")
+    assert figures.rows[0].cells == ("1", "100%", "100%")
     assert int(size) == len(reader.groups) - 1
     assert number(error) == min(number(row[1]) for row in figures.rows)
 
