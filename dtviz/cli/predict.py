@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+import dtviz
 from dtviz.cli.console import emit, say, working
 from dtviz.cli.options import NO_VALUE, Outputs, with_options
 from dtviz.errors import OptionError
@@ -14,10 +15,13 @@ from dtviz.table.options import ReadOptions
 
 @with_options({"Reading the table": ReadOptions})
 def predict(
-    tree_file: Annotated[str, typer.Argument(metavar="TREE", help="A saved tree, a printed dict, or -.")],
+    tree_file: Annotated[str, typer.Argument(metavar="TREE", help="A saved tree, an outline, a printed dict, or -.")],
     table: Annotated[str, typer.Argument(metavar="TABLE", help="A table's file, -, or a data set's name.")],
     options: dict[str, Any],
     outputs: Outputs = None,
+    data: Annotated[
+        str | None, typer.Option(metavar="TABLE", help="The table to grow and count the tree on, before predicting.")
+    ] = None,
     probabilities: Annotated[
         bool, typer.Option("--probabilities", metavar=NO_VALUE, help="Add each class's probability too.")
     ] = False,
@@ -33,11 +37,14 @@ def predict(
         raise OptionError("Standard input can hold the tree or the table, not both. Give a file for one of them.")
     for path in outputs or ():
         format_of(path, PredictedTable.suffixes)
-        check_writable(path, [tree_file, table])
+        check_writable(path, [tree_file, table, *filter(None, [data])])
     with working():
         # A saved tree is UTF-8, whatever the table's encoding is.
         encoding = None if tree_file.lower().endswith(".json") else options.get("encoding")
-        result = predicted_table(open_tree(tree_file, encoding=encoding), table, probabilities, leaf, **options)
+        tree = open_tree(tree_file, encoding=encoding)
+        if data:
+            tree = dtviz.recount(tree, data, **options)
+        result = predicted_table(tree, table, probabilities, leaf, **options)
         if outputs:
             result.save(*outputs)
         else:

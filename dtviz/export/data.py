@@ -15,13 +15,13 @@ from dtviz.importers.branch_keys import OR_MISSING, read_keys
 from dtviz.importers.nested import are_means
 from dtviz.options import option_text
 from dtviz.table.notes import log
-from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
+from dtviz.table.values import TIME_KINDS, Kind, Label
 from dtviz.tree.info import classes_of, info_of
 from dtviz.tree.route import blended_in_training
 from dtviz.tree.saved_format import COUNT_ATTRIBUTES, FORMAT, VERSION, Records, nested_record, records_of
 from dtviz.tree.schema import check_answers, check_tree, plain
 from dtviz.tree.splits import LIST_OPS, BranchTest, branches_of, feature_of
-from dtviz.tree.thresholds import in_whole_units
+from dtviz.tree.thresholds import threshold_text
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, depth_of, is_leaf, leaves_of, preorder, root_of
 
@@ -159,19 +159,16 @@ def _keys(feature: Label, tests: list[BranchTest], kind: Kind) -> list[Any]:
 
 
 def _threshold_key(test: BranchTest, kind: Kind) -> str:
-    if kind not in TIME_KINDS:
-        return _stated(test, test.op, number_text(test.value, kind))
-    if isinf(test.value):  # no date says this, but an empty list also separates the known values from the missing
-        return _stated(test, "not in" if test.is_upper_bound else "in", "[]")
-    test = in_whole_units(test, kind)
-    sign = "+" if kind == "duration" and test.value >= 0 else ""  # or 21:30 would be a time of day
-    return _stated(test, test.op, sign + number_text(test.value, kind))
+    if isinf(test.value) and kind in TIME_KINDS:  # no date says this, but an empty list also sets the missing apart
+        return _stated(test, "not in []" if test.is_upper_bound else "in []")
+    return _stated(test, threshold_text(test, kind))
 
 
 def _category_key(test: BranchTest) -> str:
     values = [plain(category) for category in test.categories]
-    return _stated(test, "==" if test.op == "=" else test.op, repr(values if test.op in LIST_OPS else values[0]))
+    op, value = "==" if test.op == "=" else test.op, values if test.op in LIST_OPS else values[0]
+    return _stated(test, f"{op} {value!r}")
 
 
-def _stated(test: BranchTest, op: str, value: str) -> str:
-    return f"{op} {value}{OR_MISSING if test.missing else ''}"
+def _stated(test: BranchTest, text: str) -> str:
+    return text + OR_MISSING * test.missing

@@ -1,21 +1,48 @@
 """Filling in a tree's figures from a table: rows, class counts or means, entropy and gain."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from math import sqrt
+from math import isclose, sqrt
 
 import networkx as nx
 import numpy as np
 
-from dtviz.learn.criteria import ENTROPY, Array, measure, plain_numbers
-from dtviz.table.model import Numeric, Table
-from dtviz.tree.builder import copy_of, set_branches, set_info, set_split, set_value
-from dtviz.tree.info import classes_of, info_of
+from dtviz.learn.criteria import ENTROPY, Array, gain_ratio, measure, plain_numbers
+from dtviz.table.model import Categorical, Column, Numeric, Table
+from dtviz.table.values import Label
+from dtviz.tree.algorithms import traits_named
+from dtviz.tree.builder import copy_of, forget_figures, set_branches, set_info, set_split, set_value
+from dtviz.tree.info import TreeInfo, classes_of, info_of
 from dtviz.tree.route import Router
-from dtviz.tree.splits import branches_of, split_of
-from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
-from dtviz.tree.walk import Node, is_leaf, preorder, root_of
+from dtviz.tree.splits import BranchTest, Split, branches_of, is_stale, split_of
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, has_own_answer, value_of
+from dtviz.tree.walk import Node, is_leaf, parent_of, preorder, root_of
 
 _NO_ROWS = (np.empty(0, np.intp), np.empty(0))
+
+
+def refreshed(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
+    """The tree itself if its figures are those of the table. Otherwise a copy in which every figure is the table's.
+
+    A mean is a figure. A class is the tree's answer and stays, unless the tests that led to it were changed.
+    """
+    info, stale, bare = info_of(tree), is_stale(tree), copy_of(tree)
+    forget_figures(bare, lambda node: not (stale or info.is_regression) or has_own_answer(tree, node))
+    set_info(bare, replace(info, target=info.target or table.target.name, pruning=(), holdout={}))
+    counted = recounted(bare, table)
+    if not stale and all(_agree(value_of(tree, node), value_of(counted, node)) for node in tree):
+        return tree
+    set_info(counted, replace(info_of(counted), steered=info.steered or stale))
+    return counted
+
+
+def _agree(stated: NodeValue, counted: NodeValue) -> bool:
+    pairs = [(stated.samples, counted.samples), (stated.size, counted.size)]
+    if isinstance(stated, ClassValue) and isinstance(counted, ClassValue):
+        pairs += [(stated.counts.get(label, 0), weight) for label, weight in counted.counts.items()]
+    elif isinstance(stated, MeanValue) and isinstance(counted, MeanValue) and counted.samples:
+        pairs.append((stated.mean, counted.mean))
+    return all(old is not None and isclose(old, new or 0, rel_tol=1e-6, abs_tol=1e-12) for old, new in pairs)
 
 
 def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
@@ -35,13 +62,15 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     reached = {root_of(tree): (*everything, summary.value(*everything))}
     for node, _ in preorder(tree):
         rows, shares, value = reached.pop(node)
+        if value.prediction is None and (parent := parent_of(tree, node)) is not None:  # no row comes this way
+            value.prediction = value_of(counted, parent).prediction  # type: ignore[assignment]
         set_value(counted, node, _keeping_prediction(value_of(tree, node), value))
         if is_leaf(tree, node):
             continue
         split, tests = split_of(tree, node), branches_of(tree, node)
-        missing = table.columns[split.feature].take(rows).missing
-        any_missing = bool(missing.any())
-        set_branches(counted, node, {child: test._replace(missing_seen=any_missing) for child, test in tests.items()})
+        column = table.columns[split.feature].take(rows)
+        missing, named = column.missing, info.categories.get(split.feature)
+        set_branches(counted, node, {child: _as_seen(test, column, missing, named) for child, test in tests.items()})
         placed = ~missing | any(test.missing for test in tests.values())
         children = divide(node, rows[placed], shares[placed])
         branches = [branch for _, _, branch in children.values()]
@@ -52,7 +81,7 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
             children = divide(node, rows, shares)
         reached.update(children)
         if split.gain is None and value.size and not info.boosted:
-            set_split(counted, node, split._replace(gain=_gain(value, branches)))
+            set_split(counted, node, _scored(split, value, branches, info, next(iter(tests.values()))))
     return counted
 
 
@@ -94,11 +123,25 @@ def _keeping_prediction(old: NodeValue, new: ClassValue | MeanValue) -> NodeValu
     return new if old.prediction is None else replace(new, prediction=old.prediction)  # type: ignore[arg-type]
 
 
-def _gain(value: ClassValue | MeanValue, branches: list) -> float:
-    if isinstance(value, ClassValue):
-        known = np.array([list(branch.counts.values()) for branch in branches], float)
-        return measure(known, np.array([0]), np.array([list(value.counts.values())], float)).gain.item()
-    return drop_in_squared_error(value, branches)
+def _as_seen(test: BranchTest, column: Column, missing: Array, named: Sequence[Label] | None) -> BranchTest:
+    """A test with what these rows show of its branch. Only the categories that the tree has `named` are listed."""
+    seen = None
+    if test.negated and named and isinstance(column, Categorical):
+        present = {column.values[code] for code in np.flatnonzero(np.bincount(column.codes[column.codes >= 0]))}
+        seen = [value for value in named if value in present and value not in test.categories]
+    return test._replace(missing_seen=bool(missing.any()), seen=seen)
+
+
+def _scored(split: Split, value: ClassValue | MeanValue, branches: list, info: TreeInfo, test: BranchTest) -> Split:
+    if isinstance(value, MeanValue):
+        return split._replace(gain=drop_in_squared_error(value, branches))
+    known = np.array([list(branch.counts.values()) for branch in branches], float)
+    measures = measure(known, np.array([0]), np.array([list(value.counts.values())], float))
+    scores = {"gini": measures.gini_index, "gain-ratio": gain_ratio(measures.gain, measures.split_information)}
+    # C4.5's ratio for a number rests on how many cuts it tried.
+    is_penalised = (traits := traits_named(info.algorithm)) and traits.penalises_cuts and test.is_threshold
+    score = None if is_penalised or info.model else scores.get(info.criterion or "")
+    return split._replace(gain=measures.gain.item(), score=None if score is None else score.item())
 
 
 def drop_in_squared_error(value: MeanValue, branches: list) -> float:

@@ -1,6 +1,6 @@
 """The one way that learners and importers make a graph, and the changes that are made to one afterwards."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo, info_of
 from dtviz.tree.saved_format import COUNT_ATTRIBUTES, Records
 from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split, is_stale, mark_counted, split_of
 from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue, value_of
-from dtviz.tree.walk import Node, root_of
+from dtviz.tree.walk import Node, is_leaf, preorder, root_of
 
 _CONTAINERS = (dict, list, set)
 
@@ -53,6 +53,10 @@ class TreeBuilder:
         """Adds a leaf with the value and reason of an earlier one, which is quicker than `add`."""
         return self._append(self._nodes[leaf], parent, test)
 
+    def mark_typed(self, node: int, line: int, asked: str | None = None) -> None:
+        """Records a node's line in an outline, and for a leaf the column that it is to be split on."""
+        self._nodes[node] |= {"line": line} if asked is None else {"line": line, "feature": asked}
+
     def build(self, info: TreeInfo) -> nx.DiGraph:
         tree = Records({}, dict(enumerate(self._nodes)), self._edges).as_graph()
         for _, attributes in tree.nodes(data=True):
@@ -82,6 +86,31 @@ def set_value(tree: nx.DiGraph, node: Node, value: NodeValue) -> None:
 def set_split(tree: nx.DiGraph, node: Node, split: Split) -> None:
     _replace(tree.nodes[node], SPLIT_ATTRIBUTES, split.attributes())
     mark_counted(tree, node)
+
+
+def set_question(
+    tree: nx.DiGraph, node: Node, question: Split | str, branches: Sequence[tuple[BranchTest, Node | None]]
+) -> None:
+    """Gives a node a new split, or a leaf's reason. Each branch leads to one of its old children, or to a new leaf."""
+    kept = {child for _, child in branches}
+    dropped = [each for child in tree.successors(node) if child not in kept for each, _ in preorder(tree, child)]
+    tree.remove_edges_from(list(tree.out_edges(node)))
+    tree.remove_nodes_from(dropped)
+    stated = {"reason": question} if isinstance(question, str) else question.attributes()
+    _replace(tree.nodes[node], (*SPLIT_ATTRIBUTES, "reason"), stated)
+    for place, (test, child) in enumerate(branches):
+        if child is None:
+            tree.add_node(child := (node, place), reason="chosen")
+        tree.add_edges_from([(node, child, test.attributes())])
+
+
+def forget_figures(tree: nx.DiGraph, keeps_answer: Callable[[Node], bool], top: Node | None = None) -> None:
+    """Takes the figures off `top` and all under it, by default the whole tree, and the answers that are not kept."""
+    for node, _ in preorder(tree, top):
+        value = value_of(tree, node)
+        set_value(tree, node, type(value)(prediction=value.prediction if keeps_answer(node) else None))  # type: ignore[arg-type]
+        if not is_leaf(tree, node):
+            set_split(tree, node, split_of(tree, node)._replace(gain=None, score=None, ties=None))
 
 
 def set_name(tree: nx.DiGraph, node: Node, name: str | None) -> None:
@@ -131,11 +160,7 @@ def without_stale_figures(tree: nx.DiGraph) -> nx.DiGraph:
         f"To count them again, give {option_text('data')}."
     )
     bare = copy_of(tree)
-    for node, children in tree.adjacency():
-        value = value_of(tree, node)
-        set_value(bare, node, type(value)(prediction=value.prediction))  # type: ignore[arg-type]
-        if children:
-            set_split(bare, node, split_of(tree, node)._replace(gain=None, score=None, ties=None))
+    forget_figures(bare, lambda _: True)
     set_info(bare, replace(info_of(tree), pruning=(), holdout={}, steered=True))
     return bare
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import networkx as nx
 
 from dtviz.table.values import Kind, Label
+from dtviz.tree.algorithms import traits_named
 
 Task = Literal["classification", "regression"]
 
@@ -36,6 +37,7 @@ class TreeInfo:
     boosted: bool = False
     model: Mapping[str, Any] = field(default_factory=dict)
     steered: bool = False
+    outline: str | None = None
     guided: bool = False
     skewed: bool = False
     pooled: Sequence[str] = ()
@@ -73,6 +75,16 @@ def classes_of(tree: nx.DiGraph) -> list[Label]:
         if attributes.get("prediction") is not None:
             classes.setdefault(attributes["prediction"])
     return list(classes)
+
+
+def stated_options(info: TreeInfo) -> dict[str, Any]:
+    """The options that grow more of a tree in its own way. The default tree names none, and so keeps its safeguards."""
+    traits = traits_named(info.algorithm)
+    if info.guided or info.pooled:
+        return {}
+    is_chosen = info.criterion not in (None, "gain") and not (traits and traits.criterion)
+    stated = {"algorithm": traits and traits.name, "criterion": is_chosen and info.criterion}
+    return {name: value for name, value in stated.items() if value}
 
 
 def cross_validation_found_nothing(info: TreeInfo) -> bool:

@@ -162,7 +162,7 @@ def likeliest(probabilities: NDArray[np.float64]) -> NDArray[np.intp]:
     return (probabilities >= probabilities.max(axis=-1, keepdims=True) - TOLERANCE).argmax(axis=-1)
 
 
-class Answer(NamedTuple):
+class NodeAnswer(NamedTuple):
     """`outputs` are the classes' probabilities, which `choice` indexes, or else the one number."""
 
     choice: int
@@ -179,16 +179,16 @@ class Answers:
         self.width = len(self.labels) or 1
         self._codes = {label: code for code, label in enumerate(self.labels)}
 
-    def at(self, node: Node) -> Answer:
+    def at(self, node: Node) -> NodeAnswer:
         """A `prediction` that was edited against the counts wins outright."""
         value = value_of(self._tree, node)
         if not isinstance(value, ClassValue):
-            return Answer(0, np.array([value.prediction or 0.0]), float(value.prediction or 0))
+            return NodeAnswer(0, np.array([value.prediction or 0.0]), float(value.prediction or 0))
         shares = self._shares(node, value.counts)
         choice = int(likeliest(shares)) if value.prediction is None else self._codes[value.prediction]
         if value.prediction is not None and (not shares[choice] or shares[choice] < shares.max() - NEAR_TIE):
             shares = (np.arange(len(shares)) == choice).astype(float)
-        return Answer(choice, shares, plain(self.labels[choice]))
+        return NodeAnswer(choice, shares, plain(self.labels[choice]))
 
     def _shares(self, node: Node, counts: Mapping[Label, float]) -> NDArray[np.float64]:
         """An empty branch has its parent's shares, and a node without counts has all zeros."""
@@ -211,7 +211,7 @@ class RoutingStep(NamedTuple):
 
     feature: Label | None
     branches: tuple[Branch, ...]
-    answer: Answer | None
+    answer: NodeAnswer | None
 
     @property
     def blends_missing(self) -> bool:

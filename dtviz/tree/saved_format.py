@@ -20,11 +20,11 @@ COUNT_ATTRIBUTES = ("counts", "row_counts")
 # The names that each version took. In an earlier one they were free, so there they are a user's own.
 _NEW_ON_GRAPH = {
     2: ("task", "target_kind", "whole_numbers", "reading", "holdout", "precision", "boosted", "model"),
-    3: ("steered", "guided", "skewed", "pooled"),
+    3: ("steered", "outline", "guided", "skewed", "pooled"),
 }
 _NEW_ON_NODES = {
     2: ("weight", "effective_samples", "row_counts", "mean", "sd", "cover"),
-    3: ("name", "note", "chosen", "checksum", "groups", "median", "quartiles", "true_mean"),
+    3: ("name", "note", "line", "chosen", "checksum", "groups", "median", "quartiles", "true_mean"),
 }
 _NEW_ON_EDGES = {2: ("missing_seen",), 3: ("seen",)}
 _WORKBOOK_DAY_0 = -25_568  # 1899-12-31

@@ -98,7 +98,7 @@ def _check_graph_attributes(graph: Mapping[str, Any]) -> None:
     kinds = get_args(Kind)
     for name in ("classes", "features", "whole_numbers", "pooled"):
         expect(name, _is_list_of_labels, "a list of names")
-    for name in ("target", "algorithm", "criterion"):
+    for name in ("target", "algorithm", "criterion", "outline"):
         expect(name, _is_label, "a name")
     for name in ("reading", "holdout", "model"):
         expect(name, lambda value: isinstance(value, Mapping), "a dict")

@@ -104,7 +104,7 @@ EDGE_ATTRIBUTES = BranchTest._fields
 
 
 def split_of(tree: nx.DiGraph, node: Node) -> Split:
-    """Of a node that has branches."""
+    """Of a node that has branches. A leaf's has no feature, unless an outline asks for one there."""
     get = tree.nodes[node].get
     return Split(get("feature"), get("gain"), get("score"), get("ties"), bool(get("chosen")))
 
@@ -132,6 +132,11 @@ def name_of(tree: nx.DiGraph, node: Node) -> str | None:
 def note_of(tree: nx.DiGraph, node: Node) -> str | None:
     """The user's remark on the node, to be shown as typed."""
     return _text(tree.nodes[node].get("note"))
+
+
+def line_of(tree: nx.DiGraph, node: Node) -> int | None:
+    """Where the node was typed, in an outline that has not yet met its table."""
+    return tree.nodes[node].get("line")
 
 
 def branches_of(tree: nx.DiGraph, node: Node) -> dict[Node, BranchTest]:

@@ -4,7 +4,7 @@ from math import isinf
 
 import numpy as np
 
-from dtviz.table.values import DAY_MILLISECONDS, Kind
+from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Kind, number_text
 from dtviz.tree.info import TreeInfo
 from dtviz.tree.splits import BranchTest
 
@@ -48,3 +48,10 @@ def in_whole_units(test: BranchTest, kind: Kind) -> BranchTest:
     if units / units_in_day > test.boundary:
         units -= 1
     return test._replace(op="<=" if test.is_upper_bound else ">", value=units / units_in_day)
+
+
+def threshold_text(test: BranchTest, kind: Kind) -> str:
+    """A finite threshold as a dict's key or an outline states it, such as `<= 2.45`. It reads back exactly."""
+    test = in_whole_units(test, kind) if kind in TIME_KINDS else test
+    sign = "+" if kind == "duration" and test.value >= 0 else ""  # or 21:30 would be a time of day
+    return f"{test.op} {sign}{number_text(test.value, kind)}"

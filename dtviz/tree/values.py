@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from math import log2, sqrt
+from math import isclose, log2, sqrt
 from typing import Any, cast
 
 import networkx as nx
 
 from dtviz.table.values import Label
-from dtviz.tree.walk import Node
+from dtviz.tree.walk import Node, parent_of
 
 Z_95 = 1.959964
 
@@ -140,6 +140,20 @@ def value_of(tree: nx.DiGraph, node: Node) -> NodeValue:
 def class_value_of(tree: nx.DiGraph, node: Node) -> ClassValue:
     """For code that handles only classification trees."""
     return _class_value(tree.nodes[node])
+
+
+def has_own_answer(tree: nx.DiGraph, node: Node) -> bool:
+    """Whether a node's answer was typed or edited, and is not simply what its figures say."""
+    value = value_of(tree, node)
+    if value.prediction is None:
+        return False
+    if value.samples == 0 and (parent := parent_of(tree, node)) is not None:
+        return value.prediction != value_of(tree, parent).prediction
+    if isinstance(value, ClassValue):
+        return not value.counts or value.counts.get(value.prediction, 0) < max(value.counts.values()) * (1 - 1e-6)
+    if isinstance(value, MeanValue) and value.mean is not None and value.size is not None:
+        return not isclose(value.prediction, value.mean, rel_tol=1e-9, abs_tol=1e-12)
+    return True
 
 
 def pooled(values: Sequence[NodeValue]) -> NodeValue:

@@ -109,9 +109,6 @@ def untidy_case(learn, seed):
     table = pl.DataFrame(rows).with_columns(y=pl.Series([dice.choice("pq") for _ in rows]))
     options = {"min_leaf": 2} if learn is dtviz.cart else {}
     tree = learn(table, prune=False, categorical="code", keep="at", max_depth=7, **options)
-    merged = {"Basic": [], "côte": ["CÔTE"], "Pro": ["Ｐｒｏ", "pro."], "Pay later": ["pay  later"]}
-    spellings = {each: [key, *group] for key, group in merged.items() for each in (key, *group)}
-    tree.graph.setdefault("reading", {}).setdefault("spellings", {"plan": spellings})
     assert set(makers) <= set(features_asked(tree))
     return tree, rows, dtviz.predict(tree, table)
 

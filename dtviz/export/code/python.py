@@ -23,7 +23,7 @@ from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, case_counts
 from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label
 from dtviz.tree.info import info_of
-from dtviz.tree.predict import TOLERANCE, Answer, Answers, Branch, RoutingStep, node_id, questions_of, steps_of
+from dtviz.tree.predict import TOLERANCE, Answers, Branch, NodeAnswer, RoutingStep, node_id, questions_of, steps_of
 from dtviz.tree.schema import check_answers, plain
 from dtviz.tree.splits import LIST_OPS, BranchTest
 from dtviz.tree.thresholds import in_whole_units
@@ -119,7 +119,7 @@ def _node_lines(node: Node, step: RoutingStep, kinds: Mapping[Any, Kind], classe
     yield f"], otherwise={answer})," if answer else "]),"
 
 
-def _answer(answer: Answer, classes: Sequence[Label]) -> str:
+def _answer(answer: NodeAnswer, classes: Sequence[Label]) -> str:
     likely = {label: share for label, share in zip(classes, answer.outputs, strict=False) if share}
     return f"Answer({_source(answer.prediction)}, {_source(likely)})" if likely else f"Answer({answer.prediction!r})"
 

@@ -23,7 +23,7 @@ MOST_NESTED = 9
 Values = Mapping[Node, Label]
 
 
-class Line(NamedTuple):
+class _Line(NamedTuple):
     """A line of the expression. `text` is followed by the answer of the node `end`, if there is one.
 
     A line that tests a branch has the node that it `leads_to`.
@@ -78,7 +78,7 @@ def _literals(values: Values, dialect: Dialect) -> dict[Node, str]:
     return {node: dialect.literal(str(value) if as_text else value) for node, value in values.items()}
 
 
-def _remark(drawing: Drawing, line: Line) -> str:
+def _remark(drawing: Drawing, line: _Line) -> str:
     """A line's condition in words, since the SQL that reads a cell of any type is long."""
     if line.leads_to is None:
         return "" if line.end is None else drawing.describer.words("sql.other")
@@ -86,7 +86,7 @@ def _remark(drawing: Drawing, line: Line) -> str:
     return drawing.describer.wording.condition(Condition(feature).narrowed(branch_to(drawing.tree, line.leads_to)))
 
 
-def _expression(lines: Sequence[Line], literals: Mapping[Node, str], remarks: Sequence[str]) -> str:
+def _expression(lines: Sequence[_Line], literals: Mapping[Node, str], remarks: Sequence[str]) -> str:
     if not lines:
         (only_leaf,) = literals.values()
         return f"  {only_leaf}"
@@ -144,7 +144,7 @@ class Cases:
     def __init__(self, steps: Mapping[Node, RoutingStep], conditions: Conditions) -> None:
         self._steps, self._conditions = steps, conditions
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[_Line]:
         """Those between the outermost CASE and its END."""
         sizes: dict[Node, int] = {}
         heights: dict[Node, int] = {}
@@ -152,9 +152,9 @@ class Cases:
             sizes[node] = 1 + sum(sizes[branch.child] for branch in step.branches)
             heights[node] = 1 + max((heights[branch.child] for branch in step.branches), default=-1)
         lines = []
-        stack: list[Line | _Visit] = [_Visit(next(iter(self._steps)), 1)]
+        stack: list[_Line | _Visit] = [_Visit(next(iter(self._steps)), 1)]
         while stack:
-            if isinstance(item := stack.pop(), Line):
+            if isinstance(item := stack.pop(), _Line):
                 lines.append(item)
                 continue
             step = _without_needless_blending(self._steps[item.node])
@@ -163,7 +163,7 @@ class Cases:
             stack += reversed(list(self._whens(item, step, None if fits else largest)))
         return lines
 
-    def _whens(self, visit: _Visit, step: RoutingStep, last: Branch | None) -> Iterator[Line | _Visit]:
+    def _whens(self, visit: _Visit, step: RoutingStep, last: Branch | None) -> Iterator[_Line | _Visit]:
         """With `last`, every other row is settled first, and that branch is what remains."""
         assert step.feature is not None
         if last is None and len(step.branches) == 2 and not (step.blends_missing or step.has_unlisted):
@@ -175,28 +175,28 @@ class Cases:
             if branch is not last:
                 yield from self._branch(visit, self._conditions.of(step.feature, branch.test), branch.child)
         if step.has_unlisted and step.answer:
-            yield Line(visit.level, _when(*visit.above, self._unlisted(step, exact=last is not None)), visit.node)
+            yield _Line(visit.level, _when(*visit.above, self._unlisted(step, exact=last is not None)), visit.node)
         elif step.has_unlisted and last:
-            yield Line(visit.level, _when(*visit.above, self._unlisted(step, exact=True)) + "NULL")
+            yield _Line(visit.level, _when(*visit.above, self._unlisted(step, exact=True)) + "NULL")
         if last is None:
             return
         if step.blends_missing:
-            yield Line(visit.level, _when(*visit.above, self._conditions.is_missing(step.feature)) + "NULL")
+            yield _Line(visit.level, _when(*visit.above, self._conditions.is_missing(step.feature)) + "NULL")
         if self._steps[last.child].branches:
             yield visit._replace(node=last.child)
         else:
             yield from self._branch(visit, self._conditions.of(step.feature, last.test), last.child)
 
-    def _branch(self, visit: _Visit, condition: str | None, child: Node) -> Iterator[Line | _Visit]:
+    def _branch(self, visit: _Visit, condition: str | None, child: Node) -> Iterator[_Line | _Visit]:
         """A branch with no `condition` takes every row that is left."""
         conditions = (*visit.above, condition) if condition else visit.above
         opening = _when(*conditions) if conditions else "ELSE "
         if not self._steps[child].branches:
-            yield Line(visit.level, opening, child, child)
+            yield _Line(visit.level, opening, child, child)
         elif visit.level < MOST_NESTED:
-            yield Line(visit.level, opening + "CASE", None, child)
+            yield _Line(visit.level, opening + "CASE", None, child)
             yield _Visit(child, visit.level + 1)
-            yield Line(visit.level, "END")
+            yield _Line(visit.level, "END")
         else:
             yield _Visit(child, visit.level, conditions)
 

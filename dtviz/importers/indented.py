@@ -1,0 +1,48 @@
+"""Lines that are nested by their indentation, as outlines and most printed trees are."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from dtviz import limits
+from dtviz.errors import LimitError
+
+# Spaces and box-drawing; the bars of `|   |--- `; and a bullet, unless it is itself the value before an arrow.
+_INDENT = re.compile(r"(?:[\s\ufeff\u2500-\u257f]|[|`+\\]-{2,}(?=\s)|\||[•◦▪‣●○·]|[-*+–](?= ++(?!-+>|→|:)))*+")
+
+
+class Line(NamedTuple):
+    """`text` has no indent. `parent` and `children` are places in the list of lines."""
+
+    number: int
+    text: str
+    parent: int | None
+    children: list[int]
+
+
+def indented_lines(numbered: Iterable[tuple[int, str]], source: str) -> list[Line]:
+    """Each line that is not blank, under the nearest earlier line that is indented less."""
+    lines: list[Line] = []
+    above: list[tuple[int, int]] = []
+    for number, typed in numbered:
+        indent, text = split_indent(typed)
+        if not text:
+            continue
+        while above and above[-1][0] >= indent:
+            above.pop()
+        if len(above) > limits.DEPTH or len(lines) >= limits.NODES:
+            raise LimitError(
+                f"{source} is over {limits.DEPTH:,} levels deep or {limits.NODES:,} nodes large. Use a smaller tree."
+            )
+        if (parent := above[-1][1] if above else None) is not None:
+            lines[parent].children.append(len(lines))
+        above.append((indent, len(lines)))
+        lines.append(Line(number, text, parent, []))
+    return lines
+
+
+def split_indent(line: str) -> tuple[int, str]:
+    """The width of a line's indent, and the rest of it. A tab is four spaces, and a Chinese space is two."""
+    indent = _INDENT.match(line)
+    assert indent
+    return len(indent[0].replace("\u3000", "  ").expandtabs(4)), line[indent.end() :].rstrip()

@@ -1,0 +1,409 @@
+"""Reading an outline: a tree as a person types it, which docs/steering.md describes.
+
+Its graph holds just what was typed, and each node's line, so that `learn.outlines` can check it against a table.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from dtviz.errors import DtvizError, TreeError, quoted, unknown
+from dtviz.importers.branch_keys import read_keys, read_question
+from dtviz.importers.indented import Line, indented_lines, split_indent
+from dtviz.importers.tree_file import ImportOptions, TreeFile
+from dtviz.table.inference.numbers import MULTIPLIERS, is_unit
+from dtviz.table.values import Kind, Label
+from dtviz.tree.algorithms import ALGORITHMS
+from dtviz.tree.builder import TreeBuilder, set_info
+from dtviz.tree.info import TreeInfo, classes_of
+from dtviz.tree.schema import check_tree
+from dtviz.tree.splits import UPPER_BOUND_OPS, BranchTest, Split, features_asked
+from dtviz.tree.values import ClassValue, MeanValue
+
+SETTINGS = ("target", "algorithm", "criterion", "classes", "count", "weight", "group", "missing", "zone")
+_SETTING_NAMES = {name: name for name in SETTINGS} | {"目标": "target", "算法": "algorithm", "权重": "weight"}
+_PEEKED_LINES = 30
+_CRITERIA = ("gain", "gain-ratio", "gini")
+
+# The patterns below are matched against a line's `Typed.plain`, where this stands for each quoted character.
+_QUOTE = "\ue000"
+_QUOTED = re.compile(r'(?<![^\s,，、:：>→=≠\[【?？])(?:"(?:[^"\\]|\\.)*+"|“[^“”]*+”|＂[^＂]*+＂|「[^「」]*+」)')
+_PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "、【】。\u3000≦≧⩽⩾\ue000", ",[]. ≤≥≤≥_"
+)
+_ARROW = re.compile(r"(?:--?|—{1,2}|–)>|[→⟶➔➜⇒]")
+# The colon of 9:30 is the last resort.
+_COLONS = (re.compile(r"(?<![0-9]):|:(?![0-5][0-9])"), re.compile(":"))
+_COMMENT = re.compile(r"^#|^```|\s#(\s|$)")
+_NOTE = re.compile(r"\[([^\[\]]*)\]$")
+_NAME = re.compile(f"(?<!{_QUOTE}){_QUOTE}++$")
+_DOTS = re.compile(r"\.{3,}|[…⋯]+")
+_ELSE = re.compile(r"(?i)else|otherwise|否则|其余")
+_MISSING = re.compile(r"(?i)(?:^|\sor\s|,\s?|或)(?:missing|缺失)$")
+_BOUND = re.compile(r"<=|>=|=<|[<>≤≥]|小于等于|大于等于|小于|大于")
+_OPS = {"=<": "<=", "≤": "<=", "≥": ">=", "小于等于": "<=", "大于等于": ">=", "小于": "<", "大于": ">"}
+_OPPOSITES = {"<=": ">", ">": "<=", "<": ">=", ">=": "<"}
+_SIGNS = {"<=": "≤", ">=": "≥"}
+# A comma between brackets, as in (0, 5], separates nothing.
+_ITEM = re.compile(r"(?:[(\[][^()\[\]]*+[)\]]|[^,])++")
+_AMOUNT = re.compile(
+    r"([-+]?)([$€£¥₹₩]?)((?:[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)(?:\.[0-9]++)?)"
+    rf"({'|'.join(MULTIPLIERS)})?(?![A-Za-z](?<=[Kk].)) ?([^0-9]*+2?)"
+)
+_NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]{1,3})?")
+
+
+class _Problem(Exception):
+    """What is wrong with a line, and how to fix it."""
+
+    def __init__(self, line: int, advice: str) -> None:
+        super().__init__(f"line {line}: {advice}")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """Some of a line. `plain` is as long as `text`, with plain punctuation, and with the quoted parts hidden."""
+
+    text: str
+    plain: str
+
+    @classmethod
+    def of(cls, text: str) -> "Typed":
+        plain, parts, end = text.translate(_PLAIN_FORMS), [], 0
+        for found in _QUOTED.finditer(text):
+            parts += [plain[end : found.start()], _QUOTE * len(found[0])]
+            end = found.end()
+        return cls(text, "".join(parts) + plain[end:])
+
+    def __getitem__(self, span: slice) -> "Typed":
+        """A part, without the spaces around it."""
+        text, plain = self.text[span], self.plain[span]
+        start, end = len(plain) - len(plain.lstrip()), len(plain.rstrip())
+        return Typed(text[start:end], plain[start:end])
+
+    @property
+    def is_quoted(self) -> bool:
+        return bool(self.plain) and not self.plain.strip(_QUOTE)
+
+    @property
+    def value(self) -> str:
+        if not self.is_quoted:
+            return self.text
+        try:
+            return json.loads(self.text, strict=False)
+        except ValueError:  # other quotes, or a backslash that escapes nothing
+            return self.text[1:-1]
+
+    def items(self) -> list["Typed"]:
+        return [part for found in _ITEM.finditer(self.plain) if (part := self[found.start() : found.end()]).text]
+
+
+class _Node(NamedTuple):
+    """What follows a line's arrow. `reason` says what the node is if it has no lines under it."""
+
+    reason: str
+    said: Typed | None
+    name: str | None
+    note: str | None
+
+
+def is_outline(file: TreeFile) -> bool:
+    """Whether a file is called .tree, or opens with a question that has a branch under it."""
+    if file.suffix == ".tree":
+        return True
+    try:
+        lines = _settings_and_lines(file.rough_text.splitlines()[:_PEEKED_LINES], "")[1]
+    except (_Problem, DtvizError):
+        return False
+    if len(lines) < 2 or lines[1].parent != 0 or _node(Typed.of(lines[0].text)).reason != "grow":
+        return False
+    return _arrow(Typed.of(lines[1].text)) is not None
+
+
+def read_outline(file: TreeFile, options: ImportOptions) -> nx.DiGraph:
+    return outline_tree(file.text, file.name)
+
+
+def outline_tree(text: str, source: str = "The outline") -> nx.DiGraph:
+    """The tree as it is typed, with no figures. `source` names the text in messages."""
+    try:
+        settings, lines = _settings_and_lines(re.split(r"\r\n?|\n", text), source)
+        if not lines:
+            raise TreeError(f"{source} is empty. Type a question such as Outlook?, and its branches under it.")
+        tree = _OutlineReader(lines, settings).tree(source)
+    except _Problem as problem:
+        raise TreeError(f"{source}, {problem}") from None
+    check_tree(tree)
+    return tree
+
+
+def _settings_and_lines(texts: Sequence[str], source: str) -> tuple[dict[str, Typed], list[Line]]:
+    settings: dict[str, Typed] = {}
+    numbered: list[tuple[int, str]] = []
+    for number, text in enumerate(texts, 1):
+        content = split_indent(text)[1]
+        indent, typed = text[: len(text.rstrip()) - len(content)], Typed.of(content)
+        if comment := _COMMENT.search(typed.plain):
+            typed = typed[: comment.start()]
+        if typed.text and (numbered or not _read_setting(typed, number, settings)):
+            numbered.append((number, indent + typed.text))
+    return settings, indented_lines(numbered, source)
+
+
+def _read_setting(typed: Typed, number: int, settings: dict[str, Typed]) -> bool:
+    key, colon, _ = typed.plain.partition(":")
+    name = _SETTING_NAMES.get(key.strip().lower())
+    if not colon or (name is None and _node(typed).reason == "grow") or "[" in key:
+        return False
+    if name is None:
+        raise _Problem(number, unknown("setting", key.strip(), SETTINGS) + " A question ends with ?.")
+    settings[name] = value = typed[len(key) + 1 :]
+    if known := {"algorithm": list(ALGORITHMS), "criterion": _CRITERIA}.get(name):
+        settings[name] = Typed.of(value.value.lower().replace(".", ""))
+        if settings[name].text not in known:
+            raise _Problem(number, unknown(name, value.value, known))
+    return True
+
+
+def _arrow(typed: Typed) -> re.Match[str] | None:
+    """A colon in a note does not count."""
+    plain = _NOTE.sub("", typed.plain)
+    return next(filter(None, (pattern.search(plain) for pattern in (_ARROW, *_COLONS))), None)
+
+
+def _node(typed: Typed) -> _Node:
+    name = note = None
+    if found := _NOTE.search(typed.plain):
+        typed, note = typed[: found.start()], typed[found.start(1) : found.end(1)].value
+    if found := _NAME.search(typed.plain):
+        typed, name = typed[: found.start()], typed[found.start() :].value
+    if typed.plain == "?":
+        return _Node("open", None, name, note)
+    if _DOTS.fullmatch(typed.plain):
+        return _Node("grow", None, name, note)
+    if typed.plain.endswith("?"):
+        return _Node("grow", typed[:-1], name, note)
+    return _Node("chosen", typed if typed.text else None, name, note)
+
+
+class _OutlineReader:
+    def __init__(self, lines: list[Line], settings: dict[str, Typed]) -> None:
+        self._lines, self._settings = lines, settings
+        self._branches, self._nodes = zip(*map(self._halves, lines), strict=True)
+        self._kinds: dict[Label, Kind] = {}
+        self._units: dict[str, str] = {}
+
+    def tree(self, source: str) -> nx.DiGraph:
+        splits = {place: self._split(place) for place, line in enumerate(self._lines) if line.children}
+        answers, regression = self._answers()
+        value, builder = MeanValue if regression else ClassValue, TreeBuilder()
+        stack: list[tuple[int, int | None, BranchTest | None]] = [(0, None, None)]
+        while stack:
+            place, parent, test = stack.pop()
+            line, node = self._lines[place], self._nodes[place]
+            question: Split | str = Split(splits[place][0], chosen=True) if line.children else node.reason
+            added = builder.add(value(prediction=answers.get(place)), question, parent, test, node.name, node.note)
+            asked = node.said.value if node.said and node.reason == "grow" and not line.children else None
+            builder.mark_typed(added, line.number, asked)
+            if line.children:
+                stack += reversed(self._below(place, added, *splits[place], builder, value()))
+        tree = builder.build(TreeInfo(task="regression" if regression else "classification", classes=self._classes()))
+        set_info(tree, replace(self._info(regression, source), features=features_asked(tree), classes=classes_of(tree)))
+        return tree
+
+    def _halves(self, line: Line) -> tuple[Typed, _Node]:
+        """A line's branch and its node."""
+        typed = Typed.of(line.text)
+        if line is self._lines[0]:
+            return typed[:0], _node(typed)
+        if line.parent is None:
+            raise _Problem(line.number, "Only the first question stands at the margin. Indent this under its question.")
+        if not (arrow := _arrow(typed)) or not arrow.start():
+            raise _Problem(line.number, f"{quoted(line.text)} needs a branch and an arrow, as in sunny -> yes.")
+        return typed[: arrow.start()], _node(typed[arrow.end() :])
+
+    def _split(self, place: int) -> tuple[str, list[BranchTest]]:
+        """A question's feature, and the test of each line under it."""
+        line, asked = self._lines[place], self._nodes[place].said
+        if asked is None or (place and self._nodes[place].reason != "grow"):
+            raise _Problem(
+                self._lines[line.children[0]].number,
+                f"This is indented under line {line.number}, which asks nothing. Indent it less, or ask Column? there.",
+            )
+        feature, branches = asked.value, [self._branches[child] for child in line.children]
+        reading = read_keys(asked.plain, [each.text for each in branches]) if read_question(asked.plain) else None
+        if reading and reading.feature != asked.plain and reading.kind != "category":  # Age > 30? over yes and no
+            self._note_kind(feature := asked.text[: len(str(reading.feature))], reading.kind)
+            return feature, reading.tests
+        numbers = [self._lines[child].number for child in line.children]
+        return feature, self._tests(feature, branches, numbers)
+
+    def _tests(self, feature: str, branches: list[Typed], numbers: list[int]) -> list[BranchTest]:
+        known, missing = zip(*(_without_missing(_without_feature(each, feature)) for each in branches), strict=True)
+        rest = [place for place, each in enumerate(known) if _ELSE.fullmatch(each.plain)]
+        for places, what in ((rest, "all the rest"), ([p for p, each in enumerate(missing) if each], "missing values")):
+            if len(places) > 1:
+                raise _Problem(numbers[places[1]], f"Line {numbers[places[0]]} takes {what} too. Keep it on one line.")
+        stated = {place: each for place, each in enumerate(known) if each.text and place not in rest}
+        # Among other categories, <=30 is one too.
+        if stated and all(_BOUND.match(each.plain) for each in stated.values()):
+            tests = self._sides(feature, stated, rest, numbers)
+        else:
+            tests = _groups(stated, rest, numbers)
+        found = [tests.get(place, BranchTest("in", ()))._replace(missing=each) for place, each in enumerate(missing)]
+        if rest and not any(missing) and (found[rest[0]].is_threshold or found[rest[0]].negated):
+            found[rest[0]] = found[rest[0]]._replace(missing=True, missing_seen=False)
+        return found
+
+    def _sides(
+        self, feature: str, stated: dict[int, Typed], rest: list[int], numbers: list[int]
+    ) -> dict[int, BranchTest]:
+        sides = {place: self._side(feature, each) for place, each in stated.items()}
+        (first, test), *others = sides.items()
+        if any(isinstance(each.value, str) for each in sides.values()):  # a symbol is only drawn
+            sides |= dict.fromkeys(rest, test._replace(op=_OPPOSITES[test.op]))
+            shown = {place: f"{_SIGNS.get(each.op, each.op)} {_as_typed(each.value)}" for place, each in sides.items()}
+            return _groups({place: Typed(text, "_" * len(text)) for place, text in shown.items()}, [], numbers)
+        other = test._replace(op=_OPPOSITES[test.op])
+        wanted = f"{other.op} {_BOUND.sub('', stated[first].plain, 1).strip()}"
+        if not others and not rest:
+            raise _Problem(numbers[first], f"No branch takes the rows on the other side. Add {wanted}, or else.")
+        if wrong := [place for place, each in others[:1] if each != other] or [*dict(others), *rest][1:]:
+            second = sides.get(wrong[0], other)
+            lower, upper = (test, second) if test.op in UPPER_BOUND_OPS else (second, test)
+            gap = test.is_upper_bound != second.is_upper_bound and lower.boundary < upper.boundary
+            raise _Problem(
+                numbers[wrong[0]],
+                f"This and line {numbers[first]} {'leave rows that no branch takes' if gap else 'overlap'}. "
+                f"A question has one cut, so the other side is {wanted}. For a second cut, ask again under a side. "
+                "If these are categories, put them in double quotes.",
+            )
+        return sides | dict.fromkeys(rest, other)
+
+    def _side(self, feature: str, typed: Typed) -> BranchTest:
+        """Its value is text where it is no number, date or time."""
+        sign = _BOUND.match(typed.plain)
+        assert sign
+        op, cut = _OPS.get(sign[0], sign[0]), typed[sign.end() :]
+        text = cut.plain.replace("−", "-")
+        if (amount := _AMOUNT.fullmatch(text)) and (not amount[5] or is_unit(amount[5])) and amount[5] != "%":
+            exponent = next((power for key, power in MULTIPLIERS.items() if re.fullmatch(key, amount[4] or "")), "")
+            text = repr(float(amount[1] + amount[3].replace(",", "") + exponent))
+            self._units |= {feature: unit} if (unit := amount[2] or amount[5]) else {}
+        reading = read_keys(feature, [f"<= {text}", f"> {text}"])
+        if reading.kind == "category":
+            return BranchTest(op, cut.value)
+        self._note_kind(feature, reading.kind)
+        return BranchTest(op, reading.tests[0].value)
+
+    def _note_kind(self, feature: str, kind: Kind) -> None:
+        """One cut may show more than the others do, such as a time of day."""
+        if feature not in self._kinds or kind in ("percent", "datetime", "duration"):
+            self._kinds[feature] = kind
+
+    def _below(
+        self, place: int, node: int, feature: str, tests: list[BranchTest], builder: TreeBuilder, value: Any
+    ) -> list[tuple[int, int | None, BranchTest | None]]:
+        """The lines under a split. A graph gives a number two branches, so `missing` on its own is a split above."""
+        children = self._lines[place].children
+        alone = [each for each, test in enumerate(tests) if not test.is_threshold and not test.categories]
+        if feature in self._kinds and len(tests) == len(alone) == 2:
+            tests = [test._replace(op="<=" if test.negated else ">", value=inf) for test in tests]
+        elif alone and len(tests) == 3 and any(test.is_threshold for test in tests):
+            known = builder.add(value, Split(feature, chosen=True), node, BranchTest("<=", inf))
+            builder.mark_typed(known, self._lines[place].number)
+            sides = [(child, known, test) for child, test in zip(children, tests, strict=True) if test.is_threshold]
+            return [*sides, (children[alone[0]], node, BranchTest(">", inf, missing=True))]
+        return [(child, node, test) for child, test in zip(children, tests, strict=True)]
+
+    def _classes(self) -> list[Label]:
+        """In brackets, they are JSON, and so keep their types."""
+        typed = self._settings.get("classes", Typed("", ""))
+        try:
+            listed = json.loads(typed.text)
+        except (ValueError, RecursionError):
+            listed = None
+        is_list = isinstance(listed, list) and all(isinstance(each, str | int | float) for each in listed)
+        return list(dict.fromkeys(listed if is_list else [each.value for each in typed.items()]))
+
+    def _answers(self) -> tuple[dict[int, Any], bool]:
+        """Each leaf's answer, and whether they are means: all are numbers, and some have a decimal point."""
+        said = {
+            place: node.said
+            for place, node in enumerate(self._nodes)
+            if node.said and node.reason == "chosen" and not self._lines[place].children
+        }
+        classes = {str(label): label for label in self._classes()}
+        are_numbers = not classes and all(_NUMBER.fullmatch(each.plain) for each in said.values())
+        if are_numbers and any(not each.plain.lstrip("-+").isdigit() for each in said.values()):
+            return {place: float(each.plain) for place, each in said.items()}, True
+        return {place: classes.get(each.value, each.value) for place, each in said.items()}, False
+
+    def _info(self, regression: bool, source: str) -> TreeInfo:
+        settings = {name: typed.value for name, typed in self._settings.items()}
+        dates = [feature for feature, kind in self._kinds.items() if kind in ("date", "datetime")]
+        reading = {
+            **{name: settings.get(name) for name in ("count", "weight", "group")},
+            "missing": [each.value for each in self._settings.get("missing", Typed("", "")).items()],
+            "zones": dict.fromkeys(dates, settings["zone"]) if "zone" in settings else None,
+            "units": {feature: unit for feature, unit in self._units.items() if unit not in "$€£¥₹₩"},
+            "shown_units": self._units,
+        }
+        return TreeInfo(
+            target=settings.get("target"),
+            task="regression" if regression else "classification",
+            algorithm=settings.get("algorithm"),
+            criterion=settings.get("criterion"),
+            kinds=self._kinds,
+            reading={name: value for name, value in reading.items() if value},
+            steered=True,
+            outline=source,
+        )
+
+
+def _as_typed(cut: float | str) -> str:
+    return cut if isinstance(cut, str) else f"{cut:g}"
+
+
+def _without_feature(branch: Typed, feature: str) -> Typed:
+    """People also type `Outlook = sunny` and `Age <= 30`."""
+    rest = branch[len(feature) :] if branch.text.lower().startswith(feature.lower()) else branch
+    return rest if re.match(r"[=<>≤≥≠]|!=", rest.plain) else branch
+
+
+def _without_missing(branch: Typed) -> tuple[Typed, bool]:
+    found = _MISSING.search(branch.plain)
+    return (branch[: found.start()], True) if found else (branch, False)
+
+
+def _groups(stated: dict[int, Typed], rest: list[int], numbers: list[int]) -> dict[int, BranchTest]:
+    """The tests of the branches that list categories, and of `else`."""
+    tests, owners = {}, dict[str, int]()
+    for place, typed in stated.items():
+        sign = re.match(r"(?:(!=|≠)|==?(?!<))\s*+(?=.)", typed.plain)
+        values = list(dict.fromkeys(each.value for each in (typed[sign.end() :] if sign else typed).items()))
+        tests[place] = _among(values, negated=bool(sign and sign[1]))
+        for value in () if tests[place].negated else values:
+            if (first := owners.setdefault(value, place)) != place:
+                raise _Problem(
+                    numbers[place],
+                    f"This and line {numbers[first]} overlap: both take {quoted(value)}. Give it to one.",
+                )
+    tests |= dict.fromkeys(rest, _among(list(owners), negated=True))
+    negated = [place for place, test in tests.items() if test.negated]
+    if negated and (len(negated) > 1 or not owners.keys() <= set(tests[negated[0]].categories)):
+        raise _Problem(
+            numbers[negated[0]], "This branch and another overlap. Write else for all that the others leave."
+        )
+    return tests
+
+
+def _among(values: list[str], negated: bool) -> BranchTest:
+    if len(values) == 1:
+        return BranchTest("!=" if negated else "=", values[0])
+    return BranchTest("not in" if negated else "in", values)
