@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dtviz.api.regions import regions
     from dtviz.api.reports import report
     from dtviz.api.slides import slides
+    from dtviz.api.steering import Editor, edit, from_outline, recount, to_outline
     from dtviz.api.storing import from_dict, load_tree, save_tree, to_dict
     from dtviz.api.tables import load_dataset, read_table
     from dtviz.diagram.style import Style
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DtvizError",
+    "Editor",
     "Figure",
     "FontError",
     "LimitError",
@@ -40,10 +42,12 @@ __all__ = [
     "cart",
     "check",
     "draw",
+    "edit",
     "entropy",
     "fit",
     "from_dict",
     "from_lightgbm",
+    "from_outline",
     "from_sklearn",
     "from_xgboost",
     "gains",
@@ -53,6 +57,7 @@ __all__ = [
     "predict",
     "prune",
     "read_table",
+    "recount",
     "regions",
     "report",
     "save_tree",
@@ -61,6 +66,7 @@ __all__ = [
     "to_dict",
     "to_dot",
     "to_mermaid",
+    "to_outline",
     "to_python",
     "to_rules",
     "to_sql",
@@ -80,6 +86,7 @@ _HOMES = {
     "api.regions": ("regions",),
     "api.reports": ("report",),
     "api.slides": ("slides",),
+    "api.steering": ("from_outline", "to_outline", "recount", "edit", "Editor"),
     "api.storing": ("to_dict", "from_dict", "save_tree", "load_tree"),
     "api.tables": ("read_table", "load_dataset"),
     "diagram.style": ("Style",),

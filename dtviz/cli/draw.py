@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-import dtviz
 from dtviz.cli.console import say, working
 from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, NO_VALUE, Outputs, with_options
@@ -60,20 +59,13 @@ def draw(
 
 
 def _figure(source: str, data: str | None, index: int | None, options: dict[str, Any], formats: list[str]) -> "Figure":
-    from dtviz.diagram.drawing import SizeGuard
-    from dtviz.table.notes import log
+    from dtviz.diagram.drawing import Drawing, SizeGuard
+    from dtviz.export.figure import Figure
 
     # Made first, so that a bad option is refused before the long work.
     style, view = Style(**pick(Style, options)), View(**pick(View, options))
     is_laid_out = any("width" in FORMATS[each].options for each in formats if each in FORMATS)
     is_whole = is_laid_out and view.levels is None and view.subtree is None
     guard = SizeGuard(view.merge, options.get("empty_branches", True)) if is_whole else None
-    tree, table, counted = tree_and_table(source, data, index, options, guard)
-    figure = dtviz.draw(tree, style, data=table, **pick(View, options))
-    shows_rows = view.highlight or figure.drawing.describer.labeller.show & {"rows", "histogram"}
-    if table is not None and not counted and not shows_rows:
-        log.warning(
-            "The tree has its own counts, so --data has no effect without --highlight, or --show rows or histogram. "
-            "To try the tree on these rows, use dtviz predict or dtviz report."
-        )
-    return figure
+    tree, table = tree_and_table(source, data, index, options, guard)
+    return Figure(Drawing(tree, style, view, table))

@@ -29,7 +29,7 @@ def regions(
 
     def plot() -> "RegionPlot":
         style = Style(**pick(Style, options))
-        graph, table, _ = tree_and_table(source, data, tree, options)
+        graph, table = tree_and_table(source, data, tree, options)
         if table is None:
             raise OptionError(f"{source} holds no rows to plot. Give its table, with the target, as --data.")
         return dtviz.regions(graph, table, style=style, **pick(RegionOptions, options))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 TreeSource = Annotated[
     str,
     typer.Argument(
-        metavar="SOURCE", help="A table's file, -, a data set's name, or a saved tree, printed dict or model."
+        metavar="SOURCE", help="A table's file, -, a data set's name, or an outline, saved tree, printed dict or model."
     ),
 ]
 TreeData = Annotated[str | None, typer.Option(metavar="TABLE", help="The table of a tree that SOURCE holds.")]
@@ -28,21 +28,25 @@ TreeIndex = Annotated[int | None, typer.Option(metavar="N", help="Which tree of 
 
 def tree_and_table(
     source: str, data: str | None, index: int | None, options: dict[str, Any], watcher: "Watcher | None" = None
-) -> "tuple[nx.DiGraph, Table | None, bool]":
-    """The last item says whether the tree's figures were counted in that table just now."""
+) -> "tuple[nx.DiGraph, Table | None]":
     from dtviz.importers.sources import source_of
-    from dtviz.learn.training import learn
+    from dtviz.learn.training import learn, training_rows
     from dtviz.learn.tree_data import with_data
+    from dtviz.tree.info import info_of
 
     reading, learning = pick(ReadOptions, options), pick(LearnOptions, options)
     if (found := source_of(source, reading.get("encoding"))).kind != "table":
-        if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
-            raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Start from the table.")
         tree = found.tree(index, data, **reading)
-        counted, rows = with_data(tree, data, **reading) if data else (tree, None)
-        return counted, rows, counted is not tree
+        if data and info_of(tree).outline:
+            return with_data(tree, data, **reading, **learning)
+        if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
+            if info_of(tree).outline:
+                raise OptionError(f"{flag(idle[0])} is for the outline's table. Give that with --data.")
+            raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Start from the table.")
+        return with_data(tree, data, **reading) if data else (tree, None)
     if data or index is not None:
         given = "--data" if data else "--tree"
         raise OptionError(f"{given} goes with a saved tree or a model. SOURCE is a table: leave it out.")
     chosen, table = LearnOptions(**learning), dtviz.read_table(source, **reading)
-    return learn(table, chosen, reading, watcher), table, True
+    tree = learn(table, chosen, reading, watcher)
+    return tree, training_rows(tree, table)

@@ -1,6 +1,7 @@
 """A figure of a tree, and a plot of its regions, ready to be written."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from dtviz.export.output import Output, format_of
 from dtviz.files import PathLike, check_writable, write_files
 from dtviz.graphics.scene import Scene
 from dtviz.options import given_options, option_text
+from dtviz.tree.builder import without_stale_figures
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +29,14 @@ class Figure(Output):
     suffixes = SUFFIXES
 
     def __init__(self, drawing: Drawing, inputs: Sequence[PathLike] = ()) -> None:
-        self.drawing, self.inputs = drawing, inputs
+        self._as_given, self.inputs = drawing, inputs
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        """Without the figures, if they were counted before the tests were changed."""
+        given = self._as_given
+        tree = without_stale_figures(given.tree)
+        return given if tree is given.tree else Drawing(tree, given.style, given.view)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw into a matplotlib axis, by default the current one."""
@@ -57,15 +66,17 @@ class Figure(Output):
         return bool(changed)
 
     def _unused_options(self, format: str) -> list[str]:
-        given = [*given_options(self.drawing.style), *given_options(self.drawing.view)]
+        given = [*given_options(self._as_given.style), *given_options(self._as_given.view)]
         return [name for name in given if name not in FORMATS[format].options]
 
     def _write(self, format: str) -> str | bytes:
+        if FORMATS[format].takes in ("model", "graph"):
+            return FORMATS[format].write(self._as_given.tree if FORMATS[format].takes == "graph" else self._as_given)
         if self.drawing.view.engine == "graphviz" and "engine" in FORMATS[format].options:
             from dtviz.export.pictures.graphviz_engine import render
 
             return render(self.drawing, format)
-        return FORMATS[format].write(self.drawing.tree if FORMATS[format].takes == "graph" else self.drawing)
+        return FORMATS[format].write(self.drawing)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         from dtviz.export.pictures.scenes import notebook_bundle

@@ -11,12 +11,12 @@ class Format(NamedTuple):
     """A format's suffixes, its writer, what that takes, and the options that can change its result.
 
     `writer` names a function of a module in this package, which returns text or bytes. It takes a `picture` of
-    anything, the `drawing` of a tree, or the bare `graph`.
+    anything, the `drawing` of a tree, the same as a `model` that keeps even stale figures, or the bare `graph`.
     """
 
     suffixes: tuple[str, ...]
     writer: str
-    takes: Literal["picture", "drawing", "graph"]
+    takes: Literal["picture", "drawing", "model", "graph"]
     options: tuple[str, ...] = ()
 
     def write(self, source: Any) -> str | bytes:
@@ -43,8 +43,9 @@ FORMATS = {
     "rules": Format((".rules",), "text.rules.write", "drawing", _RULES),
     "csv": Format((".csv",), "text.rule_table.write_csv", "drawing", (*_RULES, "positive")),
     "xlsx": Format((".xlsx",), "text.rule_table.write_xlsx", "drawing", (*_RULES, "positive")),
-    "sql": Format((".sql",), "code.sql.write", "drawing", ("lang", "positive", "table", "dialect")),
-    "python": Format((".py",), "code.python.write", "drawing", ("lang",)),
+    "sql": Format((".sql",), "code.sql.write", "model", ("lang", "positive", "table", "dialect")),
+    "python": Format((".py",), "code.python.write", "model", ("lang",)),
+    "outline": Format((".tree",), "text.outline.write", "graph"),
     "dict": Format((".dict",), "data.write_dict", "graph"),
     "json": Format((".json",), "data.write_json", "graph"),
     "graphml": Format((".graphml",), "data.write_graphml", "graph"),

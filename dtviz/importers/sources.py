@@ -12,7 +12,7 @@ import networkx as nx
 
 from dtviz.errors import TreeError
 from dtviz.files import remember_sources
-from dtviz.importers import lightgbm, nested, saved, xgboost
+from dtviz.importers import lightgbm, nested, outline, saved, xgboost
 from dtviz.importers.fitted.names import idle_index
 from dtviz.importers.models import import_model, import_saved
 from dtviz.importers.sklearn.pipeline import unwrap
@@ -60,6 +60,7 @@ IMPORTERS = (
     Importer("model", xgboost.is_model_file, partial(import_saved, xgboost.read_model)),
     Importer("model", lightgbm.is_model_file, partial(import_saved, lightgbm.read_model)),
     Importer("tree", saved.is_saved_tree, saved.saved_tree),
+    Importer("tree", outline.is_outline, outline.read_outline),
     Importer("tree", nested.shows_dict, nested.printed_dict),
 )
 

@@ -39,7 +39,7 @@ class Learner:
     def train(self, table: Table, encoded: EncodedTable | None = None, watcher: Watcher | None = None) -> "Training":
         """`encoded` is the table already encoded. `watcher` sees the tree grow, unless it may yet be cut back."""
         algorithm, options, validation = self.algorithm, self.options, self.validation
-        info = _info(table, algorithm)
+        info = tree_info(table, algorithm)
         if options.holdout is not None:
             held = {"fraction": options.holdout, "seed": options.seed or 0, "samples": table.samples}
             info = replace(info, holdout=held)
@@ -138,7 +138,7 @@ def with_decisions(pruned: Pruned) -> nx.DiGraph:
     return pruned.tree
 
 
-def _info(table: Table, algorithm: Algorithm) -> TreeInfo:
+def tree_info(table: Table, algorithm: Algorithm) -> TreeInfo:
     return TreeInfo(
         target=table.target.name,
         task="regression" if table.is_regression else "classification",

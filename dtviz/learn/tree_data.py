@@ -10,7 +10,8 @@ import numpy as np
 
 from dtviz.errors import TableError, quoted
 from dtviz.learn.given_data import GivenColumns, is_array, is_pair, spelling
-from dtviz.learn.recount import recounted
+from dtviz.learn.outlines import with_table_of
+from dtviz.learn.recount import recounted, refreshed
 from dtviz.learn.training import training_rows
 from dtviz.options import option_text
 from dtviz.table.inference.identifiers import named_as_identifier
@@ -25,30 +26,31 @@ from dtviz.tree.origin import Origin, origin_of, with_origin
 from dtviz.tree.predict import questions_of
 from dtviz.tree.route import route
 from dtviz.tree.schema import check_tree
-from dtviz.tree.splits import branches_of, feature_of, features_asked
+from dtviz.tree.splits import branches_of, feature_of, features_asked, is_stale
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
 from dtviz.tree.walk import root_of
 
 
 def with_data(tree: nx.DiGraph, data: Any, **read_options: Any) -> tuple[nx.DiGraph, Table | None]:
-    """The tree, with the figures that `data` can add to it, and the rows that its nodes count.
+    """The tree with its figures counted in `data`, and the rows that its nodes count.
 
-    A tree from a model is always counted afresh, and any other only if it has no counts. The data of a model need not
-    have the target, and then there is no Table.
+    An outline is grown too, and so also takes the options of learning. The data of a model need not have the target,
+    and then there is no Table.
     """
     check_tree(tree)
+    if info_of(tree).outline:
+        completer = with_table_of(tree, data, read_options)
+        return completer.complete(tree), completer.table
     if origin := origin_of(info_of(tree)):
         if origin.kind == "summary":
             log.warning(f"A summary counts the model's predictions, so {option_text('data')} has no effect.")
             return tree, None
         rows = _model_rows(tree, data, read_options)
+        if isinstance(rows, Table) and is_stale(tree):  # these are no longer the model's tests
+            return refreshed(tree, rows), rows
         return (with_table(tree, rows), rows) if isinstance(rows, Table) else (with_rows(tree, rows), None)
-    table = table_for(tree, data, **read_options)
-    if value_of(tree, root_of(tree)).samples is not None:
-        return tree, training_rows(tree, table)
-    counted = recounted(tree, table)
-    set_info(counted, replace(info_of(counted), target=info_of(tree).target or table.target.name))
-    return counted, table
+    table = training_rows(tree, table_for(tree, data, **read_options))
+    return refreshed(tree, table), table
 
 
 def table_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> Table:

@@ -117,14 +117,6 @@ def test_into_changes_only_its_block(cli):
     assert "has no markers named 'other'" in cli("draw", "weather", "--into", page, "--marker", "other").err
 
 
-def test_data_that_changes_nothing_gets_a_note(cli):
-    cli("draw", "weather", "-o", "tree.json", "-o", "tree.dict")
-    assert "--data has no effect" in cli("draw", "tree.json", "--data", "weather").err
-    for arguments in (["tree.dict"], ["tree.json", "--show", "rows"], ["tree.json", "--highlight", "1"]):
-        outcome = cli("draw", *arguments, "--data", "weather")
-        assert outcome.status == 0 and "no effect" not in outcome.err
-
-
 def test_each_listed_data_set_has_its_rows_and_target(cli):
     entries = [entry.split() for entry in cli("datasets").out.split("\n\n")]
     assert len(entries) == 10

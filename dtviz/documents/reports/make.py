@@ -34,7 +34,9 @@ from dtviz.tree.builder import copy_of
 from dtviz.tree.info import info_of
 from dtviz.tree.origin import origin_of
 from dtviz.tree.rules import rules_of
-from dtviz.tree.splits import features_asked
+from dtviz.tree.splits import features_asked, is_stale
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import root_of
 
 
 def report_on_table(source: Any, style: Style | None, options: dict[str, Any]) -> Report:
@@ -65,12 +67,18 @@ def report_on_existing(
     if index is None and hasattr(source, "predict") and not hasattr(unwrap(source)[1], "tree_"):
         findings = _measure_imitation(source, rows, reading, options)
     else:
-        if idle := list(pick(LearnOptions, options)):
-            raise OptionError(f"The tree is finished, so {option_text(idle[0])} cannot apply. Start from its table.")
-        given = copy_of(found.tree(index, rows, **reading))
+        given, learning = copy_of(found.tree(index, rows, **reading)), pick(LearnOptions, options)
+        if info_of(given).outline or is_stale(given):
+            given, _ = with_data(given, rows, **reading, **learning)
+        elif learning:
+            raise OptionError(
+                f"The tree is finished, so {option_text(min(learning))} cannot apply. Start from its table."
+            )
         _check_predicts_the_target(given)
         table = table_for(given, rows, **reading)
         shown, counted = with_data(given, table)
+        if not info_of(given).model and value_of(given, root_of(given)).samples is not None:
+            shown = given  # a report gives the table's figures beside the tree's own
         unseen = None
         if test is not None:
             unseen = table if data is None else _read_test(given, test, table, reading)
