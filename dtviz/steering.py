@@ -115,17 +115,17 @@ class Steering:
         """
         column, tree = self._completer.column(feature), copy_of(self._tree)
         reached = self._reach(node)
-        tests = self._completer.best_tests(column, *reached) if at is None else self.tests_at(feature, at)
+        tests = self._completer.best_tests(column, *reached) if at is None else _tests_at(column, at)
         is_moved = not is_leaf(tree, node) and feature_of(tree, node) == column.name
         children = _corresponding(column, branches_of(tree, node) if is_moved else {}, tests)
         self._forget(tree, node)
         set_question(tree, node, Split(column.name, chosen=True), list(zip(tests, children, strict=True)))
         return self._finished(tree)
 
-    def tests_at(self, feature: str, at: Any) -> list[BranchTest]:
-        """The branches that `split` makes of a threshold, or of lists of categories."""
+    def tried(self, working: NodeWorking, feature: str, at: Any) -> Candidate:
+        """Scores the split that `split` would make of a node's `working`, without making it."""
         column = self._completer.column(feature)
-        return _sides(column, at) if isinstance(column, Numeric) else _groups(column, at)
+        return working.split(column.name, self._completer.with_missing_side(column, _tests_at(column, at), working))
 
     def collapse(self, node: int) -> Self:
         """Makes a node a leaf."""
@@ -187,6 +187,10 @@ class Steering:
                 "A drawing with show='ids' labels them."
             )
         return node
+
+
+def _tests_at(column: Column, at: Any) -> list[BranchTest]:
+    return _sides(column, at) if isinstance(column, Numeric) else _groups(column, at)
 
 
 def _sides(column: Numeric, at: Any) -> list[BranchTest]:

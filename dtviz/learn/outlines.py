@@ -192,8 +192,7 @@ class Completer:
         _check_overlap(tests, list(branches))
         if line_of(tree, node):
             self._check_all_taken(column.take(place.rows), tests)
-        if self.learner.algorithm.traits.two_way and not any(test.missing for test in tests):
-            tests = self._with_missing_side(column, tests, place)
+        tests = self.with_missing_side(column, tests, self.working(place.rows, place.shares))
         return split._replace(feature=column.name), list(zip(tests, branches, strict=True))
 
     def best_tests(self, column: Column, rows: Array, shares: Array) -> Sequence[BranchTest]:
@@ -220,14 +219,15 @@ class Completer:
             "Add a branch for them, or one that says else."
         )
 
-    def _with_missing_side(self, column: Column, tests: list[BranchTest], place: _Place) -> list[BranchTest]:
+    def with_missing_side(self, column: Column, tests: list[BranchTest], working: NodeWorking) -> list[BranchTest]:
         """CART sends missing values down the best branch or, where it has met none, down the largest."""
-        working = self.working(place.rows, place.shares)
+        if not self.learner.algorithm.traits.two_way or any(test.missing for test in tests):
+            return tests
 
         def taking(side: int) -> list[BranchTest]:
             return [test._replace(missing=each == side) for each, test in enumerate(tests)]
 
-        if (here := column.take(place.rows)).missing.any():
+        if (here := column.take(working.rows)).missing.any():
             return max(map(taking, range(len(tests))), key=lambda each: working.split(column.name, each).gain)
         places = branches_taken(here, tests)
         return taking(int(np.bincount(places[places >= 0], working.weights[places >= 0], len(tests)).argmax()))

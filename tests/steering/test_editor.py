@@ -235,3 +235,10 @@ def test_the_manuals_outline_is_what_its_steps_give(tmp_path, monkeypatch):
     steps, outline = re.findall(r"(?ms)^```(?:python|text)\n(.*?)^```", page)[:2]
     exec(re.sub("dtviz.draw.*", "", steps), names := {})
     assert names["editor"].outline == outline
+
+
+def test_a_split_can_be_tried_before_it_is_made():
+    editor = dtviz.edit("penguins")
+    tried, made = editor.tried(editor.working(), "body_mass_g", 4000), editor.split(0, "body_mass_g", 4000).tree
+    assert tried.gain == pytest.approx(made.nodes[0]["gain"])
+    assert [branch.samples for branch in tried.branches] == [made.nodes[child]["samples"] for child in (1, 2)]
