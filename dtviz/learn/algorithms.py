@@ -19,12 +19,13 @@ from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
 from dtviz.learn.pruning.decisions import NoPruner, Pruner
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PessimisticPruner, collapse
+from dtviz.learn.skew import FEWEST_FOR_MEDIAN, capped_target
 from dtviz.options import option_text
-from dtviz.table.model import Table
+from dtviz.table.model import SMALL_TABLE_ROWS, Table
 from dtviz.tree.algorithms import ALGORITHMS, C45, CART, ID3, Traits
 
 # A table of classes with no more rows than this is a textbook example, and is grown in full.
-TEXTBOOK_ROWS = 50
+TEXTBOOK_ROWS = SMALL_TABLE_ROWS
 DEFAULT_MAX_LEAVES = 16
 
 
@@ -94,7 +95,10 @@ def _cart(options: LearnOptions, table: Table) -> Algorithm:
     else:
         pruner = CostComplexityPruner(options.alpha or 0, options.max_leaves or inf)
     chooser = Chooser("squared-error" if table.is_regression else "gini", CART_TOLERANCE)
-    growth = Growth(TwoWaySplitter(options.min_leaf or _default_min_leaf(table, options)), chooser, stopping, False)
+    if options.is_default and table.groups is not None:
+        stopping = replace(stopping, min_groups=_min_groups(table))
+    splitter = TwoWaySplitter(options.min_leaf or _default_min_leaf(table, options), options.is_default)
+    growth = Growth(splitter, chooser, stopping, False)
     prunes = pruner.alpha != 0 or pruner.max_leaves < inf
     return Algorithm(CART, growth, pruner, "cost-complexity" if prunes else None)
 
@@ -110,7 +114,17 @@ def _default_min_leaf(table: Table, options: LearnOptions) -> int:
         share = min(share, sizes[sizes >= 20].min(initial=table.samples) / 4)
     # The mean and the spread of one or two rows would give their values away.
     least = 3 if table.is_regression and (options.is_default or table.samples >= 12) else 1
+    if options.is_default and table.groups is not None:
+        # A smaller leaf would mostly lack the groups, and its node would then lose the split altogether.
+        share = max(share, min(_min_groups(table) * table.samples / table.group_count, table.samples / 20))
+    if options.is_default and capped_target(table) is not None:
+        least = FEWEST_FOR_MEDIAN
     return max(least, min(5, table.samples // 10), int(share))
+
+
+def _min_groups(table: Table) -> int:
+    """Five groups in each leaf, but fewer where there are under 25 in all."""
+    return min(5, max(2, table.group_count // 5), table.group_count)
 
 
 def _stopping(options: LearnOptions, min_samples: float) -> Stopping:

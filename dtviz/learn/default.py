@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import compress
-from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -12,25 +11,19 @@ from dtviz.learn.algorithms import TEXTBOOK_ROWS, algorithm_named, is_textbook_e
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import grow
-from dtviz.learn.grower.nodes import OTHER
+from dtviz.learn.grower.nodes import OTHER, splits_of
 from dtviz.learn.options import LearnOptions
 from dtviz.options import option_text
-from dtviz.table.model import MISSING, Categorical, Column, Table
+from dtviz.table.model import FEWEST_ROWS_OF_A_VALUE, MISSING, Categorical, Column, Table
 from dtviz.table.notes import left_out_note
+from dtviz.tree.algorithms import CART, ID3, Traits
 from dtviz.tree.walk import leaves_of
 
 # ID3's full tree can be read with this many leaves, and trusted if they average this many rows.
 MOST_ID3_LEAVES = 24
 FEWEST_ROWS_PER_LEAF = 10
-# A category with fewer rows could point to a person, and says nothing about new rows.
-FEWEST_ROWS_PER_CATEGORY = 5
-
-
-class Default(NamedTuple):
-    """`reason` says why it is not ID3."""
-
-    algorithm: str
-    reason: str = ""
+# Its leaves each give one answer, which is fair only if they leave no more than this share of the entropy.
+MOST_ENTROPY_LEFT = 0.25
 
 
 class _TooManyLeaves(Exception):
@@ -49,8 +42,8 @@ def _with_rare_pooled(column: Column, counts: Array | None) -> Column:
     if not isinstance(column, Categorical):
         return column
     rows = np.bincount(column.codes.astype(np.intp) - MISSING, counts, len(column.values) + 1)[1:]
-    common = (rows >= FEWEST_ROWS_PER_CATEGORY) & [value != OTHER for value in column.values]
-    if all(value is OTHER or size >= FEWEST_ROWS_PER_CATEGORY for value, size in zip(column.values, rows, strict=True)):
+    common = (rows >= FEWEST_ROWS_OF_A_VALUE) & [value != OTHER for value in column.values]
+    if all(value is OTHER or size >= FEWEST_ROWS_OF_A_VALUE for value, size in zip(column.values, rows, strict=True)):
         return column
     values = (*compress(column.values, common), OTHER)
     new_codes = np.append(np.where(common, np.cumsum(common) - 1, len(values) - 1), MISSING).astype(column.codes.dtype)
@@ -60,14 +53,17 @@ def _with_rare_pooled(column: Column, counts: Array | None) -> Column:
     return Categorical(column.name, values, new_codes[column.codes], order=order)
 
 
-def default_algorithm(encoded: EncodedTable) -> Default:
-    """It goes by the table alone, so that limiting the depth never changes the kind of tree."""
+def default_algorithm(encoded: EncodedTable) -> tuple[Traits, str]:
+    """The algorithm, and why it is not ID3. It goes by the table alone, so that a limit on depth never changes it."""
     table = encoded.table
     if table.is_regression:
-        return Default("cart", "the target is a number")
+        return CART, "the target is a number"
     if is_textbook_example(table):
-        return Default("id3")
-    most = min(MOST_ID3_LEAVES, table.samples // FEWEST_ROWS_PER_LEAF)
+        return ID3, ""
+    if table.groups is not None:
+        return CART, "ID3 would take each group's rows as separate evidence"
+    exceptions = table.samples - int(np.bincount(table.classes.codes, table.counts).max())
+    most = min(MOST_ID3_LEAVES, table.samples // FEWEST_ROWS_PER_LEAF, exceptions + 1)
     leaves = 1
 
     def count_leaves(widths: Array, occupied_branches: int) -> None:
@@ -77,17 +73,20 @@ def default_algorithm(encoded: EncodedTable) -> Default:
             raise _TooManyLeaves
 
     try:
-        grow(encoded, algorithm_named("id3", LearnOptions(), table).growth, count_leaves)
+        root = grow(encoded, algorithm_named(ID3.name, LearnOptions(), table).growth, count_leaves)
     except _TooManyLeaves:
         if most == MOST_ID3_LEAVES:
-            return Default("cart", f"ID3's tree has over {most} leaves, too many to read")
-        return Default("cart", f"ID3's leaves average under {FEWEST_ROWS_PER_LEAF} rows, too few to trust")
-    return Default("id3")
+            return CART, f"ID3's tree has over {most} leaves, too many to read"
+        return CART, "ID3's leaves have too few rows to trust"
+    ends = [child for _, split in splits_of(root) for child in split.children.values() if not child.split] or [root]
+    if sum(leaf.weight * leaf.entropy for leaf in ends) > MOST_ENTROPY_LEFT * root.weight * root.entropy:
+        return CART, "ID3's leaves are mixed, so their rates say more than their answers"
+    return ID3, ""
 
 
-def default_note(default: Default, tree: nx.DiGraph, regression: bool) -> str:
+def default_note(reason: str, tree: nx.DiGraph, regression: bool) -> str:
     leaves = len(leaves_of(tree))
-    note = f"Grew a CART tree, pruned to {leaves:,} {'leaf' if leaves == 1 else 'leaves'}, because {default.reason}."
+    note = f"Grew a CART tree, pruned to {leaves:,} {'leaf' if leaves == 1 else 'leaves'}, because {reason}."
     return note if regression else f"{note} {option_text('algorithm', 'id3')} gives the full tree."
 
 

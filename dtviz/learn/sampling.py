@@ -1,6 +1,7 @@
 """Seeded, stratified choices of rows, for holding out and for cross-validation.
 
-A row with a count is treated as that many rows, so its copies may land on different sides.
+A row with a count is treated as that many rows, so its copies may land on different sides. The rows of a group
+always stay together.
 """
 
 from dataclasses import replace
@@ -9,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dtviz.errors import OptionError
-from dtviz.learn.criteria import Array
+from dtviz.learn.criteria import TINY, Array
 from dtviz.options import option_text
-from dtviz.table.model import Table
+from dtviz.table.model import Numeric, Table
 
 # Past this many, a counted table's rows are dealt by drawing counts, instead of one by one.
 _MOST_DEALT = 5_000_000
@@ -26,10 +27,15 @@ class Sample(NamedTuple):
     def of(self, table: Table) -> Table:
         return replace(table.take(self.rows), counts=self.counts)
 
+    def where(self, mask: Array) -> "Sample":
+        """Those of its rows that a mask of the whole table has."""
+        kept = mask[self.rows]
+        return Sample(self.rows[kept], None if self.counts is None else self.counts[kept])
+
 
 def hold_out(table: Table, fraction: float, seed: int | None = None) -> tuple[Sample, Sample]:
     """The training rows and the held-out rows. Every class keeps a training row."""
-    if table.counts is not None and table.samples > _MOST_DEALT:
+    if _is_dealt_by_counts(table):
         return _both_sides(table, np.random.default_rng(seed or 0).binomial(table.counts, fraction))
     classes = _strata(table)
     sizes = np.bincount(classes)
@@ -49,25 +55,67 @@ def hold_out(table: Table, fraction: float, seed: int | None = None) -> tuple[Sa
 
 
 def stratified_folds(table: Table, count: int, seed: int | None = None) -> list[tuple[Sample, Sample]]:
-    """The training rows and the test rows of each fold. Every row is tested once."""
+    """The training rows and the test rows of each fold. Every row is tested once. Few groups make fewer folds."""
     if not 2 <= count <= table.samples:
         raise OptionError(f"A table of {table.samples} rows cannot make {count} folds. Use from 2 to one for each row.")
-    if table.counts is not None and table.samples > _MOST_DEALT:
+    if _is_dealt_by_counts(table):
         dealt = np.random.default_rng(seed or 0).multinomial(table.counts, [1 / count] * count)
         return [_both_sides(table, tested) for tested in dealt.T]
-    folds = np.empty(table.samples, np.intp)
-    folds[_shuffled_within_classes(_strata(table), seed)] = np.arange(len(folds)) % count
+    classes = _strata(table)
+    folds, count = np.empty(len(classes), np.intp), min(count, len(classes))
+    folds[_shuffled_within_classes(classes, seed)] = np.arange(len(folds)) % count
     return [_both_sides(table, _copies_of_rows(table, folds == fold)) for fold in range(count)]
 
 
+def groups_and_effective_rows(table: Table, rows: Array, sizes: Array) -> tuple[int, float]:
+    """How many groups some rows are from, and the sample size for their mean or the share of their commonest class."""
+    assert table.groups is not None
+    if isinstance(table.target, Numeric):
+        values = table.target.numbers[rows]
+    else:
+        codes = table.target.codes[rows]
+        values = (codes == np.bincount(codes, sizes).argmax()).astype(float)
+    squares = sizes.sum() if table.weights is None else sizes @ table.weights[rows]
+    return len(np.unique(table.groups[rows])), effective_rows(values, sizes, squares, table.groups[rows])
+
+
+def effective_rows(values: Array, sizes: Array, squares: float, groups: Array) -> float:
+    """How many independent rows would give as sure a mean of the values: between the groups and the rows in number.
+
+    `squares` is the sum of the rows' squared weights. Uneven weights count for fewer, as Kish has it.
+    """
+    groups, total = np.unique(groups, return_inverse=True)[1], sizes.sum()
+    deviations = values - sizes @ values / total
+    weights, sums = np.bincount(groups, sizes), np.bincount(groups, sizes * deviations)
+    fewest, most, count = total**2 / (weights @ weights), total**2 / squares, len(weights)
+    if count < 2 or not np.ptp(values):
+        return float(fewest)
+    # The rows' variance, over that of their mean as the groups show it.
+    rows = (sizes @ deviations**2) * total / max(sums @ sums * count / (count - 1), TINY * total)
+    return float(np.clip(rows, fewest, most))
+
+
+def _is_dealt_by_counts(table: Table) -> bool:
+    return table.counts is not None and table.samples > _MOST_DEALT and not _has_groups(table)
+
+
+def _has_groups(table: Table) -> bool:
+    return table.groups is not None and table.group_count > 1
+
+
 def _strata(table: Table) -> Array:
-    """The class of each copy of each row. A numeric target is one class."""
+    """The class of each copy of each row, or of each group's first row. A numeric target is one class."""
     classes = np.zeros(len(table), np.int8) if table.is_regression else table.classes.codes
+    if _has_groups(table):
+        return classes[np.unique(table.groups, return_index=True)[1]]
     return classes if table.counts is None else np.repeat(classes, table.counts)
 
 
 def _copies_of_rows(table: Table, chosen: Array) -> Array:
-    """From a mask of the copies to how many of each stored row's copies are chosen."""
+    """From a mask of the copies, or of the groups, to how many of each stored row's copies are chosen."""
+    if _has_groups(table):
+        chosen = chosen[np.unique(table.groups, return_inverse=True)[1]]
+        return chosen if table.counts is None else chosen * table.counts
     if table.counts is None:
         return chosen
     return np.add.reduceat(chosen, np.cumsum(table.counts) - table.counts, dtype=np.int64)

@@ -1,15 +1,15 @@
-"""Whether what a tree of classes has found could be chance. Both tests are likelihood-ratio (G) tests at 5%."""
+"""Whether what a tree of classes has found could be chance. It is a likelihood-ratio (G) test at 5%."""
 
 from math import log, sqrt
 from statistics import NormalDist
 
 import numpy as np
 
-from dtviz.learn.criteria import ENTROPY
 from dtviz.learn.grower.graph import GrownTree
-from dtviz.learn.grower.nodes import splits_of
 
-_LEVEL = 0.05
+LEVEL = 0.05
+# Neighbouring thresholds make almost the same split, so any number of them count as about this many separate tries.
+_MOST_CUTS = 100
 
 
 def first_split_is_significant(grown: GrownTree) -> bool:
@@ -20,21 +20,15 @@ def first_split_is_significant(grown: GrownTree) -> bool:
     feature = split.feature
     cuts, groupings = len(encoded.distinct_numbers(feature)), 2 ** min(int(encoded.widths[feature]) - 1, 900)
     tried = len(encoded.columns) * (cuts if encoded.numeric[feature] else groupings)
-    return _is_significant(grown, split.gain, 1, _LEVEL / tried)
-
-
-def leaves_differ(grown: GrownTree) -> bool:
-    """For a tree whose leaves are all the combinations that occur, as ID3's are."""
-    leaves = [child for _, split in splits_of(grown.root) for child in split.children.values() if not child.split]
-    after = ENTROPY.weighted_of(np.array([leaf.counts for leaf in leaves], float)).sum() / grown.root.weight
-    return _is_significant(grown, grown.root.entropy - after, len(leaves) - 1, _LEVEL)
-
-
-def _is_significant(grown: GrownTree, gain: float, extra_leaves: int, level: float) -> bool:
-    table, weights = grown.encoded.table, grown.encoded.weights
+    table, weights = encoded.table, encoded.weights
     rows = table.samples if weights is None else table.samples / np.average(weights**2, weights=table.counts)
-    degrees = extra_leaves * (int(np.count_nonzero(grown.root.counts)) - 1)
-    return bool(2 * log(2) * rows * gain > chi_squared_limit(degrees, level))
+    degrees = int(np.count_nonzero(grown.root.counts)) - 1
+    return bool(2 * log(2) * min(rows, table.group_count) * split.gain > chi_squared_limit(degrees, LEVEL / tried))
+
+
+def ways_to_split(values: int, numeric: bool) -> float:
+    """How many two-way splits of one feature a learner chooses from."""
+    return max(min(values - 1, _MOST_CUTS) if numeric else 2.0 ** min(values - 1, 900) - 1, 1)
 
 
 def chi_squared_limit(degrees: float, level: float) -> float:

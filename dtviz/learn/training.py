@@ -8,16 +8,17 @@ from typing import Any
 import networkx as nx
 
 from dtviz.errors import OptionError
-from dtviz.learn.algorithms import Algorithm, algorithm_named, is_textbook_example
-from dtviz.learn.default import Default, default_algorithm, default_note, nothing_found_note, with_rare_pooled
+from dtviz.learn.algorithms import Algorithm, algorithm_named
+from dtviz.learn.default import default_algorithm, default_note, nothing_found_note, with_rare_pooled
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.graph import GrownTree
 from dtviz.learn.grower.grow import Watcher, grow
+from dtviz.learn.guided import default_cart
 from dtviz.learn.options import LearnOptions
+from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
 from dtviz.learn.pruning.decisions import Decision, Pruned, as_plain
 from dtviz.learn.recount import recounted
 from dtviz.learn.sampling import hold_out
-from dtviz.learn.significance import leaves_differ
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.match import read_matching
@@ -47,14 +48,16 @@ class Learner:
         table = with_rare_pooled(table) if options.is_default else table
         if encoded is None or encoded.table is not table:
             encoded = EncodedTable(table, options.prefer)
-        watcher = None if algorithm.pruning or algorithm.simplify else watcher
-        grown = GrownTree(grow(encoded, algorithm.growth, watcher), encoded, algorithm.growth, info)
-        if algorithm.simplify:
-            algorithm.simplify(grown.root)
-        pruned = algorithm.pruner.prune(grown, validation)
-        return Training(
-            self, table, validation, grown, _in_table_units(with_decisions(pruned), table), pruned.decisions
-        )
+        if options.is_default and isinstance(algorithm.pruner, CostComplexityPruner) and not options.alpha:
+            grown, pruned = default_cart(encoded, algorithm.growth, algorithm.pruner, info)
+        else:
+            watcher = None if algorithm.pruning or algorithm.simplify else watcher
+            grown = GrownTree(grow(encoded, algorithm.growth, watcher), encoded, algorithm.growth, info)
+            if algorithm.simplify:
+                algorithm.simplify(grown.root)
+            pruned = algorithm.pruner.prune(grown, validation)
+        tree = _in_table_units(with_decisions(pruned), table)
+        return Training(self, table, validation, grown, tree, pruned.decisions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +77,8 @@ class Training:
 
     @property
     def found_nothing(self) -> bool:
-        """Whether the tree does no better than chance. Only CART's own pruning, and the default, look into it."""
-        if self.algorithm.cross_validates:
-            return cross_validation_found_nothing(info_of(self.tree))
-        if self.learner.options.selected_algorithm is not None or is_textbook_example(self.table):
-            return False
-        return len(self.tree) > 1 and not leaves_differ(self.grown)
+        """Whether the root alone did as well on held-out rows as any larger tree."""
+        return cross_validation_found_nothing(info_of(self.tree))
 
     @cached_property
     def unpruned(self) -> nx.DiGraph:
@@ -91,16 +90,25 @@ def train(
     table: Table, options: LearnOptions, read_options: Mapping[str, Any] | None = None, watcher: Watcher | None = None
 ) -> Training:
     """`read_options` are those that `table` was read with, so that a validation table is read alike."""
-    encoded, default = None, None
-    whole, table = table, with_rare_pooled(table) if options.is_default else table
-    if (name := options.selected_algorithm) is None:
-        encoded = EncodedTable(table, options.prefer)
-        name = (default := default_algorithm(encoded)).algorithm
-    algorithm = algorithm_named(name, options, table)
-    validation = None if options.validation is None else read_matching(options.validation, whole, **read_options or {})
-    training = Learner(algorithm, options, validation).train(table, encoded, watcher)
-    _add_notes(training, default)
+    pooled = with_rare_pooled(table) if options.is_default else table
+    learner, encoded, reason = learner_for(pooled, options)
+    if options.validation is not None:
+        learner = replace(learner, validation=read_matching(options.validation, table, **read_options or {}))
+    training = learner.train(pooled, encoded, watcher)
+    if reason:
+        log.info(default_note(reason, training.tree, table.is_regression))
+    if training.found_nothing:
+        log.warning(nothing_found_note(table))
     return training
+
+
+def learner_for(table: Table, options: LearnOptions) -> tuple[Learner, EncodedTable | None, str]:
+    """The learner, the table encoded if choosing needed that, and the reason if the default is not ID3."""
+    encoded, algorithm, reason = None, options.selected, ""
+    if algorithm is None:
+        encoded = EncodedTable(table, options.prefer)
+        algorithm, reason = default_algorithm(encoded)
+    return Learner(algorithm_named(algorithm.name, options, table), options), encoded, reason
 
 
 def learn(
@@ -153,13 +161,7 @@ def tree_info(table: Table, algorithm: Algorithm) -> TreeInfo:
 
 
 def _in_table_units(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
-    """The grower knows only scaled weights. The graph states each node's rows, and its weight as the table has it."""
-    return tree if table.weights is None else recounted(tree, table)
-
-
-def _add_notes(training: Training, default: Default | None) -> None:
-    table, tree = training.table, training.tree
-    if default and default.reason:
-        log.info(default_note(default, tree, table.is_regression))
-    if training.found_nothing:
-        log.warning(nothing_found_note(table))
+    """The grower knows only scaled weights. The graph states each node's rows, true weight, groups and median."""
+    return (
+        tree if table.weights is None and table.groups is None and not info_of(tree).skewed else recounted(tree, table)
+    )

@@ -69,13 +69,11 @@ def test_random_labels_give_a_root_and_a_note(target, caplog):
     assert sizes.count(1) == caplog.text.count("No reliable grouping was found for 'y'") >= 4
 
 
-def test_a_small_id3_tree_of_random_labels_has_the_note_too(caplog):
+def test_a_small_tree_with_mixed_leaves_gives_way_to_cart(caplog):
     dice = np.random.default_rng(0)
     y, x = (Categorical(name, ("a", "b"), dice.integers(2, size=200)) for name in "yx")
-    assert dtviz.fit(Table(y, (x,))).graph["algorithm"] == "id3" and "No reliable grouping" in caplog.text
-    caplog.clear()
-    dtviz.fit("iris")
-    assert "No reliable" not in caplog.text
+    assert len(dtviz.fit(Table(y, (x,)))) == 1 and "No reliable grouping" in caplog.text
+    assert dtviz.fit("iris").graph["algorithm"] == "id3"
 
 
 def test_a_pattern_that_no_single_column_shows_is_found():

@@ -1,4 +1,4 @@
-"""Which features a tree relies on. A split that could be luck earns its feature nothing."""
+"""Which features a tree relies on. In a tree that was not sized on held-out rows, lucky splits earn nothing."""
 
 from collections.abc import Iterator, Sequence
 from math import log
@@ -7,17 +7,15 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
+from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.criteria import ENTROPY
-from dtviz.learn.significance import chi_squared_limit
+from dtviz.learn.significance import LEVEL, chi_squared_limit, ways_to_split
 from dtviz.table.model import Categorical, Column, Table
 from dtviz.tree.info import info_of
-from dtviz.tree.splits import BranchTest, branches_of, feature_of
+from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, value_of
-from dtviz.tree.walk import root_of
+from dtviz.tree.walk import Node, path_to, root_of
 
-_LEVEL = 0.05
-# Neighbouring thresholds make almost the same split, so any number of them count as about this many separate tries.
-_MOST_CUTS = 100
 # Cutting off one or two extreme numbers removes much error, and says nothing about new rows.
 _FEWEST_IN_BRANCH = 5
 
@@ -25,13 +23,27 @@ _FEWEST_IN_BRANCH = 5
 class SplitWorth(NamedTuple):
     """`gain` is the entropy or squared error that a split removes, times the weight of its rows."""
 
+    node: Node
     feature: str
     gain: float
     beyond_luck: bool
 
 
-def importances(splits: Sequence[SplitWorth]) -> dict[str, float]:
-    """Each feature's share of the gain of these splits; the largest first."""
+def counts_every_split(tree: nx.DiGraph, table: Table) -> bool:
+    """Whether `importances` does: where cross-validation kept the splits, or the rows are too few to test them."""
+    rows = value_of(tree, root_of(tree)).samples or table.samples
+    return rows <= TEXTBOOK_ROWS or any("cv_error" in step for step in info_of(tree).pruning)
+
+
+def importances(tree: nx.DiGraph, table: Table) -> dict[str, float]:
+    """Each feature's share of the gain, by the figures on the tree's own nodes; the largest first.
+
+    Unless every split counts, those do that are beyond luck, with all that lead to them, and the root.
+    """
+    splits = list(worth_of_splits(tree, table))
+    if not counts_every_split(tree, table):
+        counted = {node for split in splits if split.beyond_luck for node in path_to(tree, split.node)}
+        splits = [split for split in splits if split.node in counted or split.node == root_of(tree)]
     gains: dict[str, float] = {}
     for split in splits:
         gains[split.feature] = gains.get(split.feature, 0) + split.gain
@@ -41,7 +53,7 @@ def importances(splits: Sequence[SplitWorth]) -> dict[str, float]:
 
 
 def worth_of_splits(tree: nx.DiGraph, table: Table) -> Iterator[SplitWorth]:
-    """The tree's nodes must count the table's rows.
+    """Judges each split by the figures on its nodes. The table says how many values each feature has.
 
     A split is beyond luck if a chi-squared test at 5% says so, allowing for all the splits that it was the best of.
     The nodes of one depth share that 5% by their sizes, so that a large tree gets no more chances than a small one.
@@ -56,11 +68,12 @@ def worth_of_splits(tree: nx.DiGraph, table: Table) -> Iterator[SplitWorth]:
         feature, rows = feature_of(tree, node), value.effective_samples or value.samples or 0
         if feature not in cuts:
             cuts[feature] = _distinct_values(columns[feature]) - 1
-        tries = features * _tries(next(iter(tests.values())), min(cuts[feature], int(rows)))
+        test, values = next(iter(tests.values())), min(cuts[feature], int(rows)) + 1
+        tries = features * (1 if test.op == "=" else ways_to_split(values, test.is_threshold))
         gain, per_row, degrees = _class_gain(branches) if isinstance(value, ClassValue) else _number_gain(branches)
-        level = _LEVEL * (value.size or total) / total / tries
+        level = LEVEL * (value.size or total) / total / tries
         beyond_luck = degrees > 0 and rows * per_row > chi_squared_limit(degrees, level)
-        yield SplitWorth(feature, gain, beyond_luck)
+        yield SplitWorth(node, feature, gain, beyond_luck)
 
 
 def _class_gain(branches: Sequence[NodeValue]) -> tuple[float, float, int]:
@@ -78,15 +91,12 @@ def _number_gain(branches: Sequence[NodeValue]) -> tuple[float, float, int]:
     sizes, means, spreads = np.array(parts, float).T
     gain = float(sizes @ (means - np.average(means, weights=sizes)) ** 2)
     large = sum((each.samples or 0) >= _FEWEST_IN_BRANCH for each in branches)
-    return gain, gain / (gain + sizes @ spreads**2) if gain and large > 1 else 0, len(parts) - 1
+    explained = gain / (gain + sizes @ spreads**2) if gain and large > 1 else 0
+    medians = [each.median for each in branches if isinstance(each, MeanValue) and each.median is not None]
+    if len(medians) == len(parts):  # a skewed target's means would credit wherever its huge values happen to fall
+        gain = float(sizes @ (medians - np.average(medians, weights=sizes)) ** 2)
+    return gain, explained, len(parts) - 1
 
 
 def _distinct_values(column: Column) -> int:
     return len(column.values) if isinstance(column, Categorical) else len(np.unique(column.numbers))
-
-
-def _tries(test: BranchTest, cuts: int) -> float:
-    """How many splits of one feature a learner chooses from."""
-    if test.is_threshold:
-        return max(min(cuts, _MOST_CUTS), 1)
-    return 1 if test.op == "=" else max(2.0 ** min(cuts, 900) - 1, 1)

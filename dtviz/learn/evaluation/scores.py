@@ -1,6 +1,6 @@
 """Predictions beside the truth: how they compare with always giving one answer, and how well they rank the rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import nan, sqrt
 from typing import Literal, NamedTuple
@@ -8,12 +8,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dtviz.learn.criteria import Array
+from dtviz.learn.sampling import effective_rows
+from dtviz.learn.skew import with_tails_capped
 from dtviz.table.values import Label
 from dtviz.tree.values import wilson_interval
 
-# Where the rows come from: cross-validation, only some of its folds, a test table, the tree's own training rows, or a
-# table that may or may not hold its training rows.
-Method = Literal["folds", "part", "test", "training", "unknown"]
+# Where the rows come from: cross-validation, only some of its folds, the latest dates, a test table, the tree's own
+# training rows, or a table that may or may not hold its training rows.
+Method = Literal["folds", "part", "later", "test", "training", "unknown"]
 Verdict = Literal["better", "slightly_better", "same", "slightly_worse", "worse"]
 
 # One-sided, at 1%: a report should seldom praise a tree that has learnt nothing.
@@ -25,7 +27,10 @@ _FEWEST_IN_BIN = 10
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Each entry stands for `counts` equal rows, of weight `weights`. `guess` is the baseline's one answer."""
+    """Each entry stands for `counts` equal rows, of weight `weights`. `guess` is the baseline's one answer.
+
+    Entries with the same number in `groups` are not independent, and intervals and tests allow for that.
+    """
 
     method: Method
     actual: Array
@@ -33,6 +38,7 @@ class Evaluation:
     guess: float
     counts: Array
     weights: Array
+    groups: Array | None = field(default=None, kw_only=True)
 
     @property
     def is_unseen(self) -> bool:
@@ -46,6 +52,10 @@ class Evaluation:
     def rows(self) -> int:
         return int(self.counts.sum())
 
+    @property
+    def group_count(self) -> int | None:
+        return None if self.groups is None else len(np.unique(self.groups))
+
     @cached_property
     def sizes(self) -> Array:
         return self.counts * self.weights
@@ -56,6 +66,8 @@ class Evaluation:
     def z_score(self, values: Array, correction: float = 0) -> float:
         """How many standard errors the mean of the values lies from 0. `correction` is for continuity, in rows."""
         total, spread = float(self.sizes @ values), sqrt(self.sizes @ (self.weights * values**2))
+        if self.groups is not None:
+            spread = max(spread, float(np.linalg.norm(np.bincount(self.groups, self.sizes * values))))
         beyond = max(abs(total) - correction * self.mean(self.weights), 0)
         return float(np.sign(total)) * beyond / spread if spread else 0.0
 
@@ -86,8 +98,12 @@ class ClassEvaluation(Evaluation):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Of the accuracy. Uneven weights count as fewer rows, by Kish's effective sample size."""
-        return wilson_interval(self.accuracy, float(self.sizes.sum() / self.mean(self.weights)))
+        """Of the accuracy. Uneven weights count as fewer rows, by Kish's effective sample size, and so do groups."""
+        rows = float(self.sizes.sum() / self.mean(self.weights))
+        if self.groups is not None:
+            right = (self.actual == self.predicted).astype(float)
+            rows = effective_rows(right, self.sizes, self.sizes @ self.weights, self.groups)
+        return wilson_interval(self.accuracy, rows)
 
     @property
     def verdict(self) -> Verdict:
@@ -128,6 +144,10 @@ class NumberErrors(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class NumberEvaluation(Evaluation):
+    """A skewed target is judged `by_medians`, since its squared errors depend on a few rows."""
+
+    by_medians: "MedianEvaluation | None" = None
+
     @property
     def errors(self) -> NumberErrors:
         return self._errors_of(self.predicted)
@@ -144,15 +164,32 @@ class NumberEvaluation(Evaluation):
     @property
     def association(self) -> float:
         """A z-score for whether higher predictions go with higher values."""
+        return self.by_medians.association if self.by_medians else self._association_with(self.actual)
+
+    def _association_with(self, actual: Array) -> float:
         if not np.ptp(self.predicted):
             return 0.0
-        return self.z_score((self.predicted - self.mean(self.predicted)) * (self.actual - self.mean(self.actual)))
+        return self.z_score((self.predicted - self.mean(self.predicted)) * (actual - self.mean(actual)))
 
     def _errors_of(self, predicted: Array | float) -> NumberErrors:
         misses = self.actual - predicted
         squared, variance = self.mean(misses**2), self.mean((self.actual - self.mean(self.actual)) ** 2)
         r2 = 1 - squared / variance if np.ptp(self.actual) else nan
         return NumberErrors(r2, sqrt(squared), self.mean(np.abs(misses)))
+
+
+@dataclass(frozen=True, eq=False)
+class MedianEvaluation(NumberEvaluation):
+    """Each row is given its leaf's median, and the baseline the whole table's. The figure to compare is `mae`."""
+
+    @property
+    def verdict(self) -> Verdict:
+        """A paired test of the absolute errors."""
+        return self._verdict(np.abs(self.actual - self.guess) - np.abs(self.actual - self.predicted))
+
+    @property
+    def association(self) -> float:
+        return self._association_with(with_tails_capped(self.actual, self.counts))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,15 +9,17 @@ import numpy as np
 
 from dtviz import progress
 from dtviz.learn.criteria import Array
-from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation
-from dtviz.learn.pruning.cost_complexity import errors_by_size, pruning_sequence
-from dtviz.learn.sampling import stratified_folds
-from dtviz.learn.training import Learner, Training
-from dtviz.table.model import Numeric, Table
+from dtviz.learn.evaluation.scores import ClassEvaluation, MedianEvaluation, Method, NumberEvaluation
+from dtviz.learn.pruning.cost_complexity import errors_by_size, pruning_sequence, weakest_links
+from dtviz.learn.sampling import Sample, stratified_folds
+from dtviz.learn.training import Training
+from dtviz.table.model import SMALL_TABLE_ROWS, Numeric, Table
 from dtviz.table.values import Label
 from dtviz.tree.info import classes_of, info_of
 from dtviz.tree.predict import Answers, likeliest, predict_rows, recoded
 from dtviz.tree.route import Router
+from dtviz.tree.splits import features_asked
+from dtviz.tree.values import MeanValue, value_of
 from dtviz.tree.walk import Node, leaves_of, root_of
 
 _FOLDS, _FEWER_FOLDS = 10, 5
@@ -25,6 +27,7 @@ _MANY_ROWS = 50_000
 # A large table is tested on enough parts to hold this many rows outside its commonest class, but on few enough that a
 # report costs only a few times what its tree does.
 _ENOUGH_CASES, _MOST_PARTS = 500, 3
+_LATER_SHARE = 0.25
 _DEEPEST = 15
 _MOST_SIZES = 24
 
@@ -36,18 +39,44 @@ class TreeTrial(NamedTuple):
     table: Table
 
 
-def cross_validation_trials(table: Table, learner: Learner) -> list[TreeTrial]:
-    """Each tree is made by the learner's whole recipe, the choice of its size included. A large table needs few."""
+def unseen_trials(training: Training, table: Table) -> tuple[list[TreeTrial], Method]:
+    """Trees made by the learner's whole recipe, the choice of their size included, each with rows that it never saw.
+
+    They are cross-validation's folds, of which a large table needs only some. But what a tree says about a date
+    cannot hold by the dates around it, so such a tree is learnt from the earlier rows and tried on the latest.
+    """
+    learner = training.learner
     costly = learner.algorithm.cross_validates or table.samples > _MANY_ROWS
-    count = min(table.samples, _FEWER_FOLDS if costly else _FOLDS)
-    folds = stratified_folds(table, count, learner.options.seed)
-    if table.samples > _MANY_ROWS:
-        folds = folds[: _parts_needed(table)]
+    folds = stratified_folds(table, min(table.samples, _FEWER_FOLDS if costly else _FOLDS), learner.options.seed)
+    needed = folds[: _parts_needed(table)] if table.samples > _MANY_ROWS else folds
+    method: Method = "folds" if len(needed) == len(folds) else "part"
+    if (name := date_asked(training.tree)) and (later := _earlier_and_later(table, name, needed)):
+        needed, method = later, "later"
     trials = []
-    for done, (training, test) in enumerate(folds):
-        with progress.stage("Testing on unseen rows", done / len(folds)):
-            trials.append(TreeTrial(learner.train(training.of(table)).tree, test.of(table)))
-    return trials
+    for done, (learnt, test) in enumerate(needed):
+        with progress.stage("Testing on unseen rows", done / len(needed)):
+            trials.append(TreeTrial(learner.train(learnt.of(table)).tree, test.of(table)))
+    return trials, method
+
+
+def date_asked(tree: nx.DiGraph) -> str | None:
+    """The first column of dates that the tree cuts. A date's month and weekday are columns of their own."""
+    info = info_of(tree)
+    return next((name for name in features_asked(tree) if info.kind(name) in ("date", "datetime")), None)
+
+
+def _earlier_and_later(table: Table, name: str, folds: Sequence[tuple[Sample, Sample]]) -> list[tuple[Sample, Sample]]:
+    """No date is on both sides. With groups there is a pair for each fold, so that the later rows are of new ones."""
+    column = table.columns[name]
+    assert isinstance(column, Numeric)
+    dates = np.sort(column.numbers[~column.missing])
+    if table.samples <= SMALL_TABLE_ROWS or not len(after_first := dates[dates > dates[0]]):
+        return []
+    is_later = column.numbers >= max(dates[int(len(dates) * (1 - _LATER_SHARE))], after_first[0])
+    everything = Sample(np.arange(len(table)), table.counts)
+    pairs = folds if table.groups is not None else [(everything, everything)]
+    pairs = [(learnt.where(~is_later), test.where(is_later)) for learnt, test in pairs]
+    return [(learnt, test) for learnt, test in pairs if len(learnt.rows) > 1 and len(test.rows)]
 
 
 def evaluate(trials: Sequence[TreeTrial], method: Method, guess: Label) -> ClassEvaluation | NumberEvaluation:
@@ -57,16 +86,34 @@ def evaluate(trials: Sequence[TreeTrial], method: Method, guess: Label) -> Class
     counts = np.concatenate([_or_ones(table.counts, table) for table in tables])
     weights = np.concatenate([_or_ones(table.weights, table) for table in tables])
     weights = weights / weights.max()
+    known = [table.groups for table in tables if table.groups is not None]
+    groups = np.concatenate(known) if known else None
     if numbers := [table.target.numbers for table in tables if isinstance(table.target, Numeric)]:
+        actual, by_medians = np.concatenate(numbers), None
+        if any(info_of(tree).skewed for tree, _ in trials):
+            middle = float(np.mean([_medians(tree, [root_of(tree)]) for tree, _ in trials]))
+            medians = np.concatenate(
+                [_medians(trial.tree, each.leaves) for trial, each in zip(trials, predictions, strict=True)]
+            )
+            by_medians = MedianEvaluation(method, actual, medians, middle, counts, weights, groups=groups)
         predicted = np.concatenate([each.values for each in predictions])
-        return NumberEvaluation(method, np.concatenate(numbers), predicted, float(guess), counts, weights)
+        return NumberEvaluation(method, actual, predicted, float(guess), counts, weights, by_medians, groups=groups)
     # The trees of all folds have the same classes. A test table may bring new ones.
     labels = tuple(dict.fromkeys([*classes_of(trials[0].tree), *tables[0].classes.values]))
     actual = np.concatenate([recoded(table.classes, labels) for table in tables])
     predicted = np.concatenate([each.codes for each in predictions])
     probabilities = np.concatenate([each.probabilities for each in predictions])
     probabilities = np.pad(probabilities, ((0, 0), (0, len(labels) - probabilities.shape[1])))
-    return ClassEvaluation(method, actual, predicted, labels.index(guess), counts, weights, labels, probabilities)
+    return ClassEvaluation(
+        method, actual, predicted, labels.index(guess), counts, weights, labels, probabilities, groups=groups
+    )
+
+
+def _medians(tree: nx.DiGraph, nodes: Sequence[Node]) -> Array:
+    """A node without a median gives its prediction."""
+    values = {node: value_of(tree, node) for node in set(nodes)}
+    medians = {node: each.median if isinstance(each, MeanValue) else None for node, each in values.items()}
+    return np.array([values[node].prediction if medians[node] is None else medians[node] for node in nodes], float)
 
 
 def _parts_needed(table: Table) -> int:
@@ -94,16 +141,19 @@ def errors_that_chose_the_size(tree: nx.DiGraph) -> list[SizeError]:
 
 def errors_by_leaves(training: Training) -> list[SizeError]:
     """The same for a CART tree whose size was set by hand, from one leaf to twice as many as it has."""
-    leaves = len(leaves_of(training.tree))
-    steps = [step for step in reversed(pruning_sequence(training.grown)) if step.leaves <= max(2 * leaves, 16)]
+    grown, leaves = training.grown, len(leaves_of(training.tree))
+    steps = [
+        step
+        for step in reversed(pruning_sequence(grown, weakest_links(grown.root)))
+        if step.leaves <= max(2 * leaves, 16)
+    ]
     if len(steps) > _MOST_SIZES:
         spaced = set((np.geomspace(1, len(steps), _MOST_SIZES).round() - 1).tolist())
         steps = [step for index, step in enumerate(steps) if index in spaced or step.leaves == leaves]
     if len(steps) < 2:
         return []
-    falling = [step.leaves for step in reversed(steps)]
-    unseen = errors_by_size(training.grown, falling, training.learner.options.seed).means[::-1].tolist()
-    return [SizeError(step.leaves, error, step.error) for step, error in zip(steps, unseen, strict=True)]
+    unseen = errors_by_size(grown, steps[-1].leaves, training.learner.options.seed).means.tolist()
+    return [SizeError(step.leaves, unseen[step.leaves - 1], step.error) for step in steps]
 
 
 def errors_by_depth(unseen: Sequence[TreeTrial], training: TreeTrial | None, depth: int) -> list[SizeError]:

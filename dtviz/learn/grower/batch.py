@@ -21,11 +21,13 @@ class Batch:
     weights: Array | None  # None while every entry weighs 1
     owners: Array
     counts: Array  # nodes × classes
+    targets: Array | None = None  # each entry's number, which need not be the table's own
 
     @classmethod
     def of_one_node(cls, encoded: EncodedTable, rows: Array, weights: Array | None = None) -> "Batch":
         counts = np.bincount(encoded.classes[rows], weights, encoded.class_count)
-        return cls(rows, weights, np.zeros(len(rows), np.intp), counts[np.newaxis].astype(float))
+        targets = None if encoded.targets is None else encoded.targets[rows]
+        return cls(rows, weights, np.zeros(len(rows), np.intp), counts[np.newaxis].astype(float), targets)
 
     @classmethod
     def root(cls, encoded: EncodedTable, sample: Sample | None = None) -> "Batch":
@@ -40,11 +42,13 @@ class Batch:
     def joined(cls, roots: Sequence["Batch"]) -> "Batch":
         """Several batches of one node each, as one."""
         weights = [root.weights for root in roots if root.weights is not None]
+        targets = [root.targets for root in roots if root.targets is not None]
         return cls(
             np.concatenate([root.rows for root in roots]),
             np.concatenate(weights) if weights else None,
             np.repeat(np.arange(len(roots)), [len(root.rows) for root in roots]),
             np.concatenate([root.counts for root in roots]),
+            np.concatenate(targets) if targets else None,
         )
 
     def __len__(self) -> int:
@@ -55,8 +59,12 @@ class Batch:
         if nodes.all():
             return self
         kept = np.flatnonzero(nodes[self.owners])
-        weights = None if self.weights is None else self.weights[kept]
-        return Batch(self.rows[kept], weights, (np.cumsum(nodes) - 1)[self.owners[kept]], self.counts[nodes])
+        return self.regrouped(kept, (np.cumsum(nodes) - 1)[self.owners[kept]], self.counts[nodes])
+
+    def regrouped(self, entries: Array, owners: Array, counts: Array) -> "Batch":
+        """Some of the entries, in other nodes."""
+        weights, targets = (None if each is None else each[entries] for each in (self.weights, self.targets))
+        return Batch(self.rows[entries], weights, owners, counts, targets)
 
     def copies(self, encoded: EncodedTable) -> Array | None:
         """How many rows each entry stands for, whatever they weigh. None where each is one row."""
@@ -115,8 +123,7 @@ class Partition:
         places[branches] = np.arange(len(branches))
         owners = places[self.branch_of_entries]
         kept = np.flatnonzero(owners >= 0)
-        weights = None if batch.weights is None else batch.weights[kept]
-        whole = Batch(batch.rows[kept], weights, owners[kept], self.counts[branches])
+        whole = batch.regrouped(kept, owners[kept], self.counts[branches])
         return self._with_shared(whole, branches) if len(self._shared) else whole
 
     def _with_shared(self, whole: Batch, branches: Array) -> Batch:

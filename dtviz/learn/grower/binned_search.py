@@ -8,12 +8,15 @@ import numpy as np
 from dtviz.learn.criteria import TINY, Array
 from dtviz.learn.grower.batch import Batch
 from dtviz.learn.grower.encoding import EncodedTable, FeatureGroup
-from dtviz.learn.grower.scores import Scores
+from dtviz.learn.grower.scores import Scores, features_per_pass
 from dtviz.learn.grower.squared_error import CART_TOLERANCE, Residuals, worth_factor
 
 # With three or more classes, every subset of up to this many categories is tried.
 MOST_FOR_SUBSETS = 12
 _SUBSET_CELLS = 1 << 20
+# Against one cut in the order, what a run in its middle and a grouping that ignores it count for.
+_MIDDLE_RUN, _ANY_GROUPING = 0.9, 0.8
+_MOST_FOR_MIDDLE_RUNS = 32
 
 
 class Bins(NamedTuple):
@@ -32,18 +35,24 @@ class Bins(NamedTuple):
 
 
 def bins_of(encoded: EncodedTable, group: FeatureGroup, batch: Batch, residuals: Residuals) -> Bins:
-    keys = batch.keys(encoded, group)
-    shape = (len(group) * len(batch), 1 << group.code_bits, 1 << encoded.class_bits)
-
-    def totals(weights: Array | None) -> Array:
-        repeated = weights if weights is None or len(group) == 1 else np.tile(weights, len(group))
-        return np.bincount(keys, repeated, shape[0] * shape[1] * shape[2]).reshape(shape)
-
-    counts = totals(batch.weights)
-    weights = np.einsum("ijk->ij", counts)
-    rows = weights if encoded.weights is None else totals(residuals.copies).sum(axis=2)
+    shape = (-1, 1 << group.code_bits, 1 << encoded.class_bits)
+    amounts = {"counts": batch.weights}
+    if encoded.weights is not None:
+        amounts["rows"] = residuals.copies
     if encoded.targets is not None:
-        return Bins(rows, weights, totals(next(residuals.of_entries())))
+        amounts["sums"] = next(residuals.of_entries())
+    passes: dict[str, list[Array]] = {name: [] for name in amounts}
+    for part in group.parts(features_per_pass(batch)):
+        keys, size = batch.keys(encoded, part), len(part) * len(batch) * shape[1] * shape[2]
+        for name, each in amounts.items():
+            repeated = each if each is None or len(part) == 1 else np.tile(each, len(part))
+            passes[name].append(np.bincount(keys, repeated, size))
+    totals = {name: np.concatenate(each).reshape(shape) for name, each in passes.items()}
+    counts = totals["counts"]
+    weights = np.einsum("ijk->ij", counts)
+    rows = weights if encoded.weights is None else totals["rows"].sum(axis=2)
+    if encoded.targets is not None:
+        return Bins(rows, weights, totals["sums"])
     nodes = np.tile(np.arange(len(batch)), len(group))
     expected = weights[:, :, np.newaxis] * residuals.means[nodes, np.newaxis]
     scales = residuals.scales[nodes, np.newaxis, np.newaxis]
@@ -74,6 +83,24 @@ def search_categories(bins: Bins, ordered: bool, min_leaf: int, scores: Scores) 
             scores.decrease[part], goes_left[part] = _best_subset(bins.of(part), size, min_leaf)
             scores.missing_left[part] = goes_left[part, 0]
     return goes_left
+
+
+def prefer_runs(bins: Bins, order: Array, min_leaf: int, scores: Scores, goes_left: Array) -> None:
+    """Puts a run of neighbouring categories in place of each candidate's best grouping, where that costs little."""
+    starts, ends = np.triu_indices(len(order) if len(order) <= _MOST_FOR_MIDDLE_RUNS else 1, 1, len(order) + 1)
+    running = [np.cumsum(each[:, np.append(0, order)], axis=1) for each in bins]  # from the missing values on
+    sides = [Bins(*(each[:, ends] - each[:, starts] for each in running))]
+    if bins.rows[:, 0].any():
+        sides.append(Bins(*(left + each[:, :1] for left, each in zip(sides[0], bins, strict=True))))
+    worth = np.hstack([_worth(left, bins, min_leaf) * (sides[0].rows > 0) for left in sides])
+    rows = running[0]
+    at_an_end = np.tile((rows[:, starts] == rows[:, :1]) | (rows[:, ends] == rows[:, -1:]), len(sides))
+    merit = np.where(at_an_end, worth, worth * _MIDDLE_RUN)
+    best = _first_best(merit)
+    for each in np.flatnonzero(merit.max(axis=1) >= _ANY_GROUPING * scores.decrease).tolist():
+        side, run = divmod(best[each], len(starts))
+        scores.decrease[each], scores.missing_left[each], goes_left[each] = worth[each, best[each]], side, False
+        goes_left[each, order[starts[run] : ends[run]]] = True
 
 
 def _best_prefix(bins: Bins, min_leaf: int) -> tuple[Array, Array, Array]:

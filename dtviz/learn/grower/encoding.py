@@ -1,6 +1,7 @@
 """A Table as one matrix of small integers, which is all that the grower counts."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -75,6 +76,13 @@ class EncodedTable:
         self._shapes = [(shape, len(list(run))) for shape, run in groupby(shapes[index] for index in order)]
         self._numbers = np.concatenate([[], *(each.numbers for each in encoded)])
         self._number_starts = np.cumsum([0, *(len(each.numbers) for each in encoded)])
+
+    def with_targets(self, targets: Array) -> "EncodedTable":
+        """The same features and weights, with a number for each row in place of the table's target."""
+        other = copy(self)
+        other.targets, other.cells = targets, self.cells >> self.class_bits if self.class_bits else self.cells
+        other.classes, other.class_count, other.class_bits = np.zeros(len(targets), np.int8), 1, 0
+        return other
 
     def feature_groups(self, most: int) -> Iterator[FeatureGroup]:
         """All the features, at most `most` at a time."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import Growth
-from dtviz.learn.grower.nodes import EACH_CATEGORY, OTHER, GrownNode, GrownSplit, is_pooled
+from dtviz.learn.grower.nodes import EACH_CATEGORY, GrownNode, is_pooled, named_codes
 from dtviz.table.model import Categorical, Numeric
 from dtviz.table.values import Label
 from dtviz.tree.builder import TreeBuilder
@@ -48,8 +48,8 @@ class GrownTree:
                 stack += [(child, number, tests[place]) for place, child in reversed(children.items())]
             number += 1
 
-    def split_ids(self) -> dict[GrownSplit, int]:
-        return {node.split: number for number, (node, _, _) in enumerate(self.preorder()) if node.split}
+    def split_ids(self) -> dict[GrownNode, int]:
+        return {node: number for number, (node, _, _) in enumerate(self.preorder()) if node.split}
 
     def graph(self) -> nx.DiGraph:
         names = [column.name for column in self.encoded.columns]
@@ -85,7 +85,7 @@ class GrownTree:
         for feature in asked:
             column, numbers = self.encoded.columns[feature], self.encoded.distinct_numbers(feature)
             if isinstance(column, Categorical) and not self.growth.empty_branches:
-                categories[column.name] = [value for value in column.values if value is not OTHER]
+                categories[column.name] = [column.values[code] for code in named_codes(column)]
             elif isinstance(column, Numeric) and column.kind == "number" and (numbers == np.rint(numbers)).all():
                 whole_numbers.append(column.name)
         pooled = [column.name for feature in asked if is_pooled(column := self.encoded.columns[feature])]

@@ -1,8 +1,8 @@
 """The grower. It splits a whole level of nodes at once, so that numpy does the work and depth is no limit."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
@@ -42,11 +42,15 @@ def grow(encoded: EncodedTable, growth: Growth, watcher: Watcher | None = None) 
 
 
 def grow_on_samples(encoded: EncodedTable, growth: Growth, samples: Sequence[Sample]) -> Iterator[GrownNode]:
-    """A tree for each sample of the table. Small ones are grown side by side, which shares numpy's overhead."""
-    together = max(1, PASS_CELLS // len(encoded.table))
-    for first in range(0, len(samples), together):
-        roots = Batch.joined([Batch.root(encoded, sample) for sample in samples[first : first + together]])
-        yield from _Grower(encoded, growth, roots, None).grow()
+    """A tree for each sample of the table."""
+    return grow_each(encoded, growth, (Batch.root(encoded, sample) for sample in samples))
+
+
+def grow_each(encoded: EncodedTable, growth: Growth, roots: Iterable[Batch]) -> Iterator[GrownNode]:
+    """A tree for each batch of one node. Small ones are grown side by side, which shares numpy's overhead."""
+    waiting = iter(roots)
+    while together := list(islice(waiting, max(1, PASS_CELLS // len(encoded.table)))):
+        yield from _Grower(encoded, growth, Batch.joined(together), None).grow()
 
 
 @dataclass(frozen=True)
@@ -102,15 +106,27 @@ class _Grower:
         splits = list(map(GrownSplit, features.tolist(), rules, gains.tolist(), stated, ties, cuts.tolist(), children))
 
         worthwhile = gains >= self.growth.stopping.min_gain - chooser.tolerance
-        for node, split, kept in zip(nodes, splits, worthwhile.tolist(), strict=True):
-            if kept:
+        shared_widely = self._has_enough_groups(partition)
+        for node, split, gains_enough, wide in zip(nodes, splits, worthwhile.tolist(), shared_widely, strict=True):
+            if gains_enough and wide:
                 node.split = split
             else:
-                node.reason = "min-gain"
+                node.reason = "min-samples" if gains_enough else "min-gain"
+        worthwhile &= shared_widely
         branches = np.flatnonzero(worthwhile[partition.parents] & (partition.known_weights > 0))
         if len(branches):
             self._check_limits(features[worthwhile], partition.widths[worthwhile], len(branches), depth + 1)
             self._add_children(splits, partition, branches, depth + 1)
+
+    def _has_enough_groups(self, partition: Partition) -> list[bool]:
+        """For each node, whether all its branches have rows of enough groups."""
+        groups, least = self.encoded.table.groups, self.growth.stopping.min_groups
+        if groups is None or not least:
+            return [True] * len(partition.batch)
+        width = int(groups.max()) + 1
+        pairs = np.unique(partition.branch_of_entries * width + groups[partition.batch.rows])
+        by_branch = np.bincount(pairs // width, minlength=len(partition.parents))
+        return (np.minimum.reduceat(by_branch, partition.starts) >= least).tolist()
 
     def _ties(self, choice: Choice, nodes: Array) -> list[list[int]]:
         order = self.encoded.by_priority
@@ -119,9 +135,9 @@ class _Grower:
         return [features[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
     def _moments(self, batch: Batch, owners: Array, counts: Array) -> tuple[Array, Array] | None:
-        if self.encoded.targets is None:
+        if batch.targets is None:
             return None
-        return means_and_errors(self.encoded.targets[batch.rows], batch.weights, owners, counts[:, 0])
+        return means_and_errors(batch.targets, batch.weights, owners, counts[:, 0])
 
     def _add_children(self, splits: list[GrownSplit], partition: Partition, branches: Array, depth: int) -> None:
         moments = self._moments(partition.batch, partition.branch_of_entries, partition.counts)

@@ -27,6 +27,11 @@ def is_pooled(column: Column) -> bool:
     return isinstance(column, Categorical) and bool(column.values) and column.values[-1] is OTHER
 
 
+def named_codes(column: Categorical) -> list[int]:
+    """The places of the categories that a tree may name, from low to high if they have an order."""
+    return [code for code in column.order or range(len(column.values)) if column.values[code] is not OTHER]
+
+
 @dataclass(frozen=True, slots=True)
 class EachCategory:
     """A branch for each category. The first has code 1, so rows divide as at a cut there, with more branches."""
@@ -52,15 +57,15 @@ class Threshold:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class CategoryGroups:
-    """`goes_left` has an item for each code. One side lists its categories, and the other takes all the rest."""
+    """One side lists its categories, and the other takes all the rest. `goes_left` has an item for each code."""
 
     goes_left: Array
     rest_go_left: bool
 
     def tests(self, column: Column) -> list[BranchTest]:
         assert isinstance(column, Categorical)
-        sides = zip(column.values, self.goes_left[1:].tolist(), strict=False)
-        listed = [value for value, left in sides if left != self.rest_go_left]
+        is_listed = (self.goes_left[1:] != self.rest_go_left).tolist()
+        listed = [column.values[code] for code in named_codes(column) if is_listed[code]]
         tests = [BranchTest("in", listed), BranchTest("not in", listed)]
         return tests[::-1] if self.rest_go_left else tests
 
@@ -119,6 +124,7 @@ class Stopping:
     max_depth: float = inf
     min_samples: float = 0
     min_gain: float = 0
+    min_groups: int = 0  # in each branch, where the table has groups
     weight_tolerance: float = 1e-9
 
 

@@ -38,13 +38,12 @@ class Residuals:
         self.node_weights = batch.counts.sum(axis=1)
         self.copies = batch.copies(encoded)
         self.node_rows = np.bincount(batch.owners, self.copies, len(batch))
-        if encoded.targets is None:
+        if batch.targets is None:
             self.classes = [0] if encoded.class_count == 2 else np.flatnonzero(batch.counts.any(axis=0)).tolist()
             self.means = batch.counts[:, self.classes] / self.node_weights[:, np.newaxis]
             errors = GINI.weighted_of(batch.counts) / (2 if encoded.class_count == 2 else 1)
         else:
-            self._targets = encoded.targets[batch.rows]
-            means, errors = means_and_errors(self._targets, batch.weights, batch.owners, self.node_weights)
+            means, errors = means_and_errors(batch.targets, batch.weights, batch.owners, self.node_weights)
             self.means = means[:, np.newaxis]
         self.scales = 1 / np.sqrt(np.maximum(errors, TINY))
 
@@ -63,7 +62,7 @@ class Residuals:
 
     def _dimension(self, index: int) -> Array:
         encoded, batch = self._encoded, self._batch
-        targets = encoded.classes[batch.rows] == self.classes[index] if encoded.targets is None else self._targets
+        targets = encoded.classes[batch.rows] == self.classes[index] if batch.targets is None else batch.targets
         residuals = (targets - self.means[:, index][batch.owners]) * self.scales[batch.owners]
         return residuals if batch.weights is None else residuals * batch.weights
 

@@ -1,6 +1,6 @@
 """The candidate splits of CART: a threshold, or two groups of categories. Every row goes one way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
@@ -9,31 +9,36 @@ import numpy as np
 
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.batch import Batch, Partition
-from dtviz.learn.grower.binned_search import bins_of, search_categories, search_numbers
+from dtviz.learn.grower.binned_search import bins_of, prefer_runs, search_categories, search_numbers
 from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
-from dtviz.learn.grower.nodes import CategoryGroups, Threshold, TwoWay, is_pooled
+from dtviz.learn.grower.nodes import CategoryGroups, GrownNode, Threshold, TwoWay, is_pooled
 from dtviz.learn.grower.scores import PASS_CELLS, Scores, features_per_pass, first_best
 from dtviz.learn.grower.squared_error import CART_TOLERANCE, Residuals, worth_factor
-from dtviz.learn.grower.thresholds import threshold_between
+from dtviz.learn.grower.thresholds import round_threshold, threshold_between
 from dtviz.table.model import Categorical, Column
 
 
 @dataclass(frozen=True)
 class TwoWaySplitter:
-    """A score's `decrease` is the share of the node's squared error that the split removes."""
+    """A score's `decrease` is the share of the node's squared error that the split removes.
+
+    A splitter `for_reading` asks as a person would: it takes round thresholds, and prefers runs of ordered categories.
+    """
 
     min_leaf: int = 1
+    for_reading: bool = False
 
     def score(self, encoded: EncodedTable, batch: Batch) -> Scores:
         scores, residuals = Scores.blank(len(encoded.columns), len(batch)), Residuals(encoded, batch)
         sorted_search = None
-        for group in encoded.feature_groups(features_per_pass(batch)):
+        for group in encoded.feature_groups(len(encoded.columns)):
             bin_cells = len(batch) << (group.code_bits + encoded.class_bits)
             if not group.code_bits:  # every value is missing
                 continue
             if group.numeric and bin_cells > len(batch.rows):
                 sorted_search = sorted_search or SortedSearch(encoded, batch, residuals, self.min_leaf)
-                sorted_search.search(group, scores.part(group.features))
+                for part in group.parts(features_per_pass(batch)):
+                    sorted_search.search(part, scores.part(part.features))
                 continue
             for part in group.parts(max(1, 4 * PASS_CELLS // bin_cells)):
                 self._search_bins(encoded, part, batch, residuals, scores)
@@ -59,9 +64,9 @@ class TwoWaySplitter:
             known: Threshold | CategoryGroups
             missing_goes_left = bool(missing_left[index])
             if mask is None:
-                known = _threshold(encoded, feature, int(lower[index]), int(scores.upper[feature, node]))
+                known = self._threshold(encoded, feature, int(lower[index]), int(scores.upper[feature, node]))
             else:
-                known, swapped = _groups(encoded.columns[feature], mask, present[index], bool(heavier_left[index]))
+                known, swapped = self._groups(encoded.columns[feature], mask, present[index], bool(heavier_left[index]))
                 missing_goes_left ^= swapped
             rules.append(TwoWay(known, missing_goes_left, bool(missing_seen[index])))
         return rules
@@ -80,8 +85,49 @@ class TwoWaySplitter:
         if group.numeric:
             search_numbers(bins, self.min_leaf, part)
         else:
-            goes_left = search_categories(bins, group.ordered, self.min_leaf, part).reshape(len(group), len(batch), -1)
-            scores.goes_left.update(enumerate(goes_left, group.features.start))
+            goes_left = search_categories(bins, group.ordered and not self.for_reading, self.min_leaf, part)
+            scores.goes_left.update(enumerate(goes_left.reshape(len(group), len(batch), -1), group.features.start))
+            for place, feature in enumerate(range(group.features.start, group.features.stop)):
+                if self.for_reading and len(order := _order_of(encoded.columns[feature])) > 2:
+                    own, scored = bins.of(np.arange(len(batch)) + place * len(batch)), slice(feature, feature + 1)
+                    prefer_runs(own, order, self.min_leaf, scores.part(scored), scores.goes_left[feature])
+
+    def _threshold(self, encoded: EncodedTable, feature: int, lower_code: int, upper_code: int) -> Threshold:
+        """Its code also places the numbers that lie between the two in other nodes, as a held-out row's may."""
+        numbers = encoded.distinct_numbers(feature)
+        if not upper_code:  # the split only separates the known values from the missing ones
+            return Threshold(inf, len(numbers))
+        lower, upper = float(numbers[lower_code - 1]), float(numbers[upper_code - 1])
+        between = round_threshold if self.for_reading else threshold_between
+        value = between(lower, upper, encoded.columns[feature].kind)
+        return Threshold(value, int(numbers.searchsorted(value, side="right")))
+
+    def _groups(
+        self, column: Column, goes_left: Array, present: Array, left_is_heavier: bool
+    ) -> tuple[CategoryGroups, bool]:
+        """The first category's side becomes the left. Also says whether that swapped the sides.
+
+        A category that the node lacks goes with its neighbour in the order, or else with the pooled rare ones, or
+        else down the heavier side.
+        """
+        assert isinstance(column, Categorical)
+        present, last, in_order = present[: len(goes_left)], len(column.values), column.ordered
+        first = 1 + present[1:].argmax()
+        if self.for_reading and len(order := _order_of(column)) and len(places := np.flatnonzero(present[order])):
+            goes_left, first, in_order = goes_left.copy(), order[places[0]], True
+            below = np.maximum(places.searchsorted(np.arange(len(order)), side="right") - 1, 0)
+            goes_left[order] = goes_left[order[places[below]]]
+        rest_go_left = bool(goes_left[last]) if is_pooled(column) and (in_order or present[last]) else left_is_heavier
+        if not in_order:
+            goes_left = np.where(present, goes_left, rest_go_left)
+        swapped = not goes_left[first]
+        return CategoryGroups(goes_left ^ swapped, rest_go_left ^ swapped), swapped
+
+
+def _order_of(column: Column) -> Array:
+    """The grower's codes from low to high. Empty unless the column is of categories that have an order."""
+    assert isinstance(column, Categorical)
+    return np.array(column.order or range(len(column.values) * column.ordered), np.intp) + 1
 
 
 def _goes_left(owners: Array, codes: Array, cuts: Array, masks: Sequence[Array | None], missing_left: Array) -> Array:
@@ -103,30 +149,6 @@ def _codes_present(owners: Array, codes: Array, masks: Sequence[Array | None]) -
     if width:
         present.ravel()[owners * width + np.minimum(codes.astype(np.intp), width - 1)] = True
     return present
-
-
-def _threshold(encoded: EncodedTable, feature: int, lower_code: int, upper_code: int) -> Threshold:
-    """Its code also places the numbers that lie between the two in other nodes, as a held-out row's may."""
-    numbers = encoded.distinct_numbers(feature)
-    if not upper_code:  # the split only separates the known values from the missing ones
-        return Threshold(inf, len(numbers))
-    lower, upper = float(numbers[lower_code - 1]), float(numbers[upper_code - 1])
-    value = threshold_between(lower, upper, encoded.columns[feature].kind)
-    return Threshold(value, int(numbers.searchsorted(value, side="right")))
-
-
-def _groups(column: Column, goes_left: Array, present: Array, left_is_heavier: bool) -> tuple[CategoryGroups, bool]:
-    """The first category's side becomes the left. Also says whether that swapped the sides.
-
-    Categories that the node lacks go with the pooled rare ones, or else down the heavier side.
-    """
-    assert isinstance(column, Categorical)
-    present, last = present[: len(goes_left)], len(column.values)
-    rest_go_left = bool(goes_left[last]) if is_pooled(column) and present[last] else left_is_heavier
-    if not column.ordered:
-        goes_left = np.where(present, goes_left, rest_go_left)
-    swapped = not goes_left[1 + present[1:].argmax()]
-    return CategoryGroups(goes_left ^ swapped, rest_go_left ^ swapped), swapped
 
 
 class SortedSearch:
@@ -216,3 +238,15 @@ class SortedSearch:
         """Running sums that start afresh at each node."""
         sums = np.cumsum(amounts, axis=1)
         return sums - np.repeat(sums[:, self._starts] - amounts[:, self._starts], self._lengths, axis=1)
+
+
+def rows_by_node(root: GrownNode, encoded: EncodedTable, rows: Array) -> Iterator[tuple[GrownNode, Array]]:
+    """Each node of a tree of two-way splits, parents first, with the places in `rows` of those that reach it."""
+    stack = [(root, np.arange(len(rows)))]
+    while stack:
+        node, own = stack.pop()
+        yield node, own
+        if split := node.split:
+            assert isinstance(split.rule, TwoWay)
+            left = split.rule.goes_left(encoded.codes(split.feature, rows[own]))
+            stack += zip(split.children.values(), (own[left], own[~left]), strict=True)

@@ -3,7 +3,7 @@
 See Breiman et al., Classification and Regression Trees, chapter 3.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from math import inf, sqrt
@@ -17,11 +17,37 @@ from dtviz.learn.grower.batch import Batch
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.graph import GrownTree
 from dtviz.learn.grower.grow import grow_on_samples
-from dtviz.learn.grower.nodes import GrownNode, GrownSplit, TwoWay, copy_tree, splits_of
+from dtviz.learn.grower.nodes import GrownNode, copy_tree, splits_of
+from dtviz.learn.grower.two_way import rows_by_node
 from dtviz.learn.pruning.decisions import Pruned, PruningStep
-from dtviz.learn.sampling import stratified_folds
+from dtviz.learn.sampling import Sample, stratified_folds
 from dtviz.learn.significance import first_split_is_significant
 from dtviz.table.model import Table
+
+
+class Link(NamedTuple):
+    """Splits that are cut together when a leaf costs `alpha`. `nodes` begin with the top one, and each adds a leaf."""
+
+    alpha: float
+    nodes: list[GrownNode]
+
+
+class RankedTree(NamedTuple):
+    """A tree, with its links from the weakest to the strongest."""
+
+    root: GrownNode
+    links: list[Link]
+
+
+class ErrorsBySize(NamedTuple):
+    """The mean squared errors of the trees of at most 1, 2, 3… leaves.
+
+    `luck` is how far below the root's error each may come by chance: the standard error of their difference.
+    """
+
+    means: Array
+    standard_errors: Array
+    luck: Array
 
 
 @dataclass(frozen=True)
@@ -33,27 +59,39 @@ class CostComplexityPruner:
     seed: int | None = None
 
     def prune(self, grown: GrownTree, validation: Table | None) -> Pruned:
-        steps = pruning_sequence(grown)
+        return chosen_subtree(grown, self.choose(grown, pruning_sequence(grown, weakest_links(grown.root))))
+
+    def choose(
+        self, grown: GrownTree, steps: list[PruningStep], errors: ErrorsBySize | None = None
+    ) -> list[PruningStep]:
+        """The steps with one marked as chosen, and any errors on held-out rows. Those may be known already."""
         first = next(index for index, step in enumerate(steps) if step.leaves <= self.max_leaves)
         if self.alpha is not None:
-            chosen = max(first, sum(step.alpha <= self.alpha for step in steps) - 1)
-        elif len(steps) == first + 1:
-            chosen = first
-        else:
-            steps[first:], best = _cross_validated(grown, steps[first:], self.seed)
-            chosen = first + best
-        steps[chosen] = replace(steps[chosen], chosen=True)
-        return Pruned(subtree(grown, steps[: chosen + 1]).graph(), steps)
+            return _with_chosen(steps, max(first, sum(step.alpha <= self.alpha for step in steps) - 1))
+        if first == len(steps) - 1:
+            return _with_chosen(steps, first)
+        errors = errors or errors_by_size(grown, steps[first].leaves, self.seed)
+        means, spreads, luck = (each[[step.leaves - 1 for step in steps[first:]]] for each in errors)
+        # Of equally good subtrees, the smallest. The last is the root alone.
+        best = int(np.flatnonzero(means[:-1] <= means[:-1].min() * (1 + 1e-9))[-1])
+        # The best of many subtrees may beat the root by luck, so it must do so by a margin. But in a small table
+        # the folds can disagree enough to hide a first split that is plainly real.
+        if means[-1] - means[best] <= luck[best] and not first_split_is_significant(grown):
+            best = len(means) - 1
+        figures = zip(steps[first:], means.tolist(), spreads.tolist(), strict=True)
+        tested = [replace(step, cv_error=error, cv_standard_error=spread) for step, error, spread in figures]
+        return _with_chosen(steps[:first] + tested, first + best)
 
 
-def pruning_sequence(grown: GrownTree) -> list[PruningStep]:
+def pruning_sequence(grown: GrownTree, links: Sequence[Link]) -> list[PruningStep]:
     """From the whole tree to its root alone. Links of equal strength are cut in one step."""
-    links, ids = weakest_links(grown.root), grown.split_ids()
-    error = squared_error(grown.root) / grown.root.weight - sum(link.error for link in links)
-    steps = [PruningStep(0.0, 1 + sum(link.leaves for link in links), max(error, 0.0), ())]
-    for link in links:
+    ids, weight = grown.split_ids(), grown.root.weight
+    added = [sum(map(_error_removed, link.nodes)) / weight for link in links]
+    error = squared_error(grown.root) / weight - sum(added)
+    steps = [PruningStep(0.0, 1 + len(ids), max(error, 0.0), ())]
+    for link, error in zip(links, added, strict=True):
         last = steps[-1]
-        step = PruningStep(link.alpha, last.leaves - link.leaves, last.error + link.error, (ids[link.split],))
+        step = PruningStep(link.alpha, last.leaves - len(link.nodes), last.error + error, (ids[link.nodes[0]],))
         if last.nodes and link.alpha <= last.alpha * (1 + 1e-9):
             steps[-1] = replace(step, alpha=last.alpha, nodes=tuple(sorted(last.nodes + step.nodes)))
         else:
@@ -61,38 +99,19 @@ def pruning_sequence(grown: GrownTree) -> list[PruningStep]:
     return steps
 
 
-def subtree(grown: GrownTree, steps: Sequence[PruningStep]) -> GrownTree:
-    """The tree with these steps taken."""
-    if not (cut := {node for step in steps for node in step.nodes}):
-        return grown
-    pruned = replace(grown, root=copy_tree(grown.root))
-    for number, (node, _, _) in enumerate(list(pruned.preorder())):
-        if number in cut:
-            node.split, node.reason = None, "pruned"
-    return pruned
+def _with_chosen(steps: list[PruningStep], chosen: int) -> list[PruningStep]:
+    return [*steps[:chosen], replace(steps[chosen], chosen=True), *steps[chosen + 1 :]]
 
 
-def _cross_validated(grown: GrownTree, steps: list[PruningStep], seed: int | None) -> tuple[list[PruningStep], int]:
-    """The steps with their errors on held-out rows, and the index of the best. The last step is the root alone."""
-    errors = errors_by_size(grown, [step.leaves for step in steps], seed)
-    # Of equally good subtrees, the smallest.
-    best = int(np.flatnonzero(errors.means[:-1] <= errors.means[:-1].min() * (1 + 1e-9))[-1])
-    # The best of many subtrees may beat the root by luck, so it must do so by more than a standard error. But in a
-    # small table the folds can disagree enough to hide a first split that is plainly real.
-    saving = errors.means[-1] - errors.means[best]
-    if saving <= errors.standard_errors_against_root[best] and not first_split_is_significant(grown):
-        best = len(steps) - 1
-    figures = zip(steps, errors.means.tolist(), errors.standard_errors.tolist(), strict=True)
-    return [replace(step, cv_error=error, cv_standard_error=spread) for step, error, spread in figures], best
-
-
-class Link(NamedTuple):
-    """A split that is cut when a leaf costs `alpha`, which adds `error` and takes away `leaves`."""
-
-    alpha: float
-    split: GrownSplit
-    error: float
-    leaves: int
+def chosen_subtree(grown: GrownTree, steps: Sequence[PruningStep]) -> Pruned:
+    """The tree with the steps taken as far as the chosen one."""
+    chosen = next(index for index, step in enumerate(steps) if step.chosen)
+    if cut := {node for step in steps[: chosen + 1] for node in step.nodes}:
+        grown = replace(grown, root=copy_tree(grown.root))
+        for number, (node, _, _) in enumerate(list(grown.preorder())):
+            if number in cut:
+                node.split, node.reason = None, "pruned"
+    return Pruned(grown.graph(), steps)
 
 
 def squared_error(node: GrownNode) -> float:
@@ -102,34 +121,39 @@ def squared_error(node: GrownNode) -> float:
     return node.weight - sum(weight * weight for weight in node.counts) / node.weight
 
 
+def _error_removed(node: GrownNode) -> float:
+    return squared_error(node) - sum(map(squared_error, node.split.children.values())) if node.split else 0
+
+
 def weakest_links(root: GrownNode) -> list[Link]:
     """In the order that they are cut. Errors are divided by the table's weight, as scikit-learn's are.
 
-    A split below it goes with a link, and is not listed, unless it is the weaker. So from the bottom up, each split
-    takes in the strongest links below it for as long as they are no weaker than what it has become.
+    A split below it goes with a link, and is not a link itself, unless it is the weaker. So from the bottom up, each
+    split takes in the strongest links below it for as long as they are no weaker than what it has become.
     """
     below: dict[GrownNode, list[tuple[float, int, Link]]] = {}
     for order, (node, split) in enumerate(reversed(list(splits_of(root)))):
-        children = split.children.values()
-        *smaller, heap = sorted((below.pop(child, []) for child in children), key=len)
+        *smaller, heap = sorted((below.pop(child, []) for child in split.children.values()), key=len)
         for entry in (entry for each in smaller for entry in each):
             heappush(heap, entry)
-        error = (squared_error(node) - sum(map(squared_error, children))) / root.weight
-        leaves = len(children) - 1
-        while heap and heap[0][2].alpha >= error / leaves * (1 - 1e-9):
+        error, nodes = _error_removed(node) / root.weight, [node]
+        while heap and heap[0][2].alpha >= error / len(nodes) * (1 - 1e-9):
             strongest = heappop(heap)[2]
-            error, leaves = error + strongest.error, leaves + strongest.leaves
-        heappush(heap, (-error / leaves, order, Link(error / leaves, split, error, leaves)))
+            error += strongest.alpha * len(strongest.nodes)
+            nodes += strongest.nodes
+        heappush(heap, (-error / len(nodes), order, Link(error / len(nodes), nodes)))
         below[node] = heap
     return sorted((link for _, _, link in below.get(root, [])), key=lambda link: link.alpha)
 
 
-class ErrorsBySize(NamedTuple):
-    """Mean squared errors. The last array is for each one's difference from that of the root alone."""
-
-    means: Array
-    standard_errors: Array
-    standard_errors_against_root: Array
+def ranked(root: GrownNode, max_leaves: float) -> RankedTree:
+    """Cuts the weakest links, in place, until the tree has at most so many leaves."""
+    links = weakest_links(root)[::-1]
+    leaves = 1 + sum(len(link.nodes) for link in links)
+    while leaves > max_leaves:
+        nodes = links.pop().nodes
+        nodes[0].split, nodes[0].reason, leaves = None, "pruned", leaves - len(nodes)
+    return RankedTree(root, links[::-1])
 
 
 def scheme_for(rows: int) -> tuple[int, int]:
@@ -139,47 +163,43 @@ def scheme_for(rows: int) -> tuple[int, int]:
     return 10 if rows <= 10_000 else 5 if rows <= 20_000 else 3, 1
 
 
-def errors_by_size(grown: GrownTree, sizes: Sequence[int], seed: int | None) -> ErrorsBySize:
-    """`sizes` are numbers of leaves, falling to 1. Each fold's own tree is pruned to at most that many."""
+def errors_by_size(grown: GrownTree, max_leaves: int, seed: int | None) -> ErrorsBySize:
+    """Cross-validates the way that a tree was grown. Each fold's own tree is pruned to each size."""
     encoded, table = grown.encoded, grown.encoded.table
     count, repeats = scheme_for(table.samples)
     seeds = range((seed or 0) * repeats, ((seed or 0) + 1) * repeats)
-    folds = [fold for each in seeds for fold in stratified_folds(table, count, each)]
-    trees = grow_on_samples(encoded, grown.growth, [training for training, _ in folds])
-    errors, savings = _Means(len(sizes)), _Means(len(sizes))
-    for done, (_, test) in enumerate(folds):
-        with progress.stage("Choosing the tree's size", done / len(folds)):
-            held_out = Batch.root(encoded, test)
-            for index, loss in enumerate(_losses(next(trees), sizes[::-1], encoded, held_out.rows)):
-                if not index:
-                    of_root = loss.copy()
-                errors.add(-1 - index, loss, held_out, encoded)
-                savings.add(-1 - index, of_root - loss, held_out, encoded)
+    trainings, tests = zip(*(fold for each in seeds for fold in stratified_folds(table, count, each)), strict=True)
+    trees = (ranked(root, max_leaves) for root in grow_on_samples(encoded, grown.growth, trainings))
+    means, *spreads = held_out_errors(encoded, trees, tests, max_leaves)
     # Repeats test the same rows again, so they make the means no more certain.
-    return ErrorsBySize(errors.means, errors.standard_errors * sqrt(repeats), savings.standard_errors * sqrt(repeats))
+    return ErrorsBySize(means, *(each * sqrt(repeats) for each in spreads))
 
 
-def _losses(root: GrownNode, sizes: Sequence[int], encoded: EncodedTable, rows: Array) -> Iterator[Array]:
-    """For each of the rising sizes, the squared error of each of these rows under the subtree of that size."""
-    links = weakest_links(root)
-    closed = {link.split for link in links}
-    loss, leaves, size = _loss(root, encoded, rows), {root.split: np.arange(len(rows))}, 1
-    for most in sizes:
-        while links and size + links[-1].leaves <= most:
-            link = links.pop()
-            size += link.leaves
-            # A split that is no link of its own was cut with the one above it, so it comes back with it too.
-            waiting = [link.split]
-            while waiting:
-                split = waiting.pop()
-                assert isinstance(split.rule, TwoWay)
-                own = leaves.pop(split)
-                left = split.rule.goes_left(encoded.codes(split.feature, rows[own]))
-                for child, part in zip(split.children.values(), (own[left], own[~left]), strict=True):
-                    loss[part], leaves[child.split] = _loss(child, encoded, rows[part]), part
-                    if child.split and child.split not in closed:
-                        waiting.append(child.split)
-        yield loss
+def held_out_errors(
+    encoded: EncodedTable, trees: Iterable[RankedTree], tests: Sequence[Sample], max_leaves: int
+) -> ErrorsBySize:
+    """Tries each tree, at each size, on its own test rows. `trees` may grow them as they are asked for."""
+    sums, waiting = [], iter(trees)
+    for done, test in enumerate(tests):
+        with progress.stage("Choosing the tree's size", done / len(tests)):
+            tree, held_out = next(waiting), Batch.root(encoded, test)
+            of_root, own = _loss(tree.root, encoded, held_out.rows), np.empty((2, max_leaves, 5))
+            for leaves, loss in _losses(tree, encoded, held_out.rows):
+                # These figures also stand for the larger sizes, until the next subtree fits.
+                own[:, leaves - 1 :] = [[_sums(each, held_out, encoded)] for each in (loss, of_root - loss)]
+            sums.append(own)
+    errors, savings = map(_mean_and_standard_error, np.sum(sums, axis=0))
+    return ErrorsBySize(*errors, savings[1])
+
+
+def _losses(tree: RankedTree, encoded: EncodedTable, rows: Array) -> Iterator[tuple[int, Array]]:
+    """From the root alone to the whole tree: the number of leaves, and the squared error of each of these rows."""
+    reached, loss, leaves = dict(rows_by_node(tree.root, encoded, rows)), _loss(tree.root, encoded, rows), 1
+    yield leaves, loss
+    for link in reversed(tree.links):
+        for child in (child for node in link.nodes if node.split for child in node.split.children.values()):
+            loss[reached[child]] = _loss(child, encoded, rows[reached[child]])
+        yield (leaves := leaves + len(link.nodes)), loss
 
 
 def _loss(node: GrownNode, encoded: EncodedTable, rows: Array) -> Array:
@@ -189,23 +209,20 @@ def _loss(node: GrownNode, encoded: EncodedTable, rows: Array) -> Array:
     return (1 - 2 * shares + shares @ shares)[encoded.classes[rows]]
 
 
-class _Means:
-    """Weighted means over the held-out rows of all the folds, with their standard errors."""
+def _sums(values: Array, batch: Batch, encoded: EncodedTable) -> tuple[float, ...]:
+    """The sums of w and wx, and of w², w²x and w²x², over units of weight w and mean value x.
 
-    def __init__(self, count: int) -> None:
-        # The sums of w and wx, and of w², w²x and w²x², over rows with weight w and value x.
-        self._sums = np.zeros((count, 5))
+    The units are what is independent: the rows, or the groups if there are any.
+    """
+    sizes = np.ones(len(values)) if batch.weights is None else batch.weights
+    if (groups := encoded.table.groups) is not None:
+        totals, sizes = (np.bincount(groups[batch.rows], each) for each in (sizes * values, sizes))
+        return sizes.sum(), totals.sum(), sizes @ sizes, sizes @ totals, totals @ totals
+    squares = sizes if encoded.weights is None else sizes * encoded.weights[batch.rows]
+    return sizes.sum(), sizes @ values, squares.sum(), squares @ values, squares @ values**2
 
-    def add(self, index: int, values: Array, batch: Batch, encoded: EncodedTable) -> None:
-        sizes = np.ones(len(values)) if batch.weights is None else batch.weights
-        squares = sizes if encoded.weights is None else sizes * encoded.weights[batch.rows]
-        self._sums[index] += (sizes.sum(), sizes @ values, squares.sum(), squares @ values, squares @ values**2)
 
-    @property
-    def means(self) -> Array:
-        return self._sums[:, 1] / self._sums[:, 0]
-
-    @property
-    def standard_errors(self) -> Array:
-        weight, _, squares, first, second = self._sums.T
-        return np.sqrt(np.maximum(second - 2 * self.means * first + self.means**2 * squares, 0)) / weight
+def _mean_and_standard_error(sums: Array) -> tuple[Array, Array]:
+    weight, total, squares, first, second = sums.T
+    means = total / weight
+    return means, np.sqrt(np.maximum(second - 2 * means * first + means**2 * squares, 0)) / weight

@@ -81,7 +81,8 @@ class _Pruning:
     """Prunes children first, in place."""
 
     def __init__(self, grown: GrownTree, confidence: float) -> None:
-        self._encoded, self._growth, self._ids = grown.encoded, grown.growth, grown.split_ids()
+        self._encoded, self._growth = grown.encoded, grown.growth
+        self._ids = {node.split: number for node, number in grown.split_ids().items() if node.split}
         self._tolerance = grown.growth.stopping.weight_tolerance
         self._estimate = ErrorEstimate(confidence)
         self._subtree_estimates: dict[GrownSplit, float] = {}

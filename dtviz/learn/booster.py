@@ -1,0 +1,69 @@
+"""A small gradient booster. Its scores are smoother than the outcomes, so a tree grown on them chases less noise."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dtviz import progress
+from dtviz.learn.criteria import Array
+from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.encoding import EncodedTable
+from dtviz.learn.grower.grow import Growth, grow_each
+from dtviz.learn.grower.nodes import Stopping
+from dtviz.learn.grower.scores import Chooser
+from dtviz.learn.grower.squared_error import CART_TOLERANCE
+from dtviz.learn.grower.two_way import TwoWaySplitter, rows_by_node
+from dtviz.table.model import Column, Numeric, Table
+
+_ROUNDS, _DEPTH, _RATE = 8, 3, 0.35
+_L2_PENALTY = 5
+# With the missing values, a number then has 64 codes.
+_BINS = 63
+# A row weighs 1 for a number, and p(1 − p) for two classes.
+_LIGHTEST_NUMBER_LEAF, _LIGHTEST_CLASS_LEAF = 10, 4
+
+
+def boosted_scores(table: Table, outcomes: Array, samples: Sequence[Batch]) -> Array:
+    """Fits a booster to each sample by Newton's method, and returns each one's score for every row of the table.
+
+    `outcomes` are numbers, or 0 and 1 for two classes, whose scores are then log-odds.
+    """
+    every_row = np.arange(len(table))
+    # With counts, the grower takes an entry's weight for its rows, so a leaf's least size is a weight.
+    binned = Table(Numeric("", outcomes), tuple(map(_binned, table.features)), counts=np.ones(len(table), np.int64))
+    encoded, lightest = EncodedTable(binned), _LIGHTEST_NUMBER_LEAF if table.is_regression else _LIGHTEST_CLASS_LEAF
+    growth = Growth(TwoWaySplitter(lightest), Chooser("squared-error", CART_TOLERANCE), Stopping(_DEPTH), False)
+
+    def residuals(sample: Batch, scores: Array) -> Batch:
+        own = scores[sample.rows]
+        expected = own if table.is_regression else 1 / (1 + np.exp(-own))
+        curvature = np.ones(len(own)) if table.is_regression else expected * (1 - expected)
+        weights = curvature if sample.weights is None else curvature * sample.weights
+        targets = (outcomes[sample.rows] - expected) / curvature
+        return replace(Batch.of_one_node(encoded, sample.rows, weights), targets=targets)
+
+    means = np.array([np.average(outcomes[sample.rows], weights=sample.weights) for sample in samples])
+    if not table.is_regression:
+        means = np.clip(means, 1e-4, 1 - 1e-4)
+        means = np.log(means / (1 - means))
+    all_scores = np.repeat(means[:, np.newaxis], len(table), axis=1)
+    for done in range(_ROUNDS):
+        with progress.stage("Looking for patterns", done / _ROUNDS):
+            trees = grow_each(encoded, growth, list(map(residuals, samples, all_scores)))
+            for root, scores in zip(trees, all_scores, strict=True):
+                for node, rows in rows_by_node(root, encoded, every_row):
+                    if not node.split:
+                        scores[rows] += _RATE * node.mean * node.weight / (node.weight + _L2_PENALTY)
+    return all_scores
+
+
+def _binned(column: Column) -> Column:
+    """A number of many values is raised to the next of its quantiles."""
+    if not isinstance(column, Numeric):
+        return column
+    known = np.sort(column.numbers[~column.missing])
+    if np.count_nonzero(np.diff(known)) < _BINS:
+        return column
+    tops = known[np.arange(1, _BINS + 1) * len(known) // _BINS - 1]
+    return replace(column, numbers=np.append(tops, np.nan)[tops.searchsorted(column.numbers)])

@@ -1,0 +1,150 @@
+"""The default CART tree. Its questions may be chosen on a booster's scores, or on a target with its tails capped.
+
+Those stand-ins are then thrown away, and every figure of the tree comes from the true rows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dtviz.learn.booster import boosted_scores
+from dtviz.learn.criteria import Array, measure
+from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.encoding import EncodedTable
+from dtviz.learn.grower.graph import GrownTree
+from dtviz.learn.grower.grow import Growth, grow, grow_each, grow_on_samples
+from dtviz.learn.grower.nodes import GrownNode, Stopping, make_leaves
+from dtviz.learn.grower.squared_error import means_and_errors
+from dtviz.learn.grower.two_way import rows_by_node
+from dtviz.learn.pruning.cost_complexity import (
+    CostComplexityPruner,
+    ErrorsBySize,
+    RankedTree,
+    chosen_subtree,
+    held_out_errors,
+    pruning_sequence,
+    ranked,
+)
+from dtviz.learn.pruning.decisions import Pruned
+from dtviz.learn.sampling import stratified_folds
+from dtviz.learn.skew import capped_target
+from dtviz.table.model import Table
+from dtviz.tree.info import TreeInfo
+
+# A smaller table gives a booster too little to learn from. On a larger one, plain CART does as well.
+FEWEST_GUIDED_ROWS, MOST_GUIDED_ROWS = 100, 10_000
+_MOST_ROWS_FOR_FIVE_FOLDS = 4_000
+_GUIDED_DEPTH = 6
+_MOST_IN_BREAKDOWN = 8
+# The least of plain CART's errors owes more to luck, so it must be this much lower to win.
+_PLAIN_MARGIN = 0.03
+# Two kinds of tree have more chances than one to beat the root by luck.
+_MORE_LUCK = 1.5
+
+
+def default_cart(
+    encoded: EncodedTable, growth: Growth, pruner: CostComplexityPruner, info: TreeInfo
+) -> tuple[GrownTree, Pruned]:
+    """The largest tree that competed, and the subtree of it that did best on held-out rows."""
+    capped = capped_target(encoded.table)
+    judged = encoded if capped is None else encoded.with_targets(capped)
+    guided = errors = None
+    if pruner.alpha is None and _can_be_guided(encoded.table):
+        guided, errors = _guided_or_plain(judged, growth, pruner)
+    root, links = guided or ranked(grow(judged, growth), pruner.max_leaves)
+    grown = GrownTree(root, judged, growth, replace(info, guided=guided is not None, skewed=capped is not None))
+    steps = pruner.choose(grown, pruning_sequence(grown, links), errors)
+    if _is_breakdown(encoded) and not steps[-1].chosen:
+        steps = [replace(step, chosen=step is steps[0]) for step in steps]
+    if capped is not None:
+        grown = replace(grown, encoded=encoded)
+        _count_true_rows(root, encoded, Batch.root(encoded))
+    return grown, chosen_subtree(grown, steps)
+
+
+def _is_breakdown(encoded: EncodedTable) -> bool:
+    """Whether there is just one column, of a few categories. If it matters at all, a reader wants each one's figure."""
+    return len(encoded.columns) == 1 and not encoded.numeric[0] and encoded.widths[0] <= _MOST_IN_BREAKDOWN
+
+
+def _can_be_guided(table: Table) -> bool:
+    has_one_score = table.is_regression or len(table.classes.values) == 2
+    return has_one_score and len(table.features) > 1 and FEWEST_GUIDED_ROWS <= table.samples <= MOST_GUIDED_ROWS
+
+
+def _guided_or_plain(
+    encoded: EncodedTable, growth: Growth, pruner: CostComplexityPruner
+) -> tuple[RankedTree | None, ErrorsBySize]:
+    """Tries both on the same folds. Returns the guided tree, or None if plain CART wins, and the winner's errors."""
+    table, most = encoded.table, int(pruner.max_leaves)
+    folds = stratified_folds(table, 5 if table.samples <= _MOST_ROWS_FOR_FIVE_FOLDS else 3, pruner.seed)
+    trainings, tests = zip(*folds, strict=True)
+    samples = [Batch.root(encoded, training) for training in trainings]
+    outcomes = encoded.classes.astype(float) if encoded.targets is None else encoded.targets
+    scores = boosted_scores(table, outcomes, samples)
+    # The whole table's guide is the mean of the folds' own, which is smoother still and costs nothing.
+    *trees, whole = _guided_trees(
+        encoded, growth, most, [*samples, Batch.root(encoded)], [*scores, scores.mean(axis=0)]
+    )
+
+    guided = held_out_errors(encoded, trees, tests, most)
+    plain_trees = (ranked(root, most) for root in grow_on_samples(encoded, growth, trainings))
+    plain = held_out_errors(encoded, plain_trees, tests, most)
+    ratio = plain.means.min() / (guided.means.min() or 1)
+    plain_wins = ratio < 1 - _PLAIN_MARGIN or np.isclose(ratio, 1, rtol=1e-9) or not whole.links
+    tree, errors = (None, plain) if plain_wins else (whole, guided)
+    return tree, errors._replace(luck=errors.luck * _MORE_LUCK)
+
+
+def _guided_trees(
+    encoded: EncodedTable, growth: Growth, most: int, samples: Sequence[Batch], all_scores: Sequence[Array]
+) -> list[RankedTree]:
+    """A tree for each sample, grown and ranked on its scores, with its nodes counting the true rows."""
+    numeric = encoded.with_targets(all_scores[0])
+    depth = min(growth.stopping.max_depth, max(_GUIDED_DEPTH, most // 3))
+    growth = replace(growth, stopping=replace(growth.stopping, max_depth=depth))
+    roots = (
+        replace(Batch.of_one_node(numeric, sample.rows, sample.weights), targets=scores[sample.rows])
+        for sample, scores in zip(samples, all_scores, strict=True)
+    )
+    trees = []
+    for root, sample in zip(grow_each(numeric, growth, roots), samples, strict=True):
+        links = ranked(root, most).links
+        _count_true_rows(root, encoded, sample)
+        links = [link._replace(nodes=[node for node in link.nodes if node.split]) for link in links]
+        trees.append(RankedTree(root, [link for link in links if link.nodes]))
+    return trees
+
+
+def _count_true_rows(root: GrownNode, encoded: EncodedTable, sample: Batch) -> None:
+    """Gives each node the figures of its own rows in the sample. A node whose rows all agree loses its split."""
+    nodes, places = zip(*rows_by_node(root, encoded, sample.rows), strict=True)
+    weights = [None if sample.weights is None else sample.weights[own] for own in places]
+    batch = Batch.joined(
+        [Batch.of_one_node(encoded, sample.rows[own], w) for own, w in zip(places, weights, strict=True)]
+    )
+    moments = None
+    if batch.targets is not None:
+        moments = means_and_errors(batch.targets, batch.weights, batch.owners, batch.counts[:, 0])
+    for node, true in zip(nodes, make_leaves(batch.counts, 0, Stopping(), moments)[0], strict=True):
+        node.counts, node.weight, node.entropy, node.prediction = (
+            true.counts,
+            true.weight,
+            true.entropy,
+            true.prediction,
+        )
+        node.mean, node.squared_error = true.mean, true.squared_error
+        if "pure" in (node.reason, true.reason):
+            node.reason = true.reason
+        if node.reason == "pure":
+            node.split = None
+    for node in nodes:
+        if split := node.split:
+            children = split.children.values()
+            if moments is None:
+                known = np.array([child.counts for child in children], float)
+                measures = measure(known, np.zeros(1, np.intp), known.sum(axis=0, keepdims=True))
+                split.gain, split.score = measures.gain.item(), measures.gini_index.item()
+            else:
+                split.gain = sum(child.weight * (child.mean - node.mean) ** 2 for child in children) / node.weight
