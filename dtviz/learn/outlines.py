@@ -123,7 +123,7 @@ class Completer:
 
     @cached_property
     def learner(self) -> Learner:
-        name = self.options.selected_algorithm or default_algorithm(self.encoded).algorithm
+        name = (self.options.selected or default_algorithm(self.encoded)[0]).name
         return Learner(algorithm_named(name, self.options, self.encoded.table), self.options)
 
     @cached_property

@@ -8,6 +8,8 @@ import networkx as nx
 import numpy as np
 
 from dtviz.learn.criteria import ENTROPY, Array, gain_ratio, measure, plain_numbers
+from dtviz.learn.sampling import groups_and_effective_rows
+from dtviz.learn.skew import median_and_quartiles
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import Label
 from dtviz.tree.algorithms import traits_named
@@ -50,7 +52,7 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     info, counted = info_of(tree), copy_of(tree)
     classes = [] if table.is_regression else list(dict.fromkeys([*classes_of(tree), *table.classes.values]))
     set_info(counted, replace(info, classes=classes))
-    summary, router = _Summary(table, classes), Router(counted, table.columns, len(table))
+    summary, router = _Summary(table, classes, info.skewed), Router(counted, table.columns, len(table))
 
     def divide(node: Node, rows: Array, shares: Array) -> dict[Node, tuple[Array, Array, ClassValue | MeanValue]]:
         """Each child's rows, their shares and its value."""
@@ -86,8 +88,8 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
 
 
 class _Summary:
-    def __init__(self, table: Table, classes: list) -> None:
-        self._table, self._classes = table, classes
+    def __init__(self, table: Table, classes: list, skewed: bool) -> None:
+        self._table, self._classes, self._skewed = table, classes, skewed
         if classes:
             self._codes = np.array([classes.index(label) for label in table.classes.values])[table.classes.codes]
 
@@ -102,6 +104,10 @@ class _Summary:
             value.weight = weight
             # Kish's effective sample size.
             value.effective_samples = float(weight**2 / (sizes @ table.weights[rows])) if weight else 0
+        if table.groups is not None and weight:
+            value.groups, value.effective_samples = groups_and_effective_rows(table, rows, sizes)
+        if self._skewed and isinstance(value, MeanValue):
+            value.median, value.quartiles = median_and_quartiles(table, rows, sizes, copies.sum())
         return value
 
     def _mix(self, rows: Array, sizes: Array) -> ClassValue:

@@ -15,11 +15,11 @@ from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluat
 from dtviz.learn.evaluation.trials import (
     SizeError,
     TreeTrial,
-    cross_validation_trials,
     errors_by_depth,
     errors_by_leaves,
     errors_that_chose_the_size,
     evaluate,
+    unseen_trials,
 )
 from dtviz.learn.options import HOLD_OUT_METHODS
 from dtviz.learn.recount import recounted
@@ -94,9 +94,8 @@ def measure_training(training: Training, table: Table, test: Table | None) -> Fi
         unseen = [TreeTrial(tree, test)]
         evaluation = evaluate(unseen, "test", guess)
     elif table.samples > 1:
-        unseen = cross_validation_trials(table, training.learner)
-        is_whole = sum(trial.table.samples for trial in unseen) == table.samples
-        evaluation = evaluate(unseen, "folds" if is_whole else "part", guess)
+        unseen, method = unseen_trials(training, table)
+        evaluation = evaluate(unseen, method, guess)
     progress.report("Measuring the tree")
     algorithm, by_leaves = training.algorithm, errors_that_chose_the_size(tree)
     if algorithm.name == "cart" and not algorithm.cross_validates and algorithm.pruning not in HOLD_OUT_METHODS:

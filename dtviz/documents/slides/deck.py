@@ -29,7 +29,7 @@ from dtviz.learn.working.explain import explain, taught_algorithm
 from dtviz.options import given_options, on_command_line
 from dtviz.table.model import Table
 from dtviz.table.notes import log
-from dtviz.tree.algorithms import CART, ID3
+from dtviz.tree.algorithms import CART
 
 _FRAME_FORMATS = ("svg", "png")
 _FRAME_DPI = 144
@@ -109,7 +109,7 @@ def _for_a_lecture(options: LearnOptions, table: Table) -> LearnOptions:
     if options.selected is not None or is_textbook_example(table):
         return options
     is_large, traits = table.samples > _LARGE_TABLE_ROWS, taught_algorithm(options, table)
-    if default_algorithm(EncodedTable(table)).algorithm == ID3.name:
+    if not default_algorithm(EncodedTable(table))[0].two_way:
         return options
     traits = CART if is_large else traits
     note = f"The lecture teaches the textbook's {traits.title}, whose tree may differ from the one that draw gives."

@@ -89,9 +89,11 @@ def error_curve(explanation: Explanation) -> ErrorCurve:
     if len(steps := explanation.sequence) > 1 and steps[-1].cv_error is not None:
         spread = {*_spread_sizes(len(steps) - 1), *(place for place, step in enumerate(steps[::-1]) if step.chosen)}
         shown = [steps[-1 - place] for place in sorted(spread)]
-        unseen = errors_by_size(explanation.grown, [step.leaves for step in shown[::-1]], explanation.options.seed)
+        unseen = errors_by_size(explanation.grown, shown[-1].leaves, explanation.options.seed).means.tolist()
         leaves, errors = [step.leaves for step in shown], [step.error for step in shown]
-        return ErrorCurve(leaves, errors, unseen.means[::-1].tolist(), scheme_for(table.samples)[0], is_squared=True)
+        return ErrorCurve(
+            leaves, errors, [unseen[size - 1] for size in leaves], scheme_for(table.samples)[0], is_squared=True
+        )
     trials = []
     if explanation.validation:
         trials.append((explanation.unpruned, table, explanation.validation))

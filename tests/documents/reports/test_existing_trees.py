@@ -37,7 +37,7 @@ def test_other_rows_may_be_training_rows(tree, bank, read):
 def test_a_test_table_is_taken_as_unseen(with_data, tree, bank, read):
     reader = read(tree, data=bank[::2] if with_data else None, test=bank[1::2])
     assert "On rows that it has not seen" in reader.summary and "learnt from these" not in reader.summary
-    assert reader.groups == read(bank[::2], max_depth=2, test=bank[1::2]).groups
+    assert reader.groups == read(bank[::2], algorithm="cart", max_depth=2, test=bank[1::2]).groups
 
 
 def test_a_bare_dict_takes_its_figures_from_the_data(read):

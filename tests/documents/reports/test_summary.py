@@ -144,7 +144,7 @@ def test_groups_that_tie(bundled, read):
 
 def test_tiny_groups_are_pooled_and_noted(read, caplog):
     rows = [{"ward": "a", "ill": "no"}] * 40 + [{"ward": "b", "ill": "yes"}] * 30 + [{"ward": "b", "ill": "no"}] * 9
-    reader = read([*rows, {"ward": "secure unit", "ill": "yes"}])
+    reader = read([*rows, {"ward": "secure unit", "ill": "yes"}], algorithm="id3")
     assert [row["Rule"] for row in reader.groups] == ["ward = b", "ward = a", "One other group", "All rows"]
     assert "secure unit" not in reader.summary and "One other group is higher still" in reader.points[0]
     assert "fewer than 5 rows" in caplog.text

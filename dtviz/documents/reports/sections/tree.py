@@ -47,7 +47,7 @@ def _why_this_kind(findings: Findings, wording: ReportWording) -> str:
 def ranked_features(findings: Findings) -> dict[str, float]:
     if findings.failure:
         return {}
-    return importances([split for split in findings.splits if split.beyond_luck or findings.is_tiny])
+    return importances(findings.tree, findings.table)
 
 
 def importance_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[Block]:
