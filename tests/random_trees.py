@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from math import inf, nextafter
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 import networkx as nx
 import pandas as pd
@@ -16,7 +17,7 @@ from dtviz.table.values import DAY_MILLISECONDS, EPOCH
 from dtviz.tree.info import info_of
 from dtviz.tree.predict import read_for
 from dtviz.tree.route import route
-from dtviz.tree.splits import branches_of, feature_of
+from dtviz.tree.splits import branches_of, feature_of, features_asked
 from dtviz.tree.thresholds import shortest_form
 
 KINDS = ["id3", "c45", "cart", "regression", "weighted id3", "weighted cart", "sklearn", "boosted", "bare"]
@@ -79,6 +80,19 @@ def random_case(kind, seed=0, awkward=False):
     near, hairline = _beside_thresholds(tree, rows)
     types = {name: type(make()) for name, make in columns.items()}
     return Case(tree, types, rows + near, hairline, dtviz.predict(tree, rows + near + hairline))
+
+
+@cache
+def seasonal_case(zone):
+    """A tree that asks only about a date's month and weekday, its times, which are near midnight, and its answers."""
+    dice, clock = random.Random(0), zone and (ZoneInfo(zone) if "/" in zone else datetime.strptime(zone, "%z").tzinfo)
+    days = [datetime(2022, 1, 1, tzinfo=clock) + timedelta(dice.randrange(1000)) for _ in range(400)]
+    moments = [*(day + timedelta(minutes=dice.randrange(-50, 50)) for day in days), None]
+    classes = ["busy" if each and (each.month in (6, 7, 8) or each.weekday() > 4) else "calm" for each in moments]
+    column = pd.Series(moments) if zone != "+05:30" else [each and each.isoformat() for each in moments]
+    tree = dtviz.cart(table := pd.DataFrame({"at": column, "y": classes}), keep="at", max_depth=2)
+    assert set(features_asked(tree)) == {"at (month)", "at (weekday)"}
+    return tree, moments, dtviz.predict(tree, table)
 
 
 def _learn(kind, rows, classes, dice):

@@ -20,7 +20,7 @@ def to_sql(
     Args:
         tree: A tree from any learner or importer.
         table: The table to select from, such as sales or shop.sales.
-        dialect: standard (for SQLite, DuckDB and PostgreSQL), sqlite, postgresql, mysql, sqlserver, bigquery or spark.
+        dialect: standard, sqlite, duckdb, postgresql, mysql, sqlserver, bigquery or spark.
         positive: The class whose probability is given. Default: the predicted class.
         lang: The language of the comments: en or zh. Default: the table's.
 

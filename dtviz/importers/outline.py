@@ -19,8 +19,9 @@ from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.inference.numbers import MULTIPLIERS, is_unit
 from dtviz.table.values import Kind, Label
 from dtviz.tree.algorithms import ALGORITHMS
-from dtviz.tree.builder import TreeBuilder, set_info
-from dtviz.tree.info import TreeInfo, classes_of
+from dtviz.tree.builder import TreeBuilder, recognise_date_parts, set_info
+from dtviz.tree.info import TreeInfo, classes_of, info_of
+from dtviz.tree.predict import date_columns
 from dtviz.tree.schema import check_tree
 from dtviz.tree.splits import UPPER_BOUND_OPS, BranchTest, Split, features_asked
 from dtviz.tree.values import ClassValue, MeanValue
@@ -214,6 +215,10 @@ class _OutlineReader:
                 stack += reversed(self._below(place, added, *splits[place], builder, value()))
         tree = builder.build(TreeInfo(task="regression" if regression else "classification", classes=self._classes()))
         set_info(tree, replace(self._info(regression, source), features=features_asked(tree), classes=classes_of(tree)))
+        recognise_date_parts(tree)
+        if "zone" in self._settings:
+            zones, info = dict.fromkeys(date_columns(tree), self._settings["zone"].value), info_of(tree)
+            set_info(tree, replace(info, reading={**info.reading, "zones": zones}))
         return tree
 
     def _halves(self, line: Line) -> tuple[Typed, _Node]:
@@ -346,11 +351,9 @@ class _OutlineReader:
 
     def _info(self, regression: bool, source: str) -> TreeInfo:
         settings = {name: typed.value for name, typed in self._settings.items()}
-        dates = [feature for feature, kind in self._kinds.items() if kind in ("date", "datetime")]
         reading = {
             **{name: settings.get(name) for name in ("count", "weight", "group")},
             "missing": [each.value for each in self._settings.get("missing", Typed("", "")).items()],
-            "zones": dict.fromkeys(dates, settings["zone"]) if "zone" in settings else None,
             "units": {feature: unit for feature, unit in self._units.items() if unit not in "$€£¥₹₩"},
             "shown_units": self._units,
         }

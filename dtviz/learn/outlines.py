@@ -70,6 +70,8 @@ def _read_table(tree: nx.DiGraph, data: Any, options: dict[str, Any]) -> Table:
     target = target or _likely_target(tree, given)
     roles: dict[str, dict[str, None]] = {"keep": {}, "categorical": {}, "numeric": {}}
     for node in tree:
+        if (part := info.reading.get("date_parts", {}).get(split_of(tree, node).feature)) and part["column"] in given:
+            roles["keep"][part["column"]] = None
         # A name that no column has is refused later, where the table's own features are known.
         if name := _like(split_of(tree, node).feature, given.names):
             if name == (target or given.names[-1]):

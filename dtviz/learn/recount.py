@@ -30,7 +30,9 @@ def refreshed(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     """
     info, stale, bare = info_of(tree), is_stale(tree), copy_of(tree)
     forget_figures(bare, lambda node: not (stale or info.is_regression) or has_own_answer(tree, node))
-    set_info(bare, replace(info, target=info.target or table.target.name, pruning=(), holdout={}))
+    # A dict has only a name to go by, and the table may show that `start (month)` is a column of its own.
+    reading = {key: each for key, each in info.reading.items() if key != "date_parts" or key in table.reading}
+    set_info(bare, replace(info, target=info.target or table.target.name, reading=reading, pruning=(), holdout={}))
     counted = recounted(bare, table)
     if not stale and all(_agree(value_of(tree, node), value_of(counted, node)) for node in tree):
         return tree

@@ -8,10 +8,11 @@ from typing import Any
 import networkx as nx
 
 from dtviz.options import option_text
+from dtviz.table.date_parts import part_called
 from dtviz.table.notes import log
 from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo, info_of
 from dtviz.tree.saved_format import COUNT_ATTRIBUTES, Records
-from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split, is_stale, mark_counted, split_of
+from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split, branches_of, is_stale, mark_counted, split_of
 from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue, value_of
 from dtviz.tree.walk import Node, is_leaf, preorder, root_of
 
@@ -77,6 +78,18 @@ class TreeBuilder:
 
 def set_info(tree: nx.DiGraph, info: TreeInfo) -> None:
     _replace(tree.graph, GRAPH_ATTRIBUTES, info.attributes())
+
+
+def recognise_date_parts(tree: nx.DiGraph) -> None:
+    """Notes the features that are named and split as a date's month or weekday, for a tree that came as bare text."""
+    info, parts = info_of(tree), {}
+    for node in tree:
+        if part := part_called(feature := split_of(tree, node).feature):
+            tests, labels = branches_of(tree, node).values(), {label.lower() for label in part["labels"]}
+            named = {str(value).lower() for test in tests for value in test.categories}
+            parts |= {feature: part} if named <= labels and not any(test.is_threshold for test in tests) else {}
+    if parts and not info.reading.get("date_parts"):
+        set_info(tree, replace(info, reading={**info.reading, "date_parts": parts}))
 
 
 def set_value(tree: nx.DiGraph, node: Node, value: NodeValue) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from dtviz import progress
+from dtviz.table.conventions import Conventions, DatePart
 from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Table
 from dtviz.table.notes import log
@@ -19,7 +20,7 @@ from dtviz.tree.info import Task, classes_of, info_of
 from dtviz.tree.origin import origin_of
 from dtviz.tree.route import Router, branch_shares, has_answer
 from dtviz.tree.schema import check_answers, check_tree, plain
-from dtviz.tree.splits import BranchTest, branches_of, feature_of
+from dtviz.tree.splits import BranchTest, branches_of, feature_of, features_asked
 from dtviz.tree.values import ClassValue, class_value_of, value_of
 from dtviz.tree.walk import Node, parent_of, preorder
 
@@ -156,6 +157,18 @@ def questions_of(tree: nx.DiGraph) -> tuple[dict[str, Kind], dict[str, tuple[Lab
     kinds: dict[str, Kind] = {name: info.kind(name) if name in numeric else "category" for name in named}
     known = {name: tuple(values | dict.fromkeys(info.categories.get(name, ()))) for name, values in named.items()}
     return kinds, {name: values for name, values in known.items() if name not in numeric}
+
+
+def date_parts_of(tree: nx.DiGraph) -> dict[str, DatePart]:
+    """The features that the tree asks about which are the month or the weekday of a date."""
+    parts = Conventions.from_plain(info_of(tree).reading).date_parts
+    return {name: parts[name] for name in features_asked(tree) if name in parts}
+
+
+def date_columns(tree: nx.DiGraph) -> dict[str, Kind]:
+    """The columns of dates that the tree asks about, themselves or by their parts."""
+    kinds = {part["column"]: "date" for part in date_parts_of(tree).values()} | questions_of(tree)[0]
+    return {name: cast(Kind, kind) for name, kind in kinds.items() if kind in ("date", "datetime")}
 
 
 def likeliest(probabilities: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -4,19 +4,36 @@ import json
 import logging
 import operator
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 import polars as pl
 import pytest
-from random_trees import KINDS, answers_of, random_case
+from random_trees import KINDS, answers_of, random_case, seasonal_case
 
 import dtviz
 from dtviz.tree.predict import questions_of
+from dtviz.tree.rules import conditions_to
 from dtviz.tree.walk import is_leaf, leaves_of
 from support import reference
 
 SIGNS = {"≤": operator.le, "<": operator.lt, ">": operator.gt, "≥": operator.ge}
+WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 EACH_KIND = pytest.mark.parametrize("kind", KINDS)
+
+
+def as_plain_columns(text):
+    """With a weekday named like any other column, and each run of days, such as Mon to Wed, spelt out."""
+
+    def days(run):
+        first = WEEKDAYS.index(run[1])
+        return ", ".join((WEEKDAYS * 2)[first : (WEEKDAYS * 2).index(run[2], first) + 1])
+
+    day = "|".join(WEEKDAYS)
+    return re.sub(f"({day}) to ({day})", days, text.replace(" (weekday)", "_weekday"))
+
+
+def with_weekday(row):
+    return row | {"day_weekday": row["day"] and WEEKDAYS[row["day"].weekday()]} if "day" in row else row
 
 
 def compare(value, sign, text):
@@ -73,6 +90,13 @@ def rule_holds(rule, row):
     return True
 
 
+def is_new_to_its_branch(row, conditions):
+    """A rule lists the values that training rows brought that way, and marks that it takes others."""
+    return any(
+        row.get(each.feature) not in (None, "never seen", *each.seen) for each in conditions if each.seen is not None
+    )
+
+
 def assert_states(text, answer):
     """A number is printed rounded."""
     if isinstance(answer, float):
@@ -86,10 +110,10 @@ def assert_states(text, answer):
 @EACH_KIND
 def test_the_text_tree(kind):
     case = random_case(kind)
-    text = dtviz.to_text(case.tree, show="ids", merge=False, lang="en")
+    text = as_plain_columns(dtviz.to_text(case.tree, show="ids", merge=False, lang="en"))
     lines = [line for line in text.splitlines() if "(node " in line]
     predicted, followed = case.predicted, 0
-    for row, leaf, answer in zip(case.rows, predicted.leaves, answers_of(predicted), strict=False):
+    for row, leaf, answer in zip(map(with_weekday, case.rows), predicted.leaves, answers_of(predicted), strict=False):
         if line := follow_text(lines, row):
             followed += 1
             assert line.endswith(f"(node {leaf})"), row
@@ -102,10 +126,13 @@ def test_the_text_tree(kind):
 @EACH_KIND
 def test_the_rules(kind):
     case = random_case(kind)
-    lines = dtviz.to_rules(case.tree, lang="en").splitlines()
+    lines = as_plain_columns(dtviz.to_rules(case.tree, lang="en")).splitlines()
     rules = dict(zip(leaves_of(case.tree), lines, strict=False))
     predicted = case.predicted
-    for row, leaf, answer in zip(case.rows, predicted.leaves, answers_of(predicted), strict=False):
+    for row, leaf, answer in zip(map(with_weekday, case.rows), predicted.leaves, answers_of(predicted), strict=False):
+        if leaf in rules and is_new_to_its_branch(row, conditions_to(case.tree, leaf)):
+            assert re.search("[†‡]", rules[leaf])
+            continue
         matched = [node for node, rule in rules.items() if rule_holds(rule, row)]
         assert matched == ([leaf] if leaf in rules else []), row
         if matched:
@@ -132,6 +159,32 @@ def test_the_dicts_and_the_saved_file(kind, tmp_path):
     json.dumps(dtviz.to_dict(tree))
     again = dtviz.predict(classic, rows)
     assert [answers_of(again)[place] for place in at_leaves] == [answers_of(predicted)[place] for place in at_leaves]
+
+
+@pytest.mark.parametrize("zone", [None, "+05:30", "Europe/Berlin"])
+def test_a_dates_month_and_weekday_in_python_dicts_and_outlines(zone):
+    tree, moments, predicted = seasonal_case(zone)
+    texts = [each and str(each.astimezone(UTC) if zone else each) for each in moments]
+    exec(dtviz.to_python(tree), model := {})
+    assert [model["predict"]({"at": text}) for text in texts] == predicted.classes
+    table, outline = {"at": texts, "y": predicted.classes}, dtviz.to_outline(tree)
+    copies = [
+        dtviz.from_dict(dtviz.to_dict(tree, stats=True)),
+        dtviz.from_outline(outline),
+        dtviz.from_outline(outline, table),
+    ]
+    # A classic dict holds no zone.
+    for copy in (
+        copies if zone else [*copies, classic := dtviz.from_dict(dtviz.to_dict(tree)), dtviz.recount(classic, table)]
+    ):
+        assert dtviz.predict(copy, table).classes == predicted.classes
+
+
+def test_a_column_may_have_the_name_of_a_date_part():
+    table = {"start (month)": ["Jan", "Feb"] * 2, "y": ["a", "b"] * 2}
+    for tree in (dtviz.from_dict(dtviz.to_dict(dtviz.id3(table))), dtviz.from_outline("start (month)?")):
+        exec(dtviz.to_python(counted := dtviz.recount(tree, table)), model := {})
+        assert dtviz.predict(counted, table).accuracy == 1 and model["predict"]({"start (month)": "Feb"}) == "b"
 
 
 def test_a_classic_dict_says_when_it_loses_the_blending(caplog):

@@ -16,7 +16,7 @@ import pandas as pd
 import polars as pl
 import pytest
 import sqlglot
-from random_trees import AWKWARD_WORDS, KINDS, answers_of, random_case
+from random_trees import AWKWARD_WORDS, KINDS, answers_of, random_case, seasonal_case
 from sklearn.tree import DecisionTreeClassifier
 from sqlglot import exp
 
@@ -74,8 +74,10 @@ def assert_agrees(database, tree, types, rows, predicted=None):
     def floats(values):
         return [None if value is None else float(value) for value in values]
 
-    for dialect in [database.dialect] + ["standard"] * (database.dialect in ("sqlite", "postgresql")):
-        prediction, *probability, leaf = run_in(database, dtviz.to_sql(tree, dialect=dialect), types, rows)
+    for dialect in [database.dialect] + ["standard"] * (database.dialect in ("sqlite", "duckdb", "postgresql")):
+        if "STRFTIME" in (query := dtviz.to_sql(tree, dialect=dialect)) and database.dialect == "postgresql":
+            continue  # for a weekday it needs its own
+        prediction, *probability, leaf = run_in(database, query, types, rows)
         assert floats(leaf) == predicted.leaves
         if predicted.task == "regression":
             assert floats(prediction) == pytest.approx(unless_blended(answers_of(predicted)), rel=1e-14)
@@ -179,6 +181,26 @@ def test_a_tree_of_a_zone_on_rows_in_utc(database):
 def test_numbers_that_are_held_as_they_were_typed(low, high, new, database):
     tree = dtviz.cart([{"x": low, "y": "low"}, {"x": high, "y": "high"}] * 3, numeric="x")
     assert set(assert_agrees(database, tree, {"x": str}, [{"x": text} for text in new]).classes) == {"low", "high"}
+
+
+@pytest.mark.parametrize("zone", [None, "+05:30", "Europe/Berlin"])
+def test_a_dates_month_and_weekday(zone, database):
+    tree, moments, predicted = seasonal_case(zone)
+    query = dtviz.to_sql(tree, dialect=database.dialect)
+    if "must show the time in" in query:
+        assert zone == "Europe/Berlin" and database.dialect in ("sqlite", "mariadb")
+        moments = [each and each.replace(tzinfo=None) for each in moments]
+    elif zone:
+        moments = [each and each.astimezone(UTC) for each in moments]
+    kind = "TIMESTAMPTZ" if moments[0].tzinfo else datetime
+    assert run_in(database, query, {"at": kind}, [{"at": each} for each in moments])[0] == predicted.classes
+
+
+@pytest.mark.parametrize("dialect", SQLGLOT_NAMES)
+@pytest.mark.parametrize("zone", [None, "+05:30", "Europe/Berlin"])
+def test_date_parts_parse_in_every_dialect(zone, dialect):
+    query = sqlglot.parse_one(dtviz.to_sql(seasonal_case(zone)[0], dialect=dialect), SQLGLOT_NAMES[dialect])
+    assert {column.name for column in query.find_all(exp.Column)} == {"at"}
 
 
 def test_durations_of_the_databases_own_type(database):

@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz.export.code.dialects import Dialect, float_literal
-from dtviz.table.conventions import Conventions
+from dtviz.table.conventions import Conventions, DatePart
 from dtviz.table.inference.dates import on_clock_of, zone_name
 from dtviz.table.inference.missing import default_markers
 from dtviz.table.options import ReadOptions
@@ -53,7 +53,13 @@ class Conditions:
             test = test._replace(op="not in" if test.is_upper_bound else "in", value=())
         if not test.is_threshold and not test.categories and test.negated == test.missing:
             return "1 = 1" if test.missing else "1 = 0"
-        if self._kinds[feature] in TIME_KINDS:
+        if part := self._reading.date_parts.get(feature):
+            labels = [label.lower() for label in part["labels"]]
+            numbers = [
+                place for place, label in enumerate(labels, 1) if label in {str(c).lower() for c in test.categories}
+            ]
+            value, test = self._date_part(part), test._replace(op="not in" if test.negated else "in", value=numbers)
+        elif self._kinds[feature] in TIME_KINDS:
             value = self._moment(feature)
         elif self._kinds[feature] == "category" and feature not in self._coded:
             return self._text_condition(feature, test)
@@ -147,6 +153,19 @@ class Conditions:
         else:
             read = column if feature in self._reading.zones else f"REPLACE({text}, 'T', ' ')"
         return f"CASE WHEN {dialect.has_digit.format(text)} THEN {read} END"
+
+    def _date_part(self, part: DatePart) -> str:
+        dialect, dates, zone = self._dialect, self._column(part["column"]), self._reading.zones.get(part["column"])
+        if zone and (on_clock := dialect.clock_of(zone)):
+            minutes = utc_offsets(zone, [0])[0]
+            dates = on_clock.format(
+                column=dates, zone=dialect.text(zone), minutes=minutes, offset=_offset_text(minutes)
+            )
+        template = dialect.month if part["part"] == "month" else dialect.weekday
+        if not dialect.moments_as_text:
+            return template.format(dates)
+        text = dialect.as_text.format(dates)
+        return f"CASE WHEN {dialect.has_digit.format(text)} THEN {template.format(text)} END"
 
     def _moment_condition(self, feature: Any, value: str, test: BranchTest) -> str:
         """All of the threshold's day, or of its millisecond, belongs to the lower side."""

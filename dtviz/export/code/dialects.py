@@ -69,6 +69,12 @@ class Dialect:
     zoned: str = "{value} {op} '{clock}{offset}'"
     # A duration in seconds, where the database has a type of its own for durations.
     seconds: str = ""
+    # A date's month, and its weekday from 1 for Monday.
+    month: str = "EXTRACT(MONTH FROM {})"
+    weekday: str = "EXTRACT(ISODOW FROM {})"
+    # A column's times on the clock of a fixed offset, and of a named zone, where the database can give them.
+    at_offset: str = ""
+    in_zone: str = ""
 
     def literal(self, value: Label) -> str:
         if isinstance(value, str):
@@ -76,6 +82,10 @@ class Dialect:
         if isinstance(value, bool):
             return self.booleans[value]
         return str(value) if isinstance(value, int) else float_literal(value)
+
+    def clock_of(self, zone: str) -> str:
+        """The template that puts a column on a zone's clock. Empty if the database has none."""
+        return self.at_offset if zone == "UTC" or zone.startswith(("+", "-")) else self.in_zone
 
     def table(self, name: str) -> str:
         """Dots separate a schema from its table, except in a part that the user has quoted."""
@@ -93,7 +103,16 @@ def float_literal(number: float) -> str:
     return f"{text}e0" if "e" not in text and sum(map(str.isdigit, text)) > _SAFE_DIGITS else text
 
 
-_STANDARD = Dialect(moments_as_text=True, date="'{}'", datetime="'{}'", time="'{}'")
+_STANDARD = Dialect(
+    moments_as_text=True,
+    date="'{}'",
+    datetime="'{}'",
+    time="'{}'",
+    month="CAST(SUBSTR({}, 6, 2) AS INTEGER)",
+    weekday="(CAST(STRFTIME('%w', DATE(SUBSTR({}, 1, 10))) AS INTEGER) + 6) % 7 + 1",
+)
+_AT_OFFSET = "({column} AT TIME ZONE 'UTC') + INTERVAL '{minutes} minutes'"
+_IN_ZONE = "({column} AT TIME ZONE {zone})"
 _TYPED_INSTANT = "{value} {op} TIMESTAMP '{clock}{offset}'"
 DIALECTS = {
     "standard": _STANDARD,
@@ -102,8 +121,15 @@ DIALECTS = {
         _STANDARD,
         zoned="JULIANDAY({value} || CASE WHEN {value} GLOB '*:*[Z+-]*' THEN '' "
         "WHEN {value} LIKE '%:%' THEN '{offset}' ELSE ' 00:00{offset}' END) {op} JULIANDAY('{clock}{offset}')",
+        at_offset="CASE WHEN {column} GLOB '*:*[Z+-]*' THEN DATETIME({column}, '{minutes} minutes') ELSE {column} END",
     ),
-    "postgresql": Dialect(has_digit="{} ~ '[0-9]'", seconds="EXTRACT(EPOCH FROM CAST({text} AS INTERVAL))"),
+    "duckdb": replace(_STANDARD, at_offset=_AT_OFFSET, in_zone=_IN_ZONE),
+    "postgresql": Dialect(
+        has_digit="{} ~ '[0-9]'",
+        seconds="EXTRACT(EPOCH FROM CAST({text} AS INTERVAL))",
+        at_offset=_AT_OFFSET,
+        in_zone=_IN_ZONE,
+    ),
     "mysql": Dialect(
         _doubling("`", "`"),
         _mysql_text,
@@ -114,6 +140,8 @@ DIALECTS = {
         zoned="{value} {op} CONVERT_TZ('{clock}', '{offset}', @@session.time_zone)",
         seconds="CASE WHEN {text} LIKE '%:%' THEN TIME_TO_SEC({column}) "
         "WHEN {text} REGEXP '[0-9]' THEN {column} + 0e0 END",
+        weekday="WEEKDAY({}) + 1",
+        at_offset="CONVERT_TZ({column}, @@session.time_zone, '{offset}')",
     ),
     "sqlserver": Dialect(
         _doubling("[", "]"),
@@ -127,6 +155,9 @@ DIALECTS = {
         datetime="CAST('{}' AS DATETIME2)",
         time="CAST('{}' AS TIME)",
         zoned="{value} {op} CAST('{clock}{offset}' AS DATETIMEOFFSET)",
+        month="MONTH({})",
+        weekday="DATEDIFF(DAY, '19000101', CAST({} AS DATE)) % 7 + 1",
+        at_offset="SWITCHOFFSET({column}, '{offset}')",
     ),
     "bigquery": Dialect(
         _escaping("`"),
@@ -138,6 +169,9 @@ DIALECTS = {
         date="'{}'",
         datetime="'{}'",
         zoned=_TYPED_INSTANT,
+        weekday="MOD(EXTRACT(DAYOFWEEK FROM {}) + 5, 7) + 1",
+        at_offset="DATETIME({column}, '{offset}')",
+        in_zone="DATETIME({column}, {zone})",
     ),
     "spark": Dialect(
         _doubling("`", "`"),
@@ -147,10 +181,12 @@ DIALECTS = {
         has_digit="{} RLIKE '[0-9]'",
         time="'{}'",
         zoned=_TYPED_INSTANT,
+        weekday="WEEKDAY({}) + 1",
+        at_offset="CONVERT_TIMEZONE('{offset}', {column})",
+        in_zone="CONVERT_TIMEZONE({zone}, {column})",
     ),
 }
 _OTHER_NAMES = {
-    "duckdb": "standard",
     "postgres": "postgresql",
     "mariadb": "mysql",
     "mssql": "sqlserver",

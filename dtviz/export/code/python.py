@@ -23,13 +23,26 @@ from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, case_counts
 from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label
 from dtviz.tree.info import info_of
-from dtviz.tree.predict import TOLERANCE, Answers, Branch, NodeAnswer, RoutingStep, node_id, questions_of, steps_of
+from dtviz.tree.predict import (
+    TOLERANCE,
+    Answers,
+    Branch,
+    NodeAnswer,
+    RoutingStep,
+    date_columns,
+    date_parts_of,
+    node_id,
+    questions_of,
+    steps_of,
+)
 from dtviz.tree.schema import check_answers, plain
 from dtviz.tree.splits import LIST_OPS, BranchTest
 from dtviz.tree.thresholds import in_whole_units
 from dtviz.tree.walk import Node
 
 _LINE = 100
+# From 1990 to 2060, a month or a weekday is right to the half hour in a zone with summer time.
+_CALENDAR_DAYS = (7305, 32872)
 _HALF_HOUR = DAY_MILLISECONDS // 48
 
 
@@ -37,13 +50,14 @@ def write(drawing: Drawing) -> str:
     check_answers(drawing.tree)
     steps, classes = steps_of(drawing.tree), Answers(drawing.tree).labels
     kinds, _ = questions_of(drawing.tree)
-    used = set(kinds.values())
+    settings = _settings(drawing.tree, steps)
+    used = set(settings["COLUMNS"].values())
     values = {
         "comment": comment([*introduction(drawing), *_usage(drawing)], "#"),
         "classes": _wrapped(classes) if classes else "",
         "root": _source(node_id(next(iter(steps)))),
         "nodes": [line for node, step in steps.items() for line in _node_lines(node, step, kinds, classes)],
-        "settings": {name: _wrapped(value) for name, value in _settings(drawing.tree, steps).items()},
+        "settings": {name: _wrapped(value) for name, value in settings.items()},
         "kinds": used,
         "has_clock": bool(used.intersection(TIME_KINDS)),
         "padding": [_source(PADDING[start : start + 16]) for start in range(0, len(PADDING), 16)],
@@ -65,6 +79,9 @@ def _usage(drawing: Drawing) -> list[str]:
 def _settings(tree: nx.DiGraph, steps: Mapping[Node, RoutingStep]) -> dict[str, Any]:
     """The constants that the file's readers need."""
     (kinds, categories), conventions = questions_of(tree), Conventions.from_plain(info_of(tree).reading)
+    parts, dates = date_parts_of(tree), date_columns(tree)
+    kinds = {name: kind for name, kind in (kinds | dates).items() if name not in parts}
+    categories = {name: known for name, known in categories.items() if name not in parts}
     markers = sorted(default_markers(ReadOptions()).union(conventions.missing))
     settings: dict[str, Any] = {"COLUMNS": dict(kinds), "MISSING": markers}
     if categories:
@@ -78,10 +95,13 @@ def _settings(tree: nx.DiGraph, steps: Mapping[Node, RoutingStep]) -> dict[str, 
     if any(kind in ("number", "percent") for kind in kinds.values()):
         settings["DECIMAL_MARKS"] = [",", "."] if conventions.decimal == "comma" else [".", ","]
         settings["UNITS"] = {name: unit for name, unit in conventions.units.items() if name in kinds}
-    if dates := [name for name, kind in kinds.items() if kind in ("date", "datetime")]:
+    if parts:
+        settings["DATE_PARTS"] = {name: [each["column"], each["part"], each["labels"]] for name, each in parts.items()}
+    if dates:
+        every_year = {part["column"]: _CALENDAR_DAYS for part in parts.values()}
         settings["DATE_ORDERS"] = {name: order for name, order in conventions.date_orders.items() if name in dates}
         settings["ZONES"] = {
-            name: _clock_changes(zone, _thresholds(steps, name))
+            name: _clock_changes(zone, [*_thresholds(steps, name), *every_year.get(name, ())])
             for name, zone in conventions.zones.items()
             if name in dates
         }

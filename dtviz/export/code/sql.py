@@ -8,9 +8,10 @@ from dtviz.diagram.drawing import Drawing
 from dtviz.export.code.conditions import ALIAS, Conditions, are_mixed
 from dtviz.export.code.dialects import Dialect, dialect_named
 from dtviz.export.code.header import comment, introduction, prediction_meaning
+from dtviz.table.conventions import Conventions
 from dtviz.table.values import TIME_KINDS, Kind, Label
 from dtviz.tree.info import classes_of
-from dtviz.tree.predict import Branch, RoutingStep, node_id, questions_of, steps_of
+from dtviz.tree.predict import Branch, RoutingStep, date_columns, date_parts_of, node_id, questions_of, steps_of
 from dtviz.tree.rules import Condition
 from dtviz.tree.schema import check_answers
 from dtviz.tree.splits import BranchTest, branch_to, feature_of
@@ -39,7 +40,7 @@ def write(drawing: Drawing) -> str:
     check_answers(drawing.tree)
     tree, dialect = drawing.tree, dialect_named(drawing.view.dialect)
     info, steps = drawing.describer.info, steps_of(tree)
-    kinds, _ = questions_of(tree)
+    kinds = questions_of(tree)[0] | date_columns(tree)
     columns = _columns(drawing, steps)
     taken = {str(name).casefold() for name in (info.target, *info.features, *kinds)}
     names = {role: _free_name(role, taken) for role in columns}
@@ -123,7 +124,13 @@ def _cautions(drawing: Drawing, steps: Iterable[RoutingStep], kinds: Mapping[str
         columns = [str(name) for name, own in kinds.items() if own == kind]
         if columns and not (kind == "duration" and dialect.seconds):
             cautions.append(words(f"sql.kind.{kind}", columns=wording.join(columns)))
-    return cautions
+    dates = {part["column"] for part in date_parts_of(drawing.tree).values()}
+    zones = Conventions.from_plain(drawing.describer.info.reading).zones
+    return cautions + [
+        words("sql.clock", column=name, zone=zone)
+        for name, zone in zones.items()
+        if name in dates and not dialect.clock_of(zone)
+    ]
 
 
 class _Visit(NamedTuple):

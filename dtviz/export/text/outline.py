@@ -10,7 +10,7 @@ import networkx as nx
 from dtviz.table.conventions import Conventions
 from dtviz.table.values import TIME_KINDS, Label, number_text
 from dtviz.tree.info import TreeInfo, classes_of, info_of, stated_options
-from dtviz.tree.predict import questions_of
+from dtviz.tree.predict import date_columns
 from dtviz.tree.schema import plain
 from dtviz.tree.splits import BranchTest, branches_of, name_of, note_of, reason_of, split_of
 from dtviz.tree.thresholds import threshold_text
@@ -49,7 +49,7 @@ def _settings(
     yield from ((key, _text(name)) for key, name in names.items() if name is not None)
     yield from options.items()
     yield "missing", ", ".join(map(_text, reading.missing))
-    zones = {reading.zones.get(name) for name, kind in questions_of(tree)[0].items() if kind in ("date", "datetime")}
+    zones = {reading.zones.get(name) for name in date_columns(tree)}
     yield "zone", zones.pop() if len(zones) == 1 else None
     # A bare answer is read as text, or as a mean if it looks like one. A table tells numbers from classes by a guess.
     is_number = [bool(re.fullmatch(r"[-+.0-9eE]+", str(label))) for label in classes]
