@@ -78,7 +78,7 @@ def draw(
         engine: What draws PDF, SVG and PNG. Default: builtin.
         bare: TikZ: only the picture, for \\input.
         table: SQL: the table to select from. Default: data.
-        dialect: SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+        dialect: SQL: standard, sqlite, duckdb, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
 
     Example:
         >>> dtviz.draw(dtviz.id3("watermelon"), theme="textbook").save("tree.pdf", "tree.svg")

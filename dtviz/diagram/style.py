@@ -105,7 +105,9 @@ class View:
     engine: str = option("builtin", "What draws PDF, SVG and PNG.", choices=("builtin", "graphviz"))
     bare: bool = option(False, "TikZ: only the picture, for \\input.")
     table: str = option("data", "SQL: the table to select from.", "NAME")
-    dialect: str = option("standard", "SQL: standard, sqlite, postgresql, mysql, sqlserver, bigquery or spark.", "NAME")
+    dialect: str = option(
+        "standard", "SQL: standard, sqlite, duckdb, postgresql, mysql, sqlserver, bigquery or spark.", "NAME"
+    )
 
     def __post_init__(self) -> None:
         normalise(self)

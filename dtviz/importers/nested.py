@@ -15,7 +15,7 @@ from dtviz.importers.branch_keys import Reading, read_categories, read_keys, rea
 from dtviz.importers.literals import SCALAR, WRAPPER, LiteralError, parse_literal, whole_literal
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.values import Kind, Label
-from dtviz.tree.builder import TreeBuilder, set_info
+from dtviz.tree.builder import TreeBuilder, recognise_date_parts, set_info
 from dtviz.tree.info import TreeInfo, classes_of, info_of
 from dtviz.tree.saved_format import FORMAT, VERSION, Records, inherited_attributes
 from dtviz.tree.schema import check_tree, plain
@@ -46,6 +46,8 @@ def from_dict(nested: Any, target: str | None = None, columns: Collection[str] =
     features = info.features or features_asked(tree)
     target = info.target if target is None else target
     set_info(tree, replace(info, target=target, features=features, classes=classes_of(tree)))
+    if not _has_stats(nested):
+        recognise_date_parts(tree)
     return tree
 
 

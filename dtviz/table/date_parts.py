@@ -37,6 +37,15 @@ def offered_parts(dates: Numeric, taken: Collection[str]) -> dict[str, DatePart]
     return offered
 
 
+def part_called(name: object) -> DatePart | None:
+    """The part that a feature's name stands for, in a dict or an outline, which have only the name."""
+    for parts in _LABELS.values():
+        for part, (pattern, labels) in parts.items():
+            if isinstance(name, str) and (column := name.removesuffix(pattern.format(""))) != name:
+                return DatePart(column=column, part=part, labels=labels.split())
+    return None
+
+
 def part_of(dates: Numeric, name: str, described: DatePart) -> Categorical:
     """The feature, with the labels that occur as its values, in the calendar's order."""
     known = ~dates.missing

@@ -12,7 +12,7 @@ from dtviz.files import input_files, remember_sources
 from dtviz.options import given_options, option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.conventions import DATE_ORDERS, DECIMAL_MARKS, Conventions, DatePart
-from dtviz.table.date_parts import part_of
+from dtviz.table.date_parts import offered_parts, part_of
 from dtviz.table.inference.categories import other_spellings
 from dtviz.table.inference.column_types import ColumnTypes
 from dtviz.table.inference.columns import read_counts, read_feature, read_groups, read_target, read_weights
@@ -62,7 +62,6 @@ def read_table(source: Any, reading: Mapping[str, Any] | None = None, /, **optio
     if isinstance(source, Table):
         _reject_options(source, chosen)
         return source
-    chosen = _asking_for_dates(chosen, remembered.date_parts)
     asked = (*chosen.categorical, *chosen.numeric) if reading is not None else ()
     loaded = load_cells(source, chosen, KnownColumns(frozenset(map(str, asked)), remembered))
     cells, chosen = with_vectors(loaded, chosen)
@@ -71,7 +70,9 @@ def read_table(source: Any, reading: Mapping[str, Any] | None = None, /, **optio
             f"The table has one column, {quoted(cells.columns[0].name)}, and needs a target and a feature. "
             f"If its cells were not told apart, give {option_text('separator')}."
         )
-    chosen = with_remembered(chosen, remembered, cells)
+    derived = {name: part for name, part in remembered.date_parts.items() if name not in cells.by_name}
+    remembered = replace(remembered, date_parts=derived)
+    chosen = with_remembered(_asking_for_dates(chosen, derived), remembered, cells)
     if chosen.missing is None and remembered.missing:
         chosen = replace(chosen, missing=tuple(remembered.missing))
     given = given_roles(cells, chosen)
@@ -203,9 +204,12 @@ def _features(
 
 
 def _date_parts(features: Sequence[Column], types: ColumnTypes) -> dict[str, DatePart]:
-    """Those that the tree had, if its table is read again."""
+    """Those that the tree had, if its table is read again, and any that these dates offer."""
     dates = {each.name: each for each in features if isinstance(each, Numeric) and each.kind in ("date", "datetime")}
-    return {name: each for name, each in types.remembered.date_parts.items() if each["column"] in dates}
+    parts = {name: each for name, each in types.remembered.date_parts.items() if each["column"] in dates}
+    for each in dates.values() if len(types.cells) > SMALL_TABLE_ROWS else ():
+        parts = offered_parts(each, types.cells.by_name) | parts
+    return parts
 
 
 def _with_parts(feature: Column, parts: Mapping[str, DatePart]) -> list[Column]:

@@ -14,6 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 import dtviz
 from dtviz.table.values import number_text
 from dtviz.tree.info import info_of
+from dtviz.tree.predict import date_parts_of
 from dtviz.tree.splits import branches_of, feature_of
 
 UNSEEN = "never seen"
@@ -138,6 +139,8 @@ def unseen_rows(tree, dice):
 def test_the_form_agrees_with_predict(view, name):
     tree = TREES[name]()
     rows = unseen_rows(tree, random.Random(name))
+    # The form has no field for a date's month or weekday: it works them out, as `predict` then does.
+    rows = [{key: text for key, text in row.items() if key not in date_parts_of(tree)} for row in rows]
     assert len(rows) >= 8
     expected = dtviz.predict(tree, rows)
     shown = view(dtviz.draw(tree, merge=True)).evaluate(FILL_AND_READ, rows)
