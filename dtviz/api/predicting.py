@@ -106,7 +106,7 @@ def write_predictions(
         data: A table in any form that `read_table` takes, or one row as a dict.
         path: A .csv, .tsv, .xlsx or .parquet file.
         probabilities: Add each class's probability too.
-        leaf: Add the id of the leaf where each row ends.
+        leaf: Add the id of the leaf where each row ends, and the name of its group if the tree has names.
         target: The column or vector of true outcomes, to score the predictions by. Default: the tree's own target.
 
     Options:

@@ -26,7 +26,7 @@ def predict(
         bool, typer.Option("--probabilities", metavar=NO_VALUE, help="Add each class's probability too.")
     ] = False,
     leaf: Annotated[
-        bool, typer.Option("--leaf", metavar=NO_VALUE, help="Add the id of the leaf where each row ends.")
+        bool, typer.Option("--leaf", metavar=NO_VALUE, help="Add the id of the leaf where each row ends, and any name.")
     ] = False,
 ) -> None:
     """Write the table with a prediction for each row. With no -o, print it as CSV."""

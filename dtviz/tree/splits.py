@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz.table.values import Label
-from dtviz.tree.walk import Node, parent_of
+from dtviz.tree.walk import Node, parent_of, preorder
 
 UPPER_BOUND_OPS = ("<=", "<")
 THRESHOLD_OPS = (*UPPER_BOUND_OPS, ">", ">=")
@@ -127,6 +127,15 @@ def is_open(tree: nx.DiGraph, node: Node) -> bool:
 def name_of(tree: nx.DiGraph, node: Node) -> str | None:
     """What the user calls the node's rows."""
     return _text(tree.nodes[node].get("name"))
+
+
+def group_names(tree: nx.DiGraph) -> dict[Node, str]:
+    """What the user calls the rows of each node that has a name, or that is under one."""
+    names: dict[Node, str] = {}
+    for node, _ in preorder(tree):
+        if name := name_of(tree, node) or names.get(parent_of(tree, node)):
+            names[node] = name
+    return names
 
 
 def note_of(tree: nx.DiGraph, node: Node) -> str | None:

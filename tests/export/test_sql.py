@@ -325,6 +325,16 @@ def test_the_added_columns():
     assert run_in(SQLITE, dtviz.to_sql(dtviz.from_dict("no")), {"x": int}, [{"x": 1}])[0] == ["no"]
 
 
+def test_named_groups_are_in_the_query_and_in_the_predictions(database, cli):
+    outline = 'x?\n <= 1 -> z? "Ann\'s"\n  p -> no "新客"\n  q -> yes\n > 1 -> yes'
+    Path("plan.tree").write_text(outline, "utf-8")
+    pl.DataFrame(rows := [{"x": 1, "z": "p"}, {"x": 1, "z": "q"}, {"x": 2, "z": "q"}]).write_csv("new.csv")
+    query = dtviz.to_sql(dtviz.from_outline(outline), dialect=database.dialect)
+    assert run_in(database, query, {"x": int, "z": str}, rows)[-1] == ["新客", "Ann's", None]
+    written = cli("predict", "plan.tree", "new.csv", "--leaf").out.split()
+    assert [line.split(",")[-1] for line in written] == ["group_name", "新客", "Ann's", ""]
+
+
 def test_a_misspelt_column_is_an_error_in_sqlite():
     with pytest.raises(sqlite3.OperationalError, match="no such column"):
         run_in(SQLITE, dtviz.to_sql(dtviz.id3("weather")), {"other": str}, [{"other": "a"}])

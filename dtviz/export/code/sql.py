@@ -14,14 +14,14 @@ from dtviz.tree.info import classes_of
 from dtviz.tree.predict import Branch, RoutingStep, date_columns, date_parts_of, node_id, questions_of, steps_of
 from dtviz.tree.rules import Condition
 from dtviz.tree.schema import check_answers
-from dtviz.tree.splits import BranchTest, branch_to, feature_of
+from dtviz.tree.splits import BranchTest, branch_to, feature_of, group_names
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import Node, parent_of
 
 # SQL Server allows 10, and a condition may hold a CASE of its own.
 MOST_NESTED = 9
 # A column of the result: what it holds at each node where a row can end.
-Values = Mapping[Node, Label]
+Values = Mapping[Node, Label | None]
 
 
 class _Line(NamedTuple):
@@ -63,7 +63,10 @@ def _columns(drawing: Drawing, steps: Mapping[Node, RoutingStep]) -> dict[str, V
         columns["probability"] = {
             node: float(answer.outputs[answer.choice if place is None else place]) for node, answer in answers.items()
         }
-    return columns | {"leaf": {node: node_id(node) for node in answers}}
+    columns["leaf"] = {node: node_id(node) for node in answers}
+    if names := group_names(drawing.tree):
+        columns["group_name"] = {node: names.get(node) for node in answers}
+    return columns
 
 
 def _chosen_positive(drawing: Drawing) -> Label | None:
@@ -75,8 +78,10 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 
 def _literals(values: Values, dialect: Dialect) -> dict[Node, str]:
-    as_text = are_mixed(values.values())
-    return {node: dialect.literal(str(value) if as_text else value) for node, value in values.items()}
+    known = {node: value for node, value in values.items() if value is not None}
+    as_text = are_mixed(known.values())
+    literals = {node: dialect.literal(str(value) if as_text else value) for node, value in known.items()}
+    return dict.fromkeys(values, "NULL") | literals
 
 
 def _remark(drawing: Drawing, line: _Line) -> str:
@@ -106,6 +111,7 @@ def _legend(drawing: Drawing, names: Mapping[str, str]) -> list[str]:
         "prediction": prediction_meaning(drawing),
         "probability": words("sql.probability") if positive is None else words("sql.rate", label=positive),
         "leaf": words("sql.leaf"),
+        "group_name": words("sql.group_name"),
     }
     return [words("sql.column", name=name, meaning=meanings[role]) for role, name in names.items()]
 
