@@ -1,0 +1,1 @@
+"""A tree, its groups and its summary, kept up to date at markers in a user's own documents."""
