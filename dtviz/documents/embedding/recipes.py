@@ -13,6 +13,7 @@ from typing import Any, get_args, get_origin
 
 from dtviz.errors import OutputError, quoted
 from dtviz.files import FILE_OPTIONS
+from dtviz.options import option_text
 
 _OWN_TYPES = {"marker": str, "source": str, "data": str, "tree": int, "format": str}
 
@@ -126,7 +127,7 @@ def _found(name: str, document: Path) -> str:
         return str(path)
     if not os.path.lexists(path) and Path(os.path.realpath(path)).is_relative_to(_folder(document)):
         raise OutputError(
-            f"{document} was made from {name}, which is not there. Put it back, or run dtviz draw --into."
+            f"{document} was made from {name}, which is not there. Put it back, or use {option_text('into')}."
         )
     raise _out_of_reach(name, document)
 
@@ -134,9 +135,9 @@ def _found(name: str, document: Path) -> str:
 def _out_of_reach(name: str, document: Path) -> OutputError:
     return OutputError(
         f"{document} asks for {quoted(name)}, which is no file within its own folder or the working directory. "
-        "Run dtviz refresh in a folder that holds that file, or run dtviz draw --into again."
+        f"Refresh it from a folder that holds that file, or fill it again with {option_text('into')}."
     )
 
 
 def _damaged(document: Path, problem: str) -> OutputError:
-    return OutputError(f"What {document} remembers of a tree has {problem}. Run dtviz draw --into again.")
+    return OutputError(f"What {document} remembers of a tree has {problem}. Fill it again with {option_text('into')}.")
