@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from dtviz.api.storing import from_dict, load_tree, save_tree, to_dict
     from dtviz.api.tables import load_dataset, read_table
     from dtviz.diagram.style import Style
+    from dtviz.documents.embedding.figure import Figure
     from dtviz.errors import DtvizError, FontError, LimitError, OptionError, OutputError, TableError, TreeError
-    from dtviz.export.figure import Figure
     from dtviz.table.model import Table
     from dtviz.tree.predict import Prediction
 
@@ -91,7 +91,7 @@ _HOMES = {
     "api.tables": ("read_table", "load_dataset"),
     "diagram.style": ("Style",),
     "errors": ("DtvizError", "FontError", "LimitError", "OptionError", "OutputError", "TableError", "TreeError"),
-    "export.figure": ("Figure",),
+    "documents.embedding.figure": ("Figure",),
     "table.model": ("Table",),
     "tree.predict": ("Prediction",),
 }

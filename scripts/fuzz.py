@@ -28,7 +28,7 @@ import pandas as pd
 import xgboost
 
 import dtviz
-from dtviz.export.into import with_block
+from dtviz.documents.embedding.hosts import open_host
 
 PROJECT = Path(__file__).parent.parent
 CASES = PROJECT / "tests" / "table" / "cases" / "tables"
@@ -174,7 +174,7 @@ def others() -> Iterator[Sample]:
     tree, theme = dtviz.id3(WEATHER), (PROJECT / "templates" / "themes" / "default.toml").read_bytes()
     yield Sample("theme.toml", theme, lambda path, _: dtviz.draw(tree, theme=path).render("svg"))
     page = b"```\na\n```\n<!-- dtviz:t -->\nb\n<!-- /dtviz:t -->\n"
-    yield Sample("page.md", page, lambda path, _: with_block(path, "t", "x"))
+    yield Sample("page.md", page, lambda path, _: open_host(path).recipes)
 
 
 def failure_of(sample: Sample, path: Path, dice: random.Random) -> BaseException | None:

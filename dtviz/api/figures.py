@@ -6,7 +6,7 @@ from typing import Any, Literal
 from dtviz.api.keywords import given, public
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.style import Style, View, restyled
-from dtviz.export.figure import Figure
+from dtviz.documents.embedding.figure import Figure
 from dtviz.export.formats import idle_options
 from dtviz.files import PathLike, input_files
 from dtviz.importers.sources import source_of

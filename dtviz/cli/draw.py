@@ -1,27 +1,33 @@
 """dtviz draw"""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import dtviz
 from dtviz.cli.console import say, working
 from dtviz.cli.delivery import deliver
 from dtviz.cli.options import COMMON, NO_VALUE, Outputs, with_options
 from dtviz.cli.tree_source import TreeData, TreeIndex, TreeSource, tree_and_table
 from dtviz.diagram.style import Style, View
+from dtviz.documents.embedding.recipes import Recipe
 from dtviz.errors import OptionError
 from dtviz.export.formats import FORMATS, SUFFIXES
 from dtviz.files import input_files
 from dtviz.options import pick
 
 if TYPE_CHECKING:
-    from dtviz.export.figure import Figure
+    from dtviz.documents.embedding.contents import Contents
+    from dtviz.documents.embedding.figure import Figure
+    from dtviz.documents.model import Document
 
-_INTO = "In your own Markdown"
+OPTION_GROUPS = {**COMMON, "The part and the paper": View}
+_INTO = "In your own document"
 
 
-@with_options({**COMMON, "The part and the paper": View})
+@with_options(OPTION_GROUPS)
 def draw(
     source: TreeSource,
     options: dict[str, Any],
@@ -31,10 +37,10 @@ def draw(
     tree: TreeIndex = None,
     into: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Put the Mermaid tree between two markers.", rich_help_panel=_INTO),
+        typer.Option(metavar="FILE", help="A .docx, .pptx, .md, .qmd, .tex or .typ to fill.", rich_help_panel=_INTO),
     ] = None,
     marker: Annotated[
-        str, typer.Option(metavar="NAME", help="The name in <!-- dtviz:NAME -->.", rich_help_panel=_INTO)
+        str, typer.Option(metavar="NAME", help="The name in {{dtviz:NAME}}.", rich_help_panel=_INTO)
     ] = "tree",
     check: Annotated[
         bool, typer.Option("--check", metavar=NO_VALUE, help="Write nothing; fail if stale.", rich_help_panel=_INTO)
@@ -49,18 +55,39 @@ def draw(
         format = format or (None if outputs else "text")
         deliver(lambda: _figure(source, data, tree, options, formats), SUFFIXES, outputs or [], format, inputs)
         return
-    if format or (check and outputs):
-        raise OptionError("--into writes Mermaid, and --check writes nothing. Leave out --format and -o.")
+    from dtviz.documents.embedding.figure import insert
+    from dtviz.documents.embedding.hosts import open_host, require_marker
+
+    host, recipe = open_host(into := into.expanduser()), Recipe(marker, source, data, tree, format, options)
+    if format not in (None, "svg" if host.takes_mermaid else None) or (check and outputs):
+        raise OptionError("With --into, --format can only be svg, for Markdown, and --check takes no -o.")
+    require_marker(into, host, marker)
     with working():
-        figure = _figure(source, data, tree, options, formats)
-        figure.inputs = inputs
-        changed = figure.insert_into(into, marker, check, also=outputs or [])
+        figure, contents = figure_and_contents(recipe, formats)
+        changed = insert(figure, into, host, contents, recipe, check, outputs or [])
     say(f"Updated the tree in {into}." if changed else f"The tree in {into} is up to date.")
 
 
-def _figure(source: str, data: str | None, index: int | None, options: dict[str, Any], formats: list[str]) -> "Figure":
+def figure_and_contents(recipe: Recipe, formats: Sequence[str] = ()) -> "tuple[Figure, Contents]":
+    """What a recipe puts in a document. The report learns the same tree again, to measure it."""
+    from dtviz.documents.embedding.contents import Contents
+
+    source, data, index, options = recipe.source, recipe.data, recipe.tree, dict(recipe.options)
+    figure = _figure(source, data, index, options, formats)
+    figure.inputs = input_files(options, source, data)
+    shared = {name: options[name] for name in options.keys() - (pick(View, options).keys() - {"test"})}
+
+    def report() -> "Document":
+        return dtviz.report(source, data=data, index=index, **shared).content()
+
+    return figure, Contents(recipe.marker, figure.drawing, report, recipe.format == "svg")
+
+
+def _figure(
+    source: str, data: str | None, index: int | None, options: dict[str, Any], formats: Sequence[str]
+) -> "Figure":
     from dtviz.diagram.drawing import Drawing, SizeGuard
-    from dtviz.export.figure import Figure
+    from dtviz.documents.embedding.figure import Figure
 
     # Made first, so that a bad option is refused before the long work.
     style, view = Style(**pick(Style, options)), View(**pick(View, options))

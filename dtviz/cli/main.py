@@ -12,6 +12,7 @@ from dtviz.cli.console import say
 from dtviz.cli.datasets import datasets
 from dtviz.cli.draw import draw
 from dtviz.cli.predict import predict
+from dtviz.cli.refresh import refresh
 from dtviz.cli.regions import regions
 from dtviz.cli.report import report
 from dtviz.cli.slides import slides
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (draw, regions, slides, worksheet, check, report, predict, datasets):
+for command in (draw, regions, slides, worksheet, check, report, refresh, predict, datasets):
     app.command()(command)
 
 

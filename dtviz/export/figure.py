@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dtviz.diagram.drawing import Drawing, FixedPicture
 from dtviz.diagram.regions.model import Plane
 from dtviz.diagram.style import View
-from dtviz.errors import LimitError, OutputError
+from dtviz.errors import LimitError
 from dtviz.export.formats import FORMATS, PICTURE_SUFFIXES, SUFFIXES
-from dtviz.export.into import with_block
-from dtviz.export.output import Output, format_of
-from dtviz.files import PathLike, check_writable, write_files
+from dtviz.export.output import Output
+from dtviz.files import PathLike
 from dtviz.graphics.scene import Scene
-from dtviz.options import given_options, option_text
+from dtviz.options import given_options
 from dtviz.tree.builder import without_stale_figures
 
 if TYPE_CHECKING:
@@ -23,8 +21,8 @@ if TYPE_CHECKING:
 _PLOT_DPI = 240
 
 
-class Figure(Output):
-    """A tree in a style. Make one with `draw`; then `save` it, `render` it, `plot` it or let a notebook show it."""
+class DrawnTree(Output):
+    """A tree in a style, in every format. The public `Figure` adds the user's own documents."""
 
     suffixes = SUFFIXES
 
@@ -43,27 +41,6 @@ class Figure(Output):
         from dtviz.graphics.backends.matplotlib import plot
 
         return plot(self.drawing.scene, ax)
-
-    def insert_into(
-        self, path: PathLike, marker: str = "tree", check: bool = False, also: Sequence[PathLike] = ()
-    ) -> bool:
-        """Put the tree, as Mermaid, between `<!-- dtviz:MARKER -->` and `<!-- /dtviz:MARKER -->` in a Markdown file.
-
-        Returns whether the file changed. With `check`, nothing is written, and a stale tree is an error.
-        `also` are files to save in the same step: if one cannot be written, none is.
-        """
-        path = Path(path).expanduser()
-        current, wanted = with_block(path, marker, self._bytes("markdown").decode())
-        changed = {path: wanted} if wanted != current else {}
-        if changed and check:
-            raise OutputError(f"The tree in {path} is stale. Run the same again without {option_text('check')}.")
-        for each in also:
-            check_writable(each, [path])
-        if changed:
-            check_writable(path, self.inputs)
-        write_files(self.files(also) | changed)
-        self._note_unused_options(["markdown", *(format_of(each, self.suffixes) for each in also)])
-        return bool(changed)
 
     def _unused_options(self, format: str) -> list[str]:
         given = [*given_options(self._as_given.style), *given_options(self._as_given.view)]

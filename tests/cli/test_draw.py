@@ -105,18 +105,6 @@ def test_held_out_rows_are_not_listed_in_nodes(cli):
     assert out.splitlines()[0].count(",") == 9
 
 
-def test_into_changes_only_its_block(cli):
-    before, after = "\ufeff# 标题 \r\n\r\n<!-- dtviz:tree -->\r\n".encode(), b"<!-- /dtviz:tree -->\r\nlast line\t"
-    (page := Path("README.md")).write_bytes(before + b"old\r\n" + after)
-    assert cli("draw", "weather", "--into", page, "--check").status == 1
-    assert page.read_bytes() == before + b"old\r\n" + after
-    assert cli("draw", "weather", "--into", page).status == 0
-    block = cli("draw", "weather", "--format", "markdown").out.replace("\n", "\r\n").encode()
-    assert page.read_bytes() == before + block + after
-    assert cli("draw", "weather", "--into", page, "--check").status == 0
-    assert "has no markers named 'other'" in cli("draw", "weather", "--into", page, "--marker", "other").err
-
-
 def test_each_listed_data_set_has_its_rows_and_target(cli):
     entries = [entry.split() for entry in cli("datasets").out.split("\n\n")]
     assert len(entries) == 10

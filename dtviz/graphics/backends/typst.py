@@ -54,7 +54,7 @@ def typeset(
     return made if isinstance(made, list) else [made or b""]
 
 
-def typeset_scenes(scenes: Sequence[Scene], format: Literal["pdf", "png"], dpi: float = 144) -> list[bytes]:
+def typeset_scenes(scenes: Sequence[Scene], format: Literal["pdf", "png", "svg"], dpi: float = 144) -> list[bytes]:
     """A page for each scene. A PDF is tagged, so that a screen reader finds each scene's alternative text."""
     first = scenes[0]
     data = {"pages": [scene_data(scene) for scene in scenes], "title": first.title, "lang": first.lang}
