@@ -14,7 +14,7 @@ def value_of(side):
     if not _ARITHMETIC.fullmatch(text) or text.count("(") != text.count(")"):  # as in Gini(D, doors = 2)
         return None
     text = re.sub(rf"log₂ ({_NUMBER}(?:/{_NUMBER})?)", r"log2(\1)", text)
-    text = re.sub(rf"ln ({_NUMBER}|\([^()]*\))(/{_NUMBER})?", r"ln(\1\2)", text).replace("log2(", "lb(")
+    text = re.sub(rf"ln ({_NUMBER}|\((?:[^()]|\([^()]*\))*\))(/{_NUMBER})?", r"ln(\1\2)", text).replace("log2(", "lb(")
     text = re.sub(r"(?<=[\d)]) ?(?=[(le])", " * ", text).replace("×", "*").replace("²", "**2").replace("^", "**")
     return eval(text, {"lb": math.log2, "ln": math.log, "exp": math.exp})
 

@@ -22,6 +22,7 @@ def worksheet(
     style: Style | None = None,
     notation: Literal["H", "Ent", "g"] | None = None,
     steps: int | None = None,
+    ensemble: Literal["bagging", "forest", "adaboost", "boosting"] | None = None,
     answers: bool = False,
     variants: int | None = None,
     course: str | None = None,
@@ -84,6 +85,7 @@ def worksheet(
         notation: H for H(S), Ent for Zhou's Ent(D), or g for Li Hang's H(D) and g(D, A). Default: Ent in Chinese, else
             H.
         steps: How many splits are asked for. Default: all, or of over 8 the main 4.
+        ensemble: Teach this way to combine trees. Steps then count its trees.
         answers: Give the worked key.
         variants: Set an exam on this many new small tables, in numbered files. A seed picks them.
         course: The name of the course, for the heading.

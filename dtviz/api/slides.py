@@ -23,6 +23,7 @@ def slides(
     style: Style | None = None,
     notation: Literal["H", "Ent", "g"] | None = None,
     steps: int | None = None,
+    ensemble: Literal["bagging", "forest", "adaboost", "boosting"] | None = None,
     sections: str | Sequence[str] = (),
     detail: Literal["brief", "full"] | None = None,
     author: str | None = None,
@@ -83,6 +84,7 @@ def slides(
         notation: H for H(S), Ent for Zhou's Ent(D), or g for Li Hang's H(D) and g(D, A). Default: Ent in Chinese, else
             H.
         steps: How many splits are taught before the rest is summed up.
+        ensemble: Teach this way to combine trees. Steps then count its trees.
         sections: The parts of the lecture, with commas: data, intro, measures, algorithm, growing, regions,
             overfitting, pruning, prediction, summary. Default: all that apply.
         detail: The pace.

@@ -13,14 +13,16 @@ from dtviz.documents.exercises.by_hand import REGRESSION_DEPTH, train_by_hand
 from dtviz.documents.exercises.options import QUIZ_SUFFIXES, WORKSHEET_SUFFIXES, WorksheetOptions
 from dtviz.documents.exercises.quiz import moodle_bank, qti_package
 from dtviz.documents.exercises.sheets.compose import sheet_of
-from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
+from dtviz.documents.exercises.sheets.ensembles import ensemble_exercise
+from dtviz.documents.exercises.sheets.exercise import MOST_FEATURES, Exercise, exercise_of
 from dtviz.documents.exercises.sheets.online import quiz_of
 from dtviz.documents.exercises.variants.search import for_variants, variants_of
 from dtviz.documents.formats import Setup, notebook_bundle, write
 from dtviz.documents.model import Document
 from dtviz.documents.request import Request, request
+from dtviz.documents.worked.ensembles import check_suits, ensemble_options, ensemble_table
 from dtviz.documents.worked.solution import shown_table
-from dtviz.errors import OutputError
+from dtviz.errors import LimitError, OptionError, OutputError
 from dtviz.export.output import Output
 from dtviz.learn.training import Training
 from dtviz.options import given_options, option_text
@@ -30,6 +32,8 @@ from dtviz.table.read import read_table
 from dtviz.table.values import number_text
 from dtviz.table.write import columns_bytes
 
+# Each round touches every row, so an exercise on an ensemble takes a sample of a larger table.
+_ENSEMBLE_ROWS = 17
 _LOOK_OF_THE_TREE = ("theme", "layout", "positive", "show", "color", "direction")
 # A variant has its own rows, with no counts, no ties and no empty branches.
 _IDLE_IN_VARIANTS = ("count", "weight", "validation", "holdout", "prefer", "empty_branches")
@@ -113,9 +117,31 @@ class Worksheet(Output):
 
 def worksheet_of(data: Any, style: Style | None, options: dict[str, Any]) -> Worksheet:
     asked = request(data, style, WorksheetOptions, {**for_variants(options)})
+    if asked.own.ensemble:
+        return Worksheet(asked, _ensemble_exercises(asked))
     exercises = [exercise_of(each, asked.style, asked.own.notation, asked.own.steps) for each in _trainings(asked)]
     _note_idle_options(asked, options, exercises[0])
     return Worksheet(asked, exercises)
+
+
+def _ensemble_exercises(asked: Request[WorksheetOptions]) -> list[Exercise]:
+    kind, seed, table = str(asked.own.ensemble), asked.learning.seed or 0, shown_table(asked.table, asked.learning)
+    if asked.learning.max_depth not in (None, 1):
+        raise OptionError(f"An exercise's ensemble has trees of one split. Leave out {option_text('max_depth')}.")
+    learning = replace(ensemble_options(kind, asked.learning, None), max_depth=None)
+    if len(table.features) > MOST_FEATURES:
+        raise LimitError(
+            f"An exercise on an ensemble has up to {MOST_FEATURES} features. Give {option_text('ignore')}."
+        )
+    if asked.own.variants:
+        check_suits(kind, table)
+        trainings = variants_of(table, replace(learning, seed=seed), asked.own.variants)
+    else:
+        trainings = [train_by_hand(ensemble_table(kind, table, _ENSEMBLE_ROWS, seed), learning, asked.reading)]
+    return [
+        ensemble_exercise(kind, each, asked.style, asked.own.steps, seed + place)
+        for place, each in enumerate(trainings)
+    ]
 
 
 def _trainings(asked: Request[WorksheetOptions]) -> list[Training]:

@@ -9,7 +9,8 @@ OMML_NAMESPACE = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006
 _OMML_STYLES = {"variable": "", "result": '<m:rPr><m:sty m:val="b"/></m:rPr>', "words": "<m:rPr><m:nor/></m:rPr>"}
 _OMML_UPRIGHT = '<m:rPr><m:sty m:val="p"/></m:rPr>'
 _LATEX_SIGNS = {
-    "−": "-", "×": r"\times ", "⋯": r"\cdots ", "|": r"\mid ", "≈": r"\approx ", "ρ": r"\rho ", "α": r"\alpha ",
+    "−": "-", "×": r"\times ", "⋯": r"\cdots ", "|": r"\mid ", "≈": r"\approx ",
+    "←": r"\leftarrow ", "±": r"\pm ", "ρ": r"\rho ", "α": r"\alpha ",
 }  # fmt: skip
 _MATHML_TOKENS = {"variable": "mi", "words": "mtext", "sign": "mo"}
 _MATHML_PAIRS = {"fraction": "mfrac", "index": "msub", "power": "msup"}

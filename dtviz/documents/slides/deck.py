@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from dtviz.documents.formats import Setup, write
-from dtviz.documents.model import SlideShow
 from dtviz.documents.request import Request
 from dtviz.documents.slides.content.lesson import lesson_of, pace_for
 from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, materials_for
@@ -15,6 +14,7 @@ from dtviz.documents.slides.layout.elements import LaidOutDeck
 from dtviz.documents.slides.layout.frame import OWN_FRAME, Look
 from dtviz.documents.slides.layout.pages import growth_scenes, lay_out
 from dtviz.documents.slides.options import DECK_SUFFIXES, SlideOptions
+from dtviz.documents.worked.ensembles import as_numbers, ensemble_options, ensemble_table
 from dtviz.documents.worked.solution import shown_table, solution_of
 from dtviz.documents.writers.pdf import slides_bundle
 from dtviz.errors import OutputError
@@ -25,8 +25,9 @@ from dtviz.learn.algorithms import is_textbook_example
 from dtviz.learn.default import default_algorithm
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.options import LearnOptions
+from dtviz.learn.working.ensembles import BAGGED
 from dtviz.learn.working.explain import explain, taught_algorithm
-from dtviz.options import given_options, on_command_line
+from dtviz.options import given_options, on_command_line, option_text
 from dtviz.table.model import Table
 from dtviz.table.notes import log
 from dtviz.tree.algorithms import CART
@@ -35,6 +36,8 @@ _FRAME_FORMATS = ("svg", "png")
 _FRAME_DPI = 144
 # Past this many rows, a table whose ID3 tree is too large to read is taught by CART, which prunes.
 _LARGE_TABLE_ROWS = 500
+# A lesson on an ensemble grows over a hundred trees, so it takes a sample of a larger table.
+_ENSEMBLE_ROWS = 350
 # What a tree shows on a slide is fixed. The frames show nothing but the tree.
 _NEVER_USED = ("show", "layout", "positive")
 _UNUSED_BY_FRAMES = ("notation", "sections", "author", "course", "digits")
@@ -45,8 +48,8 @@ class Deck(Output):
 
     suffixes = DECK_SUFFIXES
 
-    def __init__(self, asked: Request[SlideOptions], materials: Materials, lesson: SlideShow) -> None:
-        self.inputs, self.lesson = asked.inputs, lesson
+    def __init__(self, asked: Request[SlideOptions], materials: Materials) -> None:
+        self.inputs, self.lesson = asked.inputs, lesson_of(materials, asked.own, OWN_FRAME.room)
         self._options, self._materials = asked.own, materials
         wording = materials.solution.wording
         self._look = Look(wording.fonts, materials.marks.theme, wording.words.lang)
@@ -75,6 +78,8 @@ class Deck(Output):
     def _files(self, path: Path, format: str) -> dict[Path, bytes]:
         if format not in _FRAME_FORMATS:
             return super()._files(path, format)
+        if self._options.ensemble:
+            raise OutputError(f"Frames show one tree growing. Leave out {option_text('ensemble')}, or write .pdf.")
         trees = growth_frames(self._materials, pace_for(self._options))
         scenes = growth_scenes(trees, self.lesson.cover.title, self._look)
         if format == "png":
@@ -88,6 +93,8 @@ class Deck(Output):
         unused = [*_NEVER_USED, *(["template"] if format != "pptx" else [])]
         if format in _FRAME_FORMATS:
             unused += _UNUSED_BY_FRAMES
+        elif self._options.ensemble:
+            unused += ["sections", "detail", "notation"]
         elif "growing" not in (self._options.named_sections or ["growing"]):
             unused.append("steps")
         return [
@@ -96,12 +103,16 @@ class Deck(Output):
 
 
 def deck_for(asked: Request[SlideOptions]) -> Deck:
-    table = shown_table(asked.table, asked.learning)
-    if table.samples <= MOST_CHIPS:  # so few counted rows are written out, and each gets its chip
+    table, learning, kind = shown_table(asked.table, asked.learning), asked.learning, asked.own.ensemble
+    coded, seed = "", learning.seed or 0
+    if kind:
+        learning = ensemble_options(kind, learning, None if kind in BAGGED else 1)
+        table, coded = as_numbers(kind, ensemble_table(kind, table, _ENSEMBLE_ROWS, seed), asked.style)
+    elif table.samples <= MOST_CHIPS:  # so few counted rows are written out, and each gets its chip
         table = table.repeated()
-    explanation = explain(table, _for_a_lecture(asked.learning, table), **asked.reading)
+    explanation = explain(table, _for_a_lecture(learning, table), **asked.reading)
     materials = materials_for(solution_of(explanation, asked.style, asked.own.notation), asked.style)
-    return Deck(asked, materials, lesson_of(materials, asked.own, OWN_FRAME.room))
+    return Deck(asked, replace(materials, seed=seed, coded=coded))
 
 
 def _for_a_lecture(options: LearnOptions, table: Table) -> LearnOptions:

@@ -15,6 +15,11 @@ class LessonOptions:
         choices=("H", "Ent", "g"),
     )
     steps: int | None = option(None, "How many splits are taught before the rest is summed up.", "N")
+    ensemble: str | None = option(
+        None,
+        "Teach this way to combine trees. Steps then count its trees.",
+        choices=("bagging", "forest", "adaboost", "boosting"),
+    )
 
     def __post_init__(self) -> None:
         normalise(self)

@@ -10,6 +10,7 @@ from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.diagram.style import View
 from dtviz.documents.exercises.options import WorksheetOptions
+from dtviz.documents.exercises.sheets.ensembles import allowed_error, ensemble_formulas, ensemble_rules, tasks_of
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.growing import impurity_question, split_question
 from dtviz.documents.exercises.sheets.instructions import formulas_of, logarithms_of, rules_of
@@ -47,7 +48,10 @@ def sheet_of(exercise: Exercise, options: WorksheetOptions, variant: int | None 
     answers = options.answers
     questions = numbered_questions(exercise, list(_questions(exercise, answers)), options.marks)
     kind = "key" if answers else "sheet" if variant is None else "exam"
-    title = printable(exercise.style.title or exercise.say(f"title.{kind}", target=exercise.target))
+    usual = exercise.say(f"title.{kind}", target=exercise.target)
+    if worked := exercise.ensemble:
+        usual = worked.say(kind, method=worked.say("method"))
+    title = printable(exercise.style.title or usual)
     which = "" if variant is None else exercise.say("variant", number=variant)
     facts = [
         printable(options.course or ""),
@@ -86,12 +90,13 @@ def _opening(exercise: Exercise, options: WorksheetOptions) -> Iterator[Section]
     yield Section("task", "", tuple(_task(exercise, options.answers)))
     if (held_out := exercise.held_out) is not None and exercise.lists_held_out:
         yield section("held_out", data_tables(exercise, held_out, range(len(held_out)), held_out.features))
-    yield section("rules", [Points(rules_of(exercise))])
+    worked = exercise.ensemble
+    yield section("rules", [Points(ensemble_rules(exercise, worked) if worked else rules_of(exercise))])
     if options.answers:
         yield section("marking", [Points(_marking_notes(exercise, is_scaled=options.marks is not None))])
         return
     if options.formulas:
-        yield section("formulas", [formulas_of(exercise)])
+        yield section("formulas", [ensemble_formulas(exercise, worked) if worked else formulas_of(exercise)])
     if logarithms := logarithms_of(exercise):
         yield section("logarithms", logarithms)
 
@@ -102,6 +107,7 @@ def _task(exercise: Exercise, answers: bool) -> Iterator[Block]:
         yield Blanks(tuple(exercise.say(f"blank.{key}") for key in ("name", "number", "score")))
     algorithm = wording.words(f"algorithm.{exercise.algorithm.name}")
     task = exercise.say("task", target=exercise.target, algorithm=algorithm)
+    task = exercise.ensemble.say("task") if exercise.ensemble else task
     if exercise.countable:
         yield Paragraph(task)
         yield from data_tables(exercise, table, range(len(table)), table.features)
@@ -114,6 +120,8 @@ def _task(exercise: Exercise, answers: bool) -> Iterator[Block]:
 
 
 def _marking_notes(exercise: Exercise, is_scaled: bool) -> tuple[str, ...]:
+    if (worked := exercise.ensemble) and not worked.ensemble.is_bagged:
+        return (worked.say("marking", value=f"{allowed_error(worked):g}"),)
     allowed = fixed(tolerance(exercise, 0), exercise.style.digits)
     notes = [exercise.say("marking.relative" if exercise.table.is_regression else "marking.tolerance", value=allowed)]
     if exercise.has_numbers and exercise.countable:
@@ -125,6 +133,10 @@ def _marking_notes(exercise: Exercise, is_scaled: bool) -> tuple[str, ...]:
 
 
 def _questions(exercise: Exercise, answers: bool) -> Iterator[Question]:
+    if exercise.ensemble:
+        for task in tasks_of(exercise, exercise.ensemble):
+            yield exercise.question(task.text, task.marks, task.key if answers else task.room)
+        return
     yield impurity_question(exercise, answers)
     yield from (split_question(exercise, split, answers) for split in exercise.splits)
     ask = exercise.say("ask.draw_means" if exercise.table.is_regression else "ask.draw")

@@ -10,6 +10,7 @@ import networkx as nx
 from dtviz.diagram.style import Style
 from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.model import Block, Question
+from dtviz.documents.worked.ensembles import WorkedEnsemble
 from dtviz.documents.worked.solution import Solution, main_splits, solution_of
 from dtviz.documents.worked.split import WorkedSplit, work_split
 from dtviz.documents.worked.wording import LessonWording
@@ -34,7 +35,8 @@ class Exercise:
     """The splits at `nodes` of the unpruned tree are asked for, and `whole` says that the tree has no others.
 
     `grown` is the tree that they make, and `final` is that tree after post-pruning. The nodes of `decisions` are those
-    of `grown` under post-pruning, and those of the unpruned tree under pre-pruning.
+    of `grown` under post-pruning, and those of the unpruned tree under pre-pruning. With an `ensemble`, the sheet
+    asks about that instead.
     """
 
     solution: Solution
@@ -44,6 +46,7 @@ class Exercise:
     grown: nx.DiGraph
     final: nx.DiGraph
     decisions: tuple[HoldOutDecision, ...]
+    ensemble: WorkedEnsemble | None = None
 
     @cached_property
     def splits(self) -> list[WorkedSplit]:

@@ -34,7 +34,8 @@ def impurity_question(exercise: Exercise, answers: bool) -> Question:
     return exercise.question(exercise.sentences(ask, given_figures(exercise, root)), _IMPURITY_MARKS, blocks)
 
 
-def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Question:
+def split_question(exercise: Exercise, split: WorkedSplit, answers: bool, numbered: bool = True) -> Question:
+    """Unless the questions are `numbered`, the key does not refer to later ones."""
     wording, working = exercise.wording, split.working
     values = {"score": exercise.say(f"score_of.{exercise.criterion}"), "impurity": exercise.impurity_name}
     named = not (exercise.whole and exercise.countable)
@@ -68,7 +69,9 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool) -> Que
     ):
         empty = exercise.solution.explanation.options.empty_branches
         branches, rest = fullest_branches(split.winner, _MOST_OUTCOMES, empty)
-        outcomes = [f"{split.label(split.winner, each)} → {_outcome(exercise, split, each)}" for each in branches]
+        outcomes = [
+            f"{split.label(split.winner, each)} → {_outcome(exercise, split, each, numbered)}" for each in branches
+        ]
         blocks.append(Points((*outcomes, *[wording.words("figure.more", count=rest)] * bool(rest))))
     return exercise.question(exercise.sentences(*ask), marks, blocks)
 
@@ -156,11 +159,11 @@ def _other_answers(exercise: Exercise, split: WorkedSplit) -> Iterator[str]:
         )
 
 
-def _outcome(exercise: Exercise, split: WorkedSplit, branch: CandidateBranch) -> str:
+def _outcome(exercise: Exercise, split: WorkedSplit, branch: CandidateBranch, numbered: bool) -> str:
     tree, child = exercise.solution.explanation.unpruned, split.child(branch)
     for number, later in enumerate(exercise.splits, _FIRST_SPLIT_QUESTION):
         if later.node == child:
-            return exercise.say("outcome.open", number=number)
+            return exercise.say("outcome.open", number=number) if numbered else split.outcome(branch)
     prediction = value_of(tree, child).prediction
     assert prediction is not None, "a learner gives every node one"
     if exercise.table.is_regression:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from dtviz.documents.exercises.quiz import Answer, Quiz, QuizPart, choice_answer, number_answer
+from dtviz.documents.exercises.sheets.ensembles import tasks_of
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.growing import given_figures, impurity_question, split_question
 from dtviz.documents.exercises.sheets.prediction import prediction_question, rows_to_predict
@@ -16,14 +17,18 @@ from dtviz.tree.values import value_of
 
 def quiz_of(exercise: Exercise, sheet: Document) -> Quiz:
     """`sheet` is the exercise on paper, without its answers."""
+    if exercise.ensemble:
+        tasks = (((Paragraph(each.text),), each) for each in tasks_of(exercise, exercise.ensemble))
+        parts = [QuizPart(asked, asked, tuple(task.answers), tuple(task.key)) for asked, task in tasks]
+        return Quiz(sheet.footer, _opening_of(sheet), tuple(parts))
     root, first = exercise.solution.explanation.node(0), impurity_question(exercise, True)
     asked = (Paragraph(exercise.sentences(exercise.say("quiz.whole"), given_figures(exercise, root))),)
     parts = [QuizPart(asked, asked, (_impurity(exercise, 0, root.impurity(exercise.criterion)),), first.blocks)]
     parts += (_split_part(exercise, split, number) for number, split in enumerate(exercise.splits))
-    return Quiz(sheet.footer, task_of(sheet), (*parts, *_prediction_parts(exercise)))
+    return Quiz(sheet.footer, _opening_of(sheet), (*parts, *_prediction_parts(exercise)))
 
 
-def task_of(sheet: Document) -> tuple[Block, ...]:
+def _opening_of(sheet: Document) -> tuple[Block, ...]:
     """All that comes before a sheet's questions, but for the places to write a name."""
     sections = (
         [*[Paragraph(each.heading, "strong")] * bool(each.heading), *each.blocks] for each in sheet.sections[:-1]
@@ -46,7 +51,7 @@ def _split_part(exercise: Exercise, split: WorkedSplit, number: int) -> QuizPart
         )
     tables: tuple[Block, ...] = () if exercise.countable else tuple(given)
     asked, alone = (Paragraph(exercise.sentences(text, facts)) for text in (unnamed, named))
-    shown = list(split_question(exercise, split, True).blocks)
+    shown = list(split_question(exercise, split, True, numbered=False).blocks)
     if exercise.pruning == "post" and exercise.whole:
         shown += post_pruning_question(exercise, True).blocks
     return QuizPart((asked, *tables), (alone, *tables), tuple(_split_answers(exercise, split, number)), tuple(shown))

@@ -1,6 +1,7 @@
 """Puts a lecture together: which sections it has, in which order, and at what pace."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 
 from dtviz.diagram.content.formatting import isolated, printable
@@ -8,6 +9,7 @@ from dtviz.diagram.content.model import LegendEntry
 from dtviz.documents.model import Room, Slide, SlideShow
 from dtviz.documents.slides.content.materials import Materials
 from dtviz.documents.slides.content.sections import closing, opening, pruning, regions
+from dtviz.documents.slides.content.sections.ensembles import ensemble_lecture
 from dtviz.documents.slides.content.sections.growing import Pace, algorithm_slide, growing_slides
 from dtviz.documents.slides.content.sections.measures import measure_slides
 from dtviz.documents.slides.content.sections.pruning import pessimistic_slides
@@ -31,7 +33,34 @@ def pace_for(options: SlideOptions) -> Pace:
 
 
 def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideShow:
-    solution, wording = materials.solution, materials.solution.wording
+    wording = materials.solution.wording
+    if options.ensemble:
+        words, slides = ensemble_lecture(materials, options.ensemble, options.steps)
+        cover, name = opening.cover(materials, options, only_prunes=False), slides[-1].kicker
+        cover = replace(
+            cover,
+            title=cover.title if materials.style.title else words.title,
+            subtitle=words.subtitle,
+            notes=words.notes,
+        )
+        slides[:0] = opening.data_slides(materials, room)
+    else:
+        sections = _taught_sections(materials, options, room)
+        cover = opening.cover(materials, options, only_prunes="pruning" in sections and "growing" not in sections)
+        slides = [slide for section in sections.values() for slide in section]
+        name = wording.words(f"algorithm.{materials.solution.explanation.algorithm.name}")
+    return SlideShow(
+        cover,
+        tuple(slides),
+        wording.words.lang,
+        materials.marks.theme,
+        wording.facts(name, wording.short(isolated(printable(materials.marks.table.name)))),
+        wording.target,
+        tuple(LegendEntry(color, wording.answer(label)) for label, color in materials.marks.colors.items()),
+    )
+
+
+def _taught_sections(materials: Materials, options: SlideOptions, room: Room) -> dict[str, list[Slide]]:
     section_slides = cache(lambda section, pace: _section(materials, options, section, pace, room))
     wanted = options.named_sections or [section for section in SECTIONS if _is_usual(materials, section)]
     for pace in _paces(options):
@@ -46,18 +75,9 @@ def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideS
     taught = [section for section in wanted if by_section[section]]
     if "summary" in taught:
         by_section["summary"] = [closing.summary_slide(materials, taught)]
-    if solution.explanation.algorithm.pruning == "pre" and "growing" in taught and "pruning" in taught:
+    if materials.solution.explanation.algorithm.pruning == "pre" and "growing" in taught and "pruning" in taught:
         taught.insert(taught.index("growing"), taught.pop(taught.index("pruning")))
-    algorithm = wording.words(f"algorithm.{solution.explanation.algorithm.name}")
-    return SlideShow(
-        opening.cover(materials, options, only_prunes="pruning" in taught and "growing" not in taught),
-        tuple(slide for section in taught for slide in by_section[section]),
-        wording.words.lang,
-        materials.marks.theme,
-        wording.facts(algorithm, wording.short(isolated(printable(materials.marks.table.name)))),
-        wording.target,
-        tuple(LegendEntry(color, wording.answer(label)) for label, color in materials.marks.colors.items()),
-    )
+    return {section: by_section[section] for section in taught}
 
 
 def _paces(options: SlideOptions) -> Iterator[Pace]:

@@ -111,7 +111,10 @@ def _exact_weight(weight: float) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Materials:
-    """`bare` is the unpruned tree before its first split, and `finished` is the result. `split` is cached."""
+    """`bare` is the unpruned tree before its first split, and `finished` is the result. `split` is cached.
+
+    An ensemble draws its samples by `seed`. `coded` names the class that counts as 1, if classes became numbers.
+    """
 
     solution: Solution
     style: Style
@@ -119,6 +122,8 @@ class Materials:
     bare: TreePicture
     finished: TreePicture
     split: Callable[[int], WorkedSplit]
+    seed: int = 0
+    coded: str = ""
 
 
 def materials_for(solution: Solution, style: Style) -> Materials:

@@ -112,6 +112,26 @@ class GroupLines:
     description: str
 
 
+class RowBar(NamedTuple):
+    """A row's weight or residual, and what it was `earlier`."""
+
+    chip: Chip
+    value: float
+    text: str
+    earlier: float | None = None
+
+
+@dataclass(frozen=True)
+class RowBars:
+    """A bar above each row's chip, on a scale from `low` to `high`."""
+
+    heading: str
+    bars: tuple[RowBar, ...]
+    low: float
+    high: float
+    description: str
+
+
 @dataclass(frozen=True)
 class LineChart:
     plot: Plot

@@ -13,6 +13,7 @@ from dtviz.diagram.content.labels import Siblings
 from dtviz.diagram.content.model import Box, BranchContent, NodeContent, Paint
 from dtviz.diagram.content.nodes.painter import Painter
 from dtviz.diagram.style import Style, View
+from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.worked.wording import LessonWording
 from dtviz.table.model import Numeric, Table
 from dtviz.tree.rules import conditions_to
@@ -36,7 +37,8 @@ class TreePicture:
     """The splits that are `made` show their branches. Any other is a question mark, or a leaf if it is `closed`.
 
     `current` is ringed. All below a `faded` split is pale: it is being cut, or is never grown. A `path` stands out.
-    Where the tree must be folded, these stay in view, and so does the `focus`, which is not marked.
+    Where the tree must be folded, these stay in view, and so does the `focus`, which is not marked. A leaf's
+    number has these `decimals`, if they are given.
     """
 
     describer: Describer
@@ -47,6 +49,7 @@ class TreePicture:
     faded: frozenset[Node] = frozenset()
     path: frozenset[Node] = frozenset()
     focus: frozenset[Node] = frozenset()
+    decimals: int | None = None
 
     @property
     def tree(self) -> nx.DiGraph:
@@ -112,6 +115,7 @@ class TreePicture:
         if is_leaf(self.tree, node) or (node in self.closed and node not in self.made):
             assert value.prediction is not None
             title = self.wording.short(self.wording.answer(value.prediction), detail.ems)
+            title = title if self.decimals is None else figure_text(float(value.prediction), self.decimals)
             return NodeContent("leaf", title, labeller.leaf(box.nodes).paint, samples=size and self._support(value))
         if node not in self.made:
             return NodeContent("split", "?", plain._replace(dashed=True), samples=size)

@@ -9,11 +9,17 @@ from dtviz.documents.slides.content.pictures import (
     GroupLines,
     LineChart,
     PlanePicture,
+    RowBars,
 )
 from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.slides.layout.frame import BODY, Look
 from dtviz.documents.slides.layout.pictures.flow import flow_block
-from dtviz.documents.slides.layout.pictures.plots import area_block, cut_search_block, plane_picture_block
+from dtviz.documents.slides.layout.pictures.plots import (
+    area_block,
+    cut_search_block,
+    plane_picture_block,
+    row_bars_block,
+)
 from dtviz.documents.slides.layout.pictures.rows import card_row_block, group_lines_block
 from dtviz.documents.slides.layout.pictures.tree import tree_picture_block
 from dtviz.graphics.charts import plot_block
@@ -46,6 +52,8 @@ def picture_block(picture: Picture, width: float, height: float, look: Look) -> 
             return plot_block(picture.plot, width, height, look.fonts, look.theme, BODY + (width > 380))
         case PlanePicture():
             return plane_picture_block(picture, width, height, look)
+        case RowBars():
+            return row_bars_block(picture, width, height, look)
         case CutSearch():
             return cut_search_block(picture, width, height, look)
         case TreePicture():

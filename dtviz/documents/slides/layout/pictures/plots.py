@@ -6,7 +6,15 @@ from itertools import accumulate
 
 from dtviz.diagram.regions.layout import plane_block
 from dtviz.diagram.regions.model import Patch
-from dtviz.documents.slides.content.pictures import AreaBar, Chip, CutSearch, GainArea, PlanePicture, ScoreCurve
+from dtviz.documents.slides.content.pictures import (
+    AreaBar,
+    Chip,
+    CutSearch,
+    GainArea,
+    PlanePicture,
+    RowBars,
+    ScoreCurve,
+)
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
 from dtviz.documents.slides.layout.pictures.rows import chip_block
 from dtviz.graphics.blocks import text_block
@@ -204,3 +212,33 @@ def _centred(text: str, box: Rect, top: float, color: str, look: Look) -> Iterat
     fitting = (size for size in (BODY, 14, SMALLEST) if look.fonts.width(text, size) <= box.width - 2)
     if text and (size := next(fitting, None)):
         yield line_of_text(text, box.x + box.width / 2, top + (BODY - size) * 0.8, look.fonts, size, color, align=0.5)
+
+
+def row_bars_block(picture: RowBars, width: float, height: float, look: Look) -> Block:
+    """A value stands over its bar, unless it would run into its neighbour's."""
+    fonts, theme, pitch = look.fonts, look.theme, width / len(picture.bars)
+    diameter, widest = min(pitch - 3, 34), max(fonts.width(bar.text, 1) for bar in picture.bars)
+    size = min(max((pitch - 3) / widest, SMALLEST), BODY)
+    line = size * LINE_HEIGHT
+    top, bottom = _LINE + 2 * line, height - diameter - 6 - line * (picture.low < 0)
+    unit = (bottom - top) / (picture.high - picture.low or 1)
+    zero, breadth = top + picture.high * unit, min(pitch * 0.62, 44)
+    items: list[Item] = [line_of_text(clip(picture.heading, width, fonts, BODY), 0, 0, fonts, BODY, theme.muted)]
+    taken: list[Text] = []
+    for place, bar in sorted(enumerate(picture.bars), key=lambda each: -abs(each[1].value)):
+        x, ends = (place + 0.5) * pitch, [zero - each * unit for each in (bar.value, bar.earlier) if each is not None]
+        fill = mix(bar.chip.color, theme.background, 0.45 if bar.chip.hollow else 0.85)
+        items.append(Rect(x - breadth / 2, min(zero, ends[0]), breadth, max(abs(ends[0] - zero), 0.8), fill))
+        items += [polyline([(x - breadth / 2, end), (x + breadth / 2, end)], theme.ink, 1.6, True) for end in ends[1:]]
+        ends = [end for end in ends if abs(end - ends[0]) < line]  # the value clears a mark that is close
+        chip = chip_block(bar.chip, diameter, look)
+        items.append(chip.at(x - chip.width / 2, height - diameter))
+        y = min(zero, *ends) - line if bar.value >= 0 else max(zero, *ends)
+        text = line_of_text(bar.text, x, y, fonts, size, theme.ink, align=0.5)
+        text = text._replace(x=min(max(text.x, 0), width - text.width))
+        if all(
+            abs(text.y - each.y) >= size or max(text.x - each.x - each.width, each.x - text.x - text.width) > 2
+            for each in taken
+        ):
+            taken.append(text)
+    return Block(width, height, [*items, polyline([(0, zero), (width, zero)], theme.muted, 1.2), *taken])

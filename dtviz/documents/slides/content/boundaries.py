@@ -1,0 +1,112 @@
+"""What an ensemble predicts over one or two features, as a step function or a shaded plane."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from dtviz.diagram.regions.cells import padded_range
+from dtviz.diagram.regions.describe import number_axis
+from dtviz.diagram.regions.model import Dot, Patch, Plane, Plateau
+from dtviz.documents.slides.content.materials import RowMarks
+from dtviz.documents.slides.content.pictures import PlanePicture
+from dtviz.graphics.charts import Axis, AxisLabel
+from dtviz.graphics.colors import mix
+from dtviz.learn.criteria import Array
+from dtviz.learn.working.ensembles import Ensemble
+from dtviz.learn.working.scoring import NodeWorking
+from dtviz.table.model import Column, Numeric
+from dtviz.tree.splits import branches_of, feature_of
+
+_MOST_CUTS, _SHADES = 60, 8
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+class _Scale(NamedTuple):
+    """A feature along an axis: the `edges` of its cells, a value in each of the `cells`, and each row's place."""
+
+    axis: Axis
+    edges: list[float]
+    cells: Column
+    places: Array
+
+
+def plotted_features(root: NodeWorking) -> tuple[Column, ...]:
+    """The best two for classes, or the best one for a number. Numeric features come first."""
+    ranked = sorted(root.ranked(), key=lambda each: each.threshold is None)
+    return tuple(each.column for each in ranked[: 1 if root.table.is_regression else 2])
+
+
+def boundary_picture(ensemble: Ensemble, marks: RowMarks) -> PlanePicture:
+    """The rows over the prediction of an ensemble that has one or two features."""
+    table, theme = ensemble.table, marks.theme
+    x, *others = (_scale(ensemble, column, place, marks) for place, column in enumerate(table.features))
+    y = others[0] if others else _lone_scale(table.target, marks)
+    across, up = (each.ravel() for each in np.meshgrid(range(len(x.edges) - 1), range(len(y.edges) - 1)))
+    grid = {scale.cells.name: scale.cells.take(cells) for scale, cells in ((x, across), (y, up))}
+    lines = ensemble.output({name: grid[name] for name in table.columns}).reshape(
+        len(y.edges) - 1, len(x.edges) - 1, -1
+    )
+    known = np.flatnonzero(~np.isnan(x.places + y.places)).tolist()
+    dots = tuple(Dot((x.places[row], y.places[row]), marks.color(row), theme.background) for row in known)
+    plane = Plane(x.axis, y.axis, dots)
+    if table.is_regression:
+        levels = zip(pairwise(x.edges), lines[0, :, 0].tolist(), strict=True)
+        plane = replace(plane, steps=tuple(Plateau(*ends, level, "") for ends, level in levels))
+    else:
+        plane = replace(plane, patches=tuple(_patches(lines, x.edges, y.edges, marks)))
+    described = marks.wording.words("ensemble.all.boundary_described", count=len(ensemble.members), x=x.axis.title)
+    return PlanePicture(plane, described)
+
+
+def _scale(ensemble: Ensemble, column: Column, place: int, marks: RowMarks) -> _Scale:
+    """Cells end at the trees' thresholds or, if those are too many, at an even choice of them."""
+    wording = marks.wording
+    if isinstance(column, Numeric):
+        low, high = padded_range(column)
+        splits = ((each.tree, node) for each in ensemble.members for node in each.tree if each.tree.succ[node])
+        tests = (
+            test
+            for tree, node in splits
+            if feature_of(tree, node) == column.name
+            for test in branches_of(tree, node).values()
+        )
+        cuts = np.unique([test.value for test in tests if low < test.value < high])
+        most = _MOST_CUTS * (6 if ensemble.table.is_regression else 1)
+        edges = [low, *cuts[np.unique(np.linspace(0, len(cuts) - 1, min(len(cuts), most)).astype(int))].tolist(), high]
+        middles = replace(column, numbers=np.array([a / 2 + b / 2 for a, b in pairwise(edges)]))
+        return _Scale(number_axis(wording.name(column.name), column, low, high), edges, middles, column.numbers)
+    size = len(column.values)
+    labels = (AxisLabel(code + 0.5, wording.value(column.name, value)) for code, value in enumerate(column.values))
+    # Multiples of an irrational number spread the rows of one cell evenly, in another way along each axis.
+    spread = 0.15 + 0.7 * (np.arange(len(column.codes)) * (_GOLDEN, 2**0.5)[place] % 1)
+    places = np.where(column.missing, np.nan, column.codes + spread)
+    axis = Axis(wording.name(column.name), 0, size, tuple(labels), bands=True)
+    return _Scale(axis, [*map(float, range(size + 1))], replace(column, codes=np.arange(size)), places)
+
+
+def _lone_scale(target: Column, marks: RowMarks) -> _Scale:
+    """The other axis where there is one feature: a numeric target, or else a single band."""
+    if isinstance(target, Numeric):
+        ends = padded_range(target)
+        return _Scale(number_axis(marks.wording.target, target, *ends), list(ends), target, target.numbers)
+    return _Scale(Axis("", 0, 1, (), bands=True), [0, 1], target, np.full(len(target.codes), 0.5))
+
+
+def _patches(votes: Array, xs: list[float], ys: list[float], marks: RowMarks) -> Iterator[Patch]:
+    """The winning class's colour, which is paler where its lead is narrower. Alike cells of a line are joined."""
+    ordered = np.sort(votes, axis=-1)
+    leads = ordered[..., -1] - ordered[..., :-1].max(axis=-1, initial=0)
+    leads = np.ceil(leads / (leads.max() or 1) * _SHADES)
+    classes = marks.table.classes.values
+    for (bottom, top), winners, shades in zip(
+        pairwise(ys), votes.argmax(axis=-1).tolist(), leads.tolist(), strict=True
+    ):
+        start = 0
+        for (winner, shade), cells in groupby(zip(winners, shades, strict=True)):
+            end = start + len(list(cells))
+            color = mix(marks.colors[classes[winner]], marks.theme.background, 0.45 * shade / _SHADES)
+            yield Patch((xs[start], bottom), (xs[end], top), color)
+            start = end

@@ -1,0 +1,387 @@
+"""A lecture on an ensemble: bagging, a random forest, AdaBoost or gradient boosting."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from string import ascii_uppercase
+
+import networkx as nx
+import numpy as np
+
+from dtviz.diagram.content.formatting import percent_text
+from dtviz.documents.model import (
+    Cover,
+    Paragraph,
+    Slide,
+    SlideBlock,
+    TableRow,
+    TextTable,
+    bulleted,
+    numbered,
+    paragraphs,
+)
+from dtviz.documents.slides.content.boundaries import boundary_picture, plotted_features
+from dtviz.documents.slides.content.materials import Materials
+from dtviz.documents.slides.content.pictures import CardRow, LineChart, Mix, RowBar, RowBars, RowCard, Segment
+from dtviz.documents.slides.content.sections.tree_size import number_ticks
+from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
+from dtviz.documents.worked.ensembles import WorkedEnsemble, check_has_trees
+from dtviz.documents.worked.wording import spread_rows
+from dtviz.graphics.charts import Axis, Plot, Series
+from dtviz.learn.criteria import Array
+from dtviz.learn.working.ensembles import BAGGED, Ensemble, Member, features_drawn, grow_ensemble
+from dtviz.learn.working.explain import Explanation
+from dtviz.learn.working.sizes import splits_by_gain
+from dtviz.table.model import Table
+from dtviz.tree.splits import feature_of, split_of
+
+# How many trees the curve and the last picture have.
+_MANY_TREES = 50
+_BAGGED_TREES, _ROUNDS, _SAMPLES_SHOWN, _NODES_SHOWN = 5, 3, 3, 3
+_MOST_BARS, _MOST_LINES, _DROP_TRIES, _VOTES_EMS = 17, 8, 40, 30
+
+
+def ensemble_lecture(materials: Materials, kind: str, trees: int | None) -> tuple[Cover, list[Slide]]:
+    """The words of the cover, and the slides that follow the table. `trees` are worked one by one."""
+    explanation = materials.solution.explanation
+    trees = trees or (_BAGGED_TREES if kind in BAGGED else _ROUNDS)
+    many = grow_ensemble(kind, explanation.training, explanation.learner, max(trees, _MANY_TREES), materials.seed)
+    check_has_trees(many)
+    lecture = _Lecture(materials, WorkedEnsemble(materials.solution, many.first(trees), materials.coded), many)
+    method = lecture.bagging if many.is_bagged else lecture.adaboost if kind == "adaboost" else lecture.boosting
+    summary = lecture.slide("summary", bulleted(lecture.say("summary_points")))
+    cover = Cover(lecture.say("cover"), lecture.say("subtitle"), notes=lecture.say("cover_notes"))
+    return cover, [*method(), *lecture.curve(), *lecture.boundaries(), summary]
+
+
+@dataclass(frozen=True, eq=False)
+class _Lecture:
+    materials: Materials
+    worked: WorkedEnsemble
+    many: Ensemble
+
+    @property
+    def table(self) -> Table:
+        return self.many.table
+
+    def say(self, key: str, /, **values: object) -> str:
+        return self.worked.say(
+            key, **{"trees": len(self.worked.ensemble.members), "drawn": features_drawn(self.table)} | values
+        )
+
+    def slide(
+        self,
+        key: str,
+        left: Sequence[SlideBlock],
+        right: Sequence[SlideBlock] = (),
+        below: Sequence = (),
+        share: float = 0.55,
+        **values: object,
+    ) -> Slide:
+        """Its title and notes are those of `key`. A `number` among the values is that of a tree."""
+        which = self.say("step", number=values["number"]) if "number" in values else ""
+        kicker = self.materials.solution.wording.facts(self.say("name"), which)
+        title, notes = (self.say(f"{key}_{part}", **values) for part in ("title", "notes"))
+        return Slide(kicker, title, notes, tuple(left), tuple(right), tuple(below), share)
+
+    def tree(self, tree: nx.DiGraph, table: Table | None = None) -> TreePicture:
+        describer = describer_for(tree, self.materials.style, table or self.table)
+        return TreePicture(describer, self.materials.solution.wording, splits_of(tree))
+
+    # Bagging and forests
+
+    def bagging(self) -> Iterator[Slide]:
+        worked, members = self.worked, self.worked.ensemble.members
+        yield from self._unstable()
+        cards = tuple(
+            RowCard(
+                self._mix(each.drew), self.say("sample", number=number), self.say("distinct", count=len(set(each.drew)))
+            )
+            for number, each in enumerate(members[:_SAMPLES_SHOWN], 1)
+        )
+        yield self.slide("method", numbered(self.say("method_steps")), [self._cards(cards)], share=0.36)
+        if self.many.kind == "forest":
+            yield from self._alike()
+            yield from self._drawn_features(members[0])
+        for number, member in enumerate(members, 1):
+            left_out = np.flatnonzero(member.out_of_bag)
+            cards = tuple(
+                RowCard(
+                    self._mix(rows),
+                    self.say(key),
+                    self.materials.solution.wording.row_count(len(rows)),
+                    dashed=rows is left_out,
+                )
+                for key, rows in (("in_bag", member.drew), ("left_out", left_out))
+            )
+            yield self.slide("grown", [self._cards(cards)], [self.tree(member.tree)], share=0.4, number=number)
+        yield self._votes("vote", bulleted(self.say("vote_points")), out_of_bag=False)
+        yield self._votes("out_of_bag", (Paragraph(self.say("out_of_bag_text")), worked.never_drawn()), out_of_bag=True)
+
+    def _unstable(self) -> Iterator[Slide]:
+        """The tree beside one that is grown without a few rows, which are chosen to change it near the root."""
+        table, learner, whole = self.table, self.materials.solution.explanation.learner, self.materials.finished.tree
+        random, best = np.random.RandomState(np.random.PCG64(self.materials.seed)), None
+        for attempt in range(_DROP_TRIES):
+            dropped = np.sort(
+                random.choice(len(table), 1 + attempt * max(len(table) // 10, 3) // _DROP_TRIES, replace=False)
+            )
+            if len(dropped) >= len(table) - 1:
+                break
+            other = learner.train(table.take(np.setdiff1d(np.arange(len(table)), dropped))).tree
+            if (fork := _first_difference(whole, other)) and (best is None or fork < best[0]):
+                best = fork, dropped, other
+            if fork and not fork[0]:
+                break
+        if best:
+            (_, own, changed), dropped, other = best
+            which = self.say("dropped_rows", count=len(dropped), ids=self.worked.rows(dropped))
+            which = which if self.materials.marks.has_chips else self.say("dropped_count", count=len(dropped))
+            left = Paragraph(self.say("all_rows"), "strong"), replace(self.materials.finished, current=own)
+            right = Paragraph(which, "strong"), replace(self.tree(other), current=changed)
+            yield self.slide("unstable", left, right, [Paragraph(self.say("unstable_text"))], 0.5)
+
+    def _alike(self) -> Iterator[Slide]:
+        """How often each feature is at the root, with and without the forest's draws."""
+        wording = self.materials.solution.wording
+        bagged = grow_ensemble(
+            "bagging",
+            self.table,
+            self.materials.solution.explanation.learner,
+            len(self.many.members),
+            self.materials.seed,
+        )
+        plain, drawn = (
+            Counter(feature_of(m.tree, 0) for m in each.members if len(m.tree) > 1) for each in (bagged, self.many)
+        )
+        features = sorted(plain | drawn, key=lambda name: (-plain[name], -drawn[name], name))[:_MOST_LINES]
+        rows = tuple(TableRow((wording.name(name), str(plain[name]), str(drawn[name]))) for name in features)
+        table = TextTable((self.say("root"), self.say("plain"), self.say("name")), rows, "lrr")
+        text = bulleted(self.say("alike_points", total=len(self.table.features)))
+        yield self.slide(
+            "alike", text, [Paragraph(self.say("roots", count=len(self.many.members)), "aside"), table], share=0.46
+        )
+
+    def _drawn_features(self, member: Member) -> Iterator[Slide]:
+        """The first splits of a tree of the forest, each with the features that it drew and their scores."""
+        solution, explanation, picture = self.materials.solution, Explanation(member.training), self.tree(member.tree)
+        wording, nodes = solution.wording, list(splits_by_gain(member.tree))[:_NODES_SHOWN]
+        for done, node in enumerate(nodes, 1):
+            working, drawn, winner = explanation.node(node), member.features[node], feature_of(member.tree, node)
+            shown = sorted(working.candidates, key=lambda each: (each.feature not in drawn, not each.valid))[
+                :_MOST_LINES
+            ]
+            rows = tuple(
+                TableRow(
+                    (
+                        wording.name(each.feature),
+                        solution.formulas.figure(each.score)
+                        if each.feature in drawn
+                        else self.say("not_drawn" if each.valid else "no_split"),
+                    ),
+                    self.materials.marks.shade if each.feature in drawn else None,
+                    each.feature == winner,
+                )
+                for each in working.candidates
+                if each in shown
+            )
+            table = TextTable((wording.words("working.feature"), solution.score_name), rows, "lr")
+            tie = paragraphs(self.say("tie") * bool(split_of(member.tree, node).ties), "aside")
+            growing = replace(picture, made=frozenset(nodes[:done]), current=node)
+            slide = self.slide(
+                "draws",
+                [table, *tie],
+                [growing],
+                share=0.42,
+                number=1,
+                count=len(drawn),
+                feature=wording.quoted_name(winner),
+            )
+            yield replace(slide, kicker=wording.facts(slide.kicker, wording.where(member.tree, node)))
+
+    def _votes(self, key: str, text: Sequence[SlideBlock], out_of_bag: bool) -> Slide:
+        """The rows on which the trees differ most."""
+        worked, ensemble, marks = self.worked, self.worked.ensemble, self.materials.marks
+        answers = ensemble.answers(ensemble.output(out_of_bag=out_of_bag))
+        differing = np.flatnonzero(np.ptp([each.predictions for each in ensemble.members], axis=0) > 0)
+        pool = differing if len(differing) >= _MOST_LINES / 2 else np.arange(len(self.table))
+        rows = pool[spread_rows(len(pool), _MOST_LINES + 2 * (len(self.table) <= _MOST_LINES + 2))].tolist()
+        if ensemble.kind == "adaboost" and worked.closest_vote() not in rows:
+            rows = sorted([worked.closest_vote(), *rows[1:]])
+        header, lines = worked.votes(rows, out_of_bag)
+        letters = self._letters(len(header))
+        lines = [(line[0], *(letters.get(cell, cell) for cell in line[1:])) for line in lines]
+        fills = (None if self.table.is_regression else marks.tint(marks.color(row)) for row in rows)
+        table = TextTable(header, tuple(map(TableRow, lines, fills)), "l" * len(header), outlined=len(header) - 2)
+        error = [] if np.isnan(answers).all() else [worked.error_worked(answers)]
+        excerpt = self.say("some_rows", count=len(rows)) * (len(rows) < len(self.table))
+        some = paragraphs(
+            marks.wording.facts(excerpt, *(f"{letters[name]}:\N{NO-BREAK SPACE}{name}" for name in letters)), "aside"
+        )
+        return self.slide(key, [table, *some], [*text, *error], share=0.62)
+
+    def _letters(self, columns: int) -> dict[str, str]:
+        """A letter for each class, where their names are too long for so many columns."""
+        wording = self.materials.solution.wording
+        names = [] if self.table.is_regression else list(map(wording.answer, self.table.classes.values))
+        fits = all((wording.fonts.width(name, 1) + 1) * (columns - 1) <= _VOTES_EMS for name in names)
+        return {} if fits else dict(zip(names, ascii_uppercase, strict=False))
+
+    def _mix(self, rows: Array) -> Mix:
+        marks = self.materials.marks
+        if not self.table.is_regression:
+            return marks.mix(rows, np.ones(len(rows)))._replace(span=len(self.table))
+        segments = (Segment(str(len(rows)), marks.color(0), len(rows)),) if len(rows) else ()
+        return Mix(segments, tuple(marks.chip(row) for row in rows.tolist() if marks.has_chips), len(self.table))
+
+    def _cards(self, cards: tuple[RowCard, ...]) -> CardRow:
+        return CardRow(
+            cards, self.materials.solution.wording.facts(*(f"{each.title}: {each.figure}" for each in cards)), True
+        )
+
+    # Boosting
+
+    def adaboost(self) -> Iterator[Slide]:
+        worked, members = self.worked, self.worked.ensemble.members
+        several = paragraphs(self.say("several") * (len(self.table.classes.values) > 2), "aside")
+        yield self.slide(
+            "method",
+            numbered(self.say("method_steps")),
+            [*worked.definitions(), Paragraph(self.say("signs"), "aside"), *several],
+        )
+        for number, member in enumerate(members, 1):
+            wrong = worked.wrong(member)
+            alike = paragraphs(self.say("one_class") * (len(set(member.predictions)) == 1), "aside")
+            yield self.slide(
+                "round",
+                [self._bars(member.before, wrong)],
+                [self.tree(member.tree), *alike],
+                worked.say_worked(member),
+                0.68,
+                number=number,
+                count=wrong.sum(),
+            )
+            bars = self._bars(member.after, wrong, member.before)
+            yield self.slide("reweigh", [bars], below=worked.weights_worked(member), number=number)
+        row = worked.closest_vote()
+        says = self.materials.solution.wording.join(worked.formulas.figure(each.say) for each in members)
+        text = Paragraph(self.say("says", says=says)), Paragraph(self.say("for_row", row=worked.row(row)), "strong")
+        yield self._votes("vote", (*text, *worked.vote_worked(row)), out_of_bag=False)
+
+    def boosting(self) -> Iterator[Slide]:
+        worked, ensemble = self.worked, self.worked.ensemble
+        coded = paragraphs(self.say("coded", label=worked.coded) * bool(worked.coded), "aside")
+        yield self.slide("method", [*numbered(self.say("method_steps")), *coded], worked.definitions())
+        residuals = ensemble.members[0].before
+        yield self.slide("start", [self._bars(residuals)], below=[worked.start_worked()])
+        errors = [float(residuals @ residuals), *(each.error for each in ensemble.members)]
+        for number, member in enumerate(ensemble.members, 1):
+            tree = replace(self.tree(member.tree, member.training.table), decimals=worked.formulas.digits)
+            yield self.slide(
+                "round", [self._bars(member.before)], [tree], worked.leaves_worked(member)[:2], 0.68, number=number
+            )
+            row = max(self._bar_rows, key=lambda each: abs(member.before[each]) - abs(member.after[each]))
+            before, after = (worked.squares.figure(each / len(residuals)) for each in errors[number - 1 : number + 1])
+            below = worked.step_worked(number, row)
+            yield self.slide(
+                "shrink",
+                [self._bars(member.after, None, member.before)],
+                below=below,
+                number=number,
+                before=before,
+                after=after,
+            )
+
+    @cached_property
+    def _bar_rows(self) -> list[int]:
+        """All the rows, or a spread of them together with some that each tree gets wrong."""
+        if len(self.table) <= _MOST_BARS or self.many.kind != "adaboost":
+            return spread_rows(len(self.table), _MOST_BARS)
+        wrong = [self.worked.wrong(each) for each in self.worked.ensemble.members]
+        named = [int(mask.argmax()) for each in wrong for mask in (each, ~each)]
+        return sorted(list(dict.fromkeys([*named, *spread_rows(len(self.table), _MOST_BARS - 5)]))[:_MOST_BARS])
+
+    def _bars(self, values: Array, wrong: Array | None = None, earlier: Array | None = None) -> RowBars:
+        """On one scale through all the rounds."""
+        rows, marks, figure = self._bar_rows, self.materials.marks, self.worked.formulas.figure
+        every = np.concatenate(
+            [side[rows] for each in self.worked.ensemble.members for side in (each.before, each.after)]
+        )
+        bars = tuple(
+            RowBar(
+                marks.chip(row, wrong is not None and bool(wrong[row]))._replace(text=self.worked.row(row)),
+                float(values[row]),
+                figure(values[row]),
+                None if earlier is None else float(earlier[row]),
+            )
+            for row in rows
+        )
+        facts = [
+            self.say("bars"),
+            self.say("hollow") if wrong is not None else "",
+            self.say("outline") if earlier is not None else "",
+        ]
+        heading = marks.wording.facts(*facts, self.say("some_rows", count=len(rows)) * (len(rows) < len(self.table)))
+        described = marks.wording.some([f"{each.chip.text}: {each.text}" for each in bars], _MOST_BARS)
+        return RowBars(heading, bars, min(float(every.min()), 0), float(every.max()), f"{heading}: {described}")
+
+    # Many trees
+
+    def curve(self) -> Iterator[Slide]:
+        """The error as trees are added: out of the bag, or else on the training rows."""
+        many, theme = self.many, self.materials.marks.theme
+        errors = [many.error(many.answers(each)) for each in many.outputs(out_of_bag=many.is_bagged)]
+        points = tuple((float(number), error) for number, error in enumerate(errors, 1) if not np.isnan(error))
+        if len(points) <= len(self.worked.ensemble.members):
+            return
+
+        def text(error: float) -> str:
+            return self.worked.squares.figure(error) if self.table.is_regression else percent_text(error, 1)
+
+        series, first = [Series(points, theme.ink, self.say("curve_line"))], points[0][1]
+        if many.is_bagged:
+            first = float(
+                np.nanmean([many.error(np.where(each.out_of_bag, each.predictions, np.nan)) for each in many.members])
+            )
+            series.append(Series(((1.0, first), (float(len(errors)), first)), theme.muted, self.say("one_tree"), True))
+        up = number_ticks(max(first, *(error for _, error in points)))
+        up = up if self.table.is_regression else tuple((tick, percent_text(tick, 1)) for tick, _ in up)
+        axes = Axis.through(self.say("trees_axis"), number_ticks(len(errors))), Axis.through(self.say("error"), up)
+        found = self.say("curve_points", first=text(first), last=text(errors[-1]), count=len(errors))
+        verdict = self.say("better" if errors[-1] < first and text(errors[-1]) != text(first) else "no_better")
+        picture = LineChart(Plot(tuple(series), *axes), found.replace("\n", " "))
+        yield self.slide("curve", [picture], [*bulleted(found), Paragraph(verdict, "strong")], share=0.6)
+
+    def boundaries(self) -> Iterator[Slide]:
+        """Another ensemble, on the one or two features that can be plotted, with more and more trees."""
+        wording, learner = self.materials.solution.wording, self.materials.solution.explanation.learner
+        features = plotted_features(self.materials.solution.explanation.node(0))
+        table = replace(self.table, features=features)
+        learner = replace(learner, options=replace(learner.options, prefer=()))
+        ensemble = grow_ensemble(self.many.kind, table, learner, _MANY_TREES, self.materials.seed)
+        sizes = sorted(
+            {1, len(self.worked.ensemble.members), len(ensemble.members)} & {*range(len(ensemble.members) + 1)}
+        )
+        if len(sizes) < 2:
+            return
+        named = wording.listing([wording.quoted_name(each.name) for each in features])
+        for size in sizes:
+            picture = boundary_picture(ensemble.first(size), self.materials.marks)
+            stage = "first" if size == 1 else "last" if size == sizes[-1] else "next"
+            text = (
+                Paragraph(self.say(f"boundary_{stage}"), "strong"),
+                Paragraph(self.say("boundary_key", features=named), "aside"),
+            )
+            yield self.slide("boundary", [picture], text, share=0.68, count=size)
+
+
+def _first_difference(one: nx.DiGraph, other: nx.DiGraph) -> tuple[int, int, int] | None:
+    """The highest place where two trees ask about different features: its depth, and its node in each."""
+    places = [(0, 0, 0)]
+    for depth, first, second in places:
+        if one.succ[first] and other.succ[second]:
+            if feature_of(one, first) != feature_of(other, second):
+                return depth, first, second
+            places += ((depth + 1, *pair) for pair in zip(one.succ[first], other.succ[second], strict=True))
+    return None
