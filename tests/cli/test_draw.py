@@ -107,7 +107,7 @@ def test_held_out_rows_are_not_listed_in_nodes(cli):
 
 def test_each_listed_data_set_has_its_rows_and_target(cli):
     entries = [entry.split() for entry in cli("datasets").out.split("\n\n")]
-    assert len(entries) == 10
+    assert len(entries) == 13
     for name, rows, _, _, target, *_ in entries:
         assert cli("draw", name).err.startswith(
             f"Read {int(rows[1:].replace(',', '')):,} rows. Target: '{target[:-1]}'"
