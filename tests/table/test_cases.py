@@ -178,3 +178,17 @@ def test_no_output_holds_an_identifier(name, columns, caplog):
     cells = pl.read_csv(path, infer_schema=False)
     assert [cell for column in columns for cell in cells[column].unique() if cell in everything] == []
     assert columns[-1] in dtviz.read_table(path, keep=columns[-1]).columns
+
+
+@pytest.mark.parametrize("name", ["dashes", "all-stores", "quantity-is-a-feature", "trailing-minus", "call-length"])
+@pytest.mark.parametrize(
+    ("separator", "encoding", "line_end"),
+    [(";", "utf-8-sig", "\r\n"), ("\t", "utf-16", "\r\n"), ("|", "gb18030", "\r")],
+)
+def test_a_table_saved_another_way_reads_alike(name, separator, encoding, line_end, tmp_path):
+    lines = (path := FILES / f"{name}.csv").read_text("utf-8").splitlines()
+    (resaved := tmp_path / "t.txt").write_bytes(line_end.join(lines).replace(",", separator).encode(encoding))
+    first, second = (
+        dtviz.to_dict(dtviz.cart(each, max_depth=3, prune=False), stats=True)["branches"] for each in (path, resaved)
+    )
+    assert first == second

@@ -256,6 +256,7 @@ class ColumnTypes:
     def conventions(self, numeric_columns: Iterable[str]) -> Conventions:
         """What a tree should remember of these columns, and of the table's missing values."""
         marks, units, shown_units, orders, zones, last_years = set(), {}, {}, {}, {}, {}
+        grouped = []
         for name in filter(self.candidates.__contains__, numeric_columns):
             candidate = self.candidates[name]
             notation, _ = self._notation(name, candidate)
@@ -267,6 +268,8 @@ class ColumnTypes:
             in_doubt = notation == "comma" or candidate.has_commas or self.cells.separator == ";"
             if notation in DECIMAL_MARKS and in_doubt and (differs or len(readings) == 1):
                 marks.add(notation)
+            if notation == "point" and candidate.has_commas:
+                grouped.append(name)
             if parsed.unit:
                 units[name] = parsed.unit
             if parsed.shown_unit:
@@ -280,6 +283,7 @@ class ColumnTypes:
             missing_words=sorted(self.missing_words),
             keep_case=self.options.keep_case,
             decimal=self.options.decimal or (marks.pop() if len(marks) == 1 else None),
+            grouped=grouped,
             units=units,
             shown_units=shown_units,
             date_orders=orders,

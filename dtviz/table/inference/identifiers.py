@@ -45,8 +45,8 @@ _NAMINGS: dict[Naming, str] = {
     "address": r"(.* )?(address|addr|street|e ?mail)( line)?( ?\d)?|.*(地址|住址|邮箱|郵箱|邮件)",
     "noun": rf".* id|id .*|(?!.*({_NOT_IDS})$)(.* )?\w+id|({_PEOPLE})( ?({_NUMBER}|code))?|({_UNITS}) ?{_NUMBER}"
     rf"|.*(编号|編號|番号|번호)|{_CHINESE_PEOPLE}|名称|名稱",
-    "unit": rf"({_UNITS})( ?code)?|{_NUMBER}|.* (nr|#)|受试者|样本|样例",
-    "serial": rf"(day|obs|observation|record|example|instance|serial|trial|row|s ?n)( ?{_NUMBER})?|.+ (no|num|number)"
+    "unit": rf"({_UNITS})( ?code)?|(.* )?nr|.* #|受试者|样本|样例",
+    "serial": rf"(day|obs|observation|record|example|instance|serial|trial|row|s ?n)( ?{_NUMBER})?|{_NUMBER}|.+ no"
     r"|index|idx|row ?names?|unnamed 0|№|.*(序号|序號)|天|日|第[几幾]天|天次|日次|序|号|號",
     "measure": r"(.* )?(age|year|yr|quarter|month|week|days|hour|hr|minute|min|second|time|timestamp|date|period|tenure"
     r"|duration|experience|size|dose|level|score|rank|price|cost|amount|total|income|revenue|sale|value|population|pop"

@@ -43,6 +43,7 @@ _CLASS_NAME = re.compile(
     r"(?i)(.*[-_ .])?(class|label|category|type|species|cluster|digit|letter)|.*(类别|類別|类型|分类|标签)"
 )
 _CODE_NAME = re.compile(r"(?i)(.*[-_ .])?(zip|fips|id)|.*code|.*(邮编|编码|代码|编号)")
+_TRIAL_PERSON = re.compile(r"(?i)subject|patient|participant|受试者|患者")
 _YES_OR_NO = r"(?i)^(yes|no|y|n|true|false|0|1|是|否|有|无)$"
 # With fewer values than these, a real feature can look like an identifier by chance.
 _FEWEST_VALUES, _MANY_VALUES = 5, 20
@@ -258,8 +259,11 @@ def _identifies(column: Evidence) -> str | None:
     if _name_fits(column):
         return "by its name"
     if numbers is None:
-        return identifying_content(column.examples)
-    return "long numbers" if column.naming != "measure" and _are_long_numbers(column) else None
+        content = identifying_content(column.examples)
+    else:
+        content = "long numbers" if _are_long_numbers(column) else None
+    # A sum may have many digits, and a quarter may be Q42010.
+    return None if column.naming == "measure" and content in ("long numbers", "long codes") else content
 
 
 def _name_fits(column: Evidence) -> bool:
@@ -275,6 +279,8 @@ def _name_fits(column: Evidence) -> bool:
             )
         case "unit" if not column.mostly(r"\d"):
             return False
+        case "noun" | "unit" if _TRIAL_PERSON.fullmatch(column.name) and column.mostly(r"\d"):
+            return column.distinct > 2
         case "noun" | "unit":
             is_many = column.distinct >= _MANY_VALUES or (column.distinct > _FEWEST_VALUES and column.is_in_blocks)
             return is_many or column.all_differ
