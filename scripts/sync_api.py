@@ -42,7 +42,8 @@ def options_of(function: ast.FunctionDef, names: dict) -> list:
             groups = [names[each.id] for each in call.args[1:]]
             keywords = {each.arg: eval(ast.unparse(each.value), names) for each in call.keywords}
             defaults = keyword_defaults(*groups, **keywords)
-            return [(each, defaults[each.name]) for group in groups for each in fields(group) if each.name in defaults]
+            named = {each.name: each for group in groups for each in fields(group)}  # two groups may share an option
+            return [(each, defaults[name]) for name, each in named.items() if name in defaults]
     return []
 
 

@@ -3,17 +3,27 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
+import networkx as nx
+
 from dtviz.api.keywords import given, public
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.style import Style, View, restyled
 from dtviz.documents.embedding.figure import Figure
+from dtviz.errors import OptionError
 from dtviz.export.formats import idle_options
 from dtviz.files import PathLike, input_files
 from dtviz.importers.sources import source_of
-from dtviz.learn.tree_data import with_data
+from dtviz.learn.recount import recounted
+from dtviz.learn.tree_data import table_for, with_data
 from dtviz.memory import allocating_in_bulk
-from dtviz.options import pick
+from dtviz.options import option_text, pick
+from dtviz.table.model import Table
 from dtviz.tree.builder import copy_of
+from dtviz.tree.info import info_of
+from dtviz.tree.origin import Origin, origin_of
+from dtviz.tree.splits import is_stale
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import root_of
 
 
 @public
@@ -34,6 +44,9 @@ def draw(
     lang: str | None = None,
     direction: Literal["down", "right"] | None = None,
     font: PathLike | None = None,
+    noun: str | None = None,
+    outcome: str | None = None,
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
     highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
     levels: int | None = None,
     subtree: int | None = None,
@@ -45,6 +58,7 @@ def draw(
     bare: bool = False,
     table: str = "data",
     dialect: str = "standard",
+    test: Any = None,
 ) -> Figure:
     """A Figure of the tree as it is now, to `save`, `render`, `plot` or show in a notebook.
 
@@ -68,6 +82,9 @@ def draw(
         lang: The language of dtviz's own words: en or zh. Default: the table's.
         direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
+        noun: What the rows are, in the plural, such as customers.
+        outcome: What the rows of the class of interest did, such as left.
+        unit: The unit or currency of a column's numbers.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
@@ -79,6 +96,7 @@ def draw(
         bare: TikZ: only the picture, for \\input.
         table: SQL: the table to select from. Default: data.
         dialect: SQL: standard, sqlite, duckdb, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.
+        test: A later or held-out table, whose figures go beside the tree's own.
 
     Example:
         >>> dtviz.draw(dtviz.id3("watermelon"), theme="textbook").save("tree.pdf", "tree.svg")
@@ -89,7 +107,30 @@ def draw(
         graph, rows = copy_of(source_of(tree).tree(index, data)), None
         if data is not None:
             graph, rows = with_data(graph, data)
-        return Figure(Drawing(graph, style, view, rows), input_files(vars(style), tree, data))
+        return figure_of(graph, style, view, rows, input_files(vars(style) | vars(view), tree, data))
+
+
+def figure_of(
+    tree: nx.DiGraph, style: Style, view: View, rows: Table | None, inputs: Sequence[PathLike] = ()
+) -> Figure:
+    """A Figure of a tree whose figures are final, beside those of the view's test table."""
+    tested = None if view.test is None else _counted_in_test(tree, view.test)
+    return Figure(Drawing(tree, style, view, rows, tested=tested), inputs)
+
+
+def _counted_in_test(tree: nx.DiGraph, test: Any) -> nx.DiGraph:
+    info = info_of(tree)
+    if info.boosted or (origin_of(info) or Origin()).kind == "summary":
+        raise OptionError(
+            f"This tree shows a model's scores or predictions, which {option_text('test')} cannot compare with true "
+            "outcomes. Leave it out."
+        )
+    if value_of(tree, root_of(tree)).samples is None or is_stale(tree):
+        raise OptionError(
+            f"The tree has no figures of its own to compare with {option_text('test')}. "
+            f"Give its first table as {option_text('data')}."
+        )
+    return recounted(tree, table_for(tree, test))
 
 
 @public
@@ -108,10 +149,14 @@ def to_dot(
     lang: str | None = None,
     direction: Literal["down", "right"] | None = None,
     font: PathLike | None = None,
+    noun: str | None = None,
+    outcome: str | None = None,
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
     highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
     levels: int | None = None,
     subtree: int | None = None,
     merge: bool | None = None,
+    test: Any = None,
 ) -> str:
     """The tree as Graphviz source.
 
@@ -132,10 +177,14 @@ def to_dot(
         lang: The language of dtviz's own words: en or zh. Default: the table's.
         direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
+        noun: What the rows are, in the plural, such as customers.
+        outcome: What the rows of the class of interest did, such as left.
+        unit: The unit or currency of a column's numbers.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
         merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
+        test: A later or held-out table, whose figures go beside the tree's own.
 
     Example:
         >>> dtviz.to_dot(dtviz.id3("weather")).startswith("digraph")
@@ -161,10 +210,14 @@ def to_mermaid(
     rename: str | Sequence[str] | Mapping[Any, str] | None = None,
     lang: str | None = None,
     direction: Literal["down", "right"] | None = None,
+    noun: str | None = None,
+    outcome: str | None = None,
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
     highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
     levels: int | None = None,
     subtree: int | None = None,
     merge: bool | None = None,
+    test: Any = None,
 ) -> str:
     """The tree as a Mermaid flowchart.
 
@@ -184,10 +237,14 @@ def to_mermaid(
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
         direction: Which way cards grow. Default: down, or right if it is broad.
+        noun: What the rows are, in the plural, such as customers.
+        outcome: What the rows of the class of interest did, such as left.
+        unit: The unit or currency of a column's numbers.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
         merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
+        test: A later or held-out table, whose figures go beside the tree's own.
 
     Example:
         >>> "flowchart TD" in dtviz.to_mermaid(dtviz.id3("weather"))
@@ -214,10 +271,14 @@ def to_text(
     title: str | None = None,
     rename: str | Sequence[str] | Mapping[Any, str] | None = None,
     lang: str | None = None,
+    noun: str | None = None,
+    outcome: str | None = None,
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
     highlight: int | str | Sequence[str] | Mapping[str, Any] = (),
     levels: int | None = None,
     subtree: int | None = None,
     merge: bool | None = None,
+    test: Any = None,
 ) -> str:
     """The tree as indented text.
 
@@ -236,10 +297,14 @@ def to_text(
         title: A heading. Default: a table's or an outline's finding.
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
+        noun: What the rows are, in the plural, such as customers.
+        outcome: What the rows of the class of interest did, such as left.
+        unit: The unit or currency of a column's numbers.
         highlight: Highlight the path of a row id, or of FEATURE=VALUE pairs.
         levels: Draw this many levels of questions and fold the rest.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
         merge: Merge sibling leaves whose rates are alike. Default: at splits of over 6 branches.
+        test: A later or held-out table, whose figures go beside the tree's own.
 
     Example:
         >>> print(dtviz.to_text(dtviz.id3("weather", max_depth=1), show="none"), end="")
@@ -263,6 +328,7 @@ def to_rules(
     data: Any = None,
     rename: str | Sequence[str] | Mapping[Any, str] | None = None,
     lang: str | None = None,
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
     subtree: int | None = None,
 ) -> str:
     """One if-then rule for each leaf, a line each.
@@ -275,6 +341,7 @@ def to_rules(
     Options:
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
+        unit: The unit or currency of a column's numbers.
         subtree: Draw only the part under this node. Showing ids numbers the nodes.
 
     Example:

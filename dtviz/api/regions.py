@@ -31,6 +31,7 @@ def regions(
     rename: str | Sequence[str] | Mapping[Any, str] | None = None,
     lang: str | None = None,
     font: PathLike | None = None,
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
 ) -> RegionPlot:
     """Plot the rows on two features, over the regions that the tree cuts them into.
 
@@ -52,6 +53,7 @@ def regions(
         rename: Show a feature, value or class by another name.
         lang: The language of dtviz's own words: en or zh. Default: the table's.
         font: A font to try first: a file or an installed family.
+        unit: The unit or currency of a column's numbers.
 
     Example:
         >>> dtviz.regions(dtviz.id3("iris", max_depth=2), "iris").save("regions.pdf")

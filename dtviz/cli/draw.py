@@ -86,8 +86,8 @@ def figure_and_contents(recipe: Recipe, formats: Sequence[str] = ()) -> "tuple[F
 def _figure(
     source: str, data: str | None, index: int | None, options: dict[str, Any], formats: Sequence[str]
 ) -> "Figure":
-    from dtviz.diagram.drawing import Drawing, SizeGuard
-    from dtviz.documents.embedding.figure import Figure
+    from dtviz.api.figures import figure_of
+    from dtviz.diagram.drawing import SizeGuard
 
     # Made first, so that a bad option is refused before the long work.
     style, view = Style(**pick(Style, options)), View(**pick(View, options))
@@ -95,4 +95,4 @@ def _figure(
     is_whole = is_laid_out and view.levels is None and view.subtree is None
     guard = SizeGuard(view.merge, options.get("empty_branches", True)) if is_whole else None
     tree, table = tree_and_table(source, data, index, options, guard)
-    return Figure(Drawing(tree, style, view, table))
+    return figure_of(tree, style, view, table)

@@ -22,7 +22,6 @@ from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Scene
 from dtviz.options import option_text
 from dtviz.table.model import Table
-from dtviz.tree.builder import without_stale_figures
 from dtviz.tree.schema import check_tree
 
 log = logging.getLogger("dtviz")
@@ -35,6 +34,7 @@ class Drawing:
     """Makes a tree's Diagram, Scene and pages.
 
     `fonts` are a document's own, where it shares them. With `most_boxes`, the view is folded to that many.
+    `tested` is a copy of the tree that counts the rows of a test table.
     """
 
     def __init__(
@@ -46,19 +46,23 @@ class Drawing:
         fonts: Fonts | None = None,
         most_boxes: int | None = None,
         dims: bool = True,
+        tested: nx.DiGraph | None = None,
     ) -> None:
         check_tree(tree)
         self.tree, self.style, self.view, self.table = tree, style, view, table
-        self.describer = Describer(without_stale_figures(tree), style, view, table, dims=dims)
+        self.describer = Describer(tree, style, view, table, dims=dims, tested=tested)
         self.fonts = fonts or Fonts(style.font)
-        self._most_boxes, self._dims = most_boxes, dims
+        self._most_boxes, self._dims, self._tested = most_boxes, dims, tested
 
     def folded(self, most_boxes: int) -> "Drawing":
-        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes, self._dims)
+        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes, self._dims, self._tested)
 
     def for_browser(self) -> "Drawing":
         """The same boxes with nothing dimmed and no verdict, since the page marks paths itself. Rows can collapse."""
-        drawing = Drawing(self.tree, self.style, self.view, self.table, self.fonts, self._most_boxes, dims=False)
+        drawing = Drawing(
+            self.tree, self.style, self.view, self.table, self.fonts, self._most_boxes, False, self._tested
+        )
+        drawing.describer.says_who = False
         if drawing.diagram.layout != "cards":
             boxes = map(drawing.describer.collapsible, drawing.diagram.boxes)
             drawing.diagram = replace(drawing.diagram, boxes=tuple(boxes))

@@ -22,15 +22,17 @@ SHOWABLE = (
     "none",
 )
 PAGE_POINTS = {"a4": (595.276, 841.89), "letter": (612.0, 792.0), "slide": (960.0, 540.0)}
+# These word a finding, which a lesson does not make.
+FINDING_WORDS = ("noun", "outcome")
 # These belong to pictures of the tree itself.
-STYLE_NOT_OF_REGIONS = ("layout", "show", "digits", "direction")
+STYLE_NOT_OF_REGIONS = ("layout", "show", "digits", "direction", *FINDING_WORDS)
 _PAIRS = "str | Sequence[str] | Mapping[Any, str]"
 _POINTS_IN = {"pt": 1, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72}
 
 
 @dataclass(frozen=True)
 class Style:
-    """How a tree looks. `color` and `rename` take a dict or `OLD=NEW` strings."""
+    """How a tree looks. `color`, `rename` and `unit` take a dict or `OLD=NEW` strings."""
 
     theme: str = option("default", "default, textbook, print, dark, or your own TOML file.", "NAME|FILE")
     layout: str | None = option(
@@ -60,6 +62,11 @@ class Style:
         None, "Which way cards grow. Default: down, or right if it is broad.", choices=("down", "right")
     )
     font: str | None = option(None, "A font to try first: a file or an installed family.", "FILE|NAME")
+    noun: str | None = option(None, "What the rows are, in the plural, such as customers.", "TEXT")
+    outcome: str | None = option(None, "What the rows of the class of interest did, such as left.", "TEXT")
+    unit: tuple[str, ...] = option(
+        (), "The unit or currency of a column's numbers. Repeats.", "COLUMN=TEXT", annotation=_PAIRS
+    )
 
     def __post_init__(self) -> None:
         normalise(self)
@@ -107,6 +114,9 @@ class View:
     table: str = option("data", "SQL: the table to select from.", "NAME")
     dialect: str = option(
         "standard", "SQL: standard, sqlite, duckdb, postgresql, mysql, sqlserver, bigquery or spark.", "NAME"
+    )
+    test: str | None = option(
+        None, "A later or held-out table, whose figures go beside the tree's own.", "TABLE", annotation="Any"
     )
 
     def __post_init__(self) -> None:

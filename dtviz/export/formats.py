@@ -24,8 +24,21 @@ class Format(NamedTuple):
         return getattr(import_module(f"dtviz.export.{module}"), function)(source)
 
 
-_RULES = ("rename", "lang", "subtree")
-_TREE = (*_RULES, "theme", "positive", "show", "digits", "title", "highlight", "levels", "merge")
+_RULES = ("rename", "unit", "lang", "subtree")
+_TREE = (
+    *_RULES,
+    "theme",
+    "positive",
+    "show",
+    "digits",
+    "title",
+    "highlight",
+    "levels",
+    "merge",
+    "noun",
+    "outcome",
+    "test",
+)
 _CHART = (*_TREE, "color", "direction")
 _LAID_OUT = (*_CHART, "layout", "font", "width")
 

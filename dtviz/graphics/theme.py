@@ -13,7 +13,7 @@ from dtviz.graphics.colors import mix, parse_color
 from dtviz.table.values import Label
 
 _CHOICES = {"questions": ("card", "oval"), "branches": ("ribbon", "line")}
-_COLOR_LISTS = ("palette", "scale")
+_COLOR_LISTS = ("palette", "scale", "neutral_scale")
 _NEGATIVE = {"no", "n", "false", "0", "bad", "negative", "否", "不是", "坏瓜"}
 
 
@@ -29,6 +29,7 @@ class Theme:
     label_border: str
     palette: tuple[str, ...]
     scale: tuple[str, ...]
+    neutral_scale: tuple[str, ...]
     distinct: int
     leaf_tint: float
     ribbon_tint: float
@@ -79,9 +80,11 @@ def load_theme(name: str) -> Theme:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        settings = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise OptionError(f"Theme {path} is not valid TOML: {error}. Fix that line.") from None
+    # A theme that gives one scale uses it for every outcome.
+    return {"neutral_scale": settings["scale"]} | settings if "scale" in settings else settings
 
 
 def _checked(key: str, value: Any, defaults: dict[str, Any]) -> Any:

@@ -30,6 +30,8 @@ def random_row(dice, missing, kinds):
 
 def names(label, value):
     """Whether a branch's label takes the value in so many words."""
+    if label.endswith("†"):
+        return value is None or names(label[:-1], value)
     parts = re.split(", | or ", label)
     if value is None or "known" in parts:
         return ("missing" if value is None else "known") in parts
@@ -38,6 +40,10 @@ def names(label, value):
     if ruled_out := re.fullmatch("(?:missing or )?(?:not|none of) (.*)", label):
         return value not in ruled_out[1].split(", ")
     return value in parts
+
+
+def takes_new(label):
+    return "any other" in label or label.endswith("†")
 
 
 def follow(tree, labels, cards, heights, row):
@@ -49,11 +55,11 @@ def follow(tree, labels, cards, heights, row):
             question = card.removeprefix(feature_of(tree, node)).strip(": ?")
             is_covered = value is not None and (not isinstance(value, str) or value != "new")
             named = [upper] if names(question, value) else [lower] if is_covered else []
-            named = named or [upper] * (value is not None and "any other" in question)
+            named = named or [upper] * (value is not None and takes_new(question))
         else:
             texts = {child: " ".join(labels[child]) for child in (upper, lower)}
             named = [child for child in texts if names(texts[child], value)]
-            named = named or [child for child in texts if value is not None and "any other" in texts[child]]
+            named = named or [child for child in texts if value is not None and takes_new(texts[child])]
         rows = {child: tree.nodes[child]["samples"] for child in (upper, lower)}
         assert len(named) == 1 or (not named and rows[upper] != rows[lower])
         node = named[0] if named else max(rows, key=rows.get)

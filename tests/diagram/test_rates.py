@@ -43,7 +43,7 @@ def test_each_row_agrees_with_plain_counting(bank, layout):
             f"{len(own) / len(table):.0%}",
             f"subscribed = {predicted}",
         ]
-        _, bar = (shape for shape in shapes(groups[leaf].items) if isinstance(shape, Rect))
+        *_, bar = (shape for shape in shapes(groups[leaf].items) if isinstance(shape, Rect))
         line = bounds([shape for shape in shapes(groups[leaf].items) if isinstance(shape, Path)])
         drawn = [(x - bar.x) / bar.width * rate for x in (line.x, line.x + line.width)]
         assert drawn == pytest.approx(binomtest(said_yes[own].sum(), len(own)).proportion_ci(method="wilson"), abs=1e-4)
@@ -54,7 +54,7 @@ def test_a_numeric_target_shows_its_mean_and_spread(body_mass):
     lines = lines_of(dtviz.draw(body_mass).drawing.scene, "node")
     for leaf, own in rows.items():
         masses = table.target.numbers[own]
-        assert lines[leaf][:3] == [f"{masses.mean():,.0f}", f"{masses.std():,.0f}", str(len(own))]
+        assert lines[leaf][1:4] == [f"{masses.mean():,.0f}", f"{masses.std():,.0f}", str(len(own))]
 
 
 def test_the_higher_rate_is_on_top_and_darker(bank):
@@ -94,7 +94,7 @@ def test_the_class_of_interest_is_yes_like_or_else_rarer(counts, positive):
 
 def test_positive_chooses_the_class(bank, species, body_mass):
     assert dtviz.to_text(bank, positive="no").split("\n")[0].startswith("subscribed = no")
-    assert "The rate of species = Gentoo runs" in words_of(dtviz.draw(species, positive="Gentoo"))
+    assert "the rate of species = Gentoo is 100%" in words_of(dtviz.draw(species, positive="Gentoo"))
     assert "64% with play = yes" in dtviz.to_text(dtviz.id3("weather"), positive="yes")
     with pytest.raises(dtviz.OptionError, match="Gentoo"):
         dtviz.draw(species, positive="Gento")

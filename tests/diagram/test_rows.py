@@ -131,7 +131,7 @@ def test_highlighting_dims_only_what_is_off_the_path(bank):
 
 
 def test_the_finding_is_the_heading_unless_there_is_a_title(bank):
-    assert words_of(dtviz.draw(bank)).startswith("The rate of subscribed = yes runs from")
+    assert words_of(dtviz.draw(bank)).startswith("Where last campaign is success")
     assert words_of(dtviz.draw(bank, title="Calls")).startswith("Calls 4,521 rows")
     assert words_of(dtviz.draw(bank, title="")).startswith("4,521 rows")
 

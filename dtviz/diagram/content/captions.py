@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf, sqrt
+
+from rich.cells import cell_len
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.labels import Labeller
@@ -16,6 +19,7 @@ from dtviz.tree.values import NodeValue
 _LEGEND_ENTRIES = 20
 _FEW_CLASSES = 8
 _SCALE_STEPS = 4
+_LONGEST_WHO = 100
 
 
 @dataclass(frozen=True)
@@ -39,13 +43,66 @@ class Captions:
             return wording.words("finding.nothing", target=wording.target)
         return ""
 
+    def who(self) -> str:
+        """The group that stands out most, and its figure. Empty if no group differs, or none is quickly described."""
+        labeller, measure = self.labeller, self.labeller.measure
+        if not measure or measure.kind == "score" or not self._extremes() or labeller.wording.origin.kind == "summary":
+            return ""
+        levels = {
+            index: each
+            for index, box in enumerate(self.boxes)
+            if (each := measure.of(labeller.value(box.nodes))) is not None
+        }
+        ends = [
+            index for index in levels if self.boxes[index].content.kind != "split" and not self.boxes[index].nodes[1:]
+        ]
+        index = max(ends, key=lambda each: self._at_least(each, levels[each]), default=None)
+        # Where its conditions are too many for a heading, the nearest group that holds it stands in.
+        while index and index in levels and levels[index] > levels.get(0, -inf):
+            box = self.boxes[index]
+            where = labeller.wording.rule(conditions_to(labeller.tree, box.key), long=True)
+            if (name := box.content.name) or cell_len(where) <= _LONGEST_WHO:
+                claim = self._claim(labeller.value(box.nodes), levels[index])
+                finding = labeller.words("finding.named" if name else "finding.where", who=name or where, claim=claim)
+                return labeller.words("finding.by_weight", finding=finding) if shows_weights(self._top) else finding
+            index = box.parent
+        return ""
+
+    def _at_least(self, index: int, level: float) -> float:
+        """The low end of the 95% interval of a box's level, so that a few lucky rows do not make the heading."""
+        value, measure = self.labeller.value(self.boxes[index].nodes), self.labeller.measure
+        if not measure or not (spread := measure.spread(value)):
+            return level
+        return spread[0] if measure.kind == "rate" else level - (spread[1] - spread[0]) / sqrt(value.samples or 1)
+
+    def _claim(self, value: NodeValue, level: float) -> str:
+        wording, measure = self.labeller.wording, self.labeller.measure
+        assert measure
+        if measure.kind == "rate" and value.samples and (wording.outcome_words or wording.noun):
+            return wording.rate_sentence(measure.text(level), value.samples)
+        key = "predicted" if measure.kind == "mean" and not measure.is_mean else measure.kind
+        key = "did" if key == "mean" and wording.outcome_words else key
+        names = {"title": measure.title, "target": wording.target, "outcome": wording.outcome_words}
+        return wording.words(f"finding.claim.{key}", value=measure.text(level), **names)
+
     def finding(self) -> str:
         """How far the groups differ, in a few words. Empty if there is no such thing to say."""
+        return self.finding_between(*extremes) if (extremes := self._extremes()) else ""
+
+    def span(self) -> str:
+        """The same as a sentence, under a heading that has named the measure."""
+        extremes, measure = self._extremes(), self.labeller.measure
+        assert extremes and measure
+        key = "finding.rates_span" if measure.kind == "rate" else "finding.span"
+        return self.labeller.words(key, low=extremes[0], high=extremes[1])
+
+    def _extremes(self) -> tuple[str, str] | None:
+        """The lowest and the highest group's figure, if they differ."""
         measure = self.labeller.measure
         numbers = [number for value in self._ends() if measure and (number := measure.of(value)) is not None]
         if not measure or not numbers or measure.text(min(numbers)) == measure.text(max(numbers)):
-            return ""
-        return self.finding_between(measure.text(min(numbers)), measure.text(max(numbers)))
+            return None
+        return measure.text(min(numbers)), measure.text(max(numbers))
 
     def finding_between(self, low: str, high: str) -> str:
         measure, words = self.labeller.measure, self.labeller.words
@@ -63,7 +120,7 @@ class Captions:
         labeller, words, top = self.labeller, self.labeller.words, self._top
         if top.samples is None:
             return ""
-        rows = words("finding.rows", count=weight_text(top.samples))
+        rows = labeller.wording.rows(top.samples)
         sentences = [words("finding.groups", rows=rows, count=groups)]
         if top.groups and (column := labeller.wording.info.reading.get("group")):
             sentences.append(words("finding.grouped", count=top.groups, column=labeller.wording.name(column)))
@@ -88,7 +145,7 @@ class Captions:
         low, high = scale.scale.low, scale.scale.high
         steps = [low + (high - low) * step / _SCALE_STEPS for step in range(_SCALE_STEPS + 1)]
         colors = {scale.text(number): scale.color(number) for number in steps}
-        return scale.title, tuple(LegendEntry(color, text) for text, color in colors.items())
+        return scale.heading, tuple(LegendEntry(color, text) for text, color in colors.items())
 
     def caption(self) -> str:
         labeller, words, top = self.labeller, self.labeller.words, self._top

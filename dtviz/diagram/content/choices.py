@@ -26,6 +26,12 @@ def has_figures(tree: nx.DiGraph) -> bool:
     return info.boosted or value_of(tree, root_of(tree)).size is not None
 
 
+def has_footnotes(tree: nx.DiGraph) -> bool:
+    """Whether cards say where missing and new values go. A textbook's, and those that were typed, do not."""
+    info = info_of(tree)
+    return not is_textbook_tree(info) and (has_figures(tree) or bool(info.model))
+
+
 def layout_for(tree: nx.DiGraph, style: Style, view: View) -> str:
     if style.layout:
         if style.layout != "cards" and view.engine == "graphviz":
@@ -36,7 +42,11 @@ def layout_for(tree: nx.DiGraph, style: Style, view: View) -> str:
         return style.layout
     info = info_of(tree)
     asks_for_cards = style.direction or view.engine == "graphviz" or "histogram" in style.named
-    return "cards" if is_textbook_tree(info) or asks_for_cards or not has_figures(tree) else "table"
+    return (
+        "cards"
+        if (is_textbook_tree(info) and view.test is None) or asks_for_cards or not has_figures(tree)
+        else "table"
+    )
 
 
 def shown_items(

@@ -8,8 +8,9 @@ from heapq import heappop, heappush
 import networkx as nx
 
 from dtviz.diagram.content.captions import Captions
-from dtviz.diagram.content.choices import has_figures, is_textbook_tree, layout_for
+from dtviz.diagram.content.choices import has_figures, has_footnotes, layout_for
 from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.groups import GroupName
 from dtviz.diagram.content.highlight import highlighted_path
 from dtviz.diagram.content.labels import Labeller, Siblings, is_marked
 from dtviz.diagram.content.measure import Measure
@@ -40,6 +41,7 @@ class Describer:
 
     `highlighted` nodes stand out, unless the view names a row whose path does. Without `dims`, that path is unfolded as
     usual, but is neither marked nor explained. `color_range` fixes the numbers at the ends of the colour scale.
+    `tested` is a copy of the tree that counts the rows of a test table.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Describer:
         *,
         dims: bool = True,
         color_range: tuple[float, float] | None = None,
+        tested: nx.DiGraph | None = None,
     ) -> None:
         self.tree, self.style, self.view, self.color_range = tree, style, view, color_range
         self.wording = self.phrases = Wording(tree, style, table)
@@ -67,7 +70,8 @@ class Describer:
             highlighted, verdict = highlighted_path(tree, view.highlight, self.wording, table)
         self.path, self.verdict = highlighted, verdict if dims else ""
         marked = highlighted if dims else frozenset()
-        self.labeller = Labeller(tree, style, self.wording, table, marked, self.layout != "cards", color_range)
+        self.labeller = Labeller(tree, style, self.wording, table, marked, self.layout != "cards", color_range, tested)
+        self.says_who = True  # a heading that must follow the reader's folding gives only the range
         self.sizes = _subtree_sizes(tree, self.top)
         self._contents: dict[tuple[Siblings, bool], NodeContent] = {}
         self._branches: dict[Siblings, BranchContent] = {}
@@ -75,6 +79,11 @@ class Describer:
     @property
     def measure(self) -> Measure | None:
         return self.labeller.measure
+
+    @property
+    def groups(self) -> dict[Node, GroupName]:
+        """Each leaf's letter and name."""
+        return self.labeller.groups
 
     def diagram(self, boxes: Sequence[Box] | None = None) -> Diagram:
         """The whole view, or else its title, legend and caption around the given boxes."""
@@ -101,19 +110,26 @@ class Describer:
             joint=self.words("join.facts"),
             sentence_joint=self.words("join.sentences"),
         )
-        if not summariser and (is_textbook_tree(self.info) or not (has_figures(self.tree) or self.info.model)):
+        if comparison := labeller.comparison:
+            key = comparison.key("arrows" if summariser else "changes")
+            diagram = replace(diagram, subheadings=(comparison.overall(), *diagram.subheadings), footnotes=(key,))
+        if not summariser and not has_footnotes(self.tree):
             return diagram
-        footnotes = labeller.branches.notes(box.key for box in boxes if box.content.kind == "split")
+        footnotes = [
+            *diagram.footnotes,
+            *labeller.branches.notes(box.key for box in boxes if box.content.kind == "split"),
+        ]
         if not summariser:
             return replace(diagram, footnotes=tuple(footnotes))
+        who = captions.who() if self.says_who and self.style.title is None else ""
         return replace(
             diagram,
             direction="right",
             layout=self.layout,
             footnotes=tuple(filter(None, [captions.empty_note(), *footnotes])),
             summaries=summariser.table([box.content.summary for box in boxes if box.content.summary]),
-            finding="" if self.style.title == "" else captions.finding() or ("" if heading else captions.name),
-            basis=captions.basis(),
+            finding="" if self.style.title == "" else who or captions.finding() or ("" if heading else captions.name),
+            basis=self.wording.sentences(captions.basis(), captions.span() if who else ""),
         )
 
     def boxes(self) -> list[Box]:

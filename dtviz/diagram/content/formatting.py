@@ -1,6 +1,7 @@
 """Numbers and users' text, as they are printed."""
 
 import re
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from math import floor, log10
 from unicodedata import bidirectional
@@ -8,6 +9,7 @@ from unicodedata import bidirectional
 from dtviz.table.values import TIME_KINDS, Kind, number_text
 
 LEFT_TO_RIGHT_MARK = "\u200e"
+_SHORT_DECIMALS = 3
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
@@ -64,7 +66,25 @@ def percent_text(share: float, decimals: int = 0) -> str:
 
 def decimals_for(spread: float) -> int:
     """The decimals that show three significant digits of a spread, and so enough of the means beside it."""
-    return max(0, 2 - floor(log10(spread))) if spread > 0 else 3
+    return max(precision_for(spread), 0)
+
+
+def precision_for(spread: float) -> int:
+    """The same, but negative where whole numbers are more than enough: -3 is to the nearest thousand."""
+    return 2 - floor(log10(spread)) if spread > 0 else 3
+
+
+def precision_of(number: float) -> int:
+    """The place of a number's last digit that is not zero: 2 for 0.25, and -3 for 12,000."""
+    return -int(Decimal(repr(float(number))).normalize().as_tuple().exponent)
+
+
+def shortened(number: float, decimals: int, multiples: Sequence[tuple[float, str]]) -> str | None:
+    """A large number as `1.25M`, to the precision of these decimals (-3 is thousands). None if that is not short."""
+    for size, sign in multiples:
+        if size <= abs(number) < size * 10_000 and (places := max(decimals + round(log10(size)), 0)) <= _SHORT_DECIMALS:
+            return f"{float(fixed(number / size, places)):,.{places}f}{sign}"
+    return None
 
 
 def mean_text(number: float, decimals: int, kind: Kind = "number") -> str:

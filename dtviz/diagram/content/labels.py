@@ -7,11 +7,13 @@ from functools import cached_property
 
 import networkx as nx
 
-from dtviz.diagram.content.choices import shown_items
+from dtviz.diagram.content.choices import has_footnotes, shown_items
 from dtviz.diagram.content.formatting import as_question, printable
+from dtviz.diagram.content.groups import GroupName, group_names
 from dtviz.diagram.content.measure import Measure, measure_of
 from dtviz.diagram.content.model import BranchContent, NodeContent
 from dtviz.diagram.content.nodes.branches import BranchLabel, BranchLabels
+from dtviz.diagram.content.nodes.comparison import Comparison
 from dtviz.diagram.content.nodes.node_rows import NodeRows
 from dtviz.diagram.content.nodes.painter import Painter, class_colors
 from dtviz.diagram.content.nodes.summaries import Summariser
@@ -49,19 +51,25 @@ class Labeller:
         highlighted: frozenset[Node],
         in_rows: bool,
         color_range: tuple[float, float] | None = None,
+        tested: nx.DiGraph | None = None,
     ) -> None:
-        self.tree, self.branches, self.highlighted = tree, BranchLabels(tree, wording), highlighted
+        self.tree, self.highlighted = tree, highlighted
+        self.branches = BranchLabels(tree, wording, in_rows or has_footnotes(tree))
         self.wording, self.words = wording, wording.words
-        self.theme = load_theme(str(style.theme))
+        theme = load_theme(str(style.theme))
+        self.theme = theme if wording.is_adverse else replace(theme, scale=theme.neutral_scale)
         self.show = shown_items(self.wording.info, style, self.theme, lambda: self.measure is not None, in_rows)
         self.shading = self.measure if "rate" in self.show or self.wording.info.is_regression else None
         if self.shading and color_range:
             self.shading = replace(self.shading, scale=ColorScale(self.theme.scale, *color_range))
         self.colors = class_colors(self.theme, self.wording, self.shading)
+        self.comparison = None if tested is None else Comparison(tree, tested, wording, self.measure)
         self.summariser = None
         if in_rows:
             leaves = [value_of(tree, leaf) for leaf in leaves_of(tree)]
-            self.summariser = Summariser(self.wording, self.measure, self.show, value_of(tree, root_of(tree)), leaves)
+            self.summariser = Summariser(
+                self.wording, self.measure, self.show, value_of(tree, root_of(tree)), leaves, self.comparison
+            )
         self._settings = LabelSettings(self.wording, self.show, self.shading, self.colors, self.short)
         self._on_path = Painter(self.theme, is_highlighted=True)
         self._off_path = Painter(self.theme, is_dimmed=bool(highlighted))
@@ -75,6 +83,10 @@ class Labeller:
     @cached_property
     def measure(self) -> Measure | None:
         return measure_of(self.tree, self.wording, self.theme)
+
+    @cached_property
+    def groups(self) -> dict[Node, GroupName]:
+        return group_names(self.tree, self.wording.positive)
 
     def value(self, nodes: Siblings) -> NodeValue:
         return self._labels(nodes).value
@@ -172,13 +184,14 @@ class Labeller:
         """Adds what nodes with equal values do not share."""
         name, note = (self.short(printable(of(self.tree, nodes[0]) or "")) for of in (name_of, note_of))
         if name and not nodes[1:]:
-            content = content._replace(name=name) if content.title else content._replace(title=name)
+            content = content._replace(name=name) if content.title or self.summariser else content._replace(title=name)
         if note and not nodes[1:]:
             content = content._replace(notes=(f"[{note}]", *content.notes))
         if "ids" in self.show or self._rows:
             content = content._replace(notes=(*self._ids(nodes), *content.notes))
         if not self.summariser:
-            return content
+            tested = [self.comparison.note(nodes, labels.value)] if self.comparison else []
+            return content._replace(notes=(*tested, *content.notes)) if tested else content
         counts = [*(share.named for share in content.listed), content.unlisted] if self._asks_for_counts else []
         hidden = content.title if content.kind == "folded" and not labels.answer else ""
         summary = self.summariser.summary(labels.value, labels.color, content.kind == "split")._replace(
@@ -188,6 +201,10 @@ class Labeller:
             shares=() if self.measure else labels.shares,
             details=tuple(filter(None, [hidden, *content.figures, *counts])),
         )
+        if content.kind == "leaf" and not nodes[1:] and len(self.groups) > 1 and not self.wording.info.boosted:
+            summary = summary._replace(letter=self.groups[nodes[0]].letter)
+        if self.comparison:
+            summary = self.comparison.added_to(summary, nodes, labels.value)
         return content._replace(summary=summary)
 
     def _ids(self, nodes: Siblings) -> Iterator[str]:

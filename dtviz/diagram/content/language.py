@@ -16,17 +16,19 @@ _KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7a3]")
 class Language:
     """Fills in the phrases of one language: `words("figure.hidden", count=3)`.
 
-    A phrase with `one` and `other` forms goes by `count`.
+    A phrase with `one` and `other` forms goes by `count`. Any phrase may hold `{noun}` or `{Noun}`, for the rows.
     """
 
-    def __init__(self, lang: str) -> None:
+    def __init__(self, lang: str, noun: str | None = None) -> None:
         self.lang = lang
         self._phrases = _phrases(lang)
+        noun = noun or self._phrases["noun.default"]
+        self._nouns = {"noun": noun, "Noun": noun[:1].upper() + noun[1:]}
 
     def __call__(self, key: str, /, **values: Any) -> str:
         if key not in self._phrases:
             key += ".one" if values.get("count") in (1, "1") else ".other"
-        return self._phrases[key].format_map(values)
+        return self._phrases[key].format_map(self._nouns | values)
 
     def __contains__(self, key: str) -> bool:
         return key in self._phrases

@@ -1,13 +1,12 @@
 """The one number that a tree's nodes are compared by, with its wording and its colour."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from math import isclose
 from typing import Literal
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import mean_text, percent_text
+from dtviz.diagram.content.formatting import percent_text
 from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.colors import ColorScale, parse_color
 from dtviz.graphics.theme import Theme
@@ -33,6 +32,14 @@ class Measure:
     wording: Wording
     decimals: int = 0
     is_mean: bool = False
+
+    @property
+    def heading(self) -> str:
+        """Its name over a column or a legend, in the reader's words where they gave any."""
+        outcome = self.wording.outcome_words
+        if not outcome or self.kind != "rate":
+            return self.title
+        return self.wording.words("column.outcome", outcome=outcome[:1].upper() + outcome[1:])
 
     def of(self, value: NodeValue) -> float | None:
         """A node's rate, mean or score. None if it has no rows, or no figures."""
@@ -60,10 +67,7 @@ class Measure:
 
     def tick_text(self, number: float) -> str:
         """A round number on the axis."""
-        if self.kind == "rate":
-            return f"{number * 100:g}%" if number else "0"
-        kind = self.wording.info.target_kind or "number"
-        return mean_text(number, max(0, -int(Decimal(repr(number)).normalize().as_tuple().exponent)), kind)
+        return self.wording.tick(number) if self.kind != "rate" else f"{number * 100:g}%" if number else "0"
 
     def color(self, number: float) -> str:
         return self.scale.color(number)

@@ -64,7 +64,7 @@ class NodeSummary(NamedTuple):
 
     `figure` is its rate or mean as text, and `number` and `spread` place that on the axis. A tree that has neither
     gives an `answer` and the `shares` of its classes. `cells` follow SummaryTable.columns, and `details` are the
-    other figures that were asked for. `ink` is for its words.
+    other figures that were asked for. `ink` is for its words. `tested` is its number in a test table.
     """
 
     figure: str
@@ -77,6 +77,9 @@ class NodeSummary(NamedTuple):
     answer: str = ""
     shares: tuple[Share, ...] = ()
     details: tuple[str, ...] = ()
+    letter: str = ""
+    tested: float | None = None
+    tested_spread: tuple[float, float] | None = None
 
 
 class Need(IntEnum):
@@ -91,6 +94,7 @@ class SummaryColumn(NamedTuple):
     heading: str
     need: Need = Need.ESSENTIAL
     is_text: bool = False
+    is_joined: bool = False  # to the column before it
 
 
 class SummaryTable(NamedTuple):

@@ -18,6 +18,12 @@ from dtviz.tree.predict import questions_of
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import root_of
 
+_ADVERSE = re.compile(
+    r"\b(churn|attrit|left\b|leave|exit|quit|cancel|default|delinq|fraud|bad\b|fail|die[ds]?\b|dead\b|death|mortal|fatal|"
+    r"disease|ill\b|sick|stroke|diabet|cancer|malignan|recurr|relaps|readmi|infect|poison|risk|loss|lost\b|late\b|delay|"
+    r"defect|crash|accident|spam|drop ?out|complain|bankrupt|arrest|crim)"
+    r"|流失|离职|违约|逾期|欺诈|死亡|患病|恶性|复发|感染|故障|缺陷|不良|不合格|风险|损失|延误|投诉|事故|坏"
+)
 _NUMBER = re.compile(r"[-+<>≤≥=]*\s?[\d.,]+\w?")
 # As in A3, term_36 and 10月. A sign or a second number makes a range, whose order is not that of its text.
 _NUMBERED = re.compile(r"([^\W\d]*) ?(\d{1,18})([^\W\d]*)")
@@ -40,7 +46,7 @@ def split_pair(pair: Any, names: Collection[str], kind: str, option: str) -> tup
 
 
 def renamable(tree: nx.DiGraph, classes: Sequence[Label], table: Table | None) -> dict[str, None]:
-    """The names that can be renamed: each column and value, and `COLUMN:VALUE` for a value in that column only."""
+    """The names that can be renamed: each column and value, `COLUMN:VALUE`, and the two tables."""
     info, (kinds, categories) = info_of(tree), questions_of(tree)
     values: dict[Any, list[Label]] = {
         feature: list(categories.get(feature, ())) for feature in (*info.features, *kinds)
@@ -49,7 +55,9 @@ def renamable(tree: nx.DiGraph, classes: Sequence[Label], table: Table | None) -
     for column in table.features if table else ():
         values.setdefault(column.name, []).extend(column.values if isinstance(column, Categorical) else ())
     pairs = [(column, value) for column, known in values.items() for value in known]
-    return dict.fromkeys([*map(str, values), *(str(value) for _, value in pairs), *(f"{c}:{v}" for c, v in pairs)])
+    return dict.fromkeys(
+        ["training", "test", *map(str, values), *(str(value) for _, value in pairs), *(f"{c}:{v}" for c, v in pairs)]
+    )
 
 
 def positive_class(
@@ -74,6 +82,14 @@ def positive_class(
 def says_no(label: Label) -> bool:
     """Whether a value is a denial, such as `no`, `none` or `无`, so that to deny it makes a double negative."""
     return is_no_like(label) and not _NUMBER.fullmatch(str(label))
+
+
+def is_adverse(*names: object) -> bool:
+    """Whether any of the names of an outcome says that it is a bad one, such as churn, a default or a death."""
+    texts = [re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", str(name)).casefold() for name in names if name is not None]
+    return any(
+        _ADVERSE.search(text) and not re.match(r"(no|not|non|never) |[不没无未非](?!良|合格)", text) for text in texts
+    )
 
 
 def needs_target(name: str) -> bool:

@@ -14,12 +14,16 @@ from dtviz.diagram.content.formatting import (
     isolated,
     mean_text,
     percent_text,
+    precision_for,
+    precision_of,
     printable,
+    shortened,
     weight_text,
 )
 from dtviz.diagram.content.language import Language, language_of
 from dtviz.diagram.content.names import (
     in_reading_order,
+    is_adverse,
     needs_target,
     positive_class,
     renamable,
@@ -30,8 +34,8 @@ from dtviz.diagram.content.names import (
 )
 from dtviz.diagram.style import Style
 from dtviz.table.model import Table
-from dtviz.table.values import Label, number_text
-from dtviz.tree.info import classes_of, info_of
+from dtviz.table.values import Label, number_text, with_unit
+from dtviz.tree.info import classes_of, info_of, is_no_like
 from dtviz.tree.origin import Origin, origin_of
 from dtviz.tree.rules import Condition, Rule
 from dtviz.tree.splits import LIST_OPS, BranchTest, features_asked
@@ -43,6 +47,11 @@ _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
 _SIGNS_IN_WORDS = {"≤": "at_most", "<": "under", ">": "over", "≥": "at_least"}
 # Three categories are spelt out, in place of the fewer that they exclude, if they take no more characters than this.
 _SHORT_TEXT = 20
+_LARGE = 1e6
+_MULTIPLES = (1e12, 1e9, 1e8, 1e6, 1e4)
+_PLURAL_UNITS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds")
+# Chinese counts people with one word, and things with another.
+_PEOPLE = tuple("户者人员生工客民童师")
 _MOST_AGAINST_A_NO = 6
 _HOLDS_A_LIST = re.compile(r", |[，、]|,\D")
 
@@ -65,7 +74,19 @@ class Wording:
             names = renamable(tree, self.classes, table)
             self._renamed = dict(split_pair(pair, names, "feature, value or class", "rename") for pair in style.rename)
         shown = [*map(self.name, [self.info.target or "", *(self.info.features or features_asked(tree))])]
-        self.words = Language(style.lang or language_of([*shown, *map(self.outcome, self.classes)]))
+        self.noun, self.outcome_words = (
+            isolated(printable(each)) if each else None for each in (style.noun, style.outcome)
+        )
+        lang = style.lang or language_of([*shown, *map(self.outcome, self.classes), self.noun, self.outcome_words])
+        self.words = Language(lang, self.noun)
+        columns = (
+            dict.fromkeys(map(str, [*self.info.features, *features_asked(tree), self.info.target]))
+            if style.unit
+            else {}
+        )
+        typed_units = (split_pair(pair, columns, "column", "unit") for pair in style.unit)
+        self._units = {**self.info.reading.get("shown_units", {}), **dict(typed_units)}
+        self._multiples = [(size, sign) for size in _MULTIPLES if (sign := self.words(f"multiple.{size:.0f}"))]
         # A class answers to its own name and to its new one.
         class_named = {str(self._new_name(self.info.target, label)): label for label in self.classes}
         class_named |= {str(label): label for label in self.classes}
@@ -74,12 +95,24 @@ class Wording:
         self.positive = positive_class(tree, class_named, style.positive, self.origin)
         self._digits = style.digits
         self._scale = cache(self._scale_of)
-        self.decimals = _target_decimals(tree) if self.info.is_regression else 0
+        self._precision = _target_precision(tree) if self.info.is_regression else 0
+        self.decimals = max(self._precision, 0)
         if self.origin.kind == "summary" and self.origin.classes:  # a probability is rougher than a measurement
             self.decimals = max(self.decimals - 1, 0)
         root = value_of(tree, root_of(tree))
         observed = root.observed if isinstance(root, ScoreValue) else None
         self._observed_decimals = decimals_for(observed.sd or 0) if isinstance(observed, MeanValue) else self.decimals
+
+    @property
+    def is_adverse(self) -> bool:
+        """Whether a high rate or mean is known to be bad news."""
+        if self.outcome_words and is_adverse(self.outcome_words):
+            return True
+        if self.positive is None:
+            return is_adverse(self.info.target, self.target)
+        if needs_target(str(self.positive)):
+            return is_adverse(self.info.target, self.target) and not is_no_like(self.positive)
+        return is_adverse(self.positive, self.outcome(self.positive))
 
     def clipped(self, clip: Callable[[str], str], most_values: int | None = None) -> "Wording":
         """A copy that shortens each name and value with `clip`, and a list of categories to `most_values`."""
@@ -113,6 +146,10 @@ class Wording:
     def outcome(self, label: Label) -> str:
         """A class's name."""
         return self.value(self.info.target, label)
+
+    def table_name(self, key: str) -> str:
+        """What the `training` or the `test` table is called."""
+        return self._shown(self._renamed.get(key) or self.words(f"tested.{key}"))
 
     def equation(self, label: Label) -> str:
         """A class with its target: `Churn = Yes`."""
@@ -157,14 +194,44 @@ class Wording:
 
     def number(self, number: float) -> str:
         """A mean or a spread of a numeric target, or a booster's score."""
-        return mean_text(number, self.decimals, self.info.target_kind or "number")
+        if self.info.boosted or (kind := self.info.target_kind or "number") != "number":
+            return mean_text(number, self.decimals, self.info.target_kind or "number")
+        text = shortened(number, self._precision - 1, self._multiples) if abs(number) >= _LARGE else None
+        return self._with_unit(text or mean_text(number, self.decimals, kind), self.info.target)
+
+    def tick(self, number: float) -> str:
+        """A round number on the target's axis. It has a currency's sign, but no longer unit."""
+        precision, kind = precision_of(number), self.info.target_kind or "number"
+        if self.info.boosted or kind != "number":
+            return mean_text(number, max(precision, 0), kind)
+        text = shortened(number, precision, self._multiples) or mean_text(number, max(precision, 0))
+        return with_sign if (with_sign := self._with_unit(text, self.info.target))[-1] == text[-1] else text
+
+    def rows(self, count: float) -> str:
+        """A number of rows in the reader's words: `916 customers`."""
+        key = "noun.rows" if not self.noun else "noun.people" if self.noun.endswith(_PEOPLE) else "noun.things"
+        return self.words(key, count=weight_text(count))
+
+    def rate_sentence(self, rate: str, count: float) -> str:
+        """A group's rate, with no full stop: `70% of these 916 customers left`."""
+        if self.outcome_words:
+            return self.words("finding.these_did", rate=rate, rows=self.rows(count), outcome=self.outcome_words)
+        assert self.positive is not None
+        return self.words("finding.these_have", rate=rate, rows=self.rows(count), outcome=self.equation(self.positive))
+
+    def unit(self, column: Label | None) -> str:
+        return printable(self._units.get(str(column), ""))
+
+    def _with_unit(self, number: str, column: Label | None) -> str:
+        unit = self.unit(column)
+        return with_unit(number, unit.removesuffix("s") if number == "1" and unit in _PLURAL_UNITS else unit)
 
     def spread(self, number: float) -> str:
         """A standard deviation. That of a date or a time is a length of time."""
         kind = self.info.target_kind or "number"
         if kind in ("date", "datetime"):
             return self.words("figure.days", count=mean_text(number, self.decimals))
-        return mean_text(number, self.decimals, "duration" if kind == "time" else kind)
+        return mean_text(number, self.decimals, "duration") if kind == "time" else self.number(number)
 
     def quartiles(self, value: NodeValue) -> str:
         """The range of the middle half of a node's rows. Empty where it is not known."""
@@ -174,7 +241,11 @@ class Wording:
 
     def observed_mean(self, number: float) -> str:
         """The mean of a node's true target, whose unit is not that of a booster's scores."""
-        return mean_text(number, self._observed_decimals, self.info.target_kind or "number")
+        if not self.info.boosted:
+            return self.number(number)
+        return self._with_unit(
+            mean_text(number, self._observed_decimals, self.info.target_kind or "number"), self.info.target
+        )
 
     def true_mean(self, value: NodeValue) -> str:
         """What truly happened in a node of a model's summary. Empty if that is not known."""
@@ -215,10 +286,15 @@ class Wording:
 
     # Conditions
 
-    def threshold(self, feature: Label, test: BranchTest) -> tuple[str, str]:
-        """The sign and the number, such as `≤` and `2.45`."""
+    def threshold(self, feature: Label, test: BranchTest, *, plain: bool = False) -> tuple[str, str]:
+        """The sign and the number, such as `≤` and `£2.5M`. A `plain` number has no unit, and is written out."""
         shown = test if isinstance(test.value, int) else shortest_form(test, self.info, feature)
-        return _SIGNS[shown.op], number_text(shown.value, self.info.kind(feature))
+        text = number_text(shown.value, kind := self.info.kind(feature))
+        if plain or kind != "number" or not (self.unit(feature) or _LARGE <= abs(shown.value) < 1e15):
+            return _SIGNS[shown.op], text
+        precision = precision_of(shown.value)
+        grouped = text if "e" in text else f"{shown.value:,.{max(precision, 0)}f}"
+        return _SIGNS[shown.op], self._with_unit(shortened(shown.value, precision, self._multiples) or grouped, feature)
 
     def branch(self, feature: Label, test: BranchTest, above: Iterable[Condition] = ()) -> str:
         """What stands on a branch, under the node that names the feature. `above` leads to that node."""
@@ -247,8 +323,8 @@ class Wording:
         values, is_negative = self.named_values(condition := on_path(feature, test, above))
         if is_negative or not (values or self.takes_rare(condition)):
             return test.categories, test.negated
-        if test.negated and condition.one_of and not self._is_short(feature, values, test.categories):
-            return test.categories, True  # a branch above has listed them all
+        if test.negated and not self._is_short(feature, values, test.categories):
+            return test.categories, True  # the branches above have ruled out the rest
         return values, False
 
     def named_values(self, condition: Condition) -> tuple[Sequence[Label], bool]:
@@ -411,14 +487,15 @@ def _has_row_counts(value: NodeValue) -> bool:
     return isinstance(value, ClassValue) and bool(value.row_counts)
 
 
-def _target_decimals(tree: nx.DiGraph) -> int:
+def _target_precision(tree: nx.DiGraph) -> int:
+    """The decimals that tell a numeric target's means apart. -3 is to the nearest thousand."""
     root = value_of(tree, root_of(tree))
     if isinstance(root, MeanValue) and root.quartiles and (middle := root.quartiles[1] - root.quartiles[0]):
-        return max(decimals_for(middle) - 1, 0)  # a few huge values would take the decimals from all the rest
+        return precision_for(middle) - 1  # a few huge values would take the decimals from all the rest
     if isinstance(root, MeanValue) and root.sd:
-        return decimals_for(root.sd)
+        return precision_for(root.sd)
     predictions = [float(value_of(tree, leaf).prediction or 0) for leaf in leaves_of(tree)]
-    decimals = decimals_for(max(predictions) - min(predictions) or abs(predictions[0]))
+    decimals = precision_for(max(predictions) - min(predictions) or abs(predictions[0]))
     if root.size is None and not info_of(tree).model:  # numbers that were typed are shown whole
         return next((each for each in range(7) if all(round(x, each) == x for x in predictions)), decimals)
     return decimals

@@ -44,7 +44,9 @@ def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | 
 
     if y_cuts is None:
         assert isinstance(table.target, Numeric)
-        y_axis = number_axis(wording.target, table.target, *padded_range(table.target))
+        y_axis = number_axis(
+            _with_unit(wording.target, table.target, wording), table.target, *padded_range(table.target)
+        )
         theme = describer.labeller.theme
         dots = tuple(Dot(place, mix(theme.palette[0], theme.background, 0.6), theme.background) for place in places)
         notes = (wording.words("regions.steps", target=wording.target), *notes)
@@ -89,13 +91,18 @@ def _places(columns: list[Column], rows: NDArray[np.intp]) -> Iterator[list[floa
 
 def _axis(cuts: Intervals, wording: Wording) -> Axis:
     column, low, high = cuts.examples, float(cuts.edges[0]), float(cuts.edges[-1])
-    title = wording.name(column.name)
+    title = _with_unit(wording.name(column.name), column, wording)
     if isinstance(column, Categorical):
         labels = (AxisLabel(code + 0.5, wording.value(column.name, value)) for code, value in enumerate(column.values))
         return Axis(title, low, high, tuple(labels), bands=True)
     named = cuts.thresholds if len(cuts.thresholds) <= _MOST_THRESHOLD_LABELS else ()
-    strong = [AxisLabel(test.boundary, wording.threshold(column.name, test)[1], True) for test in named]
+    strong = [AxisLabel(test.boundary, wording.threshold(column.name, test, plain=True)[1], True) for test in named]
     return number_axis(title, column, low, high, *strong)
+
+
+def _with_unit(title: str, column: Column, wording: Wording) -> str:
+    unit = wording.unit(column.name)
+    return wording.words("figure.both", count=title, percent=unit) if unit else title
 
 
 def number_axis(title: str, column: Numeric, low: float, high: float, *strong: AxisLabel) -> Axis:

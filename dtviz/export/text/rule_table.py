@@ -3,7 +3,7 @@
 import logging
 from typing import Any, NamedTuple
 
-from dtviz.diagram.content.formatting import LEFT_TO_RIGHT_MARK, printable
+from dtviz.diagram.content.formatting import LEFT_TO_RIGHT_MARK, mean_text, printable
 from dtviz.diagram.content.measure import Measure, shown_counts, shows_weights
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
@@ -104,10 +104,9 @@ def _class_cell(label: Label, wording: Wording) -> Label:
 
 def _numbers(numbers: list[float | None], wording: Wording) -> RuleColumn:
     """A column of numbers. They are held in full, and a sheet shows as many decimals as a picture does."""
-    if any("e" in wording.number(number) for number in numbers if number):
+    if any("e" in mean_text(number, wording.decimals) for number in numbers if number):
         return RuleColumn(numbers, "0.00E+00")
-    decimals = sum(map(str.isdigit, wording.number(0).partition(".")[2]))
-    return RuleColumn(numbers, f"#,##0.{'0' * decimals}".rstrip("."))
+    return RuleColumn(numbers, f"#,##0.{'0' * wording.decimals}".rstrip("."))
 
 
 def _shares(shares: list[float | None]) -> RuleColumn:

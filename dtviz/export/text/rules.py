@@ -24,8 +24,8 @@ def write(drawing: Drawing) -> str:
 
 def shown_rules(drawing: Drawing) -> list[Rule]:
     """Those of a subtree keep the conditions above it."""
-    shown = {node for node, _ in preorder(drawing.describer.tree, drawing.describer.top)}
-    return [rule for rule in rules_of(drawing.describer.tree) if rule.leaf in shown]
+    shown = {node for node, _ in preorder(drawing.tree, drawing.describer.top)}
+    return [rule for rule in rules_of(drawing.tree) if rule.leaf in shown]
 
 
 def notes_on_rules(drawing: Drawing) -> list[str]:

@@ -1,7 +1,7 @@
 """The labels on a picture's branches, and the note on the values that no branch names.
 
 Together they decide every row. A missing or new value that takes the branch with more rows is left to the note.
-Anywhere else, its branch names it.
+Anywhere else, its branch names it, or has a † if training saw neither.
 """
 
 from collections.abc import Iterable
@@ -20,6 +20,7 @@ from dtviz.tree.splits import THRESHOLD_OPS, BranchTest, branches_of, feature_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node
 
+_UNSEEN_MARK = "†"
 _PLAIN_OPS = ("=", *THRESHOLD_OPS)
 
 
@@ -34,13 +35,15 @@ class BranchLabel(NamedTuple):
     is_question: bool = False
     leaves_missing_to_note: bool = False
     leaves_new_to_note: bool = False
+    takes_unseen: bool = False
 
 
 class BranchLabels:
-    """Labels the branches of one tree's splits."""
+    """Labels the branches of one tree's splits. Only a picture that `has_notes` can explain a mark."""
 
-    def __init__(self, tree: nx.DiGraph, wording: Wording) -> None:
+    def __init__(self, tree: nx.DiGraph, wording: Wording, has_notes: bool) -> None:
         self._tree, self._wording, self._words = tree, wording, wording.words
+        self._has_notes = has_notes
         self._splits: dict[Node, dict[Node, BranchLabel]] = {}
         # A large tree repeats the same few labels.
         self._plain_label = lru_cache(maxsize=None, typed=True)(self._label_of)
@@ -75,17 +78,15 @@ class BranchLabels:
 
     def notes(self, splits: Iterable[Node]) -> list[str]:
         """What these splits do with the values that their branches do not name."""
-        missing = new = shared = False
+        missing = new = shared = marked = False
         for node in splits:
             labels = self.of_split(node).values()
             missing |= any(label.leaves_missing_to_note for label in labels)
             new |= any(label.leaves_new_to_note for label in labels)
+            marked |= any(label.takes_unseen for label in labels)
             shared |= not any(test.missing for test in branches_of(self._tree, node).values())
-        if missing or new:
-            return [
-                self._words("note.missing_or_new" if missing and new else "note.missing" if missing else "note.new")
-            ]
-        return [self._words("note.shared")] if shared else []
+        key = "missing_or_new" if missing and new else "missing" if missing else "new" if new else "shared" * shared
+        return [self._words(f"note.{each}", mark=_UNSEEN_MARK) for each in (key, "marked" * marked) if each]
 
     def _label_of(self, feature: Label, op: str, value: Label) -> BranchLabel:
         test = BranchTest(op, value)
@@ -105,7 +106,10 @@ class BranchLabels:
     def _label(self, node: Node, test: BranchTest, is_largest: bool) -> BranchLabel:
         wording, feature = self._wording, feature_of(self._tree, node)
         is_indicator = wording.origin.indicator(feature) is not None  # such a column is never missing
-        if not is_largest and not is_indicator:
+        takes_unseen = (
+            not is_largest and test.negated and bool(test.categories) and test.missing and not test.missing_seen
+        )
+        if not is_largest and not is_indicator and not takes_unseen:
             test = test._replace(missing_seen=True)
         above = () if test.is_threshold or test.op == "=" else conditions_to(self._tree, node)
         if dummy := wording.dummy(feature):
@@ -117,12 +121,16 @@ class BranchLabels:
         is_negative = is_negative and text != self._words("rule.missing")
         asked = on_path(feature, test, above)
         hides_new = test.negated and bool(asked.none_of) and not is_negative and not wording.takes_rare(asked)
-        if hides_new and not is_largest:
+        if takes_unseen:
+            text += _UNSEEN_MARK * self._has_notes
+        elif hides_new and not is_largest:
             text = self._words("rule.or_new", condition=text)
         leaves_missing = test.missing and is_largest and not is_indicator
         # A "no" to the question "married: no?" would be a double negative.
-        is_question = not is_negative and not any(map(says_no, (text, *(() if test.negated else test.categories))))
-        return BranchLabel(text, test, is_question, leaves_missing, hides_new and is_largest)
+        is_question = not is_negative and not any(
+            map(says_no, (text.removesuffix(_UNSEEN_MARK), *(() if test.negated else test.categories)))
+        )
+        return BranchLabel(text, test, is_question, leaves_missing, hides_new and is_largest, takes_unseen)
 
     def _largest(self, children: Iterable[Node]) -> Node | None:
         """The child with more rows than any other, if there is one."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights, size_of
 from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn, SummaryTable
+from dtviz.diagram.content.nodes.comparison import Comparison
 from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
@@ -30,9 +31,10 @@ class Summariser:
         show: frozenset[str],
         root: NodeValue,
         leaves: Sequence[NodeValue],
+        comparison: Comparison | None,
     ) -> None:
         self._wording, self._words, self._measure = wording, wording.words, measure
-        self._show, self._root, self._leaves = show, root, leaves
+        self._show, self._root, self._leaves, self._comparison = show, root, leaves, comparison
 
     def summary(self, value: NodeValue, color: str, is_split: bool) -> NodeSummary:
         measure = self._measure
@@ -50,8 +52,9 @@ class Summariser:
         words, measure = self._words, self._measure
         has_spread = any(each.spread for each in summaries)
         if measure:
-            marks, title = "bar" if self._starts_at_zero else "dot", measure.title
+            marks, title = "bar" if self._starts_at_zero else "dot", measure.heading
             key = words(f"note.{self._figure_name}") if has_spread else ""
+            key = self._wording.sentences(key, self._comparison.key("marks") if self._comparison else "")
         else:
             marks, title, key = "mix" if shown_counts(self._root) else "none", self._wording.target, ""
         return SummaryTable(
@@ -59,7 +62,7 @@ class Summariser:
             marks,
             self._axis(summaries),
             *self._overall,
-            tuple(cells.column for cells in self._cells),
+            (*(cells.column for cells in self._cells), *(self._comparison.columns if self._comparison else ())),
             key,
             *self._prediction_notes(),
             all_rows=words("column.all_rows"),
@@ -101,7 +104,8 @@ class Summariser:
     def _axis(self, summaries: Sequence[NodeSummary]) -> Axis | None:
         if not (measure := self._measure):
             return None
-        numbers = [end for each in summaries for end in (each.number, *(each.spread or ())) if end is not None]
+        ends = ((each.number, each.tested, *(each.spread or ()), *(each.tested_spread or ())) for each in summaries)
+        numbers = [end for own in ends for end in own if end is not None]
         numbers += [] if (overall := self._overall[0]) is None else [overall]
         numbers += [0] if self._starts_at_zero or not numbers else []
         low, high = min(numbers), max(numbers)
@@ -142,6 +146,8 @@ class Summariser:
                 add("mean", self._observed)
             elif wording.positive is not None:
                 cells.append(_Cells(SummaryColumn(wording.equation(wording.positive)), self._observed))
+        if self._comparison:  # it has columns for the sizes, and needs the room
+            return [each for each in cells if each.column.need == Need.ESSENTIAL]
         if "samples" in self._show:
             if root.samples is not None:
                 add("rows", lambda value: _amount(value.samples))

@@ -68,27 +68,35 @@ class SummaryColumns:
         return min(max(room - self.width(0), least), most if self.table.axis else most * 0.55)
 
     def width(self, axis_width: float) -> float:
-        return self._axis_start + axis_width + sum(width + self._gap for width in self._cell_widths.values())
+        return (
+            self._axis_start + axis_width + sum(width + self._gap_before(at) for at, width in self._cell_widths.items())
+        )
 
     @property
     def blank_beside_split(self) -> float:
         """The width that a split's row leaves empty, before its first figure."""
-        return self._badge_width if self.marks == "none" else 0
+        return self._letter_width + (self._badge_width if self.marks == "none" else 0)
 
     def row_height(self, content: NodeContent) -> float:
-        return self._badge_text(content).height + self._badge_padding
+        return max(self._badge_text(content).height + self._badge_padding, 15 * (_summary(content).tested is not None))
 
     def heading(self, axis_width: float) -> Block:
         """The columns' names and the axis's ticks, standing on one line."""
         theme, axis = self.diagram.theme, self.table.axis
-        title = text_block(self.table.title, self._axis_start + axis_width, self.fonts, SMALL, theme.ink, True, 0)
+        title = text_block(
+            self.table.title, self._axis_start + axis_width - self._letter_width, self.fonts, SMALL, theme.ink, True, 0
+        )
         height = title.height + (LINE if axis else 0)
-        items: list[Item] = [title.at(0, 0)]
+        items: list[Item] = [title.at(self._letter_width, 0)]
         headings = [column.heading for column in self.table.columns]
         items += self._cells(headings, axis_width, title.height - LINE, theme.ink, bold=True)
         for x, text in self._ticks(axis, axis_width) if axis else ():
             items.append(line_of_text(text, x, height - LINE, self.fonts, SMALL, theme.muted))
         return Block(self.width(axis_width), height + 2, items)
+
+    @property
+    def badge_x(self) -> float:
+        return self._letter_width
 
     def size(self, place: ColumnsPlace) -> tuple[float, float]:
         """The size of the tree with its columns."""
@@ -121,18 +129,31 @@ class SummaryColumns:
     def row(self, content: NodeContent, axis_width: float) -> list[Item]:
         """A leaf or a folded node. Its badge comes first."""
         summary, paint, text = _summary(content), content.paint, self._badge_text(content)
-        height, width = self.row_height(content), self._badge_width
-        badge = Rect(0, -height / 2, width, height, paint.fill, paint.stroke, paint.stroke_width, 3, paint.dashed)
-        items: list[Item] = [badge, text.at((width - text.width) / 2, -text.height / 2)]
+        left, height, width = self._letter_width, self.row_height(content), self._badge_width
+        badge = Rect(left, -height / 2, width, height, paint.fill, paint.stroke, paint.stroke_width, 3, paint.dashed)
+        items: list[Item] = [badge, *self._letter(summary), text.at(left + (width - text.width) / 2, -text.height / 2)]
         items += self._mark(summary, axis_width, 7.5 if self.slim else 10.5, summary.ink)
         return items + self._cells(summary.cells, axis_width, -LINE / 2, summary.ink)
+
+    def _letter(self, summary: NodeSummary) -> list[Item]:
+        """A group's letter on a disc, before its badge."""
+        if not summary.letter:
+            return []
+        ground, height = self.diagram.theme.background, LINE + (0.3 if self.slim else 2)
+        width = max(self.fonts.width(summary.letter, SMALL, True) + 4, height)
+        disc = Rect(self._letter_width - width - 2, -height / 2, width, height, summary.ink, ground, 0.8, height / 2)
+        return [disc, line_of_text(summary.letter, disc.x + width / 2, -LINE / 2, self.fonts, SMALL, ground, True, 0.5)]
 
     def split_row(self, content: NodeContent, axis_width: float) -> list[Item]:
         """A node that is split further, drawn more quietly than the leaves that add up to it."""
         summary, muted = _summary(content), content.paint.muted
         if summary.number is not None:
-            summary = summary._replace(color=mix(muted, self.diagram.theme.background, 0.4), spread=None)
-        figure = line_of_text(summary.figure, self._badge_width / 2, -LINE / 2, self.fonts, SMALL, muted, align=0.5)
+            summary = summary._replace(
+                color=mix(muted, self.diagram.theme.background, 0.4), spread=None, tested_spread=None
+            )
+        figure = line_of_text(
+            summary.figure, self._letter_width + self._badge_width / 2, -LINE / 2, self.fonts, SMALL, muted, align=0.5
+        )
         mark = self._mark(summary, axis_width, 7 if self.marks == "dot" else 3, summary.color)
         return [*([figure] if figure.text else []), *mark, *self._cells(summary.cells, axis_width, -LINE / 2, muted)]
 
@@ -141,9 +162,17 @@ class SummaryColumns:
             return self._mix(summary, axis_width, thickness)
         if summary.number is None:
             return []
+        if summary.tested is not None:
+            own = summary._replace(tested=None)
+            tested = own._replace(
+                number=summary.tested, spread=summary.tested_spread, color=self.diagram.theme.background
+            )
+            half = min(thickness * 0.8, 6.2)
+            marks = (self._mark(each, axis_width, half, ink) for each in (own, tested))
+            return [Group(mark, 0, side * (half + 0.8) / 2) for mark, side in zip(marks, (-1, 1), strict=True)]
         x, color = self._place(summary.number, axis_width), summary.color
         low, high = (self._place(end, axis_width) for end in summary.spread or (summary.number, summary.number))
-        edge = mix(ink, color, 0.14)
+        edge = mix(ink, color, 0.7 if color == self.diagram.theme.background else 0.14)
         if self.table.marks == "dot":
             radius = thickness * 0.3 + 0.4
             band = Rect(low, -thickness / 2, high - low, thickness, color, edge, 0.5, min(thickness, high - low) / 2)
@@ -169,7 +198,7 @@ class SummaryColumns:
         items: list[Item] = []
         x = self._axis_start + axis_width
         for index, width in self._cell_widths.items():
-            x += self._gap + width
+            x += self._gap_before(index) + width
             place, align = (x - width, 0) if self.table.columns[index].is_text else (x, 1)
             if texts[index]:
                 items.append(line_of_text(texts[index], place, top, self.fonts, SMALL, color, bold, align))
@@ -206,13 +235,25 @@ class SummaryColumns:
     def _gap(self) -> float:
         return 6 if self.compact else 11
 
+    def _gap_before(self, column: int) -> float:
+        return 2.5 if self.table.columns[column].is_joined else self._gap
+
     @property
     def _overall(self) -> float | None:
         return self.table.overall if len(self.diagram.boxes) > 1 else None
 
     @cached_property
     def _axis_start(self) -> float:
-        return self._badge_width + (0 if self.marks == "none" else self._gap * 0.8)
+        return self._letter_width + self._badge_width + (0 if self.marks == "none" else self._gap * 0.8)
+
+    @cached_property
+    def _letter_width(self) -> float:
+        letter = max((_summary(box.content).letter for box in self.diagram.boxes), key=len)
+        return (
+            max(self.fonts.width("W" * len(letter), SMALL, True) + 4 * bool(letter[1:]), LINE + 2 - self.slim) + 2
+            if letter
+            else 0
+        )
 
     @cached_property
     def _widest_badge_text(self) -> float:

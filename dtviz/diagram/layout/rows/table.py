@@ -13,12 +13,12 @@ from dtviz.diagram.content.model import Box, Diagram, depths_of, ribbon_shares
 from dtviz.diagram.layout.rows.columns import ColumnsPlace, SummaryColumns, worded_for_rows
 from dtviz.diagram.layout.rows.spacing import Footprint, ranked_children, spaced, top_down
 from dtviz.diagram.layout.rows.texts import NOTHING, Density, QuestionCards, shows_figure, text_room, wrapped
-from dtviz.graphics.colors import mix
+from dtviz.graphics.colors import contrast, mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Block, Group, Path, Point
 from dtviz.graphics.theme import Theme
 
-_THINNEST = 1.2
+_THINNEST, _BARE = 1.2, 4.5
 _CIRCLE = 0.5523  # how far along its tangents a cubic curve's control points go to draw a quarter circle
 
 
@@ -81,12 +81,16 @@ class TableLayout:
             items = [card] if is_split else [Group(columns.row(box.content, axis_width), x, y), card]
             nodes.append(Group(items, role="node", key=box.key, link=box.link))
             if box.folded:
-                onward = _elbow(box, theme, (placed.x, y), (x, y), placed.width, 0, share > 0) if box.branch else []
+                onward = (
+                    _elbow(box, theme, (placed.x, y), (x + columns.badge_x, y), placed.width, 0, share > 0)
+                    if box.branch
+                    else []
+                )
                 nodes.append(
                     Group([*onward, Group(columns.row(box.folded, axis_width), x, y)], role="folded", key=box.key)
                 )
             if box.parent is not None:
-                start, end = (placed.fork, plan.ys[box.parent]), (placed.x if is_split else x, y)
+                start, end = (placed.fork, plan.ys[box.parent]), (placed.x if is_split else x + columns.badge_x, y)
                 ribbon = _elbow(box, theme, start, end, placed.width, self.density.radius, is_ribbon=share > 0)
                 branches.append(Group(ribbon, role="branch", key=box.key, parent=boxes[box.parent].key))
             if placed.label.height:
@@ -120,6 +124,9 @@ class TableLayout:
         spare -= axis_width - columns.axis_width(0)
         placed = _stretched(placed, boxes, spare, self.density.most_stretch)
         columns_x = self._columns_x(placed)
+        for index, box in enumerate(boxes):
+            if box.content.name and not children[index]:  # a group's name stands by its letter
+                placed[index] = placed[index]._replace(x=columns_x - 2 - placed[index].card.width)
 
         footprints = [self._footprints(boxes[index], placed[index], columns_x) for index in order]
         least, most = self.density.pitch
@@ -176,7 +183,8 @@ class TableLayout:
                         text = "" if index else table.yes if goes_up else table.no
                     label_room = density.label_room if children[child] else text_room(room - label_x)
                     label = wrapped(text, label_room, self.fonts, branch.paint.ink)
-                    x = label_x + label.width + (density.padding if text else 3)
+                    # A stretch of bare branch keeps a label from reading as part of the next question.
+                    x = label_x + label.width + (density.padding + _BARE * bool(children[child]) if text else _BARE + 1)
                     placed[child] = _Placed(
                         card(child, x), x, label, label_x, start + width / 2, width, goes_up or len(family) != 2
                     )
@@ -190,7 +198,7 @@ class TableLayout:
     def _footprints(self, box: Box, placed: _Placed, columns_x: float) -> list[Footprint]:
         is_split, half = box.content.kind == "split", placed.card.height / 2
         # Room for the branches to be seen leaving the card and turning.
-        half += self.density.radius - 2.5 if is_split else 0
+        half += max(self.density.radius - 2.5, 2.5) if is_split else 0
         footprints = [Footprint(placed.x, placed.x + placed.card.width, -half, half)] if half else []
         if box.branch:
             end = placed.x if is_split else columns_x
@@ -234,6 +242,11 @@ def _elbow(
     steps = (((x, y - sign * radius),), corner, ((end_x + 0.2, y),))
     if not is_ribbon:
         return [Path(start, steps, None, branch.color, 1.8 if branch.highlighted else 0.8, branch.dashed)]
-    # A darker edge keeps a thin, pale ribbon visible.
-    edge, margin = (theme.ink, 0.8) if branch.highlighted else (mix(branch.paint.ink, summary.color, 0.16), 0.3)
+    # A darker edge keeps a pale ribbon visible.
+    is_pale = contrast(summary.color, theme.background) < 1.5
+    edge, margin = (
+        (theme.ink, 0.8)
+        if branch.highlighted
+        else (mix(branch.paint.ink, summary.color, 0.4 if is_pale else 0.16), 0.4)
+    )
     return [Path(start, steps, None, edge, width + margin), Path(start, steps, None, summary.color, width - margin)]

@@ -18,6 +18,7 @@ from dtviz.graphics.wrap import longest_word
 
 NOTHING = Block(0, 0, ())
 _LONGEST_WHOLE_WORD = 130.0
+_NAME_ROOM = 120.0
 
 
 class Density(NamedTuple):
@@ -82,10 +83,13 @@ def _broken_between_values(text: str, room: float, fonts: Fonts, size: float, bo
 
 
 def details(content: NodeContent, diagram: Diagram, fonts: Fonts, room: float, color: str) -> Block:
-    """What was asked for beyond the columns: figures such as entropy, notes such as ids, and a plot."""
+    """What was asked for beyond the columns: a name, figures such as entropy, notes such as ids, and a plot."""
     figures: Sequence[str] = content.summary.details if content.summary else ()
     text = wrapped(diagram.joint.join([*figures, *content.notes]), room, fonts, color)
-    return stacked([text, plot_block(content.plot, 0, fonts, content.paint) if content.plot else NOTHING])
+    name = wrapped(
+        content.name, min(room, _NAME_ROOM), fonts, content.summary.ink if content.summary else color, bold=True
+    )
+    return stacked([name, text, plot_block(content.plot, 0, fonts, content.paint) if content.plot else NOTHING])
 
 
 def side_by_side(first: Block, second: Block, room: float, gap: float = 5) -> Block:
