@@ -37,7 +37,7 @@ def worksheet(
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
     group: str | ArrayLike | None = None,
-    unit: dict[str, str] | Sequence[str] = (),
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,

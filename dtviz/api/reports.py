@@ -39,7 +39,7 @@ def report(
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
     group: str | ArrayLike | None = None,
-    unit: dict[str, str] | Sequence[str] = (),
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -73,6 +73,8 @@ def report(
     lang: str | None = None,
     direction: Literal["down", "right"] | None = None,
     font: PathLike | None = None,
+    noun: str | None = None,
+    outcome: str | None = None,
 ) -> Report:
     """Describe a tree, its groups of rows and its quality in plain words. Given a table, it learns the tree first.
 
@@ -132,6 +134,8 @@ def report(
         lang: The language of dtviz's own words: en or zh. Default: the table's.
         direction: Which way cards grow. Default: down, or right if it is broad.
         font: A font to try first: a file or an installed family.
+        noun: What the rows are, in the plural, such as customers.
+        outcome: What the rows of the class of interest did, such as left.
 
     Example:
         >>> dtviz.report("penguins").save("report.html")

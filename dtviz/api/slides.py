@@ -6,7 +6,7 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
-from dtviz.diagram.style import Style
+from dtviz.diagram.style import FINDING_WORDS, Style
 from dtviz.documents.request import request
 from dtviz.documents.slides.deck import Deck, deck_for
 from dtviz.documents.slides.options import SlideOptions
@@ -38,7 +38,7 @@ def slides(
     count: str | ArrayLike | None = None,
     weight: str | ArrayLike | None = None,
     group: str | ArrayLike | None = None,
-    unit: dict[str, str] | Sequence[str] = (),
+    unit: str | Sequence[str] | Mapping[Any, str] | None = None,
     header: bool | None = None,
     columns: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -139,5 +139,5 @@ def slides(
     Example:
         >>> dtviz.slides("weather").save("lecture.pdf")
     """
-    options = given(locals(), SlideOptions, ReadOptions, LearnOptions, Style)
+    options = given(locals(), SlideOptions, ReadOptions, LearnOptions, Style, without=FINDING_WORDS)
     return deck_for(request(data, style, SlideOptions, options))

@@ -35,6 +35,7 @@ def with_options(
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         own = [each for each in inspect.signature(command).parameters.values() if each.name != "options"]
         taken = [(each, panel) for panel, group in groups.items() for each in fields(group) if each.name not in without]
+        taken = [*{each.name: (each, panel) for each, panel in taken}.values()]  # two groups may share an option
         added = [flag for each, panel in taken for flag in _flags(each, panel)]
 
         @wraps(command)

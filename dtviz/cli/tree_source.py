@@ -39,7 +39,7 @@ def tree_and_table(
         tree = found.tree(index, data, **reading)
         if data and info_of(tree).outline:
             return with_data(tree, data, **reading, **learning)
-        if idle := [*learning, *(name for name in reading if not data and name != "encoding")]:
+        if idle := [*learning, *(name for name in reading if not data and name not in ("encoding", "unit"))]:
             if info_of(tree).outline:
                 raise OptionError(f"{flag(idle[0])} is for the outline's table. Give that with --data.")
             raise OptionError(f"{source} is a finished tree, so {flag(idle[0])} cannot apply. Start from the table.")

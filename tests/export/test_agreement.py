@@ -47,9 +47,9 @@ def compare(value, sign, text):
 
 def meets(value, label):
     """Of the words on a branch, or after a feature's name in a rule."""
-    if "missing" in label and value is None:
+    if ("missing" in label or "†" in label) and value is None:
         return True
-    label = re.sub("^missing or | or missing$", "", label)
+    label = re.sub("^missing or | or missing$|†$", "", label)
     if value is None or label in ("missing", "known"):
         return value is not None and label == "known"
     if label[0] in SIGNS:
@@ -67,7 +67,9 @@ def follow_text(lines, row):
         starts = [place for place, line in enumerate(lines) if line[indent : indent + 1] in ("├", "└")]
         labels = {place: lines[place][indent + 4 :].split(" → ")[0] for place in starts}
         taken = [place for place, label in labels.items() if meets(value, label)]
-        taken = taken or [place for place, label in labels.items() if "any other" in label and value is not None]
+        taken = taken or [
+            place for place, label in labels.items() if re.search("any other|†", label) and value is not None
+        ]
         if not taken:
             return None
         (start,) = taken

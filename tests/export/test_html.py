@@ -468,7 +468,7 @@ def test_collapsed_groups_keep_the_rows_and_headings_that_levels_draws(view, lay
     page, folded = view(dtviz.draw(tree, layout=layout)), dtviz.draw(tree, layout=layout, levels=1)
     whole = shown_texts(page)
     page.get_by_role("button", name="Collapse all").click()
-    texts, diagram = shown_texts(page), folded.drawing.diagram
+    texts, diagram = shown_texts(page), folded.drawing.for_browser().diagram
     assert squeezed(diagram.finding + diagram.basis) in squeezed("".join(texts))
     for box in diagram.boxes[1:]:
         summary = box.content.summary

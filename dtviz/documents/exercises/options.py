@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dtviz.diagram.style import FINDING_WORDS
 from dtviz.documents.formats import DOCUMENT_SUFFIXES
 from dtviz.documents.worked.options import LessonOptions
 from dtviz.errors import OptionError
@@ -10,7 +11,7 @@ from dtviz.options import normalise, option, option_text
 QUIZ_SUFFIXES = {".xml": "moodle", ".zip": "qti"}
 WORKSHEET_SUFFIXES = DOCUMENT_SUFFIXES | {".csv": "csv"} | QUIZ_SUFFIXES
 # These set CART's own pruning. An exercise is pruned only against held-out rows.
-NOT_FOR_EXERCISES = ("max_leaves", "alpha")
+NOT_FOR_EXERCISES = ("max_leaves", "alpha", *FINDING_WORDS)
 MOST_VARIANTS = 200
 # Every breaking of ties is accepted, with or without empty branches.
 NOT_FOR_MARKING = ("prefer", "empty_branches", "confidence", *NOT_FOR_EXERCISES)

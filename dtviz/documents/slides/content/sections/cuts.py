@@ -55,7 +55,7 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
     best = int(np.searchsorted(curve.upper, candidate.threshold, side="right"))
     kind, lower, upper = marks.table.columns[candidate.feature].kind, curve.lower[best].item(), curve.upper[best].item()
     low, high, middle = (number_text(each, kind) for each in (lower, upper, midpoint(lower, upper)))
-    held = wording.threshold(candidate.feature, candidate.branches[0].test)[1]
+    held = wording.threshold(candidate.feature, candidate.branches[0].test, plain=True)[1]
     score = (
         wording.words("working.score.gain") if solution.formulas.criterion.startswith("gain") else solution.score_name
     )
