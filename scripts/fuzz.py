@@ -1,4 +1,4 @@
-"""Feeds damaged tables, trees, models and themes to dtviz, and prints each kind of traceback.
+"""Feeds damaged tables, trees, printouts, models and themes to dtviz, and prints each kind of traceback.
 
     python scripts/fuzz.py SECONDS [SEED]
 
@@ -26,6 +26,7 @@ import lightgbm
 import openpyxl
 import pandas as pd
 import xgboost
+from sklearn.tree import DecisionTreeClassifier, export_graphviz, export_text
 
 import dtviz
 from dtviz.documents.embedding.hosts import open_host
@@ -41,6 +42,7 @@ PIECES = [
 TOKEN = re.compile(r'"[^"\n]*"|\'[^\'\n]*\'|[\w.]+|\[[^\[\]\n]{0,20}\]|.', re.S)
 TREE_FORMATS = [
     "text", "rules", "csv", "xlsx", "sql", "python", "svg", "html", "dot", "mermaid", "json", "dict", "graphml",
+    "outline",
 ]  # fmt: skip
 LEARNING = [
     {}, {}, {"algorithm": "c45"}, {"algorithm": "cart"}, {"criterion": "gini"}, {"prune": "pre", "holdout": 0.3},
@@ -170,6 +172,35 @@ def models() -> Iterator[Sample]:
     yield Sample("lightgbm.json", pd.Series(booster.dump_model()).to_json().encode(), use_tree)
 
 
+def printouts() -> Iterator[Sample]:
+    """Printouts, PMML and outlines."""
+    files = [
+        *(PROJECT / "tests" / "importers").glob("p*/*"),
+        *(PROJECT / "tests" / "steering" / "cases").glob("*.tree"),
+    ]
+    for path in sorted(files):
+        if path.suffix != ".csv":
+            yield Sample(path.name, path.read_bytes(), use_tree)
+    rows = pd.read_csv(WEATHER).astype({"outlook": "category"})
+    X, y = rows[["temperature", "humidity"]], rows["play"]
+    model, tree = DecisionTreeClassifier().fit(X, y), dtviz.cart(WEATHER, prune=False, min_leaf=1)
+    boosted = xgboost.XGBClassifier(n_estimators=2, min_child_weight=0, enable_categorical=True)
+    for text in (
+        export_text(model, feature_names=list(X), show_weights=True),
+        export_text(model),
+        export_graphviz(model, feature_names=list(X), special_characters=True, class_names=["no", "yes"]),
+        "".join(boosted.fit(rows.iloc[:, :-1], y == "yes").get_booster().get_dump(with_stats=True)),
+        "[1] root\n|   [2] outlook in overcast, rainy\n|   |   [3] humidity <= 80: yes (n = 6, err = 16.7%)\n"
+        "|   |   [4] humidity > 80: no (n = 3, err = 33.3%)\n|   [5] outlook in sunny: no (n = 5, err = 40.0%)\n",
+        "REPTree\n=====\n\noutlook = sunny : 75 (3/2.5) [2/1]\noutlook = rainy\n"
+        "|   humidity < 80 : 69.5 (2/1) [1/0]\n|   humidity >= 80 : 70 (1/0) [1/4]\n",
+        dtviz.to_text(tree),
+        dtviz.to_text(dtviz.c45(WEATHER), lang="zh"),
+        dtviz.to_outline(tree),
+    ):
+        yield Sample("printed.txt", text.encode(), use_tree)
+
+
 def others() -> Iterator[Sample]:
     tree, theme = dtviz.id3(WEATHER), (PROJECT / "templates" / "themes" / "default.toml").read_bytes()
     yield Sample("theme.toml", theme, lambda path, _: dtviz.draw(tree, theme=path).render("svg"))
@@ -191,13 +222,13 @@ def failure_of(sample: Sample, path: Path, dice: random.Random) -> BaseException
 
 def main() -> None:
     logging.disable()
-    groups = [list(tables()), list(trees()), list(models()), list(others())]
+    groups = [list(tables()), list(trees()), list(models()), list(printouts()), list(others())]
     warnings.simplefilter("error", RuntimeWarning)
     dice, end = random.Random(sys.argv[2] if sys.argv[2:] else None), monotonic() + float(sys.argv[1])
     kept, failures = Path(mkdtemp(prefix="dtviz-fuzz-")), Counter()
     runs = 0
     while monotonic() < end:
-        sample, runs = dice.choice(dice.choices(groups, [10, 7, 3, 1])[0]), runs + 1
+        sample, runs = dice.choice(dice.choices(groups, [10, 7, 3, 7, 1])[0]), runs + 1
         with TemporaryDirectory() as folder:
             (path := Path(folder, sample.name)).write_bytes(damaged(sample.content, dice))
             if sample.beside:

@@ -64,11 +64,11 @@ def save_tree(tree: nx.DiGraph, path: PathLike) -> None:
 
 @public
 def load_tree(path: PathLike, encoding: str | None = None) -> nx.DiGraph:
-    """Read what `save_tree` wrote, or a file that holds a printed dict. Loading runs no code.
+    """Read what `save_tree` wrote, a model's file, an outline, a printout or PMML. Loading runs no code.
 
     Args:
         path: The file to read.
-        encoding: The text encoding of a printed dict, such as gbk. Default: detected.
+        encoding: The text encoding of a printout, such as gbk. Default: detected.
 
     Example:
         >>> dtviz.save_tree(dtviz.id3("weather"), "tree.json")

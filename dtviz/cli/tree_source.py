@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 TreeSource = Annotated[
     str,
     typer.Argument(
-        metavar="SOURCE", help="A table's file, -, a data set's name, or an outline, saved tree, printed dict or model."
+        metavar="SOURCE", help="A table's file, -, a data set's name, or an outline, saved tree, printout or model."
     ),
 ]
 TreeData = Annotated[str | None, typer.Option(metavar="TABLE", help="The table of a tree that SOURCE holds.")]

@@ -71,7 +71,7 @@ def read_question(question: Any) -> Reading | None:
     if not found:
         return None
     op, text = _OP_OF[found["sign"]], found["value"].strip()
-    stated: tuple[Any, Kind] | None = _threshold(text) if op in THRESHOLD_OPS else (_category(text), "category")
+    stated: tuple[Any, Kind] | None = read_threshold(text) if op in THRESHOLD_OPS else (_category(text), "category")
     if stated is None or isinstance(stated[0], tuple) != (op in LIST_OPS):
         return None
     value, kind = stated
@@ -113,7 +113,7 @@ def _sides_of_threshold(feature: Label, keys: Sequence[Any]) -> Reading | None:
     sides = _stated_tests(keys) if len(keys) == 2 else []
     if not sides or not all(side.op in THRESHOLD_OPS for side in sides):
         return None
-    first, second = (_threshold(side.text) for side in sides)
+    first, second = (read_threshold(side.text) for side in sides)
     if not first or not second or (sides[0].op in UPPER_BOUND_OPS) == (sides[1].op in UPPER_BOUND_OPS):
         return None
     # `<=30` beside `>40` are two age bands. `<= 30` beside `> 40` is our own form with a slip, and will be refused.
@@ -145,7 +145,7 @@ def _category(text: str) -> Any:
     return value if isinstance(value, str) or (isinstance(value, int | float) and str(value) == text) else text
 
 
-def _threshold(text: str) -> tuple[float, Kind] | None:
+def read_threshold(text: str) -> tuple[float, Kind] | None:
     if re.fullmatch(rf"{NUMBER}%", text):
         return float(text[:-1]), "percent"
     if type(number := whole_literal(text)) in (int, float) and "#" not in text:

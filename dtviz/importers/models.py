@@ -1,6 +1,7 @@
 """One tree of any supported model as a graph: find the model's library, name its columns, and read the tree."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -38,21 +39,27 @@ _SKLEARN_READERS: dict[str, tuple[Any, str]] = {
 
 def import_model(model: Any, options: ImportOptions) -> nx.DiGraph:
     steps, last = unwrap(model)
-    return _import_tree(_reader(last, steps), options, steps)
+    return import_tree(_reader(last, steps), options, steps)
 
 
 def import_saved(read: Callable[[Any], FittedModel], saved: Any, options: ImportOptions) -> nx.DiGraph:
-    """Import from a model's file or its parsed JSON. `read` trusts the fields, so a bad one fails somewhere in it."""
+    """Import from a model's file or its parsed JSON."""
+    with damage_reported(saved.name if isinstance(saved, TreeFile) else "The dict"):
+        return import_tree(read(saved), options)
+
+
+@contextmanager
+def damage_reported(name: str) -> Iterator[None]:
+    """The readers trust a model's fields, so one that is absent or of the wrong type fails somewhere in them."""
     try:
-        return _import_tree(read(saved), options)
+        yield
     except DtvizError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, MemoryError) as error:
-        name = saved.name if isinstance(saved, TreeFile) else "The dict"
         raise TreeError(f"{name} is a damaged or cut-short model. Save it again.") from error
 
 
-def _import_tree(reader: FittedModel, options: ImportOptions, steps: Sequence[Any] = ()) -> nx.DiGraph:
+def import_tree(reader: FittedModel, options: ImportOptions, steps: Sequence[Any] = ()) -> nx.DiGraph:
     """`steps` are those of a pipeline that come before the model."""
     if not reader.count:
         raise TreeError("The model has no trees. Train it for at least one round.")
@@ -121,8 +128,8 @@ def _fitted_to_data(
 ) -> tuple[_GraphBuilder, list[ModelColumn]]:
     """Find in `data` what the model has forgotten: its inputs' names, how they were coded, and what was missing."""
 
-    def find_target() -> str:
-        return target_by_place(replace(builder, data=None).first_tree(undo_dummies(names, None)), data, names)
+    def find_target(columns: list[str]) -> str:
+        return target_by_place(replace(builder, data=None).first_tree(undo_dummies(names, None)), data, names, columns)
 
     if named or all(name in data for name in names):
         inputs = undo_dummies(spelt_as_in(data, names), data)

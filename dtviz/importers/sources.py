@@ -15,6 +15,9 @@ from dtviz.files import remember_sources
 from dtviz.importers import lightgbm, nested, outline, saved, xgboost
 from dtviz.importers.fitted.names import idle_index
 from dtviz.importers.models import import_model, import_saved
+from dtviz.importers.printouts import ensembles, pmml, r, sklearn, text_tree, weka
+from dtviz.importers.printouts.graph import import_printout
+from dtviz.importers.printouts.nodes import Printout
 from dtviz.importers.sklearn.pipeline import unwrap
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.datasets import list_datasets
@@ -42,6 +45,16 @@ def _refused(reason: str, start: bytes = b"(?!)", suffixes: Collection[str] = ()
     return Importer("model", lambda file: re.match(start, file.content, re.S) or file.suffix in suffixes, refuse)
 
 
+def _printout(sign: re.Pattern[str], read: Callable[[TreeFile], list[Printout]]) -> Importer:
+    """A printout is known by a `sign` anywhere in its text, unless the suffix says that this is a table's cell."""
+
+    def recognises(file: TreeFile) -> object:
+        return file.suffix not in _TABLE_SUFFIXES and sign.search(file.rough_text)
+
+    return Importer("model", recognises, partial(import_printout, read))
+
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".arff", ".xlsx", ".xls", ".parquet")
 _PICKLE = (
     "a pickle, which can run any code as it loads, so dtviz never opens one. If you trust it, load it yourself in "
     "Python, and pass the model to dtviz.draw."
@@ -53,14 +66,22 @@ _SUMMARIZE = "which dtviz cannot import exactly. In Python, dtviz.summarize(mode
 IMPORTERS = (
     _refused(_PICKLE, rb"\x80[\x02\x03][c\]}(]|\x80[\x04\x05]\x95", (".pkl", ".pickle", ".joblib")),
     _refused(f"an ONNX model, {_SUMMARIZE}", suffixes=[".onnx"]),
-    _refused(f"a PMML model, {_SUMMARIZE}", suffixes=[".pmml"]),
     _refused(f"a CatBoost model, {_SUMMARIZE}", rb'CBM1|\s*\{\s*"(features_info|ctr_data|model_info)"\s*:'),
     _refused(f"a model in XGBoost's old binary format. {_SAVE_AS_JSON}", rb"\{[LUiIl]\x00*.Config|binf|CONFIG-offset"),
-    _refused(f"XGBoost's printout of its trees. {_SAVE_AS_JSON}", rb'booster\[0\]:|\s*\[\s*\{\s*"nodeid"'),
+    _refused(f"XGBoost's dump of its trees as JSON. {_SAVE_AS_JSON}", rb'\s*\[\s*\{\s*"nodeid"'),
     Importer("model", xgboost.is_model_file, partial(import_saved, xgboost.read_model)),
     Importer("model", lightgbm.is_model_file, partial(import_saved, lightgbm.read_model)),
     Importer("tree", saved.is_saved_tree, saved.saved_tree),
     Importer("tree", outline.is_outline, outline.read_outline),
+    _printout(pmml.SIGN, pmml.read),
+    _printout(sklearn.TEXT_SIGN, sklearn.read_text),
+    _printout(sklearn.DOT_SIGN, sklearn.read_dot),
+    _printout(r.RPART_SIGN, r.read_rpart),
+    _printout(r.PARTY_SIGN, r.read_party),
+    _printout(ensembles.SPARK_SIGN, ensembles.read_spark),
+    _printout(ensembles.XGBOOST_SIGN, ensembles.read_xgboost),
+    _printout(text_tree.SIGN, text_tree.read),
+    _printout(weka.SIGN, weka.read),
     Importer("tree", nested.shows_dict, nested.printed_dict),
 )
 

@@ -8,14 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from dtviz import limits
 from dtviz.errors import TableError, TreeError
 from dtviz.files import PathLike
 from dtviz.options import option_text
 from dtviz.table.readers.sources import source_bytes
 from dtviz.table.readers.text import open_text
 
-# Only this much of a file is looked at to tell a tree from a table.
+# Only this much of a file is looked at to tell a tree from a table, unless it is named as a log.
 _HEAD_BYTES = 65_536
+_LOG_SUFFIXES = (".log", ".out", ".rout")
 
 
 @dataclass(frozen=True)
@@ -48,14 +50,15 @@ class TreeFile:
     @classmethod
     def peek(cls, path: PathLike, encoding: str | None) -> "TreeFile":
         """Read the start. It is empty where there is no file, or where to look would use up a pipe."""
-        head = source_bytes("-")[:_HEAD_BYTES] if os.fspath(path) == "-" else b""
+        size = limits.PRINTOUT_BYTES if Path(path).suffix.lower() in _LOG_SUFFIXES else _HEAD_BYTES
+        head = source_bytes("-")[:size] if os.fspath(path) == "-" else b""
         try:
             if not head and (file := Path(path).expanduser()).is_file():
                 with file.open("rb") as stream:
-                    head = stream.read(_HEAD_BYTES)
+                    head = stream.read(size)
         except (OSError, ValueError, RuntimeError):
             pass  # whoever reads the file will say what is wrong
-        return cls(str(path), head, encoding, len(head) < _HEAD_BYTES)
+        return cls(str(path), head, encoding, len(head) < size)
 
     @property
     def suffix(self) -> str:

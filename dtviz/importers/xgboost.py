@@ -24,7 +24,7 @@ from dtviz.importers.fitted.tree import (
     as_label,
     booster_info,
     booster_input,
-    float32_boundary,
+    float32_below,
     note_if_newer,
     numbered,
     numbered_classes,
@@ -181,7 +181,7 @@ class XGBoostModel:
         cuts = [(column, cut) for place, column in scaled for cut in sorted(self._thresholds.get(place, ()))]
         explained = []
         for column, cut in cuts[:: len(cuts) // 30 + 1]:
-            number = column.own_boundary(_boundary_below(cut))
+            number = column.own_boundary(float32_below(cut))
             size = max(abs(number), abs(column.own_boundary(0)), 1e-30)
             short = round(number, 4 - int(log10(size))) if size < inf else number
             explained.append(np.float32(column.model_number(short)) == np.float32(cut))
@@ -261,7 +261,7 @@ class XGBoostModel:
                 children,
                 LEFT if saved["default_left"][node] else RIGHT,
                 missing_seen=None,
-                boundary=inf if node in codes else _boundary_below(number),
+                boundary=inf if node in codes else float32_below(number),
                 codes=codes.get(node),
                 codes_side=RIGHT,
                 missing_number=self.missing_number,
@@ -306,13 +306,6 @@ class XGBoostModel:
             classes=classes or [],
             output=output if self._outputs > 1 else 1 if classes else None,
         )
-
-
-def _boundary_below(threshold: float) -> float:
-    """A row goes left if its number is less than the threshold, with both rounded to 32 bits."""
-    with np.errstate(over="ignore"):
-        rounded = np.float32(threshold)
-        return inf if rounded == inf else float32_boundary(float(np.nextafter(rounded, np.float32(-inf))))
 
 
 def saved_names(saved: Mapping[str, Any], version: tuple[int, ...]) -> list[Label] | None:

@@ -20,7 +20,7 @@ from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.notes import log, quoted_list
 from dtviz.table.read import read_table
 from dtviz.table.values import Label
-from dtviz.tree.builder import copy_of, set_branch, set_info, set_value
+from dtviz.tree.builder import copy_of, set_branch, set_info, set_note, set_value
 from dtviz.tree.info import classes_of, info_of
 from dtviz.tree.origin import Origin, origin_of, with_origin
 from dtviz.tree.predict import questions_of
@@ -181,9 +181,9 @@ def predicted_classes(tree: nx.DiGraph) -> list[Label]:
 def classes_in_column(tree: nx.DiGraph, given: GivenColumns, name: str) -> list[Label]:
     """The tree's classes as a column has them: by their names, or as the model itself calls them. Empty if neither."""
     held, classes = given.spellings(name), predicted_classes(tree)
-    if origin := origin_of(info_of(tree)):
+    if (origin := origin_of(info_of(tree))) and (origin.own_classes or not origin.printed):
         return next((each for each in (origin.own_classes, classes) if held and held <= set(map(spelling, each))), [])
-    # A dict knows only the classes that its leaves name, and a student may have misspelt one.
+    # A dict or a printout knows only the classes that its leaves name, and a student may have misspelt one.
     named = set(map(spelling, classes))
     return classes if held >= named or (name == given.names[-1] and held & named) else []
 
@@ -207,10 +207,12 @@ def with_table(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     counted = recounted(tree, replace(table, weights=None))
     info, origin = info_of(counted), origin_of(info_of(tree)) or Origin()
     pairs = {node: (value_of(tree, node), value_of(counted, node)) for node in tree}
-    as_in_model = all(_describe_same_rows(own, observed) for own, observed in pairs.values())
+    as_in_model = not origin.printed and all(_describe_same_rows(own, observed) for own, observed in pairs.values())
     for node, (own, observed) in pairs.items():
         if as_in_model:
             set_value(counted, node, own)
+        elif origin.printed:
+            set_note(counted, node, None)  # it held a printed figure
         elif isinstance(own, ClassValue) and isinstance(observed, ClassValue):
             # `counts` give the probabilities that the model predicts.
             set_value(

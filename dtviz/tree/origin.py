@@ -57,6 +57,12 @@ class Origin:
     # A number that the model takes as missing, where that decides a branch of this tree.
     missing_number: float | None = None
 
+    # Of a tree that was read from a printout or PMML: whether its thresholds are rounded, and whether its maker may
+    # send missing values another way.
+    printed: bool = False
+    rounded: bool = False
+    missing_unknown: bool = False
+
     # A summary against the model on `held_out` rows. `baseline` is the agreement of always giving one class.
     held_out: int = 0
     agreement: float | None = None

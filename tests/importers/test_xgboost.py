@@ -169,11 +169,8 @@ def test_its_default_binary_file(xgboost, cli):
     assert_same_leaves(dtviz.load_tree("model.ubj"), X, leaves[:, 0])
 
 
-def test_its_other_files_are_refused_by_name(xgboost, cli):
+def test_its_json_dump_is_refused_by_name(xgboost, cli):
     booster = trained(xgboost, X, Y, 1)
-    booster.dump_model("dump.txt")
     booster.dump_model("dump.json", dump_format="json")
-    for name, kind in (("dump.txt", "printout"), ("dump.json", "printout")):
-        error = " ".join(cli("draw", name).err.split())
-        assert kind in error
-        assert "save_model('model.json')" in error
+    error = " ".join(cli("draw", "dump.json").err.split())
+    assert "dump of its trees as JSON" in error and "save_model('model.json')" in error

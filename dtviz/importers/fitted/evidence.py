@@ -5,7 +5,8 @@ A guess is right if the rows then divide as the training rows did.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from math import sqrt
+from math import inf, sqrt
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -24,6 +25,7 @@ from dtviz.tree.info import info_of
 from dtviz.tree.origin import Origin, origin_of
 from dtviz.tree.predict import questions_of
 from dtviz.tree.route import route
+from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import ClassValue, MeanValue, ScoreValue, value_of
 from dtviz.tree.walk import root_of
 
@@ -31,6 +33,7 @@ from dtviz.tree.walk import root_of
 Rows = Mapping[str, Array]
 
 _SAMPLE = 2_000
+_FEWEST_TO_JUDGE = 30
 # Shares of the rows may differ by this much between a model's training table and another, beyond chance.
 _DRIFT = 0.05
 
@@ -71,12 +74,12 @@ def as_columns(rows: Rows, tree: nx.DiGraph) -> dict[str, Column]:
     return columns
 
 
-def target_by_place(tree: nx.DiGraph, data: GivenColumns, features: Sequence[str]) -> str:
-    """The column that is left over, of a table with one more than the model's nameless `features`."""
-    last = data.names[-1]
+def target_by_place(tree: nx.DiGraph, data: GivenColumns, features: Sequence[str], columns: Sequence[str]) -> str:
+    """The one that is left over, of `columns` that are one more than the model's nameless `features`."""
+    last = columns[-1]
     misfits = {}
-    for name in filter(lambda name: could_be_target(tree, data, name), data.names):
-        names = dict(zip(features, (each for each in data.names if each != name), strict=True))
+    for name in filter(lambda name: could_be_target(tree, data, name), columns):
+        names = dict(zip(features, (each for each in columns if each != name), strict=True))
         misfits[name] = _gaps(tree, rows_of(data, tree, _SAMPLE, names), _sample(data, name, _SAMPLE)).sum()
     likely = [name for name, misfit in misfits.items() if misfit <= 1.25 * min(misfits.values()) + 1e-6] or [last]
     if last in likely or len(likely) == 1:
@@ -85,6 +88,20 @@ def target_by_place(tree: nx.DiGraph, data: GivenColumns, features: Sequence[str
         f"The model has no feature names, and any of {listed(list(map(quoted, likely)))} could be the target. "
         f"Name it with {option_text('target')}."
     )
+
+
+def check_places(tree: nx.DiGraph, data: GivenColumns) -> None:
+    """Refuse columns that were matched by place alone, if many of the tree's thresholds lie outside their numbers."""
+    rows = rows_of(data, tree, _SAMPLE)
+    cuts = [(feature_of(tree, node), test) for node in tree for test in branches_of(tree, node).values()]
+    cuts = [(name, test) for name, test in cuts if test.is_threshold and test.value != inf and name in rows]
+    outside = [name for name, test in cuts if not test.passes(rows[name]).any()]
+    # Each threshold has two branches, so this is over a third of them.
+    if len(data.cells) >= _FEWEST_TO_JUDGE and len(outside) > len(cuts) / 6:
+        raise TableError(
+            f"The tree knows its columns only by place, and its thresholds do not fit {quoted(outside[0])}. "
+            "Give the model's columns in its order, and the target."
+        )
 
 
 def undo_numbering(
@@ -135,8 +152,10 @@ def _gaps(tree: nx.DiGraph, rows: Rows, outcomes: pl.Series | None = None) -> Ar
         return np.zeros(1)
     length, total = len(next(iter(rows.values()))), _size(tree, root_of(tree)) or 1
     reached = {node: indexes for node, indexes, _ in route(tree, as_columns(rows, tree), length)}
-    gaps = [len(indexes) / length - _size(tree, node) / total for node, indexes in reached.items()]
-    gaps += [_size(tree, child) / total for node in reached for child in tree.successors(node) if child not in reached]
+    gaps = [0.0]
+    if _size(tree, root_of(tree)):  # a printout may give no sizes
+        gaps += [len(indexes) / length - _size(tree, node) / total for node, indexes in reached.items()]
+        gaps += [_size(tree, each) / total for node in reached for each in tree.successors(node) if each not in reached]
     origin = origin_of(info_of(tree)) or Origin()
     if outcomes is not None and not origin.weighted:
         texts = np.array([spelling(text) for text in as_text(outcomes)])
@@ -144,11 +163,14 @@ def _gaps(tree: nx.DiGraph, rows: Rows, outcomes: pl.Series | None = None) -> Ar
         for node, indexes in reached.items():
             value, share = value_of(tree, node), len(indexes) / length
             if isinstance(value, ClassValue):
-                held = [label for label in value.counts if spelling(label) in texts]
-                gaps += [share * (np.mean(texts[indexes] == spelling(each)) - value.share(each)) for each in held]
+                stated: dict[Any, float] = {label: value.share(label) or 0 for label in value.counts} or {
+                    value.prediction: 1
+                }
+                held = [label for label in stated if spelling(label) in texts]
+                gaps += [share * (np.mean(texts[indexes] == spelling(each)) - stated[each]) for each in held]
                 continue
             start = origin.base_score if origin.link == "identity" and len(indexes) == length else None
-            if (mean := value.mean if isinstance(value, MeanValue) else start) is not None and numbers.std() > 0:
+            if (mean := value.prediction if isinstance(value, MeanValue) else start) is not None and numbers.std() > 0:
                 gaps.append(share * (numbers[indexes].mean() - mean) / (2 * numbers.std()))
     return np.abs(gaps)
 

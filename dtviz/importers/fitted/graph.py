@@ -38,7 +38,7 @@ def graph_of(fitted: FittedTree, features: Sequence[str], indicators: Indicators
             raise TreeError("The model is damaged: its splits do not form a tree over its features. Save it again.")
         reached.add(node)
         if split is None:
-            builder.add(value, "imported", parent, test)
+            builder.add(value, "open" if value.prediction is None else "imported", parent, test)
             continue
         column = fitted.columns[split.column]
         asked.append(column)

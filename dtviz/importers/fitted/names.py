@@ -7,6 +7,7 @@ from dtviz.errors import OptionError, TableError, quoted
 from dtviz.importers.fitted.tree import as_label
 from dtviz.learn.given_data import GivenColumns
 from dtviz.options import on_command_line, option_text
+from dtviz.table.inference.identifiers import named_as_identifier
 from dtviz.table.notes import counted, listed, log
 from dtviz.table.values import Label
 
@@ -21,16 +22,20 @@ def feature_names_of(own: list[str] | None, width: int, given: Any) -> list[str]
     return names
 
 
-def names_by_place(width: int, data: GivenColumns, target: str | None, find_target: Callable[[], str]) -> list[str]:
+def names_by_place(
+    width: int, data: GivenColumns, target: str | None, find_target: Callable[[list[str]], str]
+) -> list[str]:
     """For a model that was fitted on a bare array. `find_target` picks the target from among one column too many."""
     names = [name for name in data.names if name != target]
+    if len(names) > width + (target not in data):
+        names = [name for name in names if not named_as_identifier(name)]
     if len(names) not in (width, width + (target not in data)):
         raise TableError(
             f"The model knows its {counted(width, 'feature')} only by place, and the table has "
             f"{counted(len(data.names), 'column')}. Give those features in the model's order, and the target."
         )
     if len(names) > width:
-        names.remove(find_target())
+        names.remove(find_target(names))
     log.info(f"The model has no feature names, so these are taken in order: {listed(list(map(quoted, names)))}.")
     return names
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf, isinf, isnan, nan, nextafter
-from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -100,11 +100,12 @@ class FittedSplit:
 
     `missing_number` is one that the model treats as a missing value. `missing_seen` says that training rows had
     missing values in this column. It is None where the model gives no sign, and no rule tells a reader their way.
+    `missing_side` is None where a printout does not say.
     """
 
     column: int
     children: tuple[int, int]
-    missing_side: int
+    missing_side: int | None
     missing_seen: bool | None
     boundary: float = inf
     codes: frozenset[int] | None = None
@@ -113,7 +114,7 @@ class FittedSplit:
     gain: float | None = None
     score: float | None = None
 
-    def side(self, number: float) -> int:
+    def side(self, number: float) -> Any:
         if isnan(number) or number == self.missing_number:
             return self.missing_side
         if self.codes is not None:
@@ -147,8 +148,9 @@ class FittedTree:
 class FittedModel(Protocol):
     """A model of one library. `names` and `classes` are None where it keeps none; `width` counts its input columns."""
 
-    # The library calls a column without a name by this and its place.
-    name_prefix: ClassVar[str]
+    @property
+    def name_prefix(self) -> str:
+        """The library calls a column without a name by this and its place."""
 
     @property
     def names(self) -> list[str] | None: ...
@@ -228,6 +230,13 @@ def float32_boundary(threshold: float) -> float:
             below = np.nextafter(below, np.float32(-inf))
         halfway = (float(below) + float(np.nextafter(below, np.float32(inf)))) / 2
         return halfway if np.float32(halfway) == below else nextafter(halfway, -inf)
+
+
+def float32_below(threshold: float) -> float:
+    """The largest float that is less than `threshold` once both have been rounded to 32 bits."""
+    with np.errstate(over="ignore"):
+        rounded = np.float32(threshold)
+        return inf if rounded == inf else float32_boundary(float(np.nextafter(rounded, np.float32(-inf))))
 
 
 def only_cut_at(number: float, thresholds: Collection[float], column: ModelColumn) -> bool:

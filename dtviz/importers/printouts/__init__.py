@@ -1,0 +1,1 @@
+"""Trees that other programs have printed, or written as PMML. Nothing in them is run."""
