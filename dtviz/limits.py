@@ -9,6 +9,8 @@ BRANCHES = 5_000
 NODES = 1_000_000
 DEPTH = 10_000
 LABEL_CHARACTERS = 10_000
+PRINTOUT_BYTES = 50_000_000
+PRINTED_LINE = 10_000
 # Python's own parser stops at 200 brackets, and a level of the classic dict takes two.
 NESTED_DICT_DEPTH = 90
 DRAWN_NODES = 20_000

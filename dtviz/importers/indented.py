@@ -22,12 +22,15 @@ class Line(NamedTuple):
 
 def indented_lines(numbered: Iterable[tuple[int, str]], source: str) -> list[Line]:
     """Each line that is not blank, under the nearest earlier line that is indented less."""
+    split = ((number, *split_indent(typed)) for number, typed in numbered)
+    return nested_lines((line for line in split if line[2]), source)
+
+
+def nested_lines(indented: Iterable[tuple[int, int, str]], source: str) -> list[Line]:
+    """Nest lines that come as their number, the width of their indent and their text."""
     lines: list[Line] = []
     above: list[tuple[int, int]] = []
-    for number, typed in numbered:
-        indent, text = split_indent(typed)
-        if not text:
-            continue
+    for number, indent, text in indented:
         while above and above[-1][0] >= indent:
             above.pop()
         if len(above) > limits.DEPTH or len(lines) >= limits.NODES:

@@ -130,6 +130,10 @@ def set_name(tree: nx.DiGraph, node: Node, name: str | None) -> None:
     _replace(tree.nodes[node], ["name"], {"name": name} if name else {})
 
 
+def set_note(tree: nx.DiGraph, node: Node, note: str | None) -> None:
+    _replace(tree.nodes[node], ["note"], {"note": note} if note else {})
+
+
 def set_branch(tree: nx.DiGraph, parent: Node, child: Node, test: BranchTest) -> None:
     set_branches(tree, parent, {child: test})
 

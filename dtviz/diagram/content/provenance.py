@@ -19,6 +19,7 @@ def model_notes(wording: Wording) -> list[str]:
         )
         return [summary, _fidelity(wording, origin)] if origin.held_out else [summary]
     notes = [
+        wording.sentences(*_printout(wording, origin)),
         wording.sentences(_which_tree(wording, origin), _leaves(wording, origin)),
         wording.sentences(*_counts(wording, origin)),
         wording.sentences(*_branches(wording, origin)),
@@ -32,11 +33,18 @@ def name_of_predictions(target: str | None, features: Sequence[str]) -> str:
     return words("model.predicted", target=target) if target else words("model.prediction")
 
 
+def _printout(wording: Wording, origin: Origin) -> list[str]:
+    if not origin.printed:
+        return []
+    keys = ["printed", *["rounded"] * origin.rounded, *["missing_unknown"] * origin.missing_unknown]
+    return [wording.words(f"model.{key}", library=printable(origin.library or "")) for key in keys]
+
+
 def _which_tree(wording: Wording, origin: Origin) -> str:
     if origin.count == 1:
         return ""
     which = wording.words("model.one_of", model=printable(origin.name or ""), index=origin.index, count=origin.count)
-    if wording.info.boosted:
+    if wording.info.boosted or origin.printed:
         return which
     return wording.sentences(which, wording.words("model.vote" if origin.kind == "vote" else "model.forest"))
 
@@ -45,6 +53,8 @@ def _leaves(wording: Wording, origin: Origin) -> str:
     words = wording.words
     if not wording.info.boosted:
         return _optional(words, f"model.leaf.{origin.leaf_value}")
+    if origin.printed:
+        return words("model.printed_score")
     outcome = _outcome(wording, origin)
     has_several_outputs = len(origin.classes) > 2 or (origin.output is not None and not origin.classes)
     trees = words("model.trees_of_output" if has_several_outputs else "model.all_trees", outcome=outcome)
@@ -79,11 +89,11 @@ def _counts(wording: Wording, origin: Origin) -> list[str]:
     words, task = wording.words, "numbers" if wording.info.is_regression else "classes"
     if origin.counted_from_data or origin.true_counts:
         given = words("model.given_rows") if origin.counted_from_data else ""
-        if wording.info.boosted:
+        if wording.info.boosted or origin.printed:
             return [given]
         rows = "weighted" if origin.weighted else origin.sample or "training"
         return [given, _optional(words, f"model.own.{task}.{rows}")]
-    if wording.info.boosted and origin.library == "XGBoost":
+    if wording.info.boosted and origin.library == "XGBoost" and not origin.printed:
         return [words("model.cover")]
     # AdaBoost's regressor draws its rows by their weights, and does not know how many different ones it drew.
     only_draws = origin.kind == "vote" and origin.sample == "bootstrap"
@@ -98,7 +108,7 @@ def _branches(wording: Wording, origin: Origin) -> list[str]:
         notes.append(wording.words("model.yes_means"))
     if origin.missing_number is not None:
         notes.append(wording.words("model.missing_number", number=f"{origin.missing_number:g}"))
-    if origin.coded and origin.library == "XGBoost":
+    if origin.coded and origin.library != "LightGBM":
         notes.append(wording.words("model.coded", features=wording.some(list(map(wording.name, origin.coded)), 4)))
     return notes
 
