@@ -67,7 +67,7 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     for node, _ in preorder(tree):
         rows, shares, value = reached.pop(node)
         if value.prediction is None and (parent := parent_of(tree, node)) is not None:  # no row comes this way
-            value.prediction = value_of(counted, parent).prediction  # type: ignore[assignment]
+            value.prediction = value_of(counted, parent).prediction
         set_value(counted, node, _keeping_prediction(value_of(tree, node), value))
         if is_leaf(tree, node):
             continue

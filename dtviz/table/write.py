@@ -13,7 +13,7 @@ from dtviz.table.notes import counted, log
 from dtviz.table.readers.frames import raw_column
 from dtviz.table.values import number_text
 from dtviz.table.writers.added_columns import can_add_columns, with_added_columns
-from dtviz.table.writers.workbook import SheetColumn, typed_values, workbook_bytes
+from dtviz.table.writers.workbook import SheetColumn, is_typed, typed_values, workbook_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
@@ -33,7 +33,7 @@ def table_bytes(cells: Cells, added: Mapping[str, Sequence[Any]], suffix: str, *
     if suffix.lower() != ".xlsx":
         return _flat_file([*cells.columns, *new], suffix, bom)
     # A class that was read from text is text, even if it is 0 or 1. In a sheet it should compare equal to a number.
-    new_columns = [SheetColumn(column.name, typed_values(_values(column))) for column in new]
+    new_columns = [SheetColumn(column.name, typed_values(list(_values(column)))) for column in new]
     if cells.sheet and can_add_columns(cells.sheet.workbook):
         return with_added_columns(cells.sheet, cells.lines.tolist(), new_columns)
     return workbook_bytes([*(_sheet_column(column, cells.separator) for column in cells.columns), *new_columns])
@@ -54,20 +54,19 @@ def _heading(column: RawColumn) -> str:
     return column.name if column.heading is None else column.heading
 
 
-def _values(column: RawColumn) -> list[Any]:
+def _values(column: RawColumn) -> list[Any] | pl.Series:
     values = column.cells if column.original is None else column.original
     # A sheet has no time zones, and Python may have no database of them.
     if isinstance(values, pl.Series) and getattr(values.dtype, "time_zone", None):
         values = values.dt.replace_time_zone(None)
-    return list(values)
+    return values
 
 
 def _sheet_column(column: RawColumn, separator: str | None) -> SheetColumn:
     """A text file has no types, so its numbers and dates become the sheet's own, and can be sorted and summed."""
     values = _values(column)
-    if separator is not None:
-        values = typed_values(values, may_group_with_point=separator != ",")
-    return SheetColumn(_heading(column), values)
+    is_text = separator is not None and isinstance(values, pl.Series) and values.dtype == pl.String
+    return SheetColumn(_heading(column), values, is_typed=is_text and is_typed(column.cells, separator != ","))
 
 
 def _flat_file(columns: Sequence[RawColumn], suffix: str, bom: bool) -> bytes:

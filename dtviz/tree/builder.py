@@ -82,7 +82,7 @@ def set_info(tree: nx.DiGraph, info: TreeInfo) -> None:
 
 def recognise_date_parts(tree: nx.DiGraph) -> None:
     """Notes the features that are named and split as a date's month or weekday, for a tree that came as bare text."""
-    info, parts = info_of(tree), {}
+    info, parts = info_of(tree), dict[str, Any]()
     for node in tree:
         if part := part_called(feature := split_of(tree, node).feature):
             tests, labels = branches_of(tree, node).values(), {label.lower() for label in part["labels"]}

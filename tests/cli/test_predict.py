@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -8,8 +8,10 @@ import polars as pl
 import pytest
 import xlsxwriter
 from polars.testing import assert_frame_equal
+from python_calamine import CalamineWorkbook
 
 import dtviz
+from dtviz.table.writers import workbook
 from support import PROJECT, office_to_pdf, pdf_text
 
 CASES = PROJECT / "tests" / "table" / "cases" / "predict"
@@ -179,3 +181,26 @@ def test_a_frame_keeps_its_types():
         ("overcast", "high", True, 0.1 + 0.2, 1, "yes"),
         ("overcast", "high", True, None, None, "yes"),
     ]
+
+
+def test_a_new_workbook_holds_every_kind_of_value(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "_CELLS_AT_A_TIME", 24)
+    columns = {
+        "x": [1.5, None, 1e-7, 3.0, float("inf")],
+        "count": [1, -2, None, 10**15 - 1, 2**60],
+        "flag": [True, False, None, True, True],
+        "<text>": ["a & <b>", "<r>=1+1</r>", " 007 ", "bell\x07_x0041_", "纹理\n清晰"],
+        "day": [date(2024, 2, 29), None, date(1900, 3, 1), date(2000, 1, 1), date(1999, 12, 31)],
+        "moment": [datetime(2024, 1, 2, 3, 4, 5)] * 5,
+        "clock": [time(23, 59, 59)] * 5,
+        "span": [timedelta(hours=30)] * 5,
+    }
+    tree = dtviz.from_dict({"flag": {True: "p", False: "q"}})
+    dtviz.write_predictions(tree, pl.DataFrame(columns), path := tmp_path / "out.xlsx")
+    read = zip(*CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python(), strict=True)
+    columns["x"][-1], columns["count"][-1] = "inf", str(2**60)
+    assert {name: [None if each == "" else each for each in values] for name, *values in read} == columns | {
+        "prediction": list("pqppp")
+    }
+    assert [len(row) for row in sheet_values(path)] == [9] * 6
+    assert "a & <b>" in pdf_text(office_to_pdf(path))

@@ -4,7 +4,6 @@ The new cells go straight into the sheet's XML. A library that loads and saves a
 its formulas and round its numbers, and this way every other cell, format and sheet stays exactly as it was.
 """
 
-import re
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
@@ -18,9 +17,8 @@ from dtviz.errors import TableError
 from dtviz.table.cells import SheetPlace
 from dtviz.table.notes import log, quoted_list
 from dtviz.table.readers.sheet_formatting import RELATIONS_PART, WORKBOOK_PART, sheet_part
-from dtviz.table.writers.workbook import SheetColumn, sheet_value
+from dtviz.table.writers.workbook import SheetColumn, sheet_text, sheet_value
 
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _LEAST_WIDTH, _MOST_WIDTH = 10, 40
 
 
@@ -101,7 +99,7 @@ def _add_cell(row: Any, reference: str, value: Any, style: str | None) -> None:
     else:
         cell.set("t", "inlineStr")
         text = _child(_child(cell, "is"), "t", **{"{http://www.w3.org/XML/1998/namespace}space": "preserve"})
-        text.text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", str(value))
+        text.text = sheet_text(str(value))
 
 
 def _set_widths(sheet: Any, first: int, columns: Sequence[SheetColumn]) -> None:
