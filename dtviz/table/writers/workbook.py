@@ -122,7 +122,7 @@ def workbook_bytes(columns: Sequence[SheetColumn], wrap: bool = False) -> bytes:
 
 
 def _package(widths: Sequence[int], styles: Sequence[tuple]) -> ZipFile:
-    """A workbook whose cells are only samples. xlsxwriter numbers the styles from 1, in the order of the cells that have them."""
+    """A workbook with a sample of each style, which xlsxwriter numbers from 1 in the order of the cells."""
     stream = BytesIO()
     with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that the same table gives the same bytes
