@@ -76,6 +76,16 @@ def contests(folder: Path, data: Path, weka: Path) -> list[Contest]:
             needs={},
         ),
         Contest(
+            name="xlsx",
+            work="`predict` on 500,000 × 10 numbers, from CSV to `.xlsx`",
+            peer_name="polars' `write_excel`",
+            goal=1,
+            ours=worker("predict_to_workbook", folder / "rows.csv", folder / "ours.xlsx"),
+            peer=worker("polars_to_workbook", folder / "rows.csv", folder / "peer.xlsx"),
+            needs={},
+            setup=worker("write_csv", "numeric", "500000", folder / "rows.csv"),
+        ),
+        Contest(
             name="process",
             work="Whole process, watermelon to PDF",
             peer_name="plot_tree on iris",

@@ -78,6 +78,17 @@ def read_and_fit(path: str) -> None:
     timed(lambda: fit(path), lambda tree: tree.nodes[0]["samples"])
 
 
+def predict_to_workbook(path: str, output: str) -> None:
+    tree = dtviz.from_dict({tables.numeric(10).features[0].name: {"<= 0.5": "low", "> 0.5": "high"}})
+    timed(lambda: dtviz.write_predictions(tree, path, output), lambda predicted: len(predicted.codes))
+
+
+def polars_to_workbook(path: str, output: str) -> None:
+    import polars as pl
+
+    timed(lambda: pl.read_csv(path).write_excel(output), lambda _: 0)
+
+
 def write_csv(kind: str, rows: str, path: str) -> None:
     import polars as pl
 
