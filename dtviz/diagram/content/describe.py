@@ -57,7 +57,7 @@ class Describer:
         tested: nx.DiGraph | None = None,
     ) -> None:
         self.tree, self.style, self.view, self.color_range = tree, style, view, color_range
-        self.wording = self.phrases = Wording(tree, style, table)
+        self.wording = Wording(tree, style, table)
         self.words, self.info = self.wording.words, self.wording.info
         self.layout = layout_for(tree, style, view)
         self.top = root_of(tree) if view.subtree is None else view.subtree

@@ -1,3 +1,0 @@
-from dtviz.diagram.content.language import Language as Words
-
-__all__ = ["Words"]
