@@ -55,6 +55,7 @@ def draw(
     width: str | None = None,
     dpi: int = 200,
     engine: Literal["builtin", "graphviz"] = "builtin",
+    template: PathLike | None = None,
     bare: bool = False,
     table: str = "data",
     dialect: str = "standard",
@@ -93,6 +94,7 @@ def draw(
         width: Fit the figure to a column, such as 85mm or 3.3in.
         dpi: Resolution of PNG. Default: 200.
         engine: What draws PDF, SVG and PNG. Default: builtin.
+        template: PowerPoint: your own file, whose master the slide takes.
         bare: TikZ: only the picture, for \\input.
         table: SQL: the table to select from. Default: data.
         dialect: SQL: standard, sqlite, duckdb, postgresql, mysql, sqlserver, bigquery or spark. Default: standard.

@@ -128,7 +128,10 @@ class Drawing:
         """The pages of a deck: slides, unless the view gives another size."""
         if self.view.page or self.view.width:
             return self.pages(longest_side)
-        slides = self.on_paper(paper_named("slide")._replace(smallest=SMALL))
+        return self.on_slides(paper_named("slide")._replace(smallest=SMALL), self.drawable())
+
+    def on_slides(self, paper: Paper, diagram: Diagram) -> list[Scene]:
+        slides = paginate(self.describer, diagram, self.fonts, paper)
         if len(slides) > 1:
             log.warning(
                 f"The tree is too large for one slide, so it is on {len(slides):,}. "

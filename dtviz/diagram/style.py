@@ -110,6 +110,7 @@ class View:
     width: str | None = option(None, "Fit the figure to a column, such as 85mm or 3.3in.", "LENGTH")
     dpi: int = option(200, "Resolution of PNG.", "N")
     engine: str = option("builtin", "What draws PDF, SVG and PNG.", choices=("builtin", "graphviz"))
+    template: str | None = option(None, "PowerPoint: your own file, whose master the slide takes.", "FILE.pptx")
     bare: bool = option(False, "TikZ: only the picture, for \\input.")
     table: str = option("data", "SQL: the table to select from.", "NAME")
     dialect: str = option(
@@ -127,6 +128,10 @@ class View:
             raise OptionError(f"{option_text('dpi')} takes a number from 10 to 2400.")
         if self.page and self.width_points:
             raise OptionError(f"{option_text('page')} and {option_text('width')} both set the size. Give one of them.")
+        if self.template and (self.page or self.width):
+            raise OptionError(
+                f"{option_text('template')} sets the size. Leave out {option_text('page' if self.page else 'width')}."
+            )
         if self.engine == "graphviz" and (self.page or self.width):
             raise OptionError(
                 f"{option_text('page')} and {option_text('width')} need the built-in engine. "

@@ -47,7 +47,7 @@ FORMATS = {
     "svg": Format((".svg",), "pictures.scenes.write_svg", "picture", (*_LAID_OUT, "engine")),
     "png": Format((".png",), "pictures.scenes.write_png", "picture", (*_LAID_OUT, "engine", "dpi")),
     "html": Format((".html", ".htm"), "html.write", "drawing", _LAID_OUT),
-    "pptx": Format((".pptx",), "pictures.pptx.write", "picture", (*_LAID_OUT, "page")),
+    "pptx": Format((".pptx",), "pictures.pptx.write", "picture", (*_LAID_OUT, "page", "template")),
     "tikz": Format((".tex",), "pictures.scenes.write_tikz", "picture", (*_LAID_OUT, "page", "bare")),
     "dot": Format((".dot", ".gv"), "pictures.dot.write", "drawing", (*_CHART, "font")),
     "mermaid": Format((".mmd",), "pictures.mermaid.write", "drawing", _CHART),

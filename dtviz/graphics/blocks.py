@@ -13,11 +13,19 @@ def one_line(text: str, fonts: Fonts, size: float, color: str, bold: bool = Fals
 
 
 def text_block(
-    text: str, width: float, fonts: Fonts, size: float, color: str, bold: bool = False, align: float = 0.5
+    text: str,
+    width: float,
+    fonts: Fonts,
+    size: float,
+    color: str,
+    bold: bool = False,
+    align: float = 0.5,
+    even: bool = False,
 ) -> Block:
+    """Wrapped text. Its lines are about equally long if it is centred, or `even`."""
     if text and "\n" not in text and (line := one_line(text, fonts, size, color, bold, align)).width <= width:
         return line
-    lines = wrap(text, width, fonts, size, bold, even=align == 0.5)
+    lines = wrap(text, width, fonts, size, bold, even or align == 0.5)
     widest = max([fonts.width(line, size, bold) for line in lines])
     step = size * LINE_HEIGHT
     items = [

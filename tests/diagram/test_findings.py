@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pictures import groups_of, lines_of, words_of
+from pptx import Presentation
 from scipy.stats import chi2_contingency, ttest_ind
 
 import dtviz
@@ -141,3 +142,47 @@ def test_a_change_is_marked_where_the_usual_tests_find_one():
         p = ttest_ind(first, second).pvalue
         then, now = (MeanValue(15, each.mean(), each.std()) for each in (first, second))
         assert abs(p - 0.0125) < 0.0003 or has_changed(then, now, None, 4) == (p < 0.0125)
+
+
+def test_a_slide_takes_the_users_master(tree, tmp_path):
+    house = Presentation()
+    house.slides.add_slide(house.slide_layouts[0]).shapes.title.text = "Last year's results"
+    house.save(tmp_path / "house.pptx")
+    figure = dtviz.draw(tree, template=tmp_path / "house.pptx", noun="customers", outcome="left")
+    figure.save(tmp_path / "tree.pptx")
+    deck = Presentation(tmp_path / "tree.pptx")
+    (slide,) = deck.slides
+    assert deck.slide_width == house.slide_width and slide.slide_layout.name == "Title Only"
+    assert slide.shapes.title.text == "Where plan is monthly, 70% of these 200 customers left"
+    place = house.slide_layouts[1].placeholders[1]
+    for shape in (each for each in slide.shapes if not each.is_placeholder):
+        assert place.top <= shape.top and shape.left + shape.width <= place.left + place.width + 12_700, shape.name
+    with pytest.raises(dtviz.DtvizError):
+        figure.save(tmp_path / "house.pptx")
+
+
+@pytest.mark.parametrize(
+    ("outline", "cards"),
+    [
+        ("Hungry?\n  yes: Eat\n  no: Sleep", [["Hungry?"], ["Eat"], ["Sleep"]]),
+        ("Sky?\n  Sun -> ? [2+, 3-]\n  Rain -> Wind?\n  Fog -> ...", [["Sky?"], ["?", "[2+, 3-]"], ["Wind?"], ["…"]]),
+        ('Plan?\n  a -> "Loyal"\n  else -> yes "New"', [["Plan?"], ["Loyal"], ["yes", "New"]]),
+    ],
+)
+def test_an_outline_is_drawn_as_typed(outline, cards):
+    drawing = dtviz.draw(dtviz.from_outline(outline)).drawing
+    assert list(lines_of(drawing.scene, "node").values()) == cards
+    assert not (drawing.diagram.footnotes or drawing.diagram.legend or drawing.diagram.caption)
+
+
+def test_a_skewed_target_shows_medians_and_quartiles():
+    random = np.random.default_rng(0)
+    spend = pd.DataFrame(
+        {"plan": ["basic", "pro"] * 200, "spend": np.tile([20, 80], 200) * random.lognormal(0, 0.6, 400)}
+    )
+    spend.loc[[0, 2], "spend"] = 90_000
+    rows = rows_of(dtviz.draw(dtviz.fit(spend)))
+    for letter, plan in (("A", "pro"), ("B", "basic")):
+        own = spend.spend[spend.plan == plan]
+        low, median, high = own.quantile([0.25, 0.5, 0.75])
+        assert rows[letter][1:4] == [f"{median:.0f}", f"{own.mean():.0f}", f"{low:.0f} to {high:.0f}"]

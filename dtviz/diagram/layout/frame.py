@@ -50,7 +50,7 @@ def scene_of(diagram: Diagram, fonts: Fonts, width: float, height: float, items:
 def header_block(diagram: Diagram, fonts: Fonts, width: float) -> Block:
     ink = diagram.theme.ink
     large, medium = (16, 10.5) if diagram.layout == "cards" else (15, 10) if width > 330 else (11.5, SMALL)
-    lines = [text_block(diagram.heading, width, fonts, large, ink, True, 0)] if diagram.heading else []
+    lines = [text_block(diagram.heading, width, fonts, large, ink, True, 0, even=True)] if diagram.heading else []
     if diagram.layout != "cards" and diagram.basis:
         lines.append(text_block(diagram.basis, width, fonts, medium, diagram.theme.muted, align=0))
     lines += [text_block(line, width, fonts, medium, ink, align=0) for line in diagram.subheadings]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from dtviz.diagram.content.choices import has_figures
 from dtviz.diagram.content.formatting import as_question
 from dtviz.diagram.content.names import says_no
 from dtviz.diagram.content.wording import Wording, on_path
@@ -43,7 +44,8 @@ class BranchLabels:
 
     def __init__(self, tree: nx.DiGraph, wording: Wording, has_notes: bool) -> None:
         self._tree, self._wording, self._words = tree, wording, wording.words
-        self._has_notes = has_notes
+        self._has_notes, self._is_typed = has_notes, wording.info.steered and not has_figures(tree)
+        self._mark = wording.words("figure.question", condition="")
         self._splits: dict[Node, dict[Node, BranchLabel]] = {}
         # A large tree repeats the same few labels.
         self._plain_label = lru_cache(maxsize=None, typed=True)(self._label_of)
@@ -64,7 +66,7 @@ class BranchLabels:
         if dummy := self._wording.dummy(feature):
             return self._wording.name(dummy[0])
         name, indicator = self._wording.name(feature), self._wording.origin.indicator(feature)
-        return as_question(name) if indicator and indicator.in_words else name
+        return as_question(name, self._mark) if self._is_typed or (indicator and indicator.in_words) else name
 
     def text(self, parent: Node, child: Node) -> str:
         return self.of_split(parent)[child].text

@@ -54,7 +54,7 @@ class ValueLabels:
 
     @cached_property
     def _bands(self) -> tuple[tuple[str, float], ...]:
-        if self.settings.shading:
+        if self.settings.shading and size_of(self.value) is not None:
             return ((self.color, 1.0),)
         return tuple([(share.ribbon, share.fraction) for share in self.shares])
 
