@@ -1,7 +1,6 @@
 """Slides as PowerPoint: title placeholders, text boxes, tables, equations, shapes and speaker notes."""
 
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,15 +24,15 @@ from dtviz.documents.slides.layout.elements import (
 from dtviz.documents.slides.layout.frame import Look
 from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.documents.writers.pdf import equation_pictures
-from dtviz.documents.writers.pptx_master import Master, open_master, placeholder_of
+from dtviz.documents.writers.pptx_master import Master, open_master
 from dtviz.graphics.backends.drawingml import Canvas, emu, extent, solid
-from dtviz.graphics.backends.office import Typefaces, package_bytes, typefaces
+from dtviz.graphics.backends.office import package_bytes, typefaces
+from dtviz.graphics.backends.pptx_template import THEME_FONTS, drop_empty_placeholders, placeholder_of, show_footer
 from dtviz.graphics.fonts import BUNDLED
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Rect
 
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
-_THEME_FONTS = Typefaces("+mn-lt", "+mn-ea")
 _COMPATIBILITY = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 _OFFICE_2010 = (
     'xmlns:a14="http://schemas.microsoft.com/office/drawing/2010/main" '
@@ -45,7 +44,7 @@ def write(show: SlideShow, setup: Setup) -> bytes:
     master = open_master(setup.template, show.theme.background)
     deck = lay_out(show, master.frame, setup.fonts)
     look, is_template = deck.look, master.cover_layout is not None
-    faces = _THEME_FONTS if is_template and look.fonts.families[0] in BUNDLED else typefaces(look.fonts)
+    faces = THEME_FONTS if is_template and look.fonts.families[0] in BUNDLED else typefaces(look.fonts)
     equations = list(dict.fromkeys(each for page in deck.pages for each in page.elements if isinstance(each, Equation)))
     pictures = dict(zip(equations, equation_pictures(equations, look), strict=True))
     if is_template:
@@ -59,7 +58,7 @@ def write(show: SlideShow, setup: Setup) -> bytes:
             writer.place_title(slide.shapes.title, page.title)
         for element in page.elements:
             writer.add(element)
-        _drop_empty_placeholders(slide)
+        drop_empty_placeholders(slide)
     return package_bytes(master.presentation, deck.cover.title)
 
 
@@ -79,26 +78,14 @@ def _add_template_cover(deck: LaidOutDeck, master: Master) -> None:
     subtitle.text = "\n".join(lines)
     for paragraph in subtitle.text_frame.paragraphs:
         paragraph.runs[0].font.size = emu(22 * master.scale)
-    _drop_empty_placeholders(slide)
+    drop_empty_placeholders(slide)
 
 
 def _fill_template_slide(slide: Any, title: TextBox, master: Master) -> None:
     """The title keeps the master's place, font and colour. The master's footer and slide number are shown."""
     slide.shapes.title.text = title.text
     slide.shapes.title.text_frame.paragraphs[0].runs[0].font.size = emu(title.size * master.scale * 0.95)
-    for kind in (PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER):
-        if (shape := placeholder_of(master.layout, kind)) is not None and not shape.element.xpath(
-            ".//@r:id | .//@r:embed"
-        ):
-            copy = deepcopy(shape.element)
-            copy.nvSpPr.cNvPr.id = max(each.shape_id for each in slide.shapes) + 1
-            slide.shapes._spTree.append(copy)
-
-
-def _drop_empty_placeholders(slide: Any) -> None:
-    for shape in list(slide.placeholders):
-        if not shape.has_text_frame or not shape.text_frame.text:
-            shape.element.getparent().remove(shape.element)
+    show_footer(slide, master.layout)
 
 
 def _equation_shape(canvas: Canvas, equation: Equation, color: str, picture: bytes) -> str:
