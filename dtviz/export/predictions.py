@@ -17,7 +17,7 @@ from dtviz.table.values import Kind, number_text
 from dtviz.table.write import SUFFIXES, table_bytes
 from dtviz.tree.info import info_of
 from dtviz.tree.predict import Prediction, predict_rows, read_for, scored
-from dtviz.tree.splits import group_names
+from dtviz.tree.splits import inherited_names
 
 
 @dataclass
@@ -76,7 +76,7 @@ def predicted_table(
             added[f"P({label})"] = column.round(6).tolist()
     if leaf:
         added["leaf"] = [node if isinstance(node, int | None) else str(node) for node in predicted.leaves]
-        if names := group_names(tree):
+        if names := inherited_names(tree):
             added["group_name"] = list(map(names.get, predicted.leaves))
         if blended := predicted.leaves.count(None):
             log.info(f"The leaf is empty in {counted(blended, 'row')} that a missing value shares among branches.")

@@ -23,7 +23,7 @@ from dtviz.tree.builder import TreeBuilder, recognise_date_parts, set_info
 from dtviz.tree.info import TreeInfo, classes_of, info_of
 from dtviz.tree.predict import date_columns
 from dtviz.tree.schema import check_tree
-from dtviz.tree.splits import UPPER_BOUND_OPS, BranchTest, Split, features_asked
+from dtviz.tree.splits import LIST_OPS, UPPER_BOUND_OPS, BranchTest, Split, features_asked
 from dtviz.tree.values import ClassValue, MeanValue
 
 SETTINGS = ("target", "algorithm", "criterion", "classes", "count", "weight", "group", "missing", "zone")
@@ -270,10 +270,13 @@ class _OutlineReader:
     ) -> dict[int, BranchTest]:
         sides = {place: self._side(feature, each) for place, each in stated.items()}
         (first, test), *others = sides.items()
-        if any(isinstance(each.value, str) for each in sides.values()):  # a symbol is only drawn
+        if all(isinstance(each.value, str) for each in sides.values()):  # a symbol is only drawn
             sides |= dict.fromkeys(rest, test._replace(op=_OPPOSITES[test.op]))
-            shown = {place: f"{_SIGNS.get(each.op, each.op)} {_as_typed(each.value)}" for place, each in sides.items()}
+            shown = {place: f"{_SIGNS.get(each.op, each.op)} {each.value}" for place, each in sides.items()}
             return _groups({place: Typed(text, "_" * len(text)) for place, text in shown.items()}, [], numbers)
+        if symbols := [place for place, each in sides.items() if isinstance(each.value, str)]:
+            cut = quoted(sides[symbols[0]].value)
+            raise _Problem(numbers[symbols[0]], f"{cut} is no number, date or time. Give both sides the same cut.")
         other = test._replace(op=_OPPOSITES[test.op])
         wanted = f"{other.op} {_BOUND.sub('', stated[first].plain, 1).strip()}"
         if not others and not rest:
@@ -316,6 +319,7 @@ class _OutlineReader:
     ) -> list[tuple[int, int | None, BranchTest | None]]:
         """The lines under a split. A graph gives a number two branches, so `missing` on its own is a split above."""
         children = self._lines[place].children
+        tests = list(map(_as_numbers, tests)) if feature in self._kinds else tests
         alone = [each for each, test in enumerate(tests) if not test.is_threshold and not test.categories]
         if feature in self._kinds and len(tests) == len(alone) == 2:
             tests = [test._replace(op="<=" if test.negated else ">", value=inf) for test in tests]
@@ -369,8 +373,11 @@ class _OutlineReader:
         )
 
 
-def _as_typed(cut: float | str) -> str:
-    return cut if isinstance(cut, str) else f"{cut:g}"
+def _as_numbers(test: BranchTest) -> BranchTest:
+    """For a column that is also cut, such as `0` beside `else`."""
+    if not test.categories or not all(_NUMBER.fullmatch(str(each)) for each in test.categories):
+        return test
+    return test._replace(value=list(map(float, test.value)) if test.op in LIST_OPS else float(test.value))
 
 
 def _without_feature(branch: Typed, feature: str) -> Typed:

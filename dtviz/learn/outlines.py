@@ -147,7 +147,7 @@ class Completer:
 
     def complete(self, tree: nx.DiGraph) -> nx.DiGraph:
         """A counted copy, numbered afresh. The answers and gains that the tree has are kept."""
-        builder, asked = TreeBuilder(), dict[str, None]()
+        builder, asked, guided = TreeBuilder(), dict[str, None](), False
         value = MeanValue if self.table.is_regression else ClassValue
         stack = [_Place(tree, root_of(tree), np.arange(len(self.table)), np.ones(len(self.table)))]
         while stack:
@@ -168,8 +168,10 @@ class Completer:
             added = builder.add(value(prediction=answer), question, place.parent, place.test, *labels)
             if isinstance(question, Split):
                 asked[question.feature] = None
+                guided = guided or (not question.chosen and info_of(source).guided)
                 stack += reversed(self._divided(place, added, question.feature, branches))
-        return recounted(builder.build(self._info(info_of(tree), list(asked))), self.table)
+        info = replace(self._info(info_of(tree), list(asked)), guided=guided)
+        return recounted(builder.build(info), self.table)
 
     def _grown(self, place: _Place) -> nx.DiGraph:
         learner, table = self.learner, self.encoded.table.take(place.rows)
@@ -310,10 +312,12 @@ def _in_terms_of(column: Column, tree: nx.DiGraph, node: Node, child: Node, test
             return test._replace(op="<" if test.is_upper_bound else ">=", value=test.value + 1)
         return test
     if isinstance(column, Numeric):
-        if test.categories:
+        if any(isinstance(each, str) for each in test.categories):
             raise _BranchError(
                 child, f"Column {name} is cut at a number or a date, as in <= 12, and {quoted(test.value)} is none."
             )
+        if any(each.categories for each in branches_of(tree, node).values()):
+            return test
         return test._replace(op="<=" if test.negated else ">", value=inf)
     values = [value_like(each, column.values) for each in test.categories]
     if None in values and line_of(tree, child) and not test.negated:

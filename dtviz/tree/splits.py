@@ -129,7 +129,7 @@ def name_of(tree: nx.DiGraph, node: Node) -> str | None:
     return _text(tree.nodes[node].get("name"))
 
 
-def group_names(tree: nx.DiGraph) -> dict[Node, str]:
+def inherited_names(tree: nx.DiGraph) -> dict[Node, str]:
     """What the user calls the rows of each node that has a name, or that is under one."""
     names: dict[Node, str] = {}
     for node, _ in preorder(tree):

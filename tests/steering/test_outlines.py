@@ -76,6 +76,14 @@ def test_missing_values(branches, expected):
         assert dtviz.predict(dtviz.from_outline(dtviz.to_outline(tree)), rows).classes == list(expected)
 
 
+def test_a_column_may_be_both_matched_and_cut():
+    text, rows = "x?\n 0 -> p\n else -> x?\n  <= 5 -> q\n  > 5 -> r", {"x": [0, 3, 9], "y": list("pqr")}
+    for tree in (dtviz.from_outline(text), dtviz.from_outline(text, rows)):
+        exec(dtviz.to_python(tree), model := {})
+        assert dtviz.predict(tree, rows).classes == [model["predict"]({"x": x}) for x in rows["x"]] == rows["y"]
+        assert "0 →" in dtviz.to_text(tree)
+
+
 def test_bands_among_categories_are_categories():
     tree = dtviz.from_outline("age?\n <=30 -> no\n 31..40 -> yes\n >40 -> yes\n (50, 60] -> no")
     assert list(dtviz.to_dict(tree)["age"]) == ["<=30", "31..40", ">40", "(50, 60]"]
@@ -97,6 +105,11 @@ def test_with_no_table_there_is_no_figure_and_no_footnote(name, cli):
     shown = cli("draw", path).out
     assert len(shown.splitlines()) == len(typed.splitlines())
     assert set(re.findall(r"\w+", shown)) <= set(re.findall(r"\w+", typed))
+
+
+def test_a_dict_of_means_is_drawn_as_in_a_textbook(cli):
+    assert dtviz.draw(CASES / "salary.dict").drawing.diagram.layout == "cards"
+    assert len(cli("draw", CASES / "salary.dict").out.splitlines()) == 5
 
 
 def test_churn():
@@ -170,6 +183,7 @@ def test_growing_names_no_rare_value():
         ("humidity?\n < 80 -> no\n > 80 -> yes", "line 3: .* leave rows that no branch takes.* >= 80"),
         ("humidity?\n <= 70 -> no\n <= 80 -> yes\n else -> no", "line 3: .* ask again under a side"),
         ("humidity?\n <= 70 -> no", "line 2: No branch takes the rows on the other side. Add > 70"),
+        ("humidity?\n <= 7O -> no\n > 70 -> no", "line 2: '7O' is no number"),
         ("# plan\n\nOutlok?", "line 3: There is no column 'Outlok'. Did you mean 'outlook'"),
         ("outlook?\n suny -> no\n else ->", "line 2: Column 'outlook' has no value 'suny'. Did you mean 'sunny'"),
         ("outlook?\n sunny -> no\n rainy ->", "line 1: No branch takes the 4 rows with 'overcast'.* else"),

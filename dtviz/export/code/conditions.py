@@ -55,10 +55,10 @@ class Conditions:
             return "1 = 1" if test.missing else "1 = 0"
         if part := self._reading.date_parts.get(feature):
             labels = [label.lower() for label in part["labels"]]
-            numbers = [
+            places = [
                 place for place, label in enumerate(labels, 1) if label in {str(c).lower() for c in test.categories}
             ]
-            value, test = self._date_part(part), test._replace(op="not in" if test.negated else "in", value=numbers)
+            value, test = self._date_part(part), test._replace(op="not in" if test.negated else "in", value=places)
         elif self._kinds[feature] in TIME_KINDS:
             value = self._moment(feature)
         elif self._kinds[feature] == "category" and feature not in self._coded:
@@ -66,7 +66,8 @@ class Conditions:
         else:
             value = self._number(feature)
         if not test.is_threshold:
-            condition = _among(value, [_number(float(each)) for each in test.categories], test.negated)
+            numbers = [each for each in test.categories if not isinstance(each, str) or _NUMBER.fullmatch(each)]
+            condition = _among(value, [_number(float(each)) for each in numbers], test.negated)
         elif self._kinds[feature] in TIME_KINDS:
             condition = self._moment_condition(feature, value, test)
         else:
@@ -237,7 +238,7 @@ def _among(value: str, literals: list[str], negated: bool) -> str:
 
 def _or_null(condition: str, value: str, test: BranchTest) -> str:
     if not test.missing:
-        return condition
+        return condition or "1 = 0"
     return f"({condition} OR {value} IS NULL)" if condition else f"{value} IS NULL"
 
 

@@ -14,7 +14,7 @@ from dtviz.tree.info import classes_of
 from dtviz.tree.predict import Branch, RoutingStep, date_columns, date_parts_of, node_id, questions_of, steps_of
 from dtviz.tree.rules import Condition
 from dtviz.tree.schema import check_answers
-from dtviz.tree.splits import BranchTest, branch_to, feature_of, group_names
+from dtviz.tree.splits import BranchTest, branch_to, feature_of, inherited_names
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import Node, parent_of
 
@@ -64,7 +64,7 @@ def _columns(drawing: Drawing, steps: Mapping[Node, RoutingStep]) -> dict[str, V
             node: float(answer.outputs[answer.choice if place is None else place]) for node, answer in answers.items()
         }
     columns["leaf"] = {node: node_id(node) for node in answers}
-    if names := group_names(drawing.tree):
+    if names := inherited_names(drawing.tree):
         columns["group_name"] = {node: names.get(node) for node in answers}
     return columns
 
