@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -20,42 +21,43 @@ _ROUNDS, _DEPTH, _RATE = 8, 3, 0.35
 _L2_PENALTY = 5
 # With the missing values, a number then has 64 codes.
 _BINS = 63
-# A row weighs 1 for a number, and p(1 − p) for two classes.
+# A row weighs 1 for a number, and p(1 − p) for a class.
 _LIGHTEST_NUMBER_LEAF, _LIGHTEST_CLASS_LEAF = 10, 4
 
 
 def boosted_scores(table: Table, outcomes: Array, samples: Sequence[Batch]) -> Array:
-    """Fits a booster to each sample by Newton's method, and returns each one's score for every row of the table.
+    """Fits a booster by Newton's method to each line of `outcomes` in each sample. Returns samples × lines × all rows.
 
-    `outcomes` are numbers, or 0 and 1 for two classes, whose scores are then log-odds.
+    A line holds each row's number, or else 1 for one class and 0 for the rest. Its scores are then log-odds.
     """
+    sample_of, outcomes_of = zip(*product(samples, outcomes), strict=True)
     every_row = np.arange(len(table))
     # With counts, the grower takes an entry's weight for its rows, so a leaf's least size is a weight.
-    binned = Table(Numeric("", outcomes), tuple(map(_binned, table.features)), counts=np.ones(len(table), np.int64))
+    binned = Table(Numeric("", outcomes[0]), tuple(map(_binned, table.features)), counts=np.ones(len(table), np.int64))
     encoded, lightest = EncodedTable(binned), _LIGHTEST_NUMBER_LEAF if table.is_regression else _LIGHTEST_CLASS_LEAF
     growth = Growth(TwoWaySplitter(lightest), Chooser("squared-error", CART_TOLERANCE), Stopping(_DEPTH), False)
 
-    def residuals(sample: Batch, scores: Array) -> Batch:
+    def residuals(sample: Batch, outcome: Array, scores: Array) -> Batch:
         own = scores[sample.rows]
         expected = own if table.is_regression else 1 / (1 + np.exp(-own))
         curvature = np.ones(len(own)) if table.is_regression else expected * (1 - expected)
         weights = curvature if sample.weights is None else curvature * sample.weights
-        targets = (outcomes[sample.rows] - expected) / curvature
+        targets = (outcome[sample.rows] - expected) / curvature
         return replace(Batch.of_one_node(encoded, sample.rows, weights), targets=targets)
 
-    means = np.array([np.average(outcomes[sample.rows], weights=sample.weights) for sample in samples])
+    means = np.ravel([np.average(outcomes[:, sample.rows], axis=1, weights=sample.weights) for sample in samples])
     if not table.is_regression:
         means = np.clip(means, 1e-4, 1 - 1e-4)
         means = np.log(means / (1 - means))
     all_scores = np.repeat(means[:, np.newaxis], len(table), axis=1)
     for done in range(_ROUNDS):
         with progress.stage("Looking for patterns", done / _ROUNDS):
-            trees = grow_each(encoded, growth, list(map(residuals, samples, all_scores)))
+            trees = grow_each(encoded, growth, list(map(residuals, sample_of, outcomes_of, all_scores)))
             for root, scores in zip(trees, all_scores, strict=True):
                 for node, rows in rows_by_node(root, encoded, every_row):
                     if not node.split:
                         scores[rows] += _RATE * node.mean * node.weight / (node.weight + _L2_PENALTY)
-    return all_scores
+    return all_scores.reshape(len(samples), *outcomes.shape)
 
 
 def _binned(column: Column) -> Column:

@@ -5,6 +5,7 @@ Those stand-ins are then thrown away, and every figure of the tree comes from th
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -33,8 +34,9 @@ from dtviz.table.model import Table
 from dtviz.tree.info import TreeInfo
 
 # A smaller table gives a booster too little to learn from. On a larger one, plain CART does as well.
-FEWEST_GUIDED_ROWS, MOST_GUIDED_ROWS = 100, 10_000
+_FEWEST_GUIDED_ROWS, _MOST_GUIDED_ROWS = 100, 10_000
 _MOST_ROWS_FOR_FIVE_FOLDS = 4_000
+_MOST_CLASSES, _MOST_ROWS_OF_MANY_CLASSES = 8, 2_500
 _GUIDED_DEPTH = 6
 _MOST_IN_BREAKDOWN = 8
 # The least of plain CART's errors owes more to luck, so it must be this much lower to win.
@@ -69,8 +71,12 @@ def _is_breakdown(encoded: EncodedTable) -> bool:
 
 
 def _can_be_guided(table: Table) -> bool:
-    has_one_score = table.is_regression or len(table.classes.values) == 2
-    return has_one_score and len(table.features) > 1 and FEWEST_GUIDED_ROWS <= table.samples <= MOST_GUIDED_ROWS
+    classes = 2 if table.is_regression else len(table.classes.values)
+    if classes > 2:  # each has a booster of its own, and a leaf's rows could not be told from their weights
+        fits = classes <= _MOST_CLASSES and table.samples <= _MOST_ROWS_OF_MANY_CLASSES and table.weights is None
+    else:
+        fits = classes == 2 and table.samples <= _MOST_GUIDED_ROWS
+    return fits and table.samples >= _FEWEST_GUIDED_ROWS and len(table.features) > 1
 
 
 def _guided_or_plain(
@@ -81,8 +87,7 @@ def _guided_or_plain(
     folds = stratified_folds(table, 5 if table.samples <= _MOST_ROWS_FOR_FIVE_FOLDS else 3, pruner.seed)
     trainings, tests = zip(*folds, strict=True)
     samples = [Batch.root(encoded, training) for training in trainings]
-    outcomes = encoded.classes.astype(float) if encoded.targets is None else encoded.targets
-    scores = boosted_scores(table, outcomes, samples)
+    scores = boosted_scores(table, _outcomes(encoded), samples)
     # The whole table's guide is the mean of the folds' own, which is smoother still and costs nothing.
     *trees, whole = _guided_trees(
         encoded, growth, most, [*samples, Batch.root(encoded)], [*scores, scores.mean(axis=0)]
@@ -97,19 +102,33 @@ def _guided_or_plain(
     return tree, errors._replace(luck=errors.luck * _MORE_LUCK)
 
 
+def _outcomes(encoded: EncodedTable) -> Array:
+    """What the boosters predict: the number, the second of two classes, or each of more."""
+    if encoded.targets is not None:
+        return encoded.targets[np.newaxis]
+    return np.eye(encoded.class_count)[int(encoded.class_count == 2) :, encoded.classes]
+
+
+def _on_scores(encoded: EncodedTable, sample: Batch, scores: Array) -> Batch:
+    """The sample with one line of scores as its targets, or with each row shared among the classes by their chances."""
+    if len(scores) == 1:
+        return replace(Batch.of_one_node(encoded, sample.rows, sample.weights), targets=scores[0, sample.rows])
+    chances = 1 / (1 + np.exp(-scores[:, sample.rows]))
+    shares = chances / chances.sum(axis=0) * (1 if sample.weights is None else sample.weights)
+    rows = np.arange(scores.size).reshape(scores.shape)[:, sample.rows]
+    return Batch.of_one_node(encoded, rows.ravel(), shares.ravel())
+
+
 def _guided_trees(
     encoded: EncodedTable, growth: Growth, most: int, samples: Sequence[Batch], all_scores: Sequence[Array]
 ) -> list[RankedTree]:
     """A tree for each sample, grown and ranked on its scores, with its nodes counting the true rows."""
-    numeric = encoded.with_targets(all_scores[0])
+    scored = encoded.once_in_each_class() if encoded.class_count > 2 else encoded.with_targets(all_scores[0][0])
     depth = min(growth.stopping.max_depth, max(_GUIDED_DEPTH, most // 3))
     growth = replace(growth, stopping=replace(growth.stopping, max_depth=depth))
-    roots = (
-        replace(Batch.of_one_node(numeric, sample.rows, sample.weights), targets=scores[sample.rows])
-        for sample, scores in zip(samples, all_scores, strict=True)
-    )
+    roots = map(partial(_on_scores, scored), samples, all_scores)
     trees = []
-    for root, sample in zip(grow_each(numeric, growth, roots), samples, strict=True):
+    for root, sample in zip(grow_each(scored, growth, roots), samples, strict=True):
         links = ranked(root, most).links
         _count_true_rows(root, encoded, sample)
         links = [link._replace(nodes=[node for node in link.nodes if node.split]) for link in links]

@@ -84,6 +84,20 @@ class EncodedTable:
         other.classes, other.class_count, other.class_bits = np.zeros(len(targets), np.int8), 1, 0
         return other
 
+    def once_in_each_class(self) -> "EncodedTable":
+        """All the rows in the first class, then all again in the second, and so on.
+
+        A batch can then share each row among the classes. Its entries count for as many rows as they weigh.
+        """
+        other, length = copy(self), len(self.table)
+        other.classes, other.weights = np.repeat(np.arange(self.class_count), length), None
+        rows = np.tile(np.arange(length), self.class_count)
+        other.table = replace(self.table.take(rows), counts=np.ones(len(rows), np.int64))
+        other.cells = (self.cells >> self.class_bits << self.class_bits)[:, rows] | other.classes.astype(
+            self.cells.dtype
+        )
+        return other
+
     def feature_groups(self, most: int) -> Iterator[FeatureGroup]:
         """All the features, at most `most` at a time."""
         stop = 0
