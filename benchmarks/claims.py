@@ -1,7 +1,7 @@
 """Whether what a report claims holds on new people and later dates: `python -m benchmarks.claims`.
 
 Each kind of table is simulated with several seeds. The report's figure for unseen rows is set beside what its tree
-scores on fresh rows: those of other people, or of the half year after the table's two years.
+scores on fresh rows: those of other people, or of the year after the table's two years.
 """
 
 import argparse
@@ -34,7 +34,7 @@ def people(dice, is_fresh: bool, as_classes: bool, effect: float):
 
 
 def dated(dice, is_fresh: bool, as_classes: bool, trend: float = 0, season: float = 0):
-    days = dice.integers(730, 912, 4_000) if is_fresh else dice.integers(730, size=1_500)
+    days = dice.integers(730, 1_095, 4_000) if is_fresh else dice.integers(730, size=1_500)
     dates = [date(2022, 4, 1) + timedelta(int(day)) for day in days]
     is_summer, size = np.isin([each.month for each in dates], (6, 7, 8)), dice.uniform(0, 10, len(days)).round(1)
     y = outcome(trend * (days / 365 - 1.5) + season * (is_summer - 0.25) + (size - 5) / 3, dice, as_classes)
@@ -73,7 +73,7 @@ SIMULATIONS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.claims", description=__doc__)
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=20)
     seeds = range(parser.parse_args().seeds)
     logging.disable(logging.WARNING)
     print("| Claimed / on fresh rows | AUC | R² |\n|---|---|---|")

@@ -68,7 +68,9 @@ def is_textbook_example(table: Table) -> bool:
 
 def _id3(options: LearnOptions, table: Table) -> Algorithm:
     criterion = options.criterion or "gain"
-    splitter = MultiwaySplitter(GINI if criterion == "gini" else ENTROPY, criterion == "gain-ratio")
+    impurity = GINI if criterion == "gini" else ENTROPY
+    for_reading = options.selected is None and not is_textbook_example(table)
+    splitter = MultiwaySplitter(impurity, criterion == "gain-ratio", for_reading=for_reading)
     # Without a floor of one row, ID3 would go on splitting tiny fractions of the rows that have missing values.
     one_row = 1 if table.weights is None else table.weights.min() / np.average(table.weights, weights=table.counts)
     growth = Growth(splitter, Chooser(criterion), _stopping(options, one_row), options.empty_branches)

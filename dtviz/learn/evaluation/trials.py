@@ -27,7 +27,8 @@ _MANY_ROWS = 50_000
 # A large table is tested on enough parts to hold this many rows outside its commonest class, but on few enough that a
 # report costs only a few times what its tree does.
 _ENOUGH_CASES, _MOST_PARTS = 500, 3
-_LATER_SHARE = 0.25
+_LATER_SHARE = 1 / 3
+_YEAR_DAYS, _FEWEST_EARLIER_DAYS = 365, 330
 _DEEPEST = 15
 _MOST_SIZES = 24
 
@@ -70,13 +71,21 @@ def _earlier_and_later(table: Table, name: str, folds: Sequence[tuple[Sample, Sa
     column = table.columns[name]
     assert isinstance(column, Numeric)
     dates = np.sort(column.numbers[~column.missing])
-    if table.samples <= SMALL_TABLE_ROWS or not len(after_first := dates[dates > dates[0]]):
+    if table.samples <= SMALL_TABLE_ROWS or dates[0] == dates[-1]:
         return []
-    is_later = column.numbers >= max(dates[int(len(dates) * (1 - _LATER_SHARE))], after_first[0])
+    is_later = column.numbers > _last_earlier_date(dates)
     everything = Sample(np.arange(len(table)), table.counts)
     pairs = folds if table.groups is not None else [(everything, everything)]
     pairs = [(learnt.where(~is_later), test.where(is_later)) for learnt, test in pairs]
     return [(learnt, test) for learnt, test in pairs if len(learnt.rows) > 1 and len(test.rows)]
+
+
+def _last_earlier_date(dates: Array) -> float:
+    """After it come the latest third of the sorted dates or, so that no season is missed, the nearest whole years."""
+    last = min(dates[int(len(dates) * (1 - _LATER_SHARE))], dates[dates < dates[-1]][-1])
+    by_years = dates[-1] - _YEAR_DAYS * max(round((dates[-1] - last) / _YEAR_DAYS), 1)
+    leaves_enough = by_years - dates[0] >= _FEWEST_EARLIER_DAYS and np.mean(dates <= by_years) >= _LATER_SHARE
+    return float(by_years if leaves_enough else last)
 
 
 def evaluate(trials: Sequence[TreeTrial], method: Method, guess: Label) -> ClassEvaluation | NumberEvaluation:

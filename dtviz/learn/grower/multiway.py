@@ -11,7 +11,7 @@ from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
 from dtviz.learn.grower.histogram import ClassHistogram, Cuts, class_boundary_cuts, every_cut, histogram
 from dtviz.learn.grower.nodes import EACH_CATEGORY, EachCategory, Threshold
 from dtviz.learn.grower.scores import C45_TOLERANCE, Scores, features_per_pass, first_best, run_starts
-from dtviz.learn.grower.thresholds import midpoint, threshold_between
+from dtviz.learn.grower.thresholds import midpoint, round_threshold, threshold_between
 from dtviz.tree.algorithms import C45
 
 C45_MIN_BRANCH = C45.min_branch
@@ -27,6 +27,8 @@ class MultiwaySplitter:
     tolerance: float = 1e-12
     # Two of a split's branches must weigh more than this.
     min_branch: float = 0
+    # Whether a long midpoint gives way to a round number. A short one, such as iris's 2.45, stays as the books have it.
+    for_reading: bool = False
 
     def score(self, encoded: EncodedTable, batch: Batch) -> Scores:
         scores = Scores.blank(len(encoded.columns), len(batch))
@@ -65,7 +67,10 @@ class MultiwaySplitter:
     def threshold(self, encoded: EncodedTable, feature: int, lower_code: int, upper_code: int) -> Threshold:
         numbers = encoded.distinct_numbers(feature)
         lower, upper = float(numbers[lower_code - 1]), float(numbers[upper_code - 1])
-        return Threshold(threshold_between(lower, upper, encoded.columns[feature].kind), lower_code)
+        kind = encoded.columns[feature].kind
+        value = threshold_between(lower, upper, kind)
+        is_rounded = self.for_reading and float(f"{value:.3g}") != value
+        return Threshold(round_threshold(lower, upper, kind) if is_rounded else value, lower_code)
 
     def allowed_cuts(self, encoded: EncodedTable, group: FeatureGroup, counted: ClassHistogram) -> Cuts:
         return Cuts(counted, every_cut(counted))
