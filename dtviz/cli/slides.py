@@ -12,5 +12,5 @@ from dtviz.files import input_files
 
 @with_options({"The slides": SlideOptions, **COMMON}, without=FINDING_WORDS)
 def slides(source: Source, options: dict[str, Any], outputs: Outputs = None, format: Format = None) -> None:
-    """Make lecture slides that show the algorithm working: .pdf, .pptx, .tex, or frames as .svg or .png."""
+    """Make lecture slides that show the algorithm working: .pdf, .pptx, .tex, .html, or frames as .svg or .png."""
     deliver(lambda: dtviz.slides(source, **options), DECK_SUFFIXES, outputs or [], format, input_files(options, source))

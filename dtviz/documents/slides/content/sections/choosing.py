@@ -23,12 +23,12 @@ from dtviz.table.model import Categorical
 # The lines of a slide that its remarks may take, under a table.
 _REMARK_LINES = 3
 _TABLE_LINES_PER_GROUP_LINE = 2.6
-_MOST_COMPARED = 10
+MOST_COMPARED = 10
 
 
 def root_choice(split: WorkedSplit, marks: RowMarks, room: Room, asks: bool) -> Iterator[Slide]:
     say, kicker = phrasebook(split.solution, "choice"), kicker_of(split, marks)
-    most = min(_MOST_COMPARED, room.lines - _REMARK_LINES - 1)
+    most = min(MOST_COMPARED, room.lines - _REMARK_LINES - 1)
     table = comparison_table(split, marks, most)
     answer = Slide(kicker, split.finding(), say("root_notes"), (table,), below=_remarks(split, most))
     questions = sum(len(grouping_questions(split, each)) for each in split.candidates)
@@ -64,7 +64,7 @@ def later_choice(split: WorkedSplit, marks: RowMarks, tree: TreePicture, room: R
     for_rows = room._replace(lines=room.lines - _REMARK_LINES)
     answered, most = rows_table(split, marks, for_rows, True), len(split.candidates)
     if answered is None:
-        most = min(_MOST_COMPARED - 2, for_rows.lines - 2)
+        most = min(MOST_COMPARED - 2, for_rows.lines - 2)
     table = answered or comparison_table(split, marks, most)
     share = max((width_in_ems(table, marks) * 1.12 + (0 if answered else 5)) / room.ems, 0.56)
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from dtviz import progress
 from dtviz.documents.math.terms import Formula
-from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, bulleted, numbered, paragraphs
+from dtviz.documents.model import Choice, Paragraph, Room, Slide, SlideBlock, bulleted, numbered, paragraphs
 from dtviz.documents.slides.content.materials import Materials, RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.sections import choosing, cuts, pruning
@@ -86,9 +87,10 @@ def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions:
             yield from cuts.cut_slides(split, numeric, marks, pace.asks)
             searched = True
         if node:
-            yield from choosing.later_choice(split, marks, before, room, pace.asks and step == 1)
+            choice = choosing.later_choice(split, marks, before, room, pace.asks and step == 1)
         else:
-            yield from choosing.root_choice(split, marks, room, pace.asks)
+            choice = choosing.root_choice(split, marks, room, pace.asks)
+        yield from (replace(slide, choices=_choices(split, marks)) for slide in choice)
         rivals = [each for each in split.best(pace.rivals + 1) if each is not split.winner]
         worked_apart = bool(rivals) or _needs_own_slide(split)
         yield from (candidate_slide(split, each, marks) for each in (*rivals, split.winner) if worked_apart)
@@ -98,6 +100,18 @@ def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions:
             yield outcome_slide(split, marks, after, with_arithmetic=not worked_apart and not split.winner.has_missing)
     if not pre_prunes:
         yield from rest_slides(materials, nodes)
+
+
+def _choices(split: WorkedSplit, marks: RowMarks) -> tuple[Choice, ...]:
+    """The candidates that are compared, each by the names that it has in the tables."""
+    comparison = split.comparison(choosing.MOST_COMPARED)
+    return tuple(
+        Choice(
+            (marks.wording.name(each.feature), cells[0], split.question(each)),
+            partial(candidate_slide, split, each, marks),
+        )
+        for each, cells in zip(comparison.candidates, comparison.cells, strict=True)
+    )
 
 
 def _needs_own_slide(split: WorkedSplit) -> bool:

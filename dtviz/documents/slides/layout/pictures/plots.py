@@ -228,7 +228,8 @@ def row_bars_block(picture: RowBars, width: float, height: float, look: Look) ->
     for place, bar in sorted(enumerate(picture.bars), key=lambda each: -abs(each[1].value)):
         x, ends = (place + 0.5) * pitch, [zero - each * unit for each in (bar.value, bar.earlier) if each is not None]
         fill = mix(bar.chip.color, theme.background, 0.45 if bar.chip.hollow else 0.85)
-        items.append(Rect(x - breadth / 2, min(zero, ends[0]), breadth, max(abs(ends[0] - zero), 0.8), fill))
+        shape = Rect(x - breadth / 2, min(zero, ends[0]), breadth, max(abs(ends[0] - zero), 0.8), fill)
+        items.append(Group([shape], key=("bar", place)))
         items += [polyline([(x - breadth / 2, end), (x + breadth / 2, end)], theme.ink, 1.6, True) for end in ends[1:]]
         ends = [end for end in ends if abs(end - ends[0]) < line]  # the value clears a mark that is close
         chip = chip_block(bar.chip, diameter, look)

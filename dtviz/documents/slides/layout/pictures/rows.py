@@ -8,7 +8,7 @@ from dtviz.documents.slides.content.pictures import CardRow, Chip, GroupLine, Gr
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
 from dtviz.graphics.blocks import flowed, text_block
 from dtviz.graphics.colors import ink_on, mix
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, line_of_text, polyline, stacked
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, line_of_text, polyline, stacked
 from dtviz.graphics.wrap import clip
 
 CARD_GAP, CHIP_GAP = 12.0, 3.0
@@ -42,7 +42,7 @@ def chip_block(chip: Chip, diameter: float, look: Look) -> Block:
     text = line_of_text(
         chip.text, width / 2, (diameter - size * LINE_HEIGHT) / 2, look.fonts, size, ink_on(fill), True, 0.5
     )
-    return Block(width, diameter, [disc, text] if chip.text else [disc])
+    return Block(width, diameter, [Group([disc, text], key=("row", chip.text))] if chip.text else [disc])
 
 
 def mix_block(rows: Mix, width: float, diameter: float, look: Look, align: float = 0.5) -> Block:
@@ -75,7 +75,7 @@ def bar_block(rows: Mix, width: float, height: float, look: Look) -> Block:
     x, size = 0.0, max(min(height * 0.58, 16), _BAR_TEXT)
     for segment in rows.segments:
         length = segment.weight / rows.weight * width
-        items.append(Rect(x, 0, max(length, 0.6), height, segment.color))
+        items.append(Group([Rect(x, 0, max(length, 0.6), height, segment.color)], key=("bar", segment.color)))
         if height >= size * LINE_HEIGHT and look.fonts.width(segment.text, size, True) + 3 <= length:
             top = (height - size * LINE_HEIGHT) / 2
             items.append(
@@ -188,9 +188,8 @@ def group_lines_block(picture: GroupLines, width: float, height: float, look: Lo
     gap = min(spare, 3 * _GROUP_GAP)
     items: list[Item] = [line_of_text(picture.score_name, width - _INSET, 0, fonts, BODY, theme.muted, True, 1)]
     for index, line in enumerate(lines):
-        top = head + index * step
-        if line.best or line.ties:
-            items.append(Rect(0, top, width, step, mix(theme.ink, theme.background, 0.08)))
+        top, shade = head + index * step, mix(theme.ink, theme.background, 0.08) if line.best or line.ties else None
+        items.append(Group([Rect(0, top, width, step, shade)], key=("choice", line.name)))
         name = _wrapped_name(line.name, names, step, size, look)
         middle = top + (step - size * LINE_HEIGHT) / 2
         items += [

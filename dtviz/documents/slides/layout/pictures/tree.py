@@ -1,7 +1,7 @@
 """The tree on a slide: as much of it as can be read from the back row, as large as the room allows."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, Diagram
@@ -43,16 +43,26 @@ def tree_picture_block(
     own = {box.key: box for box in picture.boxes(layout.detail)}
     boxes = [box._replace(content=own.get(box.key, box).content) for box in layout.boxes]
     drawn = tree_block(boxes, layout.cards, layout.places).items
-    items: list[Item] = [item for item in drawn if isinstance(item, Group) and item.key in own]
+    items: list[Item] = [
+        Group([item], key=(item.role, _route(picture, own[item.key])))
+        for item in drawn
+        if isinstance(item, Group) and item.key in own
+    ]
     for index, box in enumerate(boxes):
         if box.key == picture.current and len(box.nodes) == 1:
             card = layout.cards.card(box.content)
             x, y = layout.places.card_corner(index, card)
             size = card.width + 2 * _RING, card.height + 2 * _RING
-            items.append(Rect(x - _RING, y - _RING, *size, None, look.theme.ink, 1.5, 8))
+            items.append(Group([Rect(x - _RING, y - _RING, *size, None, look.theme.ink, 1.5, 8)], key=("ring",)))
     margin, scale = 2 * _RING * layout.scale, layout.scale
     size = layout.places.width * scale + 2 * margin, layout.places.height * scale + 2 * margin
     return Block(*size, [Group(items, margin, margin, scale)])
+
+
+def _route(picture: TreePicture, box: Box) -> tuple[tuple[str, int], ...]:
+    """The questions and branches that lead to a box. Unlike its number, they are the same in another tree."""
+    tree, steps = picture.tree, pairwise(path_to(picture.tree, box.nodes[0]))
+    return tuple((tree.nodes[parent]["feature"], list(tree.succ[parent]).index(child)) for parent, child in steps)
 
 
 def whole_tree_layout(picture: TreePicture, width: float, height: float, look: Look) -> ScaledTree | None:
