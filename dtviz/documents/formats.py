@@ -27,7 +27,7 @@ class DocumentFormat(NamedTuple):
 
 # Each is written by `write(document, setup)` in the module of its name under writers/.
 FORMATS = {
-    "html": DocumentFormat((".html", ".htm"), ".html"),
+    "html": DocumentFormat((".html", ".htm"), ".html", slides=True),
     "pdf": DocumentFormat((".pdf",), ".typ", slides=True),
     "markdown": DocumentFormat((".md",), ".md"),
     "docx": DocumentFormat((".docx",), ".docx"),

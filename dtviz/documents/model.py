@@ -4,7 +4,7 @@ Blocks flow over pages in a Document, and fill pages of one size in a SlideShow.
 Lengths are in points.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
@@ -237,6 +237,13 @@ class Room(NamedTuple):
     lines: int
 
 
+class Choice(NamedTuple):
+    """Something on a slide that a web page lets one click: the `names` that it has there, and the slide it opens."""
+
+    names: tuple[str, ...]
+    slide: Callable[[], "Slide"]
+
+
 @dataclass(frozen=True)
 class Slide:
     """A page of blocks. `kicker` stands over the title and says where we are, and `notes` are for the speaker.
@@ -251,6 +258,7 @@ class Slide:
     right: tuple[SlideBlock, ...] = ()
     below: tuple[Paragraph | Points | Formula, ...] = ()
     left_share: float = 0.55
+    choices: tuple[Choice, ...] = field(default=(), compare=False)
 
     @property
     def blocks(self) -> tuple[SlideBlock, ...]:

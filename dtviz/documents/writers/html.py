@@ -5,12 +5,16 @@ from markupsafe import Markup
 from dtviz.documents.formats import Setup
 from dtviz.documents.inline import spans_of
 from dtviz.documents.math.markup import mathml
-from dtviz.documents.model import Document
+from dtviz.documents.model import Document, SlideShow
 from dtviz.export.templating import fill
 from dtviz.graphics.backends.svg import svg_text
 
 
-def write(document: Document, setup: Setup) -> str:
+def write(document: Document | SlideShow, setup: Setup) -> str:
+    if isinstance(document, SlideShow):
+        from dtviz.documents.writers import lecture  # it loads typst, which a document does not need
+
+        return lecture.write(document, setup)
     values = {
         "report": document,
         "page": setup.page,

@@ -51,13 +51,13 @@ def slides_bundle(deck: LaidOutDeck) -> dict[str, str]:
     return {"text/html": f'<div tabindex="0" style="{_LIST}">{"".join(slides)}</div>', "image/png": pictures[0]}
 
 
-def equation_pictures(equations: Sequence[Equation], look: Look) -> list[bytes]:
-    """A PNG of each, on a clear background."""
+def equation_pictures(equations: Sequence[Equation], look: Look, format: Literal["png", "svg"] = "png") -> list[bytes]:
+    """A picture of each, on a clear background."""
     slides = []
     for each in equations:
         scene = scene_data(Scene(each.width, each.height, [], look.fonts, "#00000000"))
         slides.append({"title": "", "scene": scene, "pictures": [], "equations": [each._replace(x=0, y=0)]})
-    return _typeset(slides, look, "png", _EQUATION_DPI) if slides else []
+    return _typeset(slides, look, format, _EQUATION_DPI) if slides else []
 
 
 def _plain(value: Any, fonts: Fonts) -> Any:
@@ -99,7 +99,7 @@ def _slide(page: Page, look: Look) -> dict[str, Any]:
 
 
 def _typeset(
-    slides: list[dict[str, Any]], look: Look, format: Literal["pdf", "png"], dpi: float = 72, author: str = ""
+    slides: list[dict[str, Any]], look: Look, format: Literal["pdf", "png", "svg"], dpi: float = 72, author: str = ""
 ) -> list[bytes]:
     data = {"slides": slides, "ink": look.theme.ink, "lang": look.lang, "author": author}
     source = template_path("typst", "slides.typ").read_text("utf-8")

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dtviz import progress
 from dtviz.diagram.content.language import Language
-from dtviz.documents.model import Cover, SlideShow
+from dtviz.documents.model import Cover, Slide, SlideShow
 from dtviz.documents.slides.content.pictures import CardRow
 from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.slides.layout.body import bodies
@@ -27,16 +27,21 @@ _COVER_LEFT = MARGIN + 30
 @lru_cache(maxsize=1)  # a show is often saved in two formats that have the same frame
 def lay_out(show: SlideShow, frame: Frame, fonts: Fonts) -> LaidOutDeck:
     look = Look(fonts, show.theme, show.lang)
-    pages, legend = [_cover_page(show.cover, look)], _legend(show, frame.legend, look)
+    pages = [_cover_page(show.cover, look)]
     for done, slide in enumerate(show.slides):
         progress.report("Laying out the slides", done / len(show.slides))
-        for index, body in enumerate(bodies(slide, frame.body, look)):
-            title = Language(look.lang)("slides.continued", title=slide.title) if index else slide.title
-            around: list[Element] = [*legend, *_footer(show.footer, len(pages) + 1, frame, look)]
-            if frame.kicker:
-                around.insert(0, _one_line(slide.kicker, frame.kicker, BODY + 1, look.theme.muted, look))
-            pages.append(Page(_title(title, frame.title, look), slide.kicker, (*body, *around), slide.notes))
+        pages += pages_of(slide, len(pages) + 1, show, frame, look)
     return LaidOutDeck(show.cover, tuple(pages), frame, look)
+
+
+def pages_of(slide: Slide, number: int, show: SlideShow, frame: Frame, look: Look) -> Iterator[Page]:
+    """The page with this `number`, and more if the slide runs on."""
+    for index, body in enumerate(bodies(slide, frame.body, look)):
+        title = Language(look.lang)("slides.continued", title=slide.title) if index else slide.title
+        around: list[Element] = [*_legend(show, frame.legend, look), *_footer(show.footer, number + index, frame, look)]
+        if frame.kicker:
+            around.insert(0, _one_line(slide.kicker, frame.kicker, BODY + 1, look.theme.muted, look))
+        yield Page(_title(title, frame.title, look), slide.kicker, (*body, *around), slide.notes)
 
 
 def growth_scenes(trees: Sequence[TreePicture], title: str, look: Look) -> list[Scene]:
