@@ -7,7 +7,12 @@ from pptx import Presentation
 from sklearn.tree import DecisionTreeRegressor
 
 import dtviz
+from dtviz.diagram.regions.cells import intervals_of
+from dtviz.diagram.regions.ensemble import ensemble_outputs
 from dtviz.graphics.scene import Text, shapes
+from dtviz.importers.sources import source_of
+from dtviz.learn.tree_data import model_table
+from dtviz.tree.info import info_of
 from support import PROJECT, overlap, pdf_text
 
 
@@ -74,3 +79,53 @@ def test_the_command(cli, tmp_path):
     (slide,) = Presentation(tmp_path / "r.pptx").slides
     assert "2.45" in [shape.text for shape in slide.shapes if shape.has_text_frame]
     assert "2.45}" in (tmp_path / "r.tex").read_text("utf-8")
+
+
+def ensembles():
+    from lightgbm import LGBMClassifier, LGBMRegressor
+    from sklearn import ensemble
+    from xgboost import XGBClassifier, XGBRegressor
+
+    few = {"n_estimators": 6, "random_state": 0}
+    names = ("RandomForest", "AdaBoost", "GradientBoosting")
+    classifiers = [*(getattr(ensemble, f"{name}Classifier")(**few) for name in names), XGBClassifier(**few)]
+    classifiers += [LGBMClassifier(**few, verbose=-1), ensemble.HistGradientBoostingClassifier(max_iter=6)]
+    regressors = [*(getattr(ensemble, f"{name}Regressor")(**few) for name in names), LGBMRegressor(**few, verbose=-1)]
+    regressors.append(XGBRegressor(**few, objective="count:poisson"))
+    return [(model, classes) for classes in (2, 3) for model in classifiers] + [(model, 0) for model in regressors]
+
+
+@pytest.mark.parametrize(
+    ("model", "classes"), ensembles(), ids=lambda each: each if isinstance(each, int) else type(each).__name__
+)
+def test_a_whole_model_predicts_each_cell_as_its_library_does(model, classes):
+    random = np.random.default_rng(0)
+    X = random.integers(0, 30, (200, 2)).astype(float)
+    y = X[:, 0] + X[:, 1] / 2 + random.uniform(0, 12, 200)
+    y = (y * classes // 57).astype(int) if classes else y
+    trees = source_of(model.fit(X, y)).trees((X, y))
+    table = model_table(trees, (X, y))
+    axes = [intervals_of(trees, table.columns[name]) for name in info_of(trees[0]).features]
+    outputs = ensemble_outputs(trees, table, *axes)
+    middles = [(each.edges[1:] + each.edges[:-1]) / 2 for each in axes]
+    cells = np.stack(np.meshgrid(*middles, indexing="ij"), axis=-1).reshape(-1, 2)
+    ours = outputs.reshape(len(cells), -1)
+    if type(model).__name__ == "AdaBoostClassifier":  # its probabilities are a rescaling of the votes
+        assert (ours.argmax(axis=1) == model.predict(cells)).all()
+    else:
+        assert ours == pytest.approx(
+            model.predict_proba(cells) if classes else model.predict(cells)[:, None], rel=1e-4, abs=1e-6
+        )
+    assert "trees together" in " ".join(dtviz.regions(model, (X, y)).plane.notes)
+
+
+def test_one_tree_of_a_model_has_true_rates_short_ticks_and_any_feature():
+    from sklearn.ensemble import RandomForestClassifier
+
+    X = np.random.default_rng(1).normal(size=(80, 2))
+    y = (X[:, 0] + np.random.default_rng(2).normal(size=80) > 0).astype(int)
+    forest = RandomForestClassifier(2, max_depth=1, max_features=None, random_state=0).fit(X, y)
+    plane = dtviz.regions(forest, (X, y), "x0", "x1", index=0, positive=1).plane
+    left = X[:, 0] <= forest.estimators_[0].tree_.threshold[0]
+    assert {patch.label for patch in plane.patches} == {f"{y[side].mean():.0%}" for side in (left, ~left)}
+    assert all(len(label.text) <= 6 for label in plane.x.labels)

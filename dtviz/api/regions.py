@@ -7,12 +7,13 @@ from dtviz.api.keywords import given, public
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.regions.describe import plane_of
 from dtviz.diagram.regions.layout import plane_scene
-from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, Style, View, restyled
+from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, RegionOptions, Style, View, restyled
 from dtviz.export.figure import RegionPlot
 from dtviz.files import PathLike, input_files
 from dtviz.graphics.fonts import Fonts
-from dtviz.importers.sources import source_of
-from dtviz.learn.tree_data import table_for, with_data
+from dtviz.importers.sources import Source, source_of
+from dtviz.learn.tree_data import model_table, table_for, with_data
+from dtviz.tree.info import info_of
 
 
 @public
@@ -43,7 +44,7 @@ def regions(
         x: The feature that runs across. Default: the most important.
         y: The feature that runs up. Default: the next, or the target if it is a number and `x` is given.
         style: A look to start from. The options override it.
-        index: Which tree of a forest.
+        index: One tree of a forest. Default: the whole model.
 
     Options:
         theme: default, textbook, print, dark, or your own TOML file. Default: default.
@@ -59,9 +60,22 @@ def regions(
         >>> dtviz.regions(dtviz.id3("iris", max_depth=2), "iris").save("regions.pdf")
     """
     style = restyled(style, given(locals(), Style, without=STYLE_NOT_OF_REGIONS))
-    graph, table = with_data(source_of(tree).tree(index, data), data)
-    table = table or table_for(graph, data)  # a model's data may lack the target, and this says so
+    plot = plot_of(source_of(tree), data, index, style, RegionOptions(x, y))
+    plot.inputs = input_files(vars(style), tree, data)
+    return plot
+
+
+def plot_of(
+    source: Source, data: Any, index: int | None, style: Style, axes: RegionOptions, **reading: Any
+) -> RegionPlot:
+    """The regions of a tree, or of all the trees of a model unless `index` names one."""
+    is_whole = source.kind == "model" and index is None
+    trees = source.trees(data, **reading) if is_whole else [source.tree(index, data, **reading)]
+    graph, table = with_data(trees[0], data, **reading)
+    if info_of(graph).model:
+        table = model_table(trees, data, **reading)
+    table = table or table_for(graph, data, **reading)
     describer = Describer(graph, style, View(), table)
-    plane = plane_of(describer, table, x, y)
-    scene = plane_scene(plane, Fonts(style.font), describer.labeller.theme, describer.words.lang)
-    return RegionPlot(plane, scene, input_files(vars(style), tree, data))
+    members = trees if is_whole and (trees[1:] or describer.info.boosted) else ()
+    plane = plane_of(describer, table, axes.x, axes.y, members)
+    return RegionPlot(plane, plane_scene(plane, Fonts(style.font), describer.labeller.theme, describer.words.lang))

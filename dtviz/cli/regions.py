@@ -10,7 +10,9 @@ from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, RegionOptions, Style
 from dtviz.errors import OptionError
 from dtviz.export.formats import PICTURE_SUFFIXES
 from dtviz.files import input_files
+from dtviz.learn.options import LearnOptions
 from dtviz.options import pick
+from dtviz.table.options import ReadOptions
 
 if TYPE_CHECKING:
     from dtviz.export.figure import RegionPlot
@@ -28,7 +30,13 @@ def regions(
     """Plot the rows on two features over the tree's regions, or a numeric target's steps."""
 
     def plot() -> "RegionPlot":
-        style = Style(**pick(Style, options))
+        from dtviz.api.regions import plot_of
+        from dtviz.importers.sources import source_of
+
+        style, reading = Style(**pick(Style, options)), pick(ReadOptions, options)
+        found = source_of(source, reading.get("encoding"))
+        if found.kind == "model" and data and not pick(LearnOptions, options):
+            return plot_of(found, data, tree, style, RegionOptions(**pick(RegionOptions, options)), **reading)
         graph, table = tree_and_table(source, data, tree, options)
         if table is None:
             raise OptionError(f"{source} holds no rows to plot. Give its table, with the target, as --data.")

@@ -112,3 +112,14 @@ def test_lists_of_categories(known, listed, seen, info, labels, condition):
     tree = tree_of(known, BranchTest("in", listed), BranchTest("not in", listed, seen=seen), **info)
     assert [box.branch.label for box in dtviz.draw(tree).drawing.diagram.boxes[1:]] == labels
     assert condition in dtviz.to_rules(tree)
+
+
+def test_a_long_list_in_a_picture_is_cut_between_names():
+    towns = [
+        f"{first}{second} upon Sea"
+        for first in ("Ash", "Elm", "Oak", "Yew", "Bay")
+        for second in ("by", "ton", "ford", "ham", "wick", "ley")
+    ]
+    tree = tree_of([*towns, "Bath"], BranchTest("in", towns), BranchTest("in", ["Bath"]))
+    *names, more = dtviz.draw(tree).drawing.diagram.boxes[1].branch.label.split(", ")
+    assert names == towns[: len(names)] and more == f"+{len(towns) - len(names)} more"

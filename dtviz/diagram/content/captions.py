@@ -184,7 +184,7 @@ class Captions:
         if len(set(numbers.values())) > 1:
             for key, pick in (("highest", max), ("lowest", min)):
                 node = pick(numbers, key=numbers.__getitem__)
-                conditions = labeller.short(wording.rule(conditions_to(labeller.tree, node), most=8))
+                conditions = labeller.short(wording.clipped(str, 6).rule(conditions_to(labeller.tree, node), most=8))
                 value = measure.text(numbers[node])
                 sentences.append(words(f"figure.{key}", title=measure.title, value=value, conditions=conditions))
         return sentences

@@ -29,7 +29,7 @@ from dtviz.tree.walk import Node, root_of
 
 MANY_BRANCHES = 6
 _WIDEST_LEVEL = 16
-_CONDITIONS_SHOWN = 12
+_CONDITIONS_SHOWN, _VALUES_SHOWN = 12, 8
 
 
 class OtherBranches(tuple[Node, ...]):
@@ -200,7 +200,7 @@ class Describer:
 
     def where(self, node: Node) -> str:
         """The conditions that lead to a node; of a long path, the nearest."""
-        conditions = self.wording.condition_texts(conditions_to(self.tree, node))
+        conditions = self.wording.clipped(str, _VALUES_SHOWN).condition_texts(conditions_to(self.tree, node))
         if len(conditions) > _CONDITIONS_SHOWN:
             conditions = ["…", *conditions[1 - _CONDITIONS_SHOWN :]]
         text = self.wording.join(map(self.labeller.short, conditions), "and")

@@ -12,7 +12,7 @@ from dtviz.diagram.content.formatting import as_question, printable
 from dtviz.diagram.content.groups import GroupName, group_names
 from dtviz.diagram.content.measure import Measure, measure_of
 from dtviz.diagram.content.model import BranchContent, NodeContent
-from dtviz.diagram.content.nodes.branches import BranchLabel, BranchLabels
+from dtviz.diagram.content.nodes.branches import LONGEST_LABEL, BranchLabel, BranchLabels
 from dtviz.diagram.content.nodes.comparison import Comparison
 from dtviz.diagram.content.nodes.node_rows import NodeRows
 from dtviz.diagram.content.nodes.painter import Painter, class_colors
@@ -29,7 +29,6 @@ from dtviz.tree.splits import BranchTest, Split, is_open, name_of, note_of, reas
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, pooled, value_of
 from dtviz.tree.walk import Node, leaves_of, root_of
 
-LONGEST_LABEL = 240
 _FOLDED_TITLE = 40
 
 # The nodes that one box stands for: a single node, or leaves that are merged.

@@ -1,8 +1,8 @@
 """The plane cut into cells at every threshold, and what the tree predicts in each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from math import isfinite
+from math import isfinite, isqrt
 from typing import NamedTuple
 
 import networkx as nx
@@ -16,7 +16,7 @@ from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.tree.predict import Answers
 from dtviz.tree.route import Router
 from dtviz.tree.splits import BranchTest, branches_of, feature_of
-from dtviz.tree.walk import is_leaf, root_of
+from dtviz.tree.walk import Node, is_leaf, root_of
 
 _MARGIN = 0.04
 
@@ -50,17 +50,22 @@ class CellBlock(NamedTuple):
     top: int
 
 
-def intervals_of(tree: nx.DiGraph, column: Column) -> Intervals:
+def intervals_of(trees: Sequence[nx.DiGraph], column: Column) -> Intervals:
+    """Cuts a column at the trees' thresholds. Those of a whole model may be too many, and then the cuts are even."""
     if isinstance(column, Categorical):
         codes = np.arange(len(column.values))
         return Intervals(np.arange(len(codes) + 1.0), Categorical(column.name, column.values, codes))
     low, high = padded_range(column)
     cuts = {
         test.boundary: test
+        for tree in trees
         for node in tree
         for test in branches_of(tree, node).values()
         if test.is_upper_bound and feature_of(tree, node) == column.name and low < test.boundary < high
     }
+    if trees[1:] and len(cuts) > (most := isqrt(limits.REGION_CELLS) // 2):
+        edges = np.linspace(low, high, most + 1)
+        return Intervals(edges, Numeric(column.name, edges[:-1] / 2 + edges[1:] / 2, column.kind))
     edges = np.array([low, *sorted(cuts), high])
     return Intervals(edges, Numeric(column.name, edges[1:], column.kind), tuple(cuts.values()))
 
@@ -75,8 +80,18 @@ def padded_range(column: Numeric) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def cell_grid(tree: nx.DiGraph, table: Table, x: Intervals, y: Intervals | None) -> CellGrid:
-    """Predicts each cell. Over other features, it averages the table's rows (partial dependence)."""
+def cell_grid(
+    tree: nx.DiGraph,
+    table: Table,
+    x: Intervals,
+    y: Intervals | None,
+    output_of: Callable[[Node], NDArray[np.float64]] | None = None,
+    finds_regions: bool = True,
+) -> CellGrid:
+    """Predicts each cell. Over other features, it averages the table's rows (partial dependence).
+
+    `output_of` stands in for what a leaf predicts.
+    """
     shape = (len(x), len(y) if y else 1)
     if shape[0] * shape[1] > limits.REGION_CELLS:
         raise LimitError(
@@ -104,7 +119,9 @@ def cell_grid(tree: nx.DiGraph, table: Table, x: Intervals, y: Intervals | None)
             lines, up = ended[1] if y else (np.array([0]), np.ones(1))
             block = np.ix_(columns, lines)
             shares = np.outer(across, up) * weights.sum() / sizes.sum()
-            outputs[block] += shares[:, :, np.newaxis] * answers.at(node)[1]
+            outputs[block] += shares[:, :, np.newaxis] * (output_of(node) if output_of else answers.at(node).outputs)
+            if not finds_regions:
+                continue
             # Cells that were alike so far stay alike only if this leaf takes both.
             kinds, inverse = np.unique(keys[block], return_inverse=True)
             keys[block] = unused_key + inverse.reshape(shares.shape)

@@ -1,17 +1,20 @@
 """From a tree and its rows to a Plane."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from dtviz.diagram.content.describe import Describer
-from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.formatting import decimals_for, fixed, printable
+from dtviz.diagram.content.measure import rate_of
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.regions.cells import CellGrid, Intervals, borders, cell_blocks, cell_grid, intervals_of, padded_range
-from dtviz.diagram.regions.coloring import Coloring, coloring_for
+from dtviz.diagram.regions.coloring import Coloring, coloring_for, goes_by_rate, shaded
+from dtviz.diagram.regions.ensemble import ensemble_outputs
 from dtviz.diagram.regions.model import Dot, Patch, Plane, Plateau
 from dtviz.errors import OptionError, TreeError, unknown
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
@@ -19,28 +22,44 @@ from dtviz.graphics.colors import mix
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import TIME_KINDS, number_text
+from dtviz.tree.predict import Answers
 from dtviz.tree.splits import split_of
 from dtviz.tree.values import value_of
-from dtviz.tree.walk import is_leaf, preorder
+from dtviz.tree.walk import Node, is_leaf, preorder
 
 MOST_DOTS = 1_500
 _MOST_THRESHOLD_LABELS = 10
 
 
-def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | None = None) -> Plane:
-    tree, wording = describer.tree, describer.wording
-    if wording.info.boosted:
-        raise TreeError("One tree of a booster predicts nothing alone. Plot the tree that dtviz.summarize gives.")
-    across, up = chosen_features(tree, table, x, y)
-    x_cuts, y_cuts = intervals_of(tree, across), intervals_of(tree, up) if up else None
-    grid = cell_grid(tree, table, x_cuts, y_cuts)
+def plane_of(
+    describer: Describer, table: Table, x: str | None = None, y: str | None = None, members: Sequence[nx.DiGraph] = ()
+) -> Plane:
+    """The regions of the describer's tree or, given all the `members` of its forest or booster, of that."""
+    trees, wording = members or [describer.tree], describer.wording
+    if wording.info.boosted and not members:
+        raise TreeError("One tree of a booster predicts nothing alone. Name no tree, to plot the whole model.")
+    asked = by_importance(trees)
+    across, up = chosen_features(asked, table, x, y)
+    x_cuts, y_cuts = intervals_of(trees, across), intervals_of(trees, up) if up else None
+    if members:
+        outputs = ensemble_outputs(members, table, x_cuts, y_cuts)
+        grid, bordered, coloring = shaded(describer, table, outputs)
+    else:
+        grid = cell_grid(trees[0], table, x_cuts, y_cuts, _shown_rates(describer, table))
+        bordered, coloring = grid.region, coloring_for(describer, table, grid.outputs)
     known = np.flatnonzero(~across.missing & ~(up or table.target).missing)
     rows = _rows_to_plot(table, known)
     places = list(zip(*_places([across, up or table.target], rows), strict=True))
     names = {"target": wording.target, "x": wording.name(across.name), "y": up and wording.name(up.name)}
     heading = printable(describer.style.title or wording.words(f"regions.title_{'two' if up else 'one'}", **names))
     plotted = [across.name, *([up.name] if up else [])]
-    notes = (*model_notes(wording), *_notes(describer, table, plotted, known, len(rows)))
+    prefix = "regions.model" if members else "regions"
+    whole = wording.words("regions.model.whole", model=printable(wording.origin.name or ""), count=len(members))
+    notes = (
+        *([whole] if members else model_notes(wording)),
+        *_on_features(wording, prefix, asked, plotted),
+        *_on_rows(wording, table, known, len(rows)),
+    )
 
     if y_cuts is None:
         assert isinstance(table.target, Numeric)
@@ -49,14 +68,17 @@ def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | 
         )
         theme = describer.labeller.theme
         dots = tuple(Dot(place, mix(theme.palette[0], theme.background, 0.6), theme.background) for place in places)
-        notes = (wording.words("regions.steps", target=wording.target), *notes)
-        steps = tuple(_steps(x_cuts, grid, wording))
+        notes = (wording.words(f"{prefix}.steps", target=wording.target), *notes)
+        if members:
+            levels = zip(pairwise(x_cuts.edges.tolist()), outputs[:, 0, 0].tolist(), strict=True)
+            steps = tuple(Plateau(*ends, level, "") for ends, level in levels)
+        else:
+            steps = tuple(_steps(x_cuts, grid, wording))
         return Plane(_axis(x_cuts, wording), y_axis, dots, steps=steps, heading=heading, notes=notes)
 
-    coloring = coloring_for(describer, table, grid.outputs)
     xs, ys = x_cuts.edges.tolist(), y_cuts.edges.tolist()
-    upright = [((xs[at], ys[first]), (xs[at], ys[end])) for at, first, end in borders(grid.region)]
-    level = [((xs[first], ys[at]), (xs[end], ys[at])) for at, first, end in borders(grid.region.T)]
+    upright = [((xs[at], ys[first]), (xs[at], ys[end])) for at, first, end in borders(bordered)]
+    level = [((xs[first], ys[at]), (xs[end], ys[at])) for at, first, end in borders(bordered.T)]
     return Plane(
         _axis(x_cuts, wording),
         _axis(y_cuts, wording),
@@ -68,6 +90,19 @@ def plane_of(describer: Describer, table: Table, x: str | None = None, y: str | 
         legend_title=wording.target if coloring.legend else "",
         legend=coloring.legend,
     )
+
+
+def _shown_rates(describer: Describer, table: Table) -> Callable[[Node], NDArray[np.float64]] | None:
+    """Where regions give rates: a leaf's true ones, which a model's weights or bootstrap sample would distort."""
+    if not goes_by_rate(describer, table):
+        return None
+    tree, answers = describer.tree, Answers(describer.tree)
+
+    def rates(node: Node) -> NDArray[np.float64]:
+        shares = [rate_of(value_of(tree, node), label) for label in answers.labels]
+        return answers.at(node).outputs if None in shares else np.array(shares)
+
+    return rates
 
 
 def _rows_to_plot(table: Table, known: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -96,7 +131,12 @@ def _axis(cuts: Intervals, wording: Wording) -> Axis:
         labels = (AxisLabel(code + 0.5, wording.value(column.name, value)) for code, value in enumerate(column.values))
         return Axis(title, low, high, tuple(labels), bands=True)
     named = cuts.thresholds if len(cuts.thresholds) <= _MOST_THRESHOLD_LABELS else ()
-    strong = [AxisLabel(test.boundary, wording.threshold(column.name, test, plain=True)[1], True) for test in named]
+    strong = []
+    for test in named:
+        text, decimals = wording.threshold(column.name, test, plain=True)[1], decimals_for(high - low) + 1
+        if column.kind == "number" and len(text.partition(".")[2]) > decimals + 1:  # more than an axis can show
+            text = fixed(test.boundary, decimals)
+        strong.append(AxisLabel(test.boundary, text, True))
     return number_axis(title, column, low, high, *strong)
 
 
@@ -133,13 +173,15 @@ def _steps(cuts: Intervals, grid: CellGrid, wording: Wording) -> Iterator[Platea
         yield Plateau(float(cuts.edges[block.left]), float(cuts.edges[block.right]), level, wording.number(level))
 
 
-def _notes(describer: Describer, table: Table, plotted: list[str], known: NDArray[np.intp], dots: int) -> Iterator[str]:
-    wording, words = describer.wording, describer.words
-    asked = by_importance(describer.tree)
+def _on_features(wording: Wording, prefix: str, asked: Sequence[str], plotted: Sequence[str]) -> Iterator[str]:
     if unasked := [wording.name(name) for name in plotted if name not in asked]:
-        yield words("regions.unasked", features=wording.join(unasked, "or"))
+        yield wording.words(f"{prefix}.unasked", features=wording.join(unasked, "or"))
     if others := [wording.name(name) for name in asked if name not in plotted]:
-        yield words("regions.others", count=len(others), features=wording.some(others, 6))
+        yield wording.words(f"{prefix}.others", count=len(others), features=wording.some(others, 6))
+
+
+def _on_rows(wording: Wording, table: Table, known: NDArray[np.intp], dots: int) -> Iterator[str]:
+    words = wording.words
     complete = len(known) if table.counts is None else int(table.counts[known].sum())
     if dots < complete:
         yield words("regions.sample", shown=dots, count=complete)
@@ -149,15 +191,15 @@ def _notes(describer: Describer, table: Table, plotted: list[str], known: NDArra
         yield words("regions.weighted")
 
 
-def chosen_features(tree: nx.DiGraph, table: Table, x: str | None, y: str | None) -> tuple[Column, Column | None]:
-    """The second is None where the numeric target takes its place."""
+def chosen_features(asked: Sequence[str], table: Table, x: str | None, y: str | None) -> tuple[Column, Column | None]:
+    """The two features to plot, by default the first that are `asked`. The second is None where it is the target."""
     columns = table.columns
     for name in (x, y):
         if name is not None and name not in columns and not (name == y == table.target.name and table.is_regression):
             raise OptionError(unknown("feature", name, columns))
     if x is not None and x == y:
         raise OptionError(f"{option_text('x')} and {option_text('y')} are the same feature. Choose two.")
-    asked = [name for name in by_importance(tree) if name in columns]
+    asked = [name for name in asked if name in columns]
     others = sorted(columns, key=lambda name: not isinstance(columns[name], Numeric))
     ranked = [name for name in dict.fromkeys([*asked, *others]) if name not in (x, y)]
     steps = table.is_regression and (y == table.target.name or (y is None and (x is not None or len(asked) < 2)))
@@ -167,11 +209,16 @@ def chosen_features(tree: nx.DiGraph, table: Table, x: str | None, y: str | None
     return across, None if steps else columns[ranked[0] if y is None else y]
 
 
-def by_importance(tree: nx.DiGraph) -> list[str]:
-    """The features that the tree asks about, by their total gain, or else from the top down."""
-    gains: dict[str, float] = {}
-    for node, _ in sorted(preorder(tree), key=lambda visit: visit[1]):
-        if not is_leaf(tree, node):
-            split = split_of(tree, node)
-            gains[split.feature] = gains.get(split.feature, 0) + (split.gain or 0) * (value_of(tree, node).size or 0)
-    return sorted(gains, key=lambda name: -gains[name])
+def by_importance(trees: Sequence[nx.DiGraph]) -> list[str]:
+    """The features that the trees ask about, by their total gain, or else by how often, and then from the top down."""
+    gains: dict[str, tuple[float, int]] = {}
+    for tree in trees:
+        for node, _ in sorted(preorder(tree), key=lambda visit: visit[1]):
+            if not is_leaf(tree, node):
+                split = split_of(tree, node)
+                gain, times = gains.get(split.feature, (0, 0))
+                gains[split.feature] = (
+                    gain + (split.gain or 0) * (value_of(tree, node).size or 0),
+                    times + bool(trees[1:]),
+                )
+    return sorted(gains, key=gains.__getitem__, reverse=True)

@@ -21,6 +21,8 @@ from dtviz.tree.splits import THRESHOLD_OPS, BranchTest, branches_of, feature_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node
 
+LONGEST_LABEL = 240
+_ROOM_FOR_A_NAME = 60  # the outline puts the feature before a label
 _UNSEEN_MARK = "†"
 _PLAIN_OPS = ("=", *THRESHOLD_OPS)
 
@@ -120,6 +122,10 @@ class BranchLabels:
         else:
             is_negative = test.negated and bool(test.categories) and wording.branch_values(feature, test, above)[1]
             text = wording.branch(feature, test, above)
+            most = LONGEST_LABEL // 4
+            while len(text) > LONGEST_LABEL - _ROOM_FOR_A_NAME and most > 2:  # a list is cut between its names
+                most = max(most * 3 // 4, 2)
+                text = wording.clipped(str, most).branch(feature, test, above)
         is_negative = is_negative and text != self._words("rule.missing")
         asked = on_path(feature, test, above)
         hides_new = test.negated and bool(asked.none_of) and not is_negative and not wording.takes_rare(asked)
