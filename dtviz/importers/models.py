@@ -79,6 +79,9 @@ def import_tree(reader: FittedModel, options: ImportOptions, steps: Sequence[Any
     tree, fitted, preprocessing = builder.build(inputs, index)
     if fitted.own_outputs:
         check_against_model(tree, LiveModel(fitted, preprocessing, first.names), data)
+    if options.visit:
+        for each in range(reader.count):
+            options.visit(builder.build(inputs, each)[0])
     return tree
 
 

@@ -102,6 +102,13 @@ class Source:
             raise idle_index()
         return tree
 
+    def trees(self, data: Any = None, **read_options: Any) -> list[nx.DiGraph]:
+        """Read all the trees of a model."""
+        trees: list[nx.DiGraph] = []
+        options = ImportOptions(None, data, read_options.get("target"), read_options=read_options, visit=trees.append)
+        first = self.read(options)
+        return trees or [first]
+
 
 def source_of(given: Any, encoding: str | None = None) -> Source:
     """Decide what a file or an object is. `encoding` is that of a file's text."""

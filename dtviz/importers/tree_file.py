@@ -2,11 +2,13 @@
 
 import json
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import networkx as nx
 
 from dtviz import limits
 from dtviz.errors import TableError, TreeError
@@ -31,6 +33,8 @@ class ImportOptions:
     class_names: Any = None
     read_options: Mapping[str, Any] = field(default_factory=dict)
     columns: Collection[str] = ()
+    # It is called with each of a model's trees in turn, so that the model is read only once.
+    visit: Callable[[nx.DiGraph], object] | None = None
 
 
 @dataclass(frozen=True)

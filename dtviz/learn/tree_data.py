@@ -1,6 +1,6 @@
 """The table that goes with a finished tree: finding its target, reading it in the tree's terms, and counting it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import isclose
 from typing import Any
@@ -78,7 +78,16 @@ def table_for(tree: nx.DiGraph, data: Any, **read_options: Any) -> Table:
     return _in_terms_of(tree, read_table(data, info.reading, **roles | read_options | {"target": target}))
 
 
-def _model_rows(tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any]) -> Table | MatchedRows:
+def model_table(trees: Sequence[nx.DiGraph], data: Any, **read_options: Any) -> Table:
+    """The table of a model's trees, with the features that none of them asks about too."""
+    if isinstance(rows := _model_rows(trees[0], data, read_options, trees), Table):
+        return rows
+    raise _no_target(trees[0])
+
+
+def _model_rows(
+    tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any], members: Sequence[nx.DiGraph] = ()
+) -> Table | MatchedRows:
     """The model has settled what each cell means, so the rows are matched to it as for a prediction."""
     info, classes = info_of(tree), predicted_classes(tree)
     if isinstance(data, Table) and not (info.model.get("own_classes") and not _is_coded_alike(data.target, classes)):
@@ -90,6 +99,14 @@ def _model_rows(tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any]) ->
         log.warning(str(_no_target(tree)))
     as_held = _classes_as_held(tree, given, target) if target and classes else []
     kinds, categories = questions_of(tree)
+    for own_kinds, own_categories in map(questions_of, members):
+        kinds |= own_kinds
+        categories |= {
+            name: tuple(dict.fromkeys((*categories.get(name, ()), *own))) for name, own in own_categories.items()
+        }
+    if members:
+        unasked = [str(name) for name in info.kinds if name not in kinds and name in given]
+        kinds |= {name: "category" if given.holds_words(name) else info.kinds[name] for name in unasked}
     # The number that the model takes as missing may be 0, which is an outcome like any other.
     reading = {name: each for name, each in info.reading.items() if name != "missing"}
     expected = ExpectedColumns(kinds, categories, target, "category" if classes else "number", as_held, reading)

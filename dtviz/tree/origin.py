@@ -28,6 +28,8 @@ class Origin:
     name: str | None = None
     index: int = 0
     count: int = 1
+    # What this tree counts for in a vote.
+    weight: float | None = None
 
     # A booster's scores add up to the prediction, or to its logit, log or softmax input: `link`.
     link: str | None = None

@@ -126,6 +126,7 @@ class TreeModel(Estimator):
             type(model).__name__,
             index,
             self.count,
+            weight=float(model.estimator_weights_[index]) if boosts else None,
             sample=sample,
             weighted=weighted,
             leaf_value="constrained" if np.any(member.monotonic_cst) else leaf_value,
