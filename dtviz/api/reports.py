@@ -89,7 +89,7 @@ def report(
     Options:
         test: A table of unseen rows to measure on. Default: cross-validation.
         page: The paper of PDF, DOCX and LaTeX. Default: a4.
-        template: Your own template: .html, .typ (for PDF), .md or .docx.
+        template: Your own template: .html, .typ (for PDF), .md, .docx or .pptx.
         ignore: Leave this column out.
         keep: Use this column although it looks like an identifier.
         categorical: Read this column as categories.

@@ -24,7 +24,7 @@ def report(
     ] = None,
     tree: Annotated[int | None, typer.Option(metavar="N", help="Which tree of a model, from 0.")] = None,
 ) -> None:
-    """Write a complete account of a tree in plain words: .html, .pdf, .md, .docx or .tex."""
+    """Write a complete account of a tree in plain words: .html, .pdf, .md, .docx, .tex, or slides as .pptx."""
     inputs = input_files(options, source, data)
     deliver(
         lambda: dtviz.report(source, data=data, index=tree, **options), REPORT_SUFFIXES, outputs or [], format, inputs

@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, Self
 
+from rich.cells import cell_len
+
 SpanKind = Literal["plain", "strong", "condition", "counter"]
+_LONGEST_UNBROKEN = 24
 
 
 class Span(NamedTuple):
@@ -34,6 +37,17 @@ def spans_of(text: str) -> tuple[Span, ...]:
 
 def typed(text: str, kind: SpanKind) -> RichText:
     return RichText(Span(str(text), kind))
+
+
+def unbroken(text: str) -> str:
+    """The text with no-break spaces in each condition that is short enough to be sure of a line."""
+    spans = (
+        span._replace(text=span.text.replace(" ", "\xa0"))
+        if span.kind == "condition" and cell_len(span.text) <= _LONGEST_UNBROKEN
+        else span
+        for span in spans_of(text)
+    )
+    return RichText(*spans)
 
 
 def keeping_spans(sentence: str, parts: Iterable[object]) -> str:

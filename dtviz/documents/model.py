@@ -13,6 +13,7 @@ from rich.cells import cell_len
 from dtviz.diagram.content.model import LegendEntry
 from dtviz.documents.inline import spans_of
 from dtviz.documents.math.terms import Formula
+from dtviz.graphics.scene import Block as Shapes
 from dtviz.graphics.scene import Scene
 from dtviz.graphics.theme import Theme
 
@@ -22,8 +23,8 @@ TABLE_TEXT = 9.5
 # A small table has up to this many lines, where a cell wraps after about this many characters.
 _SMALL_TABLE_LINES, _LINE_CHARACTERS = 22, 50
 _MANY_COLUMNS, _CELL_PADDING = 10, 10
-# Where text must wrap, the first column gets this many times the width of another.
-_FIRST_COLUMN_CLAIM = 2
+# Where text must wrap, the longest column gets this many times the width of another.
+_LONGEST_COLUMN_CLAIM = 2
 
 Cells = tuple[str, ...]
 Tone = Literal["plain", "strong", "aside"]
@@ -139,8 +140,9 @@ class TextTable:
             min(character * max(map(_characters, (*heading.split(" "), *cells))), width) + _CELL_PADDING
             for heading, *cells in zip(self.header, *self.rows, strict=True)
         ]
+        longest = needs.index(max(needs))
         while sum(needs) > width:
-            claims = [needs[0] / _FIRST_COLUMN_CLAIM, *needs[1:]]
+            claims = [need / _LONGEST_COLUMN_CLAIM if at == longest else need for at, need in enumerate(needs)]
             needs[claims.index(max(claims))] -= 1
         return [need * width / sum(needs) for need in needs]
 
@@ -225,6 +227,14 @@ class Picture(Protocol):
     @property
     def description(self) -> str:
         """Its alternative text."""
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A picture that draws itself, given a width and a height."""
+
+    draw: Callable[[float, float], Shapes]
+    description: str
 
 
 SlideBlock = Paragraph | Points | Formula | TextTable | Picture

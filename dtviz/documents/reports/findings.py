@@ -1,9 +1,9 @@
 """What a report is written from: a tree, and what was measured of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isclose
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import networkx as nx
 
@@ -12,6 +12,7 @@ from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.evaluation.importance import SplitWorth, worth_of_splits
 from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation
+from dtviz.learn.evaluation.screening import giveaway, strongest_differences
 from dtviz.learn.evaluation.trials import (
     SizeError,
     TreeTrial,
@@ -30,9 +31,13 @@ from dtviz.tree.info import cross_validation_found_nothing, info_of
 from dtviz.tree.origin import origin_of
 from dtviz.tree.route import has_answer
 from dtviz.tree.values import MeanValue, NodeValue, value_of
-from dtviz.tree.walk import depth_of, root_of
+from dtviz.tree.walk import depth_of, leaves_of, root_of
 
 FEWEST_TO_TELL = 30
+# A smaller group cannot be trusted, and its figures come close to showing single rows.
+FEWEST_IN_GROUP = 5
+# A tiny table has few groups that large. But the mean and spread of two rows would give both their values.
+_FEWEST_TO_AVERAGE = 3
 # z-scores. The folds' trees share most of their rows, so luck reaches further than it would on a separate table.
 _CLEAR_PATTERN, _FAINT_PATTERN = 3.0, 1.65
 
@@ -58,6 +63,9 @@ class Findings:
     by_depth: Sequence[SizeError]
     # The name of the model whose predictions are the target.
     imitates: str | None = None
+    giveaway: "Giveaway | None" = None
+    # Trees of one question, where no reliable grouping was found.
+    differences: Sequence[nx.DiGraph] = ()
 
     @property
     def counted_table(self) -> Table:
@@ -70,16 +78,61 @@ class Findings:
         return self.table.samples <= TEXTBOOK_ROWS
 
     @property
+    def fewest_rows(self) -> int:
+        """The fewest rows whose figures the report gives."""
+        if not self.is_tiny:
+            return FEWEST_IN_GROUP
+        return _FEWEST_TO_AVERAGE if self.table.is_regression else 0
+
+    @property
+    def group_count(self) -> int:
+        """How many leaves have rows."""
+        return sum(value_of(self.tree, leaf).samples != 0 for leaf in leaves_of(self.tree))
+
+    @property
+    def other_table(self) -> Literal["test_table", "given_table"]:
+        """Whose rows `retested` counts."""
+        return "test_table" if self.evaluation and self.evaluation.method == "test" else "given_table"
+
+    @property
+    def is_cross_validated(self) -> bool:
+        """Whether other trees, made in the same way from part of the table, were tried in this one's place."""
+        return self.evaluation is not None and self.evaluation.method in ("folds", "part", "later")
+
+    @property
     def failure(self) -> Literal["nothing_predicts", "tree_fails"] | None:
         """Why the tree's groups are not to be believed, where cross-validation shows that."""
         if cross_validation_found_nothing(info_of(self.tree)) or (self.training and self.training.found_nothing):
             return "nothing_predicts"
         unseen = self.evaluation
-        if len(self.tree) == 1 or not unseen or unseen.method not in ("folds", "part") or unseen.rows < FEWEST_TO_TELL:
+        if len(self.tree) == 1 or not unseen or not self.is_cross_validated or unseen.rows < FEWEST_TO_TELL:
             return None
         if any(split.beyond_luck for split in self.splits):
             return "tree_fails" if unseen.association < _FAINT_PATTERN else None
         return "nothing_predicts" if unseen.association < _CLEAR_PATTERN else None
+
+
+class Giveaway(NamedTuple):
+    """A column that gives the answer almost alone, its AUC or R², and the findings without it."""
+
+    feature: str
+    score: float
+    without: Findings
+
+
+def screened(findings: Findings, test: Table | None) -> Findings:
+    """The findings of a learnt tree, with its strongest single differences if it failed, or else with any giveaway."""
+    assert findings.training
+    if findings.failure:
+        return replace(findings, differences=strongest_differences(findings.training.table))
+    if not (found := giveaway(findings.training)):
+        return findings
+    without = measure_training(found.without, _without(findings.table, found.without.table), test)
+    return replace(findings, giveaway=Giveaway(found.feature, found.score, without))
+
+
+def _without(table: Table, like: Table) -> Table:
+    return replace(table, features=tuple(column for column in table.features if column.name in like.columns))
 
 
 def measure_training(training: Training, table: Table, test: Table | None) -> Findings:
@@ -98,7 +151,7 @@ def measure_training(training: Training, table: Table, test: Table | None) -> Fi
         evaluation = evaluate(unseen, method, guess)
     progress.report("Measuring the tree")
     algorithm, by_leaves = training.algorithm, errors_that_chose_the_size(tree)
-    if algorithm.name == "cart" and not algorithm.cross_validates and algorithm.pruning not in HOLD_OUT_METHODS:
+    if algorithm.traits.two_way and not algorithm.cross_validates and algorithm.pruning not in HOLD_OUT_METHODS:
         by_leaves = errors_by_leaves(training)
     return Findings(
         tree=tree,
@@ -120,7 +173,8 @@ def measure_finished_tree(given: nx.DiGraph, shown: nx.DiGraph, table: Table, te
     counted, guess, by_leaves = recounted(given, table), _best_single_answer(shown), errors_that_chose_the_size(given)
     tried, retested = (table, counted) if test is None else (test, recounted(given, test))
     method: Method = "unknown" if test is None else "test"
-    if _was_learnt_from(given, retested):
+    # Whoever steered a tree may have gone by the rows that it counts, and its open parts were grown on them.
+    if _was_learnt_from(given, retested) or (info_of(shown).steered and _count_alike(shown, retested)):
         method = "training"
     has_both = method == "test" and _was_learnt_from(given, counted)
     # A bare dict has no answers to give where it is cut off.
@@ -133,7 +187,7 @@ def measure_finished_tree(given: nx.DiGraph, shown: nx.DiGraph, table: Table, te
         folds=1,
         on_training=evaluate([TreeTrial(given, table)], "training", guess) if has_both else None,
         retested=None if _count_alike(shown, retested) else retested,
-        splits=list(worth_of_splits(counted, table)),
+        splits=list(worth_of_splits(shown, table)),
         by_leaves=by_leaves,
         by_depth=errors_by_depth([TreeTrial(given, tried)], None, depth_of(given)) if has_depths else [],
     )

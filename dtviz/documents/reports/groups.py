@@ -1,22 +1,22 @@
 """The groups of rows that a report describes, and their figures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isclose, sqrt
 
-from dtviz.diagram.content.measure import rate_of, shown_counts, shows_weights
+import networkx as nx
+
+from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.groups import group_names
+from dtviz.diagram.content.measure import goes_by_median, rate_of, shown_counts, shows_weights, size_of
 from dtviz.diagram.content.model import Diagram
-from dtviz.documents.reports.findings import Findings
+from dtviz.documents.reports.findings import FEWEST_IN_GROUP, Findings
 from dtviz.table.values import Label
 from dtviz.tree.route import Router
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.values import Z_95, ClassValue, MeanValue, NodeValue, pooled, value_of, wilson_interval
 from dtviz.tree.walk import Node, is_leaf, leaves_of, root_of
 
-# A smaller group cannot be trusted, and its figures come close to showing single rows.
-FEWEST_IN_GROUP = 5
-# A tiny table has few groups that large. But the mean and spread of two rows would give both their values.
-_FEWEST_TO_AVERAGE = 3
 _MOST_LISTED = 40
 
 
@@ -31,7 +31,10 @@ class RowGroup:
     conditions: tuple[Condition, ...]
     label: Label | None
     value: NodeValue
-    retested: NodeValue | None
+    retested: NodeValue | None = None
+    letter: str = ""
+    name: str = ""
+    by_median: bool = False
 
     @property
     def rows(self) -> float:
@@ -40,21 +43,29 @@ class RowGroup:
     @property
     def size(self) -> float:
         """What its shares are shares of: its rows, or their weight."""
-        return (self.value.size if shows_weights(self.value) else self.value.samples) or 0
+        return size_of(self.value) or 0
 
     @property
     def level(self) -> float:
-        """Its rate or its mean."""
-        return _level_of(self.value, self.label)
+        """Its rate, its mean or its median."""
+        return self.level_in(self.value)
+
+    def level_in(self, value: NodeValue) -> float:
+        """The same measure of some other rows."""
+        if not isinstance(value, MeanValue):
+            return rate_of(value, self.label) or 0
+        if self.by_median and value.median is not None:
+            return value.median
+        return float((value.prediction if value.mean is None else value.mean) or 0)
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """The 95% interval of its level."""
+        """The 95% interval of its rate or mean."""
         value, level = self.value, self.level
-        rows = value.effective_samples if shows_weights(value) else value.samples
+        rows = value.effective_samples if shows_weights(value) or value.groups else value.samples
         if isinstance(value, ClassValue):
             return wilson_interval(level, rows) if rows else None
-        if not isinstance(value, MeanValue) or value.sd is None or not rows or rows < FEWEST_IN_GROUP:
+        if not isinstance(value, MeanValue) or self.by_median or value.sd is None or not rows or rows < FEWEST_IN_GROUP:
             return None
         margin = _student_95(rows - 1) * value.sd / sqrt(rows - 1)
         return level - margin, level + margin
@@ -62,7 +73,7 @@ class RowGroup:
 
 @dataclass(frozen=True)
 class GroupedRows:
-    """`groups` go from the highest level down, or class by class. Those that are too `small` to describe stand apart.
+    """`groups` go from the highest level down, or from the largest. Those that are too `small` to describe stand apart.
 
     Of a tree with many leaves, the groups are the ends of its picture, and `is_folded` is true.
     """
@@ -72,6 +83,7 @@ class GroupedRows:
     small: Sequence[RowGroup]
     is_folded: bool
     fewest_rows: int
+    leaves: int
 
     @property
     def has_one_scale(self) -> bool:
@@ -79,7 +91,7 @@ class GroupedRows:
         return self.everyone.label is not None or isinstance(self.everyone.value, MeanValue)
 
     def listed_and_rest(self) -> tuple[Sequence[RowGroup], Sequence[RowGroup]]:
-        """Of too many groups for a table, it lists those at both ends of the scale, or of the commonest classes."""
+        """Of too many groups for a table, it lists those at both ends of the scale, or the largest."""
         groups, excess = self.groups, max(len(self.groups) - _MOST_LISTED, 0)
         start = _MOST_LISTED // 2 if self.has_one_scale else _MOST_LISTED
         return [*groups[:start], *groups[start + excess :]], [*groups[start : start + excess], *self.small]
@@ -89,18 +101,31 @@ class GroupedRows:
         tolerance = 1e-9 * (self.groups[0].level - self.groups[-1].level)
         return [other for other in self.groups if abs(other.level - group.level) <= tolerance]
 
-    def extreme(self, sign: int) -> RowGroup:
-        """The highest group for a `sign` of 1, and the lowest for -1. Of several, it is the largest."""
-        return self.tied_with(self.groups[0 if sign > 0 else -1])[0]
+    @property
+    def differ(self) -> bool:
+        return len(self.tied_with(self.groups[0])) < len(self.groups)
 
-    def surest_extreme(self, sign: int) -> RowGroup:
-        """The same by the cautious end of each interval, since the very ends are often held by a few lucky rows."""
-        bounds = [
-            (min(sign * end for end in interval), group)
-            for group in self.groups
-            if (interval := group.interval) and sign * (group.level - self.everyone.level) > 0
-        ]
-        return max(bounds, key=lambda each: each[0])[1] if bounds else self.extreme(sign)
+    def excess(self, group: RowGroup) -> float:
+        """How many more cases, or how much more of the total, it has than it would at the overall level."""
+        return group.size * (group.level - self.everyone.level)
+
+    def standing_out(self, sign: int) -> RowGroup:
+        """The group with the largest excess for a `sign` of 1, or shortfall for -1. A few lucky rows have little."""
+        return max(self.groups, key=lambda group: float(f"{sign * self.excess(group):.10g}"))
+
+    def beyond(self, group: RowGroup, sign: int) -> list[RowGroup]:
+        """The groups that are higher for a `sign` of 1, or lower for -1: the furthest first, and small ones last."""
+        tied = self.tied_with(group)
+        others = [each for each in (*self.groups[::sign], *self.small) if each not in tied]
+        return [each for each in others if sign * (each.level - group.level) > 0]
+
+    def largest_by_class(self) -> list[RowGroup]:
+        """The largest group of each class, from the commonest class down."""
+        largest: dict[Label | None, RowGroup] = {}
+        for group in self.groups:
+            if group.rows > largest.setdefault(group.label, group).rows:
+                largest[group.label] = group
+        return sorted(largest.values(), key=lambda group: -self.overall(group))
 
     def together(self, groups: Sequence[RowGroup]) -> RowGroup:
         retested = [each.retested for each in groups if each.retested]
@@ -112,11 +137,29 @@ class GroupedRows:
         value = group.retested
         if value is None or not value.samples or value.samples < self.fewest_rows:
             return None
-        return _level_of(value, group.label)
+        return (
+            None if group.by_median and isinstance(value, MeanValue) and value.median is None else group.level_in(value)
+        )
+
+    def retested_share(self, group: RowGroup) -> float:
+        sizes = [size_of(each.retested) or 0 if each.retested else 0 for each in (group, self.everyone)]
+        return sizes[0] / sizes[1]
+
+    def change_by_mix(self) -> float:
+        """The part of the overall change that is due to the groups' shares, by Kitagawa's decomposition."""
+
+        def midway(group: RowGroup) -> float:
+            now = group.retested
+            return (group.level + group.level_in(now)) / 2 if now and now.samples else group.level
+
+        return sum(
+            (self.retested_share(group) - self.share_of_rows(group)) * (midway(group) - midway(self.everyone))
+            for group in (*self.groups, *self.small)
+        )
 
     def overall(self, group: RowGroup) -> float:
         """The level among all the rows, to compare the group's with."""
-        return _level_of(self.everyone.value, group.label)
+        return group.level_in(self.everyone.value)
 
     def share_of_rows(self, group: RowGroup) -> float:
         return group.size / self.everyone.size
@@ -129,33 +172,41 @@ class GroupedRows:
         return self.lift(group) * self.share_of_rows(group)
 
 
-def grouped_rows(findings: Findings, picture: Diagram, positive: Label | None) -> GroupedRows:
-    tree, retested = findings.tree, findings.retested
+def group_at(tree: nx.DiGraph, node: Node, label: Label | None, retested: nx.DiGraph | None = None) -> RowGroup:
+    again = None if retested is None else value_of(retested, node)
+    return RowGroup(node, conditions_to(tree, node), label, value_of(tree, node), again, by_median=goes_by_median(tree))
 
-    def group(node: Node, label: Label | None) -> RowGroup:
-        again = None if retested is None else value_of(retested, node)
-        return RowGroup(node, conditions_to(tree, node), label, value_of(tree, node), again)
 
+def grouped_rows(
+    tree: nx.DiGraph,
+    positive: Label | None,
+    fewest: int,
+    retested: nx.DiGraph | None = None,
+    picture: Diagram | None = None,
+) -> GroupedRows:
+    """The leaves, or the ends of the `picture` if those are too many. Groups of under `fewest` rows stand apart."""
     ends = [leaf for leaf in leaves_of(tree) if value_of(tree, leaf).samples]
-    if len(ends) > _MOST_LISTED:
+    if picture and len(ends) > _MOST_LISTED:
         parents = {box.parent for box in picture.boxes}
         ends = [node for index, box in enumerate(picture.boxes) if index not in parents for node in box.nodes]
         ends = [node for node in ends if value_of(tree, node).samples]
-    groups = [group(node, _own_class(value_of(tree, node)) if positive is None else positive) for node in ends]
-    everyone = group(root_of(tree), positive)
-    # The sorts are stable, so of groups that tie the largest comes first.
-    groups.sort(key=lambda each: -round(each.rows, 6))
-    if findings.table.is_regression:
-        groups.sort(key=lambda each: -each.level)
-    elif positive is not None:
-        groups.sort(key=lambda each: -float(f"{each.level:.12g}"))
-    else:
-        groups.sort(key=lambda each: (-_level_of(everyone.value, each.label), str(each.label)))
-    fewest = FEWEST_IN_GROUP
-    if findings.is_tiny:
-        fewest = _FEWEST_TO_AVERAGE if findings.table.is_regression else 0
+    labels = (_own_class(value_of(tree, node)) if positive is None else positive for node in ends)
+    groups = [group_at(tree, node, label, retested) for node, label in zip(ends, labels, strict=True)]
+    everyone = group_at(tree, root_of(tree), positive, retested)
+    if all(is_leaf(tree, node) for node in ends):
+        names = group_names(tree, positive)
+        groups = [
+            replace(each, letter=names[each.node].letter, name=printable(names[each.node].name or ""))
+            for each in groups
+        ]
+        groups.sort(key=lambda each: (len(each.letter), each.letter))
+    else:  # only leaves have letters
+        groups.sort(key=lambda each: (-each.level if positive is not None or each.label is None else 0, -each.size))
+        groups = [replace(each, letter=str(number)) for number, each in enumerate(groups, 1)]
     large, small = [each for each in groups if each.rows >= fewest], [each for each in groups if each.rows < fewest]
-    return GroupedRows(everyone, large, small, not all(is_leaf(tree, node) for node in ends), fewest)
+    return GroupedRows(
+        everyone, large, small, not all(is_leaf(tree, node) for node in ends), fewest, len(leaves_of(tree))
+    )
 
 
 def missing_values_in(findings: Findings, group: RowGroup) -> dict[Label, float]:
@@ -169,12 +220,6 @@ def missing_values_in(findings: Findings, group: RowGroup) -> dict[Label, float]
     if not isclose(counts.sum(), group.rows):  # a saved tree counts other rows than those at hand
         return {}
     return {feature: float(counts @ table.columns[str(feature)].missing[rows]) for feature in features}
-
-
-def _level_of(value: NodeValue, label: Label | None) -> float:
-    if isinstance(value, MeanValue):
-        return float((value.prediction if value.mean is None else value.mean) or 0)
-    return rate_of(value, label) or 0
 
 
 def _own_class(value: NodeValue) -> Label | None:

@@ -11,10 +11,15 @@ from dtviz.diagram.content.provenance import name_of_predictions
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style, restyled
 from dtviz.documents.reports.command import call_with
-from dtviz.documents.reports.findings import Findings, measure_finished_tree, measure_training
-from dtviz.documents.reports.groups import FEWEST_IN_GROUP
+from dtviz.documents.reports.findings import (
+    FEWEST_IN_GROUP,
+    Findings,
+    measure_finished_tree,
+    measure_training,
+    screened,
+)
 from dtviz.documents.reports.options import ReportOptions
-from dtviz.documents.reports.report import Report, compose, drawing_for
+from dtviz.documents.reports.report import Report
 from dtviz.documents.request import request
 from dtviz.errors import OptionError, TreeError
 from dtviz.files import input_files
@@ -44,7 +49,7 @@ def report_on_table(source: Any, style: Style | None, options: dict[str, Any]) -
     test = None if asked.own.test is None else read_matching(asked.own.test, asked.table, **asked.reading)
     training = train(asked.table, asked.learning, asked.reading)
     Wording(training.tree, asked.style, training.table)  # refuses a misspelt name before the long work
-    findings = measure_training(training, asked.table, test)
+    findings = screened(measure_training(training, asked.table, test), test)
     if test is not None and not findings.by_leaves:
         reject_idle_seed(training)
     _note_tiny_groups(findings)
@@ -122,12 +127,10 @@ def _report(findings: Findings, sources: Mapping[str, Any], style: Style, option
     arguments = {name: value for name, value in sources.items() if value is not None}
     for group in (ReadOptions(**pick(ReadOptions, options)), LearnOptions(**pick(LearnOptions, options)), style, own):
         arguments |= {name: getattr(group, name) for name in given_options(group)}
-    drawing = drawing_for(findings, style)
-    content = compose(findings, drawing, style.title, own.page)
     inputs = input_files(arguments, sources["source"], sources.get("data"))
     existing = "model" if hasattr(sources["source"], "predict") else "tree"
     call = call_with(arguments, existing if "data" in sources else "data")
-    return Report(findings.tree, findings.evaluation, content, drawing, own, call, inputs)
+    return Report(findings, style, own, call, inputs)
 
 
 def _note_tiny_groups(findings: Findings) -> None:

@@ -7,8 +7,8 @@ from dtviz.documents.formats import DOCUMENT_SUFFIXES, FORMATS
 from dtviz.errors import OptionError
 from dtviz.options import normalise, option, option_text
 
-REPORT_SUFFIXES = DOCUMENT_SUFFIXES
-_TEMPLATE_SUFFIXES = [each.template for each in FORMATS.values() if each.template and each.documents]
+REPORT_SUFFIXES = DOCUMENT_SUFFIXES | {".pptx": "pptx"}
+_TEMPLATE_SUFFIXES = [each.template for each in FORMATS.values() if each.template]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class ReportOptions:
         None, "A table of unseen rows to measure on. Default: cross-validation.", "FILE", annotation="Any"
     )
     page: str = option("a4", "The paper of PDF, DOCX and LaTeX.", choices=("a4", "letter"))
-    template: str | None = option(None, "Your own template: .html, .typ (for PDF), .md or .docx.", "FILE")
+    template: str | None = option(None, "Your own template: .html, .typ (for PDF), .md, .docx or .pptx.", "FILE")
 
     def __post_init__(self) -> None:
         normalise(self)

@@ -3,25 +3,25 @@
 import logging
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
-
 from dtviz import progress
 from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.model import Diagram
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.diagram.style import PAGE_POINTS, Style, View
 from dtviz.documents.formats import FORMATS, Setup, notebook_bundle, write
 from dtviz.documents.inline import typed
-from dtviz.documents.model import TEXT_WIDTH, Block, Document, Illustration, Section, TextTable
+from dtviz.documents.model import TEXT_WIDTH, Block, Document, Illustration, Section, SlideShow, TextTable
 from dtviz.documents.paper import tree_within
 from dtviz.documents.reports.command import ReportCall
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.groups import grouped_rows
 from dtviz.documents.reports.options import REPORT_SUFFIXES, ReportOptions
+from dtviz.documents.reports.sections.change import change_section
 from dtviz.documents.reports.sections.charts import ChartMaker
 from dtviz.documents.reports.sections.data import data_section, how_to_remake, settings_section
 from dtviz.documents.reports.sections.quality import quality_section
@@ -33,41 +33,76 @@ from dtviz.documents.reports.wording import ReportWording
 from dtviz.export.html import viewer_values
 from dtviz.export.output import Output
 from dtviz.files import PathLike
-from dtviz.learn.evaluation.scores import Evaluation
+from dtviz.graphics.scene import Scene
 from dtviz.options import given_options, option_text
 
 _MOST_EXPLORED = 1_500
+_SMALLEST_ON_SLIDES = 12
 # The height of a page that is not for the tree: the margins, a heading, a paragraph and a caption.
 _AROUND_THE_TREE = 235
 _JARGON = {"entropy", "gain", "gini"}
 
 
-@dataclass(eq=False, repr=False)
 class Report(Output):
-    """Make one with `report`; then `save` it, `render` it or let a notebook show it.
+    """Make one with `report`; then `save` it, `render` it or let a notebook show it. As .pptx it is a deck of findings.
 
     `tree` is the graph, and `evaluation` holds the predictions that its quality was measured by.
     """
 
     suffixes = REPORT_SUFFIXES
 
-    tree: nx.DiGraph
-    evaluation: Evaluation | None
-    _content: Document
-    _drawing: Drawing
-    _options: ReportOptions
-    _call: ReportCall
-    inputs: Sequence[PathLike] = ()
+    def __init__(
+        self, findings: Findings, style: Style, options: ReportOptions, call: ReportCall, inputs: Sequence[PathLike]
+    ) -> None:
+        progress.report("Writing the report")
+        self.tree, self.evaluation, self.inputs = findings.tree, findings.evaluation, inputs
+        self._findings, self._options, self._call = findings, options, call
+        self._drawing = drawing = _drawing_for(findings, style)
+        self._wording = wording = ReportWording(drawing)
+        paper = Paper(TEXT_WIDTH, PAGE_POINTS[options.page][1] - _AROUND_THE_TREE, 3, 8, 9.9, plain=True)
+        diagram, scene = tree_within(drawing, paper)
+        self._grouped = grouped_rows(findings.tree, wording.positive, findings.fewest_rows, findings.retested, diagram)
+        self._content = Document(*_titles(findings, style, wording), wording.words.lang, self._sections(diagram, scene))
+
+    def _sections(self, diagram: Diagram, scene: Scene) -> tuple[Section, ...]:
+        findings, grouped, wording = self._findings, self._grouped, self._wording
+        charts = ChartMaker(self._drawing.fonts, self._drawing.describer.labeller.theme, wording.words.lang)
+        blocks = {
+            "summary": summary_section(findings, grouped, wording),
+            "importance": importance_section(findings, charts, wording),
+            "tree": tree_section(findings, diagram, scene, wording),
+            "rules": rules_section(findings, grouped, wording),
+            "change": change_section(findings, grouped, wording),
+            "quality": quality_section(findings, charts, wording),
+            "size": size_section(findings, charts, wording),
+            "data": data_section(findings, wording),
+            "settings": settings_section(findings, wording),
+        }
+        sections = (Section(name, wording.say(f"{name}.heading"), tuple(each)) for name, each in blocks.items())
+        return tuple(each for each in sections if each.blocks)
 
     def content(self, suffix: str = ".html") -> Document:
         """What every format says. Only the command that makes it again depends on the suffix."""
-        wording = ReportWording(self._drawing)
+        wording = self._wording
         call = self._call if self._template(self.suffixes[suffix]) else self._call.without("template")
         *sections, last = self._content.sections
         sections.append(replace(last, blocks=(*last.blocks, *how_to_remake(call, suffix, wording))))
         return replace(self._content, sections=_numbered(sections, wording))
 
+    def slides(self) -> SlideShow:
+        """The deck of findings, fitted to the placeholders of the PowerPoint template if there is one."""
+        from dtviz.documents.reports.deck import FindingsDeck
+        from dtviz.documents.writers.pptx_master import open_master
+
+        master = open_master(self._template("pptx"), self._drawing.describer.labeller.theme.background)
+        frame, smallest = master.frame, _SMALLEST_ON_SLIDES / min(master.scale, 1)
+        return FindingsDeck(self._findings, self._grouped, self._wording, self._drawing, frame, smallest).show(
+            self._content
+        )
+
     def _write(self, format: str) -> str | bytes:
+        if not FORMATS[format].documents:
+            return write(self.slides(), format, self._setup(format))
         content = self.content(next(suffix for suffix, name in self.suffixes.items() if name == format))
         return write(content, format, self._setup(format))
 
@@ -85,7 +120,7 @@ class Report(Output):
         unused = [] if self._template(format) else ["template"]
         if format == "markdown":
             unused += ["page", "font"]
-        elif format == "docx" and self._template(format):
+        elif format == "pptx" or (format == "docx" and self._template(format)):
             unused.append("page")
         return [name for name in unused if name in self._call.arguments]
 
@@ -108,7 +143,7 @@ def _numbered(sections: Sequence[Section], wording: ReportWording) -> tuple[Sect
     return tuple(replace(section, blocks=tuple(map(with_label, section.blocks))) for section in sections)
 
 
-def drawing_for(findings: Findings, style: Style) -> Drawing:
+def _drawing_for(findings: Findings, style: Style) -> Drawing:
     """The title heads the report and not its picture, whose nodes show no entropy unless that is asked for."""
     if "digits" in given_options(style) and _JARGON.isdisjoint(style.named):
         logging.getLogger("dtviz").warning(
@@ -116,34 +151,25 @@ def drawing_for(findings: Findings, style: Style) -> Drawing:
             f"Add {option_text('show', '+entropy')}."
         )
     table = findings.counted_table
-    drawing = Drawing(findings.tree, replace(style, title=None), View(), table)
+    style = replace(style, title=None)
+    drawing = Drawing(findings.tree, style, View(), table, tested=findings.retested)
     shown = drawing.describer.labeller.show
     if unasked := (shown & _JARGON) - set(style.named):
-        return Drawing(findings.tree, replace(style, title=None, show=tuple(sorted(shown - unasked))), View(), table)
+        style = replace(style, show=tuple(sorted(shown - unasked)))
+        return Drawing(findings.tree, style, View(), table, tested=findings.retested)
     return drawing
 
 
-def compose(findings: Findings, drawing: Drawing, title: str | None, page: str) -> Document:
-    progress.report("Writing the report")
-    wording = ReportWording(drawing)
-    charts = ChartMaker(drawing.fonts, drawing.describer.labeller.theme, wording.words.lang)
-    paper = Paper(TEXT_WIDTH, PAGE_POINTS[page][1] - _AROUND_THE_TREE, 3, 8, 9.9, plain=True)
-    diagram, scene = tree_within(drawing, paper)
-    grouped = grouped_rows(findings, diagram, wording.positive)
-    items = {
-        "summary": summary_section(findings, grouped, wording),
-        "importance": importance_section(findings, charts, wording),
-        "tree": tree_section(findings, diagram, scene, wording),
-        "rules": rules_section(findings, grouped, wording),
-        "quality": quality_section(findings, charts, wording),
-        "size": size_section(findings, charts, wording),
-        "data": data_section(findings, wording),
-        "settings": settings_section(findings, wording),
-    }
-    sections = (Section(name, wording.say(f"{name}.heading"), tuple(each)) for name, each in items.items())
-    table = findings.table
-    source = wording.say("named_table" if table.name != "table" else "unnamed_table", name=printable(table.name))
-    subtitle = wording.say("learnt_from" if findings.training else "tried_on", table=source, count=table.samples)
-    question = wording.say("imitation_title" if findings.imitates else "title", target=wording.target)
-    heading = printable(title or question)
-    return Document(heading, subtitle, wording.words.lang, tuple(each for each in sections if each.blocks))
+def _titles(findings: Findings, style: Style, wording: ReportWording) -> tuple[str, str]:
+    """The title and the subtitle."""
+    say, table = wording.say, findings.table
+    source = say("named_table" if table.name != "table" else "unnamed_table", name=printable(table.name))
+    rows = wording.rows_from(table.samples, table.group_count)
+    subtitle = say("learnt_from" if findings.training else "tried_on", table=source, rows=rows)
+    if findings.imitates:
+        question = say("imitation_title", target=wording.target)
+    elif wording.outcome_words and wording.positive is not None:
+        question = say("title_outcome", outcome=wording.outcome_words)
+    else:
+        question = say("title", target=wording.target)
+    return printable(style.title or question), subtitle

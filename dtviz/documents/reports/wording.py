@@ -2,24 +2,39 @@
 
 import re
 from collections.abc import Sequence
-from math import floor, isnan, log10
-from typing import Any
+from dataclasses import replace
+from math import isnan
+from typing import Any, NamedTuple
 
-from dtviz.diagram.content.formatting import fixed, mean_text, percent_text
-from dtviz.diagram.content.measure import shows_weights
+import networkx as nx
+
+from dtviz.diagram.content.formatting import fixed, percent_text
+from dtviz.diagram.content.measure import goes_by_median, shows_weights
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
-from dtviz.documents.inline import keeping_spans, typed
+from dtviz.diagram.style import View
+from dtviz.documents.inline import keeping_spans, spans_of, typed
 from dtviz.documents.model import Cells
+from dtviz.documents.reports.groups import RowGroup
 from dtviz.learn.evaluation.scores import Evaluation
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
-from dtviz.tree.values import value_of
+from dtviz.tree.values import MeanValue, NodeValue, value_of
 from dtviz.tree.walk import root_of
 
 NO_FIGURE = "–"
 _LONGEST_NAME = 80
 _MOST_CONDITIONS, _MOST_VALUES = 12, 6
+# A noun that takes a plain s, or any Chinese one, and then a word for its number.
+_ENGLISH_ID = re.compile(r"([A-Za-z][a-z]+[^\Whsxyz_\d])(?:[ _.-](?i:id|no|number|code)|I[Dd])")
+_CHINESE_ID = re.compile(r"([\u4e00-\u9fff]{2,})(?:编号|号码|代码|ID)")
+
+
+class SummaryPoint(NamedTuple):
+    """A few words that open a point, and the rest of it."""
+
+    lead: str
+    text: str
 
 
 class ReportWording(Wording):
@@ -28,9 +43,26 @@ class ReportWording(Wording):
     def __init__(self, drawing: Drawing) -> None:
         describer = drawing.describer
         super().__init__(describer.tree, describer.style, drawing.table)
-        self._clip, self._measure = _short, describer.measure
+        self._drawing, self._clip, self._measure = drawing, _short, describer.measure
         self.is_weighted = shows_weights(value_of(describer.tree, root_of(describer.tree)))
         self.predicts_means = not self._measure or self._measure.is_mean
+        self.by_median = goes_by_median(describer.tree)
+        self.people = self._people(drawing.table.group_column) if drawing.table and drawing.table.group_column else ""
+
+    def _people(self, column: str) -> str:
+        """What the column that groups the rows counts: `patients` for `patient_id`, or else `values of ward`."""
+        name = self.name(column)
+        if (english := _ENGLISH_ID.fullmatch(name)) and self.words.lang == "en":
+            return f"{english[1].lower()}s"
+        if (chinese := _CHINESE_ID.fullmatch(name)) and self.words.lang == "zh":
+            return chinese[1]
+        return self.say("values_of", column=name)
+
+    def of(self, tree: nx.DiGraph) -> "ReportWording":
+        """The same wording for another tree from the same table."""
+        drawing = self._drawing
+        style = replace(drawing.style, lang=self.words.lang, layout=None, show=())
+        return ReportWording(Drawing(tree, style, View(), drawing.table, drawing.fonts))
 
     def say(self, key: str, /, **values: Any) -> str:
         return keeping_spans(self.words(f"report.{key}", **values), values.values())
@@ -38,12 +70,88 @@ class ReportWording(Wording):
     def sentences(self, *sentences: str) -> str:
         return keeping_spans(super().sentences(*sentences), sentences)
 
+    @property
+    def rows_heading(self) -> str:
+        return self.words("column.rows")
+
+    @property
+    def level_heading(self) -> str:
+        return self.say("rules.median" if self.by_median else "rules.mean" if self.info.is_regression else "rules.rate")
+
+    def rows_in(self, value: NodeValue) -> str:
+        """A node's rows, where one that missing values share counts as whole."""
+        return self.rows_from(max(round(value.samples or 0), 1), value.groups)
+
+    def rows_from(self, rows: int, people: int | None) -> str:
+        """`916 visits`, and how many people they are from if each has several."""
+        if not (people and self.people):
+            return self.rows(rows)
+        return self.say("rows_from", rows=self.rows(rows), count=people, people=self.people)
+
+    def group(self, group: RowGroup) -> str:
+        """`group A`, with its name if it has one."""
+        return (
+            self.say("named_group", letter=group.letter, name=_short(group.name))
+            if group.name
+            else self.groups([group])
+        )
+
+    def groups(self, groups: Sequence[RowGroup]) -> str:
+        """`groups A and B`."""
+        return self.say("groups", count=len(groups), letters=self.listing([each.letter for each in groups]))
+
+    def letter_and_name(self, group: RowGroup) -> str:
+        return self.say("letter_and_name", letter=group.letter, name=_short(group.name)) if group.name else group.letter
+
+    def measured(self, label: Label | None) -> str:
+        """What a level is: `the rate of Churn = Yes`, `the share that left`, or `the average price`."""
+        if label is None:
+            return self.say("measure.median" if self.by_median else "measure.mean", target=self.target)
+        return self.about("measure.rate", label)
+
+    def cases(self, label: Label) -> str:
+        """`the cases of Churn = Yes`, or `the customers that left`."""
+        return self.about("measure.cases", label)
+
+    def level_in(self, group: RowGroup) -> str:
+        """The sentence that gives a group's size and level: `70% of these 916 customers left.`"""
+        figures = {"rows": self.rows_in(group.value), "level": self.level(group.level)}
+        if group.label is not None and not self.is_weighted:
+            return self.about("measure.share_of", group.label, **figures)
+        return self.sentences(
+            self.say("measure.level_in", measure=self.measured(group.label), **figures), self.middle_of(group.value)
+        )
+
+    def middle_of(self, value: NodeValue) -> str:
+        """Sentences on the middle half and the mean, to go beside a median."""
+        if not self.by_median or not isinstance(value, MeanValue) or value.mean is None:
+            return ""
+        ends = dict(zip(("low", "high"), map(self.level, value.quartiles or ()), strict=False))
+        half = self.say("measure.quartiles", **ends) if ends else ""
+        return self.sentences(half, self.say("measure.mean_beside", mean=self.level(value.mean)))
+
+    def about(self, key: str, label: Label, **values: str) -> str:
+        """A phrase about a class, in the user's words for the outcome if it is that class."""
+        if self.outcome_words and label == self.positive:
+            return self.say(f"{key}_outcome", outcome=self.outcome_words, **values)
+        return self.say(key, case=self.equation(label), **values)
+
+    def rate_decimals(self, everyone: RowGroup) -> int:
+        return 1 if everyone.level >= 0.01 else 2
+
+    def overall_level(self, everyone: RowGroup, level: float | None = None) -> str:
+        """The level of all the rows, or another `level` to set beside it. A rate gets a decimal more than a group's."""
+        level = everyone.level if level is None else level
+        return self.level(level) if everyone.label is None else percent(level, self.rate_decimals(everyone))
+
     def whole(self, is_weighted: bool) -> str:
         """What a share is a share of."""
         return self.say("the_weight" if is_weighted else "the_rows")
 
     def rows_tested(self, evaluation: Evaluation) -> str:
-        return self.say("unseen_rows" if evaluation.is_unseen else "given_rows")
+        return self.say(
+            "later_rows" if evaluation.method == "later" else "unseen_rows" if evaluation.is_unseen else "given_rows"
+        )
 
     def class_name(self, label: Label) -> str:
         """A class as it can stand in a sentence: `Adelie`, but `Status = good` where it is one of two."""
@@ -66,9 +174,7 @@ class ReportWording(Wording):
         return f"{'0' if start.startswith('<') else start.removesuffix('%')}–{'100%' if end.startswith('>') else end}"
 
     def ticks(self, steps: Sequence[float]) -> tuple[tuple[float, str], ...]:
-        """An axis in the target's units. Round numbers need none of a mean's decimals."""
-        decimals = max(0, -floor(log10(steps[1] - steps[0]) + 1e-6))
-        return tuple((step, mean_text(step, decimals, self.info.target_kind or "number")) for step in steps)
+        return tuple((step, self.tick(step)) for step in steps)
 
     def capped(self, rows: Sequence[Cells], most: int) -> tuple[Cells, ...]:
         """A table's rows, cut short with a count of the rest."""
@@ -80,6 +186,11 @@ class ReportWording(Wording):
         texts = self.clipped(_short, _MOST_VALUES if long else None).condition_texts(conditions, long=long)
         rule = self.all_of(texts, long=long, most=most)
         return rule if long else keeping_spans(rule, [typed(text, "condition") for text in texts])
+
+
+def capital(sentence: str) -> str:
+    """A sentence of dtviz's own, with its first letter in upper case."""
+    return keeping_spans(sentence[:1].upper() + sentence[1:], [typed(*span) for span in spans_of(sentence)[1:]])
 
 
 def percent(share: float, decimals: int = 1) -> str:

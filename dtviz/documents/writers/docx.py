@@ -9,11 +9,10 @@ from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT, WD_ROW_HEIGHT_RULE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
 from docx.oxml import parse_xml
 from docx.shared import Pt
-from rich.cells import cell_len
 
 from dtviz.documents import model
 from dtviz.documents.formats import Setup
-from dtviz.documents.inline import spans_of
+from dtviz.documents.inline import spans_of, unbroken
 from dtviz.documents.math.markup import OMML_NAMESPACE, omml
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.writers.docx_styles import BULLET, CELL, COMMAND, NUMBERED, TABLE, element, empty_document
@@ -22,8 +21,6 @@ from dtviz.graphics.backends.typst import png_bytes
 
 _DPI = 400
 _GAP, _CAPTION_HEIGHT, _FORM_ROW = 12, 60, 24
-# Word would cut a longer run without spaces anywhere, if its column were narrow.
-_LONGEST_UNBROKEN = 24
 
 
 def write(content: model.Document, setup: Setup) -> bytes:
@@ -185,8 +182,7 @@ class WordBody:
 
 def _add_runs(paragraph: Any, text: str, bold: bool = False, size: float = model.TABLE_TEXT) -> None:
     """A run for each span. `size` is left to the paragraph's style, unless it is that of a small table's text."""
-    for span in spans_of(text):
-        is_unbroken = span.kind == "condition" and cell_len(span.text) <= _LONGEST_UNBROKEN
-        run = paragraph.add_run(span.text.replace(" ", "\xa0") if is_unbroken else span.text)
+    for span in spans_of(unbroken(text)):
+        run = paragraph.add_run(span.text)
         run.bold = bold or span.kind == "strong" or None
         run.font.size = None if size == model.TABLE_TEXT else Pt(size)

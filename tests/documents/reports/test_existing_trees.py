@@ -29,7 +29,7 @@ def test_the_training_table_is_no_test_table(tree, bank, read):
 def test_other_rows_may_be_training_rows(tree, bank, read):
     reader = read(tree, data=bank)
     assert "The tree may have learnt from these rows." in reader.summary and "not seen" not in reader.summary
-    assert (reader.groups[-1]["Rows"], reader.groups[-1]["Rows here"]) == ("2,261", "4,521")
+    assert (reader.groups[-1]["Rows"], reader.tables("change")[0][-1]["Rows (test)"]) == ("2,261", "4,521")
     assert reader.report.evaluation.accuracy == pytest.approx(dtviz.predict(tree, bank).accuracy)
 
 

@@ -36,9 +36,9 @@ def test_a_numeric_target_in_every_format(houses, text_snapshot):
         texts = [" ".join(page.extract_text() for page in document.pages)]
     texts += [Document(BytesIO(report.render("docx"))).element.xml, report.render("html").decode()]
     rules = Document(BytesIO(report.render("docx"))).tables[0]
-    assert rules.cell(0, 1).text == "Rows" and rules.columns[1].width.pt > 35  # 25.3 pt in Arial Bold, and the margins
+    assert rules.cell(0, 2).text == "Rows" and rules.columns[2].width.pt > 35  # 25.3 pt in Arial Bold, and the margins
     rmse = f"{report.evaluation.errors.rmse:.1f}"
-    assert all("Highest average" in text and rmse in text for text in texts)
+    assert all("Group A is highest" in text and rmse in text for text in texts)
 
 
 def test_nothing_private_gets_into_a_report():

@@ -44,10 +44,13 @@ def test_a_test_table_gives_each_group_its_rate_on_unseen_rows(read, bank):
     reader = read(training, test=test, max_depth=2)
     rates = by_leaf(reader.report, training).subscribed.agg(lambda part: (part == "yes").mean())
     tested = by_leaf(reader.report, test)
-    for row, leaf in zip(reader.groups[:-1], rates.sort_values(ascending=False).index, strict=True):
+    (changes,) = reader.tables("change")
+    for row, leaf in zip(changes[:-1], rates.sort_values(ascending=False).index, strict=True):
         cases = tested.get_group(leaf).subscribed == "yes"
-        assert number(row["Test rows"]) == len(cases) and shown_as(cases.mean(), row["Test rate"])
-    assert f"In the test table it is {reader.groups[0]['Test rate']}" in reader.points[0]
+        assert number(row["Rows (test)"]) == len(cases) and shown_as(cases.mean(), row["Rate (test)"])
+        assert shown_as(len(cases) / len(test), row["Share (test)"])
+    leader = next(row for row in changes if row["Group"] == reader.points[0].split()[1])
+    assert f"In the test table it is {leader['Rate (test)']}" in reader.points[0]
     predicted = dtviz.predict(reader.report.tree, test)
     chances = predicted.probabilities[:, predicted.labels.index("yes")]
     assert shown_as(metrics.roc_auc_score(test.subscribed == "yes", chances), reader.tables("quality")[0][0]["AUC"])

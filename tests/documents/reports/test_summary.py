@@ -12,21 +12,37 @@ import dtviz
 from support import PROJECT, reference
 
 
-def test_the_summary_leads_with_the_highest_and_lowest_groups(bundled):
+def test_the_summary_leads_with_the_groups_that_stand_out(bundled):
     reader = bundled("bank")
-    for point, group in zip(reader.points, (reader.groups[0], reader.groups[-2]), strict=False):
-        assert f": {group['Rate']}." in point and f"the {group['Rows']} rows" in point
-    assert re.search(r"subscribed = yes is highest in the \d+ rows where last campaign is success", reader.points[0])
+    by_letter = {row["Group"]: row for row in reader.groups}
+    for point in reader.points[:2]:
+        group = by_letter[point.split()[1]]
+        assert f"at {group['Rate']}." in point and f"{group['Rate']} of these {group['Rows']} rows have" in point
+    assert "last campaign is success" in reader.points[0]
     assert not re.search("entropy|gini|sample|leaf|node", reader.summary, re.I)
 
 
-def test_a_few_lucky_rows_do_not_lead_the_summary(read):
+def test_a_few_lucky_rows_do_not_lead_and_the_leader_is_not_called_highest(read):
     lines = {"few": (6, 0), "high": (180, 20), "low": (20, 180), "rare": (0, 7)}
     rows = [{"x": x, "y": y} for x, (yes, no) in lines.items() for y in ["yes"] * yes + ["no"] * no]
-    highest, lowest, *_ = read(rows).points
-    assert highest.startswith("Most likely: 90%. The rate of y = yes is most clearly high in the 200 rows where x is h")
-    assert highest.endswith("One other group is higher still, but its figure is less certain.")
-    assert lowest.startswith("Least likely: 10%.") and "One other group is lower still" in lowest
+    high, low, *_ = read(rows, algorithm="id3").points
+    assert high.startswith("Group B stands out, at 90%. Here x is high. 90% of these 200 rows have y = yes.")
+    assert high.endswith("One smaller group is higher still: group A, at 100% in 6 rows.")
+    assert low.startswith("Group C is low, at 10%.") and "lower still: group D, at 0% in 7 rows" in low
+
+
+@pytest.mark.parametrize(
+    ("words", "title", "sentence"),
+    [
+        (("customers", "left"), "Which customers left?", "70% of these 916 customers left."),
+        (("客户", "流失"), "哪些客户流失？", "这 916 名客户中，有 70% 流失。"),
+    ],
+)
+def test_the_readers_words(words, title, sentence, read):
+    outline, telco = reference("../cases/outlines/churn.tree"), reference("data/telco.csv")
+    reader = read(outline, data=telco, noun=words[0], outcome=words[1])
+    assert reader.report.content().title == title
+    assert sentence in reader.points[0] and "New on fibre" in reader.points[0]
 
 
 def test_a_low_ceiling_on_the_gains_is_given(read, bundled):
@@ -39,42 +55,45 @@ def test_a_group_that_is_mostly_missing_values_says_so(read):
     lines = [(None, "yes", 40), (50, "yes", 5), (20, "no", 60), (30, "no", 60)]
     rows = [{"bmi": bmi, "ill": ill, "n": count} for bmi, ill, count in lines]
     highest = read(rows, "ill", count="n", numeric="bmi", algorithm="cart").points[0]
-    assert "45 rows where bmi is over 40 or is missing" in highest
-    assert "In 40 of those rows, bmi is missing." in highest
+    assert "Here bmi is over 40 or is missing. 100% of these 45 rows" in highest
+    assert "In 40 of them, bmi is missing." in highest
 
 
 def test_another_class_of_interest(read):
     summary = read("weather", positive="no").summary
-    assert "play = no is highest in the 3 rows where outlook is sunny, and humidity is high" in summary
+    assert "outlook is sunny, and humidity is high. 100% of these 3 rows have play = no." in summary
     assert "AUC" in read("contact-lenses", positive="hard").summary
 
 
 def test_many_classes_each_get_their_main_group(bundled):
     assert bundled("contact-lenses").points[0] == (
-        "contact-lenses = none. Its main group is the 12 rows where tear-prod-rate is reduced. "
-        "Its rate there is 100%, and that group holds 80% of all its cases."
+        "contact-lenses = none. It is mainly in group A, where tear-prod-rate is reduced. "
+        "100% of these 12 rows have contact-lenses = none. They are 80% of all its cases."
     )
 
 
 def test_conditions_read_as_words(read):
     days = pd.date_range("2024-01-01", periods=12).strftime("%Y-%m-%d")
     rows = [{"joined": day, "left": "yes" if 3 < n < 9 else "no"} for n, day in enumerate(days)] * 2
-    assert "10 rows where joined is after 2024-01-04 but on or before 2024-01-09" in read(rows).points[0]
+    assert "Here joined is after 2024-01-04 but on or before 2024-01-09" in read(rows).points[0]
 
 
 def test_a_rule_rules_values_out_where_the_picture_says_any_other(read):
     ways = ["bank transfer", "credit card", "mailed cheque", "cash"]
     reader = read([{"pays": way, "left": "yes" if way == "cash" else "no"} for way in ways] * 20, algorithm="cart")
     assert [row["Rule"] for row in reader.groups[:2]] == ["pays = cash", "pays ≠ cash"]
-    assert "where pays is not cash." in reader.points[1]
+    assert "Here pays is not cash." in reader.points[1]
 
 
 def test_a_rare_class_is_judged_by_its_ranking(read):
     reader = read(reference("data/stroke.csv"))
     summary = reader.summary
-    assert reader.groups[-2]["Predicted stroke"] == "0"
     assert "The tree ranks rows well." in summary and "use the tree to rank rows" in summary
     assert "no better" not in summary
+
+
+def test_an_answer_that_is_a_digit_is_not_taken_for_a_figure(read):
+    assert [row["Predicted y"] for row in read([{"x": "a", "y": 0}, {"x": "b", "y": 1}] * 9).groups[:2]] == ["1", "0"]
 
 
 def test_a_tree_that_is_worse_than_the_baseline_is_called_worse(read):
@@ -100,8 +119,8 @@ def test_random_labels_predict_nothing(columns, target, options, read):
     frame = pd.DataFrame(random.choice(list("abc"), (150, columns)), columns=list("ABCDEF")[:columns])
     frame["y"] = random.choice(["no", "yes"], 150) if target == "classes" else random.random(150)
     reader = read(frame, **options)
-    lead = "Nothing in the table predicts" + ("|This tree does not predict" if options else "")
-    assert re.match(f"({lead}) y better than chance", reader.points[0])
+    lead = "No reliable grouping was found for y" + ("|This tree does not predict y" if options else "")
+    assert re.match(lead, reader.points[0]) and reader.points[1].startswith("Unproven")
     assert "importance" not in reader.sections and not re.search("is highest|clearly better", reader.summary)
     assert ("overfits" in reader.summary) == bool(options)
 
@@ -122,7 +141,7 @@ def test_it_says_which_tree_and_why_with_the_settings_in_force(bundled, read):
     bank, weather = bundled("bank"), bundled("weather")
     assert "pruned CART tree, because the full ID3 tree" in bank.sections["tree"][0].text
     assert "full ID3 tree, which is small enough" in weather.sections["tree"][0].text
-    expected = {"Algorithm": "CART", "Questions chosen by": "Gini index", "Most groups allowed": "16"}
+    expected = {"Algorithm": "CART", "Questions chosen by": "a booster's scores", "Most groups allowed": "16"}
     assert bank.settings.items() >= (expected | {"Fewest rows allowed in a group": "22"}).items()
     assert "cross-validation" in bank.settings["Pruning"] and weather.settings["Pruning"] == "none"
     by_hand = read("weather", alpha=0.05)
@@ -146,8 +165,8 @@ def test_tiny_groups_are_pooled_and_noted(read, caplog):
     rows = [{"ward": "a", "ill": "no"}] * 40 + [{"ward": "b", "ill": "yes"}] * 30 + [{"ward": "b", "ill": "no"}] * 9
     reader = read([*rows, {"ward": "secure unit", "ill": "yes"}], algorithm="id3")
     assert [row["Rule"] for row in reader.groups] == ["ward = b", "ward = a", "One other group", "All rows"]
-    assert "secure unit" not in reader.summary and "One other group is higher still" in reader.points[0]
-    assert "fewer than 5 rows" in caplog.text
+    assert "secure unit" not in reader.summary and "One group is higher still, but is too small" in reader.points[0]
+    assert reader.groups[2]["Rate"] == "" and "fewer than 5 rows" in caplog.text
 
 
 def test_no_value_of_a_numeric_target_is_shown():

@@ -8,8 +8,7 @@ import numpy as np
 
 from dtviz.documents.model import Block, Cells, Command, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.command import ReportCall
-from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import FEWEST_IN_GROUP
+from dtviz.documents.reports.findings import FEWEST_IN_GROUP, Findings
 from dtviz.documents.reports.sections.quality import MOST_CLASSES
 from dtviz.documents.reports.wording import ReportWording, percent
 from dtviz.learn.grower.two_way import TwoWaySplitter
@@ -28,11 +27,15 @@ def data_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
     yield Paragraph(
         wording.sentences(
             say("data.size", count=table.samples),
+            say("data.people", count=table.group_count, people=wording.people) if wording.people else "",
             say("data.counted") if table.counts is not None else "",
             say("data.choice", count=len(table.features)) if findings.training else "",
             say("data.no_target", count=table.rows_without_class) if table.rows_without_class else "",
             say("data.held_out", count=held_out) if held_out else "",
             _spread(table, wording),
+            say("data.pooled", features=wording.listing([*map(wording.name, wording.info.pooled)]))
+            if wording.info.pooled
+            else "",
         )
     )
     if not table.is_regression:
@@ -87,13 +90,14 @@ def settings_section(findings: Findings, wording: ReportWording) -> Iterator[Blo
     settings: dict[str, object] = {}
     if (algorithm := f"algorithm.{info.algorithm}") in wording.words:
         settings["algorithm"] = wording.words(algorithm)
-    if f"report.settings.{info.criterion}" in wording.words:
+    if info.guided:
+        settings["criterion"] = say("settings.guided")
+    elif f"report.settings.{info.criterion}" in wording.words:
         settings["criterion"] = say(f"settings.{info.criterion}")
     if findings.training:
         learner = findings.training.learner
         settings |= _learner_settings(learner, wording)
-        is_dealt = findings.evaluation and findings.evaluation.method in ("folds", "part")
-        if is_dealt or findings.by_leaves or learner.options.holdout is not None:
+        if findings.is_cross_validated or findings.by_leaves or learner.options.holdout is not None:
             settings["seed"] = learner.options.seed or 0
     rows = [(say(f"settings.{name}"), str(value)) for name, value in settings.items() if value is not None]
     rows.append((say("settings.version"), version("dtviz")))

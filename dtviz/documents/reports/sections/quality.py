@@ -12,6 +12,7 @@ from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
 from dtviz.documents.reports.sections.trust import TOP_SHARE, ranking_in
 from dtviz.documents.reports.wording import ReportWording, percent, score
 from dtviz.graphics.charts import Axis, Plot, Series, Whisker, round_steps
+from dtviz.graphics.theme import Theme
 from dtviz.learn.evaluation.scores import (
     ClassEvaluation,
     Evaluation,
@@ -21,6 +22,7 @@ from dtviz.learn.evaluation.scores import (
     prediction_bins,
     ranking_of,
 )
+from dtviz.learn.evaluation.trials import date_asked
 
 MOST_CLASSES = 30
 _FEW_CLASSES = 6
@@ -47,7 +49,10 @@ def quality_section(findings: Findings, charts: ChartMaker, wording: ReportWordi
 def _method(findings: Findings, evaluation: Evaluation, wording: ReportWording) -> str:
     say, method = wording.say, evaluation.method
     fair = say("quality.fair") if evaluation.is_unseen else ""
-    how = say(f"quality.{method}", folds=findings.folds, count=evaluation.rows)
+    date = wording.name(date_asked(findings.tree) or "")
+    how = say(f"quality.{method}", folds=findings.folds, count=evaluation.rows, date=date)
+    if findings.is_cross_validated and method != "later" and (column := findings.table.group_column):
+        how = wording.sentences(how, say("quality.kept_together", column=wording.name(column)))
     pruning = findings.training.algorithm if findings.training and method in ("folds", "part") else None
     afresh = say(f"quality.{method}_sized") if pruning and pruning.pruning else ""
     return wording.sentences(fair, how, afresh)
@@ -89,10 +94,15 @@ def _number_scores(findings: Findings, evaluation: NumberEvaluation, wording: Re
         row(say(f"quality.on_{evaluation.method}"), evaluation.errors, evaluation.rows),
         row(say("quality.baseline", answer=wording.level(evaluation.guess)), evaluation.baseline, evaluation.rows),
     ]
+    if medians := evaluation.by_medians:
+        rows.append(row(say("quality.by_medians"), medians.errors, medians.rows))
+        rows.append(row(say("quality.baseline", answer=wording.level(medians.guess)), medians.baseline, medians.rows))
     if isinstance(training, NumberEvaluation):
         rows.append(row(say("quality.on_training"), training.errors, training.rows))
     header = (say("quality.measure"), "R²", "RMSE", "MAE", say("rows"))
-    caption = wording.sentences(_which_to_expect(evaluation, wording), say("quality.errors_are"))
+    caption = wording.sentences(
+        _which_to_expect(evaluation, wording), say("quality.errors_are"), say("quality.skewed") if medians else ""
+    )
     return TextTable(header, table_rows(rows, 0), "lrrrr", caption)
 
 
@@ -100,25 +110,34 @@ def _which_to_expect(evaluation: Evaluation, wording: ReportWording) -> str:
     return wording.say("quality.expect" if evaluation.is_unseen else "quality.expect_less")
 
 
-def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, wording: ReportWording) -> Illustration:
-    say, theme, case = wording.say, charts.theme, wording.equation(ranking.label)
-    is_weighted, tested = evaluation.is_weighted, wording.rows_tested(evaluation)
-    curve = [(taken, 100 * ranking.gain_at(taken / 100)) for taken in range(101)]
+def gains_plot(ranking: Ranking, evaluation: Evaluation, theme: Theme, wording: ReportWording) -> Plot:
+    say = wording.say
+    curve = tuple((taken, 100 * ranking.gain_at(taken / 100)) for taken in range(101))
     series = (
-        Series(tuple(curve), theme.palette[0], say("quality.by_tree")),
+        Series(curve, theme.palette[0], say("quality.by_tree")),
         Series(((0, 0), (100, 100)), theme.muted, say("quality.by_chance"), dashed=True),
     )
     ticks = tuple((float(each), f"{each}%") for each in range(0, 101, 20))
-    top, found = percent(TOP_SHARE, 0), percent(ranking.gain_at(TOP_SHARE), 0)
-    titles = say("quality.taken_weight" if is_weighted else "quality.taken"), say("quality.found")
+    titles = say("quality.taken_weight" if evaluation.is_weighted else "quality.taken"), say("quality.found")
     x, y = (Axis.through(title, ticks) for title in titles)
-    plot = Plot(series, x, y, curve[round(100 * TOP_SHARE)], found)
-    tenths = curve[::10]
+    return Plot(series, x, y, curve[round(100 * TOP_SHARE)], percent(ranking.gain_at(TOP_SHARE), 0))
+
+
+def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, wording: ReportWording) -> Illustration:
+    plot = gains_plot(ranking, evaluation, charts.theme, wording)
+    tenths = plot.series[0].points[::10]
     rows = tuple((f"{taken}%", percent(cases / 100, 0)) for taken, cases in tenths[1:])
     lines = [[round(cases, 1) for _, cases in tenths], [float(taken) for taken, _ in tenths]]
     mermaid = mermaid_lines(plot, [f"{taken}%" for taken, _ in tenths], lines)
-    caption = say("quality.gains", rows=tested, case=case, top=top, whole=wording.whole(is_weighted), found=found)
-    return charts.plot(plot, caption, TextTable(titles, table_rows(rows), "rr"), mermaid)
+    caption = wording.say(
+        "quality.gains",
+        rows=wording.rows_tested(evaluation),
+        cases=wording.cases(ranking.label),
+        top=percent(TOP_SHARE, 0),
+        whole=wording.whole(evaluation.is_weighted),
+        found=plot.mark_text,
+    )
+    return charts.plot(plot, caption, TextTable((plot.x.title, plot.y.title), table_rows(rows), "rr"), mermaid)
 
 
 def _predicted_against_actual(

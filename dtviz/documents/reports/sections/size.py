@@ -25,7 +25,12 @@ def size_section(findings: Findings, charts: ChartMaker, wording: ReportWording)
     chosen = next((each for each in errors if each.size == leaves), None) if findings.by_leaves else None
     choice = ""
     if chosen and errors_that_chose_the_size(findings.tree):
-        choice = say("size.kept_one" if leaves == 1 else "size.kept", most=errors[-1].size, count=leaves)
+        is_least = chosen.unseen == min(each.unseen for each in errors)
+        choice = say(
+            "size.kept_one" if leaves == 1 else "size.kept" if is_least else "size.kept_near",
+            most=errors[-1].size,
+            count=leaves,
+        )
         choice = wording.sentences(choice, say("size.largest") if _was_capped(findings, errors[-1].size) else "")
     yield Paragraph(wording.sentences(say("size.text"), choice))
     yield _chart(errors, "groups" if findings.by_leaves else "depth", kind, chosen, charts, wording)
@@ -78,6 +83,10 @@ def _chart(
     plot = Plot(tuple(series), x, y, mark, say("size.this_tree"))
     rows = tuple((str(size), *map(text, figures)) for size, *figures in zip(sizes, *lines, strict=True))
     header = (plot.x.title, *(each.name for each in series))
-    caption = wording.sentences(say(f"size.by_{across}"), say(f"size.{kind}_is"))
+    caption = wording.sentences(
+        say(f"size.by_{across}"),
+        say(f"size.{kind}_is"),
+        say("size.capped") if wording.info.skewed and across == "groups" else "",
+    )
     figures = TextTable(header, table_rows(rows, errors.index(chosen) if chosen else None), "r" * len(header))
     return charts.plot(plot, caption, figures, mermaid_lines(plot, [str(size) for size in sizes], lines))

@@ -1,4 +1,4 @@
-"""The summary: the findings first, then what matters most, and how far to trust them."""
+"""The summary: what could mislead, then the findings, what matters most, and how far to trust them."""
 
 from collections.abc import Iterator
 
@@ -7,21 +7,26 @@ from dtviz.diagram.content.wording import asks_only_about_missing
 from dtviz.documents.inline import typed
 from dtviz.documents.model import Block, Points
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import GroupedRows, RowGroup, missing_values_in
+from dtviz.documents.reports.groups import GroupedRows, RowGroup, grouped_rows, missing_values_in
+from dtviz.documents.reports.sections.change import change_points
 from dtviz.documents.reports.sections.tree import ranked_features
-from dtviz.documents.reports.sections.trust import SummaryPoint, trust_points, warnings_about_rows
-from dtviz.documents.reports.wording import ReportWording, percent
+from dtviz.documents.reports.sections.trust import main_score, trust_points, warnings_about_rows
+from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent, score
+from dtviz.tree.splits import feature_of
+from dtviz.tree.walk import root_of
 
-_MOST_CLASSES = 4
+_MOST_CLASSES, _MOST_LETTERS, _MOST_LEFT_OUT = 4, 4, 8
 _NOTABLE_LIFT = 1.5
 _NOTABLY_MISSING = 0.25
 
 
 def summary_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[Block]:
     points = [
-        *_about_the_model(findings, wording),
-        *_findings(findings, grouped, wording),
+        *cautions(findings, wording),
+        *finding_points(findings, grouped, wording),
+        *change_points(findings, grouped, wording),
         *_what_matters(findings, wording),
+        *_leaks(findings, wording),
         *warnings_about_rows(findings, wording),
         *trust_points(findings, wording),
     ]
@@ -30,31 +35,103 @@ def summary_section(findings: Findings, grouped: GroupedRows, wording: ReportWor
     yield Points(tuple(wording.sentences(typed(lead, "strong"), text) for lead, text in points), boxed=True)
 
 
-def _about_the_model(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
-    """It comes first, since a tree that is not the whole model could be taken for it."""
+def cautions(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
+    """What must be read first: that the tree is not the whole model, or that one column gives the answer away."""
     say, origin = wording.say, wording.origin
     if findings.imitates:
         yield SummaryPoint(say("summary.imitation_lead", model=printable(findings.imitates)), say("summary.imitation"))
     elif origin.count > 1:
         text = say("summary.member", model=printable(origin.name or ""), count=origin.count)
         yield SummaryPoint(say("summary.member_lead"), text)
+    if giveaway := findings.giveaway:
+        names = {"feature": wording.name(giveaway.feature), "target": wording.target}
+        alone = say(
+            "summary.giveaway_r2" if wording.info.is_regression else "summary.giveaway_auc", score=score(giveaway.score)
+        )
+        yield SummaryPoint(
+            say("summary.giveaway_lead", **names), wording.sentences(alone, say("summary.giveaway", **names))
+        )
+        without = _without(giveaway.without, wording.of(giveaway.without.tree))
+        yield SummaryPoint(say("summary.without_lead", feature=names["feature"]), without)
 
 
-def _findings(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
+def _without(findings: Findings, wording: ReportWording) -> str:
+    """The main finding of a tree that the report does not show, whose groups therefore go without their letters."""
+    grouped = grouped_rows(findings.tree, wording.positive, findings.fewest_rows)
+    if findings.failure or len(grouped.groups) < 2:
+        return wording.say("summary.nothing_predicts", target=wording.target)
+    group = grouped.standing_out(1) if grouped.has_one_scale else grouped.groups[0]
+    found = wording.say("summary.without", where=wording.rule(group.conditions, long=True))
+    return wording.sentences(found, wording.level_in(group), _overall(grouped, wording), main_score(findings, wording))
+
+
+def finding_points(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
     say, groups = wording.say, grouped.groups
-    if len(findings.tree) == 1:
-        lead = say(f"summary.{findings.failure or 'no_question'}", target=wording.target)
-        yield SummaryPoint(lead, _only_answer(grouped, wording))
-    elif failure := findings.failure:
-        detail = wording.sentences(say("summary.luck"), _overall(grouped, wording))
-        yield SummaryPoint(say(f"summary.{failure}", target=wording.target), detail)
+    if failure := findings.failure:
+        luck = say("summary.luck") if len(findings.tree) > 1 else ""
+        text = wording.sentences(luck, _overall(grouped, wording), _left_out(findings, wording))
+        yield SummaryPoint(say(f"summary.{failure}", target=wording.target), text or _only_answer(grouped, wording))
+        yield from _unproven(findings, wording)
+    elif len(findings.tree) == 1:
+        yield SummaryPoint(say("summary.no_question"), _only_answer(grouped, wording))
     elif len(groups) < 2:
-        detail = wording.sentences(say("summary.tiny"), _overall(grouped, wording))
-        yield SummaryPoint(say("summary.no_groups"), detail)
+        yield SummaryPoint(say("summary.no_groups"), wording.sentences(say("summary.tiny"), _overall(grouped, wording)))
     elif not grouped.has_one_scale:
-        yield from _main_groups(findings, grouped, wording)
+        yield from _class_by_class(findings, grouped, wording)
+    elif not grouped.differ:
+        yield SummaryPoint(say("summary.alike"), _overall(grouped, wording))
     else:
-        yield from _highest_and_lowest(findings, grouped, wording)
+        yield from (_standing_out(sign, findings, grouped, wording) for sign in (1, -1))
+        if focus := where_the_cases_are(grouped, wording):
+            yield SummaryPoint(say("summary.focus_lead"), focus)
+
+
+def _left_out(findings: Findings, wording: ReportWording) -> str:
+    """Names the columns that were not tried, since the answer may lie in one of them."""
+    say = wording.say
+    columns = [
+        say("summary.with_reason", feature=wording.name(each.name), reason=say(f"data.{each.reason}"))
+        for each in findings.table.left_out
+    ]
+    return (
+        say("summary.left_out", count=len(columns), features=wording.some(columns, _MOST_LEFT_OUT)) if columns else ""
+    )
+
+
+def _leaks(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
+    """A reader who knows the table would miss the column that seems to predict best."""
+    leaks = [wording.name(each.name) for each in findings.table.left_out if each.reason == "one-outcome"]
+    if leaks and not findings.failure:
+        text = wording.say("summary.leaks", count=len(leaks), features=wording.some(leaks, _MOST_LEFT_OUT))
+        yield SummaryPoint(wording.say("summary.leaks_lead"), text)
+
+
+def _unproven(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
+    """The strongest single differences, each from a tree of one question."""
+    advice = wording.say("summary.unproven_advice")
+    for stump in findings.differences:
+        own = wording.of(stump)
+        labels = own.classes if wording.positive is None and own.classes else [wording.positive]
+        grouped = max((grouped_rows(stump, label, findings.fewest_rows) for label in labels), key=_spread)
+        if len(grouped.groups) < 2:
+            continue
+        high, low = (
+            own.say(
+                "summary.side",
+                level=own.level(each.level),
+                rows=own.rows_in(each.value),
+                where=own.rule(each.conditions, long=True),
+            )
+            for each in (grouped.groups[0], grouped.groups[-1])
+        )
+        text = own.say("summary.unproven", measure=own.measured(grouped.everyone.label), high=high, low=low)
+        lead = own.say("summary.unproven_lead", feature=own.name(feature_of(stump, root_of(stump))))
+        yield SummaryPoint(lead, wording.sentences(capital(text), advice))
+        advice = ""
+
+
+def _spread(grouped: GroupedRows) -> float:
+    return grouped.groups[0].level - grouped.groups[-1].level if grouped.groups else 0
 
 
 def _only_answer(grouped: GroupedRows, wording: ReportWording) -> str:
@@ -70,52 +147,52 @@ def _overall(grouped: GroupedRows, wording: ReportWording) -> str:
     everyone = grouped.everyone
     if not grouped.has_one_scale:
         return ""
-    if everyone.label is None:
-        return wording.say("summary.overall_mean", target=wording.target, level=wording.level(everyone.level))
-    return wording.say("summary.overall_rate", case=wording.equation(everyone.label), level=_overall_rate(grouped))
+    measure = wording.measured(everyone.label)
+    return wording.say("summary.overall", measure=measure, level=wording.overall_level(everyone))
 
 
-def _overall_rate(grouped: GroupedRows) -> str:
-    rate = grouped.everyone.level
-    return percent(rate, 1 if rate >= 0.01 else 2)
-
-
-def _highest_and_lowest(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
-    if len(grouped.tied_with(grouped.groups[0])) == len(grouped.groups):
-        yield SummaryPoint(wording.say("summary.alike"), _overall(grouped, wording))
-        return
-    yield _extreme(1, findings, grouped, wording)
-    yield _extreme(-1, findings, grouped, wording)
-    if grouped.everyone.label is not None:
-        yield from _where_the_cases_are(grouped, wording.equation(grouped.everyone.label), wording)
-
-
-def _extreme(sign: int, findings: Findings, grouped: GroupedRows, wording: ReportWording) -> SummaryPoint:
-    """The highest group for a `sign` of 1, and the lowest for -1."""
-    say, label, end = wording.say, grouped.everyone.label, "highest" if sign > 0 else "lowest"
-    kind, subject = ("mean", wording.target) if label is None else ("rate", wording.equation(label))
-    group = grouped.extreme(sign) if findings.is_tiny else grouped.surest_extreme(sign)
-    figures = {"subject": subject, **_figures(group, wording)}
-    # A difference that the printed figures do not show is not worth a sentence.
-    others = [each for each in (*grouped.groups, *grouped.small) if wording.level(each.level) != figures["level"]]
-    beyond = sum(sign * (each.level - group.level) > 0 for each in others)
+def _standing_out(sign: int, findings: Findings, grouped: GroupedRows, wording: ReportWording) -> SummaryPoint:
+    """The group that does most to raise the overall figure, for a `sign` of 1, or to lower it."""
+    say, group, side = wording.say, grouped.standing_out(sign), "high" if sign > 0 else "low"
     tied = len(grouped.tied_with(group)) - 1
     text = wording.sentences(
-        say(f"summary.{end}_{kind}_surest" if beyond else f"summary.{end}_{kind}", **figures),
+        say("summary.who", where=wording.rule(group.conditions, long=True)),
+        wording.level_in(group),
         _against_overall(grouped, group, wording) if sign > 0 else "",
         *_missing_values(findings, group, wording),
         _retested(findings, grouped, group, wording),
         say("summary.tied", count=tied) if tied else "",
-        say(f"summary.{end}_less_sure", count=beyond) if beyond else "",
+        further_out(group, sign, grouped, wording),
         say("summary.not_compared") if grouped.is_folded and sign > 0 else "",
     )
-    return SummaryPoint(say(f"summary.{end}_{kind}_lead", **figures), text)
+    lead = f"summary.{side}_lead" if grouped.beyond(group, sign) or grouped.is_folded else f"summary.{side}est_lead"
+    return SummaryPoint(capital(say(lead, group=wording.group(group), level=wording.level(group.level))), text)
+
+
+def further_out(group: RowGroup, sign: int, grouped: GroupedRows, wording: ReportWording) -> str:
+    """Owns up to the smaller groups beyond the one that leads, and gives the furthest if it is large enough to show."""
+    # A difference that the printed figures do not show is not worth a sentence.
+    groups = [each for each in grouped.beyond(group, sign) if wording.level(each.level) != wording.level(group.level)]
+    if not groups:
+        return ""
+    side = "high" if sign > 0 else "low"
+    count, furthest = len(groups), groups[0]
+    if furthest in grouped.small:
+        return wording.say(f"summary.{side}er", count=count)
+    figures = {
+        "group": wording.group(furthest),
+        "level": wording.level(furthest.level),
+        "rows": wording.rows_in(furthest.value),
+    }
+    return wording.say(f"summary.{side}er_named", count=count, **figures)
 
 
 def _against_overall(grouped: GroupedRows, group: RowGroup, wording: ReportWording) -> str:
     if group.label is None or not (lift := grouped.lift(group)) >= _NOTABLE_LIFT:
         return _overall(grouped, wording)
-    return wording.say("summary.lift", lift=fixed(lift, 1), level=_overall_rate(grouped))
+    return wording.say(
+        "summary.lift", lift=fixed(lift, 1 if lift < 10 else 0), level=wording.overall_level(grouped.everyone)
+    )
 
 
 def _missing_values(findings: Findings, group: RowGroup, wording: ReportWording) -> Iterator[str]:
@@ -123,52 +200,51 @@ def _missing_values(findings: Findings, group: RowGroup, wording: ReportWording)
     only_missing = {each.feature for each in group.conditions if asks_only_about_missing(each)}
     for feature, rows in missing_values_in(findings, group).items():
         if rows >= _NOTABLY_MISSING * group.rows and feature not in only_missing:
-            yield wording.say("summary.missing", feature=wording.name(feature), rows=_whole_rows(rows))
+            yield wording.say("summary.missing", feature=wording.name(feature), rows=f"{max(round(rows), 1):,}")
 
 
-def _where_the_cases_are(grouped: GroupedRows, case: str, wording: ReportWording) -> Iterator[SummaryPoint]:
-    """The groups well above the overall rate, or else all those above it."""
+def where_the_cases_are(grouped: GroupedRows, wording: ReportWording) -> str:
+    """A sentence on the groups well above the overall rate, or else on all those above it. Empty for a number."""
+    if (label := grouped.everyone.label) is None:
+        return ""
     above = [group for group in grouped.groups if grouped.lift(group) > 1]
     above = [group for group in above if grouped.lift(group) >= _NOTABLE_LIFT] or above
     rows, cases = (percent(sum(map(share, above)), 0) for share in (grouped.share_of_rows, grouped.share_of_cases))
-    if rows != cases:
-        whole = wording.whole(wording.is_weighted)
-        text = wording.say("summary.focus", count=len(above), rows=rows, whole=whole, cases=cases, case=case)
-        yield SummaryPoint(wording.say("summary.focus_lead"), text)
+    if rows == cases:
+        return ""
+    groups = (
+        wording.groups(above) if len(above) <= _MOST_LETTERS else wording.say("summary.top_groups", count=len(above))
+    )
+    figures = {"rows": rows, "whole": wording.whole(wording.is_weighted), "share": cases, "cases": wording.cases(label)}
+    return capital(wording.say("summary.focus", count=len(above), groups=groups, **figures))
 
 
-def _main_groups(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
-    """The largest group of each class, from the commonest class down."""
-    largest = {group.label: group for group in reversed(grouped.groups)}
-    labels = list(dict.fromkeys(group.label for group in grouped.groups))
-    told = labels if len(labels) <= _MOST_CLASSES else labels[: _MOST_CLASSES - 1]
-    for label in told:
-        assert label is not None
-        group, name = largest[label], wording.equation(label)
-        cases = percent(grouped.share_of_cases(group), 0)
-        text = wording.say("summary.of_class", cases=cases, **_figures(group, wording))
-        lead = wording.say("summary.of_class_lead", name=name)
-        yield SummaryPoint(lead, wording.sentences(text, _retested(findings, grouped, group, wording)))
-    if others := len(labels) - len(told):
+def _class_by_class(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
+    groups = grouped.largest_by_class()
+    told = groups if len(groups) <= _MOST_CLASSES else groups[: _MOST_CLASSES - 1]
+    for group in told:
+        assert group.label is not None
+        text = wording.sentences(
+            wording.say(
+                "summary.of_class", group=wording.group(group), where=wording.rule(group.conditions, long=True)
+            ),
+            wording.level_in(group),
+            wording.say("summary.share_of_class", share=percent(grouped.share_of_cases(group), 0)),
+            _retested(findings, grouped, group, wording),
+        )
+        yield SummaryPoint(wording.say("summary.of_class_lead", name=wording.equation(group.label)), text)
+    if others := len(groups) - len(told):
         text = wording.say("summary.other_classes", count=others)
         yield SummaryPoint(wording.say("summary.other_classes_lead"), text)
 
 
-def _figures(group: RowGroup, wording: ReportWording) -> dict[str, str]:
-    rows = wording.say("rows_counted", count=_whole_rows(group.rows))
-    return {"where": wording.rule(group.conditions, long=True), "level": wording.level(group.level), "rows": rows}
-
-
-def _whole_rows(rows: float) -> str:
-    """Missing values can share a row among groups."""
-    return f"{max(round(rows), 1):,}"
-
-
 def _retested(findings: Findings, grouped: GroupedRows, group: RowGroup, wording: ReportWording) -> str:
-    if not findings.evaluation or not group.retested or (level := grouped.retested_level(group)) is None:
+    if not group.retested or (level := grouped.retested_level(group)) is None:
         return ""
-    rows = wording.say("rows_counted", count=_whole_rows(group.retested.samples or 0))
-    return wording.say(f"summary.retested_{findings.evaluation.method}", level=wording.level(level), rows=rows)
+    table = wording.say(f"change.{findings.other_table}")
+    return wording.say(
+        "summary.retested", table=table, level=wording.level(level), rows=wording.rows_in(group.retested)
+    )
 
 
 def _what_matters(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import networkx as nx
+
 from dtviz.diagram.content.model import Diagram
 from dtviz.documents.model import Block, Illustration, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
@@ -9,10 +11,11 @@ from dtviz.documents.reports.sections.charts import ChartMaker
 from dtviz.documents.reports.wording import ReportWording, percent
 from dtviz.export.pictures.mermaid import chart
 from dtviz.graphics.scene import Scene
-from dtviz.learn.evaluation.importance import importances
-from dtviz.tree.splits import features_asked
+from dtviz.learn.evaluation.importance import counts_every_split, importances
+from dtviz.tree.rules import conditions_to
+from dtviz.tree.splits import feature_of, features_asked, split_of
 from dtviz.tree.values import value_of
-from dtviz.tree.walk import depth_of, leaves_of
+from dtviz.tree.walk import Node, depth_of, is_leaf, leaves_of
 
 _MOST_BARS, _MOST_NAMED = 12, 8
 _LONGEST_TEXT_BAR = 20
@@ -21,9 +24,7 @@ _LONGEST_TEXT_BAR = 20
 def tree_section(findings: Findings, diagram: Diagram, scene: Scene, wording: ReportWording) -> Iterator[Block]:
     say, tree = wording.say, findings.tree
     sizes = [value_of(tree, leaf).samples for leaf in leaves_of(tree)]
-    groups = len(sizes) - sizes.count(0)
-    shape = say("tree.size", count=depth_of(tree), groups=groups) if len(tree) > 1 else say("tree.single")
-    yield Paragraph(wording.sentences(shape, _why_this_kind(findings, wording)))
+    yield Paragraph(tree_text(findings, wording))
     caption = wording.sentences(
         say("tree.read" if len(tree) > 1 else "tree.alone", target=wording.target),
         say("tree.rows") if any(box.content.samples for box in diagram.boxes) and diagram.layout == "cards" else "",
@@ -32,6 +33,37 @@ def tree_section(findings: Findings, diagram: Diagram, scene: Scene, wording: Re
         say("tree.folded") if any(box.content.kind == "folded" for box in diagram.boxes) else "",
     )
     yield Illustration(scene, caption, mermaid=chart(diagram), is_tree=True)
+
+
+def tree_text(findings: Findings, wording: ReportWording) -> str:
+    """The tree's size, which kind it is, and who or what chose its questions."""
+    say, tree = wording.say, findings.tree
+    if len(tree) == 1:
+        return wording.sentences(say("tree.single"), _why_this_kind(findings, wording))
+    shape = say("tree.size", count=depth_of(tree), groups=findings.group_count)
+    chosen = say("tree.guided" if wording.info.guided else "tree.greedy") if findings.training else ""
+    return wording.sentences(shape, _why_this_kind(findings, wording), chosen, _set_by_hand(tree, wording))
+
+
+def _set_by_hand(tree: nx.DiGraph, wording: ReportWording) -> str:
+    say, splits = wording.say, [node for node in tree if not is_leaf(tree, node)]
+    own = [node for node in splits if split_of(tree, node).chosen]
+    if not own:
+        return say("tree.cut_by_hand") if wording.info.steered else ""
+    if len(own) == len(splits):
+        return say("tree.all_by_hand")
+
+    def place(node: Node) -> str:
+        feature, conditions = wording.name(feature_of(tree, node)), conditions_to(tree, node)
+        return (
+            say("tree.under", feature=feature, where=wording.rule(conditions))
+            if conditions
+            else say("tree.first", feature=feature)
+        )
+
+    places = [place(node) for node in own[:_MOST_NAMED]]
+    places += [wording.words("figure.more", count=len(own) - len(places))] if own[_MOST_NAMED:] else []
+    return say("tree.some_by_hand", count=len(own), questions=say("change.joint").join(places))
 
 
 def _why_this_kind(findings: Findings, wording: ReportWording) -> str:
@@ -54,10 +86,11 @@ def importance_section(findings: Findings, charts: ChartMaker, wording: ReportWo
     if not (shares := ranked_features(findings)):
         return
     say, ranked = wording.say, list(shares.items())
-    caveat = say("importance.tiny" if findings.is_tiny else "importance.beyond_luck")
+    counts_all = counts_every_split(findings.tree, findings.table)
+    caveat = say("importance.tiny") if findings.is_tiny else "" if counts_all else say("importance.beyond_luck")
     idle = [wording.name(feature) for feature in features_asked(findings.tree) if feature not in shares]
     names = wording.listing(idle) if len(idle) <= _MOST_NAMED else wording.some(idle, _MOST_NAMED)
-    why_idle = "importance.no_gain" if findings.is_tiny else "importance.only_luck"
+    why_idle = "importance.no_gain" if counts_all else "importance.only_luck"
     only_luck = say(why_idle, features=names) if idle else ""
     yield Paragraph(wording.sentences(say("importance.text"), caveat, only_luck, say("importance.not_causes")))
 

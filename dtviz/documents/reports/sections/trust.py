@@ -1,12 +1,11 @@
 """The summary's points on how far to trust the tree."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from dtviz.documents.reports.findings import FEWEST_TO_TELL, Findings
-from dtviz.documents.reports.wording import ReportWording, percent, score
+from dtviz.documents.reports.wording import ReportWording, SummaryPoint, percent, score
 from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberEvaluation, Ranking, Verdict, ranking_of
 from dtviz.learn.evaluation.trials import errors_that_chose_the_size
 
@@ -20,11 +19,6 @@ _RARE, _WELL_FOUND = 0.25, 0.75
 # How much better a tree must do on its training rows to be said to overfit: in accuracy, and in R².
 _OVERFIT_ACCURACY, _OVERFIT_R2 = 0.05, 0.15
 _WORTH_A_CHANGE = 0.01
-
-
-class SummaryPoint(NamedTuple):
-    lead: str
-    text: str
 
 
 def ranking_in(findings: Findings, wording: ReportWording) -> Ranking | None:
@@ -42,7 +36,8 @@ def warnings_about_rows(findings: Findings, wording: ReportWording) -> Iterator[
         yield SummaryPoint(say("trust.too_small_lead"), say("trust.one_row"))
         return
     if not evaluation.is_unseen:
-        yield SummaryPoint(say(f"trust.{evaluation.method}_lead"), say(f"trust.{evaluation.method}"))
+        why = "steered" if wording.info.steered and evaluation.method == "training" else evaluation.method
+        yield SummaryPoint(say(f"trust.{why}_lead"), say(f"trust.{why}"))
     if evaluation.rows < FEWEST_TO_TELL:
         yield SummaryPoint(say("trust.too_small_lead"), say("trust.too_small", count=evaluation.rows))
     elif isinstance(evaluation, ClassEvaluation) and positive is not None:
@@ -68,6 +63,27 @@ def trust_points(findings: Findings, wording: ReportWording) -> Iterator[Summary
         yield SummaryPoint(wording.say("trust.flatters_lead" if was_sized_fairly else "trust.overfits_lead"), text)
 
 
+def main_score(findings: Findings, wording: ReportWording) -> str:
+    """How good the tree is, in one short sentence."""
+    say, evaluation = wording.say, findings.evaluation
+    if evaluation is None:
+        return ""
+    where = _where(evaluation, wording)
+    if ranking := ranking_in(findings, wording):
+        return say(
+            "trust.score_auc",
+            where=where,
+            grade=say(f"trust.grade.{_grade(findings, ranking)}"),
+            auc=score(ranking.auc),
+        )
+    if isinstance(evaluation, ClassEvaluation):
+        return say("trust.score_right", where=where, share=percent(evaluation.accuracy, 0))
+    assert isinstance(evaluation, NumberEvaluation)
+    evaluation = evaluation.by_medians or evaluation
+    error, baseline = (wording.spread(each.mae) for each in (evaluation.errors, evaluation.baseline))
+    return say("trust.score_off", where=where, error=error, baseline=baseline)
+
+
 def _grade(findings: Findings, ranking: Ranking) -> str:
     if findings.failure:
         return "none"
@@ -85,11 +101,13 @@ def _ranking(findings: Findings, evaluation: Evaluation, ranking: Ranking, wordi
         top=percent(TOP_SHARE, 0),
         whole=wording.whole(evaluation.is_weighted),
         found=found,
-        case=wording.equation(ranking.label),
+        cases=wording.cases(ranking.label),
     )
     ceiling = say("trust.ceiling", most=percent(most, 0)) if most < _LOW_CEILING else ""
     text = wording.sentences(text, ceiling, say("trust.auc", auc=score(ranking.auc)))
-    return SummaryPoint(say(f"trust.ranks_{grade}" if is_fair else "trust.ranks"), text)
+    return SummaryPoint(
+        say("trust.ranks_how", grade=say(f"trust.grade.{grade}")) if is_fair else say("trust.ranks"), text
+    )
 
 
 def _accuracy(evaluation: ClassEvaluation, ranks: bool, wording: ReportWording) -> SummaryPoint:
@@ -118,13 +136,16 @@ def _hardest_class(evaluation: ClassEvaluation, wording: ReportWording) -> str:
 
 
 def _closeness(evaluation: NumberEvaluation, wording: ReportWording) -> SummaryPoint:
-    say, errors, baseline = wording.say, evaluation.errors, evaluation.baseline
+    say, judged = wording.say, evaluation.by_medians or evaluation
+    errors, baseline = judged.errors, judged.baseline
     off = say(
-        "trust.off",
+        "trust.off_median" if evaluation.by_medians else "trust.off",
         where=_where(evaluation, wording),
         error=wording.spread(errors.mae),
         baseline=wording.spread(baseline.mae),
     )
+    if evaluation.by_medians:
+        return SummaryPoint(say("trust.off_lead"), wording.sentences(off, _verdict(judged, judged.verdict, wording)))
     explained = ""
     if errors.r2 >= 0.005:
         explained = say("trust.explains", share=percent(errors.r2, 0), target=wording.target, r2=score(errors.r2))
@@ -145,13 +166,18 @@ def _verdict(evaluation: Evaluation, verdict: Verdict, wording: ReportWording) -
 
 
 def _where(evaluation: Evaluation, wording: ReportWording) -> str:
+    """The rows that a figure of quality was measured on, as the opening of a sentence."""
+    if evaluation.method == "later":
+        return wording.say("trust.on_later")
+    if evaluation.method in ("folds", "part") and wording.people:
+        return wording.say("trust.on_new_people", people=wording.people)
     return wording.say("trust.on_unseen" if evaluation.is_unseen else "trust.on_these")
 
 
 def _overfitting(findings: Findings, wording: ReportWording) -> str:
     unseen, training, say = findings.evaluation, findings.on_training, wording.say
     if isinstance(unseen, NumberEvaluation) and isinstance(training, NumberEvaluation):
-        overfits = training.errors.r2 > max(unseen.errors.r2, 0) + _OVERFIT_R2
+        overfits = not unseen.by_medians and training.errors.r2 > max(unseen.errors.r2, 0) + _OVERFIT_R2
         return say("trust.overfits_numbers", share=percent(training.errors.r2, 0)) if overfits else ""
     if not isinstance(unseen, ClassEvaluation) or not isinstance(training, ClassEvaluation):
         return ""

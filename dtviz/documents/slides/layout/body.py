@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from dtviz.documents.math.terms import Formula
-from dtviz.documents.model import Slide, SlideBlock, TextTable
+from dtviz.documents.model import Drawn, Slide, SlideBlock, TextTable
 from dtviz.documents.slides.layout.elements import Element, PlacedPicture
 from dtviz.documents.slides.layout.frame import BODY, Look
 from dtviz.documents.slides.layout.pictures.any_picture import heights_for, picture_block
@@ -86,7 +86,11 @@ def _column(parts: Sequence[SlideBlock], area: Rect, look: Look, size: float | N
     for at, part in enumerate(parts):
         if not isinstance(part, TextBlock | TextTable):
             height = spare if spare >= heights_for(part)[0] else area.height
-            block = picture_block(part, area.width, height, look)
+            block = (
+                part.draw(area.width, height)
+                if isinstance(part, Drawn)
+                else picture_block(part, area.width, height, look)
+            )
             picture = PlacedPicture(0, 0, block.width, block.height, tuple(block.items), part.description)
             strips[at] = [Strip(block.height, _GAP, [picture._replace(x=(area.width - block.width) / 2)])]
     return list(_paged([strip for at in sorted(strips) for strip in strips[at]], area))

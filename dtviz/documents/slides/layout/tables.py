@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import ceil
 
+from dtviz.documents.inline import unbroken
 from dtviz.documents.model import TableRow, TextTable
 from dtviz.documents.slides.content.tables import PADDING_EMS
 from dtviz.documents.slides.layout.elements import PlacedRow, PlacedTable
@@ -13,6 +14,8 @@ from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Rect
 from dtviz.graphics.wrap import clip, wrap
 
 _LEAST_BAR, _MOST_PADDING, _MOST_LEADING = 50.0, 9.0, 28.0
+# Wrapped text keeps some slack, or an office program's wider spacing would add a line.
+_WRAPPED_SHARE = 0.88
 
 
 def table_strips(table: TextTable, width: float, height: float, size: float, look: Look) -> Iterator[Strip]:
@@ -50,11 +53,15 @@ def _columns(
     texts = [max(look.fonts.width(row.cells[at], size, row.bold) for row in rows) + 0.1 for at in range(count)]
     if has_bars:
         texts[-2] = _LEAST_BAR
+        texts[0] = width / 2 if table.wraps else texts[0]
     least = PADDING_EMS * size / 2 - 0.1
     padding = _MOST_PADDING if table.wraps else min(max((width - sum(texts)) / count / 2, least), _MOST_PADDING)
     widths = [text + 2 * padding for text in texts]
-    # Wrapped text keeps some slack, or an office program's wider spacing would add a line.
-    cramped = (sum(widths) > 0.8 * width and size > 18) if table.wraps else sum(texts) + size * 0.8 * count > width
+    cramped = (
+        (sum(widths) > 0.8 * width and size > 18)
+        if table.wraps and not has_bars
+        else sum(texts) + size * 0.8 * count > width
+    )
     cramped = cramped and size > BODY
     while (excess := sum(widths) - width) > 0.01:
         widest = 0 if table.wraps and widths[0] > width / 3 else widths.index(max(widths))
@@ -70,7 +77,11 @@ def _columns(
 
 def _cells(row: TableRow, rooms: Sequence[float], wraps: bool, size: float, look: Look) -> tuple[tuple[str, ...], ...]:
     cells = [(clip(text, room, look.fonts, size, row.bold),) for text, room in zip(row.cells, rooms, strict=True)]
-    first = tuple(wrap(row.cells[0], rooms[0] * 0.88, look.fonts, size, row.bold)) if wraps else cells[0]
+    first = (
+        tuple(wrap(unbroken(row.cells[0]), rooms[0] * _WRAPPED_SHARE, look.fonts, size, row.bold))
+        if wraps
+        else cells[0]
+    )
     return (first, *cells[1:])
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from dtviz.documents.inline import unbroken
 from dtviz.documents.math.metrics import height_of, width_of
 from dtviz.documents.math.terms import Formula, Maths
 from dtviz.documents.model import Paragraph, Points
@@ -49,11 +50,11 @@ def text_strips(block: TextBlock, width: float, size: float, look: Look, centred
 def _prose_strip(prose: Paragraph, width: float, size: float, look: Look, marker: str = "") -> Strip:
     size, color = (max(size - 4, BODY), look.theme.muted) if prose.tone == "aside" else (size, look.theme.ink)
     indent = size * (0 if not marker else 1.35 if marker[0].isdigit() else 0.9)
-    box = text_box(prose.text, width - indent, size, color, look, prose.tone == "strong")
+    box = text_box(unbroken(prose.text), width - indent, size, color, look, prose.tone == "strong")
     clauses = _by_clauses(box, look)
     has_runt = len(box.lines) > 1 and look.fonts.width(box.lines[-1], size) < size * 3  # a word or two stand alone
     if has_runt:
-        narrower = text_box(prose.text, box.width - size * 3, size, color, look, box.bold)
+        narrower = text_box(unbroken(prose.text), box.width - size * 3, size, color, look, box.bold)
         box = narrower if len(narrower.lines) == len(box.lines) else box
     box = box._replace(lines=clauses or box.lines, width=box.width + indent, marker=marker, indent=indent)
     is_narrow = len(box.lines) > 2 and width < size * 11

@@ -1,0 +1,326 @@
+"""The deck of findings: a report as up to ten slides for a meeting, each with a finding as its title."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby, pairwise
+from math import ceil
+
+from dtviz.diagram.content.formatting import weight_text
+from dtviz.diagram.drawing import Drawing
+from dtviz.diagram.layout.pages.paginate import Paper
+from dtviz.documents.model import (
+    Cover,
+    Document,
+    Drawn,
+    Paragraph,
+    Slide,
+    SlideBlock,
+    SlideShow,
+    TableRow,
+    TextTable,
+    paragraphs,
+)
+from dtviz.documents.paper import tree_within
+from dtviz.documents.reports.area_chart import GroupBar, area_block
+from dtviz.documents.reports.findings import Findings
+from dtviz.documents.reports.groups import GroupedRows, RowGroup, group_at
+from dtviz.documents.reports.sections import change, summary, trust
+from dtviz.documents.reports.sections.quality import gains_plot
+from dtviz.documents.reports.sections.tree import ranked_features, tree_text
+from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent
+from dtviz.documents.slides.layout.frame import Frame
+from dtviz.graphics.charts import plot_block
+from dtviz.graphics.scene import Block
+from dtviz.learn.evaluation.scores import ClassEvaluation, NumberEvaluation
+from dtviz.tree.splits import feature_of
+from dtviz.tree.walk import Node, depth_of, path_to, root_of
+
+_MOST_SLIDES, _MOST_CONDITIONS = 10, 6
+_CHART_TEXT, _LARGEST_TREE_TEXT = 16, 18
+# In ems of a slide's smallest text: a bar's label, and the columns of figures beside a rule.
+_EMS_FOR_A_BAR, _EMS_FOR_FIGURES = 2.2, 22
+# The lines that a table leaves for its header and for a sentence under it.
+_SPARE_LINES = 6
+
+
+@dataclass(frozen=True)
+class FindingsDeck:
+    """Makes the slides. `smallest` is the size of the smallest text in the tree's picture."""
+
+    findings: Findings
+    grouped: GroupedRows
+    wording: ReportWording
+    drawing: Drawing
+    frame: Frame
+    smallest: float
+
+    def show(self, report: Document) -> SlideShow:
+        """The slides, under the report's own title."""
+        findings, grouped = self.findings, self.grouped
+        has_groups = len(grouped.groups) > 1 and not findings.failure
+        opening = [*self._cautions(), self._answer(has_groups)]
+        closing = [*self._what_matters(), *self._change(), *self._trust()]
+        main: list[Slide] = []
+        if has_groups:
+            opening += [*self._areas(), self._tree()]
+            closing.insert(0, self._rules([slide.title for slide in opening]))
+            main = [slide for group in self._main_groups() for slide in self._group(group)]
+        slides = (*opening, *main[: _MOST_SLIDES - 1 - len(opening) - len(closing)], *closing)
+        footer = self.wording.rows_in(grouped.everyone.value)
+        return SlideShow(
+            Cover(report.title, report.subtitle), slides, report.lang, self.drawing.describer.labeller.theme, footer
+        )
+
+    def _say(self, key: str, **values: object) -> str:
+        return self.wording.say(f"deck.{key}", **values)
+
+    def _cautions(self) -> Iterator[Slide]:
+        if points := list(summary.cautions(self.findings, self.wording)):
+            yield Slide(
+                self._say("caution"), _title(points[0].lead), "", (Paragraph(points[0].text), *_paragraphs(points[1:]))
+            )
+
+    def _answer(self, has_groups: bool) -> Slide:
+        """The groups that stand out, beside all the rows. Without such groups, the summary's words."""
+        grouped, wording, kicker = self.grouped, self.wording, self._say("answer")
+        points = list(summary.finding_points(self.findings, grouped, wording))
+        if not has_groups or (grouped.has_one_scale and not grouped.differ):
+            return Slide(kicker, _title(points[0].lead), "", (Paragraph(points[0].text), *_paragraphs(points[1:])))
+        notes = wording.sentences(*(text for point in points for text in point))
+        if not grouped.has_one_scale:
+            return Slide(kicker, self._level_title(self._main_groups()[0]), notes, _paragraphs(points[:3]))
+        high, low, everyone = grouped.standing_out(1), grouped.standing_out(-1), grouped.everyone
+        lines = [(self._rule(group, long=True), group) for group in (high, low)]
+        lines.insert(1, (wording.say("rules.all"), everyone))
+        title = self._say("against", finding=self._level_title(high), overall=wording.level(everyone.level))
+        below = wording.sentences(self._holds(high), summary.further_out(high, 1, grouped, wording))
+        return Slide(kicker, title, notes, (self._bar_table(lines, high),), below=paragraphs(below, "aside"))
+
+    def _rule(self, group: RowGroup, long: bool = False) -> str:
+        rule = self.wording.rule(group.conditions, long=long, most=_MOST_CONDITIONS)
+        return self._say("rule", group=self.wording.letter_and_name(group), rule=rule)
+
+    def _bar_table(self, lines: Sequence[tuple[str, RowGroup]], bold: RowGroup) -> TextTable:
+        """Some rows and their level on each line. The bars have one scale on every slide."""
+        wording, has_bars = self.wording, self._has_bars()
+        highest = max(each.level for each in (*self.grouped.groups, *(group for _, group in lines)))
+        rows = tuple(
+            TableRow(
+                (text, weight_text(group.rows), "", wording.level(group.level)),
+                bold=group.node == bold.node,
+                bar=group.level / highest if has_bars else None,
+            )
+            for text, group in lines
+        )
+        return TextTable(("", wording.rows_heading, "", wording.level_heading), rows, "lrrr", wraps=True)
+
+    def _main_groups(self) -> list[RowGroup]:
+        """The groups that most need telling about, the first one first."""
+        grouped = self.grouped
+        if not grouped.has_one_scale:
+            return grouped.largest_by_class()
+        raising = sorted(
+            (each for each in grouped.groups if grouped.excess(each) > 0), key=lambda each: -grouped.excess(each)
+        )
+        main = [grouped.standing_out(1), *raising[:2], grouped.standing_out(-1)]
+        return list({group.node: group for group in main}.values())
+
+    def _has_bars(self) -> bool:
+        """Whether a level can be drawn as a length from zero."""
+        is_amount = self.wording.info.target_kind not in ("date", "datetime", "time")
+        return is_amount and all(group.level >= 0 for group in self.grouped.groups) and self.grouped.everyone.level > 0
+
+    def _areas(self) -> Iterator[Slide]:
+        grouped, wording, measure = self.grouped, self.wording, self.drawing.describer.measure
+        groups, everyone = grouped.groups, grouped.everyone
+        if (
+            not measure
+            or not self._has_bars()
+            or not grouped.differ
+            or len(groups) > self.frame.room.ems / _EMS_FOR_A_BAR
+        ):
+            return
+        bars = [
+            GroupBar(
+                each.letter,
+                each.name,
+                each.size,
+                each.level,
+                wording.level(each.level),
+                weight_text(each.rows),
+                measure.color(each.level),
+            )
+            for each in groups
+        ]
+        overall = everyone.level, self._say("overall", level=wording.level(everyone.level))
+        title = _title(summary.where_the_cases_are(grouped, wording)) or self._range_title()
+        draw = partial(area_block, bars, overall, self.drawing.fonts, self.drawing.describer.labeller.theme)
+        described = wording.join(f"{wording.group(each)}: {wording.level(each.level)}" for each in groups)
+        how = self._say("areas_weighted" if wording.is_weighted else "areas", measure=wording.measured(everyone.label))
+        area = (
+            self._say("area_is_total")
+            if everyone.label is None
+            else self._say("area_is_cases", cases=wording.cases(everyone.label))
+        )
+        yield Slide(how, title, wording.sentences(how, "" if wording.by_median else area), (Drawn(draw, described),))
+
+    def _range_title(self) -> str:
+        wording, groups = self.wording, self.grouped.groups
+        ends = {"low": wording.level(groups[-1].level), "high": wording.level(groups[0].level)}
+        return capital(
+            self._say("range", measure=wording.measured(self.grouped.everyone.label), count=len(groups), **ends)
+        )
+
+    def _tree(self) -> Slide:
+        """The tree, folded if it must be, but not on the way to the group that the deck leads with."""
+        tree, body, text = self.findings.tree, self.frame.body, tree_text(self.findings, self.wording)
+        paper = Paper(body.width, body.height, 0, self.smallest, max(self.smallest, _LARGEST_TREE_TEXT), plain=True)
+        diagram, scene = tree_within(self.drawing, paper, path_to(tree, self._main_groups()[0].node))
+        is_folded = any(box.content.kind == "folded" for box in diagram.boxes)
+        kicker = self._say("tree_folded") if is_folded else self.wording.say("tree.heading")
+        title = self._say("tree", count=depth_of(tree), groups=self.findings.group_count)
+        return Slide(kicker, title, text, (Drawn(lambda *_: Block(scene.width, scene.height, scene.items), text),))
+
+    def _level_title(self, group: RowGroup) -> str:
+        wording = self.wording
+        figures = {"group": wording.group(group), "level": wording.level(group.level)}
+        if group.label is None or wording.is_weighted:
+            return self._say("level_in", measure=wording.measured(group.label), **figures)
+        return wording.about("deck.share_of", group.label, **figures)
+
+    def _group(self, group: RowGroup) -> Iterator[Slide]:
+        """The way to one group, a condition at a time, with the rows that are left and their level."""
+        wording, tree = self.wording, self.findings.tree
+        # Of several questions in a row on one column, the last says all.
+        runs = groupby(pairwise(path_to(tree, group.node)), lambda branch: feature_of(tree, branch[0]))
+        steps = [(wording.say("rules.all"), group_at(tree, root_of(tree), group.label))]
+        for feature, branches in runs:
+            step = group_at(tree, list(branches)[-1][1], group.label)
+            asked = wording.rule([each for each in step.conditions if each.feature == feature], long=True)
+            steps.append((self._say("and" if steps[1:] else "where", condition=asked), step))
+        if not 2 < len(steps) <= self.frame.room.lines // 2:  # the slide of rules says all there is of one condition
+            return
+        likely = self._say("likely", range=wording.span(*group.interval)) if group.interval else ""
+        facts = wording.sentences(likely, self._holds(group))
+        table, below = self._bar_table(steps, group), paragraphs(facts, "aside")
+        yield Slide(self._say("group"), self._level_title(group), wording.level_in(group), (table,), below=below)
+
+    def _holds(self, group: RowGroup) -> str:
+        """A group's share of the rows and of the cases, or its middle values."""
+        grouped, wording = self.grouped, self.wording
+        if group.label is None:
+            return wording.middle_of(group.value)
+        rows, share = (percent(each(group), 0) for each in (grouped.share_of_rows, grouped.share_of_cases))
+        names = {"group": wording.groups([group]), "whole": wording.whole(wording.is_weighted)}
+        return capital(self._say("holds", rows=rows, share=share, cases=wording.cases(group.label), **names))
+
+    def _rules(self, titles: Sequence[str]) -> Slide:
+        """The groups' rules: all of them, or as many of those that weigh most as fit. Its title is none of `titles`."""
+        grouped, wording = self.grouped, self.wording
+        texts = {group.node: self._rule(group) for group in grouped.groups}
+        ems = (self.frame.room.ems - _EMS_FOR_FIGURES) * 0.85
+        shown = self._fitting(
+            [(each, ceil(self.drawing.fonts.width(texts[each.node], 1) / ems) + 0.25) for each in grouped.groups]
+        )
+
+        def row(group: RowGroup) -> TableRow:
+            answer = () if group.label is None or grouped.has_one_scale else (wording.outcome(group.label),)
+            return TableRow((texts[group.node], *answer, weight_text(group.rows), wording.level(group.level)))
+
+        answer = () if grouped.has_one_scale else (wording.say("rules.answer"),)
+        header = (wording.say("rules.group"), *answer, wording.rows_heading, wording.level_heading)
+        table = TextTable(header, tuple(map(row, shown)), "l" * (len(header) - 2) + "rr", wraps=True)
+        title = self._range_title() if grouped.has_one_scale else self._say("rules", count=len(grouped.groups))
+        if title in titles:
+            ends = {"high": grouped.groups[0].letter, "low": grouped.groups[-1].letter}
+            title = self._say("ends", count=len(grouped.groups), **ends)
+        kicker = self._say("who") if len(shown) == len(grouped.groups) else self._say("who_main", count=len(shown))
+        return Slide(kicker, title, "", (table,))
+
+    def _fitting(self, groups: Sequence[tuple[RowGroup, float]], spare: float = 1.5) -> list[RowGroup]:
+        """Of groups and the lines that each takes, those that weigh most and fit a slide, in their own order."""
+        grouped, left, kept = self.grouped, self.frame.room.lines - spare, set[Node]()
+        weight = (lambda group: abs(grouped.excess(group))) if grouped.has_one_scale else (lambda group: group.size)
+        first = [*change.moved(grouped), self._main_groups()[0]]
+        for group, lines in sorted(groups, key=lambda each: (each[0] not in first, -weight(each[0]))):
+            if (left := left - lines) < 0 and kept:
+                break
+            kept.add(group.node)
+        return [group for group, _ in groups if group.node in kept]
+
+    def _what_matters(self) -> Iterator[Slide]:
+        wording, shares = self.wording, list(ranked_features(self.findings).items())[: self.frame.room.lines // 2]
+        if not shares:
+            return
+        (first, most), say = shares[0], wording.say
+        rows = tuple(
+            TableRow((wording.name(name), "", percent(share, 0)), bold=name == first, bar=share / most)
+            for name, share in shares
+        )
+        table = TextTable((say("data.column"), "", say("share")), rows, "lrr")
+        title = self._say("matters", feature=wording.name(first), share=percent(most, 0))
+        yield Slide(
+            say("importance.heading"),
+            title,
+            say("importance.text"),
+            (table,),
+            below=(Paragraph(say("importance.not_causes"), "aside"),),
+        )
+
+    def _change(self) -> Iterator[Slide]:
+        grouped, wording = self.grouped, self.wording
+        if not grouped.everyone.retested or len(grouped.groups) < 2 or self.findings.failure:
+            return
+        shown = self._fitting([(group, 1.2) for group in grouped.groups], _SPARE_LINES)
+        table = change.change_table(shown, grouped, wording)
+        moved, say = change.groups_that_moved(grouped, wording), wording.say
+        title = _title(change.overall_change(grouped, wording)) or self._say("moved", count=len(change.moved(grouped)))
+        below = wording.sentences(change.mix_and_rates(grouped, wording), table.caption)
+        yield Slide(
+            say("change.heading"),
+            title,
+            moved,
+            (table,),
+            below=(Paragraph(below, "aside"),),
+        )
+
+    def _trust(self) -> Iterator[Slide]:
+        findings, wording = self.findings, self.wording
+        warnings = list(trust.warnings_about_rows(findings, wording))
+        if not (points := [*warnings[:1], *trust.trust_points(findings, wording)]):
+            return
+        title = _title(warnings[0].lead if warnings else trust.main_score(findings, wording))
+        notes = wording.sentences(*(text for point in (*warnings[1:], *points) for text in point))
+        text = (Paragraph(points[0].text), *(Paragraph(each.text, "aside") for each in points[1:2]))
+        yield Slide(self._say("trust"), title, notes, text, tuple(self._score()), left_share=0.48)
+
+    def _score(self) -> Iterator[SlideBlock]:
+        """The gains curve, or else the tree's accuracy or error beside the baseline's."""
+        findings, wording, evaluation = self.findings, self.wording, self.findings.evaluation
+        if evaluation and (ranking := trust.ranking_in(findings, wording)):
+            fonts, theme = self.drawing.fonts, self.drawing.describer.labeller.theme
+            plot = gains_plot(ranking, evaluation, theme, wording)
+            yield Drawn(lambda width, height: plot_block(plot, width, height, fonts, theme, _CHART_TEXT), plot.y.title)
+            return
+        if isinstance(evaluation, NumberEvaluation):
+            judged = evaluation.by_medians or evaluation
+            heading, scores = self._say("error"), (judged.errors.mae, judged.baseline.mae)
+        elif isinstance(evaluation, ClassEvaluation):
+            heading, scores = wording.say("quality.accuracy"), (evaluation.accuracy, evaluation.baseline)
+        else:
+            return
+        text = wording.spread if wording.info.is_regression else percent
+        rows = (
+            TableRow((self._say(key), "", text(score)), bold=key == "with_tree", bar=score / (max(scores) or 1))
+            for key, score in zip(("with_tree", "without_tree"), scores, strict=True)
+        )
+        yield TextTable(("", "", heading), tuple(rows), "lrr")
+
+
+def _paragraphs(points: Sequence[SummaryPoint]) -> tuple[Paragraph, ...]:
+    return tuple(each for lead, text in points for each in (Paragraph(lead, "strong"), Paragraph(text)))
+
+
+def _title(sentence: str) -> str:
+    return sentence.rstrip(".。")
