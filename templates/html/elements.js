@@ -33,3 +33,9 @@ function swatch(color) {
   made.style.background = color ?? "none";
   return made;
 }
+
+// Scrolls only this panel, where scrollIntoView would move the page as well.
+function scrollWithin(panel, target) {
+  const [outer, inner] = [panel.getBoundingClientRect(), target.getBoundingClientRect()];
+  panel.scrollTop += Math.min(Math.max(0, inner.bottom - outer.bottom), inner.top - outer.top);
+}

@@ -2,12 +2,6 @@
 
 const DEEPEST_INDENT = 12;
 
-// Scrolls only this panel, where scrollIntoView would move the page as well.
-function scrollWithin(panel, target) {
-  const [outer, inner] = [panel.getBoundingClientRect(), target.getBoundingClientRect()];
-  panel.scrollTop += Math.min(Math.max(0, inner.bottom - outer.bottom), inner.top - outer.top);
-}
-
 class Outline {
   constructor(list, state) {
     this.list = list;

@@ -1,0 +1,252 @@
+"""What the editor says about one node: its rule and figures, its candidates, and one column in detail."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from dtviz.diagram.content.choices import is_textbook_tree
+from dtviz.diagram.content.describe import Describer
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.editor.chance import Chance
+from dtviz.editor.histogram import Histogram, places_by_key
+from dtviz.errors import DtvizError, OptionError
+from dtviz.graphics.colors import ink_on, mix
+from dtviz.learn.grower.nodes import OTHER
+from dtviz.learn.skew import median_and_quartiles
+from dtviz.learn.working.scoring import Candidate, RowSet, branches_taken
+from dtviz.steering import Steering
+from dtviz.table.model import Categorical, Numeric
+from dtviz.table.values import Label, number_text
+from dtviz.tree.rules import conditions_to
+from dtviz.tree.splits import branches_of, feature_of, name_of
+from dtviz.tree.values import ClassValue, MeanValue
+from dtviz.tree.walk import is_leaf
+
+Part = dict[str, Any]
+
+_MOST_LISTED = 200
+_MOST_SIDES = 4
+
+
+class NodePanel:
+    """Each part is plain data for templates/editor/panel.js, with every figure already worded."""
+
+    def __init__(self, editor: Steering, describer: Describer, node: int) -> None:
+        self._editor, self._working, self.node = editor, editor.working(node), node
+        self._tree, self._labeller, self._wording = describer.tree, describer.labeller, describer.wording
+        self._words, self._measure = describer.words, describer.labeller.measure
+        self._chance = Chance(self._working)
+        self._above, self._is_textbook = conditions_to(self._tree, node), is_textbook_tree(describer.info)
+
+    def parts(self, feature: str | None) -> Part:
+        """With the best split on `feature` in detail. Without one, it is the node's own split, or else the best."""
+        shown = self._best(feature) if feature else self._current or next(iter(self._working.ranked()), None)
+        details = {"column": self._column(shown.feature), "trial": self._trial(shown)} if shown else {}
+        return {"node": self._node, **details}
+
+    def trial(self, feature: str | None, at: Any) -> Part:
+        """The figures of a split that has not been made."""
+        try:
+            name = feature or ""
+            candidate = self._editor.tried(self._working, name, self.in_editors_terms(name, at))
+        except DtvizError as error:
+            return {"problem": str(error)}
+        if sum(bool(len(branch.rows)) for branch in candidate.branches) < 2:
+            return {"problem": self._words("editor.one_side")}
+        return self._trial(candidate, at)
+
+    def in_editors_terms(self, feature: str, at: Any) -> Any:
+        """Lists of codes as lists of categories. One is left unnamed if some values are rare or have no rows here."""
+        column = self._working.table.columns.get(feature)
+        if not isinstance(column, Categorical) or not isinstance(at, list):
+            return at
+        codes = [code for group in at for code in (group if isinstance(group, list) else [None])]
+        if not all(type(code) is int and 0 <= code < len(column.values) for code in codes) or len(set(codes)) < len(
+            codes
+        ):
+            raise OptionError("Those are not this column's values. Load the page again.")
+        groups = [[column.values[code] for code in group] for group in at]
+        rest = next((group for group in groups if any(value is OTHER for value in group)), None)
+        if rest is None and 0 < sum(map(len, groups)) < len(column.values):
+            rest = max(groups, key=len)
+        return [group for group in groups if group is not rest]
+
+    def candidates(self) -> list[Part]:
+        ranked = self._working.ranked()[:_MOST_LISTED]
+        most = max((each.merit for each in ranked), default=0)
+        records = []
+        for candidate in ranked:
+            tests, sides = candidate.tests, self._sides(candidate)
+            # Of two groups of categories, the one that is named comes first.
+            place = int(len(tests) == 2 and tests[0].negated)
+            text = (
+                self._branch_text(candidate, place)
+                if len(tests) == 2
+                else self._words("editor.branches", count=len(tests))
+            )
+            sides = sides[::-1] if place else sides
+            records.append(
+                {
+                    "feature": candidate.feature,
+                    "name": self._wording.name(candidate.feature),
+                    "text": text,
+                    "sides": " | ".join(sides[:_MOST_SIDES] + ["…"] * (len(sides) > _MOST_SIDES)),
+                    "gain": self._gain(candidate),
+                    "share": max(candidate.merit, 0) / most if most > 0 else 0,
+                    "couldBeChance": self._chance.could_give(candidate),
+                }
+            )
+        return records
+
+    def _sides(self, candidate: Candidate) -> list[str]:
+        """The figure of each branch that has rows. Rates and means come from sums that the scoring has made."""
+        measure, table = self._measure, self._working.table
+        if measure is None or measure.kind == "median":
+            return [self._group(branch)["figure"] for branch in candidate.branches if len(branch.rows)]
+        lines = candidate.totals.tolist()
+        if table.is_regression:
+            return [measure.text(self._working.mean + residuals / weight) for weight, residuals in lines if weight]
+        positive = table.classes.values.index(self._wording.positive)
+        return [measure.text(counts[positive] / sum(counts)) for counts in lines if any(counts)]
+
+    @cached_property
+    def _node(self) -> Part:
+        words, group = self._words, self._group(self._working)
+        title = self._measure.title if self._measure else words("editor.commonest")
+        return {
+            "id": self.node,
+            "name": name_of(self._tree, self.node) or "",
+            "rule": self._wording.rule(self._above, long=not self._is_textbook) or words("viewer.all_rows"),
+            "group": group,
+            "facts": self._wording.join([title, group["rows"]], "facts"),
+            "isLeaf": is_leaf(self._tree, self.node),
+            "sidesTitle": title,
+            "gainTitle": self._gain_title,
+            "candidates": self.candidates(),
+        }
+
+    @cached_property
+    def _current(self) -> Candidate | None:
+        if is_leaf(self._tree, self.node) or not len(self._working.rows):
+            return None
+        return self._working.split(feature_of(self._tree, self.node), list(branches_of(self._tree, self.node).values()))
+
+    def _best(self, feature: str) -> Candidate | None:
+        return next((each for each in self._working.ranked() if each.feature == feature), None)
+
+    def _column(self, feature: str) -> Part:
+        column, part = self._working.table.columns[feature], {"feature": feature, "name": self._wording.name(feature)}
+        if not isinstance(column, Numeric):
+            return part
+        histogram = Histogram(self._working, column)
+        bars = [
+            {
+                "low": low,
+                "high": high,
+                "parts": self._stack(rows),
+                "text": "{figure} · {rows}".format(**self._group(rows)),
+            }
+            for low, high, rows in histogram.bars()
+        ]
+        # The best split may only part the missing values from the rest, and then it has no curve.
+        any_cut = self._editor.tried(self._working, feature, histogram.low)
+        chart = {"low": histogram.low, "high": histogram.high, "step": histogram.step, "ticks": histogram.ticks()}
+        return part | chart | {"bins": bars, "curve": histogram.gains(any_cut)}
+
+    def _trial(self, candidate: Candidate, at: Any = None) -> Part:
+        """Branches of categories keep the order of `at`, so that they do not change places under the user's hand."""
+        column, cut = candidate.column, candidate.threshold
+        branches = [
+            {"text": self._branch_text(candidate, place), **self._group(branch)}
+            for place, branch in enumerate(candidate.branches)
+        ]
+        if isinstance(column, Categorical):
+            for branch, categories in zip(branches, self._categories(candidate, column), strict=True):
+                branch["categories"] = categories
+            branches = [branch for branch in branches if branch["categories"]]
+            places = {code: place for place, group in enumerate(at if isinstance(at, list) else ()) for code in group}
+            branches.sort(key=lambda branch: places.get(branch["categories"][0]["code"], 0))
+            if not places and not column.order and not self._is_textbook:
+                branches.sort(key=lambda branch: -(branch["number"] or 0))  # as the picture has them
+        verdict = [f"{self._gain_title} {self._gain(candidate)}"]
+        verdict += [self._words("editor.could_be_chance")] * self._chance.could_give(candidate)
+        return {
+            "branches": branches,
+            "at": [[each["code"] for each in branch.get("categories", ())] for branch in branches],
+            "cut": cut,
+            "cutText": None if cut is None else number_text(cut, column.kind),
+            "verdict": self._wording.join(verdict, "facts"),
+            "isCurrent": self._current is not None and _is_same_split(candidate, self._current),
+        }
+
+    def _categories(self, candidate: Candidate, column: Categorical) -> list[list[Part]]:
+        """Each branch's categories that have rows here: in their own order, or else from the highest rate down."""
+        sides = branches_taken(Categorical(column.name, column.values, np.arange(len(column.values))), candidate.tests)
+        members = places_by_key(column.codes[self._working.rows], len(column.values))
+        records = []
+        for code in column.order or range(len(column.values)):
+            if len(members[code]):
+                value = column.values[code]
+                text = self._words("editor.rare") if value is OTHER else self._wording.value(column.name, value)
+                records.append({"code": code, "text": text, **self._group(self._working.part(members[code]))})
+        if not column.order:
+            records.sort(key=lambda each: -(each["number"] or 0))
+        return [[each for each in records if sides[each["code"]] == side] for side in range(len(candidate.tests))]
+
+    def _branch_text(self, candidate: Candidate, place: int) -> str:
+        return self._wording.branch(candidate.feature, candidate.tests[place], self._above)
+
+    @cached_property
+    def _gain_title(self) -> str:
+        criterion = self._working.criterion.replace("-", "_")
+        return self._words(f"editor.{criterion}" if self._is_textbook else "editor.explained")
+
+    def _gain(self, candidate: Candidate) -> str:
+        """The figure that a student works out, or else the share of the node's impurity that the split removes."""
+        if self._is_textbook:
+            return self._wording.figure(candidate.score)
+        return f"{candidate.decrease / (self._working.impurity(self._working.criterion) or 1):.1%}"
+
+    def _group(self, rows: RowSet) -> Part:
+        """The size of some rows, and their rate, mean or commonest class in the picture's colour."""
+        table, measure, theme = rows.table, self._measure, self._labeller.theme
+        samples = (rows.weights if table.weights is None else rows.weights / table.weights[rows.rows]).sum().item()
+        facts = [self._words("viewer.rows", count=weight_text(samples))]
+        number, figure, color = None, "–", mix(theme.ink, theme.background, 0.08)
+        if samples and measure and (number := measure.of(self._value(rows, samples))) is not None:
+            figure, color = measure.text(number), measure.color(number)
+            if not self._labeller.shading:
+                color = mix(self._labeller.colors[self._wording.positive], theme.background, 0.12 + 0.88 * number)
+        elif samples and not table.is_regression:
+            label = table.classes.values[int(np.argmax(rows.counts))]
+            figure = f"{self._wording.outcome(label)} {percent_text(max(rows.counts) / rows.samples)}"
+            color = self._labeller.colors[label]
+        if samples and self._is_textbook:
+            impurity = "gini" if self._working.criterion == "gini" else "entropy"
+            facts.append(self._words(f"editor.{impurity}_of", value=self._wording.figure(rows.impurity(impurity))))
+        texts = {"figure": figure, "rows": self._wording.join(facts, "facts")}
+        return texts | {"number": number, "color": color, "ink": ink_on(color)}
+
+    def _value(self, rows: RowSet, samples: float) -> ClassValue | MeanValue:
+        if self._measure and self._measure.kind == "median":
+            return MeanValue(median=median_and_quartiles(rows.table, rows.rows, rows.weights, samples)[0])
+        if rows.table.is_regression:
+            return MeanValue(mean=rows.mean)
+        return ClassValue(counts=dict(zip(rows.table.classes.values, rows.counts, strict=True)))
+
+    def _stack(self, rows: RowSet) -> list[tuple[float, str]]:
+        """A bar's parts from the bottom up, the class of interest first. A numeric target colours the whole bar."""
+        if rows.table.is_regression:
+            return [(rows.samples, self._group(rows)["color"])]
+        sizes: list[tuple[Label, float]] = list(zip(rows.table.classes.values, rows.counts, strict=True))
+        sizes.sort(key=lambda each: each[0] != self._wording.positive)
+        return [(size, self._labeller.colors[label]) for label, size in sizes if size]
+
+
+def _is_same_split(one: Candidate, other: Candidate) -> bool:
+    """Whether they have the same cut, or make the same groups of categories in any order."""
+    if one.feature != other.feature or isinstance(one.column, Numeric):
+        return (one.feature, one.threshold) == (other.feature, other.threshold)
+    first, second = ({branch.rows.tobytes() for branch in each.branches if len(branch.rows)} for each in (one, other))
+    return first == second

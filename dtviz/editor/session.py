@@ -1,0 +1,210 @@
+"""One person's steering: its history, its file, and the reply to each message from the page."""
+
+from base64 import b64encode
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from dtviz.diagram.content.wording import Wording
+from dtviz.diagram.style import Style
+from dtviz.editor.exports import Exports
+from dtviz.editor.panel import NodePanel
+from dtviz.editor.picture import Picture
+from dtviz.editor.scores import Scores, Unseen
+from dtviz.errors import DtvizError, OptionError, unknown
+from dtviz.files import read_text, write_files
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.theme import load_theme
+from dtviz.learn.training import learn
+from dtviz.steering import Steering
+from dtviz.tree.walk import is_leaf
+
+Reply = dict[str, Any]
+
+_STEPS = ("split", "collapse", "grow", "name", "round", "text", "undo", "redo", "reload")
+_QUESTIONS = ("open", "watch", "redraw", "choose", "try", "export")
+
+
+@dataclass(frozen=True)
+class Message:
+    """What the page sends. `revision` is that of the tree it shows, and `room` the points that its picture may take.
+
+    `at` is a threshold, text as typed, or lists of the codes of categories.
+    """
+
+    action: str
+    revision: int | None = None
+    node: int = 0
+    feature: str | None = None
+    at: float | str | list[list[int]] | None = None
+    text: str = ""
+    format: str = ""
+    room: float = 500
+    overwrite: bool = False
+
+    @classmethod
+    def of(cls, sent: dict[str, Any]) -> "Message":
+        kinds: dict[str, Any] = {**cls.__annotations__, "at": int | float | str | list | None, "room": int | float}
+        if "action" not in sent or not all(isinstance(value, kinds.get(name, ())) for name, value in sent.items()):
+            raise OptionError("That is no message of this editor's. Load the page again.")
+        if sent["action"] not in (*_STEPS, *_QUESTIONS):
+            raise OptionError(unknown("action", sent["action"], (*_STEPS, *_QUESTIONS)))
+        return cls(**sent)
+
+
+class OutlineFile:
+    """The file that each step is saved to, and what it held when we last read or wrote it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.known = self.read()
+
+    def read(self) -> str | None:
+        return read_text(self.path) if self.path.exists() else None
+
+    @property
+    def has_changed(self) -> bool:
+        """Whether saving would lose someone else's work."""
+        return self.read() not in (self.known, None)
+
+    def write(self, text: str) -> None:
+        write_files({self.path: text.encode("utf-8", "replace")})
+        self.known = self.read()
+
+
+class Session:
+    """`automatic` is the tree to compare with, if it has been learnt already. `name` is the table's."""
+
+    def __init__(
+        self,
+        editor: Steering,
+        exports: Exports,
+        unseen: Unseen | None = None,
+        file: OutlineFile | None = None,
+        automatic: nx.DiGraph | None = None,
+        name: str = "",
+    ) -> None:
+        automatic = automatic or learn(editor.table, editor.options)
+        wording = Wording(automatic, exports.style, editor.table)
+        # The language must not change with the tree.
+        self._style: Style = replace(exports.style, lang=wording.words.lang)
+        self.words, self.theme, self._fonts = wording.words, load_theme(str(self._style.theme)), Fonts(self._style.font)
+        self.exports, self.file, self.name = exports, file, name or editor.table.name
+        self._scores = Scores(automatic, editor.table, unseen, wording)
+        self._history, self._place, self._revision = [editor], 0, 0
+        self._panel: NodePanel | None = None
+
+    @property
+    def editor(self) -> Steering:
+        return self._history[self._place]
+
+    def save_if_new(self) -> None:
+        if self.file and not self.file.read():
+            self.file.write(self.editor.outline)
+
+    def reply_to(self, sent: dict[str, Any]) -> Reply:
+        """The parts of the page to draw again, or a `problem`. A step that fails changes nothing."""
+        try:
+            message = Message.of(sent)
+            if message.revision != self._revision:
+                # The page's numbers for the nodes may now stand for others.
+                note = "step_dropped" if message.action in _STEPS else "other_tab"
+                told = {} if message.revision is None else {"note": self.words(f"editor.{note}")}
+                return self._whole_page(Message("open", room=message.room)) | told
+            touches_file = message.action in (*_STEPS, "export") and message.action != "reload"
+            if touches_file and self.file and not message.overwrite and self.file.has_changed:
+                return {"conflict": self.words("editor.file_changed", file=self.file.path.name)}
+            return self._step(message) if message.action in _STEPS else self._answer(message)
+        except DtvizError as error:
+            return {"problem": str(error)}
+
+    def _answer(self, message: Message) -> Reply:
+        match message.action:
+            case "open":
+                return self._whole_page(message)
+            case "redraw":
+                return {"tree": self._tree_part(message)}
+            case "choose":
+                return self._panel_of(message.node).parts(message.feature)
+            case "try":
+                return {"trial": self._panel_of(message.node).trial(message.feature, message.at)}
+            case "export":
+                return {"file": self._export(message)}
+        return {}
+
+    def _step(self, message: Message) -> Reply:
+        history, place, note = self._history, self._place, ""
+        if message.action in ("undo", "redo"):
+            place = min(max(place + (1 if message.action == "redo" else -1), 0), len(history) - 1)
+        elif (stepped := self._stepped(message)).outline != self.editor.outline:
+            history, place = [*history[: place + 1], stepped], place + 1
+        elif message.action != "reload":
+            is_stuck = message.action == "grow" and is_leaf(stepped.tree, message.node)
+            note = self.words("editor.nothing_to_grow" if is_stuck else "editor.unchanged")
+        picture = Picture(history[place], self._style, self._fonts)
+        if self.file and message.action == "reload":
+            self.file.known = self.file.read()
+        elif self.file and (place != self._place or message.overwrite):
+            self.file.write(history[place].outline)
+        node = picture.node_like(self._picture, message.node)
+        self._revision += place != self._place
+        self._history, self._place, self._picture, self._panel = history, place, picture, None
+        return self._whole_page(Message(message.action, node=node, room=message.room)) | {"note": note}
+
+    def _stepped(self, message: Message) -> Steering:
+        editor, node = self.editor, message.node
+        match message.action:
+            case "split":
+                feature = message.feature or ""
+                return editor.split(node, feature, self._panel_of(node).in_editors_terms(feature, message.at))
+            case "collapse":
+                return editor.collapse(node)
+            case "grow":
+                return editor.grow(node)
+            case "name":
+                return editor.name(node, message.text)
+            case "round":
+                return editor.round()
+            case "reload":
+                return editor.with_outline(read_text(self.file.path)) if self.file else editor
+        return editor.with_outline(message.text)
+
+    @cached_property
+    def _picture(self) -> Picture:
+        return Picture(self.editor, self._style, self._fonts)
+
+    def _panel_of(self, node: int) -> NodePanel:
+        """The last is kept, since a moving cut asks about the same rows many times."""
+        if self._panel is None or self._panel.node != node:
+            self._panel = NodePanel(self.editor, self._picture.describer, node)
+        return self._panel
+
+    def _whole_page(self, message: Message) -> Reply:
+        return {"tree": self._tree_part(message), **self._panel_of(message.node).parts(None)}
+
+    def _tree_part(self, message: Message) -> Reply:
+        picture, wording = self._picture, self._picture.describer.wording
+        saved = self.words("editor.saved", file=self.file.path.name) if self.file else ""
+        before = self._history[self._place - 1] if self._place else None
+        return {
+            "revision": self._revision,
+            "name": self.name,
+            "facts": wording.join(filter(None, [wording.target, *self._scores.rows_used(), saved]), "facts"),
+            "scores": self._scores.of(self.editor, before),
+            "outline": self.editor.outline,
+            "isTyped": message.action == "text",
+            "canUndo": self._place > 0,
+            "canRedo": self._place < len(self._history) - 1,
+            **picture.part(message.room),
+        }
+
+    def _export(self, message: Message) -> Reply:
+        self.save_if_new()
+        if self.file and message.overwrite:
+            self.file.write(self.editor.outline)
+        tree, stem = (self.file.path, self.file.path.stem) if self.file else (self.editor.tree, self.name)
+        name, content = self.exports.file(tree, stem, message.format)
+        return {"name": name, "content": b64encode(content).decode()}
