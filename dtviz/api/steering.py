@@ -8,6 +8,7 @@ import networkx as nx
 from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
+from dtviz.diagram.style import Style, restyled
 from dtviz.errors import OptionError, TableError
 from dtviz.export.text import outline
 from dtviz.files import input_files, remember_sources
@@ -27,6 +28,17 @@ from dtviz.tree.schema import check_tree
 
 class Editor(Steering):
     """A tree and its table. `split`, `collapse`, `grow`, `name` and `round` each give a new Editor."""
+
+    def widget(self, test: Any = None, style: Style | None = None) -> Any:
+        """Steers the tree by hand in a notebook. The widget's `tree` is the current one. It needs anywidget.
+
+        Args:
+            test: A table of unseen rows to score on.
+            style: The look of the picture and of exported files.
+        """
+        from dtviz.editor.widget import EditorWidget
+
+        return EditorWidget(self, test, restyled(style, {}))
 
 
 @public

@@ -11,6 +11,7 @@ from dtviz.cli.check import check
 from dtviz.cli.console import say
 from dtviz.cli.datasets import datasets
 from dtviz.cli.draw import draw
+from dtviz.cli.edit import edit
 from dtviz.cli.predict import predict
 from dtviz.cli.refresh import refresh
 from dtviz.cli.regions import regions
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (draw, regions, slides, worksheet, check, report, refresh, predict, datasets):
+for command in (draw, edit, regions, slides, worksheet, check, report, refresh, predict, datasets):
     app.command()(command)
 
 

@@ -47,7 +47,7 @@ class Exports:
         kind, suffix = choices[choice]
         if kind in _REPORTS:
             look = {name: getattr(self.style, name) for name in given_options(self.style)}
-            report = dtviz.report(tree, data=self.data, test=self.test, **self.reading, **look)
+            report = dtviz.report(tree, data=self.data, test=self.test, **{**self.reading, **look})
             return f"{stem}-{kind}{suffix}", report.render(REPORT_SUFFIXES[suffix])
         counted, table = with_data(source_of(tree).tree(), self.data, **self.reading)
         return stem + suffix, dtviz.draw(counted, self.style, data=table).render(SUFFIXES[suffix])

@@ -7,7 +7,7 @@ import numpy as np
 
 from dtviz.diagram.content.choices import is_textbook_tree
 from dtviz.diagram.content.describe import Describer
-from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.formatting import percent_text
 from dtviz.editor.chance import Chance
 from dtviz.editor.histogram import Histogram, places_by_key
 from dtviz.errors import DtvizError, OptionError
@@ -212,7 +212,7 @@ class NodePanel:
         """The size of some rows, and their rate, mean or commonest class in the picture's colour."""
         table, measure, theme = rows.table, self._measure, self._labeller.theme
         samples = (rows.weights if table.weights is None else rows.weights / table.weights[rows.rows]).sum().item()
-        facts = [self._words("viewer.rows", count=weight_text(samples))]
+        facts = [self._wording.rows(samples)]
         number, figure, color = None, "–", mix(theme.ink, theme.background, 0.08)
         if samples and measure and (number := measure.of(self._value(rows, samples))) is not None:
             figure, color = measure.text(number), measure.color(number)

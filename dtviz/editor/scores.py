@@ -82,4 +82,4 @@ class Scores:
         return "–" if isnan(score) else f"{score:.1%}" if self._kind == "accuracy" else fixed(score, 3)
 
     def _rows(self, table: Table) -> str:
-        return self._words("viewer.rows", count=weight_text(table.samples))
+        return self._wording.rows(table.samples)

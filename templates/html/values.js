@@ -49,7 +49,7 @@ function percentText(share) {
 
 // A predicted number, written as the picture writes them.
 function targetText(number) {
-  const { kind, decimals } = data.target;
+  const { kind, decimals, form } = data.target;
   const seconds = Math.round(number * 86400);
   if (kind === "date" || kind === "datetime") {
     return new Date(seconds * 1000).toISOString().slice(0, kind === "date" ? 10 : 19).replace("T", " ");
@@ -60,5 +60,6 @@ function targetText(number) {
     return `${seconds < 0 ? "-" : ""}${hours}${rest}`;
   }
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" };
-  return number.toLocaleString("en", digits) + (kind === "percent" ? "%" : "");
+  const [, sign, size] = /^(-?)(.*)/.exec(number.toLocaleString("en", digits));
+  return sign + filled(form, { number: size }) + (kind === "percent" ? "%" : "");
 }

@@ -185,3 +185,13 @@ def test_one_date_gives_its_month_and_weekday(view):
     shown = page.evaluate(FILL_AND_READ, [{"day": day} for day in days])
     assert [answer["text"] for answer in shown] == [f"class = {each}" for each in days.values()]
     assert page.locator("form label").count() == 1
+
+
+def test_units_may_be_typed_and_are_shown(view):
+    tree = dtviz.cart(
+        {"load": [1, 2, 3, 7, 8, 9] * 5, "gain": [-4, -5, -6, 14, 15, 16] * 5}, max_depth=1, numeric="gain"
+    )
+    figure = dtviz.draw(tree, unit={"load": "kg", "gain": "£"})
+    shown = view(figure).evaluate(FILL_AND_READ, [{"load (kg)": "2 kg"}, {"load (kg)": "8"}])
+    assert [each["text"] for each in shown] == [figure.drawing.describer.wording.prediction(each) for each in (-5, 15)]
+    assert "£15" in shown[1]["text"]

@@ -30,6 +30,11 @@ class Language:
             key += ".one" if values.get("count") in (1, "1") else ".other"
         return self._phrases[key].format_map(self._nouns | values)
 
+    def under(self, table: str) -> dict[str, str]:
+        """The phrases of one table of the catalogue, unfilled, for a script."""
+        prefix = f"{table}."
+        return {key.removeprefix(prefix): text for key, text in self._phrases.items() if key.startswith(prefix)}
+
     def __contains__(self, key: str) -> bool:
         return key in self._phrases
 

@@ -21,6 +21,7 @@ from dtviz.export.templating import fill
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.colors import ink_on
 from dtviz.table.conventions import Conventions
+from dtviz.table.values import with_unit
 from dtviz.tree.predict import TOLERANCE
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import leaves_of
@@ -88,8 +89,9 @@ def _predicting(describer: Describer, words: ViewerWords) -> dict[str, Any]:
     if top.weight is not None:
         notes.append(words("weighted" if shows_weights(top) else "class_weights"))
     number = {"kind": info.target_kind or "number", "decimals": wording.decimals, "outcome": f"{wording.target} = "}
+    number["form"] = with_unit("{number}", wording.unit(info.target) if number["kind"] == "number" else "")
     if info.boosted:
-        number |= {"kind": "number", "outcome": describer.words("figure.score", value="")}
+        number |= {"kind": "number", "form": "{number}", "outcome": describer.words("figure.score", value="")}
     return {
         "tolerance": TOLERANCE,
         "missingMarkers": list(conventions.missing),

@@ -88,6 +88,10 @@ class BoxWriter:
         if value.mean is None:
             return []
         figures = [words("mean", target=wording.target, value=wording.number(value.mean))]
+        if value.median is not None:
+            figures.insert(
+                0, wording.words("figure.median_of", target=wording.target, value=wording.number(value.median))
+            )
         figures += [] if value.sd is None else [words("sd", value=wording.spread(value.sd))]
         return [wording.join(figures, "facts")]
 

@@ -44,7 +44,6 @@ def fields_of(
     tree, wording = describer.tree, describer.wording
     kinds, _ = questions_of(tree)
     conventions = Conventions.from_plain(describer.info.reading)
-    units = {**conventions.shown_units, **conventions.zones}
     named = _named_without_a_test(describer, boxes, conditions)
     tests_of, parts = _tests_by_feature(describer, boxes), conventions.date_parts
     fields: dict[Any, FormField] = {}
@@ -55,7 +54,7 @@ def fields_of(
         codes = {value: code for code, value in enumerate(dict.fromkeys(known + values))}
         choices = [wording.value(column, value) for value in codes]
         signed = any(test.is_threshold and test.boundary <= 0 for test in tests)
-        unit = "%" if kind == "percent" else units.get(column, "")
+        unit = "%" if kind == "percent" else conventions.zones.get(column) or wording.unit(column)
         fields[column] = FormField(len(fields), wording.name(column), kind, unit, codes, choices, signed)
     for feature in filter(parts.__contains__, tests_of):
         part, codes = parts[feature], {label: code for code, label in enumerate(parts[feature]["labels"])}

@@ -47,13 +47,17 @@ class TwoWaySplitter:
 
     def rules(self, encoded: EncodedTable, batch: Batch, scores: Scores, features: Array, nodes: Array) -> list[TwoWay]:
         """Where a node has no missing value, and for the categories that it lacks, the heavier side takes them."""
-        owners, codes = batch.owners, encoded.codes(features[batch.owners], batch.rows)
+        owners, weights = batch.owners, batch.weights
+        codes = encoded.codes(features[owners] if len(batch) > 1 else features[0], batch.rows)
+        if len(batch) == 1 and features[0] in scores.goes_left:  # one row for each category will do
+            codes = np.flatnonzero(sizes := np.bincount(codes, weights))
+            owners, weights = np.zeros_like(codes), sizes[codes]
         masks = [
             scores.goes_left[f][n] if f in scores.goes_left else None for f, n in zip(features, nodes, strict=True)
         ]
         missing_left, lower = scores.missing_left[features, nodes], scores.lower[features, nodes]
         left = _goes_left(owners, codes, lower, masks, missing_left)
-        heavier_left = 2 * np.bincount(owners, left if batch.weights is None else left * batch.weights)
+        heavier_left = 2 * np.bincount(owners, left if weights is None else left * weights)
         heavier_left = heavier_left >= batch.counts.sum(axis=1)
         missing_seen = np.bincount(owners[codes == MISSING_CODE], minlength=len(batch)) > 0
         missing_left = np.where(missing_seen, missing_left, heavier_left)

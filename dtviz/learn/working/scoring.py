@@ -186,12 +186,18 @@ class NodeWorking(RowSet):
 
     def totals(self, keys: Array, size: int) -> Array:
         """Sums the rows by key: a line of class weights for each, or else its weight and its summed residuals."""
-        encoded = self.encoded
-        if encoded.targets is None:
-            cells = keys.astype(np.intp) * encoded.class_count + encoded.classes[self.rows]
-            return np.bincount(cells, self.weights, size * encoded.class_count).reshape(size, -1).astype(float)
-        residuals = self.weights * (encoded.targets[self.rows] - self.mean)
-        return np.column_stack([np.bincount(keys, each, size) for each in (self.weights, residuals)])
+        keys, classes = keys.astype(np.intp), self.encoded.class_count
+        if self.encoded.targets is not None:
+            return np.column_stack([np.bincount(keys, each, size) for each in (self.weights, self._targets)])
+        keys *= classes
+        keys += self._targets
+        return np.bincount(keys, self.weights, size * classes).reshape(size, -1).astype(float)
+
+    @cached_property
+    def _targets(self) -> Array:
+        """Each row's class, or its weighted residual."""
+        targets = self.encoded.targets
+        return self.encoded.classes[self.rows] if targets is None else self.weights * (targets[self.rows] - self.mean)
 
     def decreases(self, totals: Array, criterion: str) -> Array:
         """How much splits lower the criterion's impurity. `totals` is splits × branches × a line of totals."""
@@ -308,7 +314,7 @@ class Candidate:
     @property
     def remainder(self) -> float:
         """The branches' entropies, weighted by their shares."""
-        return float(ENTROPY.weighted_of(self._totals).sum() / (self._totals.sum() or 1))
+        return float(ENTROPY.weighted_of(self.totals).sum() / (self.totals.sum() or 1))
 
     @property
     def gain(self) -> float:
@@ -341,7 +347,7 @@ class Candidate:
     @cached_property
     def decrease(self) -> float:
         """The drop in the criterion's impurity, less any penalty. It picks a feature's cut."""
-        return self.node.decreases(self._totals[np.newaxis], self.node.criterion).item() - self.mdl_correction
+        return self.node.decreases(self.totals[np.newaxis], self.node.criterion).item() - self.mdl_correction
 
     @cached_property
     def merit(self) -> float:
@@ -420,13 +426,14 @@ class Candidate:
         return np.flatnonzero(present), np.cumsum(present)[codes]
 
     @cached_property
-    def _totals(self) -> Array:
+    def totals(self) -> Array:
+        """A line of the node's `totals` for each branch."""
         return self.node.totals(self.places - _SET_ASIDE, len(self.tests) - _SET_ASIDE)[-_SET_ASIDE:]
 
     @cached_property
     def _measures(self) -> SplitMeasures:
         counts = np.array([self.node.counts], float)
-        return measure(self._totals[:, : counts.size] if self.tests else counts, np.array([0]), counts)
+        return measure(self.totals[:, : counts.size] if self.tests else counts, np.array([0]), counts)
 
 
 def branches_taken(column: Column, tests: Sequence[BranchTest]) -> Array:
