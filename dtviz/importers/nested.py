@@ -264,7 +264,9 @@ def _printed_tree(text: str, source: str) -> Any:
     if isinstance(only_leaf := whole_literal(text), str | int | float):
         return only_leaf
     problem = "holds no tree" if text.strip() else "is empty"
-    raise TreeError(f"{source} {problem}. Give a saved tree, or a dict such as {{'a': {{'x': 'yes', 'y': 'no'}}}}.")
+    raise TreeError(
+        f"{source} {problem}. Give an outline, a printout, a saved tree, or a dict such as {{'a': {{'x': 'yes'}}}}."
+    )
 
 
 def _shows_tree(text: str) -> bool:

@@ -73,10 +73,12 @@ def test_a_file_may_hold_a_single_leaf(cli, tmp_path):
 
 def test_one_run_marks_every_variant_of_an_exam(cli, tmp_path):
     trees = [dtviz.to_dict(dtviz.id3(table)) for table in dtviz.worksheet("weather", variants=3, seed=7).tables]
-    handed_in = {"ann.txt": trees[2], "bo-variant-2.txt": trees[1], "cy.txt": f"Variant 1\n{trees[1]}"}
+    outline = dtviz.to_outline(dtviz.from_dict(trees[1]))
+    handed_in = {"a.txt": trees[2], "b-exam-2.txt": trees[1], "c.txt": f"Exam 3, variant 1\n{outline}"}
     for name, answer in handed_in.items():
         (tmp_path / name).write_text(str(answer))
     assert cli("check", "*.txt", "--data", "weather", "--variants", 3, "--seed", 7, "-o", "marks.csv").status == 0
     marks = read_rows(tmp_path / "marks.csv")
     assert [(row["variant"], row["correct"]) for row in marks] == [("3", "true"), ("2", "true"), ("1", "false")]
     assert marks[0]["message"] == "Correct. It states no variant, and fits variant 3 best."
+    assert "The tree would be right for variant 2." in marks[2]["message"]

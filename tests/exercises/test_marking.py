@@ -391,3 +391,45 @@ def test_gains_explains_a_bad_way_to_a_node(where, said):
 def test_entropy_takes_only_counts(counts):
     with pytest.raises(dtviz.OptionError, match="how many rows"):
         dtviz.entropy(counts)
+
+
+OUTLINE = """outlook?
+  sunny -> humidity?
+    high -> no
+    normal -> yes
+  overcast -> yes
+  rainy -> windy?
+    true -> no
+    false -> yes
+"""
+TYPED = {
+    "among other lines": f"Name: A. Student\nVariant 2\noutlook = 0.247\nwindy = 0.048\n\n{OUTLINE}\nIt has 5 leaves.",
+    "under a heading": "My tree:\n" + "".join(f"    {line}\n" for line in OUTLINE.splitlines()),
+    "no question marks": "Root: " + OUTLINE.replace("?", ""),
+    "with working": OUTLINE.replace("?", "? (gain 0.971)").replace("no\n", "no (3)\n").replace("yes", "yes [2+, 0-]"),
+    "tests": "outlook = sunny:\n\thumidity = high: no\n\thumidity = normal: yes\noutlook = overcast: yes\n"
+    "outlook = rainy:\n\twindy = TRUE\n\t\tno\n\twindy = FALSE -> yes",
+    "a line each": "outlook\n sunny\n  humidity\n   high\n    no\n   normal\n    yes\n overcast\n  yes\n"
+    " rainy\n  windy\n   true\n    no\n   false\n    yes",
+    "slips of the pen": OUTLINE.replace("outlook", "outlok").replace("rainy", "rain").replace("normal", "nromal"),
+}
+
+
+@pytest.mark.parametrize("style", TYPED)
+def test_a_tree_is_read_as_students_type_it(style):
+    assert dtviz.check(TYPED[style], "weather").message == "Correct."
+    assert dtviz.check(TYPED[style].replace("overcast", "foggy"), "weather").score == pytest.approx(13 / 14)
+
+
+def test_a_chinese_answer_from_an_old_notepad(tmp_path):
+    text = "姓名：某同学\n纹理＝？\n　清晰→好瓜\n　稍糊→坏瓜\n　模糊→坏瓜\n"
+    (tmp_path / "a.txt").write_text(text, "gbk")
+    assert dtviz.check(tmp_path / "a.txt", "watermelon", max_depth=1).message == "正确。"
+
+
+@pytest.mark.parametrize(
+    ("value", "written"), [("high", "vhigh"), ("level1", "level12"), ("hot", "ho"), ("a+b c", "ab c")]
+)
+def test_another_word_is_no_slip_of_the_pen(value, written):
+    rows = [{"x": value, "y": "in"}, {"x": "other", "y": "out"}]
+    assert "is not a value of x" in dtviz.check({"x": {written: "in", "other": "out"}}, rows).message

@@ -11,50 +11,65 @@ from typing import Any
 import networkx as nx
 
 from dtviz.documents.exercises.marking.names import NameMatcher
-from dtviz.errors import DtvizError, OptionError, TreeError, quoted
-from dtviz.files import PathLike, read_text
+from dtviz.documents.exercises.marking.typed import as_outline
+from dtviz.errors import DtvizError, OptionError, quoted
+from dtviz.files import PathLike
 from dtviz.importers.nested import from_dict
+from dtviz.importers.outline import outline_tree
 from dtviz.importers.sources import open_tree, source_of, tree_from_text
+from dtviz.importers.tree_file import TreeFile
 from dtviz.table.notes import log
 from dtviz.table.write import SUFFIXES as TABLE_SUFFIXES
 from dtviz.tree.schema import check_tree, plain
 
-_VARIANT = re.compile(
-    r"(?:(?<![a-z])(?:variant|exam)|试?卷)[\s_:：=-]*(\d{1,3})(?!\d)|第\s*(\d{1,3})\s*卷", re.IGNORECASE
-)
+# In the order in which they are believed, since a course may also number its exams.
+_VARIANTS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?:(?<![a-z])variant|卷号?)[\s_:：=#-]*(\d{1,3})(?!\d)|第\s*(\d{1,3})\s*卷",
+        r"(?<![a-z])exam[\s_:：=#-]*(\d{1,3})(?!\d)",
+    )
+]
 
 
 def read_answer(source: Any, names: NameMatcher) -> nx.DiGraph:
-    """Text is a file's name, a printed dict, or the class of a tree that is a single leaf."""
+    """Text is a file's name, a tree in any form that is typed or printed, or the class of a single leaf."""
     columns = names.table.columns
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):  # noqa: PTH113
-        try:
-            return open_tree(source, columns=columns)
-        except TreeError:
-            with suppress(DtvizError):
-                if _is_leaf(text := read_text(source).strip(), names):
-                    return from_dict(text)
-            raise
-    if isinstance(source, str):
-        if _is_leaf(source, names):
-            return from_dict(source)
-        is_a_name = source.isprintable() and source and not {"{", "｛"} & set(source)
-        return open_tree(source) if is_a_name else tree_from_text(source, columns=columns)
-    is_nested = isinstance(plain(source), dict | int | float)
-    tree = from_dict(source, columns=columns) if is_nested else source_of(source).tree()
-    check_tree(tree)
-    return tree
+    if not isinstance(source, str | os.PathLike):
+        is_nested = isinstance(plain(source), dict | int | float)
+        tree = from_dict(source, columns=columns) if is_nested else source_of(source).tree()
+        check_tree(tree)
+        return tree
+    is_a_name = not isinstance(source, str) or _is_file(source)
+    is_a_name |= str(source).isprintable() and bool(source) and not {"{", "｛"} & set(str(source))
+    try:
+        return open_tree(source, columns=columns) if is_a_name else tree_from_text(str(source), columns)
+    except DtvizError:
+        if _is_leaf((text := _text_of(source)).strip(), names):
+            return from_dict(text.strip())
+        if outline := as_outline(text, names):
+            return outline_tree(outline, str(source) if is_a_name else "The text")
+        raise
 
 
 def stated_variant(source: Any) -> int | None:
     """The number of the exam's variant in the answer's text, or else in its file's name or its folder's."""
-    texts = [str(source)] if isinstance(source, str | os.PathLike) else []
-    if texts and os.path.isfile(source):  # noqa: PTH113
-        texts = [Path(source).name, Path(source).parent.name]
-        with suppress(DtvizError):
-            texts.insert(0, read_text(source))
-    found = next(filter(None, map(_VARIANT.search, texts)), None)
-    return int(found[1] or found[2]) if found else None
+    if not isinstance(source, str | os.PathLike):
+        return None
+    texts = [_text_of(source), *((Path(source).name, Path(source).parent.name) if _is_file(source) else ())]
+    found = next(filter(None, (pattern.search(text) for pattern in _VARIANTS for text in texts)), None)
+    return found and int(found[found.lastindex or 0])
+
+
+def _is_file(source: PathLike) -> bool:
+    return os.path.isfile(source)  # noqa: PTH113 - Path.is_file fails on text that is too long to be a name
+
+
+def _text_of(source: PathLike) -> str:
+    """Empty for a file that holds none."""
+    with suppress(DtvizError):
+        return source if isinstance(source, str) and not _is_file(source) else TreeFile.read(source, None).text
+    return ""
 
 
 def _is_leaf(text: str, names: NameMatcher) -> bool:

@@ -134,14 +134,30 @@ class Marker:
         self._names, self._standard = NameMatcher(training.table, wording), _Standard(training, wording, hints)
 
     def mark(self, source: Any) -> Mark:
+        return answer if isinstance(answer := self.read(source), Mark) else self.mark_tree(answer)
+
+    def read(self, source: Any) -> nx.DiGraph | Mark:
+        """The answer's tree, or the mark of one that has none."""
         try:
-            answer = read_answer(source, self._names)
+            return read_answer(source, self._names)
         except DtvizError as error:
             return Mark(0, self.words("marking.unreadable", reason=error), readable=False)
+
+    def accepts(self, answer: nx.DiGraph) -> bool:
+        return not self._standard.first_slip(answer, self._codings(answer)).slips
+
+    def score(self, answer: nx.DiGraph) -> float:
+        return score_of(self._standard.all_slips(answer, self._codings(answer)).slips)
+
+    def _codings(self, answer: nx.DiGraph) -> list[Coding]:
+        """Two where it gives columns by number, which may count from 0 or from 1."""
         numbered = any(
             self._names.feature(each) is None and column_number_of(each) is not None for each in features_asked(answer)
         )
-        codings = [Coding(self._names, first) for first in ((0, 1) if numbered else (0,))]
+        return [Coding(self._names, first) for first in range(1 + numbered)]
+
+    def mark_tree(self, answer: nx.DiGraph) -> Mark:
+        codings = self._codings(answer)
         slips, _, coding = self._standard.all_slips(answer, codings)
         errors, slipped = list(map(self._sentence, slips)), {each.place for each in slips}
         highest = [text for text, slip in zip(errors, slips, strict=True) if slipped.isdisjoint(slip.place.above())]
@@ -151,7 +167,7 @@ class Marker:
             methods = (name for name, each in self._others.items() if not each.first_slip(answer, codings).slips)
             if method := next(methods, None):
                 sentences.append(self.words(f"marking.right_by.{method}"))
-        if numbered:
+        if len(codings) > 1:
             sentences.append(self.words("marking.columns_from", first=coding.first_column))
         if coding.codes:
             sentences.append(self.words("marking.codes", codes=self._codes_text(coding)))
@@ -195,13 +211,20 @@ class ExamMarker:
         self._variants, self.words = dict(enumerate(variants, 1)), variants[0].words
 
     def mark(self, source: Any) -> Mark:
-        if (stated := stated_variant(source)) in self._variants:
-            return replace(self._variants[stated].mark(source), variant=stated)
-        marks = (replace(each.mark(source), variant=number) for number, each in self._variants.items())
-        if not (best := max(marks, key=lambda each: each.score)).readable:
-            return replace(best, variant=None)
-        note = self.words("marking.fits", number=best.variant)
-        return replace(best, message=self.words("join.sentences").join([best.message, note]))
+        variants, stated = self._variants, stated_variant(source)
+        stated = stated if stated in variants else None
+        if isinstance(answer := variants[stated or 1].read(source), Mark):
+            return replace(answer, variant=stated)
+        if stated and (mark := variants[stated].mark_tree(answer)):
+            return replace(mark, variant=stated)
+        right = next((number for number, each in variants.items() if each.accepts(answer)), None)
+        if stated:
+            number, note = stated, self.words("marking.right_for", number=right) if right else ""
+        else:
+            number = right or max(variants, key=lambda number: variants[number].score(answer))
+            mark, note = variants[number].mark_tree(answer), self.words("marking.fits", number=number)
+        message = self.words("join.sentences").join(filter(None, [mark.message, note]))
+        return replace(mark, message=message, variant=number)
 
 
 def marker_for(data: Any, options: Mapping[str, Any]) -> Marker | ExamMarker:

@@ -15,6 +15,10 @@ _NO = {"no", "n", "false", "f", "bad", "negative", "-", "0", "-1", "否", "不�
 _NEGATIONS = ("not", "no", "dont", "不", "不是", "非")
 _COLUMN_NUMBER = re.compile(r"(?:x|a|f|col|column|feat|feature|attr|attribute|特征|属性)?\[?([0-9]{1,5})\]?")
 _CODE = re.compile(r"-?[0-9]{1,5}")
+# What follows a name in a textbook's figure or a student's working: 纹理=?, or yes (3 rows).
+_AFTER_NAME = re.compile(r"(?<=\S)\s?[=＝]?\s?[?？]?\s?(?:[(（][^()（）]*[)）])?$")
+# One letter is too much of a shorter word to be a slip of the pen.
+_FEWEST_LETTERS = 5
 
 
 class NameMatcher:
@@ -28,10 +32,7 @@ class NameMatcher:
 
     def _feature(self, written: Label) -> Column | None:
         features = self.table.features
-        asked = re.sub(r"\s*=?\s*[?？]$", "", str(written))  # as in the textbook's figures: 纹理=?
-        spellings = [(each.name, self._wording.name(each.name)) for each in features]
-        found = _find(written, spellings)
-        found = _find(asked, spellings) if found is None else found
+        found = _find(written, [(each.name, self._wording.name(each.name)) for each in features])
         return None if found is None else features[found]
 
     def _value(self, column: Categorical, written: Label) -> int | None:
@@ -41,7 +42,7 @@ class NameMatcher:
         if code_of(written) is not None:
             return None
         # The class "play" or "not play" answers the question that the column's name asks.
-        text, name = _plain(written), _plain(column.name)
+        text, name = _plain(_bare(written)), _plain(column.name)
         if text in _YES or text == name:
             return no_and_yes[1]
         return no_and_yes[0] if text in _NO or text in [each + name for each in _NEGATIONS] else None
@@ -70,15 +71,20 @@ class Coding:
     codes: Mapping[tuple[str, int], int] = field(default_factory=dict)
 
     def feature(self, written: Label) -> Column | None:
-        if (named := self.names.feature(written)) or (number := column_number_of(written)) is None:
+        if named := self.names.feature(written):
             return named
         features = self.names.table.features
-        return features[number - self.first_column] if 0 <= number - self.first_column < len(features) else None
+        if (number := column_number_of(written)) is not None:
+            return features[number - self.first_column] if 0 <= number - self.first_column < len(features) else None
+        found = _find_misspelt(written, [each.name for each in features])
+        return None if found is None or self.names.is_left_out(written) else features[found]
 
     def value(self, column: Categorical, written: Label, siblings: Collection[Label]) -> int | None:
         """`siblings` are all that the answer writes for this column. Raises UnknownCode for a number not yet met."""
-        if (named := self.names.value(column, written)) is not None or (code := code_of(written)) is None:
+        if (named := self.names.value(column, written)) is not None:
             return named
+        if (code := code_of(written)) is None:
+            return _find_misspelt(written, column.values)
         if (column.name, code) in self.codes:
             return self.codes[column.name, code]
         taken = {value for (name, _), value in self.codes.items() if name == column.name}
@@ -90,7 +96,7 @@ class Coding:
 
 
 def code_of(written: Label) -> int | None:
-    text = fold(clean_text(str(written)), False)
+    text = fold(_clean(written), False)
     return int(text) if _CODE.fullmatch(text) else None
 
 
@@ -127,15 +133,44 @@ def _likely_values(column: Categorical, code: int, used: Collection[int | None],
 
 def _find(written: Label, spellings: Sequence[Sequence[Label]]) -> int | None:
     """An exact match comes first, since the case may be all that tells two values apart."""
-    for spell in (lambda name: clean_text(str(name)), _plain):
-        text = spell(written)
+    for spell, name in ((_clean, written), (_plain, written), (_plain, _bare(written))):
+        text = spell(name)
         found = [index for index, names in enumerate(spellings) if text in map(spell, names)]
         if len(found) == 1:
             return found[0]
     return None
 
 
+def _find_misspelt(written: Label, names: Sequence[Label]) -> int | None:
+    """The one name that is a letter away. A first letter counts, since `vhigh` is no slip for `high`."""
+    text = _plain(_bare(written))
+    found = [index for index, name in enumerate(names) if _is_slip_for(text, _plain(name))]
+    return found[0] if len(found) == 1 else None
+
+
+def _is_slip_for(text: str, name: str) -> bool:
+    """Whether a letter was added, dropped, or swapped with the next."""
+    longer, shorter = sorted((text, name), key=len, reverse=True)
+    if not _FEWEST_LETTERS <= len(longer) <= len(shorter) + 1:
+        return False
+    if re.findall(r"[\W\d]", text) != re.findall(r"[\W\d]", name):
+        return False
+    edits = (
+        (longer[:place] + longer[place + 1 :], longer[:place] + longer[place : place + 2][::-1] + longer[place + 2 :])
+        for place in range(1, len(longer))
+    )
+    return any(shorter in each for each in edits)
+
+
+def _bare(name: Label) -> str:
+    return _AFTER_NAME.sub("", str(name))
+
+
+def _clean(name: Label) -> str:
+    return clean_text(str(name))
+
+
 def _plain(name: Label) -> str:
     """Without case, spaces, or the marks that only join words."""
-    text = fold(clean_text(str(name)), False).replace("≤", "<=").replace("≥", ">=")
+    text = fold(_clean(name), False).replace("≤", "<=").replace("≥", ">=")
     return re.sub(r"[\s_'’]|(?<=[^\W\d])-(?=[^\W\d])", "", text)
