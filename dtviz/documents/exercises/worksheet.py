@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from logging import LogRecord
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from dtviz.documents.exercises.by_hand import REGRESSION_DEPTH, train_by_hand
 from dtviz.documents.exercises.options import QUIZ_SUFFIXES, WORKSHEET_SUFFIXES, WorksheetOptions
 from dtviz.documents.exercises.quiz import moodle_bank, qti_package
 from dtviz.documents.exercises.sheets.compose import sheet_of
-from dtviz.documents.exercises.sheets.ensembles import ensemble_exercise
+from dtviz.documents.exercises.sheets.ensembles import ensemble_exercise, suits_an_exam
 from dtviz.documents.exercises.sheets.exercise import MOST_FEATURES, Exercise, exercise_of
 from dtviz.documents.exercises.sheets.online import quiz_of
 from dtviz.documents.exercises.variants.search import for_variants, variants_of
@@ -135,7 +135,8 @@ def _ensemble_exercises(asked: Request[WorksheetOptions]) -> list[Exercise]:
         )
     if asked.own.variants:
         check_suits(kind, table)
-        trainings = variants_of(table, replace(learning, seed=seed), asked.own.variants)
+        suits = partial(suits_an_exam, kind, asked.own.steps)
+        trainings = variants_of(table, replace(learning, seed=seed), asked.own.variants, suits)
     else:
         trainings = [train_by_hand(ensemble_table(kind, table, _ENSEMBLE_ROWS, seed), learning, asked.reading)]
     return [

@@ -10,7 +10,13 @@ from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.diagram.style import View
 from dtviz.documents.exercises.options import WorksheetOptions
-from dtviz.documents.exercises.sheets.ensembles import allowed_error, ensemble_formulas, ensemble_rules, tasks_of
+from dtviz.documents.exercises.sheets.ensembles import (
+    allowed_error,
+    ensemble_formulas,
+    ensemble_rules,
+    given_trees,
+    tasks_of,
+)
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.growing import impurity_question, split_question
 from dtviz.documents.exercises.sheets.instructions import formulas_of, logarithms_of, rules_of
@@ -90,7 +96,8 @@ def _opening(exercise: Exercise, options: WorksheetOptions) -> Iterator[Section]
     yield Section("task", "", tuple(_task(exercise, options.answers)))
     if (held_out := exercise.held_out) is not None and exercise.lists_held_out:
         yield section("held_out", data_tables(exercise, held_out, range(len(held_out)), held_out.features))
-    worked = exercise.ensemble
+    if worked := exercise.ensemble:
+        yield section("samples" if worked.ensemble.is_bagged else "trees", [Points(given_trees(exercise, worked))])
     yield section("rules", [Points(ensemble_rules(exercise, worked) if worked else rules_of(exercise))])
     if options.answers:
         yield section("marking", [Points(_marking_notes(exercise, is_scaled=options.marks is not None))])
@@ -120,10 +127,12 @@ def _task(exercise: Exercise, answers: bool) -> Iterator[Block]:
 
 
 def _marking_notes(exercise: Exercise, is_scaled: bool) -> tuple[str, ...]:
+    squares = [exercise.say("marking.squares")] if exercise.ensemble and exercise.table.is_regression else []
     if (worked := exercise.ensemble) and not worked.ensemble.is_bagged:
-        return (worked.say("marking", value=f"{allowed_error(worked):g}"),)
+        return (worked.say("marking", value=f"{allowed_error(worked):g}"), *squares)
     allowed = fixed(tolerance(exercise, 0), exercise.style.digits)
     notes = [exercise.say("marking.relative" if exercise.table.is_regression else "marking.tolerance", value=allowed)]
+    notes += squares
     if exercise.has_numbers and exercise.countable:
         notes.append(exercise.say("marking.thresholds"))
     if exercise.splits:

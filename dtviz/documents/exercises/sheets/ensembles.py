@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import Subset
@@ -10,7 +13,7 @@ from dtviz.documents.exercises.quiz import Answer, choice_answer, number_answer
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
 from dtviz.documents.exercises.sheets.growing import split_question
 from dtviz.documents.exercises.sheets.instructions import formulas_of, rules_of
-from dtviz.documents.exercises.sheets.tables import figure_table, strips
+from dtviz.documents.exercises.sheets.tables import strips
 from dtviz.documents.exercises.sheets.working import tolerance
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Blanks, Block, Equations, Paragraph, Points, Space
@@ -19,10 +22,12 @@ from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.criteria import Array
 from dtviz.learn.training import Learner, Training
 from dtviz.learn.working.ensembles import Member, grow_ensemble
+from dtviz.table.model import Table
 
 _TREES, _WORKING_ROOM = 3, 48
 # Rounding at each step leaves a student's figure up to this many units of its last decimal from the key's.
 _UNITS_ALLOWED = 20
+_LEAD_IN_A_VOTE = 0.02
 _BLANK = "\N{NO-BREAK SPACE}" * 14
 
 
@@ -38,25 +43,38 @@ class Task(NamedTuple):
 
 def ensemble_exercise(kind: str, grown: Training, style: Style, trees: int | None, seed: int) -> Exercise:
     """On the table that one tree was `grown` from, with trees of one split that follow its other options."""
-    options, (table, coded) = grown.learner.options, as_numbers(kind, grown.table, style)
-    options = replace(options, max_depth=1)
-    learner = Learner(algorithm_named(options.algorithm, options, table), options)
+    table, coded = as_numbers(kind, grown.table, style)
+    learner = _of_stumps(grown, table)
     exercise = exercise_of(learner.train(table), style, None, 1)
-    ensemble = grow_ensemble(kind, table, learner, trees or _TREES, seed, _has_one_answer)
+    ensemble = grow_ensemble(kind, table, learner, trees or _TREES, seed, partial(_is_worth_working, []))
     check_has_trees(ensemble)
     return replace(exercise, ensemble=WorkedEnsemble(exercise.solution, ensemble, coded))
 
 
+def suits_an_exam(kind: str, trees: int | None, grown: Training) -> bool:
+    """Whether AdaBoost lasts all its rounds on a variant, begins with trees that tell rows apart, and has no tie."""
+    if kind != "adaboost":
+        return True
+    ensemble = grow_ensemble(kind, grown.table, _of_stumps(grown, grown.table), trees or _TREES)
+    if len(ensemble.members) < (trees or _TREES) or not all(map(_tells_apart, ensemble.members[:_TREES])):
+        return False
+    votes = np.sort(ensemble.output())
+    return bool((votes[:, -1] - votes[:, -2]).min() > _LEAD_IN_A_VOTE)
+
+
 def ensemble_rules(exercise: Exercise, worked: WorkedEnsemble) -> tuple[str, ...]:
-    """What the student needs to know, ending with each tree's draws or its question."""
     rules = worked.say("rules").split("\n")
     if worked.coded:
         rules.append(worked.say("coded", label=worked.coded))
     if worked.ensemble.is_bagged:
-        rules += rules_of(exercise)
-    else:
-        rules.append(exercise.say("rule.digits", count=worked.formulas.digits))
-    return (*rules, *(_given(exercise, worked, number, each) for number, each in enumerate(worked.ensemble.members, 1)))
+        return (*rules, *rules_of(exercise))
+    digits = worked.formulas.digits
+    return (*rules, exercise.say("rule.digits" if digits else "rule.whole", count=digits))
+
+
+def given_trees(exercise: Exercise, worked: WorkedEnsemble) -> tuple[str, ...]:
+    """Each tree's draws, or its question."""
+    return tuple(_given(exercise, worked, number, each) for number, each in enumerate(worked.ensemble.members, 1))
 
 
 def ensemble_formulas(exercise: Exercise, worked: WorkedEnsemble) -> Equations:
@@ -71,6 +89,24 @@ def tasks_of(exercise: Exercise, worked: WorkedEnsemble) -> Iterator[Task]:
     if worked.ensemble.is_bagged:
         return _bagging_tasks(exercise, worked)
     return (_adaboost_tasks if worked.ensemble.kind == "adaboost" else _boosting_tasks)(exercise, worked)
+
+
+def _of_stumps(grown: Training, table: Table) -> Learner:
+    options = replace(grown.learner.options, max_depth=1)
+    return Learner(algorithm_named(options.algorithm, options, table), options)
+
+
+def _tells_apart(member: Member) -> bool:
+    return bool(np.ptp(member.predictions))
+
+
+def _is_worth_working(earlier: list[bytes], member: Member) -> bool:
+    """Whether a bagged tree has one answer, and the first few differ. One that passes joins the `earlier` ones."""
+    said = member.predictions.tobytes()
+    if not _tells_apart(member) or (said in earlier and len(earlier) < _TREES) or not _has_one_answer(member):
+        return False
+    earlier.append(said)
+    return True
 
 
 def _has_one_answer(member: Member) -> bool:
@@ -183,7 +219,7 @@ def _votes_task(exercise: Exercise, worked: WorkedEnsemble, out_of_bag: bool) ->
     ensemble, name = worked.ensemble, "ask_out_of_bag" if out_of_bag else "ask_vote"
     answers = ensemble.answers(ensemble.output(out_of_bag=out_of_bag))
     header, lines = worked.votes(range(len(ensemble.table)), out_of_bag)
-    key: list[Block] = [figure_table(exercise, header, lines, wide=len(header) - 2)]
+    key: list[Block] = [*strips(exercise, header, lines)]
     if ensemble.kind == "adaboost":
         row = worked.closest_vote()
         key += [Paragraph(worked.say("for_row", row=worked.row(row))), _lines(worked.vote_worked(row))]

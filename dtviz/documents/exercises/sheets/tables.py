@@ -54,12 +54,12 @@ def figure_table(
     return _table([header, *rows], widths, "form" if form else "grid", marked)
 
 
-def strips(exercise: Exercise, labels: tuple[str, str], pairs: Sequence[tuple[str, str]]) -> list[TextTable]:
-    """Pairs as tables of two lines that run across the page, as even in length as they can be."""
-    first, cell = _width(exercise, labels) + 4, max(_width(exercise, pair) for pair in pairs) + 2
-    lines = -(-len(pairs) // max(int((COMPACT_WIDTH - first) // cell), 1))
-    size = -(-len(pairs) // lines)
-    parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
+def strips(exercise: Exercise, labels: Cells, columns: Sequence[Cells]) -> list[TextTable]:
+    """Short columns as tables that run across the page, as even in length as they can be."""
+    first, cell = _width(exercise, labels) + 4, max(_width(exercise, each) for each in columns) + 2
+    lines = -(-len(columns) // max(int((COMPACT_WIDTH - first) // cell), 1))
+    size = -(-len(columns) // lines)
+    parts = [columns[start : start + size] for start in range(0, len(columns), size)]
     return [_table(zip(labels, *part, strict=True), [first, *[cell] * len(part)], "strip") for part in parts]
 
 

@@ -1,6 +1,6 @@
 """Picking, from random tables, those whose trees have the same shape and no close call."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -53,15 +53,17 @@ def for_variants(options: Mapping[str, Any]) -> Mapping[str, Any]:
     return options
 
 
-def variants_of(table: Table, options: LearnOptions, count: int) -> list[Training]:
-    """Each variant's table, held-out rows and tree."""
+def variants_of(
+    table: Table, options: LearnOptions, count: int, suits: Callable[[Training], bool] = bool
+) -> list[Training]:
+    """Each variant's table, held-out rows and tree. A table is passed over unless it also `suits` the caller."""
     options, seed = by_hand(options, table), options.seed or 0
     if table.is_regression and options.max_depth is None:
         options = replace(options, max_depth=REGRESSION_DEPTH)
     for shape in _SHAPES:
         if options.max_depth is None or shape.depth <= options.max_depth:
             found = []
-            for training in islice(_different(_Search(table, options, shape, seed).trainings()), count):
+            for training in islice(_different(_Search(table, options, shape, seed).trainings(suits)), count):
                 found.append(training)
                 progress.report("Making variants", len(found) / count)
             if len(found) == count:
@@ -94,13 +96,17 @@ class _Search:
             growing = replace(options, prune=False if traits.own_pruning else None, validation=None, holdout=None)
         self._learner = Learner(algorithm_named(options.algorithm, growing, table), growing)
 
-    def trainings(self) -> Iterator[Training]:
+    def trainings(self, suits: Callable[[Training], bool]) -> Iterator[Training]:
         barren = 0
         while barren < _BARREN_ROUNDS and self._proposer.has_a_choice:
             barren += 1
             for proposal in self._promising():
                 training: Training | None = self._learner.train(self._proposer.table_of([proposal]))
-                if not training or _shape_of(training.tree) != self._shape or not is_clear(training):
+                if (
+                    not training
+                    or _shape_of(training.tree) != self._shape
+                    or not (is_clear(training) and suits(training))
+                ):
                     continue
                 if self._options.prune not in HOLD_OUT_METHODS or (training := self._pruned(proposal, training)):
                     barren = 0
