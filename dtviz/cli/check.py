@@ -1,12 +1,14 @@
 """dtviz check"""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
-import typer
+import rich_click as click
 
 from dtviz import progress
 from dtviz.cli.console import emit, say, working
-from dtviz.cli.options import Outputs, with_options
+from dtviz.cli.options import outputs_option, with_options
 from dtviz.documents.exercises.options import NOT_FOR_MARKING, MarkingOptions
 from dtviz.export.output import format_of
 from dtviz.files import check_writable, input_files, write_files
@@ -16,25 +18,25 @@ from dtviz.table.options import ReadOptions
 _GROUPS = {"Marking": MarkingOptions, "Reading the table": ReadOptions, "The algorithm that was set": LearnOptions}
 
 
+@click.command()
+@click.argument(
+    "answers",
+    nargs=-1,
+    required=True,
+    metavar="ANSWER...",
+    help="Files that each hold an outline, a dict or a printout, or their folder.",
+)
+@click.option("--data", required=True, metavar="TABLE", help="The table that was set: a file or a data set's name.")
+@outputs_option
 @with_options(_GROUPS, without=NOT_FOR_MARKING)
-def check(
-    answers: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="ANSWER...", help="Files that each hold an outline, a dict or a printout, or their folder."
-        ),
-    ],
-    data: Annotated[str, typer.Option(metavar="TABLE", help="The table that was set: a file or a data set's name.")],
-    options: dict[str, Any],
-    outputs: Outputs = None,
-) -> None:
+def check(answers: Sequence[str], data: str, outputs: Sequence[Path], options: dict[str, Any]) -> None:
     """Mark students' trees, under any breaking of ties. -o marks.csv writes a row for each."""
     from dtviz.diagram.content.formatting import printable
     from dtviz.documents.exercises.marking.answers import answer_files
     from dtviz.documents.exercises.marking.marker import Mark, class_summary, marker_for, score_text
     from dtviz.table.write import SUFFIXES, columns_bytes
 
-    suffixes = {path: format_of(path, dict(zip(SUFFIXES, SUFFIXES, strict=True))) for path in outputs or ()}
+    suffixes = {path: format_of(path, dict(zip(SUFFIXES, SUFFIXES, strict=True))) for path in outputs}
     tables = input_files(options, data)
     with working():
         files = answer_files(answers, tables)

@@ -21,7 +21,7 @@ def emit(content: bytes) -> None:
     try:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:  # the reader has seen enough, and typer exits quietly
+    except BrokenPipeError:  # the reader has seen enough, and click exits quietly
         raise
     except OSError as error:
         # Or Python would try the same bytes again at exit, and print its own complaint.

@@ -1,9 +1,12 @@
 """dtviz datasets"""
 
+import rich_click as click
+
 from dtviz.cli.console import emit
 from dtviz.table.datasets import list_datasets
 
 
+@click.command()
 def datasets() -> None:
     """List the bundled tables. Any command takes one's name in place of a file."""
     entries = [

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import rich_click as click
 
 import dtviz
 from dtviz.cli.console import say, working
 from dtviz.cli.delivery import deliver
-from dtviz.cli.options import COMMON, NO_VALUE, Outputs, with_options
-from dtviz.cli.tree_source import TreeData, TreeIndex, TreeSource, tree_and_table
+from dtviz.cli.options import COMMON, outputs_option, with_options
+from dtviz.cli.tree_source import data_option, index_option, tree_and_table, tree_source_argument
 from dtviz.diagram.style import Style, View
 from dtviz.documents.embedding.recipes import Recipe
 from dtviz.errors import OptionError
@@ -27,33 +27,37 @@ OPTION_GROUPS = {**COMMON, "The part and the paper": View}
 _INTO = "In your own document"
 
 
+@click.command()
+@tree_source_argument
+@outputs_option
+@click.option("--format", metavar="NAME", help=f"One of {', '.join(FORMATS)}.")
+@data_option
+@index_option
+@click.option("--into", type=Path, metavar="FILE", help="A .docx, .pptx, .md, .qmd, .tex or .typ to fill.", panel=_INTO)
+@click.option(
+    "--marker", default="tree", metavar="NAME", help="The name in {{dtviz:NAME}}. Default: tree.", panel=_INTO
+)
+@click.option("--check", is_flag=True, help="Write nothing; fail if stale.", panel=_INTO)
 @with_options(OPTION_GROUPS)
 def draw(
-    source: TreeSource,
+    source: str,
+    outputs: Sequence[Path],
+    format: str | None,
+    data: str | None,
+    tree: int | None,
+    into: Path | None,
+    marker: str,
+    check: bool,
     options: dict[str, Any],
-    outputs: Outputs = None,
-    format: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(FORMATS)}.")] = None,
-    data: TreeData = None,
-    tree: TreeIndex = None,
-    into: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A .docx, .pptx, .md, .qmd, .tex or .typ to fill.", rich_help_panel=_INTO),
-    ] = None,
-    marker: Annotated[
-        str, typer.Option(metavar="NAME", help="The name in {{dtviz:NAME}}.", rich_help_panel=_INTO)
-    ] = "tree",
-    check: Annotated[
-        bool, typer.Option("--check", metavar=NO_VALUE, help="Write nothing; fail if stale.", rich_help_panel=_INTO)
-    ] = False,
 ) -> None:
     """Learn a tree and draw it. With no -o or --format, print it as text."""
     inputs = input_files(options, source, data)
-    formats = [format] if format else [SUFFIXES.get(path.suffix.lower(), "") for path in outputs or ()]
+    formats = [format] if format else [SUFFIXES.get(path.suffix.lower(), "") for path in outputs]
     if into is None:
         if check or marker != "tree":
             raise OptionError("--check and --marker are for the block that --into writes. Add --into FILE.")
         format = format or (None if outputs else "text")
-        deliver(lambda: _figure(source, data, tree, options, formats), SUFFIXES, outputs or [], format, inputs)
+        deliver(lambda: _figure(source, data, tree, options, formats), SUFFIXES, outputs, format, inputs)
         return
     from dtviz.documents.embedding.figure import insert
     from dtviz.documents.embedding.hosts import open_host, require_marker
@@ -64,7 +68,7 @@ def draw(
     require_marker(into, host, marker)
     with working():
         figure, contents = figure_and_contents(recipe, formats)
-        changed = insert(figure, into, host, contents, recipe, check, outputs or [])
+        changed = insert(figure, into, host, contents, recipe, check, outputs)
     say(f"Updated the tree in {into}." if changed else f"The tree in {into} is up to date.")
 
 

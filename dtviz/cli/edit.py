@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import rich_click as click
 
 import dtviz
 from dtviz.cli.console import emit, say, working
-from dtviz.cli.options import COMMON, NO_VALUE, with_options
-from dtviz.cli.tree_source import TreeData, TreeIndex, TreeSource
+from dtviz.cli.options import COMMON, with_options
+from dtviz.cli.tree_source import data_option, index_option, tree_source_argument
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, OutputError
 from dtviz.files import check_writable, input_files
@@ -23,26 +23,28 @@ if TYPE_CHECKING:
 _SUFFIX = ".tree"
 
 
+@click.command()
+@tree_source_argument
+@click.option(
+    "-o", "--output", type=Path, metavar="FILE.tree", help="Where each step is saved. Default: SOURCE, if .tree."
+)
+@data_option
+@index_option
+@click.option("--test", metavar="FILE", help="A table of unseen rows to score on.")
+@click.option("--holdout", type=float, metavar="FRACTION", help="The share of the rows to hold out and score on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any that is free.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
 @with_options(COMMON, without=("validation", "holdout"))
 def edit(
-    source: TreeSource,
+    source: str,
+    output: Path | None,
+    data: str | None,
+    tree: int | None,
+    test: str | None,
+    holdout: float | None,
+    port: int,
+    no_browser: bool,
     options: dict[str, Any],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o", "--output", metavar="FILE.tree", help="Where each step is saved. Default: SOURCE, if .tree."
-        ),
-    ] = None,
-    data: TreeData = None,
-    tree: TreeIndex = None,
-    test: Annotated[str | None, typer.Option(metavar="FILE", help="A table of unseen rows to score on.")] = None,
-    holdout: Annotated[
-        float | None, typer.Option(metavar="FRACTION", help="The share of the rows to hold out and score on.")
-    ] = None,
-    port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="Default: any that is free.", show_default=False)
-    ] = 0,
-    no_browser: Annotated[bool, typer.Option("--no-browser", metavar=NO_VALUE, help="Only print the address.")] = False,
 ) -> None:
     """Steer a tree by hand in the browser. Each step is saved to a .tree file."""
     import webbrowser

@@ -3,60 +3,56 @@
 import atexit
 import gc
 import sys
-from typing import Annotated
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
 
-import typer
+import rich_click as click
 
-from dtviz.cli.check import check
 from dtviz.cli.console import say
-from dtviz.cli.datasets import datasets
-from dtviz.cli.draw import draw
-from dtviz.cli.edit import edit
-from dtviz.cli.predict import predict
-from dtviz.cli.refresh import refresh
-from dtviz.cli.regions import regions
-from dtviz.cli.report import report
-from dtviz.cli.slides import slides
-from dtviz.cli.worksheet import worksheet
 from dtviz.errors import DtvizError
 from dtviz.options import on_command_line
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (draw, edit, regions, slides, worksheet, check, report, refresh, predict, datasets):
-    app.command()(command)
+# Each is a function in the module of its name.
+COMMANDS = ("draw", "edit", "regions", "slides", "worksheet", "check", "report", "refresh", "predict", "datasets")
+_ABOUT = "Turn a table into a decision tree that people can read, publish and teach from."
+_EXAMPLE = "Try: dtviz draw watermelon -o tree.pdf"
+_SETTINGS = {
+    "help_option_names": ["-h", "--help"],
+    "rich_help_config": {"commands_before_options": True, "delimiter_slash": " / "},
+}
+_INTERRUPTED = 130
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
+class _Commands(click.RichGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        """In the order of use, not of the alphabet."""
+        return list(self.commands)
 
-        print(f"dtviz {version('dtviz')}")
-        raise typer.Exit
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click would exit with 1, which here means bad input
+            sys.exit(_INTERRUPTED)
 
 
-@app.callback()
-def _about(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    """Turn a table into a decision tree that people can read, publish and teach from.
-
-    Try: dtviz draw watermelon -o tree.pdf
-    """
+def application(names: Iterable[str] = COMMANDS) -> click.Group:
+    """Load these commands, and put them under one."""
+    commands = [getattr(import_module(f"dtviz.cli.{name}"), name) for name in names]
+    group = _Commands("dtviz", commands=commands, help=_ABOUT, epilog=_EXAMPLE, context_settings=_SETTINGS)
+    return click.version_option(package_name="dtviz", message="dtviz %(version)s", help="Print the version.")(group)
 
 
 def main(arguments: list[str] | None = None) -> None:
     # Importing the libraries is most of a short run, and the collector would sweep them often, and again at exit.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    app = application([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
     token = on_command_line.set(True)
     try:
-        # Without the last, a `*` or `~` in a user's label would be expanded on Windows.
-        app(arguments, prog_name="dtviz", windows_expand_args=False)
+        # Given no arguments, click would read them itself, and on Windows expand a `*` or `~` in a user's label.
+        app(arguments, prog_name="dtviz")
     except DtvizError as error:
         say(f"Error: {error}")
         sys.exit(1)

@@ -1,33 +1,36 @@
 """dtviz predict"""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
-import typer
+import rich_click as click
 
 import dtviz
 from dtviz.cli.console import emit, say, working
-from dtviz.cli.options import NO_VALUE, Outputs, with_options
+from dtviz.cli.options import outputs_option, with_options
 from dtviz.errors import OptionError
 from dtviz.export.output import format_of
 from dtviz.files import check_writable
 from dtviz.table.options import ReadOptions
 
 
+@click.command()
+@click.argument("tree_file", metavar="TREE", help="A saved tree, an outline, a printed dict, or -.")
+@click.argument("table", help="A table's file, -, or a data set's name.")
+@outputs_option
+@click.option("--data", metavar="TABLE", help="The table to grow and count the tree on, before predicting.")
+@click.option("--probabilities", is_flag=True, help="Add each class's probability too.")
+@click.option("--leaf", is_flag=True, help="Add the id of the leaf where each row ends, and any name.")
 @with_options({"Reading the table": ReadOptions})
 def predict(
-    tree_file: Annotated[str, typer.Argument(metavar="TREE", help="A saved tree, an outline, a printed dict, or -.")],
-    table: Annotated[str, typer.Argument(metavar="TABLE", help="A table's file, -, or a data set's name.")],
+    tree_file: str,
+    table: str,
+    outputs: Sequence[Path],
+    data: str | None,
+    probabilities: bool,
+    leaf: bool,
     options: dict[str, Any],
-    outputs: Outputs = None,
-    data: Annotated[
-        str | None, typer.Option(metavar="TABLE", help="The table to grow and count the tree on, before predicting.")
-    ] = None,
-    probabilities: Annotated[
-        bool, typer.Option("--probabilities", metavar=NO_VALUE, help="Add each class's probability too.")
-    ] = False,
-    leaf: Annotated[
-        bool, typer.Option("--leaf", metavar=NO_VALUE, help="Add the id of the leaf where each row ends, and any name.")
-    ] = False,
 ) -> None:
     """Write the table with a prediction for each row. With no -o, print it as CSV."""
     from dtviz.export.predictions import PredictedTable, predicted_table
@@ -35,7 +38,7 @@ def predict(
 
     if tree_file == table == "-":
         raise OptionError("Standard input can hold the tree or the table, not both. Give a file for one of them.")
-    for path in outputs or ():
+    for path in outputs:
         format_of(path, PredictedTable.suffixes)
         check_writable(path, [tree_file, table, *filter(None, [data])])
     with working():

@@ -1,21 +1,22 @@
 """dtviz refresh"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import rich_click as click
 
 from dtviz.cli.console import say, working
 from dtviz.cli.draw import OPTION_GROUPS, figure_and_contents
-from dtviz.cli.options import NO_VALUE
 from dtviz.errors import OutputError, quoted
 from dtviz.files import PathLike
 
 
-def refresh(
-    documents: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Documents that draw --into has filled.")],
-    check: Annotated[bool, typer.Option("--check", metavar=NO_VALUE, help="Write nothing; fail if stale.")] = False,
-) -> None:
+@click.command()
+@click.argument(
+    "documents", nargs=-1, required=True, type=Path, metavar="FILE...", help="Documents that draw --into has filled."
+)
+@click.option("--check", is_flag=True, help="Write nothing; fail if stale.")
+def refresh(documents: Sequence[Path], check: bool) -> None:
     """Bring the trees in your documents up to date, from the sources and options that they remember."""
     from dtviz.documents.embedding.contents import log, part_for
     from dtviz.documents.embedding.hosts import open_host, save

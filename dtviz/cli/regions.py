@@ -1,11 +1,15 @@
 """dtviz regions"""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import rich_click as click
 
 import dtviz
 from dtviz.cli.delivery import deliver
-from dtviz.cli.options import COMMON, Format, Outputs, with_options
-from dtviz.cli.tree_source import TreeData, TreeIndex, TreeSource, tree_and_table
+from dtviz.cli.options import COMMON, format_option, outputs_option, with_options
+from dtviz.cli.tree_source import data_option, index_option, tree_and_table, tree_source_argument
 from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, RegionOptions, Style
 from dtviz.errors import OptionError
 from dtviz.export.formats import PICTURE_SUFFIXES
@@ -18,14 +22,20 @@ if TYPE_CHECKING:
     from dtviz.export.figure import RegionPlot
 
 
+@click.command()
+@tree_source_argument
+@outputs_option
+@format_option
+@data_option
+@index_option
 @with_options({"The axes": RegionOptions, **COMMON}, without=STYLE_NOT_OF_REGIONS)
 def regions(
-    source: TreeSource,
+    source: str,
+    outputs: Sequence[Path],
+    format: str | None,
+    data: str | None,
+    tree: int | None,
     options: dict[str, Any],
-    outputs: Outputs = None,
-    format: Format = None,
-    data: TreeData = None,
-    tree: TreeIndex = None,
 ) -> None:
     """Plot the rows on two features over the tree's regions, or a numeric target's steps."""
 
@@ -42,4 +52,4 @@ def regions(
             raise OptionError(f"{source} holds no rows to plot. Give its table, with the target, as --data.")
         return dtviz.regions(graph, table, style=style, **pick(RegionOptions, options))
 
-    deliver(plot, PICTURE_SUFFIXES, outputs or [], format, input_files(options, source, data))
+    deliver(plot, PICTURE_SUFFIXES, outputs, format, input_files(options, source, data))

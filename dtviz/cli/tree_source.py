@@ -1,8 +1,8 @@
 """The tree that a command's SOURCE gives: one that is learnt from a table, or opened from a file."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import rich_click as click
 
 import dtviz
 from dtviz.errors import OptionError
@@ -16,14 +16,11 @@ if TYPE_CHECKING:
     from dtviz.learn.grower.grow import Watcher
     from dtviz.table.model import Table
 
-TreeSource = Annotated[
-    str,
-    typer.Argument(
-        metavar="SOURCE", help="A table's file, -, a data set's name, or an outline, saved tree, printout or model."
-    ),
-]
-TreeData = Annotated[str | None, typer.Option(metavar="TABLE", help="The table of a tree that SOURCE holds.")]
-TreeIndex = Annotated[int | None, typer.Option(metavar="N", help="Which tree of a model, from 0.")]
+tree_source_argument = click.argument(
+    "source", help="A table's file, -, a data set's name, or an outline, saved tree, printout or model."
+)
+data_option = click.option("--data", metavar="TABLE", help="The table of a tree that SOURCE holds.")
+index_option = click.option("--tree", type=int, metavar="N", help="Which tree of a model, from 0.")
 
 
 def tree_and_table(

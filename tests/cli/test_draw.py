@@ -43,7 +43,7 @@ def test_standard_input_under_an_ascii_locale():
 def test_help_loads_nothing_heavy():
     loaded = dtviz_process("draw", "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
     modules = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}
-    assert "typer" in modules
+    assert "rich_click" in modules
     assert not modules & {"numpy", "polars", "networkx", "typst", "pptx", "docx", "jinja2", "uharfbuzz"}
 
 
