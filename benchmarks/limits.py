@@ -4,16 +4,13 @@ python -m benchmarks.limits [CASE...]
 """
 
 import csv
-import os
 import random
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-from threading import Timer
-from time import monotonic
+from tempfile import TemporaryDirectory
 
+from benchmarks.measure import attempt
 from dtviz.export.formats import FORMATS
 
 SECONDS, MEGABYTES = 120, 2_000
@@ -52,33 +49,27 @@ def commands(case: str) -> Iterator[list[str]]:
     yield ["regions", "t.csv", "-o", "regions.pdf"]
     yield ["draw", "t.csv", "--engine", "graphviz", "-o", "dot.pdf"]
     yield ["draw", "out.json", "-o", "saved.txt"]
+    yield ["draw", "out.tree", "--data", "t.csv", "-o", "recounted.txt"]
     yield ["predict", "out.json", "t.csv", "--leaf", "-o", "predicted.xlsx"]
     yield ["report", "out.json", "--data", "t.csv", "-o", "saved.html"]
     yield ["check", "out.dict", "--data", "t.csv", "-o", "marks.csv"]
     yield ["slides", "t.csv", "--algorithm", "cart", "-o", "cart.pdf"]
-    yield from (["slides", "t.csv", "-o", f"deck.{suffix}"] for suffix in ("pdf", "pptx", "tex", "svg", "png"))
+    yield from (["slides", "t.csv", "-o", f"deck.{suffix}"] for suffix in ("pdf", "pptx", "tex", "html", "png"))
     yield ["worksheet", "t.csv", "-o", "sheet.pdf"]
     yield ["worksheet", "t.csv", "--answers", "-o", "key.docx"]
-    yield ["worksheet", "t.csv", "--variants", "2", "-o", "exam.pdf"]
-    yield from (["report", "t.csv", "-o", f"report.{suffix}"] for suffix in ("html", "pdf", "md", "docx"))
+    yield ["worksheet", "t.csv", "--variants", "2", "-o", "exam.pdf", "-o", "quiz.xml"]
+    yield from (["report", "t.csv", "-o", f"report.{suffix}"] for suffix in ("html", "pdf", "md", "docx", "pptx"))
 
 
 def run(arguments: list[str], folder: Path) -> tuple[bool, str]:
     """Whether it ended within the caps in a file or in one line, and what to print."""
-    before, start = set(folder.iterdir()), monotonic()
-    with TemporaryFile("w+", encoding="utf-8") as said:
-        process = subprocess.Popen([sys.executable, "-m", "dtviz", *arguments], cwd=folder, stdout=said, stderr=said)
-        (cap := Timer(SECONDS, process.kill)).start()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        cap.cancel()
-        said.seek(0)
-        lines = said.read().splitlines()
-    written, megabytes = set(folder.iterdir()) != before, usage.ru_maxrss / 1_000
-    refused = process.returncode == 1 and len(lines) == 1 and lines[0].startswith("Error: ") and not written
-    passed = megabytes <= MEGABYTES and (refused or (process.returncode == 0 and written))
-    ending = lines[-1][:150] if process.returncode and lines else ""
-    return passed, f"{monotonic() - start:5.1f} s {megabytes:5.0f} MB  {' '.join(arguments)}  {ending}"
+    before = set(folder.iterdir())
+    done = attempt([sys.executable, "-m", "dtviz", *arguments], folder, SECONDS)
+    written, lines = set(folder.iterdir()) != before, done.said.splitlines()
+    refused = done.status == 1 and len(lines) == 1 and lines[0].startswith("Error: ") and not written
+    passed = done.megabytes <= MEGABYTES and (refused or (done.status == 0 and written))
+    ending = lines[-1][:150] if done.status and lines else ""
+    return passed, f"{done.process_seconds:5.1f} s {done.megabytes:5.0f} MB  {' '.join(arguments)}  {ending}"
 
 
 def main() -> None:

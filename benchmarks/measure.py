@@ -1,37 +1,52 @@
 """The CPU time and peak memory of one command, on one thread."""
 
 import os
+import re
 import subprocess
 import sys
-from dataclasses import dataclass
+from pathlib import Path
 from tempfile import TemporaryFile
+from threading import Timer
+from typing import NamedTuple
 
-from benchmarks.contests import HERE, Command
+Command = list[str | Path]
 
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS"], "1")
-MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+PROJECT = Path(__file__).parent.parent
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS"], "1")
+# An installed package has its bytecode, so a checkout must be allowed to write its own.
+_ENVIRONMENT = os.environ | _ONE_THREAD | {"MPLBACKEND": "agg", "PYTHONDONTWRITEBYTECODE": ""}
+_MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+_OWN_TIMING = re.compile(r"^([\d.e-]+) (\d+) *$", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
+    """`seconds` is the time of the work: the whole process's, unless it prints a line of its seconds and nodes."""
+
+    status: int
+    said: str
+    process_seconds: float
     seconds: float
     megabytes: float
-    nodes: int | None
+    nodes: int
+
+
+def attempt(command: Command, folder: Path = PROJECT, timeout: float = 3_600) -> Run:
+    with TemporaryFile("w+", encoding="utf-8") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=output, cwd=folder, env=_ENVIRONMENT)
+        (cap := Timer(timeout, process.kill)).start()
+        try:
+            _, status, usage = os.wait4(process.pid, 0)
+        finally:
+            cap.cancel()
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        said = output.read()
+    whole = usage.ru_utime + usage.ru_stime
+    seconds, nodes = timing.groups() if (timing := _OWN_TIMING.search(said)) else (whole, 0)
+    return Run(process.returncode, said, whole, float(seconds), usage.ru_maxrss * _MAXRSS_BYTES / 1e6, int(nodes))
 
 
 def run(command: Command) -> Run:
-    """A command that prints nothing is timed as a whole process."""
-    with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
-        environment = os.environ | ONE_THREAD | {"MPLBACKEND": "agg"}
-        process = subprocess.Popen(command, stdout=output, stderr=errors, cwd=HERE.parent, env=environment)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
-        printed = output.read().split()
-    megabytes = usage.ru_maxrss * MAXRSS_BYTES / 1e6
-    if printed:
-        return Run(float(printed[0]), megabytes, int(printed[1]))
-    return Run(usage.ru_utime + usage.ru_stime, megabytes, None)
+    if (done := attempt(command)).status:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.said}")
+    return done

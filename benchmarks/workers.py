@@ -1,11 +1,15 @@
 """One measurement in a process of its own: `python -m benchmarks.workers NAME ARGUMENT...`.
 
-A timed worker prints its CPU seconds and the size of its tree. Imports and making the input are not timed.
+A timed worker prints its CPU seconds and the size of its tree, or 0. Imports and making the input are not timed.
 """
 
+import compileall
+import shutil
 import sys
 from collections.abc import Callable
+from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import process_time
 from typing import Any
 
@@ -13,13 +17,11 @@ import dtviz
 from benchmarks import tables
 
 TABLES: dict[str, Callable[[], Any]] = {
-    "clean": lambda: tables.categorical(1_000_000),
     "noisy": lambda: tables.categorical(100_000, noise=0.1),
-    "numeric": lambda: tables.numeric(200_000),
     "regression": lambda: tables.regression(200_000),
     "4000 nodes": lambda: tables.numeric(18_500),
 }
-DEPTHS = {"numeric": 8, "regression": 8}
+DEPTHS = {"regression": 8}
 
 
 def table_named(name: str) -> Any:
@@ -53,12 +55,6 @@ def scikit_learn(name: str) -> None:
     timed(lambda: model.fit(features, target), lambda fitted: fitted.tree_.node_count)
 
 
-def report(name: str) -> None:
-    table, make = table_named(name), dtviz.report
-    make("weather").render("html")  # loads the writer and the fonts
-    timed(lambda: (made := make(table), made.render("html"))[0], lambda made: len(made.tree))
-
-
 def svg(name: str) -> None:
     tree, draw = dtviz.id3(table_named(name)), dtviz.draw
     draw(dtviz.id3("weather")).render("svg")  # loads the writer and the fonts
@@ -73,43 +69,51 @@ def export(format: str, depth: str) -> None:
     timed(lambda: draw(tree, merge=False, **paper).render(format), lambda _: len(tree))
 
 
-def read_and_fit(path: str) -> None:
-    fit = dtviz.fit
-    timed(lambda: fit(path), lambda tree: tree.nodes[0]["samples"])
+def command(warm_up_table: str, table: str, *arguments: str) -> None:
+    """A command on rows.csv. It first runs on a few rows, since the time to start would flatter a ratio of sizes."""
+    from dtviz.cli.main import main
+
+    def call(*arguments: str) -> None:
+        try:
+            main(list(arguments))
+        except SystemExit as stop:
+            if stop.code:
+                raise
+
+    with TemporaryDirectory() as folder, chdir(folder):
+        shutil.copy(warm_up_table, "rows.csv")
+        Path("notes.md").write_text("{{dtviz:tree}}\n", "utf-8")
+        call("draw", "rows.csv", "--into", "notes.md", "-o", "tree.json", "-o", "tree.tree")
+        call(*arguments)
+        shutil.copy(table, "rows.csv")
+        timed(lambda: call(*arguments), lambda _: 0)
+
+
+def edit(warm_up_table: str, table: str) -> None:
+    """Opens a table, lists the root's candidates, splits on the second best, and grows the tree again."""
+
+    def steer(path: str) -> Any:
+        editor = dtviz.edit(path).collapse(0)
+        return editor.split(0, editor.candidates()[1].feature).grow(1).tree
+
+    steer(warm_up_table)
+    timed(lambda: steer(table))
 
 
 def predict_to_workbook(path: str, output: str) -> None:
-    tree = dtviz.from_dict({tables.numeric(10).features[0].name: {"<= 0.5": "low", "> 0.5": "high"}})
-    timed(lambda: dtviz.write_predictions(tree, path, output), lambda predicted: len(predicted.codes))
+    tree = dtviz.from_dict({"months": {"<= 12": "yes", "> 12": "no"}})
+    timed(lambda: dtviz.write_predictions(tree, path, output), lambda _: 0)
 
 
 def polars_to_workbook(path: str, output: str) -> None:
     import polars as pl
 
-    timed(lambda: pl.read_csv(path).write_excel(output), lambda _: 0)
+    timed(lambda: pl.read_csv(path, try_parse_dates=True).write_excel(output), lambda _: 0)
 
 
-def write_csv(kind: str, rows: str, path: str) -> None:
-    import polars as pl
-
-    table = getattr(tables, kind)(int(rows))
-    columns = {
-        each.name: pl.Series(each.values).gather(each.codes) if each.kind == "category" else each.numbers.round(5)
-        for each in (*table.features, table.target)
-    }
-    pl.DataFrame(columns).write_csv(path)
-
-
-def write_arff(name: str, path: str) -> None:
-    Path(path).write_text(tables.as_arff(table_named(name)), "utf-8")
-
-
-def write_for_r(name: str, path: str) -> None:
-    tables.write_for_r(table_named(name), Path(path))
-
-
-def write_dot(name: str, path: str) -> None:
-    Path(path).write_text(dtviz.to_dot(dtviz.id3(table_named(name))), "utf-8")
+def compile_bytecode() -> None:
+    """As pip does when it installs."""
+    compileall.compile_dir(dtviz.__path__[0], quiet=1)
 
 
 if __name__ == "__main__":
