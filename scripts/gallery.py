@@ -1,15 +1,19 @@
-"""Rebuilds the gallery in outputs/: python scripts/gallery.py"""
+"""Rebuilds the gallery and the manual's pictures in outputs/. It needs LibreOffice and poppler."""
 
+import re
 import shutil
+import subprocess
+import sys
+from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import dtviz
-from dtviz.documents.writers.pdf import page_pictures
+from examples import PAGES, PROJECT, run_examples
 
-OUTPUTS = Path(__file__).parent.parent / "outputs"
+OUTPUTS = PROJECT / "outputs"
 THEMES = ("default", "textbook", "print", "dark")
 THEMED = ("pdf", "svg", "html", "pptx", "tex", "dot", "mmd")
-GAIN_SLIDE, PLANE_SLIDE = 13, 26  # for the READMEs
 
 
 def save(output, name, *suffixes):
@@ -35,6 +39,32 @@ def exam(name, **options):
     return links(f"{name}-1", suffixes)
 
 
+def run(*command):
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def illustrate(page):
+    """Makes the pictures that a page shows from outputs/PAGE/, by running its examples.
+
+    NAME.png is a file that they write. NAME-N.png is page N of their NAME.pdf, NAME.pptx or NAME.docx.
+    """
+    folder = OUTPUTS / page.stem
+    pictures = re.findall(rf"outputs/{page.stem}/([^/\")]+)\.png", page.read_text("utf-8"))
+    if not pictures:
+        return
+    folder.mkdir(exist_ok=True)
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        run_examples(page, lambda *arguments: run(sys.executable, "-m", "dtviz", *arguments))
+        for picture in pictures:
+            if Path(f"{picture}.png").exists():
+                shutil.copy(f"{picture}.png", folder)
+                continue
+            name, number = picture.rsplit("-", 1)
+            if not Path(f"{name}.pdf").exists():
+                run("soffice", "--headless", "--convert-to", "pdf", *Path().glob(f"{name}.*x"))
+            run("pdftoppm", "-png", "-r", "100", "-f", number, "-singlefile", f"{name}.pdf", folder / picture)
+
+
 def main():
     shutil.rmtree(OUTPUTS, ignore_errors=True)
     melons, weather, penguins = dtviz.id3("watermelon"), dtviz.id3("weather"), dtviz.c45("penguins")
@@ -56,16 +86,17 @@ def main():
     figures |= {
         f"`--theme {theme}`": shown(dtviz.draw(weather, theme=theme), f"themes/{theme}", *THEMED) for theme in THEMES
     }
-    chinese, cart = dtviz.slides("watermelon"), dtviz.slides("iris", algorithm="cart")
-    for deck, slide, name in ((chinese, GAIN_SLIDE, "slide.zh.png"), (cart, PLANE_SLIDE, "slide.png")):
-        (OUTPUTS / name).write_bytes(page_pictures(deck.laid_out, 100)[slide - 1])
+    boosting = dtviz.slides("watermelon-numeric", ensemble="adaboost")
+    reader = {"noun": "customers", "outcome": "subscribed"}
     documents = {
-        "A lecture on ID3, in Chinese": save(chinese, "slides/watermelon", "pdf", "pptx"),
+        "A lecture on ID3, in Chinese": save(dtviz.slides("watermelon"), "slides/watermelon", "pdf", "pptx", "html"),
         "A lecture on ID3, in English": save(dtviz.slides("weather"), "slides/weather", "pdf", "pptx", "tex"),
-        "A lecture on CART": save(cart, "slides/cart", "pdf"),
+        "A lecture on CART": save(dtviz.slides("iris", algorithm="cart"), "slides/cart", "pdf"),
+        "A lecture on AdaBoost": save(boosting, "slides/adaboost", "pdf"),
         "An exam": exam("exam/exam"),
         "Its key": exam("exam/key", answers=True),
         "A report": save(dtviz.report("bank"), "report/bank", "html", "pdf", "md", "docx"),
+        "A deck of findings": save(dtviz.report("bank", **reader), "report/findings", "pptx"),
     }
     rows = [f"| {name} | {files} |" for name, files in (documents | figures).items()]
     lines = [
@@ -78,6 +109,8 @@ def main():
         *rows,
     ]
     (OUTPUTS / "README.md").write_text("\n".join(lines) + "\n", "utf-8")
+    for page in PAGES:
+        illustrate(page)
 
 
 if __name__ == "__main__":

@@ -2,25 +2,17 @@
 
 import json
 import re
-import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import typer
-import typst
 
 import dtviz
 from dtviz import limits
 from dtviz.cli.main import app
+from examples import PAGES, blocks_of, run_examples
 from support import PROJECT, compile_tex, pdf_text
-
-PAGES = [*PROJECT.glob("README*.md"), *sorted((PROJECT / "docs").glob("*.md"))]
-
-
-def blocks_of(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
 
 
 def text_of(name):
@@ -28,34 +20,28 @@ def text_of(name):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if {"sh", "python"} & dict(blocks_of(page)).keys()], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if any(language in ("sh", "python") for language, _, _ in blocks_of(page))],
+    ids=lambda page: page.name,
 )
 def test_examples(page, cli, monkeypatch):
+    def succeed(*arguments):
+        outcome = cli(*arguments)
+        assert outcome.status == 0, (arguments, outcome.err)
+
     monkeypatch.setenv("MPLBACKEND", "agg")
-    names = {}
-    for language, code in blocks_of(page):
-        if language == "python":
-            exec(code, names)
-        elif language == "markdown":
-            Path("README.md").write_text(code)
-        elif language == "typst":
-            Path("paper.typ").write_text(code)
-            assert typst.compile("paper.typ").startswith(b"%PDF")
-        elif language == "sh":
-            for line in code.splitlines():
-                outcome = cli(*shlex.split(line)[1:])
-                assert outcome.status == 0, (line, outcome.err)
+    run_examples(page, succeed)
 
 
 def test_the_latex_recipe(cli, tmp_path):
-    (_, command), (_, paper), *_ = blocks_of(PROJECT / "docs" / "recipes.md")
+    (*_, command), (*_, paper), *_ = blocks_of(PROJECT / "docs" / "recipes.md")
     cli(*command.split()[1:])
     (tmp_path / "paper.tex").write_text(f"% pdflatex\n{paper}")
     assert "overcast" in pdf_text(compile_tex(tmp_path / "paper.tex"))
 
 
-def test_the_tree_in_first_steps_is_current():
-    assert dtviz.to_text(dtviz.id3("weather")) in text_of("first-steps.md")
+def test_the_tree_in_the_lecturers_page_is_current():
+    assert dtviz.to_text(dtviz.id3("weather")) in text_of("lecturer.md")
 
 
 def test_links():

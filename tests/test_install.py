@@ -7,6 +7,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -40,7 +41,7 @@ def install(route, tmp_path):
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_draws_the_watermelon(route, tmp_path):
+def test_an_installed_copy_draws_reports_and_edits(route, tmp_path):
     install(route, tmp_path)
     source, site = tmp_path / "source", tmp_path / "site"
     for folder, installed in (("dtviz", "dtviz"), ("templates", "dtviz/templates"), ("datasets", "dtviz/datasets")):
@@ -48,12 +49,21 @@ def test_an_installed_copy_draws_the_watermelon(route, tmp_path):
         assert [path for path in files if not (site / installed / path.relative_to(source / folder)).exists()] == []
     (fonts := tmp_path / "fonts.conf").write_text("<fontconfig/>")
     environment = os.environ | {"PYTHONPATH": str(site), "PATH": "", "FONTCONFIG_FILE": str(fonts)}
-    script = "import dtviz.cli.main as cli; print(cli.__file__); cli.main(['draw', 'watermelon', '-o', 'tree.pdf'])"
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True, errors="replace"
-    )
-    assert done.returncode == 0 and done.stdout.startswith(str(site)), done.stderr
+    outside = {"cwd": tmp_path, "env": environment, "stdout": subprocess.PIPE, "text": True}
+    found = subprocess.run([sys.executable, "-c", "import dtviz; print(dtviz.__file__)"], **outside)
+    assert found.stdout.startswith(str(site))
+    command = [sys.executable, "-m", "dtviz"]
+    subprocess.run([*command, "draw", "watermelon", "-o", "tree.pdf"], check=True, **outside)
     assert {"纹理", "根蒂", "浅白"} <= set(pdf_text(tmp_path / "tree.pdf").split())
+    subprocess.run([*command, "report", "bank", "-o", "report.pdf", "-o", "deck.pptx"], check=True, **outside)
+    assert "last campaign" in pdf_text(tmp_path / "report.pdf")
+    with subprocess.Popen([*command, "edit", "watermelon", "-o", "melon.tree", "--no-browser"], **outside) as editor:
+        try:
+            with build_opener(ProxyHandler({})).open(editor.stdout.readline()) as page:
+                assert b"dtviz-editor" in page.read()
+        finally:
+            editor.terminate()
+    assert "纹理?" in (tmp_path / "melon.tree").read_text("utf-8")
 
 
 def test_a_type_checker_sees_the_installed_api(tmp_path):
