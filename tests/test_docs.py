@@ -6,12 +6,20 @@ import subprocess
 import sys
 
 import pytest
+<<<<<<< ours
 import typer
 
 import dtviz
 from dtviz import limits
 from dtviz.cli.main import app
 from examples import PAGES, blocks_of, run_examples
+=======
+import typst
+
+import dtviz
+from dtviz import limits
+from dtviz.cli.main import application
+>>>>>>> theirs
 from support import PROJECT, compile_tex, pdf_text
 
 
@@ -52,7 +60,7 @@ def test_links():
 
 
 def test_the_reference_names_everything():
-    commands = typer.main.get_command(app).commands.values()
+    commands = application().commands.values()
     flags = {flag for command in commands for each in command.params for flag in each.opts if flag.startswith("--")}
     assert len(flags) > 50
     assert [name for name in (*flags, *dtviz.__all__) if not re.search(f"`{name}\\b", text_of("reference.md"))] == []
