@@ -6,20 +6,11 @@ import subprocess
 import sys
 
 import pytest
-<<<<<<< ours
-import typer
-
-import dtviz
-from dtviz import limits
-from dtviz.cli.main import app
-from examples import PAGES, blocks_of, run_examples
-=======
-import typst
 
 import dtviz
 from dtviz import limits
 from dtviz.cli.main import application
->>>>>>> theirs
+from examples import PAGES, blocks_of, run_examples
 from support import PROJECT, compile_tex, pdf_text
 
 
