@@ -1,4 +1,4 @@
-"""Rebuilds the gallery and the manual's pictures in outputs/. It needs LibreOffice and poppler."""
+"""Rebuilds the gallery and the manual's pictures in outputs/. It needs LibreOffice, poppler and Chromium."""
 
 import re
 import shutil
@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import dtviz
+import editor_picture
 from examples import PAGES, PROJECT, run_examples
 
 OUTPUTS = PROJECT / "outputs"
@@ -49,7 +50,8 @@ def illustrate(page):
     NAME.png is a file that they write. NAME-N.png is page N of their NAME.pdf, NAME.pptx or NAME.docx.
     """
     folder = OUTPUTS / page.stem
-    pictures = re.findall(rf"outputs/{page.stem}/([^/\")]+)\.png", page.read_text("utf-8"))
+    linked = re.findall(rf"outputs/{page.stem}/([^/\")]+)\.png", page.read_text("utf-8"))
+    pictures = [name for name in linked if not (folder / f"{name}.png").exists()]
     if not pictures:
         return
     folder.mkdir(exist_ok=True)
@@ -109,6 +111,7 @@ def main():
         *rows,
     ]
     (OUTPUTS / "README.md").write_text("\n".join(lines) + "\n", "utf-8")
+    editor_picture.main()
     for page in PAGES:
         illustrate(page)
 
