@@ -25,8 +25,8 @@ class FontFile:
 
     @cached_property
     def font(self) -> harfbuzz.Font:
-        # HarfBuzz opens a path by the system's code page; bytes work with any name.
-        return harfbuzz.Font(harfbuzz.Face(self.path.read_bytes(), self.index))
+        # The file is mapped, so only the few glyphs in use are read.
+        return harfbuzz.Font(harfbuzz.Face(harfbuzz.Blob.from_file_path(self.path), self.index))
 
     def covers(self, character: str) -> bool:
         return bool(self.font.get_nominal_glyph(ord(character)))
