@@ -10,11 +10,13 @@ import numpy as np
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import Growth
 from dtviz.learn.grower.nodes import EACH_CATEGORY, GrownNode, is_pooled, named_codes
+from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.table.model import Categorical, Numeric
 from dtviz.table.values import Label
-from dtviz.tree.builder import TreeBuilder
+from dtviz.tree.builder import TreeBuilder, set_branches
 from dtviz.tree.info import TreeInfo
-from dtviz.tree.splits import BranchTest, Split
+from dtviz.tree.rules import conditions_of_nodes
+from dtviz.tree.splits import BranchTest, Split, branches_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue
 
 
@@ -68,7 +70,10 @@ class GrownTree:
                 leaves[key] = builder.add(value_of(node), node.reason, parent, test)
             else:
                 builder.add_copy(like, parent, test)
-        return builder.build(self._with_columns(sorted(asked, key=self.encoded.by_priority.tolist().index)))
+        tree = builder.build(self._with_columns(sorted(asked, key=self.encoded.by_priority.tolist().index)))
+        if isinstance(self.growth.splitter, TwoWaySplitter) and not self.encoded.numeric[list(asked)].all():
+            _drop_ruled_out(tree)
+        return tree
 
     def _class_value(self, node: GrownNode) -> NodeValue:
         classes = self.info.classes
@@ -90,3 +95,12 @@ class GrownTree:
                 whole_numbers.append(column.name)
         pooled = [column.name for feature in asked if is_pooled(column := self.encoded.columns[feature])]
         return replace(self.info, categories=categories, pooled=pooled, whole_numbers=whole_numbers)
+
+
+def _drop_ruled_out(tree: nx.DiGraph) -> None:
+    """Takes out of each list the categories that a branch above has sent elsewhere. A cut in an order lists them."""
+    for node, asked in conditions_of_nodes(tree):
+        if (above := asked.get(split_of(tree, node).feature)) and (above.one_of or above.none_of):
+            tests = branches_of(tree, node)
+            listed = above.narrowed(next(test for test in tests.values() if not test.negated)).one_of
+            set_branches(tree, node, {child: test._replace(value=listed) for child, test in tests.items()})

@@ -57,16 +57,21 @@ class Threshold:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class CategoryGroups:
-    """One side lists its categories, and the other takes all the rest. `goes_left` has an item for each code."""
+    """One side lists its categories, and the other takes all the rest.
+
+    `goes_left` has an item for each code, and so has `present`, which is true for those that the node's rows have.
+    """
 
     goes_left: Array
     rest_go_left: bool
+    present: Array
 
     def tests(self, column: Column) -> list[BranchTest]:
         assert isinstance(column, Categorical)
-        is_listed = (self.goes_left[1:] != self.rest_go_left).tolist()
+        is_listed, present = (self.goes_left[1:] != self.rest_go_left).tolist(), self.present[1:].tolist()
         listed = [column.values[code] for code in named_codes(column) if is_listed[code]]
-        tests = [BranchTest("in", listed), BranchTest("not in", listed)]
+        seen = [column.values[code] for code in named_codes(column) if present[code] and not is_listed[code]]
+        tests = [BranchTest("in", listed), BranchTest("not in", listed, seen=seen)]
         return tests[::-1] if self.rest_go_left else tests
 
 

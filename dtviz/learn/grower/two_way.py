@@ -111,21 +111,22 @@ class TwoWaySplitter:
     ) -> tuple[CategoryGroups, bool]:
         """The first category's side becomes the left. Also says whether that swapped the sides.
 
-        A category that the node lacks goes with its neighbour in the order, or else with the pooled rare ones, or
-        else down the heavier side.
+        Where the split cuts an order in two, a category that the node lacks goes with its neighbour. Otherwise it goes
+        with the pooled rare ones, or else down the heavier side.
         """
         assert isinstance(column, Categorical)
         present, last, in_order = present[: len(goes_left)], len(column.values), column.ordered
         first = 1 + present[1:].argmax()
         if self.for_reading and len(order := _order_of(column)) and len(places := np.flatnonzero(present[order])):
-            goes_left, first, in_order = goes_left.copy(), order[places[0]], True
+            goes_left, first = goes_left.copy(), order[places[0]]
+            in_order = np.count_nonzero(np.diff(goes_left[order[places]])) <= 1
             below = np.maximum(places.searchsorted(np.arange(len(order)), side="right") - 1, 0)
             goes_left[order] = goes_left[order[places[below]]]
         rest_go_left = bool(goes_left[last]) if is_pooled(column) and (in_order or present[last]) else left_is_heavier
         if not in_order:
             goes_left = np.where(present, goes_left, rest_go_left)
         swapped = not goes_left[first]
-        return CategoryGroups(goes_left ^ swapped, rest_go_left ^ swapped), swapped
+        return CategoryGroups(goes_left ^ swapped, rest_go_left ^ swapped, present), swapped
 
 
 def _order_of(column: Column) -> Array:
