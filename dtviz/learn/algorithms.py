@@ -27,6 +27,10 @@ from dtviz.tree.algorithms import ALGORITHMS, C45, CART, ID3, Traits
 # A table of classes with no more rows than this is a textbook example, and is grown in full.
 TEXTBOOK_ROWS = SMALL_TABLE_ROWS
 DEFAULT_MAX_LEAVES = 16
+# Classes get a leaf and a half each, but the default tree is for reading, and counts no more than this many.
+_MOST_CLASSES_WITH_LEAVES = 100
+# Past this many, one fold has rows enough to show that every leaf of a small tree is real.
+_ROWS_FOR_ONE_FOLD = 20_000
 
 
 @dataclass(frozen=True)
@@ -90,8 +94,10 @@ def _cart(options: LearnOptions, table: Table) -> Algorithm:
     wanted = options.prune is True or (options.prune is None and not is_textbook_example(table))
     if wanted and options.alpha is None:
         classes = 1 if table.is_regression else len(table.classes.values)
+        classes = _MOST_CLASSES_WITH_LEAVES if _has_too_many_classes(table, options) else classes
         max_leaves = options.max_leaves or max(DEFAULT_MAX_LEAVES, ceil(1.5 * classes))
-        pruner = CostComplexityPruner(None, max_leaves, options.seed)
+        one_fold_may_do = options.is_default and table.group_count > _ROWS_FOR_ONE_FOLD
+        pruner = CostComplexityPruner(None, max_leaves, options.seed, one_fold_may_do)
         if options.max_depth is None:  # a tree of so few leaves seldom goes deeper, and reads badly if it does
             stopping = replace(stopping, max_depth=max(DEFAULT_MAX_LEAVES, max_leaves) // 2)
     else:
@@ -105,12 +111,18 @@ def _cart(options: LearnOptions, table: Table) -> Algorithm:
     return Algorithm(CART, growth, pruner, "cost-complexity" if prunes else None)
 
 
+def _has_too_many_classes(table: Table, options: LearnOptions) -> bool:
+    """Whether some must go without a leaf. An option that belongs to CART leaves the size to the user."""
+    classes = 1 if table.is_regression else len(table.classes.values)
+    return options.selected is None and classes > _MOST_CLASSES_WITH_LEAVES
+
+
 def _default_min_leaf(table: Table, options: LearnOptions) -> int:
     """Five rows or 0.5% of the table, but less in a tiny table, and few enough for a rare class to have leaves."""
     if is_textbook_example(table):
         return 1
     share = table.samples / 200
-    if not table.is_regression:
+    if not table.is_regression and not _has_too_many_classes(table, options):
         sizes = np.bincount(table.classes.codes, table.counts)
         # A class of a handful of rows could not earn a leaf anyway.
         share = min(share, sizes[sizes >= 20].min(initial=table.samples) / 4)

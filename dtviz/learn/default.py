@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 from itertools import compress
+from math import log2
 
 import networkx as nx
 import numpy as np
 
 from dtviz.errors import quoted
 from dtviz.learn.algorithms import TEXTBOOK_ROWS, algorithm_named, is_textbook_example
-from dtviz.learn.criteria import Array
+from dtviz.learn.criteria import ENTROPY, Array
+from dtviz.learn.grower.batch import Batch
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import grow
 from dtviz.learn.grower.nodes import OTHER, splits_of
@@ -62,6 +64,8 @@ def default_algorithm(encoded: EncodedTable) -> tuple[Traits, str]:
         return ID3, ""
     if table.groups is not None:
         return CART, "ID3 would take each group's rows as separate evidence"
+    if (1 - MOST_ENTROPY_LEFT) * ENTROPY.of(Batch.root(encoded).counts) > log2(MOST_ID3_LEAVES):
+        return CART, f"{MOST_ID3_LEAVES} leaves of ID3's could not tell so many classes apart"
     exceptions = table.samples - int(np.bincount(table.classes.codes, table.counts).max())
     most = min(MOST_ID3_LEAVES, table.samples // FEWEST_ROWS_PER_LEAF, exceptions + 1)
     leaves = 1

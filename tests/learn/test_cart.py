@@ -1,5 +1,6 @@
 """CART against scikit-learn, and against trying every split."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -19,7 +20,8 @@ def numeric_table(seed, task, missing=0.0, rows=300):
     dice = np.random.default_rng(seed)
     x = np.column_stack([dice.integers(40, size=(rows, 2)) / 4, dice.normal(size=(rows, 2))]).astype(np.float32)
     signal = x[:, 0] / 3 + x[:, 2] * x[:, 3] + dice.normal(size=rows)
-    y = signal if task == "number" else np.digitize(signal, np.quantile(signal, [0.4] if task == "two" else [0.3, 0.6]))
+    shares = {"two": [0.4], "three": [0.3, 0.6], "many": np.arange(1, 12) / 12}.get(task)
+    y = signal if shares is None else np.digitize(signal, np.quantile(signal, shares))
     x[dice.random(x.shape) < missing] = np.nan
     target = Numeric("y", y) if task == "number" else Categorical("y", tuple(range(y.max() + 1)), y)
     return Table(target, tuple(Numeric(f"x{n}", each.astype(float)) for n, each in enumerate(x.T))), x, y
@@ -35,7 +37,7 @@ def assert_same_sequence(tree, path):
 
 # Old releases of scikit-learn put some rows with missing values in the wrong node.
 @pytest.mark.parametrize("missing", [0, 0.15] if Version(sklearn.__version__) >= Version("1.9") else [0])
-@pytest.mark.parametrize("task", ["number", "two", "three"])
+@pytest.mark.parametrize("task", ["number", "two", "three", "many"])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_pruning_sequence_is_scikit_learns(seed, task, missing):
     table, x, y = numeric_table(seed, task, missing)
@@ -58,12 +60,16 @@ def test_the_pruning_sequence_of_a_real_table_is_scikit_learns():
     assert_same_sequence(dtviz.cart(table, prune=False, min_leaf=10), path)
 
 
-@pytest.mark.parametrize("classes", [None, 2, 4])
+@pytest.mark.parametrize("classes", [None, 2, 4, 25])
 @pytest.mark.parametrize("seed", range(6))
 def test_the_category_groups_are_the_best_of_all(seed, classes):
     dice = np.random.default_rng(seed)
     codes, weights = dice.integers(-1, 6, size=90), dice.uniform(0.2, 3, 90)
-    y = dice.normal(size=90) + codes % 3 if classes is None else (dice.integers(2, size=90) + codes) % classes
+    y = (
+        dice.normal(size=90) + codes % 3
+        if classes is None
+        else (dice.integers(max(2, classes - 5), size=90) + codes) % classes
+    )
     target = Numeric("y", y) if classes is None else Categorical("y", tuple(range(classes)), y)
     table = Table(target, (Categorical("x", tuple("abcdef"), codes),), weights=weights)
     outputs = y[:, np.newaxis] if classes is None else np.eye(classes)[y]
@@ -76,6 +82,14 @@ def test_the_category_groups_are_the_best_of_all(seed, classes):
     tree = dtviz.cart(table, prune=False, min_leaf=1, max_depth=1)
     ours = error(np.array(dtviz.predict(tree, table).leaves) == 1)
     assert ours == pytest.approx(min(error(np.isin(codes, group)) for group in groups))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_cuts_of_many_weighted_classes_are_scikit_learns(seed):
+    table, x, y = numeric_table(seed, "many")
+    weights = np.random.default_rng(seed).uniform(0.1, 5, len(y))
+    path = DecisionTreeClassifier(min_samples_leaf=5).cost_complexity_pruning_path(x, y, sample_weight=weights)
+    assert_same_sequence(dtviz.cart(replace(table, weights=weights), prune=False, min_leaf=5), path)
 
 
 def test_many_categories_and_classes_are_grouped_along_their_first_component():

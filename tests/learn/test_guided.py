@@ -9,12 +9,15 @@ from sklearn.metrics import roc_auc_score
 
 import dtviz
 from dtviz.learn.grower.thresholds import round_threshold
+from dtviz.learn.pruning import cost_complexity
 from dtviz.learn.recount import recounted
 from dtviz.learn.sampling import stratified_folds
 from dtviz.learn.skew import capped_target
 from dtviz.table.model import Categorical, Numeric, Table
 from dtviz.tree.builder import copy_of
-from dtviz.tree.walk import leaves_of
+from dtviz.tree.route import route
+from dtviz.tree.splits import branch_to, feature_of
+from dtviz.tree.walk import leaves_of, parent_of
 from support import reference
 
 
@@ -129,6 +132,45 @@ def test_a_grade_that_a_node_lacks_goes_with_its_neighbour():
     codes = np.array([0] * 30 + [1] * 10)
     table = Table(Numeric("y", codes * 1.0), (Categorical("grade", tuple("ABC"), codes, order=(0, 1, 2)),))
     assert dtviz.predict(dtviz.fit(table), {"grade": ["C"]}).values.tolist() == [1]
+
+
+@pytest.mark.parametrize("name", ["bank", "data/attrition.csv", "data/soybean.csv"])
+def test_a_branch_names_only_the_categories_of_its_own_rows(name):
+    table = dtviz.read_table(name if name == "bank" else reference(name))
+    tree, checked = dtviz.fit(table), 0
+    for node, rows, _ in route(tree, table.columns, len(table)):
+        if node and not (test := branch_to(tree, node)).is_threshold:
+            column = table.columns[feature_of(tree, parent_of(tree, node))]
+            held = {column.values[code] for code in column.codes[rows] if code >= 0}
+            named = held & set(tree.graph["categories"][column.name])
+            assert set(test.seen if test.negated else test.value) == named
+            checked += 1
+    assert checked > 5
+
+
+def test_a_cut_in_an_order_does_not_list_what_a_branch_above_ruled_out():
+    sizes = {"A": 200, "B": 200, "C": 20, "D": 100}
+    grades = [grade for grade, rows in sizes.items() for _ in range(rows)]
+    y = [{"A": 0, "B": 0, "C": 10, "D": 12}[grade] for grade in grades]
+    tree = dtviz.fit({"grade": grades, "y": y}, numeric="y")
+    assert [value for _, _, value in tree.edges(data="value")] == [["C", "D"], ["C", "D"], ["C"], ["C"]]
+
+
+@pytest.mark.parametrize(("steps", "folds"), [(2, 3), (40, 1)])
+def test_one_fold_does_for_a_large_table_only_if_every_leaf_helps(steps, folds, monkeypatch):
+    dice, tested = np.random.default_rng(0), []
+    x = dice.random(40_000)
+    table = Table(Numeric("y", np.floor(x * steps) + dice.normal(size=len(x))), (Numeric("x", x),))
+    losses = cost_complexity._losses
+    monkeypatch.setattr(cost_complexity, "_losses", lambda *given: tested.append(given) or losses(*given))
+    assert len(leaves_of(dtviz.fit(table))) == min(steps, 16) and len(tested) == folds
+
+
+def test_the_default_tree_of_very_many_classes_stays_small_unless_asked():
+    codes = np.arange(4_000) // 20
+    table = Table(Categorical("y", tuple(range(200)), codes), (Numeric("x", codes * 1.0),))
+    assert len(leaves_of(dtviz.fit(table))) <= 150
+    assert dtviz.predict(dtviz.fit(table, max_leaves=400), table).accuracy == 1
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from dtviz.learn.criteria import TINY, Array
 from dtviz.learn.grower.batch import Batch
 from dtviz.learn.grower.encoding import EncodedTable, FeatureGroup
 from dtviz.learn.grower.scores import Scores, features_per_pass
-from dtviz.learn.grower.squared_error import CART_TOLERANCE, Residuals, worth_factor
+from dtviz.learn.grower.squared_error import CART_TOLERANCE, MANY_CLASSES, Residuals, worth_factor
 
 # With three or more classes, every subset of up to this many categories is tried.
 MOST_FOR_SUBSETS = 12
@@ -54,9 +54,9 @@ def bins_of(encoded: EncodedTable, group: FeatureGroup, batch: Batch, residuals:
     if encoded.targets is not None:
         return Bins(rows, weights, totals["sums"])
     nodes = np.tile(np.arange(len(batch)), len(group))
-    expected = weights[:, :, np.newaxis] * residuals.means[nodes, np.newaxis]
-    scales = residuals.scales[nodes, np.newaxis, np.newaxis]
-    return Bins(rows, weights, (counts[:, :, residuals.classes] - expected) * scales)
+    sums = counts.take(residuals.classes, axis=2) - weights[:, :, np.newaxis] * residuals.means[nodes, np.newaxis]
+    sums *= residuals.scales[nodes, np.newaxis, np.newaxis]
+    return Bins(rows, weights, sums)
 
 
 def search_numbers(bins: Bins, min_leaf: int, scores: Scores) -> None:
@@ -67,6 +67,9 @@ def search_numbers(bins: Bins, min_leaf: int, scores: Scores) -> None:
 
 def search_categories(bins: Bins, ordered: bool, min_leaf: int, scores: Scores) -> Array:
     """Returns candidates × codes, true for the codes that go left."""
+    if bins.sums.shape[2] > max(bins.sums.shape[1], MANY_CLASSES):
+        # Only lengths and angles matter, and turning the axes keeps those in as many dimensions as there are codes.
+        bins = bins._replace(sums=np.linalg.qr(bins.sums.swapaxes(1, 2), mode="r").swapaxes(1, 2))
     present = np.count_nonzero(bins.rows[:, 1:], axis=1)
     by_subsets = (present <= MOST_FOR_SUBSETS) & (bins.sums.shape[2] > 1 and not ordered)
     goes_left = np.zeros(bins.rows.shape, bool)

@@ -9,7 +9,7 @@ from math import inf
 
 import numpy as np
 
-from dtviz.learn.criteria import ENTROPY, Array, plain_numbers
+from dtviz.learn.criteria import ENTROPY, GINI, Array, plain_numbers
 from dtviz.learn.grower.encoding import MISSING_CODE
 from dtviz.table.model import Categorical, Column
 from dtviz.tree.splits import BranchTest
@@ -116,9 +116,8 @@ class GrownNode:
     entropy: float
     prediction: int
     reason: str  # why it is a leaf, for as long as it has no split
-    # Of a numeric target, which counts as a single class.
-    mean: float = 0
-    squared_error: float = 0
+    mean: float = 0  # of a numeric target, which counts as a single class
+    squared_error: float = 0  # for classes, the weight times the Gini impurity
     split: GrownSplit | None = None
 
 
@@ -150,7 +149,7 @@ def make_leaves(
     }
     first_stop = np.argmax(list(stops.values()), axis=0)
     reasons = np.array(list(stops), dtype=object)[first_stop]
-    rest = (ENTROPY.of(counts), predictions, reasons, *(moments or ()))
+    rest = (ENTROPY.of(counts), predictions, reasons, *(moments or (np.zeros(len(counts)), GINI.weighted_of(counts))))
     leaves = list(map(GrownNode, plain_numbers(counts), plain_numbers(weights), *(each.tolist() for each in rest)))
     return leaves, first_stop == len(stops) - 1
 

@@ -11,6 +11,8 @@ from dtviz.learn.grower.encoding import EncodedTable
 
 # Splits whose worth differs by less than this share of the node's error are tied.
 CART_TOLERANCE = 1e-9
+# Past this many, the searches take ways whose cost does not grow with the classes.
+MANY_CLASSES = 8
 
 
 def means_and_errors(targets: Array, weights: Array | None, owners: Array, totals: Array) -> tuple[Array, Array]:
@@ -50,6 +52,11 @@ class Residuals:
     @property
     def dimensions(self) -> int:
         return self.means.shape[1]
+
+    @cached_property
+    def purity(self) -> Array:
+        """Each node's sum of squared shares, where there are over two classes."""
+        return np.einsum("ij,ij->i", self.means, self.means)
 
     def of_entries(self) -> Iterator[Array]:
         """Each entry's weighted residual, one dimension at a time."""

@@ -12,8 +12,8 @@ from dtviz.learn.grower.batch import Batch, Partition
 from dtviz.learn.grower.binned_search import bins_of, prefer_runs, search_categories, search_numbers
 from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
 from dtviz.learn.grower.nodes import CategoryGroups, GrownNode, Threshold, TwoWay, is_pooled
-from dtviz.learn.grower.scores import PASS_CELLS, Scores, features_per_pass, first_best
-from dtviz.learn.grower.squared_error import CART_TOLERANCE, Residuals, worth_factor
+from dtviz.learn.grower.scores import PASS_CELLS, Scores, features_per_pass, first_best, run_lengths, run_starts
+from dtviz.learn.grower.squared_error import CART_TOLERANCE, MANY_CLASSES, Residuals, worth_factor
 from dtviz.learn.grower.thresholds import round_threshold, threshold_between
 from dtviz.table.model import Categorical, Column
 
@@ -210,20 +210,52 @@ class SortedSearch:
 
     def _best(self, entries: Array, possible: Array, counted: Array | None = None) -> tuple[Array, Array]:
         """Each candidate's best worth, and its flat position. Only `counted` entries can go left."""
-        worth = None
-        for residuals in self._residuals.of_entries():
-            # A node's residuals sum to 0, so unless some are left out the running sum starts afresh by itself.
-            sums = residuals.take(entries)
-            sums = np.cumsum(sums, axis=1, out=sums) if counted is None else self._running(sums * counted)
-            np.square(sums, out=sums)
-            worth = sums if worth is None else np.add(worth, sums, out=worth)
-        assert worth is not None
+        squares = self._squares_by_steps if self._residuals.dimensions > MANY_CLASSES else self._squares
+        worth = squares(entries, counted)
         plain = counted is None and self._batch.weights is None
         worth *= self._plain_factor if plain else self._factor(entries, counted)
         worth *= possible
         starts = (np.arange(len(worth))[:, np.newaxis] * worth.shape[1] + self._starts).ravel()
         best = first_best(worth.ravel(), starts, CART_TOLERANCE)
         return worth.take(best), best
+
+    def _squares(self, entries: Array, counted: Array | None) -> Array:
+        """s² at each cut, with a pass for each dimension."""
+        total = None
+        for residuals in self._residuals.of_entries():
+            # A node's residuals sum to 0, so unless some are left out the running sum starts afresh by itself.
+            sums = residuals.take(entries)
+            sums = np.cumsum(sums, axis=1, out=sums) if counted is None else self._running(sums * counted)
+            np.square(sums, out=sums)
+            total = sums if total is None else np.add(total, sums, out=total)
+        assert total is not None
+        return total
+
+    def _squares_by_steps(self, entries: Array, counted: Array | None) -> Array:
+        """The same, in a time that does not grow with the classes: an entry of residual r adds 2 r·s + r² to s²."""
+        batch, residuals = self._batch, self._residuals
+        cells = (batch.owners * self._encoded.class_count + self._encoded.classes[batch.rows]).take(entries)
+        weights = np.ones(entries.shape) if batch.weights is None else batch.weights.take(entries)
+        weights = weights if counted is None else weights * counted
+        shares = batch.counts.take(cells) / self._node_weights
+        purity = np.repeat(residuals.purity, self._lengths)
+        # The left side's weight before each entry: in the entry's own class, and in all.
+        alike, earlier = self._earlier_in_cell(cells, weights), self._running(weights) - weights
+        overlap = self._running(weights * (shares - purity)) - weights * (shares - purity)
+        steps = weights * (2 * (alike - earlier * shares - overlap) + weights * (1 - 2 * shares + purity))
+        return self._running(steps * np.repeat(residuals.scales**2, self._lengths))
+
+    def _earlier_in_cell(self, cells: Array, weights: Array) -> Array:
+        """For each entry, the weight of those before it that have the same cell."""
+        keys = cells << self._entry_bits | np.arange(cells.shape[1])
+        keys.sort(axis=1)
+        order, starts = keys & ((1 << self._entry_bits) - 1), run_starts(keys[0] >> self._entry_bits)
+        order += np.arange(len(order))[:, np.newaxis] * order.shape[1]
+        by_cell = weights.take(order)
+        before = np.cumsum(by_cell, axis=1) - by_cell
+        earlier = np.empty(weights.shape)
+        earlier.ravel()[order] = before - np.repeat(before[:, starts], run_lengths(starts, order.shape[1]), axis=1)
+        return earlier
 
     @cached_property
     def _plain_factor(self) -> Array:

@@ -52,11 +52,15 @@ class ErrorsBySize(NamedTuple):
 
 @dataclass(frozen=True)
 class CostComplexityPruner:
-    """Chooses among the subtrees of up to `max_leaves`: by `alpha` if it is given, or else by cross-validation."""
+    """Chooses among the subtrees of up to `max_leaves`: by `alpha` if it is given, or else by cross-validation.
+
+    With `one_fold_may_do`, the other folds are skipped if the largest subtree does best on the first.
+    """
 
     alpha: float | None = None
     max_leaves: float = inf
     seed: int | None = None
+    one_fold_may_do: bool = False
 
     def prune(self, grown: GrownTree, validation: Table | None) -> Pruned:
         return chosen_subtree(grown, self.choose(grown, pruning_sequence(grown, weakest_links(grown.root))))
@@ -70,7 +74,7 @@ class CostComplexityPruner:
             return _with_chosen(steps, max(first, sum(step.alpha <= self.alpha for step in steps) - 1))
         if first == len(steps) - 1:
             return _with_chosen(steps, first)
-        errors = errors or errors_by_size(grown, steps[first].leaves, self.seed)
+        errors = errors or errors_by_size(grown, steps[first].leaves, self.seed, self.one_fold_may_do)
         means, spreads, luck = (each[[step.leaves - 1 for step in steps[first:]]] for each in errors)
         # Of equally good subtrees, the smallest. The last is the root alone.
         best = int(np.flatnonzero(means[:-1] <= means[:-1].min() * (1 + 1e-9))[-1])
@@ -87,7 +91,7 @@ def pruning_sequence(grown: GrownTree, links: Sequence[Link]) -> list[PruningSte
     """From the whole tree to its root alone. Links of equal strength are cut in one step."""
     ids, weight = grown.split_ids(), grown.root.weight
     added = [sum(map(_error_removed, link.nodes)) / weight for link in links]
-    error = squared_error(grown.root) / weight - sum(added)
+    error = grown.root.squared_error / weight - sum(added)
     steps = [PruningStep(0.0, 1 + len(ids), max(error, 0.0), ())]
     for link, error in zip(links, added, strict=True):
         last = steps[-1]
@@ -114,15 +118,8 @@ def chosen_subtree(grown: GrownTree, steps: Sequence[PruningStep]) -> Pruned:
     return Pruned(grown.graph(), steps)
 
 
-def squared_error(node: GrownNode) -> float:
-    """For classes, it is the node's weight times its Gini impurity."""
-    if len(node.counts) == 1:
-        return node.squared_error
-    return node.weight - sum(weight * weight for weight in node.counts) / node.weight
-
-
 def _error_removed(node: GrownNode) -> float:
-    return squared_error(node) - sum(map(squared_error, node.split.children.values())) if node.split else 0
+    return node.squared_error - sum(child.squared_error for child in node.split.children.values()) if node.split else 0
 
 
 def weakest_links(root: GrownNode) -> list[Link]:
@@ -163,20 +160,24 @@ def scheme_for(rows: int) -> tuple[int, int]:
     return 10 if rows <= 10_000 else 5 if rows <= 20_000 else 3, 1
 
 
-def errors_by_size(grown: GrownTree, max_leaves: int, seed: int | None) -> ErrorsBySize:
+def errors_by_size(grown: GrownTree, max_leaves: int, seed: int | None, one_fold_may_do: bool = False) -> ErrorsBySize:
     """Cross-validates the way that a tree was grown. Each fold's own tree is pruned to each size."""
     encoded, table = grown.encoded, grown.encoded.table
     count, repeats = scheme_for(table.samples)
     seeds = range((seed or 0) * repeats, ((seed or 0) + 1) * repeats)
     trainings, tests = zip(*(fold for each in seeds for fold in stratified_folds(table, count, each)), strict=True)
     trees = (ranked(root, max_leaves) for root in grow_on_samples(encoded, grown.growth, trainings))
-    means, *spreads = held_out_errors(encoded, trees, tests, max_leaves)
+    means, *spreads = held_out_errors(encoded, trees, tests, max_leaves, one_fold_may_do)
     # Repeats test the same rows again, so they make the means no more certain.
     return ErrorsBySize(means, *(each * sqrt(repeats) for each in spreads))
 
 
 def held_out_errors(
-    encoded: EncodedTable, trees: Iterable[RankedTree], tests: Sequence[Sample], max_leaves: int
+    encoded: EncodedTable,
+    trees: Iterable[RankedTree],
+    tests: Sequence[Sample],
+    max_leaves: int,
+    one_fold_may_do: bool = False,
 ) -> ErrorsBySize:
     """Tries each tree, at each size, on its own test rows. `trees` may grow them as they are asked for."""
     sums, waiting = [], iter(trees)
@@ -188,6 +189,8 @@ def held_out_errors(
                 # These figures also stand for the larger sizes, until the next subtree fits.
                 own[:, leaves - 1 :] = [[_sums(each, held_out, encoded)] for each in (loss, of_root - loss)]
             sums.append(own)
+        if one_fold_may_do and not done and tree.links and own[0, :, 1].argmin() == leaves - 1:
+            break
     errors, savings = map(_mean_and_standard_error, np.sum(sums, axis=0))
     return ErrorsBySize(*errors, savings[1])
 
