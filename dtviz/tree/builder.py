@@ -17,6 +17,7 @@ from dtviz.tree.values import VALUE_ATTRIBUTES, NodeValue, value_of
 from dtviz.tree.walk import Node, is_leaf, preorder, root_of
 
 _CONTAINERS = (dict, list, set)
+_SCALARS = frozenset({str, int, float, bool})  # quicker to rule out by their exact type
 
 
 class TreeBuilder:
@@ -146,9 +147,8 @@ def set_branches(tree: nx.DiGraph, parent: Node, tests: Mapping[Node, BranchTest
 
 def copy_of(tree: nx.DiGraph) -> nx.DiGraph:
     """Unlike `tree.copy()`, it shares no counts or lists with the original."""
-    nodes = {node: _copied(attributes) for node, attributes in tree.nodes.items()}
-    edges = {ends: _copied(edge) for ends, edge in tree.edges.items()}
-    return Records(deepcopy(tree.graph), nodes, edges).as_graph()
+    edges = {(node, child): edge for node, edges in tree.adjacency() for child, edge in edges.items()}
+    return _unshared(Records(deepcopy(tree.graph), dict(tree.nodes(data=True)), edges).as_graph())
 
 
 def cut_back(tree: nx.DiGraph, cut: Collection[Node]) -> nx.DiGraph:
@@ -157,15 +157,15 @@ def cut_back(tree: nx.DiGraph, cut: Collection[Node]) -> nx.DiGraph:
     stack: list[tuple[Node, int | None, Mapping[str, Any]]] = [(root_of(tree), None, {})]
     while stack:
         node, parent, edge = stack.pop()
-        number, attributes = len(pruned.nodes), _copied(tree.nodes[node])
+        number, attributes = len(pruned.nodes), dict(tree.nodes[node])
         if node in cut:
             _replace(attributes, SPLIT_ATTRIBUTES, {"reason": "pruned"})
         else:
             stack += reversed([(child, number, branch) for child, branch in tree.succ[node].items()])
         pruned.nodes[number] = attributes
         if parent is not None:
-            pruned.edges[parent, number] = _copied(edge)
-    return pruned.as_graph()
+            pruned.edges[parent, number] = dict(edge)
+    return _unshared(pruned.as_graph())
 
 
 def without_stale_figures(tree: nx.DiGraph) -> nx.DiGraph:
@@ -188,5 +188,11 @@ def _replace(attributes: dict[str, Any], names: Collection[str], new: Mapping[st
     attributes.update(new)
 
 
-def _copied(attributes: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value.copy() if isinstance(value, _CONTAINERS) else value for name, value in attributes.items()}
+def _unshared(tree: nx.DiGraph) -> nx.DiGraph:
+    """Gives each node and edge its own copies of its counts and lists."""
+    records = [attributes for _, attributes in tree.nodes(data=True)]
+    for attributes in records + [edge for _, edges in tree.adjacency() for edge in edges.values()]:
+        for name, value in attributes.items():
+            if type(value) not in _SCALARS and isinstance(value, _CONTAINERS):
+                attributes[name] = value.copy()
+    return tree

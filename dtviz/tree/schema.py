@@ -14,7 +14,7 @@ from dtviz.options import option_text
 from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
 from dtviz.tree.info import Task
 from dtviz.tree.splits import LIST_OPS, OPEN_REASONS, OPS, THRESHOLD_OPS, BranchTest, branches_of
-from dtviz.tree.walk import Node, preorder
+from dtviz.tree.walk import Node, levels_of, twins_of
 
 _SIZES = frozenset({"samples", "weight", "effective_samples", "groups", "sd", "cover"})
 _FIGURES = frozenset({"entropy", "gain", "score", "mean", "median", "true_mean"})
@@ -30,14 +30,16 @@ def check_is_graph(tree: object) -> None:
         raise TreeError(f"Expected a networkx DiGraph, not {type(tree).__name__}. Make one with id3 or from_dict.")
 
 
-def check_tree(tree: nx.DiGraph) -> None:
-    check_attributes(tree)
+def check_tree(tree: nx.DiGraph) -> dict[Node, Node]:
+    """Refuses a graph that is no decision tree. Returns `twins_of` it, since only the first of twins is checked."""
+    twins = check_attributes(tree)
     for node, edges in tree.adjacency():
-        if edges and not _are_distinct_categories(edges.values()):
+        if edges and twins[node] == node and not _are_distinct_categories(edges.values()):
             _check_siblings(node, list(branches_of(tree, node).values()))
+    return twins
 
 
-def check_attributes(tree: nx.DiGraph) -> None:
+def check_attributes(tree: nx.DiGraph) -> dict[Node, Node]:
     """All of `check_tree` except whether each node's branches fit together."""
     check_is_graph(tree)
     _check_shape(tree)
@@ -45,11 +47,14 @@ def check_attributes(tree: nx.DiGraph) -> None:
     classes = set(tree.graph.get("classes") or ())
     kinds = tree.graph.get("kinds") or {}
     regression = tree.graph.get("task") == "regression"
+    twins = twins_of(tree)
     for node, branches in tree.adjacency():
-        attributes = tree.nodes[node]
-        _check_node(node, attributes, bool(branches), classes, regression)
-        for child, edge in branches.items():
-            _check_edge(node, child, edge, kinds.get(attributes["feature"], "number"))
+        if twins[node] == node:
+            attributes = tree.nodes[node]
+            _check_node(node, attributes, bool(branches), classes, regression)
+            for child, edge in branches.items():
+                _check_edge(node, child, edge, kinds.get(attributes["feature"], "number"))
+    return twins
 
 
 def check_answers(tree: nx.DiGraph) -> None:
@@ -81,10 +86,10 @@ def _check_shape(tree: nx.DiGraph) -> None:
         raise TreeError("The graph is not a tree: it has no nodes. Make one with id3 or from_dict.")
     if len(roots) > 1:
         raise TreeError(f"The graph is not a tree: nodes {roots[0]!r} and {roots[1]!r} are both roots. Remove one.")
-    depths = [depth for _, depth in preorder(tree)] if roots else []
-    if len(depths) < len(tree):
+    levels = levels_of(tree, *roots) if roots else []
+    if sum(map(len, levels)) < len(tree):
         raise TreeError("The graph is not a tree: it has a cycle. Remove the edge that leads back.")
-    if max(depths) > limits.DEPTH:
+    if len(levels) - 1 > limits.DEPTH:
         raise LimitError(
             f"The tree is over {limits.DEPTH:,} levels deep. Grow a smaller one with {option_text('max_depth')}."
         )

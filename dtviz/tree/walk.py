@@ -1,5 +1,6 @@
 """Walking a tree without recursion, so that depth is no limit."""
 
+import marshal
 from collections.abc import Hashable, Iterator
 
 import networkx as nx
@@ -18,7 +19,28 @@ def preorder(tree: nx.DiGraph, start: Node | None = None) -> Iterator[tuple[Node
     while stack:
         node, depth = stack.pop()
         yield node, depth
-        stack.extend((child, depth + 1) for child in reversed(list(tree.successors(node))))
+        for child in reversed([*tree.successors(node)]):
+            stack.append((child, depth + 1))
+
+
+def levels_of(tree: nx.DiGraph, start: Node) -> list[list[Node]]:
+    """The nodes at each depth from `start`, left to right."""
+    levels, children = [[start]], dict(tree.adjacency())
+    while below := [child for node in levels[-1] for child in children[node]]:
+        levels.append(below)
+    return levels
+
+
+def twins_of(tree: nx.DiGraph) -> dict[Node, Node]:
+    """For each node, the first that has exactly its attributes and its branches' tests. Large trees repeat a few."""
+    twins: dict[Node, Node] = {}
+    first: dict[bytes, Node] = {}
+    for (node, attributes), (_, edges) in zip(tree.nodes(data=True), tree.adjacency(), strict=True):
+        try:  # marshal is quick, and tells 1 from 1.0 and True. Its version 2 ignores which objects are shared.
+            twins[node] = first.setdefault(marshal.dumps((attributes, *edges.values()), 2), node)
+        except ValueError:  # a user's own object
+            twins[node] = node
+    return twins
 
 
 def parent_of(tree: nx.DiGraph, node: Node) -> Node | None:
@@ -43,4 +65,4 @@ def leaves_of(tree: nx.DiGraph) -> list[Node]:
 
 
 def depth_of(tree: nx.DiGraph) -> int:
-    return max(depth for _, depth in preorder(tree))
+    return len(levels_of(tree, root_of(tree))) - 1
