@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dtviz.documents.embedding.contents import Contents
-from dtviz.documents.embedding.hosts import Host, fill, open_host, require_marker, save
-from dtviz.documents.embedding.recipes import Recipe
-from dtviz.documents.model import Document
 from dtviz.errors import OutputError
 from dtviz.export.figure import DrawnTree
 from dtviz.export.output import format_of
 from dtviz.files import PathLike
 from dtviz.options import option_text
+
+if TYPE_CHECKING:  # every `draw` makes a Figure, and few go into a document
+    from dtviz.documents.embedding.contents import Contents
+    from dtviz.documents.embedding.hosts import Host
+    from dtviz.documents.embedding.recipes import Recipe
+    from dtviz.documents.model import Document
 
 
 class Figure(DrawnTree):
@@ -25,11 +28,14 @@ class Figure(DrawnTree):
         Returns whether the file changed. With `check`, nothing is written, and a stale tree is an error.
         `also` are files to save in the same step: if one cannot be written, none is.
         """
+        from dtviz.documents.embedding.contents import Contents
+        from dtviz.documents.embedding.hosts import open_host, require_marker
+
         host = open_host(path := Path(path).expanduser())
         require_marker(path, host, marker)
         return insert(self, path, host, Contents(marker, self.drawing, self._report), None, check, also)
 
-    def _report(self) -> Document:
+    def _report(self) -> "Document":
         from dtviz.documents.reports.make import report_on_existing
         from dtviz.importers.sources import source_of
 
@@ -42,13 +48,15 @@ class Figure(DrawnTree):
 def insert(
     figure: Figure,
     path: Path,
-    host: Host,
-    contents: Contents,
-    recipe: Recipe | None,
+    host: "Host",
+    contents: "Contents",
+    recipe: "Recipe | None",
     check: bool,
     also: Sequence[PathLike],
 ) -> bool:
     """Fills one tree's places and saves the document. Returns whether it changed."""
+    from dtviz.documents.embedding.hosts import fill, save
+
     is_stale = fill(path, host, contents, recipe)
     if check and is_stale:
         raise OutputError(f"The tree in {path} is stale. Run the same again without {option_text('check')}.")
