@@ -80,6 +80,7 @@ class TableRow:
     fill: str | None = None
     bold: bool = False
     bar: float | None = None
+    bar_color: str | None = None
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.cells)

@@ -15,7 +15,10 @@ _NARROWEST_NAME = 80.0
 
 
 class GroupBar(NamedTuple):
-    """`share` is its width, and `level` its height, which `figure` states. `size` says how many rows it has."""
+    """`share` is its width, and `level` its height, which `figure` states. `size` says how many rows it has.
+
+    `size_in_words` takes the place of the bare number under a bar that is wide enough.
+    """
 
     letter: str
     name: str
@@ -23,6 +26,7 @@ class GroupBar(NamedTuple):
     level: float
     figure: str
     size: str
+    size_in_words: str
     color: str
 
 
@@ -97,13 +101,16 @@ def _labels(bars: Sequence[GroupBar], width: float, with_figures: bool, fonts: F
     labels, with_sizes = [], _all_fit([bar.size for bar in bars], room, fonts)
     top = (_DISC - _TEXT * LINE_HEIGHT) / 2
     for bar in bars:
-        letter = line_of_text(bar.letter, _DISC / 2, top, fonts, _TEXT, theme.background, True, 0.5)
-        lines = [Block(_DISC, _DISC, [Rect(0, 0, _DISC, _DISC, theme.ink, oval=True), letter])]
+        length = max(fonts.width(bar.letter, _TEXT, True) + _DISC / 2, _DISC) if bar.letter[1:] else _DISC
+        letter = line_of_text(bar.letter, length / 2, top, fonts, _TEXT, theme.background, True, 0.5)
+        lines = [Block(length, _DISC, [Rect(0, 0, length, _DISC, theme.ink, radius=_DISC / 2), letter])]
         lines += [one_line(bar.figure, fonts, _TEXT, theme.ink, True)] if with_figures else []
-        lines += [one_line(bar.size, fonts, _TEXT, theme.muted)] if with_sizes else []
+        own = width * bar.share / total - _LABEL_GAP
         if bar.name and room >= _NARROWEST_NAME:
-            wanted = max(width * bar.share / total - 2 * _LABEL_GAP, _NARROWEST_NAME)
+            wanted = max(own - _LABEL_GAP, _NARROWEST_NAME)
             lines.append(text_block(bar.name, min(room, wanted), fonts, _TEXT, theme.ink, True))
+        size = bar.size_in_words if _all_fit([bar.size_in_words], own, fonts) else bar.size
+        lines += [one_line(size, fonts, _TEXT, theme.muted)] if with_sizes else []
         labels.append(stacked(lines, 2, 0.5))
     return labels
 

@@ -1,7 +1,7 @@
 """The deck of findings: a report as up to ten slides for a meeting, each with a finding as its title."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby, pairwise
 from math import ceil
@@ -19,6 +19,7 @@ from dtviz.documents.model import (
     SlideShow,
     TableRow,
     TextTable,
+    bulleted,
     paragraphs,
 )
 from dtviz.documents.paper import tree_within
@@ -27,7 +28,7 @@ from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.groups import GroupedRows, RowGroup, group_at
 from dtviz.documents.reports.sections import change, summary, trust
 from dtviz.documents.reports.sections.quality import gains_plot
-from dtviz.documents.reports.sections.tree import ranked_features, tree_text
+from dtviz.documents.reports.sections.tree import ranked_features, set_by_hand, tree_text
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent
 from dtviz.documents.slides.layout.frame import Frame
 from dtviz.graphics.charts import plot_block
@@ -42,6 +43,11 @@ _CHART_TEXT, _LARGEST_TREE_TEXT = 16, 18
 _EMS_FOR_A_BAR, _EMS_FOR_FIGURES = 2.2, 22
 # The lines that a table leaves for its header and for a sentence under it.
 _SPARE_LINES = 6
+_SMALLEST_TITLE = 24
+# The figure on a bar is this much larger than a slide's smallest text.
+_FIGURE_EMS = 1.4
+# Up to this many groups each get a bar, however narrow.
+_FEW_BARS = 5
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,9 @@ class FindingsDeck:
     def _say(self, key: str, **values: object) -> str:
         return self.wording.say(f"deck.{key}", **values)
 
+    def _accent(self, stands_out: bool) -> str | None:
+        return self.drawing.describer.labeller.theme.palette[0] if stands_out else None
+
     def _cautions(self) -> Iterator[Slide]:
         if points := list(summary.cautions(self.findings, self.wording)):
             yield Slide(
@@ -89,13 +98,33 @@ class FindingsDeck:
             return Slide(kicker, _title(points[0].lead), "", (Paragraph(points[0].text), *_paragraphs(points[1:])))
         notes = wording.sentences(*(text for point in points for text in point))
         if not grouped.has_one_scale:
-            return Slide(kicker, self._level_title(self._main_groups()[0]), notes, _paragraphs(points[:3]))
-        high, low, everyone = grouped.standing_out(1), grouped.standing_out(-1), grouped.everyone
-        lines = [(self._rule(group, long=True), group) for group in (high, low)]
+            shown = self._fitting([(each, self._lines_for(each) + 0.5) for each in grouped.main_by_class()])
+            return Slide(self._say("by_class"), self._answer_title(shown[0]), notes, (self._rules_table(shown),))
+        sign, everyone = grouped.leading_sign, grouped.everyone
+        lines = [(self._rule(group, long=True), group) for group in map(grouped.standing_out, (sign, -sign))]
         lines.insert(1, (wording.say("rules.all"), everyone))
-        title = self._say("against", finding=self._level_title(high), overall=wording.level(everyone.level))
-        below = wording.sentences(self._holds(high), summary.further_out(high, 1, grouped, wording))
-        return Slide(kicker, title, notes, (self._bar_table(lines, high),), below=paragraphs(below, "aside"))
+        first = lines[0][1]
+        below = wording.sentences(self._holds(first), summary.further_out(first, sign, grouped, wording))
+        table = self._bar_table(lines, first)
+        return Slide(kicker, self._answer_title(first), notes, (table,), below=paragraphs(below, "aside"))
+
+    def _answer_title(self, group: RowGroup) -> str:
+        """It says who is in the group if there is room, or else gives the group's letter and name."""
+        wording, level = self.wording, self.wording.level(group.level)
+
+        def with_rule(long: bool) -> str:
+            rule = wording.rule(group.conditions, long=long)
+            if group.label is None or wording.is_weighted:
+                return capital(self._say("level_where", measure=wording.measured(group.label), level=level, rule=rule))
+            return wording.about("deck.share_where", group.label, level=level, rule=rule)
+
+        by_letter = self._level_title(group)
+        compared = self._say("against", finding=by_letter, overall=wording.level(self.grouped.overall(group)))
+        return self._first_that_fits(*([] if group.name else map(with_rule, (True, False))), compared, by_letter)
+
+    def _first_that_fits(self, *titles: str) -> str:
+        room = self.frame.title.width / _SMALLEST_TITLE
+        return next((each for each in titles if each and self.drawing.fonts.width(each, 1, True) <= room), titles[-1])
 
     def _rule(self, group: RowGroup, long: bool = False) -> str:
         rule = self.wording.rule(group.conditions, long=long, most=_MOST_CONDITIONS)
@@ -103,43 +132,47 @@ class FindingsDeck:
 
     def _bar_table(self, lines: Sequence[tuple[str, RowGroup]], bold: RowGroup) -> TextTable:
         """Some rows and their level on each line. The bars have one scale on every slide."""
-        wording, has_bars = self.wording, self._has_bars()
+        wording, has_bars, measure = self.wording, self._has_bars(), self.drawing.describer.measure
+        is_high = bold.level > self.grouped.overall(bold)  # a low level has too pale a colour to stand out
         highest = max(each.level for each in (*self.grouped.groups, *(group for _, group in lines)))
         rows = tuple(
             TableRow(
                 (text, weight_text(group.rows), "", wording.level(group.level)),
                 bold=group.node == bold.node,
                 bar=group.level / highest if has_bars else None,
+                bar_color=measure.color(group.level) if measure and group.node == bold.node and is_high else None,
             )
             for text, group in lines
         )
-        return TextTable(("", wording.rows_heading, "", wording.level_heading), rows, "lrrr", wraps=True)
+        return TextTable(("", wording.rows_heading, "", self._level_heading()), rows, "lrrr", wraps=True)
+
+    def _level_heading(self) -> str:
+        measure = self.drawing.describer.measure
+        is_worded = measure and measure.kind == "rate" and self.wording.outcome_words
+        return measure.heading if measure and is_worded else self.wording.level_heading
 
     def _main_groups(self) -> list[RowGroup]:
         """The groups that most need telling about, the first one first."""
-        grouped = self.grouped
+        grouped, sign = self.grouped, self.grouped.leading_sign
         if not grouped.has_one_scale:
-            return grouped.largest_by_class()
-        raising = sorted(
-            (each for each in grouped.groups if grouped.excess(each) > 0), key=lambda each: -grouped.excess(each)
-        )
-        main = [grouped.standing_out(1), *raising[:2], grouped.standing_out(-1)]
-        return list({group.node: group for group in main}.values())
+            return grouped.main_by_class()
+        first = grouped.standing_out(sign)
+        others = [each for each in grouped.groups if sign * grouped.excess(each) > 0 and each is not first]
+        second = sorted(others, key=lambda each: -sign * grouped.excess(each))[:1]
+        return list({group.node: group for group in (first, *second, grouped.standing_out(-sign))}.values())
 
     def _has_bars(self) -> bool:
         """Whether a level can be drawn as a length from zero."""
         is_amount = self.wording.info.target_kind not in ("date", "datetime", "time")
-        return is_amount and all(group.level >= 0 for group in self.grouped.groups) and self.grouped.everyone.level > 0
+        levels = [group.level for group in self.grouped.groups]
+        return is_amount and min(levels) >= 0 and max(levels) > 0
 
     def _areas(self) -> Iterator[Slide]:
         grouped, wording, measure = self.grouped, self.wording, self.drawing.describer.measure
-        groups, everyone = grouped.groups, grouped.everyone
-        if (
-            not measure
-            or not self._has_bars()
-            or not grouped.differ
-            or len(groups) > self.frame.room.ems / _EMS_FOR_A_BAR
-        ):
+        if not measure or not self._has_bars() or not grouped.differ:
+            return
+        groups, everyone = self._side_by_side(), grouped.everyone
+        if len(groups) > self.frame.room.ems / _EMS_FOR_A_BAR:
             return
         bars = [
             GroupBar(
@@ -149,14 +182,16 @@ class FindingsDeck:
                 each.level,
                 wording.level(each.level),
                 weight_text(each.rows),
+                wording.rows(each.rows),
                 measure.color(each.level),
             )
             for each in groups
         ]
         overall = everyone.level, self._say("overall", level=wording.level(everyone.level))
-        title = _title(summary.where_the_cases_are(grouped, wording)) or self._range_title()
+        title = _title(summary.where_the_cases_are(grouped, wording))
+        title = title or (self._range_title() if len(groups) == len(grouped.groups) else self._gap_title(groups))
         draw = partial(area_block, bars, overall, self.drawing.fonts, self.drawing.describer.labeller.theme)
-        described = wording.join(f"{wording.group(each)}: {wording.level(each.level)}" for each in groups)
+        described = wording.join(f"{each.letter}: {wording.level(each.level)}" for each in groups)
         how = self._say("areas_weighted" if wording.is_weighted else "areas", measure=wording.measured(everyone.label))
         area = (
             self._say("area_is_total")
@@ -164,6 +199,42 @@ class FindingsDeck:
             else self._say("area_is_cases", cases=wording.cases(everyone.label))
         )
         yield Slide(how, title, wording.sentences(how, "" if wording.by_median else area), (Drawn(draw, described),))
+
+    def _side_by_side(self) -> list[RowGroup]:
+        """The groups, with neighbours that are too narrow for their labels taken together, as in `A–C`.
+
+        A group that has a name stays alone, and none joins across the edge of those that the title speaks of.
+        """
+        grouped, runs = self.grouped, [[group] for group in self.grouped.groups]
+        singled_out = [] if grouped.everyone.label is None else grouped.concentration()
+        ems = max(self.drawing.fonts.width(self.wording.level(group.level), 1, True) for group in grouped.groups)
+        least = (_FIGURE_EMS * ems + 1) / self.frame.room.ems
+
+        def share(run: Sequence[RowGroup]) -> float:
+            return sum(map(grouped.share_of_rows, run))
+
+        while len(runs) > _FEW_BARS and not self.wording.by_median:  # medians cannot be pooled
+            joints = [
+                (share(left + right), at)
+                for at, (left, right) in enumerate(pairwise(runs))
+                if min(share(left), share(right)) < least
+                and not (left[0].name or right[0].name)
+                and (left[0] in singled_out) == (right[0] in singled_out)
+            ]
+            if not joints:
+                break
+            at = min(joints)[1]
+            runs[at] += runs.pop(at + 1)
+        return [
+            replace(grouped.together(run), letter=f"{run[0].letter}–{run[-1].letter}") if run[1:] else run[0]
+            for run in runs
+        ]
+
+    def _gap_title(self, bars: Sequence[RowGroup]) -> str:
+        """The range of the bars, which is narrower than that of the groups in them."""
+        ends = {"low": self.wording.level(bars[-1].level), "high": self.wording.level(bars[0].level)}
+        measure = self.wording.measured(self.grouped.everyone.label)
+        return capital(self._say("gap", measure=measure, first=bars[0].letter, last=bars[-1].letter, **ends))
 
     def _range_title(self) -> str:
         wording, groups = self.wording, self.grouped.groups
@@ -211,38 +282,44 @@ class FindingsDeck:
         grouped, wording = self.grouped, self.wording
         if group.label is None:
             return wording.middle_of(group.value)
-        rows, share = (percent(each(group), 0) for each in (grouped.share_of_rows, grouped.share_of_cases))
+        rows, share = (percent(each(group), 0) for each in (grouped.share_of_rows, grouped.share_of_notable))
+        cases = summary.notable_cases(group.label, grouped, wording)
         names = {"group": wording.groups([group]), "whole": wording.whole(wording.is_weighted)}
-        return capital(self._say("holds", rows=rows, share=share, cases=wording.cases(group.label), **names))
+        return capital(self._say("holds", rows=rows, share=share, cases=cases, **names))
 
     def _rules(self, titles: Sequence[str]) -> Slide:
         """The groups' rules: all of them, or as many of those that weigh most as fit. Its title is none of `titles`."""
-        grouped, wording = self.grouped, self.wording
-        texts = {group.node: self._rule(group) for group in grouped.groups}
+        grouped, count = self.grouped, len(self.grouped.groups)
+        shown = self._fitting([(each, self._lines_for(each)) for each in grouped.groups])
+        answers = len({group.label for group in grouped.groups})
+        title = self._range_title() if grouped.has_one_scale else self._say("rules", count=count, answers=answers)
+        if title in titles:
+            title = self._say("ends", count=count, high=grouped.groups[0].letter, low=grouped.groups[-1].letter)
+        kicker = self._say("who" if len(shown) == count else "who_main", count=len(shown), groups=count)
+        return Slide(kicker, title, "", (self._rules_table(shown),))
+
+    def _lines_for(self, group: RowGroup) -> float:
+        """About how many lines its rule takes in a table, with the space around it."""
         ems = (self.frame.room.ems - _EMS_FOR_FIGURES) * 0.85
-        shown = self._fitting(
-            [(each, ceil(self.drawing.fonts.width(texts[each.node], 1) / ems) + 0.25) for each in grouped.groups]
-        )
+        return ceil(self.drawing.fonts.width(self._rule(group), 1) / ems) + 0.25
+
+    def _rules_table(self, groups: Sequence[RowGroup]) -> TextTable:
+        wording, has_answers = self.wording, not self.grouped.has_one_scale
 
         def row(group: RowGroup) -> TableRow:
-            answer = () if group.label is None or grouped.has_one_scale else (wording.outcome(group.label),)
-            return TableRow((texts[group.node], *answer, weight_text(group.rows), wording.level(group.level)))
+            answer = (wording.outcome(group.label),) if has_answers and group.label is not None else ()
+            return TableRow((self._rule(group), *answer, weight_text(group.rows), wording.level(group.level)))
 
-        answer = () if grouped.has_one_scale else (wording.say("rules.answer"),)
-        header = (wording.say("rules.group"), *answer, wording.rows_heading, wording.level_heading)
-        table = TextTable(header, tuple(map(row, shown)), "l" * (len(header) - 2) + "rr", wraps=True)
-        title = self._range_title() if grouped.has_one_scale else self._say("rules", count=len(grouped.groups))
-        if title in titles:
-            ends = {"high": grouped.groups[0].letter, "low": grouped.groups[-1].letter}
-            title = self._say("ends", count=len(grouped.groups), **ends)
-        kicker = self._say("who") if len(shown) == len(grouped.groups) else self._say("who_main", count=len(shown))
-        return Slide(kicker, title, "", (table,))
+        answer = (wording.say("rules.answer"),) if has_answers else ()
+        header = (wording.say("rules.group"), *answer, wording.rows_heading, self._level_heading())
+        return TextTable(header, tuple(map(row, groups)), "l" * (len(header) - 2) + "rr", wraps=True)
 
     def _fitting(self, groups: Sequence[tuple[RowGroup, float]], spare: float = 1.5) -> list[RowGroup]:
         """Of groups and the lines that each takes, those that weigh most and fit a slide, in their own order."""
         grouped, left, kept = self.grouped, self.frame.room.lines - spare, set[Node]()
         weight = (lambda group: abs(grouped.excess(group))) if grouped.has_one_scale else (lambda group: group.size)
-        first = [*change.moved(grouped), self._main_groups()[0]]
+        ends = [grouped.groups[0], grouped.groups[-1]] if grouped.has_one_scale else []
+        first = [*change.moved(grouped), self._main_groups()[0], *ends]
         for group, lines in sorted(groups, key=lambda each: (each[0] not in first, -weight(each[0]))):
             if (left := left - lines) < 0 and kept:
                 break
@@ -255,7 +332,12 @@ class FindingsDeck:
             return
         (first, most), say = shares[0], wording.say
         rows = tuple(
-            TableRow((wording.name(name), "", percent(share, 0)), bold=name == first, bar=share / most)
+            TableRow(
+                (wording.name(name), "", percent(share, 0)),
+                bold=name == first,
+                bar=share / most,
+                bar_color=self._accent(name == first),
+            )
             for name, share in shares
         )
         table = TextTable((say("data.column"), "", say("share")), rows, "lrr")
@@ -274,26 +356,29 @@ class FindingsDeck:
             return
         shown = self._fitting([(group, 1.2) for group in grouped.groups], _SPARE_LINES)
         table = change.change_table(shown, grouped, wording)
-        moved, say = change.groups_that_moved(grouped, wording), wording.say
+        moved = change.groups_that_moved(grouped, wording)
         title = _title(change.overall_change(grouped, wording)) or self._say("moved", count=len(change.moved(grouped)))
-        below = wording.sentences(change.mix_and_rates(grouped, wording), table.caption)
-        yield Slide(
-            say("change.heading"),
-            title,
-            moved,
-            (table,),
-            below=(Paragraph(below, "aside"),),
+        below = wording.sentences(
+            change.mix_and_rates(grouped, wording), table.caption if change.moved(grouped) else moved
         )
+        is_whole = len(shown) == len(grouped.groups)
+        kicker = wording.say("change.heading") if is_whole else self._say("change_main", count=len(shown))
+        yield Slide(kicker, title, moved, (table,), below=(Paragraph(below, "aside"),))
 
     def _trust(self) -> Iterator[Slide]:
         findings, wording = self.findings, self.wording
         warnings = list(trust.warnings_about_rows(findings, wording))
-        if not (points := [*warnings[:1], *trust.trust_points(findings, wording)]):
+        if not (points := [*warnings, *trust.trust_points(findings, wording)]):
             return
-        title = _title(warnings[0].lead if warnings else trust.main_score(findings, wording))
-        notes = wording.sentences(*(text for point in (*warnings[1:], *points) for text in point))
-        text = (Paragraph(points[0].text), *(Paragraph(each.text, "aside") for each in points[1:2]))
-        yield Slide(self._say("trust"), title, notes, text, tuple(self._score()), left_share=0.48)
+        title, reasons = "", list[str]()
+        if findings.evaluation and len(findings.tree) > 1:
+            title, reasons = trust.verdict_and_reasons(findings, wording)
+        if warnings:
+            title, reasons = warnings[0].lead, [warnings[0].text, *reasons[:1]]
+        notes = wording.sentences(*(text for point in points for text in point))
+        by_hand = paragraphs(set_by_hand(findings.tree, wording), "aside")
+        score = tuple(self._score())
+        yield Slide(self._say("trust"), _title(title), notes, bulleted(*reasons), score, by_hand, left_share=0.48)
 
     def _score(self) -> Iterator[SlideBlock]:
         """The gains curve, or else the tree's accuracy or error beside the baseline's."""
@@ -312,7 +397,12 @@ class FindingsDeck:
             return
         text = wording.spread if wording.info.is_regression else percent
         rows = (
-            TableRow((self._say(key), "", text(score)), bold=key == "with_tree", bar=score / (max(scores) or 1))
+            TableRow(
+                (self._say(key), "", text(score)),
+                bold=key == "with_tree",
+                bar=score / (max(scores) or 1),
+                bar_color=self._accent(key == "with_tree"),
+            )
             for key, score in zip(("with_tree", "without_tree"), scores, strict=True)
         )
         yield TextTable(("", "", heading), tuple(rows), "lrr")

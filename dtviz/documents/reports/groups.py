@@ -18,6 +18,8 @@ from dtviz.tree.values import Z_95, ClassValue, MeanValue, NodeValue, pooled, va
 from dtviz.tree.walk import Node, is_leaf, leaves_of, root_of
 
 _MOST_LISTED = 40
+NOTABLE_LIFT = 1.5
+USUAL_RATE = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -110,8 +112,29 @@ class GroupedRows:
         return group.size * (group.level - self.everyone.level)
 
     def standing_out(self, sign: int) -> RowGroup:
-        """The group with the largest excess for a `sign` of 1, or shortfall for -1. A few lucky rows have little."""
-        return max(self.groups, key=lambda group: float(f"{sign * self.excess(group):.10g}"))
+        """The highest group that matters for a `sign` of 1, or the lowest for -1.
+
+        It has at least half the largest excess, or shortfall, which a few lucky rows do not.
+        """
+        enough = max(sign * self.excess(group) for group in self.groups) / 2
+        furthest = next((each for each in self.groups[::sign] if sign * self.excess(each) >= enough), self.groups[0])
+        return max(self.tied_with(furthest), key=lambda group: group.size)
+
+    @property
+    def leading_sign(self) -> int:
+        """-1 where most rows have the outcome, since the news is then where it is missing. Otherwise 1."""
+        return -1 if self.everyone.label is not None and self.everyone.level > USUAL_RATE else 1
+
+    def share_of_notable(self, group: RowGroup) -> float:
+        """Its share of the cases or, if the outcome is the usual one, of the exceptions."""
+        if self.leading_sign > 0:
+            return self.share_of_cases(group)
+        return self.share_of_rows(group) * (1 - group.level) / (1 - self.everyone.level or 1)
+
+    def concentration(self) -> list[RowGroup]:
+        """The groups that have well over their share of the notable rows, or else all that have over it."""
+        lifts = [(group, self.share_of_notable(group) / self.share_of_rows(group)) for group in self.groups]
+        return [group for group, lift in lifts if lift >= NOTABLE_LIFT] or [group for group, lift in lifts if lift > 1]
 
     def beyond(self, group: RowGroup, sign: int) -> list[RowGroup]:
         """The groups that are higher for a `sign` of 1, or lower for -1: the furthest first, and small ones last."""
@@ -119,13 +142,10 @@ class GroupedRows:
         others = [each for each in (*self.groups[::sign], *self.small) if each not in tied]
         return [each for each in others if sign * (each.level - group.level) > 0]
 
-    def largest_by_class(self) -> list[RowGroup]:
-        """The largest group of each class, from the commonest class down."""
-        largest: dict[Label | None, RowGroup] = {}
-        for group in self.groups:
-            if group.rows > largest.setdefault(group.label, group).rows:
-                largest[group.label] = group
-        return sorted(largest.values(), key=lambda group: -self.overall(group))
+    def main_by_class(self) -> list[RowGroup]:
+        """For each answer, the group that gives it to the most cases, from the commonest class down."""
+        by_cases = sorted(self.groups, key=lambda group: (group.size * group.level, group.level))
+        return sorted({group.label: group for group in by_cases}.values(), key=lambda group: -self.overall(group))
 
     def together(self, groups: Sequence[RowGroup]) -> RowGroup:
         retested = [each.retested for each in groups if each.retested]

@@ -24,7 +24,7 @@ from dtviz.tree.walk import root_of
 
 NO_FIGURE = "–"
 _LONGEST_NAME = 80
-_MOST_CONDITIONS, _MOST_VALUES = 12, 6
+_MOST_CONDITIONS, _MOST_VALUES, _MOST_LETTERS = 12, 6, 3
 # A noun that takes a plain s, or any Chinese one, and then a word for its number.
 _ENGLISH_ID = re.compile(r"([A-Za-z][a-z]+[^\Whsxyz_\d])(?:[ _.-](?i:id|no|number|code)|I[Dd])")
 _CHINESE_ID = re.compile(r"([\u4e00-\u9fff]{2,})(?:编号|号码|代码|ID)")
@@ -50,7 +50,7 @@ class ReportWording(Wording):
         self.people = self._people(drawing.table.group_column) if drawing.table and drawing.table.group_column else ""
 
     def _people(self, column: str) -> str:
-        """What the column that groups the rows counts: `patients` for `patient_id`, or else `values of ward`."""
+        """What the column that groups the rows counts: `patients` for `patient_id`, or else `ward values`."""
         name = self.name(column)
         if (english := _ENGLISH_ID.fullmatch(name)) and self.words.lang == "en":
             return f"{english[1].lower()}s"
@@ -99,6 +99,12 @@ class ReportWording(Wording):
     def groups(self, groups: Sequence[RowGroup]) -> str:
         """`groups A and B`."""
         return self.say("groups", count=len(groups), letters=self.listing([each.letter for each in groups]))
+
+    def run_of_groups(self, groups: Sequence[RowGroup]) -> str:
+        """`groups A to F`, for several whose letters follow each other."""
+        if len(groups) <= _MOST_LETTERS:
+            return self.groups(groups)
+        return self.say("run_of_groups", first=groups[0].letter, last=groups[-1].letter)
 
     def letter_and_name(self, group: RowGroup) -> str:
         return self.say("letter_and_name", letter=group.letter, name=_short(group.name)) if group.name else group.letter

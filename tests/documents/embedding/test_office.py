@@ -94,7 +94,7 @@ def test_word_changes_only_its_places(ok, cli, sales):
     assert cli("refresh", path, "--check").status == 1
     ok("refresh", path)
     assert len(parts_of(path)) == len(after) and len(docx.Document(path).tables) == 1
-    assert "pro" in docx.Document(path).tables[0].cell(1, 0).text
+    assert "pro" in docx.Document(path).tables[0].cell(1, 1).text
 
 
 def test_word_keeps_what_the_user_did_since(ok, sales):
@@ -146,7 +146,7 @@ def test_powerpoint_fills_each_shapes_box(ok, sales):
         (old.shape_id, old.left, old.top, old.width, old.height)
     )
     assert "basic" in "".join(tree.element.itertext()) and not tree.element.xpath(".//p:pic")
-    assert "basic" in groups.table.cell(1, 0).text and summary.is_placeholder and "basic" in summary.text
+    assert "basic" in groups.table.cell(1, 1).text and summary.is_placeholder and "basic" in summary.text
     assert "up to date" in ok("refresh", path)
 
     tree.left, tree.width = Pt(300), Pt(380)

@@ -37,9 +37,9 @@ def test_people_are_counted_as_well_as_rows(read):
     ward = np.repeat(np.arange(80), 6)
     ill = random.random(480) < np.where(ward % 2, 0.8, 0.2)
     reader = read(pd.DataFrame({"ward": ward, "side": np.where(ward % 2, "east", "west"), "ill": ill}), group="ward")
-    assert "these 240 rows from 40 values of ward" in reader.points[0]
-    assert "On values of ward that it has not seen" in reader.summary
-    assert [row["Values of ward"] for row in reader.groups] == ["40", "40", "80"]
+    assert "these 240 rows from 40 ward values" in reader.points[0]
+    assert "On ward values that it has not seen" in reader.summary
+    assert [row["Ward values"] for row in reader.groups] == ["40", "40", "80"]
 
 
 def test_a_season_is_found_and_holds_next_year(read):

@@ -53,6 +53,19 @@ def test_a_group_is_reached_one_condition_at_a_time(churn):
     ]  # fmt: skip
 
 
+def test_narrow_groups_share_a_bar_and_the_first_title_says_who():
+    counts = {"a": (40, 10), "b": (30, 20), "c": (20, 30), "d": (15, 35), "e": (50, 950), "f": (20, 1980)}
+    rows = [{"x": x, "y": y} for x, (yes, no) in counts.items() for y in ["yes"] * yes + ["no"] * no]
+    answer, areas, *_ = dtviz.report(rows, algorithm="id3", noun="loans", outcome="failed").slides().slides
+    assert answer.title == "80% of loans failed where x is a"
+    assert areas.title == "Groups A to D hold 6% of the loans, but 60% of those that failed"
+    assert areas.left[0].description == "A–B: 70%, C: 40%, D: 30%, E: 5.0%, F: 1.0%"
+
+
+def test_the_deck_says_which_questions_were_the_users(churn):
+    assert "set by hand" in churn.slides().slides[-1].below[0].text
+
+
 @pytest.mark.parametrize("inches", [(10, 7.5), (10, 5.625)])
 def test_in_a_template_nothing_is_smaller_than_12_points(inches, bank, tmp_path):
     own = Presentation()
@@ -88,12 +101,12 @@ def test_awkward_labels_stay_text(tmp_path):
 def test_a_bars_area_is_its_cases_and_no_two_labels_meet(shares, bundled):
     levels = [0.8 - 0.09 * place for place in range(len(shares))]
     bars = [
-        GroupBar(letter, "A group's name", share, level, f"{level:.0%}", f"{share:,}", "#000000")
+        GroupBar(letter, "A group's name", share, level, f"{level:.0%}", f"{share:,}", f"{share:,} rows", "#000000")
         for letter, share, level in zip("ABCDEFGH", shares, levels, strict=False)
     ]
     theme = bundled("bank").report.slides().theme
     drawn = list(shapes(area_block(bars, (0.4, "All rows: 40%"), Fonts(None), theme, 872, 400).items))
-    boxes = [each for each in drawn if isinstance(each, Rect) and not each.oval]
+    boxes = [each for each in drawn if isinstance(each, Rect) and not each.radius]
     per_case = [(box.width + 2) * box.height / (bar.share * bar.level) for box, bar in zip(boxes, bars, strict=True)]
     wide = [each for each, share in zip(per_case, shares, strict=True) if share > 100]
     assert wide == pytest.approx([wide[0]] * len(wide))

@@ -100,7 +100,7 @@ def test_a_numeric_target(weighted, read, houses):
         assert shown_as(number(row["Average"]) - number(reader.groups[-1]["Average"]), row["Against overall"])
         if not weighted:
             interval = stats.ttest_1samp(part.price, 0).confidence_interval()
-            assert all(map(shown_as, interval, row["Likely range"].split(" to ")))
+            assert shown_as(interval.high - mean, row["Margin"].removeprefix("±"))
     assert [row["Column"] for row in reader.tables("importance")[0]] == ["area", "town"]
 
 

@@ -26,7 +26,7 @@ def test_a_few_lucky_rows_do_not_lead_and_the_leader_is_not_called_highest(read)
     lines = {"few": (6, 0), "high": (180, 20), "low": (20, 180), "rare": (0, 7)}
     rows = [{"x": x, "y": y} for x, (yes, no) in lines.items() for y in ["yes"] * yes + ["no"] * no]
     high, low, *_ = read(rows, algorithm="id3").points
-    assert high.startswith("Group B stands out, at 90%. Here x is high. 90% of these 200 rows have y = yes.")
+    assert high.startswith("Group B stands out, at 90%. Here x is high. In all, 90% of these 200 rows have y = yes.")
     assert high.endswith("One smaller group is higher still: group A, at 100% in 6 rows.")
     assert low.startswith("Group C is low, at 10%.") and "lower still: group D, at 0% in 7 rows" in low
 
@@ -45,6 +45,32 @@ def test_the_readers_words(words, title, sentence, read):
     assert sentence in reader.points[0] and "New on fibre" in reader.points[0]
 
 
+def counted(**groups):
+    """A table from each value of x to its rows of each class."""
+    return [{"x": x, "y": y} for x, counts in groups.items() for y, count in counts.items() for _ in range(count)]
+
+
+def test_the_highest_group_leads_if_it_holds_enough_of_the_cases(read):
+    rows = counted(a={"yes": 80, "no": 20}, b={"yes": 200, "no": 200}, c={"yes": 50, "no": 950})
+    assert read(rows, algorithm="id3").points[0].startswith("Group A is highest, at 80%.")
+
+
+def test_of_a_usual_outcome_the_news_is_where_it_is_missing(read):
+    reader = read(counted(a={"yes": 760, "no": 40}, b={"yes": 80, "no": 120}))
+    assert reader.points[0].startswith("Group B is lowest, at 40%.") and "overall figure is 84.0%" in reader.points[0]
+    assert "Group B holds 20% of the rows, but 75% of the cases of y = no." in reader.summary
+    assert "the top 20% in its ranking hold 75% of the cases of y = no." in reader.summary
+
+
+def test_a_classs_main_group_has_the_most_cases_and_not_the_most_rows(read):
+    rows = counted(wide={"p": 40, "q": 30, "r": 30}, pure={"p": 60}, q={"q": 50}, r={"r": 50})
+    assert "where x is pure" in read(rows, algorithm="id3").points[0]
+
+
+def test_no_sentence_opens_with_a_figure_that_could_join_the_last(bundled):
+    assert not re.search(r"\. \d", bundled("bank").summary)
+
+
 def test_a_low_ceiling_on_the_gains_is_given(read, bundled):
     rows = [{"x": x, "y": y} for x, y in (("a", "yes"), ("b", "no"))] * 30
     assert "hold 40% of the cases of y = yes. No ranking could find more than 40%." in read(rows).summary
@@ -55,20 +81,20 @@ def test_a_group_that_is_mostly_missing_values_says_so(read):
     lines = [(None, "yes", 40), (50, "yes", 5), (20, "no", 60), (30, "no", 60)]
     rows = [{"bmi": bmi, "ill": ill, "n": count} for bmi, ill, count in lines]
     highest = read(rows, "ill", count="n", numeric="bmi", algorithm="cart").points[0]
-    assert "Here bmi is over 40 or is missing. 100% of these 45 rows" in highest
+    assert "Here bmi is over 40 or is missing. In all, 100% of these 45 rows" in highest
     assert "In 40 of them, bmi is missing." in highest
 
 
 def test_another_class_of_interest(read):
     summary = read("weather", positive="no").summary
-    assert "outlook is sunny, and humidity is high. 100% of these 3 rows have play = no." in summary
+    assert "outlook is sunny, and humidity is high. In all, 100% of these 3 rows have play = no." in summary
     assert "AUC" in read("contact-lenses", positive="hard").summary
 
 
 def test_many_classes_each_get_their_main_group(bundled):
     assert bundled("contact-lenses").points[0] == (
-        "contact-lenses = none. It is mainly in group A, where tear-prod-rate is reduced. "
-        "100% of these 12 rows have contact-lenses = none. They are 80% of all its cases."
+        "contact-lenses = none. The main group with this answer is group A, where tear-prod-rate is reduced. "
+        "In all, 100% of these 12 rows have contact-lenses = none. They are 80% of that class."
     )
 
 

@@ -79,7 +79,7 @@ def _class_scores(
     caption = wording.sentences(
         _which_to_expect(evaluation, wording),
         say("quality.accuracy_is"),
-        say("quality.auc_is", case=wording.equation(ranking.label)) if ranking else "",
+        say("quality.auc_is") if ranking else "",
     )
     return TextTable(header, table_rows(rows, 0), "l".ljust(len(header), "r"), caption)
 

@@ -74,6 +74,9 @@ def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -
     def likely_range(group: RowGroup) -> str:
         return wording.span(*group.interval) if group.interval else NO_FIGURE
 
+    def margin(group: RowGroup) -> str:
+        return "±" + wording.spread(group.interval[1] - group.level) if group.interval else NO_FIGURE
+
     def difference(group: RowGroup) -> str:
         """Of the figures as they are printed, so that a reader's subtraction agrees."""
         own, overall = (float(fixed(each, wording.decimals)) for each in (group.level, grouped.overall(group)))
@@ -111,9 +114,10 @@ def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -
         yield _GroupColumn(say("quality.middle_half"), middle_half)
         yield _GroupColumn(say("rules.mean"), mean)
         return
-    yield _GroupColumn(say("rules.range"), likely_range)
     if is_number:
+        yield _GroupColumn(say("rules.margin"), margin)
         yield _GroupColumn(say("rules.difference"), difference)
     else:
+        yield _GroupColumn(say("rules.range"), likely_range)
         yield _GroupColumn(say("rules.lift"), lift)
         yield _GroupColumn(say("rules.cases"), lambda group: percent(grouped.share_of_cases(group), 0))

@@ -7,16 +7,16 @@ from dtviz.diagram.content.wording import asks_only_about_missing
 from dtviz.documents.inline import typed
 from dtviz.documents.model import Block, Points
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import GroupedRows, RowGroup, grouped_rows, missing_values_in
+from dtviz.documents.reports.groups import NOTABLE_LIFT, GroupedRows, RowGroup, grouped_rows, missing_values_in
 from dtviz.documents.reports.sections.change import change_points
 from dtviz.documents.reports.sections.tree import ranked_features
 from dtviz.documents.reports.sections.trust import main_score, trust_points, warnings_about_rows
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent, score
+from dtviz.table.values import Label
 from dtviz.tree.splits import feature_of
 from dtviz.tree.walk import root_of
 
-_MOST_CLASSES, _MOST_LETTERS, _MOST_LEFT_OUT = 4, 4, 8
-_NOTABLE_LIFT = 1.5
+_MOST_CLASSES, _MOST_LEFT_OUT = 4, 8
 _NOTABLY_MISSING = 0.25
 
 
@@ -60,7 +60,7 @@ def _without(findings: Findings, wording: ReportWording) -> str:
     grouped = grouped_rows(findings.tree, wording.positive, findings.fewest_rows)
     if findings.failure or len(grouped.groups) < 2:
         return wording.say("summary.nothing_predicts", target=wording.target)
-    group = grouped.standing_out(1) if grouped.has_one_scale else grouped.groups[0]
+    group = grouped.standing_out(grouped.leading_sign) if grouped.has_one_scale else grouped.groups[0]
     found = wording.say("summary.without", where=wording.rule(group.conditions, long=True))
     return wording.sentences(found, wording.level_in(group), _overall(grouped, wording), main_score(findings, wording))
 
@@ -81,7 +81,9 @@ def finding_points(findings: Findings, grouped: GroupedRows, wording: ReportWord
     elif not grouped.differ:
         yield SummaryPoint(say("summary.alike"), _overall(grouped, wording))
     else:
-        yield from (_standing_out(sign, findings, grouped, wording) for sign in (1, -1))
+        yield from (
+            _standing_out(sign, findings, grouped, wording) for sign in (grouped.leading_sign, -grouped.leading_sign)
+        )
         if focus := where_the_cases_are(grouped, wording):
             yield SummaryPoint(say("summary.focus_lead"), focus)
 
@@ -152,18 +154,18 @@ def _overall(grouped: GroupedRows, wording: ReportWording) -> str:
 
 
 def _standing_out(sign: int, findings: Findings, grouped: GroupedRows, wording: ReportWording) -> SummaryPoint:
-    """The group that does most to raise the overall figure, for a `sign` of 1, or to lower it."""
+    """The high group that matters, for a `sign` of 1, or the low one."""
     say, group, side = wording.say, grouped.standing_out(sign), "high" if sign > 0 else "low"
-    tied = len(grouped.tied_with(group)) - 1
+    tied, leads = len(grouped.tied_with(group)) - 1, sign == grouped.leading_sign
     text = wording.sentences(
         say("summary.who", where=wording.rule(group.conditions, long=True)),
         wording.level_in(group),
-        _against_overall(grouped, group, wording) if sign > 0 else "",
+        _against_overall(grouped, group, wording) if leads else "",
         *_missing_values(findings, group, wording),
         _retested(findings, grouped, group, wording),
         say("summary.tied", count=tied) if tied else "",
         further_out(group, sign, grouped, wording),
-        say("summary.not_compared") if grouped.is_folded and sign > 0 else "",
+        say("summary.not_compared") if grouped.is_folded and leads else "",
     )
     lead = f"summary.{side}_lead" if grouped.beyond(group, sign) or grouped.is_folded else f"summary.{side}est_lead"
     return SummaryPoint(capital(say(lead, group=wording.group(group), level=wording.level(group.level))), text)
@@ -188,8 +190,8 @@ def further_out(group: RowGroup, sign: int, grouped: GroupedRows, wording: Repor
 
 
 def _against_overall(grouped: GroupedRows, group: RowGroup, wording: ReportWording) -> str:
-    if group.label is None or not (lift := grouped.lift(group)) >= _NOTABLE_LIFT:
-        return _overall(grouped, wording)
+    if group.label is None or not (lift := grouped.lift(group)) >= NOTABLE_LIFT:
+        return wording.say("summary.against", level=wording.overall_level(grouped.everyone))
     return wording.say(
         "summary.lift", lift=fixed(lift, 1 if lift < 10 else 0), level=wording.overall_level(grouped.everyone)
     )
@@ -204,23 +206,28 @@ def _missing_values(findings: Findings, group: RowGroup, wording: ReportWording)
 
 
 def where_the_cases_are(grouped: GroupedRows, wording: ReportWording) -> str:
-    """A sentence on the groups well above the overall rate, or else on all those above it. Empty for a number."""
+    """A sentence on the groups in which the cases gather. Empty for a number."""
     if (label := grouped.everyone.label) is None:
         return ""
-    above = [group for group in grouped.groups if grouped.lift(group) > 1]
-    above = [group for group in above if grouped.lift(group) >= _NOTABLE_LIFT] or above
-    rows, cases = (percent(sum(map(share, above)), 0) for share in (grouped.share_of_rows, grouped.share_of_cases))
+    above = grouped.concentration()
+    rows, cases = (percent(sum(map(share, above)), 0) for share in (grouped.share_of_rows, grouped.share_of_notable))
     if rows == cases:
         return ""
-    groups = (
-        wording.groups(above) if len(above) <= _MOST_LETTERS else wording.say("summary.top_groups", count=len(above))
-    )
-    figures = {"rows": rows, "whole": wording.whole(wording.is_weighted), "share": cases, "cases": wording.cases(label)}
-    return capital(wording.say("summary.focus", count=len(above), groups=groups, **figures))
+    which = notable_cases(label, grouped, wording)
+    figures = {"rows": rows, "whole": wording.whole(wording.is_weighted), "share": cases, "cases": which}
+    return capital(wording.say("summary.focus", count=len(above), groups=wording.run_of_groups(above), **figures))
+
+
+def notable_cases(label: Label, grouped: GroupedRows, wording: ReportWording) -> str:
+    """The cases of a class or, if that is the usual outcome, the exceptions."""
+    if grouped.leading_sign > 0:
+        return wording.cases(label)
+    others = [each for each in wording.classes if each != label]
+    return wording.cases(others[0]) if len(others) == 1 else wording.say("measure.others", case=wording.equation(label))
 
 
 def _class_by_class(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
-    groups = grouped.largest_by_class()
+    groups = grouped.main_by_class()
     told = groups if len(groups) <= _MOST_CLASSES else groups[: _MOST_CLASSES - 1]
     for group in told:
         assert group.label is not None

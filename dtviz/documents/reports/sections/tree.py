@@ -42,10 +42,11 @@ def tree_text(findings: Findings, wording: ReportWording) -> str:
         return wording.sentences(say("tree.single"), _why_this_kind(findings, wording))
     shape = say("tree.size", count=depth_of(tree), groups=findings.group_count)
     chosen = say("tree.guided" if wording.info.guided else "tree.greedy") if findings.training else ""
-    return wording.sentences(shape, _why_this_kind(findings, wording), chosen, _set_by_hand(tree, wording))
+    return wording.sentences(shape, _why_this_kind(findings, wording), chosen, set_by_hand(tree, wording))
 
 
-def _set_by_hand(tree: nx.DiGraph, wording: ReportWording) -> str:
+def set_by_hand(tree: nx.DiGraph, wording: ReportWording) -> str:
+    """Which questions were the user's. Empty if the tree was not steered."""
     say, splits = wording.say, [node for node in tree if not is_leaf(tree, node)]
     own = [node for node in splits if split_of(tree, node).chosen]
     if not own:

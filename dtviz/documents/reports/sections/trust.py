@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dtviz.documents.inline import typed
 from dtviz.documents.reports.findings import FEWEST_TO_TELL, Findings
+from dtviz.documents.reports.groups import USUAL_RATE
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, percent, score
 from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberEvaluation, Ranking, Verdict, ranking_of
 from dtviz.learn.evaluation.trials import errors_that_chose_the_size
@@ -26,7 +28,11 @@ def ranking_in(findings: Findings, wording: ReportWording) -> Ranking | None:
     evaluation, positive = findings.evaluation, wording.positive
     if not isinstance(evaluation, ClassEvaluation) or positive is None or len(findings.tree) == 1:
         return None
-    return ranking_of(evaluation, positive)
+    ranking = ranking_of(evaluation, positive)
+    if ranking and ranking.overall_rate > USUAL_RATE and len(evaluation.labels) == 2:
+        # Any ranking finds the usual outcome, so the test is whether it finds the exceptions. The AUC is the same.
+        return ranking_of(evaluation, next(label for label in evaluation.labels if label != positive))
+    return ranking
 
 
 def warnings_about_rows(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
@@ -48,40 +54,46 @@ def warnings_about_rows(findings: Findings, wording: ReportWording) -> Iterator[
 
 
 def trust_points(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
-    evaluation = findings.evaluation
+    say, evaluation = wording.say, findings.evaluation
     if len(findings.tree) == 1:  # it is the baseline
         return
     if isinstance(evaluation, ClassEvaluation):
-        ranking = ranking_in(findings, wording)
-        if ranking:
-            yield _ranking(findings, evaluation, ranking, wording)
-        yield _accuracy(evaluation, ranking is not None and _grade(findings, ranking) != "none", wording)
+        if ranking := ranking_in(findings, wording):
+            sentences = _how_it_ranks(evaluation, ranking, wording)
+            yield SummaryPoint(_ranking_lead(findings, evaluation, ranking, wording), wording.sentences(*sentences))
+        advice = _rank_instead(findings, evaluation, ranking, wording)
+        yield SummaryPoint(say("trust.right_lead"), wording.sentences(*_how_often_right(evaluation, wording), advice))
     elif isinstance(evaluation, NumberEvaluation):
-        yield _closeness(evaluation, wording)
+        yield SummaryPoint(say("trust.off_lead"), wording.sentences(*_how_close(evaluation, wording)))
     if text := _overfitting(findings, wording):
         was_sized_fairly = bool(errors_that_chose_the_size(findings.tree))
-        yield SummaryPoint(wording.say("trust.flatters_lead" if was_sized_fairly else "trust.overfits_lead"), text)
+        yield SummaryPoint(say("trust.flatters_lead" if was_sized_fairly else "trust.overfits_lead"), text)
+
+
+def verdict_and_reasons(findings: Findings, wording: ReportWording) -> tuple[str, list[str]]:
+    """How good the tree is, in a few words that say nothing of the rows tested, and the sentences behind them."""
+    say, evaluation = wording.say, findings.evaluation
+    if isinstance(evaluation, NumberEvaluation):
+        judged = evaluation.by_medians or evaluation
+        error, baseline = (wording.spread(each.mae) for each in (judged.errors, judged.baseline))
+        return say("trust.score_off", error=error, baseline=baseline), _how_close(evaluation, wording)
+    assert isinstance(evaluation, ClassEvaluation)
+    right = say("trust.score_right", share=percent(evaluation.accuracy), baseline=percent(evaluation.baseline))
+    if not (ranking := ranking_in(findings, wording)):
+        return right, _how_often_right(evaluation, wording)
+    advice = _rank_instead(findings, evaluation, ranking, wording)
+    reasons = [*_how_it_ranks(evaluation, ranking, wording), right, advice and say("trust.rank_instead")]
+    return _ranking_lead(findings, evaluation, ranking, wording), reasons
 
 
 def main_score(findings: Findings, wording: ReportWording) -> str:
-    """How good the tree is, in one short sentence."""
-    say, evaluation = wording.say, findings.evaluation
-    if evaluation is None:
+    """How good the tree is, in one sentence."""
+    if (evaluation := findings.evaluation) is None:
         return ""
-    where = _where(evaluation, wording)
-    if ranking := ranking_in(findings, wording):
-        return say(
-            "trust.score_auc",
-            where=where,
-            grade=say(f"trust.grade.{_grade(findings, ranking)}"),
-            auc=score(ranking.auc),
-        )
-    if isinstance(evaluation, ClassEvaluation):
-        return say("trust.score_right", where=where, share=percent(evaluation.accuracy, 0))
-    assert isinstance(evaluation, NumberEvaluation)
-    evaluation = evaluation.by_medians or evaluation
-    error, baseline = (wording.spread(each.mae) for each in (evaluation.errors, evaluation.baseline))
-    return say("trust.score_off", where=where, error=error, baseline=baseline)
+    if not (ranking := ranking_in(findings, wording)):
+        return verdict_and_reasons(findings, wording)[1][0]
+    grade = wording.say(f"trust.grade.{_grade(findings, ranking)}")
+    return wording.say("trust.score_auc", where=_where(evaluation, wording), grade=grade, auc=score(ranking.auc))
 
 
 def _grade(findings: Findings, ranking: Ranking) -> str:
@@ -90,40 +102,49 @@ def _grade(findings: Findings, ranking: Ranking) -> str:
     return next(name for name, least in _GRADES.items() if round(ranking.auc, 2) >= least)
 
 
-def _ranking(findings: Findings, evaluation: Evaluation, ranking: Ranking, wording: ReportWording) -> SummaryPoint:
-    say, grade = wording.say, _grade(findings, ranking)
-    # A grade would claim more than few rows, or rows that the tree knows, can show.
-    is_fair = evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL
-    found, most = percent(ranking.gain_at(TOP_SHARE), 0), TOP_SHARE / ranking.overall_rate
-    text = say(
-        "trust.ranking",
+def _is_fair(evaluation: Evaluation) -> bool:
+    """A grade or advice would claim more than few rows, or rows that the tree knows, can show."""
+    return evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL
+
+
+def _ranking_lead(findings: Findings, evaluation: Evaluation, ranking: Ranking, wording: ReportWording) -> str:
+    grade = wording.say(f"trust.grade.{_grade(findings, ranking)}")
+    return wording.say("trust.ranks_how" if _is_fair(evaluation) else "trust.ranks", grade=grade)
+
+
+def _how_it_ranks(evaluation: Evaluation, ranking: Ranking, wording: ReportWording) -> list[str]:
+    say, most = wording.say, TOP_SHARE / ranking.overall_rate
+    found = say(
+        "trust.ranking_weighted" if evaluation.is_weighted else "trust.ranking",
         where=_where(evaluation, wording),
         top=percent(TOP_SHARE, 0),
-        whole=wording.whole(evaluation.is_weighted),
-        found=found,
+        found=percent(ranking.gain_at(TOP_SHARE), 0),
         cases=wording.cases(ranking.label),
     )
     ceiling = say("trust.ceiling", most=percent(most, 0)) if most < _LOW_CEILING else ""
-    text = wording.sentences(text, ceiling, say("trust.auc", auc=score(ranking.auc)))
-    return SummaryPoint(
-        say("trust.ranks_how", grade=say(f"trust.grade.{grade}")) if is_fair else say("trust.ranks"), text
-    )
+    return [wording.sentences(found, ceiling), say("trust.auc", auc=score(ranking.auc))]
 
 
-def _accuracy(evaluation: ClassEvaluation, ranks: bool, wording: ReportWording) -> SummaryPoint:
-    say, (low, high) = wording.say, evaluation.interval
+def _how_often_right(evaluation: ClassEvaluation, wording: ReportWording) -> list[str]:
+    say, (low, high) = wording.say, map(percent, evaluation.interval)
     accuracy, baseline = percent(evaluation.accuracy), percent(evaluation.baseline)
-    verdict: Verdict = "same" if accuracy == baseline else evaluation.verdict
-    guess = evaluation.labels[int(evaluation.guess)]
-    right = say("trust.right", where=_where(evaluation, wording), share=accuracy, low=percent(low), high=percent(high))
-    advice = ""
-    if ranks and verdict != "better" and evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL:
-        is_rare = 1 - evaluation.baseline < _RARE and guess != wording.positive
-        advice = say("trust.rank_rare" if is_rare else "trust.rank_instead")
-    always = say("trust.baseline", label=wording.class_name(guess), share=baseline)
-    hardest = _hardest_class(evaluation, wording)
-    text = wording.sentences(right, always, _verdict(evaluation, verdict, wording), advice, hardest)
-    return SummaryPoint(say("trust.right_lead"), text)
+    always = say("trust.baseline", label=wording.class_name(evaluation.labels[int(evaluation.guess)]), share=baseline)
+    return [
+        say("trust.right", where=_where(evaluation, wording), share=accuracy, low=low, high=high),
+        wording.sentences(
+            always, _verdict(evaluation, "same" if accuracy == baseline else evaluation.verdict, wording)
+        ),
+        _hardest_class(evaluation, wording),
+    ]
+
+
+def _rank_instead(
+    findings: Findings, evaluation: ClassEvaluation, ranking: Ranking | None, wording: ReportWording
+) -> str:
+    """Advice for a tree that ranks, but whose answers do not clearly beat the baseline."""
+    if not ranking or _grade(findings, ranking) == "none" or evaluation.verdict == "better" or not _is_fair(evaluation):
+        return ""
+    return wording.say("trust.rank_rare" if ranking.overall_rate < _RARE else "trust.rank_instead")
 
 
 def _hardest_class(evaluation: ClassEvaluation, wording: ReportWording) -> str:
@@ -135,28 +156,27 @@ def _hardest_class(evaluation: ClassEvaluation, wording: ReportWording) -> str:
     return wording.say("trust.hardest", name=name, share=percent(recall.min(), 0))
 
 
-def _closeness(evaluation: NumberEvaluation, wording: ReportWording) -> SummaryPoint:
+def _how_close(evaluation: NumberEvaluation, wording: ReportWording) -> list[str]:
     say, judged = wording.say, evaluation.by_medians or evaluation
-    errors, baseline = judged.errors, judged.baseline
-    off = say(
-        "trust.off_median" if evaluation.by_medians else "trust.off",
-        where=_where(evaluation, wording),
-        error=wording.spread(errors.mae),
-        baseline=wording.spread(baseline.mae),
-    )
-    if evaluation.by_medians:
-        return SummaryPoint(say("trust.off_lead"), wording.sentences(off, _verdict(judged, judged.verdict, wording)))
-    explained = ""
-    if errors.r2 >= 0.005:
-        explained = say("trust.explains", share=percent(errors.r2, 0), target=wording.target, r2=score(errors.r2))
-    elif errors.r2 < 0.005:  # and not NaN
-        explained = say("trust.explains_nothing", target=wording.target, r2=score(errors.r2))
-    # The verdict goes by squared errors, which a few large ones can tip the other way.
+    errors, baseline, kind = judged.errors, judged.baseline, "_median" if evaluation.by_medians else ""
+    always = say(f"trust.off_baseline{kind}", baseline=wording.spread(baseline.mae))
+    # The verdict on means goes by squared errors, which a few large ones can tip the other way.
     by_rmse = ""
-    if (errors.mae < baseline.mae) != (errors.rmse < baseline.rmse):
+    if not evaluation.by_medians and (errors.mae < baseline.mae) != (errors.rmse < baseline.rmse):
         by_rmse = say("trust.by_rmse", error=wording.spread(errors.rmse), baseline=wording.spread(baseline.rmse))
-    text = wording.sentences(off, by_rmse, _verdict(evaluation, evaluation.verdict, wording), explained)
-    return SummaryPoint(say("trust.off_lead"), text)
+    return [
+        say(f"trust.off{kind}", where=_where(evaluation, wording), error=wording.spread(errors.mae)),
+        wording.sentences(always, by_rmse, _verdict(judged, judged.verdict, wording)),
+        _explained(evaluation, wording),
+    ]
+
+
+def _explained(evaluation: NumberEvaluation, wording: ReportWording) -> str:
+    """Empty for a skewed target, whose R² a few rows decide."""
+    if evaluation.by_medians or np.isnan(r2 := evaluation.errors.r2):
+        return ""
+    key = "trust.explains" if r2 >= 0.005 else "trust.explains_nothing"
+    return wording.say(key, share=percent(r2, 0), target=wording.target, r2=typed(f"R² = {score(r2)}", "condition"))
 
 
 def _verdict(evaluation: Evaluation, verdict: Verdict, wording: ReportWording) -> str:
