@@ -126,7 +126,7 @@ class Conditions:
         marks = {mark: "" for mark in (reading.units.get(feature), reading.shown_units.get(feature), percent) if mark}
         if reading.decimal == "comma":
             return marks | {",": "."}
-        return marks | {",": ""} if marks or feature in reading.grouped else {}
+        return marks | {",": ""} if marks or feature in self._info.reading.get("grouped", ()) else {}
 
     def _number_condition(self, value: str, test: BranchTest) -> str:
         """A REAL column holds 2.45 as 2.4500000477, which must still count as 2.45."""
