@@ -157,9 +157,7 @@ class XGBoostModel:
                 "Each leaf of this XGBoost model holds several scores, and a dtviz leaf holds one. "
                 "Fit it with multi_strategy='one_output_per_tree', or use dtviz.summarize."
             )
-        # Dropout scales each tree. XGBoost 3.4 moved its weights in among the trees.
-        drop_weights = self._forest.get("weight_drop") or self.learner["gradient_booster"].get("weight_drop")
-        nodes = self._nodes(saved, drop_weights[index] if drop_weights else 1)
+        nodes = self._nodes(saved, self._scores(index).tolist())
         splits = [split for _, split in nodes.values() if split]
         columns, named, coded = self._columns(inputs, splits, data)
         return FittedTree(
@@ -168,8 +166,9 @@ class XGBoostModel:
             booster_info("float32"),
             replace(self._origin(index, classes), coded=coded),
             lambda place: self._could_be_indicator(place, columns[place]),
-            None if self.booster is None else partial(self._own_outputs, index, nodes, named),
+            None if self.booster is None else partial(self._own_outputs, index, named),
             booleans=[columns[place].name for place in self._places_of_type("i")],
+            summed_with=self._parallel_trees - 1,
         )
 
     def explained_thresholds(self, columns: Sequence[ModelColumn]) -> float:
@@ -187,9 +186,7 @@ class XGBoostModel:
             explained.append(np.float32(column.model_number(short)) == np.float32(cut))
         return float(np.mean(explained)) if explained else 0
 
-    def _own_outputs(
-        self, index: int, nodes: Mapping[int, FittedNode], named: dict[int, list[Label]], rows: Any
-    ) -> Array:
+    def _own_outputs(self, index: int, named: dict[int, list[Label]], rows: Any) -> Array:
         places = self._places_of_type("c")
         whole = {place: names for place in places if (names := saved_names(self._encoding(place), self._version))}
         matrix = sys.modules["xgboost"].DMatrix(
@@ -198,14 +195,21 @@ class XGBoostModel:
             enable_categorical=True,
             nthread=1,
         )
-        stage = index // (self._parallel_trees * self._outputs)
-        predict = partial(self.booster.predict, matrix, validate_features=False)
-        if self._parallel_trees == 1:
-            scores = predict(output_margin=True, iteration_range=(stage, stage + 1))
-            return scores.reshape(len(scores), -1)[:, self._forest["tree_info"][index]]
-        # XGBoost gives only the sum of a round's trees, so of one among them it can be asked only for the leaves.
-        leaves = predict(pred_leaf=True, iteration_range=(0, stage + 1))[:, index].astype(int).tolist()
-        return np.array([nodes[leaf].value.prediction for leaf in leaves]) + self._origin(index, None).base_score
+        per_round, outputs = self._parallel_trees * self._outputs, self._forest["tree_info"]
+        stage, predict = index // per_round, partial(self.booster.predict, matrix, validate_features=False)
+        sums = predict(output_margin=True, iteration_range=(stage, stage + 1))
+        scores = sums.reshape(len(sums), -1)[:, outputs[index]].astype(float)
+        # XGBoost gives only the sum of a round's parallel trees, so the others are taken off, read as this one is.
+        in_round = range(stage * per_round, (stage + 1) * per_round)
+        if others := [each for each in in_round if each != index and outputs[each] == outputs[index]]:
+            leaves = predict(pred_leaf=True, iteration_range=(0, stage + 1)).astype(int)
+            scores -= sum(self._scores(each)[leaves[:, each]] for each in others)
+        return scores
+
+    def _scores(self, index: int) -> Array:
+        """Of a tree's leaves, by node. Dropout scales each tree, and XGBoost 3.4 moved its weights among the trees."""
+        weights = self._forest.get("weight_drop") or self.learner["gradient_booster"].get("weight_drop")
+        return np.array(self._forest["trees"][index]["split_conditions"], float) * (weights[index] if weights else 1)
 
     @property
     def _version(self) -> tuple[int, ...]:
@@ -239,7 +243,7 @@ class XGBoostModel:
             raise TreeError("This XGBoost model compares categories as numbers. Fit it with tree_method='hist'.")
         return columns, named, coded
 
-    def _nodes(self, saved: Mapping[str, Any], factor: float) -> dict[int, FittedNode]:
+    def _nodes(self, saved: Mapping[str, Any], scores: Sequence[float]) -> dict[int, FittedNode]:
         """Those that the root leads to. The arrays also hold the nodes that pruning has deleted."""
         starts, sizes = saved.get("categories_segments", ()), saved.get("categories_sizes", ())
         codes = {
@@ -254,7 +258,7 @@ class XGBoostModel:
             cover, number = float(saved["sum_hessian"][node]), float(saved["split_conditions"][node])
             children = saved["left_children"][node], saved["right_children"][node]
             if children[0] == -1:
-                nodes[node] = FittedNode(ScoreValue(None, number * factor, cover))
+                nodes[node] = FittedNode(ScoreValue(None, scores[node], cover))
                 continue
             split = FittedSplit(
                 saved["split_indices"][node],

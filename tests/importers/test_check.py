@@ -73,10 +73,28 @@ def test_categories_that_are_read_in_another_order_are_refused(monkeypatch):
         dtviz.from_sklearn(model)
 
 
-def test_scores_that_miss_their_dropout_weights_are_refused(monkeypatch):
-    model = module("xgboost").XGBRegressor(n_estimators=3, booster="dart", rate_drop=0.9, n_jobs=1).fit(X[NUMBERS], Y)
-    nodes = XGBoostModel._nodes
-    monkeypatch.setattr(XGBoostModel, "_nodes", lambda self, saved, factor: nodes(self, saved, 1))
+@pytest.mark.parametrize("parallel", [1, 4])
+def test_scores_that_miss_their_dropout_weights_are_refused(parallel, monkeypatch):
+    settings = {"booster": "dart", "rate_drop": 0.9, "num_parallel_tree": parallel, "n_jobs": 1}
+    model = module("xgboost").XGBRegressor(n_estimators=3, **settings).fit(X[NUMBERS], Y)
+    assert len(dtviz.from_xgboost(model)) > 1
+    monkeypatch.setattr(
+        XGBoostModel, "_scores", lambda self, index: np.array(self._forest["trees"][index]["split_conditions"])
+    )
+    with pytest.raises(dtviz.TreeError, match="predicts otherwise"):
+        dtviz.from_xgboost(model)
+
+
+@pytest.mark.parametrize(
+    "y", [Y + 1e4, Y - Y.mean(), classes(Y), classes(Y, 3)], ids=["far", "centred", "two", "three"]
+)
+def test_a_forest_of_parallel_trees_passes_and_a_misread_score_does_not(y, monkeypatch):
+    xgboost = module("xgboost")
+    forest = xgboost.XGBRFRegressor if y.dtype == float else xgboost.XGBRFClassifier
+    model = forest(n_estimators=100, max_depth=3, n_jobs=1).fit(X[NUMBERS], y)
+    assert all(len(dtviz.from_xgboost(model, index, data=X[NUMBERS])) > 1 for index in (0, 57, 99))
+    scores = XGBoostModel._scores
+    monkeypatch.setattr(XGBoostModel, "_scores", lambda self, index: 1.1 * scores(self, index))
     with pytest.raises(dtviz.TreeError, match="predicts otherwise"):
         dtviz.from_xgboost(model)
 

@@ -195,6 +195,18 @@ def test_categories_that_label_encoder_numbered(caplog):
     assert "'fog' is 0, 'rain' is 1, 'sun' is 2" in caplog.text
 
 
+@pytest.mark.parametrize("copies", [1, 3, 100])
+@pytest.mark.parametrize("with_target", [True, False])
+def test_balanced_categories_do_not_pass_for_sorted_ones(copies, with_target):
+    table = pd.DataFrame({"size": ["small", "medium", "large"] * copies, "buy": ["no", "no", "yes"] * copies})
+    model = DecisionTreeClassifier().fit(pd.DataFrame({"size": [0, 1, 2] * copies}), table["buy"])
+    columns = list(table)[: 1 + with_target]
+    with pytest.raises(dtviz.TableError, match="do not show"):
+        dtviz.from_sklearn(model, data=table[columns])
+    stated = table.astype({"size": pd.CategoricalDtype(["small", "medium", "large"])})
+    assert dtviz.predict(dtviz.from_sklearn(model, data=stated[columns]), table).classes == table["buy"].tolist()
+
+
 def test_categories_that_pandas_numbered():
     table = as_categories(FRAME).assign(size=pd.Categorical(FRAME["size"], ["small", "large", "huge"]))
     rows = table.assign(**{name: table[name].cat.codes for name in TEXT})

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from math import inf, nan, nextafter
+from math import inf, nan, nextafter, sqrt
 from typing import Any
 
 import networkx as nx
@@ -109,7 +109,8 @@ def _agree(ours: Array, theirs: Array, fitted: FittedTree) -> bool:
     errors = theirs - ours - start
     if fitted.origin.link == "logit":  # the start is saved as a probability, whose log-odds 32 bits hold only roughly
         errors -= np.clip(np.median(errors), -0.01, 0.01)
-    return bool(np.abs(errors).max() <= 1e-6 * (np.abs(ours).max() + abs(start)) + 1e-9)
+    terms = 1 + fitted.summed_with
+    return bool(np.abs(errors).max() <= 1e-6 * sqrt(terms) * (terms * np.abs(ours).max() + abs(start)) + 1e-9)
 
 
 def _misread(model: LiveModel, problem: str) -> TreeError:

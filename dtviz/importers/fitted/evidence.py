@@ -5,6 +5,7 @@ A guess is right if the rows then divide as the training rows did.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 from math import inf, sqrt
 from typing import Any
 
@@ -23,7 +24,7 @@ from dtviz.table.model import MISSING, Categorical, Column, Numeric
 from dtviz.table.notes import counted, listed, log
 from dtviz.tree.info import info_of
 from dtviz.tree.origin import Origin, origin_of
-from dtviz.tree.predict import questions_of
+from dtviz.tree.predict import predict_rows, questions_of
 from dtviz.tree.route import route
 from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import ClassValue, MeanValue, ScoreValue, value_of
@@ -36,6 +37,7 @@ _SAMPLE = 2_000
 _FEWEST_TO_JUDGE = 30
 # Shares of the rows may differ by this much between a model's training table and another, beyond chance.
 _DRIFT = 0.05
+_MOST_NODES_TO_REORDER, _MOST_TO_PERMUTE = 200, 4
 
 
 def rows_of(data: GivenColumns, tree: nx.DiGraph, most: int, names: Mapping[str, str] | None = None) -> Rows:
@@ -113,11 +115,14 @@ def undo_numbering(
     rows = rows_of(data, tree, _SAMPLE)
     chance = sum(1 / sqrt(size) for size in (min(len(data.cells), _SAMPLE), _size(tree, root_of(tree)) or 1))
     outcomes = _sample(data, target, _SAMPLE) if (target := find_target(tree, data)) else None
-    if _gaps(tree, rows, outcomes).max() > _DRIFT + chance:
+    guessed = [each for each in coded if each.name in worded and not data.cells.column(each.name).categorical]
+    if _gaps(tree, rows, outcomes).max() > _DRIFT + chance or any(
+        _fits_in_another_order(tree, rows, outcomes, each) for each in guessed
+    ):
         raise TableError(
-            f"The model takes numbers where the table has text, in {names}, and they are not the categories' places "
-            "in sorted order. Give the table as the model got it, or make each such column a pandas Categorical "
-            "with its categories in the order of their numbers."
+            f"The model takes numbers where the table has text, in {names}, and the rows do not show that those are "
+            "the categories' places in sorted order. Give the table as the model got it, or make each such column a "
+            "pandas Categorical with its categories in the order of their numbers."
         )
     first = next(column for column in coded if column.name == worded[0])
     example = listed([f"{quoted(category)} is {code}" for category, code in (first.categories or {}).items()], 5)
@@ -137,6 +142,28 @@ def zeros_were_missing(tree: nx.DiGraph, data: GivenColumns) -> bool:
         return False
     log.info(f"The model divides these {counted(len(data.cells), 'row')} as a sparse matrix, so 0 counts as missing.")
     return True
+
+
+def _fits_in_another_order(tree: nx.DiGraph, rows: Rows, outcomes: pl.Series | None, column: ModelColumn) -> bool:
+    """Whether numbering a column otherwise moves many rows, and fits as perfectly or far better.
+
+    A few rows, or balanced categories, divide much as in training whatever their numbers.
+    """
+    if column.name not in rows or len(tree) > _MOST_NODES_TO_REORDER:
+        return False
+    known, cells = list(column.categories or ()), rows[column.name]
+
+    def leaves(rows: Rows) -> Array:
+        return np.array(predict_rows(tree, as_columns(rows, tree), len(cells)).leaves)
+
+    own_leaves, own_gap = leaves(rows), _gaps(tree, rows, outcomes).sum()
+    as_they_appear = dict.fromkeys([*(each for each in cells if each is not None), *known])
+    for order in permutations(known) if len(known) <= _MOST_TO_PERMUTE else (known[::-1], as_they_appear):
+        renamed = dict(zip(order, known, strict=False))
+        rival = {**rows, column.name: np.array([renamed.get(each) for each in cells], object)}
+        if np.mean(leaves(rival) != own_leaves) > 0.1 and _gaps(tree, rival, outcomes).sum() <= own_gap / 3 + 1e-9:
+            return True
+    return False
 
 
 def _numbered(column: ModelColumn, data: GivenColumns) -> ModelColumn:

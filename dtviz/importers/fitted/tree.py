@@ -143,6 +143,8 @@ class FittedTree:
     own_outputs: Callable[[Any], Array] | None
     # The names of the columns that the model knows were boolean.
     booleans: Collection[str] = ()
+    # How many other trees the library adds to this one, in 32 bits, before `own_outputs` can take them off again.
+    summed_with: int = 0
 
 
 class FittedModel(Protocol):
