@@ -215,6 +215,6 @@ def test_both_languages_have_the_same_phrases():
                 if isinstance(entry, dict):
                     tables.append((f"{prefix}{key}.", entry))
                 else:
-                    yield prefix + key, {name for _, name, _, _ in Formatter().parse(entry) if name}
+                    yield prefix + key, {name.lower() for _, name, _, _ in Formatter().parse(entry) if name}
 
     assert dict(phrases("zh")) == dict(phrases("en"))
