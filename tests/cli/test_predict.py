@@ -197,7 +197,9 @@ def test_a_new_workbook_holds_every_kind_of_value(tmp_path, monkeypatch):
     }
     tree = dtviz.from_dict({"flag": {True: "p", False: "q"}})
     dtviz.write_predictions(tree, pl.DataFrame(columns), path := tmp_path / "out.xlsx")
-    read = zip(*CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python(), strict=True)
+    read = zip(
+        *CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python(), strict=True
+    )
     columns["x"][-1], columns["count"][-1] = "inf", str(2**60)
     assert {name: [None if each == "" else each for each in values] for name, *values in read} == columns | {
         "prediction": list("pqppp")

@@ -310,3 +310,16 @@ def test_a_damaged_workbook_is_one_error(whole, damaged, workbook, tmp_path):
             copy.writestr(name, source.read(name).replace(whole, damaged))
     with pytest.raises(dtviz.TableError, match="damaged"):
         dtviz.write_predictions(tree, tmp_path / "bad.xlsx", tmp_path / "out.xlsx")
+
+
+@pytest.mark.parametrize("place", ["Z900000", "B900000", "XFD3", "XFD1048576"])
+def test_a_cell_far_from_the_table_is_left_out_and_stays_in_the_copy(place, workbook, caplog):
+    book = openpyxl.load_workbook(path := workbook([["x", "y"], *[["a", "p"], ["b", "q"]] * 50]))
+    book.active[place] = "stray"
+    book.save(path)
+    table = dtviz.read_table(path)
+    assert (len(table), names(table), table.rows_without_class) == (100, ["x", "y"], 0)
+    assert f"1 cell far from the table: {place}." in caplog.text
+    dtviz.write_predictions(dtviz.fit(table), path, copy := path.with_name("copy.xlsx"))
+    sheet = openpyxl.load_workbook(copy).active
+    assert [sheet[each].value for each in ("C1", "C3", place)] == ["prediction", "q", "stray"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO, StringIO
 from xml.etree import ElementTree
-from zipfile import ZipFile
+from zipfile import ZipFile, is_zipfile
 
 from dtviz import limits
 
@@ -20,11 +20,18 @@ def is_opendocument(content: bytes) -> bool:
     return b"opendocument.spreadsheet" in content[:200]
 
 
+def is_xlsx(content: bytes) -> bool:
+    """Also with macros or as a template, but not .xlsb."""
+    return is_zipfile(BytesIO(content)) and {WORKBOOK_PART, RELATIONS_PART} <= set(ZipFile(BytesIO(content)).namelist())
+
+
 def hidden_columns(content: bytes, name: str) -> Iterator[int]:
     """The places, from 0, of the columns that the sheet of that name hides."""
     if is_opendocument(content):
         return _hidden_in_opendocument(content, name)
-    return _hidden_in_xlsx(content, name) if content.startswith(b"PK") else _hidden_in_xls(content, name)
+    if is_xlsx(content):
+        return _hidden_in_xlsx(content, name)
+    return iter(()) if content.startswith(b"PK") else _hidden_in_xls(content, name)
 
 
 def sheet_part(package: ZipFile, name: str) -> str:
@@ -50,16 +57,13 @@ def opendocument_merges(content: bytes, name: str) -> Iterator[Range]:
 
 
 def _hidden_in_xlsx(content: bytes, name: str) -> Iterator[int]:
-    with ZipFile(BytesIO(content)) as package:
-        if not {WORKBOOK_PART, RELATIONS_PART} <= set(package.namelist()):  # .xlsb
-            return
-        with package.open(sheet_part(package, name)) as part:
-            for _, element in ElementTree.iterparse(part, ["start"]):
-                tag = element.tag.rpartition("}")[2]
-                if tag == "sheetData":  # the columns are described before the cells
-                    return
-                if tag == "col" and (element.get("hidden") in ("1", "true") or element.get("width") == "0"):
-                    yield from range(int(element.get("min", 1)) - 1, min(int(element.get("max", 0)), limits.COLUMNS))
+    with ZipFile(BytesIO(content)) as package, package.open(sheet_part(package, name)) as part:
+        for _, element in ElementTree.iterparse(part, ["start"]):
+            tag = element.tag.rpartition("}")[2]
+            if tag == "sheetData":  # the columns are described before the cells
+                return
+            if tag == "col" and (element.get("hidden") in ("1", "true") or element.get("width") == "0"):
+                yield from range(int(element.get("min", 1)) - 1, min(int(element.get("max", 0)), limits.COLUMNS))
 
 
 def _hidden_in_xls(content: bytes, name: str) -> Iterator[int]:

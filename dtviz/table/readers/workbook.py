@@ -1,36 +1,49 @@
 """Excel and OpenDocument workbooks to cells."""
 
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, time, timedelta
+from functools import partial
 from io import BytesIO
 from itertools import groupby
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from dtviz.errors import TableError, quoted, unknown
+from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, SheetPlace, check_width
-from dtviz.table.notes import log, quoted_list
+from dtviz.table.notes import counted, listed, log, quoted_list
+from dtviz.table.readers.far_cells import without_far_cells
 from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
 from dtviz.table.readers.naming import HeaderChoice
-from dtviz.table.readers.sheet_formatting import Range, hidden_columns, is_opendocument, opendocument_merges
+from dtviz.table.readers.sheet_formatting import Range, hidden_columns, is_opendocument, opendocument_merges, sheet_part
 from dtviz.table.values import duration_text
 
+_DAMAGE = (CalamineError, BadZipFile, SyntaxError, zlib.error)
 _SAMPLE_ROWS = 100
 # A run of this many full rows is a table, whatever else the sheet holds.
 _TABLE_ROWS = 10
 
 
+@allocating_in_bulk()
 def workbook_cells(content: bytes, sheet_name: str | None, header: HeaderChoice) -> Cells:
-    with _opened(content) as book:
-        name = _first_sheet(book) if sheet_name is None else _named_sheet(book.sheet_names, str(sheet_name))
-        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_opendocument(content))
+    with _refusing_damage():
+        near, far = without_far_cells(content)
+        book = CalamineWorkbook.from_filelike(BytesIO(near))
+        load = partial(book.get_sheet_by_name, load_merged_cells=not is_opendocument(content))
+        sheet = (
+            _first_sheet(book, load) if sheet_name is None else load(_named_sheet(book.sheet_names, str(sheet_name)))
+        )
+        name = sheet.name
+        if far and (strays := far.get(sheet_part(ZipFile(BytesIO(content)), name))):
+            log.warning(f"Left out {counted(len(strays), 'cell')} far from the table: {listed(strays, 3)}.")
         if sheet.start is None or sheet.end is None:
             raise TableError(f"The sheet {quoted(sheet.name)} is empty. Choose another with {option_text('sheet')}.")
         check_width(sheet.width)
@@ -55,12 +68,12 @@ def workbook_cells(content: bytes, sheet_name: str | None, header: HeaderChoice)
 
 
 @contextmanager
-def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
+def _refusing_damage() -> Iterator[None]:
     try:
-        yield CalamineWorkbook.from_filelike(BytesIO(content))
+        yield
     except BaseException as error:
         # calamine panics on a date far out of range, and that exception's class cannot be imported.
-        if not isinstance(error, CalamineError | BadZipFile | SyntaxError) and type(error).__name__ != "PanicException":
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
             raise
         raise TableError(
             "The file is not a workbook that can be read: it may be damaged, have a password, or be a zip archive. "
@@ -75,10 +88,10 @@ def _named_sheet(names: list[str], name: str) -> str:
     return name if name in names else by_place[name]
 
 
-def _first_sheet(book: CalamineWorkbook) -> str:
+def _first_sheet(book: CalamineWorkbook, load: Callable[[str], CalamineSheet]) -> CalamineSheet:
     """The first visible sheet that holds a table, and not a cover or a page of notes."""
     if len(book.sheet_names) == 1:
-        return book.sheet_names[0]
+        return load(book.sheet_names[0])
     visible = [
         each.name
         for each in book.sheets_metadata
@@ -86,11 +99,11 @@ def _first_sheet(book: CalamineWorkbook) -> str:
     ]
     # New rows for a tree may have a single column.
     for will_do in (_is_tabular, lambda sheet: sheet.width > 1, lambda sheet: True):
-        for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible):
+        for sheet in map(load, visible):
             if sheet.height > 1 and will_do(sheet):
                 others = quoted_list(name for name in book.sheet_names if name != sheet.name)
                 log.warning(f"Read the sheet {quoted(sheet.name)}. {option_text('sheet')} chooses another: {others}.")
-                return sheet.name
+                return sheet
     raise TableError(f"No visible sheet of the workbook holds a table. Name one with {option_text('sheet')}.")
 
 
@@ -134,6 +147,7 @@ def _with_types(column: RawColumn, values: list[Any], is_hidden: bool) -> RawCol
     """What the sheet itself says of a column that is now text."""
     if is_hidden:
         column = replace(column, role="hidden")
-    has_fractions = any(isinstance(value, float) and value % 1 for value in values)
-    durations = any(isinstance(value, timedelta) for value in values)
+    kinds = set(map(type, values))
+    has_fractions = float in kinds and any(type(value) is float and value % 1 for value in values)
+    durations = timedelta in kinds
     return replace(column, original=values, durations=durations, notation="point" if has_fractions else None)

@@ -7,7 +7,7 @@ its formulas and round its numbers, and this way every other cell, format and sh
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from lxml import etree
 from rich.cells import cell_len
@@ -16,19 +16,19 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 from dtviz.errors import TableError
 from dtviz.table.cells import SheetPlace
 from dtviz.table.notes import log, quoted_list
-from dtviz.table.readers.sheet_formatting import RELATIONS_PART, WORKBOOK_PART, sheet_part
+from dtviz.table.readers.sheet_formatting import WORKBOOK_PART, is_xlsx, sheet_part
 from dtviz.table.writers.workbook import SheetColumn, sheet_text, sheet_value
 
 _LEAST_WIDTH, _MOST_WIDTH = 10, 40
+_TYPES_PART = "[Content_Types].xml"
 
 
 def can_add_columns(workbook: bytes) -> bool:
     """Whether it is a plain .xlsx. Under that suffix, Excel refuses a template or a file with macros."""
-    if not is_zipfile(BytesIO(workbook)):
+    if not is_xlsx(workbook):
         return False
     with ZipFile(BytesIO(workbook)) as package:
-        has_parts = {WORKBOOK_PART, RELATIONS_PART, "[Content_Types].xml"} <= set(package.namelist())
-        return has_parts and b"spreadsheetml.sheet.main+xml" in package.read("[Content_Types].xml")
+        return _TYPES_PART in package.namelist() and b"spreadsheetml.sheet.main+xml" in package.read(_TYPES_PART)
 
 
 def with_added_columns(place: SheetPlace, rows: Sequence[int], columns: Sequence[SheetColumn]) -> bytes:
@@ -65,26 +65,29 @@ def _add_columns(sheet: Any, place: SheetPlace, rows: Sequence[int], columns: Se
     for row in sheet.find("{*}sheetData").iterfind("{*}row"):
         number = int(row.get("r", number + 1))
         if number in values:
-            last_style = _cut_after(row, place.width)
-            style = last_style if number == place.header_row else None  # the new headings look like the user's
+            far = _cut_after(row, place.width, len(columns))
+            # The new headings look like the user's.
+            style = row[-1].get("s") if number == place.header_row and len(row) else None
             for letter, value in zip(letters, values[number], strict=True):
                 _add_cell(row, f"{letter}{number}", sheet_value(value)[0], style)
+            row.extend(far)
     if (dimension := sheet.find("{*}dimension")) is not None:
         dimension.set("ref", f"A1:{letters[-1]}{number}")
     _set_widths(sheet, place.width, columns)
 
 
-def _cut_after(row: Any, width: int) -> str | None:
-    """Removes the cells past the last column, which hold only formatting. Gives the style of the last that is left."""
+def _cut_after(row: Any, width: int, added: int) -> list[Any]:
+    """Removes the cells past the last column, which hold only formatting. Gives any far cell, to be put back."""
     row.attrib.pop("spans", None)
-    place, style = -1, None
-    for cell in row.findall("{*}c"):
-        place = xl_cell_to_rowcol(cell.get("r"))[1] if cell.get("r") else place + 1
-        if place >= width:
-            row.remove(cell)
-        else:
-            style = cell.get("s")
-    return style
+    far: list[Any] = []
+    for cell in row.iterchildren("{*}c", reversed=True):
+        place = xl_cell_to_rowcol(cell.get("r"))[1] if cell.get("r") else row.index(cell)
+        if place < width:
+            break
+        row.remove(cell)
+        if len(cell) and place >= width + added:
+            far.insert(0, cell)
+    return far
 
 
 def _add_cell(row: Any, reference: str, value: Any, style: str | None) -> None:
@@ -118,4 +121,4 @@ def _set_widths(sheet: Any, first: int, columns: Sequence[SheetColumn]) -> None:
 
 def _child(parent: Any, name: str, **attributes: str) -> Any:
     """A new last child, in its parent's namespace."""
-    return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)
+    return etree.SubElement(parent, parent.tag[: parent.tag.find("}") + 1] + name, attributes)
