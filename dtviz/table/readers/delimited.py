@@ -13,6 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dtviz.errors import OptionError, TableError, quoted
+from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, check_width
 from dtviz.table.inference.data_rows import footnote_rows
@@ -42,6 +43,7 @@ _END = "\ufdd0"  # a noncharacter, read after the last line to find a quote that
 Chunk = tuple[list[pl.Series], NDArray[np.integer], NDArray[np.integer]]  # columns, line numbers, cells per row
 
 
+@allocating_in_bulk()
 def delimited_cells(text: TextIO, separator: str | None, header: HeaderChoice) -> Cells:
     sample = list(islice((line for line in text if line.strip(PADDING)), _SAMPLE_LINES))
     if not sample:
@@ -163,24 +165,33 @@ def _chunks(text: TextIO, mark: str) -> Iterator[Chunk]:
     while lines := text.readlines(_CHUNK_CHARACTERS):
         if line == 1:
             lines[0] = lines[0].removeprefix("\ufeff")
-        if mark in (BOTH_COMMAS, SPACE, WIDE_SPACE) or '"' in "".join(lines):
-            chunk, used = _split_quoted(lines, text, mark, line)
-        else:
-            chunk, used = _split_plain(lines, mark, line), len(lines)
+        regular = _split_regular(lines, mark, line)
+        chunk, used = (regular, len(lines)) if regular else _split_any(lines, text, mark, line)
         yield chunk
         line += used
 
 
-def _split_plain(lines: list[str], mark: str, first_line: int) -> Chunk:
-    """Without quotes, a line is a row and every mark separates, which polars does several times faster."""
-    rows = pl.Series(lines).str.strip_suffix("\n").str.split(mark)
-    widths = rows.list.len().to_numpy()
-    check_width(widths.max())
-    columns = [rows.list.get(place, null_on_oob=True) for place in range(widths.max())]
-    return columns, np.arange(len(lines)) + first_line, widths
+def _split_regular(lines: list[str], mark: str, first_line: int) -> Chunk | None:
+    """Where each line is one row and all are as wide, polars splits them several times faster. Otherwise None."""
+    if mark in (SPACE, WIDE_SPACE) or not mark.isascii():
+        return None
+    rows, text, escaped = pl.Series(lines), "".join(lines), f"\\x{ord(mark):02x}"
+    if '"' in text:
+        cell = f'("([^"]|"")*"|[^"{escaped}]*)'
+        if not rows.str.contains(f"^{cell}({escaped}{cell})*\n?$").all():
+            return None
+        rows = rows.str.replace_all('"[^"]*"', "")
+    widths = rows.str.count_matches(mark, literal=True).to_numpy() + 1
+    if not 1 < widths.min() == widths.max():
+        return None
+    check_width(widths[0])
+    # Under a header of our own, since polars takes text that starts like x^2 to be compressed.
+    header = mark.join(f'"{place}"' for place in range(widths[0]))
+    frame = pl.read_csv(f"{header}\n{text}".encode(), separator=mark, infer_schema=False)
+    return frame.fill_null("").rechunk().get_columns(), np.arange(len(lines)) + first_line, widths
 
 
-def _split_quoted(lines: list[str], rest: TextIO, mark: str, first_line: int) -> tuple[Chunk, int]:
+def _split_any(lines: list[str], rest: TextIO, mark: str, first_line: int) -> tuple[Chunk, int]:
     """Also says how many lines it used, since a quoted cell can run on into the `rest`."""
     reader = _rows(chain(lines, iter(rest.readline, ""), [_END]), mark)
     rows, starts = [], []

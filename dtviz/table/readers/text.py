@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import TextIO
 
 from dtviz.errors import OptionError, TableError, quoted
@@ -53,7 +53,7 @@ def _sample(content: bytes) -> bytes:
     if b"\0" in content:  # UTF-16, UTF-32 or no text at all
         return content
     lines = BytesIO(content)
-    telling = [lines.readline(), *islice((line for line in lines if not line.isascii()), _SAMPLE_LINES)]
+    telling = [lines.readline(), *islice(filterfalse(bytes.isascii, lines), _SAMPLE_LINES)]
     words = dict.fromkeys(_BETWEEN_WORDS.split(b"".join(telling)))
     kept = (word for word in words if word.isalpha() or not word.isascii())
     # Spaces between Chinese words make them pass for Korean.
