@@ -48,9 +48,9 @@ class Drawing:
         dims: bool = True,
         tested: nx.DiGraph | None = None,
     ) -> None:
-        check_tree(tree)
+        twins = check_tree(tree)
         self.tree, self.style, self.view, self.table = tree, style, view, table
-        self.describer = Describer(tree, style, view, table, dims=dims, tested=tested)
+        self.describer = Describer(tree, style, view, table, dims=dims, tested=tested, twins=twins)
         self.fonts = fonts or Fonts(style.font)
         self._most_boxes, self._dims, self._tested = most_boxes, dims, tested
 

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -63,19 +64,24 @@ class Theme:
 
 
 def load_theme(name: str) -> Theme:
-    bundled = {path.stem: path for path in sorted(template_path("themes").glob("*.toml"))}
+    bundled = _bundled()
     if name not in bundled and not Path(name).suffix:
         raise OptionError(unknown("theme", name, bundled))
-    settings = _read(bundled.get(name, Path(name)))
+    settings = dict(bundled[name]) if name in bundled else _read(Path(name))
     while (base := settings.pop("base", "default")) != "default":
         if not isinstance(base, str) or base not in bundled:
             raise OptionError(f"Theme {name}: {unknown('base theme', base, bundled)}")
-        settings = _read(bundled[base]) | settings
-    defaults = _read(bundled["default"])
+        settings = bundled[base] | settings
+    defaults = bundled["default"]
     try:
         return Theme(**{key: _checked(key, value, defaults) for key, value in (defaults | settings).items()})
     except OptionError as error:
         raise OptionError(f"Theme {name}: {error}") from None
+
+
+@cache
+def _bundled() -> dict[str, dict[str, Any]]:
+    return {path.stem: _read(path) for path in sorted(template_path("themes").glob("*.toml"))}
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -42,5 +42,13 @@ def test_branches_keep_their_order_and_a_parent_stands_over_its_children():
             assert nodes[parent].x + nodes[parent].width / 2 == pytest.approx((centres[0] + centres[-1]) / 2, abs=0.1)
 
 
+def test_nodes_that_differ_only_in_a_name_or_an_own_attribute_keep_their_own_cards():
+    tree = dtviz.from_dict({"x": {"a": "yes", "b": "yes", "c": "yes", "d": "yes"}})
+    tree.nodes[2]["name"], tree.nodes[3]["mine"] = "Named", object()
+    first, named, third, last = (box.content for box in dtviz.draw(tree).drawing.diagram.boxes[1:])
+    assert first is last and first == third
+    assert (first.name, named.name) == ("", "Named")
+
+
 def test_width_fits_a_column():
     assert dtviz.draw(dtviz.id3("watermelon"), width="85mm").drawing.scene.width == pytest.approx(85 / 25.4 * 72)

@@ -1,7 +1,7 @@
 """From a graph to its Diagram."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from heapq import heappop, heappush
 
@@ -25,7 +25,7 @@ from dtviz.table.model import Table
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branches_of, split_of
 from dtviz.tree.values import value_of
-from dtviz.tree.walk import Node, root_of
+from dtviz.tree.walk import Node, levels_of, root_of, twins_of
 
 MANY_BRANCHES = 6
 _WIDEST_LEVEL = 16
@@ -41,7 +41,7 @@ class Describer:
 
     `highlighted` nodes stand out, unless the view names a row whose path does. Without `dims`, that path is unfolded as
     usual, but is neither marked nor explained. `color_range` fixes the numbers at the ends of the colour scale.
-    `tested` is a copy of the tree that counts the rows of a test table.
+    `tested` is a copy of the tree that counts the rows of a test table. `twins` are the tree's, if they are at hand.
     """
 
     def __init__(
@@ -55,6 +55,7 @@ class Describer:
         dims: bool = True,
         color_range: tuple[float, float] | None = None,
         tested: nx.DiGraph | None = None,
+        twins: Mapping[Node, Node] | None = None,
     ) -> None:
         self.tree, self.style, self.view, self.color_range = tree, style, view, color_range
         self.wording = Wording(tree, style, table)
@@ -70,11 +71,21 @@ class Describer:
             highlighted, verdict = highlighted_path(tree, view.highlight, self.wording, table)
         self.path, self.verdict = highlighted, verdict if dims else ""
         marked = highlighted if dims else frozenset()
-        self.labeller = Labeller(tree, style, self.wording, table, marked, self.layout != "cards", color_range, tested)
+        self.labeller = Labeller(
+            tree,
+            twins or twins_of(tree),
+            style,
+            self.wording,
+            table,
+            marked,
+            self.layout != "cards",
+            color_range,
+            tested,
+        )
         self.says_who = True  # a heading that must follow the reader's folding gives only the range
         self.sizes = _subtree_sizes(tree, self.top)
-        self._contents: dict[tuple[Siblings, bool], NodeContent] = {}
-        self._branches: dict[Siblings, BranchContent] = {}
+        self._contents: dict[Hashable, NodeContent] = {}
+        self._branches: dict[Hashable, BranchContent] = {}
 
     @property
     def measure(self) -> Measure | None:
@@ -94,7 +105,7 @@ class Describer:
         # Without figures, a legend of typed answers would only repeat the leaves.
         is_typed = not has_figures(self.tree) and (self.info.steered or self.info.is_regression)
         legend_title, legend = captions.legend() if (theme.legend and not is_typed) or summariser else ("", ())
-        leaves = sum(1 for size in self.sizes.values() if size == 1)
+        leaves = list(self.sizes.values()).count(1)
         diagram = Diagram(
             tuple(boxes),
             theme,
@@ -146,16 +157,21 @@ class Describer:
 
         `unfold` gets a split and its depth below `top`. It gives the branches to show, or none to fold the split.
         """
-        stack: list[tuple[Siblings, int | None, Node, int]] = [((top,), None, None, 0)]
-        count = 0
+        stack: list[tuple[Siblings, int | None, BranchContent | None, int]] = [((top,), None, None, 0)]
+        count, sizes, lookalikes = 0, self.sizes, self.labeller.lookalikes
+        contents, branches = self._contents, self._branches  # each is worked out once for the nodes that look alike
         while stack:
-            nodes, parent, parent_node, depth = stack.pop()
-            is_split = self.sizes[nodes[0]] > 1 and not isinstance(nodes, OtherBranches)
-            branches = unfold(nodes[0], depth) if is_split else ()
-            branch = None if parent is None else self._branch(parent_node, nodes)
-            yield Box(nodes, self._content(nodes, bool(branches)), parent, branch)
-            for each in reversed(branches):
-                stack.append((each, count, nodes[0], depth + 1))
+            nodes, parent, branch, depth = stack.pop()
+            under = sizes[nodes[0]] - 1
+            below = unfold(nodes[0], depth) if under and not isinstance(nodes, OtherBranches) else ()
+            key = lookalikes[nodes[0]] if len(nodes) == 1 else nodes, type(nodes), 0 if below else under
+            content = contents.get(key) or contents.setdefault(key, self._content(nodes, bool(below)))
+            yield Box(nodes, content, parent, branch)
+            labels = self.labeller.branches.of_split(nodes[0]) if below else {}
+            for each in reversed(below):
+                way = lookalikes[each[0]] if len(each) == 1 else each, type(each), labels[each[0]].text
+                branch = branches.get(way) or branches.setdefault(way, self._branch(nodes[0], each))
+                stack.append((each, count, branch, depth + 1))
             count += 1
 
     def collapsible(self, box: Box) -> Box:
@@ -164,22 +180,14 @@ class Describer:
     def _content(self, nodes: Siblings, unfolded: bool) -> NodeContent:
         if isinstance(nodes, OtherBranches):
             return self.labeller.folded(nodes, sum(self.sizes[node] for node in nodes))
-        if (content := self._contents.get((nodes, unfolded))) is None:
-            if unfolded:
-                content = self.labeller.split(nodes[0])
-            elif hidden := self.sizes[nodes[0]] - 1:
-                content = self.labeller.folded(nodes, hidden)
-            else:
-                content = self.labeller.leaf(nodes)
-            self._contents[nodes, unfolded] = content
-        return content
+        if unfolded:
+            return self.labeller.split(nodes[0])
+        hidden = self.sizes[nodes[0]] - 1
+        return self.labeller.folded(nodes, hidden) if hidden else self.labeller.leaf(nodes)
 
     def _branch(self, parent: Node, nodes: Siblings) -> BranchContent:
-        if isinstance(nodes, OtherBranches):
-            return self.labeller.branch(parent, nodes, self.words("figure.more", count=len(nodes)))
-        if (branch := self._branches.get(nodes)) is None:
-            branch = self._branches[nodes] = self.labeller.branch(parent, nodes)
-        return branch
+        count = self.words("figure.more", count=len(nodes)) if isinstance(nodes, OtherBranches) else None
+        return self.labeller.branch(parent, nodes, count)
 
     def branches(self, node: Node) -> list[Siblings]:
         """The children of a node, with leaves that merge in one tuple."""
@@ -208,13 +216,11 @@ class Describer:
 
 
 def _subtree_sizes(tree: nx.DiGraph, top: Node) -> dict[Node, int]:
-    order = [(top, top)]
-    for node, _ in order:
-        for child in tree.successors(node):
-            order.append((child, node))
-    sizes = dict.fromkeys([node for node, _ in order], 1)
-    for node, parent in order[:0:-1]:
-        sizes[parent] += sizes[node]
+    sizes: dict[Node, int] = {}
+    children = dict(tree.adjacency())
+    for level in reversed(levels_of(tree, top)):
+        for node in level:
+            sizes[node] = 1 + sum(map(sizes.__getitem__, children[node])) if children[node] else 1
     return sizes
 
 

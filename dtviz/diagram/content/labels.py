@@ -1,7 +1,7 @@
 """What each node and branch says, and in which colours."""
 
 import logging
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -38,12 +38,14 @@ Siblings = tuple[Node, ...]
 class Labeller:
     """Gives the words and colours of one tree in one style. `in_rows` adds what the table and the outline need.
 
-    `shading` is the measure that colours the tree. It is None where the classes do.
+    `shading` is the measure that colours the tree. It is None where the classes do. `lookalikes` gives for each node
+    one whose card, and the look of the branch to it, are the same.
     """
 
     def __init__(
         self,
         tree: nx.DiGraph,
+        twins: Mapping[Node, Node],
         style: Style,
         wording: Wording,
         table: Table | None,
@@ -53,7 +55,7 @@ class Labeller:
         tested: nx.DiGraph | None = None,
     ) -> None:
         self.tree, self.highlighted = tree, highlighted
-        self.branches = BranchLabels(tree, wording, in_rows or has_footnotes(tree))
+        self.branches = BranchLabels(tree, twins, wording, in_rows or has_footnotes(tree))
         self.wording, self.words = wording, wording.words
         theme = load_theme(str(style.theme))
         self.theme = theme if wording.is_adverse else replace(theme, scale=theme.neutral_scale)
@@ -74,9 +76,10 @@ class Labeller:
         self._off_path = Painter(self.theme, is_dimmed=bool(highlighted))
         self._asks_for_counts = not {"counts", "percent"}.isdisjoint(style.named)
         self._rows = _rows_for(tree, self.show, table, self.branches)
-        self._by_nodes: dict[Siblings, ValueLabels] = {}
-        self._by_value: dict[Hashable, ValueLabels] = {}
-        self._splits: dict[Hashable, NodeContent] = {}
+        tells_twins_apart = highlighted or in_rows or tested or self._rows or "ids" in self.show
+        self.lookalikes = {node: node for node in tree} if tells_twins_apart else twins
+        self._twins = twins
+        self._values: dict[tuple[Siblings, bool], ValueLabels] = {}
         self._shortened = False
 
     @cached_property
@@ -92,11 +95,9 @@ class Labeller:
 
     def split(self, node: Node) -> NodeContent:
         split, labels = split_of(self.tree, node), self._labels((node,))
-        key = (labels, split.feature, split.gain, split.score)
-        if (content := self._splits.get(key)) is None:
-            title = self.short(self.branches.title(split.feature))
-            figures = self.split_figures(split, labels.value, self.show)
-            content = self._splits[key] = labels.node("split", title, labels.painter.card, tuple(figures), self.show)
+        title = self.short(self.branches.title(split.feature))
+        figures = self.split_figures(split, labels.value, self.show)
+        content = labels.node("split", title, labels.painter.card, tuple(figures), self.show)
         if "ties" in self.show and split.ties:
             features = self.wording.some([self.wording.name(each) for each in split.ties], 5)
             content = content._replace(notes=(self.short(self.words("figure.ties", features=features)),))
@@ -167,16 +168,12 @@ class Labeller:
         return label[: LONGEST_LABEL - 41] + "…" + label[-40:]
 
     def _labels(self, nodes: Siblings) -> ValueLabels:
-        if (labels := self._by_nodes.get(nodes)) is None:
-            value = pooled([value_of(self.tree, node) for node in nodes]) if nodes[1:] else value_of(self.tree, *nodes)
-            is_off_path = self.highlighted.isdisjoint(nodes)
-            key: Hashable = nodes
-            if isinstance(value, ClassValue) and value.weight is None:  # only plain counts repeat
-                key = (is_off_path, value.samples, value.prediction, value.entropy, *value.counts.items())
-            if (labels := self._by_value.get(key)) is None:
-                painter = self._off_path if is_off_path else self._on_path
-                labels = self._by_value[key] = ValueLabels(value, painter, self._settings)
-            self._by_nodes[nodes] = labels
+        is_off_path = self.highlighted.isdisjoint(nodes)
+        key = tuple([self._twins[node] for node in nodes]), is_off_path
+        if (labels := self._values.get(key)) is None:
+            value = pooled([value_of(self.tree, node) for node in nodes])
+            painter = self._off_path if is_off_path else self._on_path
+            labels = self._values[key] = ValueLabels(value, painter, self._settings)
         return labels
 
     def _for_nodes(self, content: NodeContent, nodes: Siblings, labels: ValueLabels) -> NodeContent:

@@ -11,6 +11,7 @@ from dtviz.graphics.theme import Theme
 from dtviz.tree.walk import Node
 
 NodeKind = Literal["split", "leaf", "folded"]
+Bands = tuple[tuple[str, float], ...]
 
 
 class Share(NamedTuple):
@@ -159,16 +160,16 @@ class BranchContent(NamedTuple):
     paint: Paint
     color: str
     flow: float | None = None
-    bands: tuple[tuple[str, float], ...] = ()
+    bands: Bands = ()
     dashed: bool = False
     highlighted: bool = False
     condition: str = ""
     question: str = ""
 
-    @property
-    def line_color(self) -> str:
-        """The colour of its broadest band, for a format that draws a ribbon as one line."""
-        return max(self.bands, key=itemgetter(1))[0] if self.bands else self.color
+
+def line_color(bands: Bands, plain: str) -> str:
+    """The colour of the broadest band, for a format that draws a ribbon as one line."""
+    return max(bands, key=itemgetter(1))[0] if bands else plain
 
 
 class Box(NamedTuple):

@@ -298,6 +298,8 @@ class Wording:
 
     def branch(self, feature: Label, test: BranchTest, above: Iterable[Condition] = ()) -> str:
         """What stands on a branch, under the node that names the feature. `above` leads to that node."""
+        if test.op == "=" and not test.missing:
+            return self.value(feature, test.value)
         if test.value == inf or (test.op in LIST_OPS and not test.value):
             return self.words("rule.known" if test.is_upper_bound or test.negated else "rule.missing")
         or_missing, is_negative = test.missing and test.missing_seen, False

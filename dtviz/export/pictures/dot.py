@@ -5,7 +5,7 @@ from html import escape
 
 import graphviz
 
-from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Share, ribbon_shares
+from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Share, line_color, ribbon_shares
 from dtviz.diagram.drawing import Drawing
 from dtviz.graphics.wrap import TerminalRuler, wrap
 
@@ -77,7 +77,7 @@ def _bar(shares: Sequence[Share]) -> str:
 def _edge(branch: BranchContent, share: float) -> dict[str, str]:
     look = {"color": branch.color, "fontcolor": branch.paint.ink, "penwidth": "2" if branch.highlighted else "0.8"}
     if share:
-        look["color"] = branch.line_color
+        look["color"] = line_color(branch.bands, branch.color)
         look["penwidth"] = f"{max(share * _THICKEST, 1):.1f}"
     if branch.dashed:
         look["style"] = "dashed"

@@ -5,7 +5,7 @@ import re
 
 from dtviz import limits
 from dtviz.diagram.content.describe import folded_to
-from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, ribbon_shares
+from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, line_color, ribbon_shares
 from dtviz.diagram.drawing import Drawing
 from dtviz.options import option_text
 
@@ -97,7 +97,7 @@ def _shape(content: NodeContent, diagram: Diagram) -> str:
 def _stroke(branch: BranchContent, share: float) -> str:
     color, width = branch.color, 3 if branch.highlighted else 1
     if share:
-        color, width = branch.line_color, max(round(share * _THICKEST), 2)
+        color, width = line_color(branch.bands, branch.color), max(round(share * _THICKEST), 2)
     return f"stroke:{color},stroke-width:{width}px"
 
 

@@ -1,10 +1,11 @@
 """SVG with live text and the glyphs that it uses. It has no ids or classes, so two can share a page."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from html import escape
+from itertools import chain
 
 from dtviz.graphics.fonts import Family, Fonts
 from dtviz.graphics.scene import DASH, Group, Item, Path, Rect, Scene, Text
@@ -61,13 +62,17 @@ class _Body:
         self.texts: dict[bool, set[str]] = {False: set(), True: set()}
 
     def write(self, items: Sequence[Item], x: float, y: float, out: list[str]) -> None:
-        """Adds the items, moved by (`x`, `y`). A group that only moves its items needs no element of its own."""
+        """Adds the items, moved by (`x`, `y`)."""
+        run: list[Group] = []
         for item in items:
-            if type(item) is Group:
-                if item.role or item.scale != 1:
-                    out.append(self._group(item, x + item.x, y + item.y))
-                else:
-                    self.write(item.items, x + item.x, y + item.y, out)
+            if type(item) is Group and (item.role or item.scale != 1):
+                run.append(item)
+                continue
+            if run:
+                out += self._groups(run, x, y)
+                run = []
+            if type(item) is Group:  # one that only moves its items needs no element of its own
+                self.write(item.items, x + item.x, y + item.y, out)
             elif type(item) is Text:
                 self.texts[item.bold].add(item.text)
                 out.append(_text(item, x, y))
@@ -75,16 +80,26 @@ class _Body:
                 out.append(_rect(item, x, y))
             elif type(item) is Path:
                 out.append(_path(item, x, y))
+        if run:
+            out += self._groups(run, x, y)
 
-    def _group(self, group: Group, x: float, y: float) -> str:
-        # Equal cards share one list of items, which the scene keeps alive.
-        if (content := self._written.get(id(group.items))) is None:
-            out: list[str] = []
-            self.write(group.items, 0, 0, out)
-            content = self._written[id(group.items)] = "".join(out)
-        scale = f"scale({group.scale:.5g})" if group.scale != 1 else ""
-        marks = f' data-role="{group.role}" data-key="{escape(str(group.key))}"' if self._marked and group.role else ""
-        return f'<g transform="translate({_number(x)} {_number(y)}){scale}"{marks}>{content}</g>\n'
+    def _groups(self, groups: Sequence[Group], x: float, y: float) -> Iterator[str]:
+        """Writes a tree's thousands of groups column by column. Equal cards share one list of items."""
+        items, lefts, tops, scales, roles, keys, *_ = zip(*groups, strict=True)
+        ids, written = list(map(id, items)), self._written  # the scene keeps them alive
+        for key, own in dict(zip(ids, items, strict=True)).items():
+            if key not in written:
+                self.write(own, 0, 0, out := [])
+                written[key] = "".join([*out, "</g>\n"])
+        ends = ['"' if scale == 1 else f'scale({scale:.5g})"' for scale in scales]
+        if self._marked:
+            marks = zip(ends, roles, keys, strict=True)
+            ends = [
+                f'{end} data-role="{role}" data-key="{escape(str(key))}"' if role else end for end, role, key in marks
+            ]
+        places = zip(_moved_numbers(lefts, x), _moved_numbers(tops, y), ends, strict=True)
+        openings = [f'<g transform="translate({left} {top}){end}>' for left, top, end in places]
+        return chain.from_iterable(zip(openings, map(written.__getitem__, ids), strict=True))
 
 
 def _text(text: Text, x: float, y: float) -> str:
@@ -111,13 +126,18 @@ def _rect(rect: Rect, x: float, y: float) -> str:
 
 
 def _path(path: Path, x: float, y: float) -> str:
-    template, numbers = "M%.2f %.2f", [x + path.start[0], y + path.start[1]]
-    for step in path.steps:
-        template += "L%.2f %.2f" if len(step) == 1 else "C%.2f %.2f %.2f %.2f %.2f %.2f"
-        for across, down in step:
-            numbers += (x + across, y + down)
+    points = [path.start, *chain.from_iterable(path.steps)]
+    if x or y:
+        points = [(x + across, y + down) for across, down in points]
+    outline = _outline(tuple(map(len, path.steps))) % tuple(chain.from_iterable(points))
     paint = _paint(path.fill, path.stroke, path.stroke_width, path.dashed)
-    return f'<path d="{template % tuple(numbers)}{"Z" if path.fill else ""}"{paint}/>'
+    return f'<path d="{outline}{"Z" if path.fill else ""}"{paint}/>'
+
+
+@lru_cache(maxsize=64)
+def _outline(steps: tuple[int, ...]) -> str:
+    """The template of a path whose steps have these numbers of points."""
+    return "M%.2f %.2f" + "".join("L%.2f %.2f" if points == 1 else "C%.2f %.2f %.2f %.2f %.2f %.2f" for points in steps)
 
 
 @lru_cache(maxsize=1024)
@@ -130,4 +150,16 @@ def _paint(fill: str | None, stroke: str | None, stroke_width: float, dashed: bo
 
 @lru_cache(maxsize=8192)
 def _number(number: float) -> str:
-    return f"{number:z.2f}".rstrip("0").rstrip(".")
+    return _numbers([number])[0]
+
+
+def _moved_numbers(numbers: Sequence[float], shift: float) -> Iterator[str]:
+    distinct = set(numbers)
+    texts = dict(zip(distinct, _numbers([number + shift for number in distinct]), strict=True))
+    return map(texts.__getitem__, numbers)
+
+
+def _numbers(numbers: Sequence[float]) -> list[str]:
+    """To two decimals, with no trailing or negative zero."""
+    text = "%.2f " * len(numbers) % tuple(numbers)
+    return text.replace("-0.00", "0.00").replace("0 ", " ").replace(".0 ", " ").split()

@@ -4,8 +4,8 @@ Together they decide every row. A missing or new value that takes the branch wit
 Anywhere else, its branch names it, or has a † if training saw neither.
 """
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from functools import cache
 from math import inf
 from typing import NamedTuple
 
@@ -44,26 +44,24 @@ class BranchLabel(NamedTuple):
 class BranchLabels:
     """Labels the branches of one tree's splits. Only a picture that `has_notes` can explain a mark."""
 
-    def __init__(self, tree: nx.DiGraph, wording: Wording, has_notes: bool) -> None:
-        self._tree, self._wording, self._words = tree, wording, wording.words
+    def __init__(self, tree: nx.DiGraph, twins: Mapping[Node, Node], wording: Wording, has_notes: bool) -> None:
+        self._tree, self._twins, self._wording, self._words = tree, twins, wording, wording.words
         self._has_notes, self._is_typed = has_notes, wording.info.steered and not has_figures(tree)
         self._mark = wording.words("figure.question", condition="")
         self._splits: dict[Node, dict[Node, BranchLabel]] = {}
         # A large tree repeats the same few labels.
-        self._plain_label = lru_cache(maxsize=None, typed=True)(self._label_of)
-        self.title = lru_cache(maxsize=None, typed=True)(self._title)
+        self._plain_labels = cache(self._plain_labels_of)
 
     def of_split(self, node: Node) -> dict[Node, BranchLabel]:
         if (labels := self._splits.get(node)) is None:
-            feature, tests = feature_of(self._tree, node), branches_of(self._tree, node)
-            if self._wording.info.model or any(test.op not in _PLAIN_OPS or test.missing for test in tests.values()):
-                labels = self._labels(node, tests)
+            if plain := self._plain_labels(self._twins[node]):
+                labels = dict(zip(self._tree.successors(node), plain, strict=True))
             else:
-                labels = {child: self._plain_label(feature, test.op, test.value) for child, test in tests.items()}
+                labels = self._labels(node, branches_of(self._tree, node))
             self._splits[node] = labels
         return labels
 
-    def _title(self, feature: Label) -> str:
+    def title(self, feature: Label) -> str:
         """What a split asks about. It is never a statement, which the figures beside it would seem to describe."""
         if dummy := self._wording.dummy(feature):
             return self._wording.name(dummy[0])
@@ -92,9 +90,12 @@ class BranchLabels:
         key = "missing_or_new" if missing and new else "missing" if missing else "new" if new else "shared" * shared
         return [self._words(f"note.{each}", mark=_UNSEEN_MARK) for each in (key, "marked" * marked) if each]
 
-    def _label_of(self, feature: Label, op: str, value: Label) -> BranchLabel:
-        test = BranchTest(op, value)
-        return BranchLabel(self._wording.branch(feature, test), test, op != "=")
+    def _plain_labels_of(self, node: Node) -> list[BranchLabel]:
+        """A split's labels if they depend on its tests alone, and otherwise none."""
+        feature, tests = feature_of(self._tree, node), branches_of(self._tree, node).values()
+        if self._wording.info.model or any(test.op not in _PLAIN_OPS or test.missing for test in tests):
+            return []
+        return [BranchLabel(self._wording.branch(feature, test), test, test.op != "=") for test in tests]
 
     def _labels(self, node: Node, tests: dict[Node, BranchTest]) -> dict[Node, BranchLabel]:
         largest = self._largest(tests)

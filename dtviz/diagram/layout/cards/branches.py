@@ -1,60 +1,50 @@
 """Branches as shapes: class-coloured ribbons as wide as their rows, or a textbook's straight lines."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from math import hypot
-from typing import NamedTuple
 
-from dtviz.diagram.content.model import Box, BranchContent
-from dtviz.diagram.layout.cards.arrange import Arrangement, Level
-from dtviz.graphics.scene import Block, Group, Path, Point, polyline
+import numpy as np
+
+from dtviz.diagram.content.model import Bands, Box, line_color
+from dtviz.diagram.layout.cards.arrange import Arrangement, Floats, Level, Placement
+from dtviz.graphics.scene import Block, Group, Path, Point, in_role, polyline
 
 _TRUNK = 34.0
 _THINNEST = 1.1
+_BETWEEN = 1.2
 _LABEL_PLACE = 0.58  # how far along a straight line its label sits
 
 
-class _Course(NamedTuple):
-    """A ribbon's way from its start: how far across it reaches, and how far along it bends and ends."""
+def ribbons(boxes: Sequence[Box], shares: Floats, places: Placement) -> list[Group]:
+    """The ribbons, family by family."""
+    children = 1 + np.argsort(places.parents[1:], kind="stable")
+    parents = places.parents[children]
+    widths = np.maximum(shares[children] * _trunk(shares, places.breadths), _THINNEST)
+    # Branches leave side by side, closer together where they would not fit their card.
+    spreads = np.bincount(parents, widths + _BETWEEN)[parents] - _BETWEEN
+    squeezes = np.minimum(1.0, np.maximum(places.breadths[parents] - 10, 4) / spreads)
+    before = np.cumsum(widths + _BETWEEN) - (widths + _BETWEEN)
+    before -= before[np.searchsorted(parents, parents)]
+    sources = places.centres[parents] + (before + widths / 2 - spreads / 2) * squeezes
+    starts = places.starts[parents] + places.lengths[parents] - 3.5
+    ends = (along[children] - starts for along in (places.bend_starts, places.bend_ends, places.starts))
+    reaches = (places.centres[children] - sources).round(2)
+    courses = zip(*(each.tolist() for each in (reaches, *ends, widths, squeezes)), strict=True)
 
-    reach: float
-    bend_start: float
-    bend_end: float
-    end: float
-
-
-def ribbons(boxes: Sequence[Box], shares: Sequence[float], cards: Sequence[Block], places: Arrangement) -> list[Group]:
-    families: dict[int, list[tuple[int, BranchContent]]] = {}
-    for index, box in enumerate(boxes):
-        if box.parent is not None and box.branch:
-            families.setdefault(box.parent, []).append((index, box.branch))
-    trunk = _trunk(shares, cards, places)
-    groups, shapes = [], cache(_ribbon)  # a large tree repeats the same few ribbons
-    for parent, children in families.items():
-        breadth, length = places.extent(cards[parent])
-        widths = [max(shares[index] * trunk, _THINNEST) for index, _ in children]
-        # Branches leave side by side, closer together where they would not fit their card.
-        spread = sum(widths) + 1.2 * (len(children) - 1)
-        squeeze = min(1.0, max(breadth - 10, 4) / spread)
-        across = places.centres[parent] - spread * squeeze / 2
-        start = places.levels[parent].cards + length - 3.5
-        for (index, branch), width in zip(children, widths, strict=True):
-            source = across + width * squeeze / 2
-            across += (width + 1.2) * squeeze
-            level = places.levels[index]
-            course = _Course(
-                round(places.centres[index] - source, 2),
-                level.bend_start - start,
-                level.bend_end - start,
-                level.cards - start,
-            )
-            line, items = shapes(
-                places.sideways, course, width, squeeze, branch.bands, branch.line_color, branch.dashed
-            )
-            x, y = places.point(source, start)
-            groups.append(Group(items, x, y, 1, "branch", boxes[index].key, boxes[parent].key, line))
-    return groups
+    # A large tree repeats the same few ribbons, with other labels.
+    below = [boxes[child] for child in children.tolist()]
+    looks = [(branch.bands, branch.color, branch.dashed) for box in below if (branch := box.branch)]
+    shapes = list(map(cache(partial(_ribbon, places.sideways)), courses, looks))
+    return in_role(
+        "branch",
+        [paths for _, paths in shapes],
+        *places.points(sources, starts),
+        key=[box.nodes[0] for box in below],
+        parent=[boxes[parent].nodes[0] for parent in parents.tolist()],
+        line=[line for line, _ in shapes],
+    )
 
 
 def lines(
@@ -91,28 +81,24 @@ def lines(
     return groups, corners
 
 
-def _trunk(shares: Sequence[float], cards: Sequence[Block], places: Arrangement) -> float:
+def _trunk(shares: Floats, breadths: Floats) -> float:
     """The width of all the rows together, narrowed until no ribbon is broader than its card."""
-    fits = [(places.extent(card)[0] - 6) / share for share, card in zip(shares, cards, strict=True) if share]
-    return min(_TRUNK, places.extent(cards[0])[0] - 12, *fits)
+    fits = (breadths[shares > 0] - 6) / shares[shares > 0]
+    return float(fits.min(initial=min(_TRUNK, breadths[0] - 12)))
 
 
-def _ribbon(
-    sideways: bool,
-    course: _Course,
-    width: float,
-    squeeze: float,
-    bands: tuple[tuple[str, float], ...],
-    color: str,
-    dashed: bool,
-) -> tuple[Path, list[Path]]:
-    """A ribbon from the origin: as one line, and as it is drawn."""
-    reach, top, bottom, end = course
+def _ribbon(sideways: bool, course: tuple[float, ...], look: tuple[Bands, str, bool]) -> tuple[Path, list[Path]]:
+    """A ribbon from the origin: as one line, and as it is drawn.
+
+    It reaches across, bends from `top` to `bottom` and stops at `end`. Its width is squeezed where it starts.
+    """
+    reach, top, bottom, end, width, squeeze = course
+    bands, color, dashed = look
     middle = (top + bottom) / 2
     point = _right if sideways else _down
     curve = (point(0, middle), point(reach, middle), point(reach, bottom))
     steps = ((point(0, top),), curve, (point(reach, end),))
-    line = Path((0, 0), steps, None, color, 0.8 if dashed else width, dashed)
+    line = Path((0, 0), steps, None, line_color(bands, color), 0.8 if dashed else width, dashed)
     if not bands or (len(bands) == 1 and width <= 3):
         return line, [line]
     # Shifting an edge's control points along the tree keeps the ribbon's width where it runs at a slant.

@@ -100,14 +100,7 @@ class Cards:
         entries = [self._entry(share, content) for share in content.listed]
         entries += [self._small(content.unlisted, content.paint.muted)] if content.unlisted else []
         width = max(width, *(entry.width for entry in entries))
-        key = flowed(entries, width, 6)
-        if not content.name_classes:  # a little more width is better than a figure alone on its line
-            half = (len(entries) + 1) // 2
-            one_row, two_rows = (
-                beside(entries, 6),
-                stacked([beside(entries[:half], 6), beside(entries[half:], 6)], 0, 0.5),
-            )
-            key = one_row if len(entries) == 2 or one_row.width <= width + 26 else two_rows if half <= 3 else key
+        key = flowed(entries, width, 6) if content.name_classes else _in_rows(entries, width)
         if not content.shares:
             return [samples, key]
         if not samples.height and width - key.width >= 50:
@@ -153,6 +146,16 @@ class Cards:
             return card
         behind = frame._replace(x=FOLD_OFFSET, y=FOLD_OFFSET)
         return Block(width + FOLD_OFFSET, height + FOLD_OFFSET, [behind, *card.items])
+
+
+def _in_rows(figures: Sequence[Block], width: float) -> Block:
+    """A little more width is better than a figure alone on its line."""
+    if (row := beside(figures, 6)).width <= width + 26 or len(figures) == 2:
+        return row
+    half = (len(figures) + 1) // 2
+    if half > 3:
+        return flowed(figures, width, 6)
+    return stacked([beside(figures[:half], 6), beside(figures[half:], 6)], 0, 0.5)
 
 
 def _centred_in(frame: Rect, inside: Block) -> Block:

@@ -4,6 +4,7 @@ Subtrees are rigid and packed by their contours (Reingold and Tilford, 1981). Av
 one from the right spaces the small subtrees between large ones evenly (Kennedy, 1996).
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,6 +21,9 @@ class _Contour:
     rights: list[float]
     shift: float = 0.0
 
+    def copy(self) -> "_Contour":
+        return _Contour(self.lefts[:], self.rights[:], self.shift)
+
 
 def tidy_centres(parents: Sequence[int | None], breadths: Sequence[float], gap: float) -> list[float]:
     """The centre of each node, with the leftmost edge at 0. Parents must come before their children."""
@@ -27,24 +31,26 @@ def tidy_centres(parents: Sequence[int | None], breadths: Sequence[float], gap: 
     for node, parent in enumerate(parents):
         if parent is not None:
             children[parent].append(node)
-    centres = [0.0] * len(parents)
-    contours: dict[int, _Contour] = {}
+    # Subtrees of one shape are packed once. A shape is a root's breadth, and the numbers of the shapes under it.
+    shapes: dict[tuple[float, tuple[int, ...]], int] = {}
+    shape_of = [0] * len(parents)
     for node in reversed(range(len(parents))):
-        half = breadths[node] / 2
-        if children[node]:
-            below = [contours.pop(child) for child in children[node]]
-            offsets = _offsets(below, gap)
-            for child, offset in zip(children[node], offsets, strict=True):
-                centres[child] = offset
-            contour = contours[node] = _merged(below, offsets)
-            contour.lefts.append(-half - contour.shift)
-            contour.rights.append(half - contour.shift)
-        else:
-            contours[node] = _Contour([-half], [half])
-    centres[0] = -min(contours[0].lefts) - contours[0].shift
-    for node, parent in enumerate(parents):
-        if parent is not None:
-            centres[node] += centres[parent]
+        below = tuple([shape_of[child] for child in children[node]]) if children[node] else ()
+        shape_of[node] = shapes.setdefault((breadths[node], below), len(shapes))
+    uses = Counter([shape for _, below in shapes for shape in below])
+    contours: list[_Contour] = []
+    offsets: list[list[float]] = []
+    for breadth, below in shapes:
+        siblings = [contours[shape].copy() if uses[shape] > 1 else contours[shape] for shape in below]
+        offsets.append(_offsets(siblings, gap) if below else [])
+        contours.append(contour := _merged(siblings, offsets[-1]) if below else _Contour([], []))
+        contour.lefts.append(-breadth / 2 - contour.shift)
+        contour.rights.append(breadth / 2 - contour.shift)
+    centres = [-min(contours[-1].lefts) - contours[-1].shift] * len(parents)
+    for node, family in enumerate(children):
+        if family:
+            for child, offset in zip(family, offsets[shape_of[node]], strict=True):
+                centres[child] = centres[node] + offset
     return centres
 
 
