@@ -129,3 +129,21 @@ def test_one_tree_of_a_model_has_true_rates_short_ticks_and_any_feature():
     left = X[:, 0] <= forest.estimators_[0].tree_.threshold[0]
     assert {patch.label for patch in plane.patches} == {f"{y[side].mean():.0%}" for side in (left, ~left)}
     assert all(len(label.text) <= 6 for label in plane.x.labels)
+
+
+def test_a_saved_booster_takes_the_tables_names_for_its_classes_and_plots_the_features_that_matter(tmp_path):
+    from xgboost import XGBClassifier
+
+    X = np.random.default_rng(0).normal(size=(300, 4))
+    codes = (X[:, 3] > 0) + (X[:, 3] > 0) * (X[:, 1] > 0) * 1
+    XGBClassifier(n_estimators=8).fit(X, codes).save_model(tmp_path / "model.json")
+    names = np.array(["zebra", "ant", "moth"])  # not in the order of a label encoder
+    table = {f"f{place}": X[:, place] for place in range(4)} | {"animal": names[codes]}
+    plane = dtviz.regions(tmp_path / "model.json", table).plane
+    assert (plane.x.title, plane.y.title) == ("f1", "f3")
+    assert "0 = zebra, 1 = ant, 2 = moth" in " ".join(plane.notes)
+    assert {dot.color for dot in plane.dots} == {entry.color for entry in plane.legend}
+    with pytest.raises(dtviz.DtvizError, match="do not match the classes"):
+        dtviz.regions(
+            tmp_path / "model.json", table | {"animal": np.where(codes == 2, "a", np.where(X[:, 0] > 0, "b", "c"))}
+        )

@@ -1,6 +1,6 @@
 """How regions and rows are coloured and named: by class, by the rate of one class, or by a number."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +42,9 @@ def goes_by_rate(describer: Describer, table: Table) -> bool:
     return wording.positive is not None and (by_rate or describer.style.positive is not None)
 
 
-def shaded(describer: Describer, table: Table, outputs: Output) -> tuple[CellGrid, NDArray[np.intp], Coloring]:
+def shaded(
+    describer: Describer, table: Table, outputs: Output, classes: Sequence[Label]
+) -> tuple[CellGrid, NDArray[np.intp], Coloring]:
     """A whole model's cells in a few shades, the class of each cell, and the colours. It has too many to label."""
     wording, theme = describer.wording, describer.labeller.theme
     if isinstance(table.target, Numeric):
@@ -53,7 +55,6 @@ def shaded(describer: Describer, table: Table, outputs: Output) -> tuple[CellGri
         coloring = plain._replace(region=lambda output: (plain.region(output)[0], ""))
         explanation = wording.words("regions.model.by_number", target=wording.target)
         return grid, np.zeros_like(grid.region), coloring._replace(explanation=explanation)
-    classes = wording.origin.classes if wording.info.boosted else wording.classes
     colors = theme.class_colors(classes) | {label: parse_color(text) for label, text in wording.chosen_colors.items()}
     ordered, winners = np.sort(outputs, axis=-1), outputs.argmax(axis=-1)
     shades = np.ceil((ordered[..., -1] - ordered[..., :-1].max(axis=-1, initial=0)) * _CLASS_SHADES - 1e-9)

@@ -14,14 +14,14 @@ from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.regions.cells import CellGrid, Intervals, borders, cell_blocks, cell_grid, intervals_of, padded_range
 from dtviz.diagram.regions.coloring import Coloring, coloring_for, goes_by_rate, shaded
-from dtviz.diagram.regions.ensemble import ensemble_outputs
+from dtviz.diagram.regions.ensemble import by_effect, classes_in_table, ensemble_outputs, sampled
 from dtviz.diagram.regions.model import Dot, Patch, Plane, Plateau
 from dtviz.errors import OptionError, TreeError, unknown
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.graphics.colors import mix
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Column, Numeric, Table
-from dtviz.table.values import TIME_KINDS, number_text
+from dtviz.table.values import TIME_KINDS, Label, number_text
 from dtviz.tree.predict import Answers
 from dtviz.tree.splits import split_of
 from dtviz.tree.values import value_of
@@ -38,12 +38,18 @@ def plane_of(
     trees, wording = members or [describer.tree], describer.wording
     if wording.info.boosted and not members:
         raise TreeError("One tree of a booster predicts nothing alone. Name no tree, to plot the whole model.")
-    asked = by_importance(trees)
+    sample = sampled(members, table)
+    asked = by_effect(members, sample) if members else by_importance(describer.tree)
     across, up = chosen_features(asked, table, x, y)
+    if members and up and x is y is None:  # as in the table, so that the plots of several models can be compared
+        place = {name: place for place, name in enumerate(wording.info.features)}
+        across, up = sorted((across, up), key=lambda column: place.get(column.name, 0))
     x_cuts, y_cuts = intervals_of(trees, across), intervals_of(trees, up) if up else None
+    about = model_notes(wording)
     if members:
-        outputs = ensemble_outputs(members, table, x_cuts, y_cuts)
-        grid, bordered, coloring = shaded(describer, table, outputs)
+        classes, about = _model_classes(wording, members, sample)
+        outputs = ensemble_outputs(members, sample, x_cuts, y_cuts)
+        grid, bordered, coloring = shaded(describer, table, outputs, classes)
     else:
         grid = cell_grid(trees[0], table, x_cuts, y_cuts, _shown_rates(describer, table))
         bordered, coloring = grid.region, coloring_for(describer, table, grid.outputs)
@@ -54,12 +60,7 @@ def plane_of(
     heading = printable(describer.style.title or wording.words(f"regions.title_{'two' if up else 'one'}", **names))
     plotted = [across.name, *([up.name] if up else [])]
     prefix = "regions.model" if members else "regions"
-    whole = wording.words("regions.model.whole", model=printable(wording.origin.name or ""), count=len(members))
-    notes = (
-        *([whole] if members else model_notes(wording)),
-        *_on_features(wording, prefix, asked, plotted),
-        *_on_rows(wording, table, known, len(rows)),
-    )
+    notes = (*about, *_on_features(wording, prefix, asked, plotted), *_on_rows(wording, table, known, len(rows)))
 
     if y_cuts is None:
         assert isinstance(table.target, Numeric)
@@ -90,6 +91,17 @@ def plane_of(
         legend_title=wording.target if coloring.legend else "",
         legend=coloring.legend,
     )
+
+
+def _model_classes(wording: Wording, members: Sequence[nx.DiGraph], table: Table) -> tuple[Sequence[Label], list[str]]:
+    """A whole model's classes as the table has them, and the notes that say what is plotted."""
+    notes = [wording.words("regions.model.whole", model=printable(wording.origin.name or ""), count=len(members))]
+    own = wording.origin.classes if wording.info.boosted else wording.classes
+    if table.is_regression or not set(own).isdisjoint(table.classes.values):
+        return own, notes
+    classes = classes_in_table(members, table)
+    pairs = wording.some([f"{code} = {wording.outcome(name)}" for code, name in zip(own, classes, strict=True)], 8)
+    return classes, [*notes, wording.words("regions.model.matched", pairs=pairs)]
 
 
 def _shown_rates(describer: Describer, table: Table) -> Callable[[Node], NDArray[np.float64]] | None:
@@ -177,7 +189,11 @@ def _on_features(wording: Wording, prefix: str, asked: Sequence[str], plotted: S
     if unasked := [wording.name(name) for name in plotted if name not in asked]:
         yield wording.words(f"{prefix}.unasked", features=wording.join(unasked, "or"))
     if others := [wording.name(name) for name in asked if name not in plotted]:
-        yield wording.words(f"{prefix}.others", count=len(others), features=wording.some(others, 6))
+        yield wording.words(
+            f"{prefix}.others",
+            count=len(others),
+            features=wording.some(others, 6) if others[6:] else wording.listing(others),
+        )
 
 
 def _on_rows(wording: Wording, table: Table, known: NDArray[np.intp], dots: int) -> Iterator[str]:
@@ -209,16 +225,11 @@ def chosen_features(asked: Sequence[str], table: Table, x: str | None, y: str | 
     return across, None if steps else columns[ranked[0] if y is None else y]
 
 
-def by_importance(trees: Sequence[nx.DiGraph]) -> list[str]:
-    """The features that the trees ask about, by their total gain, or else by how often, and then from the top down."""
-    gains: dict[str, tuple[float, int]] = {}
-    for tree in trees:
-        for node, _ in sorted(preorder(tree), key=lambda visit: visit[1]):
-            if not is_leaf(tree, node):
-                split = split_of(tree, node)
-                gain, times = gains.get(split.feature, (0, 0))
-                gains[split.feature] = (
-                    gain + (split.gain or 0) * (value_of(tree, node).size or 0),
-                    times + bool(trees[1:]),
-                )
+def by_importance(tree: nx.DiGraph) -> list[str]:
+    """The features that a tree asks about, by their total gain, and then from the top down."""
+    gains: dict[str, float] = {}
+    for node, _ in sorted(preorder(tree), key=lambda visit: visit[1]):
+        if not is_leaf(tree, node):
+            split = split_of(tree, node)
+            gains[split.feature] = gains.get(split.feature, 0) + (split.gain or 0) * (value_of(tree, node).size or 0)
     return sorted(gains, key=gains.__getitem__, reverse=True)
