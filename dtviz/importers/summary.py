@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import networkx as nx
 import numpy as np
@@ -13,11 +13,13 @@ from dtviz.errors import OptionError, TableError, TreeError, quoted, unknown
 from dtviz.importers.fitted.names import spelt_as_in
 from dtviz.importers.fitted.tree import as_label
 from dtviz.importers.sklearn.pipeline import unwrap
+from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import USUALLY_MISSING, GivenColumns, columns_of, is_array, is_pair, spelling
+from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.sampling import hold_out
-from dtviz.learn.training import train
+from dtviz.learn.training import Learner
 from dtviz.table.cells import free_name
 from dtviz.table.inference.distinct import as_text
 from dtviz.table.inference.identifiers import named_as_identifier
@@ -26,6 +28,7 @@ from dtviz.table.notes import counted, log, quoted_list
 from dtviz.table.read import read_table
 from dtviz.table.readers.frames import raw_column
 from dtviz.table.values import Label
+from dtviz.tree.algorithms import CART
 from dtviz.tree.builder import set_info, set_value
 from dtviz.tree.info import default_positive, info_of
 from dtviz.tree.origin import Origin, with_origin
@@ -61,7 +64,9 @@ def summarize(
     answers = _ask(model, data, target, positive, namer)
     grown, held = hold_out(answers.table, holdout, options.seed)
     grown_on, held_out = grown.of(answers.table), held.of(answers.table)
-    tree = train(grown_on, options).tree
+    cart = algorithm_named(CART.name, options, grown_on)
+    growth = replace(cart.growth, splitter=replace(cast(TwoWaySplitter, cart.growth.splitter), for_reading=True))
+    tree = Learner(replace(cart, growth=growth), options).train(grown_on).tree
     if answers.outcomes is not None:
         _add_observed(tree, grown_on, answers.outcomes[grown.rows])
     origin = Origin("summary", name=type(unwrap(model)[1]).__name__, held_out=held_out.samples)

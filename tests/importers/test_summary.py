@@ -166,3 +166,12 @@ def test_boosters_without_scikit_learns_interface():
 def test_refusals(model, data, options, message):
     with pytest.raises(dtviz.DtvizError, match=message):
         dtviz.summarize(model, data, **options)
+
+
+def test_its_cuts_are_round():
+    class Model:
+        def predict(self, rows):
+            return 1.0 * (rows["x"] > 40)
+
+    tree = dtviz.summarize(Model(), pd.DataFrame({"x": np.random.default_rng(0).uniform(0, 100, 60)}))
+    assert [edge["value"] for edge in tree[0].values()] == [40, 40]
