@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
+from itertools import pairwise
 from math import isfinite
 from numbers import Real
 from typing import Any, Self
@@ -18,7 +19,9 @@ from dtviz.importers.outline import SETTINGS, outline_tree
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.thresholds import round_threshold
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.outlines import KIND_NAMES, Completer, no_such_value, value_like
+from dtviz.learn.outline_phrases import value_like
+from dtviz.learn.outlines import KIND_NAMES, Completer, no_such_value
+from dtviz.learn.recount import Subtree
 from dtviz.learn.training import learn
 from dtviz.learn.working.scoring import Candidate, NodeWorking
 from dtviz.options import given_options
@@ -31,10 +34,11 @@ from dtviz.tree.schema import check_tree, plain
 from dtviz.tree.splits import BranchTest, Split, branches_of, feature_of, is_stale, reason_of
 from dtviz.tree.thresholds import shortest_form
 from dtviz.tree.values import has_own_answer
-from dtviz.tree.walk import Node, is_leaf
+from dtviz.tree.walk import Node, is_leaf, path_to
 
 # Rounding a cut moves no more than this share of its node's rows to the other side.
 _MOVED_BY_ROUNDING = 0.01
+_RECENT_NODES = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +47,8 @@ class Steering:
 
     _tree: nx.DiGraph = field(repr=False)
     _completer: Completer = field(repr=False)
+    # The nodes last looked at, by the tests above them. Later steps share it, since most leave a node its rows.
+    _recent: dict[str, tuple[Array, NodeWorking]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of_table(cls, completer: Completer) -> Self:
@@ -98,11 +104,11 @@ class Steering:
 
     def rows(self, node: int = 0) -> Array:
         """The places in `table` of the rows that reach a node."""
-        return self._reach(node)[0]
+        return self.working(node).rows
 
     def working(self, node: int = 0) -> NodeWorking:
         """The rows of a node as the algorithm sees them, to score any split of them."""
-        return self._completer.working(*self._reach(node))
+        return self._reach(node)[1]
 
     def candidates(self, node: int = 0) -> list[Candidate]:
         """The best split on each column that can divide a node, best first. Each has `feature`, `gain` and `tests`."""
@@ -114,13 +120,13 @@ class Steering:
         If the node already asks about that column, what is under its branches is kept.
         """
         column, tree = self._completer.column(feature), copy_of(self._tree)
-        reached = self._reach(node)
-        tests = self._completer.best_tests(column, *reached) if at is None else _tests_at(column, at)
+        working = self.working(node)
+        tests = self._completer.best_tests(column, working) if at is None else _tests_at(column, at)
         is_moved = not is_leaf(tree, node) and feature_of(tree, node) == column.name
         children = _corresponding(column, branches_of(tree, node) if is_moved else {}, tests)
         self._forget(tree, node)
         set_question(tree, node, Split(column.name, chosen=True), list(zip(tests, children, strict=True)))
-        return self._finished(tree)
+        return self._finished(tree, node)
 
     def tried(self, working: NodeWorking, feature: str, at: Any) -> Candidate:
         """Scores the split that `split` would make of a node's `working`, without making it."""
@@ -154,7 +160,7 @@ class Steering:
                     ops = {child: "<=" if test.is_upper_bound else ">" for child, test in tests.items()}
                     set_branches(tree, node, {each: tests[each]._replace(op=ops[each], value=cut) for each in tests})
         self._forget(tree, 0)
-        return self._finished(tree)
+        return self._finished(tree, 0)
 
     def _stated_options(self) -> dict[str, Any]:
         return {name: getattr(self.options, name) for name in given_options(self.options) if name in SETTINGS}
@@ -163,7 +169,7 @@ class Steering:
         tree = copy_of(self._tree)
         forget_figures(tree, lambda _: False, self._checked(node))
         set_question(tree, node, reason, [])
-        return self._finished(tree)
+        return self._finished(tree, node)
 
     def _forget(self, tree: nx.DiGraph, node: Node) -> None:
         """Other rows will come this way, so only the answers that the user typed still hold."""
@@ -174,11 +180,22 @@ class Steering:
             node,
         )
 
-    def _finished(self, tree: nx.DiGraph) -> Self:
-        return replace(self, _tree=self._completer.complete(tree))
+    def _finished(self, tree: nx.DiGraph, changed: int) -> Self:
+        shares, working = self._reach(changed)
+        return replace(self, _tree=self._completer.complete(tree, Subtree(changed, working.rows, shares)))
 
-    def _reach(self, node: int) -> tuple[Array, Array]:
-        return Router(self._tree, self.table.columns, len(self.table)).reach(self._checked(node))
+    def _reach(self, node: int) -> tuple[Array, NodeWorking]:
+        """The part of each of a node's rows that reaches it, and its working."""
+        tree, recent = self._tree, self._recent
+        path = pairwise(path_to(tree, self._checked(node)))
+        key = repr([_turn(tree, parent, child) for parent, child in path])
+        if (found := recent.pop(key, None)) is None:
+            rows, shares = Router(tree, self.table.columns, len(self.table)).reach(node)
+            found = shares, self._completer.working(rows, shares)
+        recent[key] = found
+        if len(recent) > _RECENT_NODES:
+            del recent[next(iter(recent))]
+        return found
 
     def _checked(self, node: Any) -> int:
         if node not in self._tree:
@@ -187,6 +204,13 @@ class Steering:
                 "A drawing with show='ids' labels them."
             )
         return node
+
+
+def _turn(tree: nx.DiGraph, parent: Node, child: Node) -> tuple[Any, ...]:
+    """All that decides which of a parent's rows go on to a child."""
+    tests = branches_of(tree, parent)
+    stated = [(test.op, test.value, test.missing) for test in tests.values()]
+    return feature_of(tree, parent), stated, list(tests).index(child)
 
 
 def _tests_at(column: Column, at: Any) -> list[BranchTest]:

@@ -14,7 +14,7 @@ import networkx as nx
 
 from dtviz.errors import DtvizError, TreeError, quoted, unknown
 from dtviz.importers.branch_keys import read_keys, read_question
-from dtviz.importers.indented import Line, indented_lines, split_indent
+from dtviz.importers.indented import Line, indented_lines, nested_lines, split_indent
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.inference.numbers import MULTIPLIERS, is_unit
 from dtviz.table.values import Kind, Label
@@ -37,21 +37,25 @@ _QUOTED = re.compile(r'(?<![^\s,，、:：>→=≠\[【?？])(?:"(?:[^"\\]|\\.)*
 _PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "、【】。\u3000≦≧⩽⩾\ue000", ",[]. ≤≥≤≥_"
 )
-_ARROW = re.compile(r"(?:--?|—{1,2}|–)>|[→⟶➔➜⇒]")
-# The colon of 9:30 is the last resort.
-_COLONS = (re.compile(r"(?<![0-9]):|:(?![0-5][0-9])"), re.compile(":"))
+_ARROW = re.compile(r"(?:--?|—{1,2}|–)[>》]|[→⟶➔➜⇒]")
+# What serves in a line without an arrow, the likeliest first. The colon of 9:30 is the last resort.
+_STAND_INS = tuple(map(re.compile, [r"(?<![0-9]):|:(?![0-5][0-9])", r"(?<!^)==?>|- >", ":"]))
 _COMMENT = re.compile(r"^#|^```|\s#(\s|$)")
 _NOTE = re.compile(r"\[([^\[\]]*)\]$")
 _NAME = re.compile(f"(?<!{_QUOTE}){_QUOTE}++$")
 _DOTS = re.compile(r"\.{3,}|[…⋯]+")
 _ELSE = re.compile(r"(?i)else|otherwise|否则|其余")
+_YES, _NO = re.compile("(?i)yes|y|true|是"), re.compile("(?i)no|n|false|否")
 _MISSING = re.compile(r"(?i)(?:^|\sor\s|,\s?|或)(?:missing|缺失)$")
-_BOUND = re.compile(r"<=|>=|=<|[<>≤≥]|小于等于|大于等于|小于|大于")
-_OPS = {"=<": "<=", "≤": "<=", "≥": ">=", "小于等于": "<=", "大于等于": ">=", "小于": "<", "大于": ">"}
+_BOUND = re.compile(r"<=|>=|=<|=>|[<>≤≥]|[大小]于(?:或?等于)?")
+_OPS = {"=<": "<=", "≤": "<=", "小于等于": "<=", "小于或等于": "<=", "小于": "<"}
+_OPS |= {"=>": ">=", "≥": ">=", "大于等于": ">=", "大于或等于": ">=", "大于": ">"}
 _OPPOSITES = {"<=": ">", ">": "<=", "<": ">=", ">=": "<"}
 _SIGNS = {"<=": "≤", ">=": "≥"}
 # A comma between brackets, as in (0, 5], separates nothing.
 _ITEM = re.compile(r"(?:[(\[][^()\[\]]*+[)\]]|[^,])++")
+# Nor does that of 1,000+, though 100,200 alone is a list.
+_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
 _AMOUNT = re.compile(
     r"([-+]?)([$€£¥₹₩]?)((?:[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)(?:\.[0-9]++)?)"
     rf"({'|'.join(MULTIPLIERS)})?(?![A-Za-z](?<=[Kk].)) ?([^0-9]*+2?)"
@@ -101,7 +105,8 @@ class Typed:
             return self.text[1:-1]
 
     def items(self) -> list["Typed"]:
-        return [part for found in _ITEM.finditer(self.plain) if (part := self[found.start() : found.end()]).text]
+        plain = _THOUSANDS.sub("_", self.plain) if self.plain.strip("0123456789, ") else self.plain
+        return [part for found in _ITEM.finditer(plain) if (part := self[found.start() : found.end()]).text]
 
 
 class _Node(NamedTuple):
@@ -153,13 +158,29 @@ def _settings_and_lines(texts: Sequence[str], source: str) -> tuple[dict[str, Ty
             typed = typed[: comment.start()]
         if typed.text and (numbered or not _read_setting(typed, number, settings)):
             numbered.append((number, indent + typed.text))
-    return settings, indented_lines(numbered, source)
+    return settings, _with_nodes_beside_branches(indented_lines(numbered, source), source)
+
+
+def _with_nodes_beside_branches(lines: list[Line], source: str) -> list[Line]:
+    """A node may stand on a line of its own, under its branch."""
+    joined: list[tuple[int, int, str]] = []
+    depths: list[int] = []
+    for place, line in enumerate(lines):
+        depths.append(0 if line.parent is None else depths[line.parent] + 1)
+        above = lines[line.parent] if line.parent else None
+        if above and above.children == [place] and joined[-1][2] == above.text and not _arrow(Typed.of(line.text)):
+            branch = Typed.of(above.text)
+            if not (arrow := _arrow(branch)) or arrow.end() == len(branch.plain):
+                joined[-1] = (*joined[-1][:2], f"{above.text} {'' if arrow else '-> '}{line.text}")
+                continue
+        joined.append((line.number, depths[-1], line.text))
+    return nested_lines(joined, source)
 
 
 def _read_setting(typed: Typed, number: int, settings: dict[str, Typed]) -> bool:
-    key, colon, _ = typed.plain.partition(":")
+    key, colon, rest = typed.plain.partition(":")
     name = _SETTING_NAMES.get(key.strip().lower())
-    if not colon or (name is None and _node(typed).reason == "grow") or "[" in key:
+    if not colon or (name is None and (not rest or _node(typed).reason == "grow")) or "[" in key:
         return False
     if name is None:
         raise _Problem(number, unknown("setting", key.strip(), SETTINGS) + " A question ends with ?.")
@@ -174,7 +195,7 @@ def _read_setting(typed: Typed, number: int, settings: dict[str, Typed]) -> bool
 def _arrow(typed: Typed) -> re.Match[str] | None:
     """A colon in a note does not count."""
     plain = _NOTE.sub("", typed.plain)
-    return next(filter(None, (pattern.search(plain) for pattern in (_ARROW, *_COLONS))), None)
+    return next(filter(None, (pattern.search(plain) for pattern in (_ARROW, *_STAND_INS))), None)
 
 
 def _node(typed: Typed) -> _Node:
@@ -188,7 +209,7 @@ def _node(typed: Typed) -> _Node:
     if _DOTS.fullmatch(typed.plain):
         return _Node("grow", None, name, note)
     if typed.plain.endswith("?"):
-        return _Node("grow", typed[:-1], name, note)
+        return _Node("grow", typed[: len(typed.plain[:-1].rstrip("= "))], name, note)  # textbooks ask 纹理=?
     return _Node("chosen", typed if typed.text else None, name, note)
 
 
@@ -225,7 +246,7 @@ class _OutlineReader:
         """A line's branch and its node."""
         typed = Typed.of(line.text)
         if line is self._lines[0]:
-            return typed[:0], _node(typed)
+            return typed[:0], _node(typed[:-1] if line.children and typed.plain.endswith(":") else typed)
         if line.parent is None:
             raise _Problem(line.number, "Only the first question stands at the margin. Indent this under its question.")
         if not (arrow := _arrow(typed)) or not arrow.start():
@@ -241,10 +262,11 @@ class _OutlineReader:
                 f"This is indented under line {line.number}, which asks nothing. Indent it less, or ask Column? there.",
             )
         feature, branches = asked.value, [self._branches[child] for child in line.children]
-        reading = read_keys(asked.plain, [each.text for each in branches]) if read_question(asked.plain) else None
-        if reading and reading.feature != asked.plain and reading.kind != "category":  # Age > 30? over yes and no
-            self._note_kind(feature := asked.text[: len(str(reading.feature))], reading.kind)
-            return feature, reading.tests
+        if (reading := read_question(asked.plain)) and (answers := _yes_and_no(branches)):  # Age > 30?
+            feature = asked.text[: len(str(reading.feature))]
+            if reading.kind != "category":
+                self._note_kind(feature, reading.kind)
+            return feature, [reading.tests[not each] for each in answers]
         numbers = [self._lines[child].number for child in line.children]
         return feature, self._tests(feature, branches, numbers)
 
@@ -256,7 +278,7 @@ class _OutlineReader:
                 raise _Problem(numbers[places[1]], f"Line {numbers[places[0]]} takes {what} too. Keep it on one line.")
         stated = {place: each for place, each in enumerate(known) if each.text and place not in rest}
         # Among other categories, <=30 is one too.
-        if stated and all(_BOUND.match(each.plain) for each in stated.values()):
+        if stated and all(_is_one_bound(each.plain) for each in stated.values()):
             tests = self._sides(feature, stated, rest, numbers)
         else:
             tests = _groups(stated, rest, numbers)
@@ -371,6 +393,17 @@ class _OutlineReader:
             steered=True,
             outline=source,
         )
+
+
+def _is_one_bound(text: str) -> bool:
+    return bool(_BOUND.match(text)) and len(_BOUND.findall(text)) == 1
+
+
+def _yes_and_no(branches: list[Typed]) -> list[bool]:
+    """Whether each of two branches says yes. Empty unless one does, and the other says no or else."""
+    answers = [bool(_YES.fullmatch(each.plain)) for each in branches]
+    denials = sum(bool(_NO.fullmatch(each.plain) or _ELSE.fullmatch(each.plain)) for each in branches)
+    return answers if len(answers) == 2 and sum(answers) == denials == 1 else []
 
 
 def _as_numbers(test: BranchTest) -> BranchTest:

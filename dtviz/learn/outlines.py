@@ -1,6 +1,7 @@
 """Finishing a user's tree on a table: checking its columns and values, growing its open parts, and counting it."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf, isinf
@@ -17,7 +18,8 @@ from dtviz.learn.given_data import GivenColumns, spelling
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.nodes import OTHER, is_pooled
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.recount import recounted
+from dtviz.learn.outline_phrases import BranchError, read_phrases, value_like
+from dtviz.learn.recount import Subtree, recounted
 from dtviz.learn.training import Learner, tree_info
 from dtviz.learn.working.scoring import NodeWorking, branches_taken, node_working
 from dtviz.options import option_text, pick
@@ -28,11 +30,11 @@ from dtviz.table.options import ReadOptions
 from dtviz.table.read import read_table
 from dtviz.table.values import Kind, Label
 from dtviz.tree.algorithms import traits_named
-from dtviz.tree.builder import TreeBuilder
+from dtviz.tree.builder import TreeBuilder, copy_of
 from dtviz.tree.info import TreeInfo, classes_of, info_of, stated_options
 from dtviz.tree.splits import BranchTest, Split, branches_of, line_of, name_of, note_of, reason_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, value_of
-from dtviz.tree.walk import Node, is_leaf, root_of
+from dtviz.tree.walk import Node, is_leaf, preorder, root_of
 
 # The cuts of one kind can be used on a column of another that has the same name here.
 KIND_NAMES = {
@@ -80,7 +82,7 @@ def _read_table(tree: nx.DiGraph, data: Any, options: dict[str, Any]) -> Table:
             tests = branches_of(tree, node).values()
             if any(test.is_threshold for test in tests) and not given.holds_categories(name):
                 roles["numeric"][name] = None
-            elif any(test.categories for test in tests) and not _are_symbols(tests):
+            elif any(test.categories for test in tests) and (not info.outline or _are_values(tests, given, name)):
                 roles["categorical"][name] = None
     if info.is_regression and not info.boosted:
         roles["numeric"][target or given.names[-1]] = None
@@ -145,11 +147,17 @@ class Completer:
             raise TreeError(f"Column {left_out} was left out. To use it, give {option_text('keep', left_out.name)}.")
         raise TreeError(unknown("column", name, self.table.columns))
 
-    def complete(self, tree: nx.DiGraph) -> nx.DiGraph:
-        """A counted copy, numbered afresh. The answers and gains that the tree has are kept."""
+    def complete(self, tree: nx.DiGraph, changed: Subtree | None = None) -> nx.DiGraph:
+        """A counted copy, numbered afresh. The answers and gains that the tree has are kept.
+
+        With `changed`, the rest of the tree is counted already, and numbered depth first.
+        """
+        tree = copy_of(tree) if info_of(tree).outline else tree  # its phrases are read in place
         builder, asked, guided = TreeBuilder(), dict[str, None](), False
         value = MeanValue if self.table.is_regression else ClassValue
-        stack = [_Place(tree, root_of(tree), np.arange(len(self.table)), np.ones(len(self.table)))]
+        top, rows, shares = changed or Subtree.whole(tree, self.table)
+        counted_already = set(tree) - {node for node, _ in preorder(tree, top)}
+        stack = [_Place(tree, root_of(tree), rows, shares)]
         while stack:
             place = stack.pop()
             source, node = place.tree, place.node
@@ -157,21 +165,30 @@ class Completer:
                 builder.add(value(), "chosen", place.parent, place.test)
                 continue
             labels = name_of(source, node), note_of(source, node)
-            if reason_of(source, node) == "grow" and split_of(source, node).feature is None and len(place.rows):
-                source = self._grown(place)
-                place = place._replace(tree=source, node=(node := root_of(source)))
-            try:
-                question, branches = self._question(place)
-                answer = self._answer(source, node)
-            except TreeError as error:
-                raise _error(source, getattr(error, "node", node), str(error)) from None
-            added = builder.add(value(prediction=answer), question, place.parent, place.test, *labels)
+            if source is tree and node in counted_already:
+                question = reason_of(tree, node) or split_of(tree, node)
+                added = builder.add(value_of(tree, node), question, place.parent, place.test, *labels)
+                below = [
+                    _Place(tree, child, rows, shares, place.depth + 1, added, test)
+                    for child, test in branches_of(tree, node).items()
+                ]
+            else:
+                if reason_of(source, node) == "grow" and split_of(source, node).feature is None and len(place.rows):
+                    source = self._grown(place)
+                    place = place._replace(tree=source, node=(node := root_of(source)))
+                try:
+                    question, branches = self._question(place)
+                    answer = self._answer(source, node)
+                except TreeError as error:
+                    raise _error(source, getattr(error, "node", node), str(error)) from None
+                added = builder.add(value(prediction=answer), question, place.parent, place.test, *labels)
+                below = self._divided(place, added, question.feature, branches) if isinstance(question, Split) else []
             if isinstance(question, Split):
                 asked[question.feature] = None
                 guided = guided or (not question.chosen and info_of(source).guided)
-                stack += reversed(self._divided(place, added, question.feature, branches))
+            stack += reversed(below)
         info = replace(self._info(info_of(tree), list(asked)), guided=guided)
-        return recounted(builder.build(info), self.table)
+        return recounted(builder.build(info), self.table, changed)
 
     def _grown(self, place: _Place) -> nx.DiGraph:
         learner, table = self.learner, self.encoded.table.take(place.rows)
@@ -190,18 +207,22 @@ class Completer:
             return "empty" if reason == "grow" else reason or "chosen", []
         column = self.column(split.feature)
         if is_leaf(tree, node):
-            return Split(column.name, chosen=True), [(test, None) for test in self.best_tests(column, *place[2:4])]
+            best = self.best_tests(column, self.working(place.rows, place.shares))
+            return Split(column.name, chosen=True), [(test, None) for test in best]
+        if line_of(tree, node):
+            read_phrases(tree, node, column.take(place.rows))
         branches = branches_of(tree, node)
         tests = [_in_terms_of(column, tree, node, child, test) for child, test in branches.items()]
         _check_overlap(tests, list(branches))
         if line_of(tree, node):
             self._check_all_taken(column.take(place.rows), tests)
-        tests = self.with_missing_side(column, tests, self.working(place.rows, place.shares))
+        if not any(test.missing for test in tests):
+            tests = self.with_missing_side(column, tests, self.working(place.rows, place.shares))
         return split._replace(feature=column.name), list(zip(tests, branches, strict=True))
 
-    def best_tests(self, column: Column, rows: Array, shares: Array) -> Sequence[BranchTest]:
+    def best_tests(self, column: Column, working: NodeWorking) -> Sequence[BranchTest]:
         """The algorithm's own split of some rows on one column."""
-        if not len(rows) or not (tests := self.working(rows, shares).candidate(column.name).tests):
+        if not len(rows := working.rows) or not (tests := working.candidate(column.name).tests):
             raise TreeError(
                 f"No split on {quoted(column.name)} divides the {counted(len(rows), 'row')} here well enough. "
                 "Choose another column, or say where to cut it."
@@ -225,13 +246,16 @@ class Completer:
 
     def with_missing_side(self, column: Column, tests: list[BranchTest], working: NodeWorking) -> list[BranchTest]:
         """CART sends missing values down the best branch or, where it has met none, down the largest."""
-        if not self.learner.algorithm.traits.two_way or any(test.missing for test in tests):
+        if not self.learner.algorithm.traits.two_way:
             return tests
 
-        def taking(side: int) -> list[BranchTest]:
-            return [test._replace(missing=each == side) for each, test in enumerate(tests)]
+        here = column.take(working.rows)
+        any_missing = bool(here.missing.any())
 
-        if (here := column.take(working.rows)).missing.any():
+        def taking(side: int) -> list[BranchTest]:
+            return [test._replace(missing=each == side, missing_seen=any_missing) for each, test in enumerate(tests)]
+
+        if any_missing:
             return max(map(taking, range(len(tests))), key=lambda each: working.split(column.name, each).gain)
         places = branches_taken(here, tests)
         return taking(int(np.bincount(places[places >= 0], working.weights[places >= 0], len(tests)).argmax()))
@@ -239,22 +263,26 @@ class Completer:
     def _divided(
         self, place: _Place, node: int, feature: str, branches: list[tuple[BranchTest, Node | None]]
     ) -> list[_Place]:
-        column, sizes = self.table.columns[feature].take(place.rows), self.working(place.rows, place.shares).weights
+        column = self.table.columns[feature].take(place.rows)
         places = branches_taken(column, [test for test, _ in branches])
-        known = np.bincount(places[places >= 0], sizes[places >= 0], len(branches))
-        blended = column.missing & (places < 0)
+        parts = [places == side for side in range(len(branches))]
+        if (blended := column.missing & (places < 0)).any():
+            sizes = self.working(place.rows, place.shares).weights
+            known = np.array([sizes[part].sum() for part in parts])
+            parts = [part + blended * share for part, share in zip(parts, known / (known.sum() or 1), strict=True)]
         below = []
-        for side, (test, child) in enumerate(branches):
-            shares = place.shares * ((places == side) + blended * (known[side] / (known.sum() or 1)))
-            below.append(
-                _Place(place.tree, child, place.rows[shares > 0], shares[shares > 0], place.depth + 1, node, test)
-            )
+        for part, (test, child) in zip(parts, branches, strict=True):
+            own = np.flatnonzero(part)
+            shares = place.shares[own] * part[own]
+            below.append(_Place(place.tree, child, place.rows[own], shares, place.depth + 1, node, test))
         return below
 
     def _answer(self, tree: nx.DiGraph, node: Node) -> Any:
         answer, target = value_of(tree, node).prediction, self.table.target
         if answer is None:
             return None
+        if line_of(tree, node) and isinstance(answer, str) and _like(answer.partition("=")[0].strip(), [target.name]):
+            answer = answer.partition("=")[2].strip() or answer  # play = yes
         if isinstance(target, Numeric):
             try:
                 return float(answer)
@@ -268,30 +296,25 @@ class Completer:
         return label
 
     def _info(self, given: TreeInfo, asked: list[str]) -> TreeInfo:
-        info, columns = tree_info(self.table, self.learner.algorithm), self.encoded.table.columns
-        categories = {
-            name: [column.values[code] for code in column.order or range(len(column.values))]
-            for name in asked
-            if isinstance(column := columns[name], Categorical)
-        }
+        info = naming_categories(tree_info(self.table, self.learner.algorithm), self.encoded.table, asked)
         typed = {_like(name, asked): unit for name, unit in given.reading.get("shown_units", {}).items()}
         units = {name: unit for name, unit in typed.items() if name} | info.reading.get("shown_units", {})
         return replace(
             info,
-            categories={name: [each for each in values if each is not OTHER] for name, values in categories.items()},
-            pooled=[name for name in asked if is_pooled(columns[name])],
             reading={**info.reading, "shown_units": units} if units else info.reading,
             skewed=given.skewed or info.skewed,
             steered=True,
         )
 
 
-class _BranchError(TreeError):
-    """A fault in the branch that leads to `node`."""
-
-    def __init__(self, node: Node, message: str) -> None:
-        super().__init__(message)
-        self.node = node
+def naming_categories(info: TreeInfo, table: Table, features: Iterable[str]) -> TreeInfo:
+    """A tree's info with the categories of these features, so that a branch can be worded by those that it takes."""
+    columns = [column for name in features if isinstance(column := table.columns[name], Categorical)]
+    categories = {}
+    for column in columns:
+        ordered = (column.values[code] for code in column.order or range(len(column.values)))
+        categories[column.name] = [value for value in ordered if value is not OTHER]
+    return replace(info, categories=categories, pooled=[column.name for column in columns if is_pooled(column)])
 
 
 def _error(tree: nx.DiGraph, node: Node, message: str) -> TreeError:
@@ -307,13 +330,13 @@ def _in_terms_of(column: Column, tree: nx.DiGraph, node: Node, child: Node, test
         if KIND_NAMES[kind] != KIND_NAMES[column.kind] and not (isinf(test.value) and isinstance(column, Numeric)):
             holds = KIND_NAMES[column.kind]
             advice = "List its values, in double quotes if they start with < or >" if holds == "categories" else ""
-            raise _BranchError(child, f"Column {name} holds {holds}. {advice or 'Cut it at one of those'}.")
+            raise BranchError(child, f"Column {name} holds {holds}. {advice or 'Cut it at one of those'}.")
         if (kind, column.kind) == ("date", "datetime") and test.op in ("<=", ">"):  # the whole of that day
             return test._replace(op="<" if test.is_upper_bound else ">=", value=test.value + 1)
         return test
     if isinstance(column, Numeric):
         if any(isinstance(each, str) for each in test.categories):
-            raise _BranchError(
+            raise BranchError(
                 child, f"Column {name} is cut at a number or a date, as in <= 12, and {quoted(test.value)} is none."
             )
         if any(each.categories for each in branches_of(tree, node).values()):
@@ -322,7 +345,7 @@ def _in_terms_of(column: Column, tree: nx.DiGraph, node: Node, child: Node, test
     values = [value_like(each, column.values) for each in test.categories]
     if None in values and line_of(tree, child) and not test.negated:
         lacking = test.categories[values.index(None)]
-        raise _BranchError(child, no_such_value(column, lacking))
+        raise BranchError(child, no_such_value(column, lacking))
     spelt = [own if value is None else value for value, own in zip(values, test.categories, strict=True)]
     return test._replace(value=spelt if test.op in ("in", "not in") else spelt[0])
 
@@ -341,12 +364,13 @@ def _check_overlap(tests: list[BranchTest], children: list[Node]) -> None:
     for test, child in zip(tests, children, strict=True):
         for value in () if test.negated else test.categories:
             if owners.setdefault(value, child) != child:
-                raise _BranchError(child, f"Two branches overlap: both take {quoted(value)}. Give it to one.")
+                raise BranchError(child, f"Two branches overlap: both take {quoted(value)}. Give it to one.")
 
 
-def _are_symbols(tests: Any) -> bool:
-    """Whether the branches are the sides of a cut such as t1, which is no value of a table."""
-    return all(str(test.value)[:2] in ("≤ ", "> ", "< ", "≥ ") for test in tests)
+def _are_values(tests: Iterable[BranchTest], given: GivenColumns, name: str) -> bool:
+    """Whether branches list codes or a column's own values, and not bands such as 18-29, or a symbol such as t1."""
+    listed = {spelling(value) for test in tests for value in test.categories}
+    return all(re.fullmatch(r"-?[0-9.]+", each) for each in listed) or listed <= given.spellings(name)
 
 
 def _like(name: object, names: Sequence[str]) -> str | None:
@@ -355,10 +379,3 @@ def _like(name: object, names: Sequence[str]) -> str | None:
         return None if name is None else str(name)
     alike = [each for each in names if name_key(each).removesuffix("?") == name_key(str(name))]
     return alike[0] if len(alike) == 1 else None
-
-
-def value_like(value: Label, values: Sequence[Label]) -> Label | None:
-    if value in values:
-        return values[values.index(value)]
-    exact = [each for each in values if str(each) == str(value)]
-    return next(iter(exact or [each for each in values if spelling(each) == spelling(value)]), None)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import isclose, sqrt
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -49,7 +50,19 @@ def _agree(stated: NodeValue, counted: NodeValue) -> bool:
     return all(old is not None and isclose(old, new or 0, rel_tol=1e-6, abs_tol=1e-12) for old, new in pairs)
 
 
-def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
+class Subtree(NamedTuple):
+    """A node and all under it, with the rows that reach it and the part of each that does."""
+
+    top: Node
+    rows: Array
+    shares: Array
+
+    @classmethod
+    def whole(cls, tree: nx.DiGraph, table: Table) -> "Subtree":
+        return cls(root_of(tree), np.arange(len(table)), np.ones(len(table)))
+
+
+def recounted(tree: nx.DiGraph, table: Table, only: Subtree | None = None) -> nx.DiGraph:
     """A copy whose nodes describe the table's rows. What the tree predicts, and any gain that it states, are kept."""
     info, counted = info_of(tree), copy_of(tree)
     classes = [] if table.is_regression else list(dict.fromkeys([*classes_of(tree), *table.classes.values]))
@@ -62,9 +75,9 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
         parts = {child: taken.get(child, _NO_ROWS) for child in tree.successors(node)}
         return {child: (*part, summary.value(*part)) for child, part in parts.items()}
 
-    everything = np.arange(len(table)), np.ones(len(table))
-    reached = {root_of(tree): (*everything, summary.value(*everything))}
-    for node, _ in preorder(tree):
+    top, rows, shares = only or Subtree.whole(tree, table)
+    reached = {top: (rows, shares, summary.value(rows, shares))}
+    for node, _ in preorder(tree, top):
         rows, shares, value = reached.pop(node)
         if value.prediction is None and (parent := parent_of(tree, node)) is not None:  # no row comes this way
             value.prediction = value_of(counted, parent).prediction
@@ -76,7 +89,7 @@ def recounted(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
         missing, named = column.missing, info.categories.get(split.feature)
         set_branches(counted, node, {child: _as_seen(test, column, missing, named) for child, test in tests.items()})
         placed = ~missing | any(test.missing for test in tests.values())
-        children = divide(node, rows[placed], shares[placed])
+        children = divide(node, rows, shares) if placed.all() else divide(node, rows[placed], shares[placed])
         branches = [branch for _, _, branch in children.values()]
         if not placed.all():
             # Missing values that no branch takes are shared by the weight of the known rows, so those are set first.

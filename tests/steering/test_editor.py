@@ -3,6 +3,7 @@
 import random
 import re
 import sqlite3
+from collections import Counter
 from contextlib import closing, suppress
 from datetime import date
 
@@ -103,13 +104,14 @@ def test_after_random_steps_all_figures_are_counts_and_all_outputs_agree(kind, s
     assert [model["predict"](row) for row in frame.to_dict("records")] == pytest.approx(answers_of(predicted))
     with closing(sqlite3.connect(":memory:")) as database:
         frame.to_sql("data", database)
-        assert [row[-1] for row in database.execute(dtviz.to_sql(tree))] == predicted.leaves
+        leaf = -2 if any(name for _, name in tree.nodes(data="name")) else -1  # a group's name comes last
+        assert [row[leaf] for row in database.execute(dtviz.to_sql(tree))] == predicted.leaves
     picture = dtviz.to_text(tree, layout="cards", show="samples", merge=False, lang="en")
     shown = [float(size) for size in re.findall(r"\bn = ([\d.]+)", picture)]
     assert shown == pytest.approx([node["samples"] for node in tree.nodes.values()], abs=0.051)
     for replayed in (editor.with_outline(editor.outline).tree, dtviz.from_outline(editor.outline, frame)):
         assert dtviz.predict(replayed, frame).outputs == pytest.approx(predicted.outputs)
-        assert [node.get("name") for node in replayed.nodes.values()] == [n.get("name") for n in tree.nodes.values()]
+        assert Counter(dict(replayed.nodes(data="name")).values()) == Counter(dict(tree.nodes(data="name")).values())
 
 
 def test_candidates_are_the_textbooks():

@@ -34,6 +34,9 @@ def test_the_plain_form_is_written_back_as_typed():
         "outlook?\n outlook = sunny -> humidity?\n  humidity <= 75 -> yes\n  Humidity > 75 -> no\n"
         " overcast, rainy -> yes",
         "outlook?\n sunny -> humidity <= 75?\n  yes -> yes\n  no -> no\n overcast, rainy -> yes",
+        "outlook:\n sunny => humidity <= 75?\n  Y - > yes\n  else => no\n overcast, rainy -》 yes",
+        "outlook=?\n sunny -> humidity＝？\n  小于或等于75 -> yes\n  大于75 -> no\n overcast, rainy -> yes",
+        "outlook?\n sunny\n  humidity?\n   <= 75:\n    yes\n   > 75\n    no\n overcast, rainy ->\n  yes",
     ],
 )
 def test_ways_to_type_it(text):
@@ -82,6 +85,63 @@ def test_a_column_may_be_both_matched_and_cut():
         exec(dtviz.to_python(tree), model := {})
         assert dtviz.predict(tree, rows).classes == [model["predict"]({"x": x}) for x in rows["x"]] == rows["y"]
         assert "0 →" in dtviz.to_text(tree)
+
+
+@pytest.mark.parametrize(
+    ("branches", "expected"),
+    [
+        ("under 30; 30 or more", "aabbbb"),
+        ("at most 30 years; over 30 years", "aaabbb"),
+        ("< 18; 18-30; 31 to 60; 61+", "abbccd"),
+        ("61+; 18–60; other", "cbbbba"),
+        ("under 18; over 60; else", "accccb"),
+        ("<= 18; (18, 45]; > 45", "aabbcc"),
+        ("< 18; 18 <= age < 45; >= 45", "abbccc"),
+        ("<= 18; > 18 and <= 45; > 45", "aabbcc"),
+        ("5; 6-1,000", "abbbbb"),
+        ("30岁以下; 30岁以上", "aabbbb"),
+        ("18岁以下; 18～45岁; 45岁以上", "abbbcc"),
+        ("不超过30; 超过30", "aaabbb"),
+        ("0.001万以下; 0.001-0.005万; 0.005万以上", "abbbcc"),
+    ],
+)
+def test_on_a_column_of_numbers_phrases_are_bands(branches, expected):
+    rows = {"age": [5, 18, 30, 45, 60, 61], "y": list("pqpqpq")}
+    lines = [f' {branch} -> "{name}"' for branch, name in zip(branches.split("; "), "abcd", strict=False)]
+    tree = dtviz.from_outline("\n".join(["age?", *lines]), rows)
+    assert "".join(name_of(tree, leaf) for leaf in dtviz.predict(tree, rows).leaves) == expected
+
+
+@pytest.mark.parametrize(("last", "name"), [("18+ or missing -> 'b'", "b"), ("18+ -> 'b'\n missing -> 'c'", "c")])
+def test_a_band_may_take_missing_values(last, name):
+    rows = {"age": [5, 6, 7, 12, 30, None], "y": list("pqpqpq")}
+    tree = dtviz.from_outline(f"age?\n under 10 ->\n 10-17 ->\n {last}".replace("'", '"'), rows)
+    assert [name_of(tree, leaf) for leaf in dtviz.predict(tree, rows).leaves[3:]] == [None, "b", name]
+
+
+def test_a_phrase_that_is_a_value_of_its_column_stays_one():
+    rows = {"age": ["Under 18", "18+", "other", "18+"], "y": list("pqpq")}
+    tree = dtviz.from_outline("age?\n under 18 ->\n 18+ ->\n Other ->", rows)
+    assert list(dtviz.to_dict(tree)["age"]) == ["Under 18", "18+", "other"]
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("outlook?\n sunny or Rainy -> play = no\n other -> yes", [10, 4]),
+        ("outlook?\n 'sunny' ->\n not sunny ->", [5, 9]),
+        ("outlook?\n sunny或overcast：\n 其他：", [9, 5]),
+        ("outlook = sunny?\n yes ->\n no ->", [5, 9]),
+        ("windy?\n yes ->\n no ->", [6, 8]),
+    ],
+)
+def test_a_table_explains_phrases_about_its_categories(text, sizes):
+    tree = dtviz.from_outline(text, "weather-numeric")
+    assert [tree.nodes[leaf]["samples"] for leaf in leaves_of(tree)] == sizes
+
+
+def test_else_is_written_last():
+    assert dtviz.to_outline(dtviz.from_outline("a?\n else -> p\n x -> q")) == "a?\n  x -> q\n  else -> p\n"
 
 
 def test_bands_among_categories_are_categories():
@@ -191,6 +251,10 @@ def test_growing_names_no_rare_value():
         ("outlook?\n <= 3 ->\n > 3 ->", "line 2: Column 'outlook' holds categories"),
         ("humidity?\n <= t1 ->\n > t1 ->", "line 2: Column 'humidity' is cut at a number"),
         ("humidity?\n <= 2024-01-01 ->\n else ->", "line 2: Column 'humidity' holds numbers"),
+        ("humidity?\n 60-80 ->\n 80-99 ->", "line 3: The bands '60-80' and '80-99' overlap"),
+        ("humidity?\n under 80 ->\n over 80 ->", "line 1: No band takes 2 rows"),
+        ("humidity?\n 70-80 ->\n else ->", "line 1: No band takes 8 rows.* one gap"),
+        ("humidity?\n under 1 million ->\n else ->", "line 2: Column 'humidity' is cut at a number"),
         ("play?", "line 1: 'play' is the target"),
     ],
 )
@@ -218,7 +282,8 @@ def test_a_tree_predicts_alike_after_an_outline(kind, seed):
     ends = [place for place, leaf in enumerate(case.predicted.leaves) if leaf is not None and is_leaf(case.tree, leaf)]
     assert len(ends) > len(case.rows) / 3
     assert [answers_of(again)[place] for place in ends] == [answers_of(case.predicted)[place] for place in ends]
-    assert [again.leaves[place] for place in ends] == [case.predicted.leaves[place] for place in ends]
+    pairs = {(again.leaves[place], case.predicted.leaves[place]) for place in ends}
+    assert len(pairs) == len(dict(pairs)) == len({leaf for _, leaf in pairs})  # the same groups, however numbered
     assert dtviz.to_outline(dtviz.from_outline(dtviz.to_outline(typed))) == dtviz.to_outline(typed)
 
 

@@ -15,7 +15,7 @@ from dtviz.tree.schema import plain
 from dtviz.tree.splits import BranchTest, branches_of, name_of, note_of, reason_of, split_of
 from dtviz.tree.thresholds import threshold_text
 from dtviz.tree.values import has_own_answer, value_of
-from dtviz.tree.walk import Node, is_leaf, preorder
+from dtviz.tree.walk import Node, is_leaf, root_of
 
 # Words, with only the punctuation that means nothing in an outline. Anything else is put in quotes.
 _BARE = re.compile(r"(?:\w|-(?=[0-9]))(?:[\w./%+&'()-]| (?! ))*+(?<! )")
@@ -34,8 +34,12 @@ def outline_text(tree: nx.DiGraph, options: Mapping[str, str], has_table: bool =
     info, branches = info_of(tree), dict[Node, str]()
     reading = Conventions.from_plain(info.reading)
     lines = [f"{key}: {value}" for key, value in _settings(tree, reading, options, has_table) if value]
-    for node, depth in preorder(tree):
-        branches |= _branches(tree, node, info, reading, has_table)
+    stack = [(root_of(tree), 0)]
+    while stack:
+        node, depth = stack.pop()
+        branches |= (below := _branches(tree, node, info, reading, has_table))
+        else_last = sorted(below, key=lambda child: below[child] in ("else", "else or missing"))
+        stack += [(child, depth + 1) for child in reversed(else_last)]
         text = _node(tree, node, info, has_table)
         lines.append(f"{'  ' * depth}{branches[node]} -> {text}".rstrip() if depth else text or '""')
     return "".join(f"{line}\n" for line in lines)
