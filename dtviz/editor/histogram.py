@@ -1,7 +1,6 @@
 """A numeric column among a node's rows: its bars, its axis, and the gain at each cut."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -34,12 +33,13 @@ class Histogram:
 
     def __init__(self, node: RowSet, column: Numeric) -> None:
         numbers = column.numbers[node.rows]
-        self._rows, self._numbers, self._kind = node.part(~np.isnan(numbers)), numbers[~np.isnan(numbers)], column.kind
+        known = ~np.isnan(numbers)
+        self._rows, self._numbers, self._kind = node.part(known), numbers[known], column.kind
         least, most = (self._numbers.min().item(), self._numbers.max().item()) if len(self._numbers) else (0, 0)
         low, high = np.quantile(self._numbers, [_TAIL, 1 - _TAIL]).tolist() if most > least else (least, least + 1)
         if not 0 < high - low < (most - least) / 1.5 and most > least:
             low, high = least, most
-        finest = 1 if (self._numbers % 1 == 0).all() else 0
+        finest = 1 if (self._numbers == np.rint(self._numbers)).all() else 0
         self.step = max(_round_length(high - low, _MOST_STOPS, self._kind), finest)
         width = max(_round_length(high - low, _MOST_BARS, self._kind), finest)
         first = ceil(low / width) - 1 if width == finest else floor(low / width)
@@ -64,15 +64,14 @@ class Histogram:
         kind = "date" if self._kind == "datetime" and length >= 1 else self._kind
         return [(number, f"{number:,.12g}" if kind == "number" else number_text(number, kind)) for number in numbers]
 
-    def gains(self, candidate: Candidate) -> list[tuple[float, float]]:
-        """Each cut with what it takes off the algorithm's impurity. Of very many, the best of each stretch."""
-        if (curve := candidate.curve) is None:
+    def gains(self, candidate: Candidate, best: float | None) -> list[tuple[float, float]]:
+        """Evenly spread cuts and the `best`, each with what it takes off the algorithm's impurity."""
+        spread = np.linspace(self.low, self.high, _MOST_POINTS)
+        if (curve := candidate.curve_at(spread if best is None else np.append(spread, best))) is None:
             return []
         node = candidate.node
         gains = node.impurity(node.criterion) - curve.scores if node.criterion in LOWEST_WINS else curve.scores
-        bounds = np.searchsorted(curve.cuts, np.linspace(self.low, self.high, _MOST_POINTS)).tolist()
-        best = [start + int(gains[start:end].argmax()) for start, end in pairwise(bounds) if end > start]
-        return list(zip(curve.cuts[best].tolist(), gains[best].tolist(), strict=True))
+        return list(zip(curve.cuts.tolist(), gains.tolist(), strict=True))
 
 
 def places_by_key(keys: Array, count: int) -> list[Array]:

@@ -62,9 +62,8 @@ class NodePanel:
         if not isinstance(column, Categorical) or not isinstance(at, list):
             return at
         codes = [code for group in at for code in (group if isinstance(group, list) else [None])]
-        if not all(type(code) is int and 0 <= code < len(column.values) for code in codes) or len(set(codes)) < len(
-            codes
-        ):
+        are_known = all(type(code) is int and 0 <= code < len(column.values) for code in codes)
+        if not are_known or len(set(codes)) < len(codes):
             raise OptionError("Those are not this column's values. Load the page again.")
         groups = [[column.values[code] for code in group] for group in at]
         rest = next((group for group in groups if any(value is OTHER for value in group)), None)
@@ -77,14 +76,7 @@ class NodePanel:
         most = max((each.merit for each in ranked), default=0)
         records = []
         for candidate in ranked:
-            tests, sides = candidate.tests, self._sides(candidate)
-            # Of two groups of categories, the one that is named comes first.
-            place = int(len(tests) == 2 and tests[0].negated)
-            text = (
-                self._branch_text(candidate, place)
-                if len(tests) == 2
-                else self._words("editor.branches", count=len(tests))
-            )
+            (text, place), sides = self._summary(candidate), self._sides(candidate)
             sides = sides[::-1] if place else sides
             records.append(
                 {
@@ -98,6 +90,16 @@ class NodePanel:
                 }
             )
         return records
+
+    def _summary(self, candidate: Candidate) -> tuple[str, int]:
+        """A split in a few words, and the branch that they describe: the lower side, or that with fewer values."""
+        tests, place = candidate.tests, 0
+        if len(tests) != 2:
+            return self._words("editor.branches", count=len(tests)), place
+        if isinstance(candidate.column, Categorical):
+            listed = [self._wording.branch_values(candidate.feature, test, self._above) for test in tests]
+            place = min((0, 1), key=lambda each: (listed[each][1], len(listed[each][0]), tests[each].negated))
+        return self._branch_text(candidate, place), place
 
     def _sides(self, candidate: Candidate) -> list[str]:
         """The figure of each branch that has rows. Rates and means come from sums that the scoring has made."""
@@ -150,9 +152,11 @@ class NodePanel:
             for low, high, rows in histogram.bars()
         ]
         # The best split may only part the missing values from the rest, and then it has no curve.
-        any_cut = self._editor.tried(self._working, feature, histogram.low)
+        best = self._working.candidate(feature)
+        any_cut = best if best.threshold is not None else self._editor.tried(self._working, feature, histogram.low)
         chart = {"low": histogram.low, "high": histogram.high, "step": histogram.step, "ticks": histogram.ticks()}
-        return part | chart | {"bins": bars, "curve": histogram.gains(any_cut)}
+        marked = {} if best.threshold is None else {"best": [best.threshold, number_text(best.threshold, column.kind)]}
+        return part | chart | {"bins": bars, "curve": histogram.gains(any_cut, best.threshold)} | marked
 
     def _trial(self, candidate: Candidate, at: Any = None) -> Part:
         """Branches of categories keep the order of `at`, so that they do not change places under the user's hand."""
@@ -164,6 +168,8 @@ class NodePanel:
         if isinstance(column, Categorical):
             for branch, categories in zip(branches, self._categories(candidate, column), strict=True):
                 branch["categories"] = categories
+                if len(categories) == 1 and categories[0]["rows"] == branch["rows"]:
+                    branch["text"] = categories[0]["text"]
             branches = [branch for branch in branches if branch["categories"]]
             places = {code: place for place, group in enumerate(at if isinstance(at, list) else ()) for code in group}
             branches.sort(key=lambda branch: places.get(branch["categories"][0]["code"], 0))
@@ -177,6 +183,7 @@ class NodePanel:
             "cut": cut,
             "cutText": None if cut is None else number_text(cut, column.kind),
             "verdict": self._wording.join(verdict, "facts"),
+            "isMove": self._current is not None and self._current.feature == candidate.feature,
             "isCurrent": self._current is not None and _is_same_split(candidate, self._current),
         }
 

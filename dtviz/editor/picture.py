@@ -14,7 +14,10 @@ from dtviz.export.html.pictures import boxes_as_drawn
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import flatten
+from dtviz.learn.outlines import naming_categories
 from dtviz.steering import Steering
+from dtviz.tree.builder import set_info
+from dtviz.tree.info import info_of
 from dtviz.tree.splits import feature_of, split_of
 from dtviz.tree.walk import Node, path_to
 
@@ -28,6 +31,10 @@ class Picture:
 
     def __init__(self, editor: Steering, style: Style, fonts: Fonts) -> None:
         tree, view = editor.tree, View(merge=False)
+        table = editor.working().table  # the panel words splits on columns that the tree does not ask about
+        set_info(tree, naming_categories(info_of(tree), table, table.columns))
+        # A finding takes more lines or fewer after each step, which would move the rows under the pointer.
+        style = replace(style, title=style.title or "")
         if not style.layout and layout_for(tree, style, view) == "table":
             style = replace(style, layout="outline")
         self._drawing = Drawing(

@@ -18,10 +18,14 @@ from dtviz.tree.walk import leaves_of
 
 
 class Unseen(NamedTuple):
-    """Rows that no tree is grown on. `name` is their file's, and is empty if they were held out of the table."""
+    """Rows that no tree is grown on. `name` is their file's, and is empty if they were held out of the table.
+
+    Those of a tree that was made earlier are only `perhaps_seen`: it may have been grown on the whole table.
+    """
 
     table: Table
     name: str = ""
+    perhaps_seen: bool = False
 
 
 class Scores:
@@ -35,11 +39,8 @@ class Scores:
         self._known: WeakKeyDictionary[Steering, float] = WeakKeyDictionary()
 
     def rows_used(self) -> list[str]:
-        held_out = self._unseen and not self._unseen.name
-        held = (
-            [self._words("editor.held_back", rows=self._rows(self._unseen.table))] if self._unseen and held_out else []
-        )
-        return [self._rows(self._table), *held]
+        held = [] if self._unseen is None or self._unseen.name else [self._rows(self._unseen.table)]
+        return [self._rows(self._table), *(self._words("editor.held_back", rows=rows) for rows in held)]
 
     def of(self, editor: Steering, before: Steering | None) -> list[dict[str, Any]]:
         words, score, name = self._words, self._score_of(editor), self._words(f"editor.{self._kind}")
@@ -47,6 +48,7 @@ class Scores:
             label = words("editor.on_training", score=name)
         else:
             key = "editor.on_test" if self._unseen.name else "editor.on_held_out"
+            key += "_late" * self._unseen.perhaps_seen
             label = words(key, score=name, rows=self._rows(self._unseen.table), name=self._unseen.name)
         leaves, automatic = self._automatic
         # Of the figures as shown, so that the sum is true to the last digit.

@@ -39,6 +39,10 @@ class EditorServer(ThreadingHTTPServer):
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # HTTPServer would also look up the host's name, which can take seconds
 
+    def serve_forever(self, poll_interval: float = 0.5) -> None:
+        self.reply_to({"action": "open"})  # the first page's counting is done while the browser starts
+        super().serve_forever(poll_interval)
+
     @property
     def url(self) -> str:
         return f"http://{_LOOPBACK}:{self.server_address[1]}/?token={self.token}"

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,8 @@ from dtviz.tree.walk import is_leaf
 Reply = dict[str, Any]
 
 _STEPS = ("split", "collapse", "grow", "name", "round", "text", "undo", "redo", "reload")
-_QUESTIONS = ("open", "watch", "redraw", "choose", "try", "export")
+_QUESTIONS = ("open", "watch", "redraw", "score", "choose", "try", "export")
+_HELD_OUT = "# Made without the rows of "
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,21 @@ class Message:
 
 
 class OutlineFile:
-    """The file that each step is saved to, and what it held when we last read or wrote it."""
+    """The file that each step is saved to, and what it held when we last read or wrote it.
+
+    The comments at its top are kept. One of them may record the rows that its tree was made without.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.known = self.read()
+        self._held_out = ""
+
+    def hold_out(self, options: str, is_new_tree: bool) -> bool:
+        """Whether the tree has never met the rows that these options hold out. If so, the file will record that."""
+        record = f"{_HELD_OUT}{options}"
+        self._held_out = record if is_new_tree or record in (self.known or "").splitlines() else ""
+        return bool(self._held_out)
 
     def read(self) -> str | None:
         return read_text(self.path) if self.path.exists() else None
@@ -71,6 +83,9 @@ class OutlineFile:
         return self.read() not in (self.known, None)
 
     def write(self, text: str) -> None:
+        top = takewhile(lambda line: line.startswith("#"), (self.known or "").splitlines())
+        comments = [*(line for line in top if not line.startswith(_HELD_OUT)), self._held_out]
+        text = "".join(f"{line}\n" for line in comments if line) + text
         write_files({self.path: text.encode("utf-8", "replace")})
         self.known = self.read()
 
@@ -127,6 +142,8 @@ class Session:
                 return self._whole_page(message)
             case "redraw":
                 return {"tree": self._tree_part(message)}
+            case "score":
+                return {"scores": self._scores.of(self.editor, self._history[self._place - 1] if self._place else None)}
             case "choose":
                 return self._panel_of(message.node).parts(message.feature)
             case "try":
@@ -188,12 +205,10 @@ class Session:
     def _tree_part(self, message: Message) -> Reply:
         picture, wording = self._picture, self._picture.describer.wording
         saved = self.words("editor.saved", file=self.file.path.name) if self.file else ""
-        before = self._history[self._place - 1] if self._place else None
         return {
             "revision": self._revision,
             "name": self.name,
             "facts": wording.join(filter(None, [wording.target, *self._scores.rows_used(), saved]), "facts"),
-            "scores": self._scores.of(self.editor, before),
             "outline": self.editor.outline,
             "isTyped": message.action == "text",
             "canUndo": self._place > 0,

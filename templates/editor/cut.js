@@ -42,16 +42,23 @@ class CutChooser {
   }
 
   curve() {
-    const { curve } = this.column;
+    const { curve, best } = this.column;
     if (!curve.length) return [];
-    const [bottom, [bestCut, most]] = [CHART.bars + CHART.axis + CHART.curve, curve.reduce((best, each) => (each[1] > best[1] ? each : best))];
+    const [bottom, [bestCut, most]] = [CHART.bars + CHART.axis + CHART.curve, curve.reduce((top, each) => (each[1] > top[1] ? each : top))];
     const points = curve.map(([cut, gain]) => `${this.x(cut)} ${bottom - (gain / (most || 1)) * (CHART.curve - 18)}`);
     const isLeft = this.x(bestCut) > CHART.width / 2;
     return [
       svgElement("path", { class: "floor", d: `M${CHART.margin} ${bottom}H${CHART.width - CHART.margin}` }),
       svgElement("path", { class: "curve", d: `M${points.join("L")}h0.01` }),
       svgElement("text", { class: "curve-name", x: isLeft ? CHART.margin : CHART.width - CHART.margin, y: bottom - CHART.curve + 12, "text-anchor": isLeft ? "start" : "end" }, words.gain_at_each_cut),
+      ...(best ? this.peak(this.x(best[0]), bottom - CHART.curve + 18, best[1]) : []),
     ];
+  }
+
+  peak(x, y, text) {
+    const isLeft = x < CHART.width / 2;
+    const label = { class: "curve-name", x: x + (isLeft ? 7 : -7), y: y - 6, "text-anchor": isLeft ? "start" : "end" };
+    return [svgElement("circle", { class: "peak", cx: x, cy: y, r: 3.5 }), svgElement("text", label, filled(words.best, { cut: text }))];
   }
 
   listen(onApply) {

@@ -18,6 +18,7 @@ class EditorPage {
     // The last keeps JupyterLab's own shortcuts away.
     setAttributes(this.root, { lang: setup.lang, style: setup.colors, "data-lm-suppress-shortcuts": true });
     this.root.addEventListener("keydown", (event) => this.onKey(event));
+    this.root.addEventListener("pointerdown", ({ target }) => this.menu.contains(target) || (this.menu.open = false));
     parent.append(this.root);
     this.ask("open");
     new ResizeObserver(() => this.onResize()).observe(this.picture.frame);
@@ -39,7 +40,14 @@ class EditorPage {
     this.applyText = button("apply", words.apply, () => this.ask("text", { text: this.outline.value }), "primary");
     this.dropText = button("discard", words.discard, () => this.setText(this.savedText));
     this.outline.addEventListener("input", () => this.setText(this.outline.value));
-    this.outline.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.applyText.click());
+    this.outline.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      if (event.ctrlKey || event.metaKey) return this.applyText.click();
+      // A new line keeps the indent, and goes under a question. Only execCommand keeps the field's own undo.
+      const line = this.outline.value.slice(0, this.outline.selectionStart).split("\n").at(-1);
+      document.execCommand("insertText", false, `\n${line.match(/^\s*/)[0]}${/[?？]\s*$/.test(line) ? "  " : ""}`);
+    });
     this.text = element("div", "panel text", this.outline, element("p", "hint", words.text_help), element("div", "apply", this.dropText, this.applyText));
     this.text.hidden = true;
     return this.text;
@@ -53,6 +61,13 @@ class EditorPage {
   setText(text) {
     if (this.outline.value !== text) this.outline.value = text;
     this.applyText.disabled = this.dropText.disabled = text === this.savedText;
+  }
+
+  selectLine(number) {
+    const lines = this.outline.value.split("\n");
+    const end = lines.slice(0, number).join("\n").length;
+    this.outline.focus();
+    this.outline.setSelectionRange(end - (lines[number - 1] ?? "").trimStart().length, end);
   }
 
   onKey(event) {
@@ -123,32 +138,43 @@ class EditorPage {
       return this.notify(reply.conflict, "", button("reload", words.reload, () => this.ask("reload")), keep);
     }
     if (reply.problem || reply.note) this.notify(reply.problem ?? reply.note, reply.problem ? "" : "quiet");
-    else if (wasStopped || !["watch", "redraw", "try"].includes(action)) this.notify("");
+    else if (wasStopped || !["watch", "redraw", "score", "try"].includes(action)) this.notify("");
+    const faultyLine = action === "text" && reply.problem?.match(/, line (\d+):/);
+    if (faultyLine) this.selectLine(Number(faultyLine[1]));
     this.show(reply, message);
+    // Scoring reads every row, so the picture does not wait for it.
+    if (reply.tree) await this.exchange("score");
   }
 
-  show({ tree, node, column, trial, file }, message) {
+  show({ tree, scores, node, column, trial, file }, message) {
     if (tree) this.showTree(tree, message);
+    if (scores) this.showScores(scores);
     if (node) {
       Object.assign(this.chosen, { node: node.id, feature: column?.feature ?? null, at: null });
       this.picture.mark(node.id);
-      this.node.style.setProperty("--sides", `min(${Math.max(Math.min(node.sidesTitle.length * 0.9, 16), 8, ...node.candidates.map(({ sides }) => sides.length)) * 7.6}px, 38%)`);
+      this.node.style.setProperty("--sides", `min(${Math.max(Math.min(node.sidesTitle.length, 17), 8, ...node.candidates.map(({ sides }) => sides.length)) * 7.6}px, 38%)`);
       redraw(this.node, ...nodeHeading(this, node), ...candidateList(this, node, this.chosen.feature));
-      const pressed = this.node.querySelector('[aria-pressed="true"]');
-      if (pressed) scrollWithin(pressed.parentElement, pressed);
       this.column.show(column);
     }
     if (trial) {
       if (!node && !trial.problem) this.chosen.at = message.at;
       this.column.showTrial(trial, node ? null : message.at);
     }
+    // Last, since the list has only the height that the column leaves it.
+    const pressed = node && this.node.querySelector('[aria-pressed="true"]');
+    if (pressed) scrollWithin(pressed.parentElement, pressed);
     if (file) download(file.name, new Blob([Uint8Array.from(atob(file.content), (each) => each.charCodeAt(0))]));
   }
 
+  showScores(scores) {
+    redraw(this.scores, ...scores.map(({ label, value, trend }) => element("div", trend, element("dt", "", label), element("dd", "", value))));
+    this.scores.classList.remove("outdated");
+  }
+
   showTree(tree, message) {
+    if (tree.revision !== this.chosen.revision) this.scores.classList.add("outdated");
     [this.chosen.revision, this.room] = [tree.revision, message.room];
     redraw(this.title, element("h1", "", tree.name), element("span", "", tree.facts));
-    redraw(this.scores, ...tree.scores.map(({ label, value, trend }) => element("div", trend, element("dt", "", label), element("dd", "", value))));
     [this.undo.disabled, this.redo.disabled] = [!tree.canUndo, !tree.canRedo];
     // Typing that has not been applied is never thrown away.
     const isDraft = this.savedText !== undefined && this.outline.value !== this.savedText && !tree.isTyped;

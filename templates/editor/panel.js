@@ -1,5 +1,7 @@
 // The panel beside the picture: the chosen node, the ways to split it, and one of those in detail.
 
+const DRAGGED = "application/x-dtviz-category";
+
 function nodeHeading(page, node) {
   const name = withAttributes(element("input"), { name: "name", placeholder: words.name_hint, "aria-label": words.name, autocomplete: "off", value: node.name });
   name.addEventListener("change", () => page.ask("name", { text: name.value, node: node.id }));
@@ -33,16 +35,16 @@ function candidateList(page, node, feature) {
   ];
 }
 
-// For each branch: its rate and rows, and under it any categories, which move to the branch above or below.
+// For each branch: its rate and rows, and under it any categories, which are dragged to another or moved by arrows.
 function branchList(page, { branches, at }) {
+  function move(code, to) {
+    const groups = [...at, []].map((group) => group.filter((each) => each !== code));
+    groups[to].push(code);
+    page.tryAt(groups.filter((group) => group.length));
+  }
   function mover(category, from, by) {
-    const move = () => {
-      const groups = [...at, []].map((group) => group.filter((code) => code !== category.code));
-      groups[from + by].push(category.code);
-      page.tryAt(groups.filter((group) => group.length));
-    };
     const label = filled(by < 0 ? words.move_up : from === at.length - 1 ? words.move_new : words.move_down, { value: category.text });
-    const made = withAttributes(button(`move ${category.code} ${by}`, by < 0 ? "↑" : "↓", move), { "aria-label": label, title: label });
+    const made = withAttributes(button(`move ${category.code} ${by}`, by < 0 ? "↑" : "↓", () => move(category.code, from + by)), { "aria-label": label, title: label });
     made.disabled = from + by < 0 || (at[from].length === 1 && (at.length === 2 || from + by === at.length));
     return made;
   }
@@ -50,10 +52,24 @@ function branchList(page, { branches, at }) {
   return branches.map((branch, place) => {
     const { categories = [] } = branch;
     const movers = (category) => element("span", "movers", mover(category, place, -1), mover(category, place, 1));
-    // A branch of one category needs no second line, unless missing values join it.
-    if (categories.length === 1 && categories[0].rows === branch.rows) return element("div", "branch", line("total", branch.text, branch, movers(categories[0])));
+    const movable = (className, text, category) => {
+      const made = withAttributes(line(className, text, category, movers(category)), { draggable: true });
+      made.ondragstart = ({ dataTransfer }) => dataTransfer.setData(DRAGGED, category.code);
+      return made;
+    };
     const spacer = categories.length ? [element("span", "movers")] : [];
-    return element("div", "branch", line("total", branch.text, branch, ...spacer), ...categories.map((each) => line("category", each.text, each, movers(each))));
+    // A branch of one category needs no second line, unless missing values join it.
+    const isSingle = categories.length === 1 && categories[0].rows === branch.rows;
+    const lines = isSingle ? [movable("total", branch.text, categories[0])] : [line("total", branch.text, branch, ...spacer), ...categories.map((each) => movable("category", each.text, each))];
+    const made = element("div", "branch", ...lines);
+    made.ondragover = ({ dataTransfer }) => !dataTransfer.types.includes(DRAGGED);
+    made.ondrop = ({ dataTransfer }) => {
+      const code = Number(dataTransfer.getData(DRAGGED));
+      // Some value must stay in a second branch.
+      if (at.some((group, other) => other !== place && group.some((each) => each !== code))) move(code, place);
+      return false;
+    };
+    return made;
   });
 }
 
@@ -76,7 +92,7 @@ class ColumnPanel {
   // `asked` is what the user gave for it, if anything.
   showTrial(trial, asked) {
     this.apply.disabled = Boolean(trial.problem) || trial.isCurrent;
-    this.apply.textContent = trial.isCurrent ? words.is_current : words.split;
+    this.apply.textContent = trial.isCurrent ? words.is_current : !trial.isMove ? words.split : this.chooser ? words.move_cut : words.regroup;
     this.verdict.textContent = trial.problem ?? trial.verdict;
     this.verdict.classList.toggle("problem", Boolean(trial.problem));
     this.branches.classList.toggle("outdated", Boolean(trial.problem));

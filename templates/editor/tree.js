@@ -1,6 +1,6 @@
 // dtviz's own picture, with a target over each node for the mouse, a finger and the keyboard.
 
-const PIXELS_PER_POINT = { least: 1, most: 1.5 };
+const PIXELS_PER_POINT = { least: 1, most: 1.6, mostForCards: 2.2 };
 // Beside a row, for the tag on a split that the user chose.
 const GUTTER_POINTS = 26;
 
@@ -39,7 +39,9 @@ class TreePicture {
     const padding = 2 * parseFloat(getComputedStyle(this.frame).paddingLeft) + 1;
     // Rows scroll like a page. Cards are better seen whole.
     const fitted = Math.min((this.frame.clientWidth - padding) / width, this.inRows ? Infinity : (this.frame.clientHeight - padding) / height);
-    this.svg.style.width = `${width * clamp(fitted, PIXELS_PER_POINT.least, PIXELS_PER_POINT.most)}px`;
+    this.svg.style.width = `${width * clamp(fitted, PIXELS_PER_POINT.least, this.inRows ? PIXELS_PER_POINT.most : PIXELS_PER_POINT.mostForCards)}px`;
+    // Rows keep their left edge as the tree changes.
+    this.svg.style.marginLeft = this.inRows ? 0 : "";
     const shapes = new Map([...this.svg.querySelectorAll('[data-role="node"]')].map((shape) => [Number(shape.dataset.key), shape]));
     const [whole, rects] = [this.svg.getBoundingClientRect(), this.boxes.map(({ node }) => shapes.get(node).getBoundingClientRect())];
     const tags = [];

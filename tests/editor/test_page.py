@@ -173,6 +173,16 @@ def test_a_regression_tree_is_steered_by_dragging_and_moving_and_scored_on_a_tes
     assert f"<= {cut:g} ->" in (tmp_path / "mass.tree").read_text()
 
 
+def test_a_category_is_dragged_to_another_branch_and_each_is_named(serve, visit):
+    rows = pd.read_csv(telco := reference("data/telco.csv"))
+    tab = visit(serve(telco, "--max-depth", "0", "-o", "churn.tree"))
+    assert tab.texts(".asks")[0] == "Contract Month-to-month" == f"Contract {tab.texts('.total > span')[0]}"
+    tab.page.locator(".category", has_text="One year").drag_to(tab.page.locator(".branch").first)
+    shorter, longest = rows[rows["Contract"] != "Two year"], rows[rows["Contract"] == "Two year"]
+    assert (tab.texts(".total .badge"), tab.texts(".total .rows")) == (rates(shorter, longest), sizes(shorter, longest))
+    assert "missing" not in tab.texts(".branches")[0]
+
+
 def test_a_class_grows_the_watermelons_tree_with_the_keyboard(serve, visit):
     tab = visit(serve("watermelon", "--algorithm", "id3", "-o", "瓜.tree"))
     tree = tab.page.get_by_role("tree")
@@ -196,6 +206,9 @@ def test_the_outline_is_edited_as_text_and_a_mistake_keeps_the_typing(serve, vis
     tab.page.fill("textarea", typed := "humidity?\n  hihg -> ...\n  else ->\n")
     tab.press("Apply")
     assert "line 2" in tab.texts(".notice")[0] and tab.page.input_value("textarea") == typed
+    assert (
+        tab.page.locator("textarea").evaluate("t => t.value.slice(t.selectionStart, t.selectionEnd)") == "hihg -> ..."
+    )
     assert (tmp_path / "w.tree").read_text() == saved
     tab.page.fill("textarea", typed.replace("hihg", "high"))
     tab.press("Apply")
@@ -227,7 +240,7 @@ def test_hostile_labels_stay_text(serve, visit, tmp_path):
     assert tab.texts(".candidates strong") == [column] and tab.texts("h1") == ["<t>.csv"]
     assert labels[0] in tab.texts(".category > span")
     tab.page.get_by_role("button", name=f"Move {labels[0]} to").and_(tab.page.locator(":enabled")).first.click()
-    tab.press("Split here")
+    tab.press("Regroup")
     tab.choose(1)
     tab.type("name", labels[0])
     assert tab.page.input_value('[name="name"]') == labels[0] and tab.texts(".notice") == [""]

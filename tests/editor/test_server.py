@@ -93,6 +93,26 @@ def test_the_same_command_goes_on_from_its_file(serve, tmp_path):
     assert "Going on from the tree in w.tree" in program.stop() and (tmp_path / "w.tree").read_text() == typed
 
 
+def test_rows_are_called_held_out_only_if_the_tree_was_made_without_them(serve, tmp_path):
+    def label(*options):
+        client = Client(program := serve("iris", "-o", "i.tree", *options))
+        found = client.ask("score")["scores"][1]["label"]
+        client.ask("name", text=str(len(labels)))
+        program.stop()
+        return found
+
+    labels = []
+    for options in (["--holdout", "0.2"], ["--holdout", "0.2"], [], ["--holdout", "0.2"]):
+        labels.append(label(*options))
+    assert labels[:2] == ["Accuracy on 30 rows held out"] * 2 and "may have seen" in labels[3]
+
+
+def test_the_comments_at_the_top_of_the_file_are_kept(serve, tmp_path):
+    (tmp_path / "w.tree").write_text("# Agreed with sales\nwindy?\n")
+    Client(serve("w.tree", "--data", "weather")).ask("name", node=1, text="Calm")
+    assert (saved := (tmp_path / "w.tree").read_text()).startswith("# Agreed with sales\n") and "Calm" in saved
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

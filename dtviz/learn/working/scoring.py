@@ -363,17 +363,24 @@ class Candidate:
     @cached_property
     def curve(self) -> Curve | None:
         """The score of each cut of a numeric feature."""
+        return self.curve_at()
+
+    def curve_at(self, thresholds: Array | None = None) -> Curve | None:
+        """The score of the cuts that these thresholds make, by default of all."""
         if self.threshold is None:
             return None
         node, codes = self.node, self._codes[0]
-        allowed, figures, gains = self._two_way_scores(lambda lines: np.cumsum(lines, axis=0)[:-1])
+        numbers, cuts = node.encoded.numbers(self._place, codes), np.arange(len(codes) - 1)
+        if thresholds is not None:
+            cuts = np.unique(numbers.searchsorted(thresholds, "right") - 1)
+            cuts = cuts[(cuts >= 0) & (cuts < len(codes) - 1)]
+        allowed, figures, gains = self._two_way_scores(lambda lines: np.cumsum(lines, axis=0)[cuts])
         if isinstance(splitter := node.growth.splitter, MultiwaySplitter):
             code_bits = len(node.encoded.distinct_numbers(self._place)).bit_length()
             group = FeatureGroup(slice(self._place, self._place + 1), numeric=True, ordered=True, code_bits=code_bits)
             counted = histogram(node.encoded, group, node.batch)
-            allowed = np.isin(codes[:-1], counted.codes(splitter.allowed_cuts(node.encoded, group, counted).places))
-        numbers = node.encoded.numbers(self._place, codes)
-        lower, upper = numbers[:-1][allowed], numbers[1:][allowed]
+            allowed = np.isin(codes[cuts], counted.codes(splitter.allowed_cuts(node.encoded, group, counted).places))
+        lower, upper = numbers[cuts[allowed]], numbers[cuts[allowed] + 1]
         return Curve(lower / 2 + upper / 2, figures[allowed], gains[allowed], lower, upper)
 
     @cached_property
