@@ -1,6 +1,6 @@
 // dtviz's own picture, with a target over each node for the mouse, a finger and the keyboard.
 
-const PIXELS_PER_POINT = { least: 1, most: 1.6, mostForCards: 2.2 };
+const PIXELS_PER_POINT = { least: 1, most: 1.5, mostForCards: 2.2 };
 // Beside a row, for the tag on a split that the user chose.
 const GUTTER_POINTS = 26;
 
