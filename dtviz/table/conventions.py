@@ -36,8 +36,8 @@ class Conventions:
     # By column: the unit or currency to show with its numbers, and the other spellings of each category.
     shown_units: Mapping[str, str] = field(default_factory=dict)
     spellings: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
-    # The columns whose numbers had commas between thousands.
-    grouped: Sequence[str] = ()
+    # By column: how its numbers or dates were typed where that was not plain, with 0 for digits, as in $0,0 or 0/00/00.
+    shapes: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # By the name of the feature.
     date_parts: Mapping[str, DatePart] = field(default_factory=dict)
     # The columns that held the rows' counts, weights and groups.
@@ -62,8 +62,10 @@ class Conventions:
 
 def _is_valid(name: str, value: object) -> bool:
     match name, value:
-        case "missing" | "missing_words" | "columns" | "grouped", texts:
+        case "missing" | "missing_words" | "columns", texts:
             return _are_texts(texts)
+        case "shapes", dict() as columns:
+            return all(map(_are_texts, columns.values()))
         case "spellings", dict() as columns:
             return all(isinstance(each, dict) and all(map(_are_texts, each.values())) for each in columns.values())
         case "date_parts", dict() as parts:

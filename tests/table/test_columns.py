@@ -228,3 +228,34 @@ def test_durations_that_may_be_minutes_get_a_note(column, caplog):
     assert "as hours and minutes" not in caplog.text
     column("45:10|59:59|1:02:03")
     assert "For minutes and seconds, write 0:45:10" in caplog.text
+
+
+AS_TYPED = [
+    ("{}年", "7年", "7"),
+    ("{}件", "248件", "248"),
+    ("{}元/平米", "9856元/平米", "9856"),
+    ("USD {}", "USD 3088.5", "3088.5"),
+    ("{} EUR", "12 EUR", "12"),
+    ("R$ {}", "R$ 631", "631"),
+    ("${}", "$-", "0"),
+    ("{}", "256-", "-256"),
+    ("2024年6月{}日 9时05分", "2024年6月2日 2时18分", "2024-06-02 02:18:00"),
+    ("2024/06/{} 1:00:00 AM GMT+8", "2024/06/02 8:51:07 PM GMT+8", "2024-06-02 20:51:07"),
+    ("{}MAR2024", "03MAR2024", "2024-03-03"),
+]
+
+
+@pytest.mark.parametrize(("pattern", "cell", "value"), AS_TYPED)
+def test_amounts_and_dates_as_exports_write_them(column, pattern, cell, value):
+    assert shown(column("|".join([cell, *map(pattern.format, range(13, 20))])))[0] == value
+
+
+@pytest.mark.parametrize("word", ["/", "..", "n.a.", "\\N", "(blank)", "未测", "缺考", "(跳过)"])
+def test_a_mark_for_no_answer_is_missing_among_numbers(column, word):
+    assert column(f"{word}|1.5|7|12").missing.tolist()[:2] == [True, False]
+
+
+def test_odd_answers_in_one_row_of_twelve_do_not_turn_a_target_into_classes(read):
+    heights = [*(f"5'{n}" for n in range(12)), *range(60, 192)]
+    with pytest.raises(dtviz.TableError, match=r"line 2 has .* where a number is expected"):
+        read("|".join(["sex,height", *(f"f,{each}" for each in heights)]))

@@ -139,6 +139,7 @@ def test_a_named_target_must_be_there(file):
 def test_what_is_remembered_is_plain_and_checked(file):
     tree = dtviz.id3(file("w;d;y|1,5;01/15/2024;p|NA;02/15/2024;q|7;03/15/2024;q|2;03/15/2024;q"))
     reading = {"missing_words": ["NA"], "decimal": "comma", "date_orders": {"d": "mdy"}}
+    reading["shapes"] = {"d": ["00/00/0000"], "w": ["0,0"]}
     assert json.loads(json.dumps(tree.graph["reading"])) == tree.graph["reading"] == reading
     tree.graph["reading"] = {"decimal": "dot"}
     with pytest.raises(dtviz.TreeError, match="bad entry, 'decimal'"):

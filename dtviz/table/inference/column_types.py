@@ -45,6 +45,7 @@ _NOTATIONS = {
 }
 # New rows may run this many years past the training table's last two-digit year, if that was in the future.
 _YEARS_TO_COME = 10
+_MOST_SHAPES = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,8 @@ class NumericCandidate:
     has_commas: bool = False
     # Whether most have a unit or a multiplier after them.
     has_suffixes: bool = False
+    # The different texts that fit, where the cells were text.
+    texts: pl.Series | None = None
 
     @property
     def first(self) -> Parsed:
@@ -113,9 +116,19 @@ def _numeric_candidate(
     strays = texts.gather(found.index[stray_rows])
     has_commas = texts.str.contains(",", literal=True).any()
     has_suffixes = bool(first.unit) or are_mostly_multiplied(texts.filter(known))
-    return NumericCandidate(
-        by_row, stray_rows, strays, missing_words, are_codes(texts, found.index), has_commas, has_suffixes
-    )
+    has_codes, fitting = are_codes(texts, found.index), texts.filter(~np.isnan(first.numbers))
+    return NumericCandidate(by_row, stray_rows, strays, missing_words, has_codes, has_commas, has_suffixes, fitting)
+
+
+def _shapes(texts: pl.Series, notation: str) -> list[str]:
+    """Of the texts that a database would not read by itself. Only a date keeps the number of its digits."""
+    if notation in DATE_ORDERS:
+        shapes = texts.filter(~texts.str.contains(r"^\d{4}-\d\d-\d\d(.\d\d:|$)")).str.replace_all(r"\d", "0")
+    else:
+        unusual = texts.cast(pl.Float64, strict=False).is_null()
+        unusual |= texts.str.contains(".", literal=True) & (notation == "comma")
+        shapes = texts.filter(unusual).str.replace_all("[0-9]+", "0").str.replace_all("[０-９]+", "０")
+    return shapes.unique().sort().head(_MOST_SHAPES).to_list()
 
 
 def _agree(one: Parsed, other: Parsed) -> bool:
@@ -256,7 +269,7 @@ class ColumnTypes:
     def conventions(self, numeric_columns: Iterable[str]) -> Conventions:
         """What a tree should remember of these columns, and of the table's missing values."""
         marks, units, shown_units, orders, zones, last_years = set(), {}, {}, {}, {}, {}
-        grouped = []
+        shapes = {}
         for name in filter(self.candidates.__contains__, numeric_columns):
             candidate = self.candidates[name]
             notation, _ = self._notation(name, candidate)
@@ -268,8 +281,8 @@ class ColumnTypes:
             in_doubt = notation == "comma" or candidate.has_commas or self.cells.separator == ";"
             if notation in DECIMAL_MARKS and in_doubt and (differs or len(readings) == 1):
                 marks.add(notation)
-            if notation == "point" and candidate.has_commas:
-                grouped.append(name)
+            if candidate.texts is not None and (typed := _shapes(candidate.texts, notation)):
+                shapes[name] = typed
             if parsed.unit:
                 units[name] = parsed.unit
             if parsed.shown_unit:
@@ -283,7 +296,7 @@ class ColumnTypes:
             missing_words=sorted(self.missing_words),
             keep_case=self.options.keep_case,
             decimal=self.options.decimal or (marks.pop() if len(marks) == 1 else None),
-            grouped=grouped,
+            shapes=shapes,
             units=units,
             shown_units=shown_units,
             date_orders=orders,

@@ -16,7 +16,9 @@ from dtviz.table.inference.numbers import Parsed
 from dtviz.table.values import DAY_MILLISECONDS, EPOCH, Kind
 
 # What follows the hour, in a time or a date.
-_AFTER_HOUR = r"[:：](?P<minute>[0-5][0-9])(?:[:：](?P<second>[0-5][0-9](?:\.[0-9]+)?))?\s?(?P<half>[AaPp]\.?[Mm]\.?)?"
+_AFTER_HOUR = (
+    r"[:：时](?P<minute>[0-5][0-9])(?:[:：分](?P<second>[0-5][0-9](?:\.[0-9]+)?))?[分秒]?\s?(?P<half>[AaPp]\.?[Mm]\.?)?"
+)
 _CHINESE_HALF = r"(?:(?P<chinese_half>[上下]午) ?)?"
 _TIME = rf"^(?P<minus>-)?(?:(?P<days>[0-9]{{1,5}}) days?,? )?{_CHINESE_HALF}(?P<hour>[0-9]{{1,6}}){_AFTER_HOUR}$"
 _DURATION_NAME = re.compile(r"(?i)length|duration|elapsed|spent|taken|wait|delay|时长|時長|[用耗]时|[用耗]時")
@@ -25,9 +27,11 @@ _OFFSET = re.compile(r"([-+])(\d\d):(\d\d)")
 # Spelt out here, because strptime's names follow the locale.
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
-_ZONE = r"(?P<zone>Z|UTC|GMT|(?P<sign>[-+])(?P<zone_hour>[01][0-9]):?(?P<zone_minute>[0-5][0-9])?)"
+_ZONE = r"(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?(?P<sign>[-+])(?P<zone_hour>[01]?[0-9]):?(?P<zone_minute>[0-5][0-9])?)"
 _MOMENT = rf"^(?P<day>.{{6,30}}?)(?:[T ,]+{_CHINESE_HALF}(?P<hour>[01]?[0-9]|2[0-3]){_AFTER_HOUR} ?{_ZONE}?)?$"
-_COULD_BE_DATE = r"[0-9] ?[-/.年] ?[0-9]{1,2} ?[-/.月] ?[0-9]|[A-Za-z]{3}[-/., ]+[0-9]{1,2}"
+_COULD_BE_DATE = (
+    r"[0-9] ?[-/.年] ?[0-9]{1,2} ?[-/.月] ?[0-9]|[A-Za-z]{3}[-/., ]+[0-9]{1,2}|^[0-9]{1,2}[A-Za-z]{3}[0-9]{4}"
+)
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日号]?")
 # With a short year, only slashes or full padding tell a date from a version number such as 1.2.10.
 _YEAR_LAST = re.compile(r"\d\d?([-/.]) ?\d\d?\1 ?\d{4}|\d\d?/\d\d?/\d\d|\d\d([-.])\d\d\2\d\d")
@@ -35,7 +39,7 @@ _YEAR_LAST = re.compile(r"\d\d?([-/.]) ?\d\d?\1 ?\d{4}|\d\d?/\d\d?/\d\d|\d\d([-.
 _ORNAMENTS = re.compile(
     r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+| ?(星期|周)[一二三四五六日天]$|(?<=\d)(st|nd|rd|th)\b"
 )
-_DAY_MONTH_NAME = re.compile(r"(?P<d>\d\d?)[-/. ]+(?P<m>[a-z]+)[-/., ]+(?P<y>\d{4}|\d\d)")
+_DAY_MONTH_NAME = re.compile(r"(?P<d>\d\d?)[-/. ]*(?P<m>[a-z]+)[-/., ]*(?P<y>\d{4}|\d\d)")
 _MONTH_NAME_DAY = re.compile(r"(?P<m>[a-z]+)[-/. ]+(?P<d>\d\d?)[-/, ]+(?P<y>\d{4}|\d\d)")
 
 _FUTURE_NAME = re.compile(

@@ -11,7 +11,8 @@ from dtviz.table.spelling import clean_text
 # Missing among numbers, in upper or lower case. In a table whose numbers have none of them, they are ordinary values.
 MISSING_WORDS = (
     *("na", "n/a", "nan", "null", "-", "--", "–", "—", "<na>", "nat", "#n/a", ".", "missing", "unknown", "no data"),
-    *("暂无", "暂无数据", "无数据", "缺失", "未知", "不详", "未填"),
+    *("/", "..", "n.a.", "\\n", "(null)", "(blank)", "0000-00-00", "0000-00-00 00:00:00"),
+    *("暂无", "暂无数据", "无数据", "缺失", "未知", "不详", "未填", "未测", "未查", "缺考", "(空)", "(跳过)"),
 )
 # Missing among categories too.
 DASHES = ("-", "–", "—")

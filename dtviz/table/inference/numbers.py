@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dtviz.table.values import Kind
 
-_LOOKALIKES = dict(zip("０１２３４５６７８９．，％＋－−–￥’\xa0\u202f\u2009", "0123456789.,%+---¥'   ", strict=True))
+LOOKALIKES = dict(zip("０１２３４５６７８９．，％＋－−–￥’\xa0\u202f\u2009", "0123456789.,%+---¥'   ", strict=True))
 _MONTH_OR_NO_DIGIT = r"^((19|20)[0-9]{2}\.([1-9]|1[0-2])|[^0-9]*)$"
 
 # Only these, because other letters after a number make a name: 3A, 2nd, 1班.
@@ -17,9 +17,12 @@ _UNITS = (
     r"[mk]?g|lbs?|oz|[mck]?m|in|ft|mi|miles?|m?l|m²|m2|㎡|sq ?ft|km/h|mph|m/s|kwh?|[kmgt]b|[kmg]?hz|mmhg|bpm|k?cal"
     r"|°[cf]?|℃|℉|ms|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|days?|weeks?|months?|yrs?|years?"
     r"|周?岁|歲|[毫千]?克|公?斤|吨|[毫厘千]?米|公里|毫?升|平方米|平米|度|秒|分钟?|小时|天|个月|次"
+    r"|[年周层人件个台笔张辆套]|元/[一-龥]{1,3}|元/㎡|usd|eur|gbp|cny|rmb|chf|points?|pts|pcs"
 )
 _UNIT = rf"(?i)([0-9]) ?({_UNITS})$"
-_CURRENCY = r"^([-+(]?) ?[$€£¥₹₩] ?| ?[$€£¥₹₩元]$"
+# Also as in R$, HK$ and USD.
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩]|USD|EUR|GBP|CNY|RMB|CHF)"
+_CURRENCY = rf"^([-+(]?) ?{CURRENCY} *| ?[$€£¥₹₩元]$"
 # As exponents, so that 1.1万 is exactly 11000.
 MULTIPLIERS = {"[Kk]": "e3", " ?千": "e3", " ?[万萬]": "e4", " ?[亿億]": "e8"}
 _MULTIPLIED = f"[0-9]({'|'.join(MULTIPLIERS)})元?$"
@@ -48,7 +51,7 @@ def parse_numbers(texts: pl.Series) -> dict[str, Parsed]:
             return {"point": plain, "comma": plain}
         if not texts.str.contains(r"^[-+]?([0-9]+|[1-9][0-9]{0,2}\.[0-9]{3})$").all():
             return {"point": plain}
-    texts, currency = _without_currency(texts.str.replace_many(_LOOKALIKES))
+    texts, currency = _without_currency(texts.str.replace_many(LOOKALIKES))
     texts, unit, written_unit = _without_unit(_multiplied_out(texts))
     texts = texts.str.replace(r"^([0-9].*[0-9%]|[0-9])-$", "-${1}")  # as SAP prints a minus
     bracketed = texts.str.starts_with("(")
@@ -100,7 +103,7 @@ def _as_parsed(numbers: NDArray[np.float64], percent: NDArray[np.bool_], unit: s
 
 def is_unit(text: str) -> bool:
     """Whether a cell holds a unit alone. Whatever is in brackets and has no digit first may be one."""
-    return bool(re.fullmatch(rf"(?i){_UNITS}|[%$€£¥₹₩]|[万千亿]?元|usd|eur|gbp|cny|rmb|[(（\[]\D.*[)）\]]", text))
+    return bool(re.fullmatch(rf"(?i){_UNITS}|[%$€£¥₹₩]|[万千亿]?元|[(（\[]\D.*[)）\]]", text))
 
 
 def _without_unit(texts: pl.Series) -> tuple[pl.Series, str | None, str | None]:
@@ -121,12 +124,13 @@ def _without_unit(texts: pl.Series) -> tuple[pl.Series, str | None, str | None]:
 
 def _without_currency(texts: pl.Series) -> tuple[pl.Series, str | None]:
     """Only the commonest currency is dropped, and given, since amounts in two cannot be compared."""
-    written = texts.str.extract("([$€£¥₹₩元])")
+    written = texts.str.extract(f"({CURRENCY}|元)")
     if not written.count():
         return texts, None
     signs = written.replace("元", "¥")
     fits = signs == _commonest(signs)
-    bare = texts.str.replace(_CURRENCY, "${1}").zip_with(fits.fill_null(True), texts)
+    zeroed = texts.str.replace(f"^{CURRENCY} *-$", "0")  # as an accountant's format shows it
+    bare = zeroed.str.replace(_CURRENCY, "${1}").zip_with(fits.fill_null(True), texts)
     return bare, _commonest(written.filter(fits))
 
 

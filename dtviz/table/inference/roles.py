@@ -43,7 +43,7 @@ _CLASS_NAME = re.compile(
     r"(?i)(.*[-_ .])?(class|label|category|type|species|cluster|digit|letter)|.*(类别|類別|类型|分类|标签)"
 )
 _CODE_NAME = re.compile(r"(?i)(.*[-_ .])?(zip|fips|id)|.*code|.*(邮编|编码|代码|编号)")
-_TRIAL_PERSON = re.compile(r"(?i)subject|patient|participant|受试者|患者")
+_TRIAL_PERSON = re.compile(r"(?i)subj(ect)?|patient|participant|受试者|患者")
 _YES_OR_NO = r"(?i)^(yes|no|y|n|true|false|0|1|是|否|有|无)$"
 # With fewer values than these, a real feature can look like an identifier by chance.
 _FEWEST_VALUES, _MANY_VALUES = 5, 20
@@ -277,13 +277,16 @@ def _name_fits(column: Evidence) -> bool:
             return (
                 column.whole_numbers is None and column.distinct > 2 and column.mostly(r"@|\d.*\D|\D.*\d|[市区县]|, ")
             )
+        case "person" | "unit" if _TRIAL_PERSON.fullmatch(column.name) and column.mostly(r"\d|^[A-Z]{1,2}$"):
+            return column.distinct > 2
+        case "person" if column.mostly(r"\d{3}"):  # a smaller number may say how many owners or guests there were
+            return column.distinct > 2
+        case "person" if column.whole_numbers is None:
+            return column.distinct > _FEWEST_VALUES or column.all_differ
         case "unit" if not column.mostly(r"\d"):
             return False
-        case "noun" | "unit" if _TRIAL_PERSON.fullmatch(column.name) and column.mostly(r"\d"):
-            return column.distinct > 2
-        case "noun" | "unit":
-            is_many = column.distinct >= _MANY_VALUES or (column.distinct > _FEWEST_VALUES and column.is_in_blocks)
-            return is_many or column.all_differ
+        case "person" | "noun" | "unit":
+            return _is_many(column) or (column.distinct >= _FEWEST_GROUPS and column.is_in_blocks)
         case "serial":
             return column.all_differ and (column.is_first or column.mostly(r"\d"))
     return False
@@ -299,7 +302,7 @@ def _are_long_numbers(column: Evidence) -> bool:
     is_day = column.mostly(r"^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
     is_rounded = 2 * np.count_nonzero(numbers % 1000 == 0) > len(numbers)
     is_one_length = len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
-    return is_one_length and column.distinct >= _FEWEST_VALUES and not is_day and not is_rounded
+    return is_one_length and column.distinct > 2 and not is_day and not is_rounded
 
 
 def _counts_rows_off(column: Evidence) -> bool:
@@ -337,13 +340,18 @@ def _unlike_a_target(column: Evidence) -> str | None:
     """What a column looks like, if nobody would predict it. A few classes may well be under the heading `Name`."""
     candidate = column.candidate if _are_amounts(column) else None
     if candidate and candidate.first.kind in TIME_KINDS:
-        return "dates or times" if column.distinct >= _MANY_VALUES else None
-    if candidate and column.naming not in ("key", "contact", "noun"):
+        return "dates or times" if _is_many(column) else None
+    if candidate and column.naming not in ("key", "contact", "person", "noun"):
         return None
-    is_many = column.distinct >= _MANY_VALUES
-    if _identifies(column) and (is_many or column.all_differ):
+    if _is_many(column) and _identifies(column):
         return "names or identifiers"
-    return "names or free text" if is_many and not candidate and _is_mostly_unique(column) else None
+    is_text = not candidate and column.distinct >= _MANY_VALUES
+    return "names or free text" if is_text and _is_mostly_unique(column) else None
+
+
+def _is_many(column: Evidence) -> bool:
+    """Too many values for classes: twenty, or one for each row."""
+    return column.distinct >= _MANY_VALUES or column.all_differ
 
 
 def _is_filled_for_one_outcome(column: Evidence, target: Column) -> bool:
@@ -384,7 +392,7 @@ def _are_amounts(column: Evidence) -> bool:
 def _has_few_strays(candidate: NumericCandidate, different: int) -> bool:
     """Tickets such as 3101 and PC 175 have too many different words, and weights in g and in kg too many rows."""
     strays, words, known = len(candidate.stray_rows), candidate.stray_texts.n_unique(), len(candidate.known)
-    return 50 * strays <= known or (4 * strays <= known and words <= 10) or (different > _MANY_VALUES and words <= 3)
+    return 10 * strays <= known or (4 * strays <= known and words <= 10) or (different > _MANY_VALUES and words <= 3)
 
 
 def _are_counts(column: Evidence) -> bool:
