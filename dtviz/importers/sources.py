@@ -46,7 +46,7 @@ class Source:
     def trees(self, data: Any = None, **read_options: Any) -> list[nx.DiGraph]:
         """Read all the trees of a model."""
         trees: list[nx.DiGraph] = []
-        options = ImportOptions(None, data, read_options.get("target"), read_options=read_options, visit=trees.append)
+        options = ImportOptions(0, data, read_options.get("target"), read_options=read_options, visit=trees.append)
         first = self.read(options)
         return trees or [first]
 
