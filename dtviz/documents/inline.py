@@ -1,6 +1,7 @@
 """Typed inline text, so that no writer has to find the parts of a finished sentence again."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Literal, NamedTuple, Self
 
 from rich.cells import cell_len
@@ -33,6 +34,12 @@ class RichText(str):
 def spans_of(text: str) -> tuple[Span, ...]:
     """The spans of any text. There is at least one."""
     return text.spans if isinstance(text, RichText) else (Span(text),)
+
+
+def runs_of(text: str, bold: bool = False) -> list[tuple[str, bool]]:
+    """A text in stretches, each with whether it is bold."""
+    stretches = groupby(spans_of(text), lambda span: bold or span.kind == "strong")
+    return [("".join(span.text for span in spans), is_bold) for is_bold, spans in stretches]
 
 
 def typed(text: str, kind: SpanKind) -> RichText:

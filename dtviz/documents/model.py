@@ -124,6 +124,13 @@ class TextTable:
         )
 
     @property
+    def lines(self) -> list[list[tuple[str, bool]]]:
+        """The header and the rows, each cell with whether it is bold."""
+        marked = set(self.marked)
+        rows = ([(cell, (index, at) in marked) for at, cell in enumerate(row)] for index, row in enumerate(self.rows))
+        return [[(cell, True) for cell in self.header], *rows]
+
+    @property
     def is_small(self) -> bool:
         """Whether it is kept on one page."""
         lines = sum(1 + max(cell_len(cell) // _LINE_CHARACTERS + cell.count("\n") for cell in row) for row in self.rows)

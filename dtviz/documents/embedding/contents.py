@@ -5,12 +5,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import Literal
 
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper, single_page
-from dtviz.documents.inline import spans_of
 from dtviz.documents.model import Document, Paragraph, Points, TextTable, table_rows
 from dtviz.documents.paper import tree_within
 from dtviz.errors import LimitError
@@ -78,7 +76,7 @@ class Contents:
 
     def texts(self, part: Part) -> list[str]:
         """The summary's sentences, or the table's cells."""
-        return list(self.summary) if part == "summary" else [cell for row in lines_of(self.groups) for cell, _ in row]
+        return list(self.summary) if part == "summary" else [cell for row in self.groups.lines for cell, _ in row]
 
     @cached_property
     def _document(self) -> Document:
@@ -91,16 +89,3 @@ class Contents:
 
 def alternative_text(scene: Scene) -> str:
     return "\n".join(filter(None, [scene.title, scene.description]))
-
-
-def runs_of(text: str, bold: bool = False) -> list[tuple[str, bool]]:
-    """A text in stretches, each with whether it is bold."""
-    stretches = groupby(spans_of(text), lambda span: bold or span.kind == "strong")
-    return [("".join(span.text for span in spans), is_bold) for is_bold, spans in stretches]
-
-
-def lines_of(table: TextTable) -> list[list[tuple[str, bool]]]:
-    """The header and the rows, each cell with whether it is bold."""
-    marked = set(table.marked)
-    rows = ([(cell, (index, at) in marked) for at, cell in enumerate(row)] for index, row in enumerate(table.rows))
-    return [[(cell, True) for cell in table.header], *rows]

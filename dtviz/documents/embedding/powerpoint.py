@@ -10,15 +10,7 @@ from typing import Any
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 
-from dtviz.documents.embedding.contents import (
-    TYPED_MARKER,
-    Contents,
-    Part,
-    alternative_text,
-    lines_of,
-    marker_of,
-    runs_of,
-)
+from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, marker_of, part_for
 from dtviz.documents.embedding.office import (
     OfficeHost,
     OfficePlace,
@@ -30,6 +22,7 @@ from dtviz.documents.embedding.office import (
     select,
     select_one,
 )
+from dtviz.documents.inline import runs_of
 from dtviz.documents.model import TABLE_TEXT, TextTable
 from dtviz.errors import OutputError
 from dtviz.graphics.backends.drawingml import Canvas, blank_deck, emu, extent
@@ -56,18 +49,27 @@ class PowerPointHost(OfficeHost):
     def _places(self) -> Iterator[OfficePlace]:
         if self._xml(self._main).tag != qn("p:presentation"):
             raise self._damaged()
-        # LibreOffice renames a placeholder, so a summary is also known by its text.
-        summaries = {stamp: marker for marker, stamp in self._recalled("summary").items()}
+        summaries = self._recalled("summary")
         for link, slide in list(self._targets(self._main)):
             if link.get("Type", "").endswith("/slide"):
                 for shape in select(self._xml(slide), "//p:sp | //p:grpSp | //p:graphicFrame"):
-                    text = "".join(select(shape, "p:txBody//a:t/text()"))
-                    if typed := TYPED_MARKER.search(text):
+                    if typed := TYPED_MARKER.search("".join(select(shape, "p:txBody//a:t/text()"))):
                         yield OfficePlace(marker_of(typed), slide, shape)
                     elif place := filled_place(select_one(shape, "*/p:cNvPr/@name"), slide, shape):
                         yield place
-                    elif marker := summaries.get(digest(text)):
-                        yield OfficePlace(marker, slide, shape, is_filled=True)
+                    else:  # LibreOffice renames a placeholder, so a summary is also known by its points
+                        markers = [each for each, stamps in summaries.items() if _has_most_of(shape, stamps.split(","))]
+                        yield from (OfficePlace(each, slide, shape, is_filled=True) for each in markers[:1])
+
+    def fill(self, contents: Contents, recipe: str | None) -> bool:
+        for marker in self._recalled("summary").keys() - set(self.markers):
+            if part_for(marker, contents.name):
+                logging.getLogger("dtviz").warning(
+                    f"The summary in {self._path} is gone, or rewritten, so it was not updated. "
+                    f"To have it back, type {{{{dtviz:{marker}}}}} in a shape."
+                )
+                self._remember("summary", marker, "")
+        return super().fill(contents, recipe)
 
     def _fill(self, place: OfficePlace, part: Part, contents: Contents) -> bool:
         text = "".join(select(place.element, ".//a:t/text()"))
@@ -145,7 +147,7 @@ class PowerPointHost(OfficeHost):
 
     def _table(self, place: OfficePlace, table: TextTable, box: Rect, fonts: Fonts) -> Any:
         """In the style that it had, or else in the deck's own, with the largest text that fits the box."""
-        lines = lines_of(table)
+        lines = table.lines
         for size in _TABLE_SIZES:
             widths = [each * size / TABLE_TEXT for each in table.shared_widths(box.width * TABLE_TEXT / size)]
             needs = (zip(line, widths, strict=True) for line in lines)
@@ -213,7 +215,7 @@ class PowerPointHost(OfficeHost):
             own.set("cy", str(emu(box.height)))
         settings.get_or_change_to_normAutofit().set("fontScale", str(percent * 1000))
         select_one(place.element, "*/p:cNvPr").set("name", place.name())
-        self._remember("summary", place.marker, digest("".join(texts)))
+        self._remember("summary", place.marker, ",".join(map(digest, texts)))
         # An animation of single paragraphs may name some that are no longer there.
         for each in select(place.element, f"//p:spTgt[@spid='{_id_of(place)}']/p:txEl/p:pRg"):
             each.attrib.update({end: str(min(int(each.get(end, "0")), len(texts) - 1)) for end in ("st", "end")})
@@ -228,6 +230,13 @@ class PowerPointHost(OfficeHost):
         for each in select(made, f"//p:cTn[@grpId][.//p:spTgt/@spid='{key}']"):
             del each.attrib["grpId"]
         remove(select(made, "//p:bldLst[not(*)]"))
+
+
+def _has_most_of(shape: Any, stamps: Sequence[str]) -> bool:
+    """Whether over half of the shape's paragraphs, and half of the points with these digests, are the same."""
+    texts = ["".join(select(each, ".//a:t/text()")) for each in select(shape, "p:txBody/a:p[.//a:t]")]
+    kept = sum(digest(text) in stamps for text in texts)
+    return 2 * kept > len(texts) and 2 * kept >= len(stamps)
 
 
 def _id_of(place: OfficePlace) -> str:

@@ -7,17 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from dtviz.documents.embedding.contents import (
-    TYPED_MARKER,
-    Contents,
-    Part,
-    alternative_text,
-    lines_of,
-    marker_of,
-    part_for,
-    runs_of,
-)
+from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, marker_of, part_for
 from dtviz.documents.embedding.recipes import marker_in
+from dtviz.documents.inline import runs_of
 from dtviz.documents.writers import markdown
 from dtviz.errors import OutputError
 from dtviz.export.pictures import mermaid
@@ -191,7 +183,7 @@ def _markdown(part: Part, contents: Contents, picture: str) -> _Block:
         return _Block(["", *(f"- {text(each)}" for each in contents.summary), ""])
     if part == "groups":
         table = contents.groups
-        header, *rows = lines_of(table)
+        header, *rows = table.lines
         # Pandoc sizes the columns of a wide table by their dashes.
         dashes = ("-" * max(round(each / 5), 3) for each in table.shared_widths(_WIDTH))
         rule = "|".join(each + ":" * (align == "r") for each, align in zip(dashes, table.aligns, strict=True))
@@ -226,7 +218,7 @@ def _latex(part: Part, contents: Contents, picture: str) -> _Block:
         sides = [r"\raggedleft" if align == "r" else r"\raggedright" for align in table.aligns]
         header, *rows = (
             " & ".join(f"{side}{{}}{text(*cell)}" for side, cell in zip(sides, line, strict=True)) + r"\tabularnewline"
-            for line in lines_of(table)
+            for line in table.lines
         )
         opening = r"{\par\noindent\footnotesize\tabcolsep=3pt\def\arraystretch{1.3}"
         opening += rf"\begin{{tabular}}{{{''.join(widths)}}}"
@@ -250,7 +242,7 @@ def _typst(part: Part, contents: Contents, picture: str) -> _Block:
         return _Block(["#list(", *(f"  {text(each)}," for each in contents.summary), ")"])
     if part == "groups":
         table = contents.groups
-        header, *rows = (", ".join(text(*cell) for cell in line) for line in lines_of(table))
+        header, *rows = (", ".join(text(*cell) for cell in line) for line in table.lines)
         widths = "".join(f"{each:.0f}fr, " for each in table.shared_widths(_WIDTH))
         sides = "".join("right, " if align == "r" else "left, " for align in table.aligns)
         opening = f"#text(size: 0.85em, table(columns: ({widths}), align: ({sides}),"

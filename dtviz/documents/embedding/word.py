@@ -9,21 +9,12 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
-from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Pt
 from docx.text.paragraph import Paragraph
 
-from dtviz.documents.embedding.contents import (
-    TYPED_MARKER,
-    Contents,
-    Part,
-    alternative_text,
-    lines_of,
-    marker_of,
-    runs_of,
-)
+from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, marker_of
 from dtviz.documents.embedding.office import (
     OfficeHost,
     OfficePlace,
@@ -35,8 +26,10 @@ from dtviz.documents.embedding.office import (
     select,
     select_one,
 )
+from dtviz.documents.inline import runs_of
 from dtviz.documents.model import TextTable
 from dtviz.documents.writers.docx_styles import element
+from dtviz.documents.writers.docx_tables import table_element
 from dtviz.errors import OptionError
 from dtviz.graphics.backends.drawingml import emu
 from dtviz.graphics.backends.svg import svg_text
@@ -45,8 +38,16 @@ from dtviz.graphics.scene import Scene
 from dtviz.options import option_text
 
 _DPI, _TABLE_TEXT, _CAPTION_HEIGHT, _CELL_MARGINS = 300, 9, 60, 11
+# The body's spacing and indent do not suit a cell. Chinese documents indent by characters.
+_CELL_LAYOUT = (
+    '<w:spacing w:before="40" w:after="40" w:line="240" w:lineRule="auto"/>'
+    '<w:ind w:firstLine="0" w:firstLineChars="0"/>'
+)
+# The parts besides the body that hold text, by the end of the relationship's type.
+_STORIES = ("/header", "/footer", "/footnotes", "/endnotes")
 _BOOKMARK = re.compile(r"_dtviz(\d{1,6})([sg])\d+_(\w+)")
 _SVG = "http://schemas.microsoft.com/office/drawing/2016/SVG/main"
+_NUMBERED_MARKS = "//w:bookmarkStart | //w:ins | //w:del | //w:commentRangeStart"
 # What ties the user's own comments, bookmarks and notes to a stretch of text.
 _ANCHORS = (
     ".//w:bookmarkStart | .//w:bookmarkEnd | .//w:commentRangeStart | .//w:commentRangeEnd"
@@ -67,23 +68,32 @@ class WordHost(OfficeHost):
         return parse_xml(content)
 
     def _places(self) -> Iterator[OfficePlace]:
-        root = self._xml(self._main)
-        if root.tag != qn("w:document"):
+        if self._xml(self._main).tag != qn("w:document"):
             raise self._damaged()
-        for paragraph in root.iter(qn("w:p")):
-            typed = TYPED_MARKER.finditer("".join(each.text or "" for each in _texts(paragraph)))
-            yield from (OfficePlace(marker_of(each), self._main, paragraph) for each in typed)
-        for about in select(root, "//wp:docPr[not(ancestor::w:del or ancestor::w:moveFrom)]"):
-            if place := filled_place(about.get("name"), self._main, about.getparent()):
-                yield place
-        for (number, name, part), blocks in _bookmarked(root).items():
-            yield OfficePlace(f"{name}:{part}", self._main, blocks[0], True, number)
+        for story, root in self._stories().items():
+            for paragraph in root.iter(qn("w:p")):
+                typed = TYPED_MARKER.finditer("".join(each.text or "" for each in _texts(paragraph)))
+                yield from (OfficePlace(marker_of(each), story, paragraph) for each in typed)
+            for about in select(root, "//wp:docPr[not(ancestor::w:del or ancestor::w:moveFrom)]"):
+                if place := filled_place(about.get("name"), story, about.getparent()):
+                    yield place
+            for (number, name, part), blocks in _bookmarked(root).items():
+                yield OfficePlace(f"{name}:{part}", story, blocks[0], True, number)
+
+    def _stories(self) -> dict[str, Any]:
+        """The root of each part that holds text: the body, the headers and footers, and the notes."""
+        others = (name for link, name in self._targets(self._main) if link.get("Type", "").endswith(_STORIES))
+        return {name: self._xml(name) for name in (self._main, *others) if name in self._parts}
+
+    def _anywhere(self, path: str) -> list[Any]:
+        """What an XPath finds in any story. The ids of pictures and bookmarks must differ across them all."""
+        return [each for root in self._stories().values() for each in select(root, path)]
 
     def _fill(self, place: OfficePlace, part: Part, contents: Contents) -> bool:
-        width, height = _room(place.element)
+        width, height = _room(place.element, self._xml(self._main))
         if part == "tree":
             return self._picture(place, contents.scene(width, height))
-        root = self._xml(self._main)
+        root = self._xml(place.part)
         old = _bookmarked(root)[place.stamp, contents.name, part] if place.is_filled else [place.element]
         if place.is_filled and has_text(old, contents.texts(part)):
             return False
@@ -92,7 +102,7 @@ class WordHost(OfficeHost):
             blocks = [_paragraph(text, *looks) for text in contents.summary]
         else:
             blocks = [self._table(contents.groups, width, select_one(old[0], "w:tblPr"))]
-        _bookmark(blocks, root, contents.name, part)
+        _bookmark(blocks, self._anywhere(_NUMBERED_MARKS), contents.name, part)
         if not place.is_filled:
             _cut_marker(place)
         _replace(old, blocks, place.is_filled)
@@ -116,13 +126,13 @@ class WordHost(OfficeHost):
         extent.attrib.update(size)
         about.attrib.update({"name": place.name(f"{stamp}_{natural}"), "descr": alternative_text(scene)})
         replaced = select(frame, "a:graphic//@r:embed")
-        frame.replace(frame.find(qn("a:graphic")), self._graphic(scene, size))
+        frame.replace(frame.find(qn("a:graphic")), self._graphic(place.part, scene, size))
         for key in replaced:
-            self._drop_picture(self._main, key)
+            self._drop_picture(place.part, key)
         return True
 
     def _new_frame(self, place: OfficePlace) -> Any:
-        number = 1 + max((int(number_at(each, "@id")) for each in select(place.element, "//wp:docPr")), default=0)
+        number = 1 + max((int(number_at(each, "@id")) for each in self._anywhere("//wp:docPr")), default=0)
         run = parse_xml(
             f'<w:r {nsdecls("w", "wp", "a")}><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">'
             f'<wp:extent cx="0" cy="0"/><wp:docPr id="{number}" name=""/>'
@@ -134,15 +144,14 @@ class WordHost(OfficeHost):
         paragraph = Paragraph(place.element, None)  # type: ignore[arg-type]
         paragraph.paragraph_format.line_spacing = 1.0
         if not any((each.text or "").strip() for each in _texts(place.element)):
-            _unindent(paragraph)
+            paragraph.paragraph_format.first_line_indent = Pt(0)
+            select_one(place.element, "w:pPr/w:ind").set(qn("w:firstLineChars"), "0")
         return run[0][0]
 
-    def _graphic(self, scene: Scene, size: dict[str, str]) -> Any:
+    def _graphic(self, story: str, scene: Scene, size: dict[str, str]) -> Any:
         """Word ignores the fonts in an SVG, so its letters are outlines. Programs that take no SVG show the PNG."""
-        png = self._add_part(self._main, "image", "media/dtviz{}.png", "image/png", png_bytes(scene, _DPI))
-        svg = self._add_part(
-            self._main, "image", "media/dtviz{}.svg", "image/svg+xml", typeset_scenes([scene], "svg")[0]
-        )
+        png = self._add_part(story, "image", "media/dtviz{}.png", "image/png", png_bytes(scene, _DPI))
+        svg = self._add_part(story, "image", "media/dtviz{}.svg", "image/svg+xml", typeset_scenes([scene], "svg")[0])
         return parse_xml(
             f'<a:graphic {nsdecls("a", "pic", "r")}><a:graphicData uri="{qn("pic:x")[1:-2]}"><pic:pic>'
             '<pic:nvPicPr><pic:cNvPr id="0" name="Decision tree"/><pic:cNvPicPr/></pic:nvPicPr>'
@@ -155,19 +164,9 @@ class WordHost(OfficeHost):
 
     def _table(self, table: TextTable, width: float, old_look: Any) -> Any:
         """In the look that it had, or else in the styles of the document's other tables."""
-        widths = [str(round(each * 20)) for each in table.shared_widths(width)]
-        grid = element("tblGrid")
-        grid.extend(element("gridCol", w=each) for each in widths)
-        made = element("tbl")
-        made.extend([self._table_look() if old_look is None else deepcopy(old_look), grid])
         style = _commonest(select(self._xml(self._main), "//w:tc/w:p/w:pPr/w:pStyle/@w:val"))
-        for index, line in enumerate(lines_of(table)):
-            row = made.add_tr()
-            row.get_or_add_trPr().extend([element("cantSplit"), *([] if index else [element("tblHeader")])])
-            for (text, bold), twips, align in zip(line, widths, table.aligns, strict=True):
-                row.append(cell := element("tc"))
-                cell.get_or_add_tcPr().append(element("tcW", w=twips, type="dxa"))
-                cell.append(_cell_paragraph(text, bold, align, style))
+        made = table_element(table, table.shared_widths(width), style or "", _TABLE_TEXT, "" if style else _CELL_LAYOUT)
+        made.insert(0, self._table_look() if old_look is None else deepcopy(old_look))
         return made
 
     def _table_look(self) -> Any:
@@ -228,14 +227,11 @@ def _bookmarked(root: Any) -> dict[tuple[str, str, str], list[Any]]:
     return found
 
 
-def _bookmark(blocks: Sequence[Any], root: Any, name: str, part: Part) -> None:
+def _bookmark(blocks: Sequence[Any], marks: Sequence[Any], name: str, part: Part) -> None:
     """Marks each block after its first run, where a new paragraph at either end cannot take the mark along."""
     if not re.fullmatch(r"\w{1,22}", written := name.replace("-", "__")) or "__" in name:
         raise OptionError(f"Word needs a {option_text('marker')} of up to 20 letters, digits and single hyphens.")
-    taken = [
-        int(found[1]) for each in select(root, "//w:bookmarkStart/@w:name") if (found := _BOOKMARK.fullmatch(each))
-    ]
-    marks = select(root, "//w:bookmarkStart | //w:ins | //w:del | //w:commentRangeStart")
+    taken = [int(found[1]) for each in marks if (found := _BOOKMARK.fullmatch(each.get(qn("w:name"), "")))]
     first = 1 + int(max((number_at(each, "@w:id") for each in marks), default=0))
     for index, block in enumerate(blocks):
         run, key = select_one(block, ".//w:r"), str(first + index)
@@ -266,12 +262,12 @@ def _replace(old: Sequence[Any], new: Sequence[Any], old_text_is_ours: bool) -> 
         new[-1].addnext(element("p"))  # a cell must end in a paragraph, and two tables that touch become one
 
 
-def _paragraph(text: str, paragraph_look: Any, run_look: Any, bold: bool = False) -> Any:
+def _paragraph(text: str, paragraph_look: Any, run_look: Any) -> Any:
     made = element("p")
     if paragraph_look is not None:
         made.append(deepcopy(paragraph_look))
         remove(select(made, "w:pPr/w:sectPr | w:pPr/w:pPrChange | w:pPr/w:rPr | w:pPr/w:pageBreakBefore"))
-    for words, is_bold in runs_of(text, bold):
+    for words, is_bold in runs_of(text):
         run = Paragraph(made, None).add_run(words)  # type: ignore[arg-type]
         if run_look is not None:
             run.element.insert(0, look := deepcopy(run_look))
@@ -280,28 +276,11 @@ def _paragraph(text: str, paragraph_look: Any, run_look: Any, bold: bool = False
     return made
 
 
-def _cell_paragraph(text: str, bold: bool, align: str, style: str | None) -> Any:
-    made = _paragraph(text, None, None, bold)
-    made.style = style
-    paragraph = Paragraph(made, None)  # type: ignore[arg-type]
-    paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if align == "r" else WD_ALIGN_PARAGRAPH.LEFT
-    if style is None:  # the body's spacing and indent do not suit a cell
-        layout = paragraph.paragraph_format
-        layout.space_before, layout.space_after, layout.line_spacing = Pt(2), Pt(2), 1.0
-        _unindent(paragraph)
-    for run in paragraph.runs:
-        run.font.size = Pt(_TABLE_TEXT)
-    return made
-
-
-def _unindent(paragraph: Paragraph) -> None:
-    paragraph.paragraph_format.first_line_indent = Pt(0)
-    select_one(paragraph._p, "w:pPr/w:ind").set(qn("w:firstLineChars"), "0")  # Chinese documents indent by characters
-
-
-def _room(place: Any) -> tuple[float, float]:
+def _room(place: Any, body: Any) -> tuple[float, float]:
     """The width of the column, cell or text box that an element is in, and the height of a page, in points."""
     section = select_one(place, "(descendant::w:sectPr | following::w:sectPr)[not(parent::w:sectPrChange)][1]")
+    if section is None:  # a header or a note has none of its own
+        section = select_one(body, "w:body/w:sectPr")
 
     def points(path: str, usual: float) -> float:
         return usual if section is None else abs(number_at(section, path, usual * 20)) / 20

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
-from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT, WD_ROW_HEIGHT_RULE
+from docx.enum.table import WD_ROW_HEIGHT_RULE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
 from docx.oxml import parse_xml
 from docx.shared import Pt
@@ -16,11 +16,12 @@ from dtviz.documents.inline import spans_of, unbroken
 from dtviz.documents.math.markup import OMML_NAMESPACE, omml
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.writers.docx_styles import BULLET, CELL, COMMAND, NUMBERED, TABLE, element, empty_document
+from dtviz.documents.writers.docx_tables import table_element
 from dtviz.graphics.backends.office import package_bytes
 from dtviz.graphics.backends.typst import png_bytes
 
-_DPI = 400
-_GAP, _CAPTION_HEIGHT, _FORM_ROW = 12, 60, 24
+_DPI = 300
+_GAP, _CAPTION_HEIGHT = 12, 60
 
 
 def write(content: model.Document, setup: Setup) -> bytes:
@@ -138,31 +139,12 @@ class WordBody:
             spacer.line_spacing, spacer.keep_with_next = Pt(5), True
 
     def _table(self, block: model.TextTable, keep_with_next: bool) -> None:
-        lines = [block.header, *(row.cells for row in block.rows)]
-        widths, marked, whole = block.widths or block.shared_widths(self.width), set(block.marked), block.is_small
-        table = self._empty_table(len(lines), len(widths), all_ruled=block.style != "lines")
+        table = self._empty_table(0, 1, all_ruled=block.style != "lines")
         table.autofit = False
-        for column, each in zip(table.columns, widths, strict=True):
-            column.width = Pt(each)
-        size = 8 if block.is_wide else block.size
-        cell_style = self.document.styles[CELL].style_id
-        for index, (row, texts) in enumerate(zip(table.rows, lines, strict=True), -1):
-            is_header, is_last = index < 0, index == len(block.rows) - 1
-            if is_header:
-                row._tr.get_or_add_trPr().append(element("tblHeader"))
-            elif block.style == "form":
-                row.height, row.height_rule = Pt(_FORM_ROW), WD_ROW_HEIGHT_RULE.AT_LEAST
-            for column, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
-                cell.width, paragraph = Pt(widths[column]), cell.paragraphs[0]
-                if block.style == "grid" and (index, column) in marked:
-                    cell._tc.get_or_add_tcPr().append(element("shd", val="clear", color="auto", fill="ECECEC"))
-                if is_header or block.widths:
-                    places = WD_CELL_VERTICAL_ALIGNMENT
-                    cell.vertical_alignment = places.BOTTOM if is_header else places.CENTER
-                paragraph._p.style = cell_style
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if block.aligns[column] == "r" else None
-                paragraph.paragraph_format.keep_with_next = is_header or (whole and (keep_with_next or not is_last))
-                _add_runs(paragraph, text, is_header or (index, column) in marked, size)
+        size = 8 if block.is_wide else None if block.size == model.TABLE_TEXT else block.size
+        kept = len(block.rows) + keep_with_next if block.is_small else 1
+        widths, style = block.widths or block.shared_widths(self.width), self.document.styles[CELL].style_id
+        table._tbl[1:] = table_element(block, widths, style, size, kept_rows=kept)
 
     def _frame(self, space: model.Space, keep_with_next: bool) -> None:
         row = self._empty_table(1, 1, all_ruled=True).rows[0]
@@ -180,9 +162,7 @@ class WordBody:
         return table
 
 
-def _add_runs(paragraph: Any, text: str, bold: bool = False, size: float = model.TABLE_TEXT) -> None:
-    """A run for each span. `size` is left to the paragraph's style, unless it is that of a small table's text."""
+def _add_runs(paragraph: Any, text: str, bold: bool = False) -> None:
+    """A run for each span."""
     for span in spans_of(unbroken(text)):
-        run = paragraph.add_run(span.text)
-        run.bold = bold or span.kind == "strong" or None
-        run.font.size = None if size == model.TABLE_TEXT else Pt(size)
+        paragraph.add_run(span.text).bold = bold or span.kind == "strong" or None

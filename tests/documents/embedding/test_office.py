@@ -1,5 +1,6 @@
 """Markers in Word and PowerPoint files that other programs made."""
 
+import re
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -196,19 +197,62 @@ def test_it_goes_on_after_libreoffice_has_saved_it(ok, sales, name):
     assert ("Untouched." if name == "deck.pptx" else "Afootnote.") in text
 
 
-def test_filled_files_pass_the_validator(ok, sales):
+def test_word_fills_headers_footers_and_notes(ok, sales):
+    run("pandoc", "-o", "notes.docx", input=b"{{dtviz:tree}}\n\nText[^1]\n\n[^1]: {{dtviz:summary}}\n")
+    document = docx.Document("notes.docx")
+    document.sections[0].header.paragraphs[0].text = "{{dtviz:tree}}"
+    document.sections[0].footer.paragraphs[0].text = "{{dtviz:groups}}"
+    document.save(path := Path("notes.docx"))
+    own = problems_in(path)
+    ok("draw", "sales.csv", "--into", path)
+    sales("pro")
+    ok("refresh", path)
+    parts = parts_of(path)
+    assert not any(b"{{dtviz" in content for content in parts.values())
+    assert b"plan is pro" in parts["word/footnotes.xml"] and b"<w:tbl>" in parts["word/footer1.xml"]
+    ids = [re.search(rb'docPr id="(\d+)"', parts[f"word/{name}.xml"])[1] for name in ("document", "header1")]
+    assert ids[0] != ids[1] and sum(name.endswith(".png") for name in parts) == 2
+    assert b"media/dtviz" in parts["word/_rels/header1.xml.rels"]
+    assert problems_in(path) <= own
+
+
+def test_an_edited_summary_is_found_after_libreoffice_and_a_rewritten_one_is_reported(ok, cli, sales):
+    def edit(count):
+        deck = pptx.Presentation(path)
+        shape = deck.slides[2].shapes[1]
+        shape.name = "PlaceHolder 2"  # as LibreOffice saves it
+        for paragraph in shape.text_frame.paragraphs[:count]:
+            paragraph.text = "In my own words."
+        deck.save(path)
+
+    def summary():
+        return pptx.Presentation(path).slides[2].shapes[1].text
+
+    ok("draw", "sales.csv", "--into", path := made_by_pandoc("deck.pptx"))
+    edit(1)
+    saved_by_libreoffice(path)
+    sales("pro")
+    ok("refresh", path)
+    assert "plan is pro" in summary() and "my own" not in summary()
+    edit(9)
+    sales("plus")
+    assert "is gone, or rewritten" in ok("refresh", path) and "plan" not in summary()
+    assert "is gone" not in ok("refresh", path)
+
+
+def problems_in(path):
     audit = module("openxml_audit")
+    errors = audit.OpenXmlValidator(audit.FileFormat.MICROSOFT_365, max_errors=0).validate(path).errors
+    return {(each.part_uri, each.description) for each in errors}
 
-    def problems(path):
-        errors = audit.OpenXmlValidator(audit.FileFormat.MICROSOFT_365, max_errors=0).validate(path).errors
-        return {(each.part_uri, each.description) for each in errors}
 
+def test_filled_files_pass_the_validator(ok, sales):
     for path in (made_by_pandoc("report.docx"), made_by_pandoc("deck.pptx"), animated_deck()):
-        own = problems(path)
+        own = problems_in(path)
         for risky in ("basic", "pro"):
             sales(risky)
             ok("draw", "sales.csv", "--into", path)
-            assert problems(path) <= own
+            assert problems_in(path) <= own
 
 
 def test_a_file_that_cannot_be_filled_stays(cli):
