@@ -11,7 +11,7 @@ from dtviz import progress
 from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.evaluation.importance import SplitWorth, worth_of_splits
-from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation
+from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation, ranking_of
 from dtviz.learn.evaluation.screening import giveaway, strongest_differences
 from dtviz.learn.evaluation.trials import (
     SizeError,
@@ -40,6 +40,8 @@ FEWEST_IN_GROUP = 5
 _FEWEST_TO_AVERAGE = 3
 # z-scores. The folds' trees share most of their rows, so luck reaches further than it would on a separate table.
 _CLEAR_PATTERN, _FAINT_PATTERN = 3.0, 1.65
+# Even one question about a column that gives the answer does better than this.
+_LOOSE_AUC, _LOOSE_R2 = 0.9, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,10 +127,18 @@ def screened(findings: Findings, test: Table | None) -> Findings:
     assert findings.training
     if findings.failure:
         return replace(findings, differences=strongest_differences(findings.training.table))
-    if not (found := giveaway(findings.training)):
+    if _is_far_from_perfect(findings.on_training) or not (found := giveaway(findings.training)):
         return findings
     without = measure_training(found.without, _without(findings.table, found.without.table), test)
     return replace(findings, giveaway=Giveaway(found.feature, found.score, without))
+
+
+def _is_far_from_perfect(own: ClassEvaluation | NumberEvaluation | None) -> bool:
+    """Whether a tree fits its own rows so loosely that no column can give the answer, which saves trying each."""
+    if isinstance(own, NumberEvaluation):
+        return not own.by_medians and own.errors.r2 < _LOOSE_R2
+    ranking = ranking_of(own, own.labels[0]) if own and len(own.labels) == 2 else None
+    return ranking is not None and ranking.auc < _LOOSE_AUC
 
 
 def _without(table: Table, like: Table) -> Table:

@@ -30,7 +30,6 @@ from dtviz.documents.reports.sections.size import size_section
 from dtviz.documents.reports.sections.summary import summary_section
 from dtviz.documents.reports.sections.tree import importance_section, tree_section
 from dtviz.documents.reports.wording import ReportWording
-from dtviz.export.html import viewer_values
 from dtviz.export.output import Output
 from dtviz.files import PathLike
 from dtviz.graphics.scene import Scene
@@ -110,6 +109,8 @@ class Report(Output):
         return Setup(self._drawing.fonts, self._options.page, self._template(format), self._viewer)
 
     def _viewer(self) -> dict[str, Any]:
+        from dtviz.export.html import viewer_values  # it loads Jinja, which a PDF does not need
+
         return viewer_values(self._drawing.folded(_MOST_EXPLORED), plain=True)
 
     def _template(self, format: str) -> PathLike | None:
