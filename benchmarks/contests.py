@@ -21,7 +21,7 @@ COMMANDS = {
     "report": "report rows.csv -o out.pdf",
     "slides": "slides rows.csv -o out.pptx",
     "worksheet": "worksheet rows.csv -o out.pdf",
-    "check": "check tree.tree --data rows.csv --algorithm cart",
+    "check": "check tree.tree --data rows.csv --algorithm cart --max-depth 4",
     "predict": "predict tree.json rows.csv -o out.csv",
     "refresh": "refresh notes.md",
 }
