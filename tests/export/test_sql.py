@@ -75,9 +75,7 @@ def assert_agrees(database, tree, types, rows, predicted=None):
         return [None if value is None else float(value) for value in values]
 
     for dialect in [database.dialect] + ["standard"] * (database.dialect in ("sqlite", "duckdb", "postgresql")):
-        if "STRFTIME" in (query := dtviz.to_sql(tree, dialect=dialect)) and database.dialect == "postgresql":
-            continue  # for a weekday it needs its own
-        prediction, *probability, leaf = run_in(database, query, types, rows)
+        prediction, *probability, leaf = run_in(database, dtviz.to_sql(tree, dialect=dialect), types, rows)
         assert floats(leaf) == predicted.leaves
         if predicted.task == "regression":
             assert floats(prediction) == pytest.approx(unless_blended(answers_of(predicted)), rel=1e-14)
@@ -176,6 +174,17 @@ def test_a_tree_of_a_zone_on_rows_in_utc(database):
         ("5%", "12.5%", ["8%", "12%", "n/a", ""]),
         ("53 kg", "90 kg", ["60 kg", "100 kg", "?"]),
         ("900,5", "950,5", ["910,25", "1000,5"]),
+        ("900,5", "1.950,5", ["1.000", "2.000", "1.000,5", "1.500,25"]),
+        ("95K", "$1,200k", ["125K", "700K", "$650,000", "800"]),
+        ("8千", "1.2万元", ["9000", "1.1万元", "9千"]),
+        ("(70)", "30", ["(25)", "(15)", "-21"]),
+        ("256-", "0950", ["400-", "400", "-400", "-"]),
+        ("−８０", "１ ２００", ["５５９", "1 000", "−600"]),
+        ("$-", "$90", ["$-", "$40", "$50", "-"]),
+        ("R$ 10", "R$ 90", ["R$ 40", "R$ 50.5"]),
+        ("USD 10", "USD 1,090", ["USD 40", "USD 1,000"]),
+        ("9856元/平米", "20000元/平米", ["9000元/平米", "19000元/平米"]),
+        ("1 Year", "9 years", ["2 Year", "6 years"]),
     ],
 )
 def test_numbers_that_are_held_as_they_were_typed(low, high, new, database):
@@ -203,13 +212,46 @@ def test_date_parts_parse_in_every_dialect(zone, dialect):
     assert {column.name for column in query.find_all(exp.Column)} == {"at"}
 
 
-def test_durations_of_the_databases_own_type(database):
-    tree = dtviz.from_dict({"span": {"<= +30:00": "short", "> +30:00": "long"}})
-    own_type = database.dialect in ("postgresql", "mariadb")
-    rows = [{"span": span} for span in (["30:00:00", "30:00:01"] if own_type else [108000, 108001])]
+def test_durations_as_the_database_or_a_file_holds_them(database):
+    tree = dtviz.from_dict({"span": {"<= +30:10": "short", "> +30:10": "long"}})
     query = dtviz.to_sql(tree, dialect=database.dialect)
-    assert run_in(database, query, {"span": "INTERVAL" if own_type else int}, rows)[0] == ["short", "long"]
-    assert ("seconds" in query) != own_type
+    for kind, spans in [
+        ("INTERVAL", ["30:10:00", "30:10:01"]),
+        (int, [108600, 108601]),
+        (str, ["9:59", "30:11"]),
+        (str, ["-40:00:00", "30:10:00.5"]),
+        (str, ["1 days 06:10:00", "1 day 06:10:01"]),
+    ]:
+        rows = [{"span": span} for span in (*spans, "NA" if kind is str else None)]
+        assert run_in(database, query, {"span": kind}, rows)[0] == ["short", "long", None]
+
+
+@pytest.mark.parametrize("engine", [SQLITE, DUCKDB])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{0.year}/{0.month}/{0.day}",
+        "{0.year}年{0.month}月{0.day}日",
+        "{0:%d.%m.%Y}",
+        "{0.month}/{0.day}/{0:%y}",
+        "{0.year}/{0.month}/{0.day} {0.hour}:{0:%M}",
+        "{0:%d-%m-%Y %H:%M:%S}",
+    ],
+)
+def test_dates_that_are_held_as_they_were_typed(form, engine):
+    dice = random.Random(0)
+    moments = [datetime(1997, 1, 1) + timedelta(minutes=dice.randrange(3_000_000)) for _ in range(200)]
+    rows = [{"at": form.format(each), "y": dice.choice("pq")} for each in moments]
+    for outline in ("at?\n <= 1999-06-01 -> ...\n else -> ...", "at (weekday)?\n Mon, Sat -> at (month)?\n else ->"):
+        assert len(set(assert_agrees(engine, dtviz.from_outline(outline, rows), {"at": str}, rows).leaves)) > 1
+
+
+def test_every_weekday_of_two_centuries(database):
+    names = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+    days = [date(1899, 12, 1) + timedelta(days=97 * step) for step in range(800)]
+    tree = dtviz.from_dict({"at (weekday)": dict(zip(names, names, strict=True))})
+    said = assert_agrees(database, tree, {"at": date}, [{"at": each} for each in days]).classes
+    assert said == [names[each.weekday()] for each in days]
 
 
 @pytest.mark.parametrize(
@@ -263,7 +305,7 @@ def test_other_dialects_parse_to_the_same_names_and_values(dialect):
         return {column.name for column in query.find_all(exp.Column)}, texts
 
     names, texts = names_and_texts(dialect, SQLGLOT_NAMES[dialect])
-    expected_names, expected_texts = names_and_texts("standard", "duckdb")
+    expected_names, expected_texts = names_and_texts("duckdb", "duckdb")
     assert names == expected_names and len(names) > 4
     # Line breaks and ${ are written in each dialect's own way.
     words = {word for word in AWKWARD_WORDS if not re.search(r"\n|\$", word)}

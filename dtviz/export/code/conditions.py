@@ -9,9 +9,10 @@ from unicodedata import normalize
 import networkx as nx
 import numpy as np
 
-from dtviz.export.code.dialects import Dialect, float_literal
+from dtviz.export.code import notation
+from dtviz.export.code.dialects import Dialect, float_literal, number_literal
 from dtviz.table.conventions import Conventions, DatePart
-from dtviz.table.inference.dates import on_clock_of, zone_name
+from dtviz.table.inference.dates import last_year, on_clock_of, zone_name
 from dtviz.table.inference.missing import default_markers
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import case_counts
@@ -59,6 +60,8 @@ class Conditions:
                 place for place, label in enumerate(labels, 1) if label in {str(c).lower() for c in test.categories}
             ]
             value, test = self._date_part(part), test._replace(op="not in" if test.negated else "in", value=places)
+        elif self._kinds[feature] == "duration":
+            return self._duration_condition(feature, test)
         elif self._kinds[feature] in TIME_KINDS:
             value = self._moment(feature)
         elif self._kinds[feature] == "category" and feature not in self._coded:
@@ -67,7 +70,7 @@ class Conditions:
             value = self._number(feature)
         if not test.is_threshold:
             numbers = [each for each in test.categories if not isinstance(each, str) or _NUMBER.fullmatch(each)]
-            condition = _among(value, [_number(float(each)) for each in numbers], test.negated)
+            condition = _among(value, [number_literal(float(each)) for each in numbers], test.negated)
         elif self._kinds[feature] in TIME_KINDS:
             condition = self._moment_condition(feature, value, test)
         else:
@@ -107,35 +110,28 @@ class Conditions:
 
     def _number(self, feature: Any) -> str:
         """The column as a double, which is NULL where a cell has no digit or is marked as missing."""
-        dialect, source = self._dialect, self._column(feature)
-        text = dialect.as_text.format(source)
-        changes = self._marks(feature)
+        dialect, reading, column = self._dialect, self._reading, self._column(feature)
+        text, shapes = dialect.as_text.format(column), reading.shapes.get(feature, ())
+        percent = "%" if self._kinds[feature] == "percent" else None
+        units = [each for each in (reading.units.get(feature), reading.shown_units.get(feature), percent) if each]
+        changes = notation.number_changes(shapes, units, reading.decimal == "comma")
         if feature in self._flags:
             text, changes = f"LOWER({text})", {"true": "1", "false": "0"}
-        for old, new in changes.items():
-            source = text = f"REPLACE({text}, {dialect.text(old)}, {dialect.text(new)})"
-        number = f"CASE WHEN {dialect.has_digit.format(text)} THEN {dialect.as_double.format(source)} END"
-        for marker in filter(_NUMBER.fullmatch, self._reading.missing):
-            number = f"NULLIF({number}, {_number(float(marker))})"
+        elif reading.decimal == "comma" and any("." in shape for shape in shapes):
+            text = notation.without_points(text)
+        number = notation.number(text, column, changes, shapes, dialect)
+        for marker in filter(_NUMBER.fullmatch, reading.missing):
+            number = f"NULLIF({number}, {number_literal(float(marker))})"
         return number
-
-    def _marks(self, feature: Any) -> dict[str, str]:
-        """What the training table wrote in and around a column's numbers, and what to put in its place."""
-        reading = self._reading
-        percent = "%" if self._kinds[feature] == "percent" else None
-        marks = {mark: "" for mark in (reading.units.get(feature), reading.shown_units.get(feature), percent) if mark}
-        if reading.decimal == "comma":
-            return marks | {",": "."}
-        return marks | {",": ""} if marks or feature in self._info.reading.get("grouped", ()) else {}
 
     def _number_condition(self, value: str, test: BranchTest) -> str:
         """A REAL column holds 2.45 as 2.4500000477, which must still count as 2.45."""
-        condition = f"{value} {test.op} {_number(test.value)}"
+        condition = f"{value} {test.op} {number_literal(test.value)}"
         if self._info.precision or abs(test.value) > 1e38:
             return condition
         single = np.float32(test.value)
         held, meant = float(single), float(str(single))
-        if test.passes(held) == test.passes(meant) or _NUMBER.fullmatch(_number(held)):
+        if test.passes(held) == test.passes(meant) or _NUMBER.fullmatch(number_literal(held)):
             return condition
         literal = float_literal(held)
         return (
@@ -145,15 +141,29 @@ class Conditions:
     def _moment(self, feature: Any) -> str:
         dialect, column, kind = self._dialect, self._column(feature), self._kinds[feature]
         text = dialect.as_text.format(column)
-        if kind == "duration":
-            return dialect.seconds.format(column=column, text=text) if dialect.seconds else self._number(feature)
         if not dialect.moments_as_text:
             return column
         if kind == "time":
-            read = f"CASE WHEN {text} LIKE '_:%' THEN '0' || {text} ELSE {text} END"
+            return notation.first_true({f"{text} LIKE '_:%'": f"'0' || {text}", dialect.has_digit.format(text): text})
+        return self._iso(feature, column if feature in self._reading.zones else f"REPLACE({text}, 'T', ' ')")
+
+    def _iso(self, name: str, usual: str) -> str:
+        """A column of dates as ISO text, which is `usual` unless it is typed as the training table's was."""
+        reading, text = self._reading, self._dialect.as_text.format(self._column(name))
+        last = max(last_year(name, (), ()), reading.last_years.get(name, 0))
+        cases = notation.iso_cases(text, reading.shapes.get(name, ()), reading.date_orders.get(name, "dmy"), last)
+        return notation.first_true(cases | {self._dialect.has_digit.format(text): usual})
+
+    def _duration_condition(self, feature: Any, test: BranchTest) -> str:
+        dialect, text = self._dialect, self._dialect.as_text.format(self._column(feature))
+        seconds = round(in_whole_units(test, "duration").value * DAY_MILLISECONDS) / 1000 if test.is_threshold else 0
+        if dialect.seconds:
+            value, bound = notation.first_true({dialect.has_digit.format(text): dialect.seconds.format(text)}), seconds
         else:
-            read = column if feature in self._reading.zones else f"REPLACE({text}, 'T', ' ')"
-        return f"CASE WHEN {dialect.has_digit.format(text)} THEN {read} END"
+            value, bound = notation.duration_beyond(text, seconds, dialect), 0
+        if not test.is_threshold:
+            return _or_null(_among(value, [], test.negated), value, test)
+        return _or_null(f"{value} {'<=' if test.is_upper_bound else '>'} {number_literal(bound)}", value, test)
 
     def _date_part(self, part: DatePart) -> str:
         dialect, dates, zone = self._dialect, self._column(part["column"]), self._reading.zones.get(part["column"])
@@ -163,17 +173,14 @@ class Conditions:
                 column=dates, zone=dialect.text(zone), minutes=minutes, offset=_offset_text(minutes)
             )
         template = dialect.month if part["part"] == "month" else dialect.weekday
-        if not dialect.moments_as_text:
-            return template.format(dates)
-        text = dialect.as_text.format(dates)
-        return f"CASE WHEN {dialect.has_digit.format(text)} THEN {template.format(text)} END"
+        return template.format(
+            self._iso(part["column"], dialect.as_text.format(dates)) if dialect.moments_as_text else dates
+        )
 
     def _moment_condition(self, feature: Any, value: str, test: BranchTest) -> str:
         """All of the threshold's day, or of its millisecond, belongs to the lower side."""
         dialect, kind = self._dialect, self._kinds[feature]
         last = round(in_whole_units(test, kind).value * DAY_MILLISECONDS)
-        if kind == "duration":
-            return f"{value} {'<=' if test.is_upper_bound else '>'} {_number(last / 1000)}"
         op, first = "<" if test.is_upper_bound else ">=", last + (DAY_MILLISECONDS if kind == "date" else 1)
         if zone := self._reading.zones.get(feature):
             roughly = first - 60_000 * utc_offsets(zone, [first])[0]
@@ -240,10 +247,6 @@ def _or_null(condition: str, value: str, test: BranchTest) -> str:
     if not test.missing:
         return condition or "1 = 0"
     return f"({condition} OR {value} IS NULL)" if condition else f"{value} IS NULL"
-
-
-def _number(number: float) -> str:
-    return float_literal(number).removesuffix(".0")
 
 
 def _offset_text(minutes: int) -> str:

@@ -67,7 +67,7 @@ class Dialect:
     time: str = "TIME '{}'"
     # A comparison with a time in a zone. A bare literal takes the column's type, with a zone or without.
     zoned: str = "{value} {op} '{clock}{offset}'"
-    # A duration in seconds, where the database has a type of its own for durations.
+    # A duration in seconds, from its text, where the database reads that itself.
     seconds: str = ""
     # A date's month, and its weekday from 1 for Monday.
     month: str = "EXTRACT(MONTH FROM {})"
@@ -103,14 +103,26 @@ def float_literal(number: float) -> str:
     return f"{text}e0" if "e" not in text and sum(map(str.isdigit, text)) > _SAFE_DIGITS else text
 
 
+def number_literal(number: float) -> str:
+    return float_literal(number).removesuffix(".0")
+
+
+# Gauss's rule for the weekday, in which January and February count in the year before.
+_MONTH = "CAST(SUBSTR({0}, 6, 2) AS INTEGER)"
+_YEAR = f"(CAST(SUBSTR({{0}}, 1, 4) AS INTEGER) - CASE WHEN {_MONTH} < 3 THEN 1 ELSE 0 END)"
+_WEEKDAY = (
+    f"({_YEAR} % 4 * 5 + {_YEAR} % 100 * 4 + {_YEAR} % 400 * 6 + CAST(SUBSTR('032503514624', {_MONTH}, 1) AS INTEGER)"
+    " + CAST(SUBSTR({0}, 9, 2) AS INTEGER) + 6) % 7 + 1"
+)
 _STANDARD = Dialect(
     moments_as_text=True,
     date="'{}'",
     datetime="'{}'",
     time="'{}'",
-    month="CAST(SUBSTR({}, 6, 2) AS INTEGER)",
-    weekday="(CAST(STRFTIME('%w', DATE(SUBSTR({}, 1, 10))) AS INTEGER) + 6) % 7 + 1",
+    month=_MONTH,
+    weekday="(SELECT " + _WEEKDAY.format("d.iso") + " FROM (SELECT {} AS iso) d)",
 )
+_SHORT_WEEKDAY = "(CAST(STRFTIME('%w', DATE(SUBSTR({}, 1, 10))) AS INTEGER) + 6) % 7 + 1"
 _AT_OFFSET = "({column} AT TIME ZONE 'UTC') + INTERVAL '{minutes} minutes'"
 _IN_ZONE = "({column} AT TIME ZONE {zone})"
 _TYPED_INSTANT = "{value} {op} TIMESTAMP '{clock}{offset}'"
@@ -119,14 +131,15 @@ DIALECTS = {
     # Text without an offset is on the training table's clock.
     "sqlite": replace(
         _STANDARD,
+        weekday=_SHORT_WEEKDAY,
         zoned="JULIANDAY({value} || CASE WHEN {value} GLOB '*:*[Z+-]*' THEN '' "
         "WHEN {value} LIKE '%:%' THEN '{offset}' ELSE ' 00:00{offset}' END) {op} JULIANDAY('{clock}{offset}')",
         at_offset="CASE WHEN {column} GLOB '*:*[Z+-]*' THEN DATETIME({column}, '{minutes} minutes') ELSE {column} END",
     ),
-    "duckdb": replace(_STANDARD, at_offset=_AT_OFFSET, in_zone=_IN_ZONE),
+    "duckdb": replace(_STANDARD, weekday=_SHORT_WEEKDAY, at_offset=_AT_OFFSET, in_zone=_IN_ZONE),
     "postgresql": Dialect(
         has_digit="{} ~ '[0-9]'",
-        seconds="EXTRACT(EPOCH FROM CAST({text} AS INTERVAL))",
+        seconds="EXTRACT(EPOCH FROM CAST({} AS INTERVAL))",
         at_offset=_AT_OFFSET,
         in_zone=_IN_ZONE,
     ),
@@ -138,8 +151,6 @@ DIALECTS = {
         has_digit="{} REGEXP '[0-9]'",
         exact_text="{} COLLATE utf8mb4_bin",
         zoned="{value} {op} CONVERT_TZ('{clock}', '{offset}', @@session.time_zone)",
-        seconds="CASE WHEN {text} LIKE '%:%' THEN TIME_TO_SEC({column}) "
-        "WHEN {text} REGEXP '[0-9]' THEN {column} + 0e0 END",
         weekday="WEEKDAY({}) + 1",
         at_offset="CONVERT_TZ({column}, @@session.time_zone, '{offset}')",
     ),

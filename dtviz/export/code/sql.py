@@ -18,8 +18,8 @@ from dtviz.tree.splits import BranchTest, branch_to, feature_of, inherited_names
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import Node, parent_of
 
-# SQL Server allows 10, and a condition may hold a CASE of its own.
-MOST_NESTED = 9
+# SQL Server allows 10, and a condition may hold two levels of its own.
+MOST_NESTED = 8
 # A column of the result: what it holds at each node where a row can end.
 Values = Mapping[Node, Label | None]
 
@@ -127,8 +127,7 @@ def _cautions(drawing: Drawing, steps: Iterable[RoutingStep], kinds: Mapping[str
     }
     cautions = [words(f"sql.{key}") for key, holds in applies.items() if holds]
     for kind in TIME_KINDS:
-        columns = [str(name) for name, own in kinds.items() if own == kind]
-        if columns and not (kind == "duration" and dialect.seconds):
+        if columns := [str(name) for name, own in kinds.items() if own == kind]:
             cautions.append(words(f"sql.kind.{kind}", columns=wording.join(columns)))
     dates = {part["column"] for part in date_parts_of(drawing.tree).values()}
     zones = Conventions.from_plain(drawing.describer.info.reading).zones
