@@ -243,3 +243,15 @@ def test_a_sheet_takes_a_course_and_a_total_and_may_lack_the_formulas(total):
     assert marks == {6: [1] * 6, 10: [1, 2, 2, 2, 2, 1], 100: [8, 24, 20, 20, 16, 12]}[total]
     with pytest.raises(dtviz.OptionError, match="has 6 questions"):
         sheet_of("weather", marks=5)
+
+
+@pytest.mark.parametrize("options", [{}, {"steps": 2}, {"algorithm": "cart"}, {"max_depth": 1}])
+def test_growing_only_the_top_of_a_large_tree_changes_no_word(options, monkeypatch):
+    def key():
+        sheet = dtviz.worksheet(reference("data/telco.csv"), answers=True, **options)
+        return sheet.render("markdown"), len(sheet.exercises[0].solution.explanation.unpruned)
+
+    text, nodes = key()
+    monkeypatch.setattr("dtviz.documents.exercises.sheets.exercise._QUICK_ROWS", 10**9)
+    whole_text, all_nodes = key()
+    assert text == whole_text and (nodes < all_nodes / 2 or "max_depth" in options)

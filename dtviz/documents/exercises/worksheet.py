@@ -14,7 +14,7 @@ from dtviz.documents.exercises.options import QUIZ_SUFFIXES, WORKSHEET_SUFFIXES,
 from dtviz.documents.exercises.quiz import moodle_bank, qti_package
 from dtviz.documents.exercises.sheets.compose import sheet_of
 from dtviz.documents.exercises.sheets.ensembles import ensemble_exercise, suits_an_exam
-from dtviz.documents.exercises.sheets.exercise import MOST_FEATURES, Exercise, exercise_of
+from dtviz.documents.exercises.sheets.exercise import MOST_FEATURES, Exercise, exercise_of, train_for_sheet
 from dtviz.documents.exercises.sheets.online import quiz_of
 from dtviz.documents.exercises.variants.search import for_variants, variants_of
 from dtviz.documents.formats import Setup, notebook_bundle, write
@@ -152,7 +152,7 @@ def _trainings(asked: Request[WorksheetOptions]) -> list[Training]:
         learning = replace(learning, max_depth=REGRESSION_DEPTH)
         log.info(f"The tree stops at {option_text('max_depth', REGRESSION_DEPTH)}. Give the same when you mark it.")
     if asked.own.variants is None:
-        return [train_by_hand(table, learning, asked.reading)]
+        return [train_for_sheet(table, learning, asked.reading, asked.own.steps)]
     return variants_of(table, learning, asked.own.variants)
 
 

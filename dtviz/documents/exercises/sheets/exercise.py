@@ -1,13 +1,14 @@
 """What one sheet asks for: which splits, which tree, and how much of the counting is left to the student."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import networkx as nx
 
 from dtviz.diagram.style import Style
+from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
 from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.model import Block, Question
 from dtviz.documents.worked.ensembles import WorkedEnsemble
@@ -15,19 +16,21 @@ from dtviz.documents.worked.solution import Solution, main_splits, solution_of
 from dtviz.documents.worked.split import WorkedSplit, work_split
 from dtviz.documents.worked.wording import LessonWording
 from dtviz.errors import LimitError
+from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.pruning.holdout import HoldOutPruner
-from dtviz.learn.training import Training
+from dtviz.learn.training import Training, learner_for, reject_idle_seed
 from dtviz.learn.working.explain import Explanation
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Numeric, Table
 from dtviz.table.values import TIME_KINDS
 from dtviz.tree.algorithms import Traits
 from dtviz.tree.builder import cut_back
-from dtviz.tree.walk import is_leaf
+from dtviz.tree.walk import depth_of, is_leaf
 
 MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 40, 24, 30
 _WHOLE_TREE_SPLITS, _LARGE_TREE_SPLITS = 8, 4
+_QUICK_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +133,26 @@ class Exercise:
         return Question(text, marks, "", tuple(blocks))
 
 
+def train_for_sheet(table: Table, options: LearnOptions, reading: Mapping[str, Any], steps: int | None) -> Training:
+    """The tree that is grown by hand. Of a long table's, only as many levels as the sheet could ask about."""
+    growing = by_hand(options, table)
+    learner = learner_for(table, growing)[0]
+    algorithm, depth = learner.algorithm, (steps or _LARGE_TREE_SPLITS) + 1
+    # Pruning and collapsing look at all that lies below a split.
+    if len(table) > _QUICK_ROWS and not (algorithm.pruning or algorithm.simplify):
+        growth = algorithm.growth
+        growth = replace(growth, stopping=replace(growth.stopping, max_depth=min(depth, growth.stopping.max_depth)))
+        top = replace(learner, algorithm=replace(algorithm, growth=growth)).train(table)
+        if depth_of(top.tree) < depth or len(_inner(top.tree)) > (steps or _WHOLE_TREE_SPLITS):
+            reject_idle_seed(top)
+            return replace(top, learner=learner)
+    return train_by_hand(table, options, reading)
+
+
+def _inner(tree: nx.DiGraph) -> list[int]:
+    return [node for node in tree if not is_leaf(tree, node)]
+
+
 def exercise_of(training: Training, style: Style, notation: str | None, steps: int | None) -> Exercise:
     if not training.table.is_regression and len(training.table.classes.values) > MOST_CLASSES:
         raise LimitError(
@@ -138,7 +161,7 @@ def exercise_of(training: Training, style: Style, notation: str | None, steps: i
         )
     solution = solution_of(Explanation(training), style, notation, on_paper=True)
     tree, pruning = training.unpruned, training.algorithm.pruning
-    inner = [node for node in tree if not is_leaf(tree, node)]
+    inner = _inner(tree)
     # Pre-pruning never reaches the splits below one that it refuses.
     tried = [each for each in training.decisions if isinstance(each, HoldOutDecision) and pruning == "pre"]
     count = len(tried) if pruning == "pre" else len(inner)
