@@ -18,7 +18,7 @@ from dtviz.export.templating import fill
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.dates import last_year
 from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, default_markers
-from dtviz.table.inference.numbers import MULTIPLIERS
+from dtviz.table.inference.numbers import CURRENCY, MULTIPLIERS
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, case_counts
 from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label
@@ -62,6 +62,7 @@ def write(drawing: Drawing) -> str:
         "has_clock": bool(used.intersection(TIME_KINDS)),
         "padding": [_source(PADDING[start : start + 16]) for start in range(0, len(PADDING), 16)],
         "multipliers": _source(MULTIPLIERS),
+        "currency": CURRENCY,
         "tolerance": TOLERANCE,
     }
     return fill('{% include "code/predict.py.jinja" %}', values, escape=str)
