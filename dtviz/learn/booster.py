@@ -17,7 +17,8 @@ from dtviz.learn.grower.squared_error import CART_TOLERANCE
 from dtviz.learn.grower.two_way import TwoWaySplitter, rows_by_node
 from dtviz.table.model import Column, Numeric, Table
 
-_ROUNDS, _DEPTH, _RATE = 8, 3, 0.35
+# Rounds, depth and rate. A class says less about its row than a number does, and shallower trees overfit it less.
+_FOR_NUMBERS, _FOR_CLASSES = (8, 3, 0.35), (12, 2, 0.4)
 _L2_PENALTY = 5
 # With the missing values, a number then has 64 codes.
 _BINS = 63
@@ -31,11 +32,12 @@ def boosted_scores(table: Table, outcomes: Array, samples: Sequence[Batch]) -> A
     A line holds each row's number, or else 1 for one class and 0 for the rest. Its scores are then log-odds.
     """
     sample_of, outcomes_of = zip(*product(samples, outcomes), strict=True)
+    rounds, depth, rate = _FOR_NUMBERS if table.is_regression else _FOR_CLASSES
     every_row = np.arange(len(table))
     # With counts, the grower takes an entry's weight for its rows, so a leaf's least size is a weight.
     binned = Table(Numeric("", outcomes[0]), tuple(map(_binned, table.features)), counts=np.ones(len(table), np.int64))
     encoded, lightest = EncodedTable(binned), _LIGHTEST_NUMBER_LEAF if table.is_regression else _LIGHTEST_CLASS_LEAF
-    growth = Growth(TwoWaySplitter(lightest), Chooser("squared-error", CART_TOLERANCE), Stopping(_DEPTH), False)
+    growth = Growth(TwoWaySplitter(lightest), Chooser("squared-error", CART_TOLERANCE), Stopping(depth), False)
 
     def residuals(sample: Batch, outcome: Array, scores: Array) -> Batch:
         own = scores[sample.rows]
@@ -50,13 +52,13 @@ def boosted_scores(table: Table, outcomes: Array, samples: Sequence[Batch]) -> A
         means = np.clip(means, 1e-4, 1 - 1e-4)
         means = np.log(means / (1 - means))
     all_scores = np.repeat(means[:, np.newaxis], len(table), axis=1)
-    for done in range(_ROUNDS):
-        with progress.stage("Looking for patterns", done / _ROUNDS):
+    for done in range(rounds):
+        with progress.stage("Looking for patterns", done / rounds):
             trees = grow_each(encoded, growth, list(map(residuals, sample_of, outcomes_of, all_scores)))
             for root, scores in zip(trees, all_scores, strict=True):
                 for node, rows in rows_by_node(root, encoded, every_row):
                     if not node.split:
-                        scores[rows] += _RATE * node.mean * node.weight / (node.weight + _L2_PENALTY)
+                        scores[rows] += rate * node.mean * node.weight / (node.weight + _L2_PENALTY)
     return all_scores.reshape(len(samples), *outcomes.shape)
 
 
