@@ -30,7 +30,7 @@ class FeatureGroup:
     def parts(self, most: int) -> Iterator["FeatureGroup"]:
         start, stop = self.features.start, self.features.stop
         for first in range(start, stop, most):
-            yield replace(self, features=slice(first, min(first + most, stop)))
+            yield FeatureGroup(slice(first, min(first + most, stop)), self.numeric, self.ordered, self.code_bits)
 
 
 class _Codes(NamedTuple):

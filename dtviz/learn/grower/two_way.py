@@ -137,11 +137,12 @@ def _order_of(column: Column) -> Array:
 
 def _goes_left(owners: Array, codes: Array, cuts: Array, masks: Sequence[Array | None], missing_left: Array) -> Array:
     """For each entry. A node has a mask of codes if it splits categories, and otherwise a cut."""
-    left = codes <= cuts[owners]
+    left = codes <= cuts.take(owners)
     if groups := [mask for mask in masks if mask is not None]:
         sizes = np.array([0 if mask is None else len(mask) for mask in masks])
-        in_groups = np.concatenate(groups).take((np.cumsum(sizes) - sizes)[owners] + codes, mode="clip")
-        left = np.where((sizes > 0)[owners], in_groups, left)
+        # A node with a cut looks past the end of the masks, and one with a mask has a cut of 0.
+        starts = np.where(sizes, np.cumsum(sizes) - sizes, sizes.sum())
+        left |= np.concatenate([*groups, [False]]).take(starts.take(owners) + codes, mode="clip")
     missing = np.flatnonzero(codes == MISSING_CODE)
     left[missing] = missing_left[owners[missing]]
     return left
