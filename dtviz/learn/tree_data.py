@@ -163,7 +163,8 @@ def _no_target(tree: nx.DiGraph) -> TableError:
         return TableError("This tree summarises a model's predictions, which the table lacks. Leave the table out.")
     classes = predicted_classes(tree)
     wanted = f"the tree's classes ({quoted_list(classes)})" if classes else "the numbers that the tree predicts"
-    advice = " If the table has other names for them, import the model with class_names." if origin and classes else ""
+    advice = " If it has other names for them, import the model with class_names." if origin and classes else ""
+    advice = " If it has other names for them, put that column last." if classes and info_of(tree).boosted else advice
     return TableError(
         f"No column of the table holds {wanted}, so the outcomes cannot be counted.{advice or ' Add it.'}"
     )
@@ -209,7 +210,8 @@ def could_be_target(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
     info = info_of(tree)
     if classes := predicted_classes(tree):
         # XGBoost takes only numbered classes, so its table may well have names for them.
-        renamed = info.boosted and name == given.names[-1] and len(given.spellings(name)) == len(classes)
+        is_outcome = name == given.names[-1] or len(given.names) == len(info.features) + 1
+        renamed = info.boosted and is_outcome and len(given.spellings(name)) == len(classes)
         return renamed or bool(classes_in_column(tree, given, name))
     if named_as_identifier(name) or (numbers := given.numbers(name)) is None:
         return False
