@@ -62,6 +62,13 @@ def noise(seed: int):
     return columns | {"y": dice.choice(["red", "green", "blue"], rows, p=shares) if shares else dice.normal(size=rows)}
 
 
+def one_cause(seed: int):
+    """A table of noise with one more column, which is all that its target depends on."""
+    columns, dice = noise(seed), np.random.default_rng(seed + NOISE_TABLES)
+    is_member = dice.random(len(columns.pop("y"))) < 0.4
+    return columns | {"member": is_member, "y": outcome(2.0 * is_member - 1, dice, as_classes=seed % 2 == 1)}
+
+
 SIMULATIONS = {
     "People, nothing to learn": partial(people, effect=0),
     "People, two real causes": partial(people, effect=1),
@@ -80,8 +87,13 @@ def main() -> None:
     for name, make in SIMULATIONS.items():
         means = (np.mean([claimed_and_true(make, seed, each) for seed in seeds], axis=0) for each in (True, False))
         print(f"| {name} | {' | '.join(f'{claimed:.3f} / {true:.3f}' for claimed, true in means)} |", flush=True)
-    roots = sum(len(dtviz.fit(noise(seed))) == 1 for seed in range(NOISE_TABLES))
+    tables = range(NOISE_TABLES)
+    roots = sum(len(dtviz.fit(noise(seed))) == 1 for seed in tables)
     print(f"\nOf {NOISE_TABLES} tables of noise, {roots} give a bare root.")
+    exact = sum(
+        len(tree := dtviz.fit(one_cause(seed))) == 3 and tree.nodes[0]["feature"] == "member" for seed in tables
+    )
+    print(f"With one real cause added, {exact} give that one split and no other.")
 
 
 if __name__ == "__main__":
