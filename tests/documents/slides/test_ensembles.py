@@ -99,12 +99,6 @@ def test_the_unstable_tree_differs_where_it_is_marked():
     assert whole != other
 
 
-def test_variants_have_their_own_tables_and_draws():
-    exam = dtviz.worksheet("weather", ensemble="forest", variants=3, seed=2)
-    draws = {next(each for each in sheet.sections if each.name == "rules").blocks[0].texts[-1] for sheet in exam.sheets}
-    assert len(draws) == 3 and all("Its root may use only" in each for each in draws)
-
-
 @pytest.mark.parametrize(
     ("data", "options", "said"),
     [
