@@ -26,6 +26,8 @@ FOLDS = 5
 # Past this many rows, one fold is certain enough.
 _MOST_ROWS_FOR_ALL_FOLDS = 2_000
 _MOST_SIZES = 14
+# Past this many rows, CART's cross-validation is not run again for the subtrees that were too large to be chosen.
+_MOST_ROWS_FOR_ALL_SIZES = 20_000
 
 
 class ErrorCurve(NamedTuple):
@@ -86,14 +88,8 @@ def grow_unpruned(explanation: Explanation, table: Table, depth: float = inf) ->
 def error_curve(explanation: Explanation) -> ErrorCurve:
     """Where cross-validation chose the tree, these are the subtrees and the errors that it compared."""
     table = explanation.training
-    if len(steps := explanation.sequence) > 1 and steps[-1].cv_error is not None:
-        spread = {*_spread_sizes(len(steps) - 1), *(place for place, step in enumerate(steps[::-1]) if step.chosen)}
-        shown = [steps[-1 - place] for place in sorted(spread)]
-        unseen = errors_by_size(explanation.grown, shown[-1].leaves, explanation.options.seed).means.tolist()
-        leaves, errors = [step.leaves for step in shown], [step.error for step in shown]
-        return ErrorCurve(
-            leaves, errors, [unseen[size - 1] for size in leaves], scheme_for(table.samples)[0], is_squared=True
-        )
+    if len(explanation.sequence) > 1 and explanation.sequence[-1].cv_error is not None:
+        return _subtree_errors(explanation)
     trials = []
     if explanation.validation:
         trials.append((explanation.unpruned, table, explanation.validation))
@@ -113,6 +109,18 @@ def error_curve(explanation: Explanation) -> ErrorCurve:
     training_errors, unseen_errors = map(list, zip(*sized.values(), strict=True))
     folds_tested = 0 if explanation.validation else len(trials)
     return ErrorCurve(list(sized), training_errors, unseen_errors, folds_tested, table.is_regression)
+
+
+def _subtree_errors(explanation: Explanation) -> ErrorCurve:
+    rows, steps = explanation.training.samples, explanation.sequence[::-1]
+    unseen = {step.leaves: step.cv_error for step in steps if step.cv_error is not None}
+    if len(unseen) < len(steps) and rows <= _MOST_ROWS_FOR_ALL_SIZES:
+        errors = errors_by_size(explanation.grown, steps[-1].leaves, explanation.options.seed).means
+        unseen = {step.leaves: errors[step.leaves - 1].item() for step in steps}
+    spread = _spread_sizes(len(unseen) - 1)
+    shown = [step for place, step in enumerate(steps) if place in spread or step.chosen]
+    leaves, training = [step.leaves for step in shown], [step.error for step in shown]
+    return ErrorCurve(leaves, training, [unseen[size] for size in leaves], scheme_for(rows)[0], is_squared=True)
 
 
 def link_costs(tree: nx.DiGraph, splits: Collection[int]) -> list[LinkCost]:

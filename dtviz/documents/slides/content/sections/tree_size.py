@@ -72,11 +72,12 @@ def overfitting_slides(materials: Materials) -> Iterator[Slide]:
     ticks = tuple((across(each), f"{each:,}") for each in _size_ticks(curve.leaves[0], largest))
     axes = Axis.through(say("leaves"), ticks), Axis.through(say(measure), up)
     points = (
-        say("full", training=error_text(curve.training[-1]), unseen=error_text(curve.unseen[-1])),
+        say("full", count=largest, training=error_text(curve.training[-1]), unseen=error_text(curve.unseen[-1])),
         say("lowest", count=curve.leaves[best], unseen=error_text(curve.unseen[best])),
     )
     overfits = error_text(curve.unseen[-1]) != error_text(curve.unseen[best])
-    verdict = "overfits" if overfits else "flatters" if curve.unseen[-1] > curve.training[-1] else "neither"
+    flatters = curve.unseen[-1] > curve.training[-1] and error_text(curve.unseen[-1]) != error_text(curve.training[-1])
+    verdict = "overfits" if overfits else "flatters" if flatters else "neither"
     method = say(("validation", "one_fold", "folds")[min(curve.folds, 2)], count=curve.folds, parts=FOLDS)
     text: tuple[SlideBlock, ...] = (
         *bulleted(*points),
