@@ -269,11 +269,8 @@ class WorkedEnsemble:
         lines = []
         for code in sorted({int(each.predictions[row]) for each in self.ensemble.members}):
             says = [each.say for each in self.ensemble.members if each.predictions[row] == code]
-            lines.append(
-                self._sum_worked(
-                    maths(atom("words", self.say("together")), bracketed(atom("words", self.answer(code)))), says
-                )
-            )
+            head = self.say("vote_for", label=self.answer(code), row=self.row(row))
+            lines.append(self._sum_worked(atom("words", head), says))
         return lines
 
     def mean_worked(self, head: Maths, numbers: Array) -> Formula:

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
-from dtviz.diagram.content.formatting import printable, weight_text
+from dtviz.diagram.content.formatting import precision_for, printable, weight_text
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.wrap import clip
 from dtviz.learn.grower.nodes import OTHER
 from dtviz.table.model import UNSEEN, Categorical, Column, Numeric, Table
-from dtviz.table.values import Label, number_text
+from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.walk import Node
 
@@ -68,12 +69,24 @@ class LessonWording(Wording):
         short = all(len(table.row_label(each)) <= _LONGEST_ID for each in range(min(len(table), _IDS_CHECKED)))
         return self.short(printable(table.row_label(row)), 3) if short else str(row + 1)
 
-    def cell(self, column: Column, row: int) -> str:
+    def cell(self, column: Column, row: int, apart_from: Sequence[float] = ()) -> str:
+        """A slide rounds a long number, but keeps it apart from those that it is compared with."""
         if column.missing[row]:
             return "?"
         if isinstance(column, Numeric):
-            return self.short(number_text(column.numbers[row], column.kind))
+            number = column.numbers[row].item()
+            number = number if self._on_paper else rounded([number, *apart_from], column.kind)[0]
+            return self.short(number_text(number, column.kind))
         return self.value(column.name, OTHER if column.codes[row] == UNSEEN else column.values[column.codes[row]])
+
+
+def rounded(numbers: Sequence[float], kind: Kind) -> list[float]:
+    """To six significant digits or two decimals, or to as many more as tell them apart. Times stay as they are."""
+    if kind in TIME_KINDS:
+        return list(numbers)
+    fewest = max(precision_for(max(map(abs, numbers))) + 3, 2)
+    ways = ([round(each, decimals) for each in numbers] for decimals in count(fewest))
+    return next(each for each in ways if len(set(each)) == len(set(numbers)))
 
 
 class Excerpt(NamedTuple):

@@ -50,7 +50,11 @@ def boundary_picture(ensemble: Ensemble, marks: RowMarks) -> PlanePicture:
         len(y.edges) - 1, len(x.edges) - 1, -1
     )
     known = np.flatnonzero(~np.isnan(x.places + y.places)).tolist()
-    dots = tuple(Dot((x.places[row], y.places[row]), marks.color(row), theme.background) for row in known)
+    strength = 0.55 if table.is_regression else 1  # the line must stand out from the rows
+    dots = tuple(
+        Dot((x.places[row], y.places[row]), mix(marks.color(row), theme.background, strength), theme.background)
+        for row in known
+    )
     plane = Plane(x.axis, y.axis, dots)
     if table.is_regression:
         levels = zip(pairwise(x.edges), lines[0, :, 0].tolist(), strict=True)

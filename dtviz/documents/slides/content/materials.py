@@ -55,7 +55,7 @@ class RowMarks:
         return mix(color, self.theme.background, 0.2)
 
     def chip(self, row: int, hollow: bool = False) -> Chip:
-        return Chip(self.wording.row_id(self.table, row) if self.has_chips else "", self.color(row), hollow)
+        return Chip(self.wording.row_id(self.table, row) if self.has_chips else "", self.color(row), hollow, int(row))
 
     def mix(self, rows: Array, weights: Array) -> Mix:
         """Sorted by class, so that a mix shows at a glance."""

@@ -9,11 +9,15 @@ from dtviz.graphics.scene import Point
 
 
 class Chip(NamedTuple):
-    """One row of the table. A `hollow` one is here with only part of its weight, or is predicted wrongly."""
+    """One row of the table. A `hollow` one is here with only part of its weight, or is predicted wrongly.
+
+    One with no text is known from slide to slide by its `row`.
+    """
 
     text: str
     color: str
     hollow: bool = False
+    row: int | None = None
 
 
 class Segment(NamedTuple):
@@ -113,12 +117,12 @@ class GroupLines:
 
 
 class RowBar(NamedTuple):
-    """A row's weight or residual, and what it was `earlier`."""
+    """A row's weight or residual, and the level of a dashed `mark` to compare it with."""
 
     chip: Chip
     value: float
     text: str
-    earlier: float | None = None
+    mark: float | None = None
 
 
 @dataclass(frozen=True)
@@ -132,6 +136,23 @@ class RowBars:
     description: str
 
 
+class VoteLine(NamedTuple):
+    """What one tree, or all of them, says of each row. A row that it is not asked about has None."""
+
+    name: str
+    answers: tuple[Chip | None, ...]
+
+
+@dataclass(frozen=True)
+class Votes:
+    """A column for each of the `rows`, and a line for each tree. The last line is their answer together."""
+
+    heading: str
+    rows: tuple[Chip, ...]
+    lines: tuple[VoteLine, ...]
+    description: str
+
+
 @dataclass(frozen=True)
 class LineChart:
     plot: Plot
@@ -140,12 +161,13 @@ class LineChart:
 
 @dataclass(frozen=True)
 class PlanePicture:
-    """`stems` join each row to the step that predicts it. `new_borders` are drawn bold."""
+    """`stems` join each row to the step that predicts it. `new_borders` are drawn bold. `rows` are the dots'."""
 
     plane: Plane
     description: str
     stems: tuple[tuple[Point, Point], ...] = ()
     new_borders: tuple[tuple[Point, Point], ...] = ()
+    rows: tuple[int, ...] = ()
 
 
 class ScoreCurve(NamedTuple):

@@ -175,6 +175,7 @@ def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, mea
         with_levels_on_axis(Plane(axis, up, dots, steps=steps)),
         wording.facts(described, *(wording.words("figure.mean", value=step.label) for step in steps)),
         tuple(stems) if len(stems) <= _MOST_STEMS else (),
+        rows=tuple(whole.rows[shown].tolist()),
     )
 
 

@@ -138,10 +138,10 @@ class TreePicture:
         """How many of a leaf's rows are of its class."""
         if not isinstance(value, ClassValue) or not value.samples or value.prediction is None:
             return self._size(value)
+        if value.weight is not None:
+            return self.wording.words("slides.tree.by_weight", share=percent_text(value.share(value.prediction) or 0))
         if value.share(value.prediction) == 1:
             return self._size(value)
-        if value.weight is not None:
-            return percent_text(value.share(value.prediction) or 0)
         right = weight_text(value.counts.get(value.prediction, 0))
         return self.wording.words("slides.tree.right", right=right, count=weight_text(value.samples))
 

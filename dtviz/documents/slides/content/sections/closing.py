@@ -56,8 +56,7 @@ def _finished_slide(materials: Materials) -> Slide:
     def score(name: str, rows: Table) -> str:
         prediction = predict_table(tree, rows)
         if table.is_regression:
-            error = (prediction.rmse or 0) ** 2
-            return say("mse", value=figure_text(error, max(decimals_for(error) - 1, 0)))
+            return say("mse", value=_error_text(materials, prediction.rmse))
         return say(name if table.weights is None else f"{name}_weight", share=percent_text(prediction.accuracy or 0, 1))
 
     points = [say("features", count=len(features_asked(tree)), total=len(table.features)), score("training", table)]
@@ -67,6 +66,12 @@ def _finished_slide(materials: Materials) -> Slide:
         return Slide(materials.solution.wording.sentences(*points[1:]), title, say("notes"), (materials.finished,))
     text: tuple[SlideBlock, ...] = (*bulleted(*points), Paragraph(say("caution"), "aside"))
     return Slide(say("kicker"), title, say("notes"), text, (materials.finished,), left_share=0.34)
+
+
+def _error_text(materials: Materials, root_of_error: float | None) -> str:
+    """A mean squared error, with the same decimals for the whole tree and for each leaf."""
+    variance = materials.solution.explanation.node(0).squared_error / materials.marks.table.samples
+    return figure_text((root_of_error or 0) ** 2, decimals_for(variance))
 
 
 def _rules_slide(materials: Materials, room: Room) -> Slide:
@@ -79,7 +84,7 @@ def _rules_slide(materials: Materials, room: Room) -> Slide:
         shown = sorted(every, key=lambda rule: -(rule.coverage or 0))[: min(_BEST_RULES, room.lines // 3)]
         key = "best" if materials.marks.table.weights is None else "best_weight"
         title = say(key, count=len(shown), share=percent_text(sum(rule.coverage or 0 for rule in shown)))
-    header = (say("if"), wording.target, say("rows"), say("sd" if materials.marks.table.is_regression else "right"))
+    header = (say("if"), wording.target, say("rows"), say("mse" if materials.marks.table.is_regression else "right"))
     table = TextTable(header, tuple(_rule_row(materials, rule) for rule in shown), "llrr", wraps=True)
     beside = (
         (materials.finished,)
@@ -96,7 +101,7 @@ def _rule_row(materials: Materials, rule: Rule) -> TableRow:
     text = wording.all_of(conditions, most=6) or wording.words("slides.rules.always")
     cells = (text, wording.answer(rule.prediction), weight_text(rule.samples or 0))
     if isinstance(rule.value, MeanValue):
-        return TableRow((*cells, wording.number(rule.value.sd or 0)))
+        return TableRow((*cells, _error_text(materials, rule.value.sd)))
     accuracy = "–" if rule.accuracy is None else percent_text(rule.accuracy)
     return TableRow((*cells, accuracy), marks.tint(marks.colors[rule.prediction]))
 
@@ -147,7 +152,8 @@ def _steps(materials: Materials, row: NewRow, path: list[Node]) -> list[str]:
         if not tree.has_edge(node, child):  # a missing value sent the row down several branches
             break
         feature, test = feature_of(tree, node), branch_to(tree, child)
-        answer = {"feature": wording.name(feature), "value": wording.cell(row.table.columns[feature], 0)}
+        value = wording.cell(row.table.columns[feature], 0, apart_from=[test.value] * test.is_threshold)
+        answer = {"feature": wording.name(feature), "value": value}
         if test.is_threshold and not row.table.columns[feature].missing[0]:
             steps.append(
                 say(

@@ -10,7 +10,7 @@ from dtviz.documents.slides.content.materials import RowMarks, kicker_of, phrase
 from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
 from dtviz.documents.slides.content.split_pictures import feature_axis, is_plain_cut, split_scatter
 from dtviz.documents.worked.split import WorkedSplit
-from dtviz.documents.worked.wording import spread_rows
+from dtviz.documents.worked.wording import rounded, spread_rows
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.learn.grower.thresholds import midpoint
 from dtviz.learn.working.scoring import Candidate, Curve
@@ -54,7 +54,8 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
 
     best = int(np.searchsorted(curve.upper, candidate.threshold, side="right"))
     kind, lower, upper = marks.table.columns[candidate.feature].kind, curve.lower[best].item(), curve.upper[best].item()
-    low, high, middle = (number_text(each, kind) for each in (lower, upper, midpoint(lower, upper)))
+    ends = rounded([lower, upper], kind)
+    low, high, middle = (number_text(each, kind) for each in (*ends, midpoint(*ends)))
     held = wording.threshold(candidate.feature, candidate.branches[0].test, plain=True)[1]
     score = (
         wording.words("working.score.gain") if solution.formulas.criterion.startswith("gain") else solution.score_name
@@ -68,7 +69,7 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
     elif held != middle:
         text.append(Paragraph(say("shortened", value=held), "aside"))
     # C4.5 finds the midpoint first, and only then moves it.
-    cut = midpoint(lower, upper) if moves_cut else candidate.threshold
+    cut = midpoint(*ends) if moves_cut else candidate.threshold
     picture = _search(split, candidate, marks, _score_curve(curve, best, cut, score))
     yield Slide(
         kicker,

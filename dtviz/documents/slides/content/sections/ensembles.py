@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from string import ascii_uppercase
 
 import networkx as nx
 import numpy as np
@@ -23,7 +22,19 @@ from dtviz.documents.model import (
 )
 from dtviz.documents.slides.content.boundaries import boundary_picture, plotted_features
 from dtviz.documents.slides.content.materials import Materials
-from dtviz.documents.slides.content.pictures import CardRow, LineChart, Mix, RowBar, RowBars, RowCard, Segment
+from dtviz.documents.slides.content.pictures import (
+    CardRow,
+    Chip,
+    LineChart,
+    Mix,
+    RowBar,
+    RowBars,
+    RowCard,
+    Segment,
+    VoteLine,
+    Votes,
+)
+from dtviz.documents.slides.content.sections.opening import EXCERPT_ROWS
 from dtviz.documents.slides.content.sections.tree_size import number_ticks
 from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
 from dtviz.documents.worked.ensembles import WorkedEnsemble, check_has_trees
@@ -39,7 +50,7 @@ from dtviz.tree.splits import feature_of, split_of
 # How many trees the curve and the last picture have.
 _MANY_TREES = 50
 _BAGGED_TREES, _ROUNDS, _SAMPLES_SHOWN, _NODES_SHOWN = 5, 3, 3, 3
-_MOST_BARS, _MOST_LINES, _DROP_TRIES, _VOTES_EMS = 17, 8, 40, 30
+_MOST_BARS, _MOST_LINES, _DROP_TRIES = 17, 8, 40
 
 
 def ensemble_lecture(materials: Materials, kind: str, trees: int | None) -> tuple[Cover, list[Slide]]:
@@ -50,9 +61,10 @@ def ensemble_lecture(materials: Materials, kind: str, trees: int | None) -> tupl
     check_has_trees(many)
     lecture = _Lecture(materials, WorkedEnsemble(materials.solution, many.first(trees), materials.coded), many)
     method = lecture.bagging if many.is_bagged else lecture.adaboost if kind == "adaboost" else lecture.boosting
-    summary = lecture.slide("summary", bulleted(lecture.say("summary_points")))
+    slides = [*method(), *lecture.curve(), *lecture.boundaries()]
+    picture = slides[-1].left if slides[-1].right else ()
     cover = Cover(lecture.say("cover"), lecture.say("subtitle"), notes=lecture.say("cover_notes"))
-    return cover, [*method(), *lecture.curve(), *lecture.boundaries(), summary]
+    return cover, [*slides, lecture.slide("summary", bulleted(lecture.say("summary_points")), picture[:1], share=0.48)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +112,8 @@ class _Lecture:
             )
             for number, each in enumerate(members[:_SAMPLES_SHOWN], 1)
         )
-        yield self.slide("method", numbered(self.say("method_steps")), [self._cards(cards)], share=0.36)
+        text = *numbered(self.say("method_steps")), Paragraph(self.say("never_drawn")), worked.never_drawn()
+        yield self.slide("method", text, [self._cards(cards)], share=0.4)
         if self.many.kind == "forest":
             yield from self._alike()
             yield from self._drawn_features(members[0])
@@ -116,8 +129,8 @@ class _Lecture:
                 for key, rows in (("in_bag", member.drew), ("left_out", left_out))
             )
             yield self.slide("grown", [self._cards(cards)], [self.tree(member.tree)], share=0.4, number=number)
-        yield self._votes("vote", bulleted(self.say("vote_points")), out_of_bag=False)
-        yield self._votes("out_of_bag", (Paragraph(self.say("out_of_bag_text")), worked.never_drawn()), out_of_bag=True)
+        yield self._votes("vote", [Paragraph(self.say("vote_text"))], out_of_bag=False)
+        yield self._votes("out_of_bag", [Paragraph(self.say("out_of_bag_text"))], out_of_bag=True)
 
     def _unstable(self) -> Iterator[Slide]:
         """The tree beside one that is grown without a few rows, which are chosen to change it near the root."""
@@ -140,7 +153,7 @@ class _Lecture:
             which = which if self.materials.marks.has_chips else self.say("dropped_count", count=len(dropped))
             left = Paragraph(self.say("all_rows"), "strong"), replace(self.materials.finished, current=own)
             right = Paragraph(which, "strong"), replace(self.tree(other), current=changed)
-            yield self.slide("unstable", left, right, [Paragraph(self.say("unstable_text"))], 0.5)
+            yield self.slide("unstable", left, right, [Paragraph(self.say("unstable_text"))], 0.5, count=len(dropped))
 
     def _alike(self) -> Iterator[Slide]:
         """How often each feature is at the root, with and without the forest's draws."""
@@ -200,39 +213,56 @@ class _Lecture:
             )
             yield replace(slide, kicker=wording.facts(slide.kicker, wording.where(member.tree, node)))
 
-    def _votes(self, key: str, text: Sequence[SlideBlock], out_of_bag: bool) -> Slide:
-        """The rows on which the trees differ most."""
-        worked, ensemble, marks = self.worked, self.worked.ensemble, self.materials.marks
-        answers = ensemble.answers(ensemble.output(out_of_bag=out_of_bag))
-        differing = np.flatnonzero(np.ptp([each.predictions for each in ensemble.members], axis=0) > 0)
-        pool = differing if len(differing) >= _MOST_LINES / 2 else np.arange(len(self.table))
-        rows = pool[spread_rows(len(pool), _MOST_LINES + 2 * (len(self.table) <= _MOST_LINES + 2))].tolist()
-        if ensemble.kind == "adaboost" and worked.closest_vote() not in rows:
-            rows = sorted([worked.closest_vote(), *rows[1:]])
-        header, lines = worked.votes(rows, out_of_bag)
-        letters = self._letters(len(header))
-        lines = [(line[0], *(letters.get(cell, cell) for cell in line[1:])) for line in lines]
-        fills = (None if self.table.is_regression else marks.tint(marks.color(row)) for row in rows)
-        table = TextTable(header, tuple(map(TableRow, lines, fills)), "l" * len(header), outlined=len(header) - 2)
-        error = [] if np.isnan(answers).all() else [worked.error_worked(answers)]
-        excerpt = self.say("some_rows", count=len(rows)) * (len(rows) < len(self.table))
-        some = paragraphs(
-            marks.wording.facts(excerpt, *(f"{letters[name]}:\N{NO-BREAK SPACE}{name}" for name in letters)), "aside"
-        )
-        return self.slide(key, [table, *some], [*text, *error], share=0.62)
+    def _votes(self, key: str, text: Sequence[SlideBlock], out_of_bag: bool, working: Sequence = ()) -> Slide:
+        """Each tree's answers and theirs together. The error follows the `text`, and then any other `working`."""
+        worked, ensemble, marks, rows = self.worked, self.worked.ensemble, self.materials.marks, self._voted_rows
+        together = ensemble.answers(ensemble.output(out_of_bag=out_of_bag))
 
-    def _letters(self, columns: int) -> dict[str, str]:
-        """A letter for each class, where their names are too long for so many columns."""
-        wording = self.materials.solution.wording
-        names = [] if self.table.is_regression else list(map(wording.answer, self.table.classes.values))
-        fits = all((wording.fonts.width(name, 1) + 1) * (columns - 1) <= _VOTES_EMS for name in names)
-        return {} if fits else dict(zip(names, ascii_uppercase, strict=False))
+        def line(name: str, answers: Array, stands_out: bool = False) -> VoteLine:
+            def tile(answer: float, truth: float) -> Chip:
+                if self.table.is_regression:
+                    return Chip(worked.answer(answer), marks.color(0) if stands_out else marks.theme.rule)
+                color = marks.colors[self.table.classes.values[int(answer)]]
+                return Chip(worked.answer(answer), color, stands_out and answer != truth)
+
+            pairs = zip(answers[rows].tolist(), ensemble.truth[rows].tolist(), strict=True)
+            return VoteLine(name, tuple(None if np.isnan(answer) else tile(answer, truth) for answer, truth in pairs))
+
+        lines = [line(self.say("truth"), ensemble.truth, stands_out=True)] if self.table.is_regression else []
+        for number, member in enumerate(ensemble.members[:_MOST_LINES], 1):
+            name = self.say("voter", number=number, say=worked.formulas.figure(member.say))
+            lines.append(line(name, np.where(member.out_of_bag | (not out_of_bag), member.predictions, np.nan)))
+        lines.append(line(self.say("together"), together, stands_out=True))
+        some_trees = self.say("some_trees", count=_MOST_LINES) * (len(ensemble.members) > _MOST_LINES)
+        heading = marks.wording.facts(self.say("votes"), self._excerpt(rows), some_trees)
+        said = (f"{each.name}: {', '.join(tile.text if tile else '–' for tile in each.answers)}" for each in lines)
+        votes = Votes(heading, tuple(map(self._chip, rows)), tuple(lines), marks.wording.facts(heading, *said))
+        error = [] if np.isnan(together).all() else [worked.error_worked(together)]
+        return self.slide(key, [votes], below=[*text, *error, *working])
+
+    @cached_property
+    def _voted_rows(self) -> list[int]:
+        """All the rows if they fit, or else some on which the trees differ."""
+        ensemble, most = self.worked.ensemble, _MOST_LINES + 2 if self.table.is_regression else _MOST_BARS
+        differing = np.flatnonzero(np.ptp([each.predictions for each in ensemble.members], axis=0) > 0)
+        pool = differing if len(differing) >= most else np.arange(len(self.table))
+        rows = pool[spread_rows(len(pool), most)].tolist()
+        if ensemble.kind == "adaboost" and self.worked.closest_vote() not in rows:
+            return sorted([self.worked.closest_vote(), *rows[1:]])
+        return rows
+
+    def _chip(self, row: int, hollow: bool = False) -> Chip:
+        return self.materials.marks.chip(row, hollow)._replace(text=self.worked.row(row))
+
+    def _excerpt(self, rows: Sequence[int]) -> str:
+        return self.say("some_rows", count=len(rows)) * (len(rows) < len(self.table))
 
     def _mix(self, rows: Array) -> Mix:
         marks = self.materials.marks
         if not self.table.is_regression:
             return marks.mix(rows, np.ones(len(rows)))._replace(span=len(self.table))
-        segments = (Segment(str(len(rows)), marks.color(0), len(rows)),) if len(rows) else ()
+        parts = {marks.color(0): len(set(rows)), marks.tint(marks.color(0)): len(rows) - len(set(rows))}  # repeats
+        segments = tuple(Segment(str(count), color, count) for color, count in parts.items() if count)
         return Mix(segments, tuple(marks.chip(row) for row in rows.tolist() if marks.has_chips), len(self.table))
 
     def _cards(self, cards: tuple[RowCard, ...]) -> CardRow:
@@ -255,19 +285,16 @@ class _Lecture:
             alike = paragraphs(self.say("one_class") * (len(set(member.predictions)) == 1), "aside")
             yield self.slide(
                 "round",
-                [self._bars(member.before, wrong)],
+                [self._bars(member.before, wrong=wrong)],
                 [self.tree(member.tree), *alike],
                 worked.say_worked(member),
                 0.68,
                 number=number,
                 count=wrong.sum(),
             )
-            bars = self._bars(member.after, wrong, member.before)
+            bars = self._bars(member.after, member.before, wrong=wrong)
             yield self.slide("reweigh", [bars], below=worked.weights_worked(member), number=number)
-        row = worked.closest_vote()
-        says = self.materials.solution.wording.join(worked.formulas.figure(each.say) for each in members)
-        text = Paragraph(self.say("says", says=says)), Paragraph(self.say("for_row", row=worked.row(row)), "strong")
-        yield self._votes("vote", (*text, *worked.vote_worked(row)), out_of_bag=False)
+        yield self._votes("vote", [], out_of_bag=False, working=worked.vote_worked(worked.closest_vote()))
 
     def boosting(self) -> Iterator[Slide]:
         worked, ensemble = self.worked, self.worked.ensemble
@@ -278,52 +305,52 @@ class _Lecture:
         errors = [float(residuals @ residuals), *(each.error for each in ensemble.members)]
         for number, member in enumerate(ensemble.members, 1):
             tree = replace(self.tree(member.tree, member.training.table), decimals=worked.formulas.digits)
-            yield self.slide(
-                "round", [self._bars(member.before)], [tree], worked.leaves_worked(member)[:2], 0.68, number=number
-            )
+            bars = self._bars(member.before, member.predictions, "predicted", by=member.predictions)
+            yield self.slide("round", [bars], [tree], worked.leaves_worked(member)[:2], 0.68, number=number)
             row = max(self._bar_rows, key=lambda each: abs(member.before[each]) - abs(member.after[each]))
             before, after = (worked.squares.figure(each / len(residuals)) for each in errors[number - 1 : number + 1])
-            below = worked.step_worked(number, row)
-            yield self.slide(
-                "shrink",
-                [self._bars(member.after, None, member.before)],
-                below=below,
-                number=number,
-                before=before,
-                after=after,
+            bars, below = (
+                self._bars(member.after, member.before, by=member.predictions),
+                worked.step_worked(number, row),
             )
+            yield self.slide("shrink", [bars], below=below, number=number, before=before, after=after)
 
     @cached_property
     def _bar_rows(self) -> list[int]:
-        """All the rows, or a spread of them together with some that each tree gets wrong."""
-        if len(self.table) <= _MOST_BARS or self.many.kind != "adaboost":
-            return spread_rows(len(self.table), _MOST_BARS)
-        wrong = [self.worked.wrong(each) for each in self.worked.ensemble.members]
+        """All the rows, or those of the table's excerpt, or a spread with some that each tree gets wrong."""
+        if len(self.table) <= _MOST_BARS:
+            return list(range(len(self.table)))
+        wrong = [self.worked.wrong(each) for each in self.worked.ensemble.members if self.many.kind == "adaboost"]
         named = [int(mask.argmax()) for each in wrong for mask in (each, ~each)]
-        return sorted(list(dict.fromkeys([*named, *spread_rows(len(self.table), _MOST_BARS - 5)]))[:_MOST_BARS])
+        return sorted(list(dict.fromkeys([*named, *spread_rows(len(self.table), EXCERPT_ROWS)]))[:_MOST_BARS])
 
-    def _bars(self, values: Array, wrong: Array | None = None, earlier: Array | None = None) -> RowBars:
-        """On one scale through all the rounds."""
-        rows, marks, figure = self._bar_rows, self.materials.marks, self.worked.formulas.figure
-        every = np.concatenate(
-            [side[rows] for each in self.worked.ensemble.members for side in (each.before, each.after)]
+    def _bars(
+        self,
+        values: Array,
+        marks: Array | None = None,
+        marks_are: str = "earlier",
+        wrong: Array | None = None,
+        by: Array | None = None,
+    ) -> RowBars:
+        """On one scale through all the rounds. Sorting `by` a tree's predictions brings each leaf's rows together."""
+        rows, wording = (
+            self._bar_rows if by is None else sorted(self._bar_rows, key=by.item),
+            self.materials.marks.wording,
         )
+        sides = [side[rows] for each in self.worked.ensemble.members for side in (each.before, each.after)]
+        every = np.concatenate([*sides, (values if marks is None else marks)[rows]])
         bars = tuple(
             RowBar(
-                marks.chip(row, wrong is not None and bool(wrong[row]))._replace(text=self.worked.row(row)),
+                self._chip(row, wrong is not None and bool(wrong[row])),
                 float(values[row]),
-                figure(values[row]),
-                None if earlier is None else float(earlier[row]),
+                self.worked.formulas.figure(values[row]),
+                None if marks is None else float(marks[row]),
             )
             for row in rows
         )
-        facts = [
-            self.say("bars"),
-            self.say("hollow") if wrong is not None else "",
-            self.say("outline") if earlier is not None else "",
-        ]
-        heading = marks.wording.facts(*facts, self.say("some_rows", count=len(rows)) * (len(rows) < len(self.table)))
-        described = marks.wording.some([f"{each.chip.text}: {each.text}" for each in bars], _MOST_BARS)
+        keys = {"bars": True, "hollow": wrong is not None, marks_are: marks is not None}
+        heading = wording.facts(*(self.say(key) for key in keys if keys[key]), self._excerpt(rows))
+        described = wording.some([f"{each.chip.text}: {each.text}" for each in bars], _MOST_BARS)
         return RowBars(heading, bars, min(float(every.min()), 0), float(every.max()), f"{heading}: {described}")
 
     # Many trees
@@ -371,7 +398,7 @@ class _Lecture:
             stage = "first" if size == 1 else "last" if size == sizes[-1] else "next"
             text = (
                 Paragraph(self.say(f"boundary_{stage}"), "strong"),
-                Paragraph(self.say("boundary_key", features=named), "aside"),
+                Paragraph(self.say("boundary_key", features=named, count=size), "aside"),
             )
             yield self.slide("boundary", [picture], text, share=0.68, count=size)
 

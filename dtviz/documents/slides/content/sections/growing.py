@@ -149,11 +149,13 @@ def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_a
         title = say("means", question=wording.quoted(split.question(split.winner)))
         left: tuple[SlideBlock, ...] = (split_scatter(split, split.winner, marks), *arithmetic)
         return Slide(kicker_of(split, marks), title, say("regression_notes"), left, (tree,))
-    left = (outcome_flow(split, marks), *arithmetic, *paragraphs(next(split.too_small(), ""), "aside"))
+    # A Gini index of many rows is one long line, which needs the whole width.
+    beside, below = ((), arithmetic) if len(arithmetic) == 1 and not marks.has_chips else (arithmetic, ())
+    left = (outcome_flow(split, marks), *beside, *paragraphs(next(split.too_small(), ""), "aside"))
     if split.winner.has_missing:
         left += (Paragraph(_shared_out(split, marks), "aside"),)
         title, notes = (say("shared", feature=feature), say("shared_notes")) if not split.node else (title, notes)
-    return Slide(kicker_of(split, marks), title, notes, left, (tree,), left_share=0.58)
+    return Slide(kicker_of(split, marks), title, notes, left, (tree,), tuple(below), 0.58)
 
 
 def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide]:

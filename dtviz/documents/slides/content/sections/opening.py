@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.documents.model import Cover, Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted
@@ -19,8 +20,9 @@ from dtviz.learn.working.scoring import Candidate
 from dtviz.learn.working.sizes import grow_unpruned
 from dtviz.table.model import Categorical
 from dtviz.tree.splits import branches_of, feature_of
+from dtviz.tree.values import value_of
 
-_EXCERPT_ROWS = 14
+EXCERPT_ROWS = 14
 # The share of the impurity by which one split must beat another, for a class to see it by eye.
 _PLAIN_LEAD = 0.1
 _SPLITS_FOR_COLUMNS = 30
@@ -44,7 +46,7 @@ def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cov
 def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
     solution, marks = materials.solution, materials.marks
     table, say = marks.table, phrasebook(solution, "data")
-    rows = spread_rows(len(table), MOST_CHIPS if len(table) <= MOST_CHIPS else min(_EXCERPT_ROWS, room.lines - 1))
+    rows = spread_rows(len(table), MOST_CHIPS if len(table) <= MOST_CHIPS else min(EXCERPT_ROWS, room.lines - 1))
     shown, excerpt = data_table(solution, marks, rows, room.ems)
     size = [say("features", count=len(table.features))]
     size += [] if table.is_regression else [say("classes", count=len(table.classes.values))]
@@ -86,18 +88,23 @@ def intro_slides(materials: Materials) -> Iterator[Slide]:
 
 
 def _first_guess(materials: Materials) -> TreePicture:
-    """A small tree that gives no answer away: it asks about other features than the first splits, where it can."""
+    """A small tree on other features than the first splits ask about, so that it gives no answer away.
+
+    It is on categories, and its leaves differ, as far as the table allows.
+    """
     explanation, table = materials.solution.explanation, materials.marks.table
-    grown = explanation.unpruned
+    grown, guesses = explanation.unpruned, []
     asked = [feature_of(grown, node) for node in main_splits(grown, 2)]
-    for hidden in (asked, asked[:1]):
+    for hidden, with_numbers in product((asked, asked[:1]), (False, True)):
         others = [each for each in table.features if each.name not in hidden]
         categories = [each for each in others if isinstance(each, Categorical) and len(each.values) <= MOST_CARDS]
-        tree = grow_unpruned(explanation, replace(table, features=tuple(categories or others)), depth=2)
+        tree = grow_unpruned(explanation, replace(table, features=tuple(others if with_numbers else categories)), 2)
         if made := frozenset(main_splits(tree, 2)):
             describer = describer_for(tree, materials.style, table)
-            return TreePicture(describer, materials.solution.wording, made, splits_of(tree) - made)
-    return materials.finished
+            guesses.append(TreePicture(describer, materials.solution.wording, made, splits_of(tree) - made))
+            if len({value_of(tree, end).prediction for node in made for end in tree.succ[node] if end not in made}) > 1:
+                return guesses[-1]
+    return guesses[0] if guesses else materials.finished
 
 
 def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
@@ -110,8 +117,13 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     drawable = [
         each for each in split.candidates if sum(bool(branch.samples) for branch in each.branches) <= MOST_CARDS
     ]
-    searched = searched_candidate(split)  # the class is asked for its cut later
-    pools = ([each for each in drawable if each.threshold is None], [each for each in drawable if each is not searched])
+    searched = searched_candidate(split)  # the class is asked for its cut later, and for the winner
+    plain = [each for each in drawable if each.threshold is None]
+    pools = (
+        [each for each in plain if each is not split.winner],
+        plain,
+        [each for each in drawable if each is not searched],
+    )
     pool = next((each for each in (*pools, drawable) if _differ(each, merit)), split.candidates)
     good, poor = max(pool, key=lambda each: (merit(each), each is split.winner)), min(pool, key=merit)
     if merit(good) - merit(poor) < 1e-9:

@@ -10,6 +10,7 @@ from dtviz.documents.slides.content.pictures import (
     LineChart,
     PlanePicture,
     RowBars,
+    Votes,
 )
 from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.slides.layout.frame import BODY, Look
@@ -20,7 +21,7 @@ from dtviz.documents.slides.layout.pictures.plots import (
     plane_picture_block,
     row_bars_block,
 )
-from dtviz.documents.slides.layout.pictures.rows import card_row_block, group_lines_block
+from dtviz.documents.slides.layout.pictures.rows import card_row_block, group_lines_block, votes_block
 from dtviz.documents.slides.layout.pictures.tree import tree_picture_block
 from dtviz.graphics.charts import plot_block
 from dtviz.graphics.scene import Block
@@ -54,6 +55,8 @@ def picture_block(picture: Picture, width: float, height: float, look: Look) -> 
             return plane_picture_block(picture, width, height, look)
         case RowBars():
             return row_bars_block(picture, width, height, look)
+        case Votes():
+            return votes_block(picture, width, height, look)
         case CutSearch():
             return cut_search_block(picture, width, height, look)
         case TreePicture():

@@ -1,8 +1,10 @@
 """Plots: rows in a plane or along a step function, the search for a cut, and gain as an area."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, groupby, pairwise
+from statistics import fmean
 
 from dtviz.diagram.regions.layout import plane_block
 from dtviz.diagram.regions.model import Patch
@@ -25,7 +27,7 @@ from dtviz.graphics.wrap import clip
 
 # What `plot_area` keeps clear above and below its frame.
 _ABOVE, _BELOW = 1.7 * BODY * LINE_HEIGHT, 2.6 * BODY * LINE_HEIGHT
-_MOST_CURVE_DOTS = 45
+_MOST_CURVE_DOTS, _MOST_BINS = 45, 40
 _CHIP_DIAMETERS, _DOT_DIAMETERS = (46, 40, 34, 30, 26, 22), (20, 16, 13, 11, 9, 7, 5.5, 4.5)
 _GREEN = "#009E73"
 _GAIN_SIZE = 20.0
@@ -38,7 +40,9 @@ def plane_picture_block(picture: PlanePicture, width: float, height: float, look
     stem = mix(theme.palette[0], theme.background, 0.45)
     stems = [polyline([area.place(*end) for end in each], stem, 1.4) for each in picture.stems]
     borders = [polyline([area.place(*end) for end in each], theme.ink, 3.5) for each in picture.new_borders]
-    drawn = plane_block(plane, width, height, fonts, theme, BODY).items
+    drawn, rows = list(plane_block(plane, width, height, fonts, theme, BODY).items), iter(picture.rows)
+    if picture.rows:
+        drawn = [Group([each], key=("dot", next(rows))) if getattr(each, "oval", False) else each for each in drawn]
     written = {item.text for item in drawn if isinstance(item, Text) and item.bold}
     lacking = [patch for patch in plane.patches if patch.label and patch.label not in written]
     return Block(width, height, [*stems, *drawn, *borders, *(_overflowing_label(each, area, look) for each in lacking)])
@@ -125,7 +129,10 @@ def _axis_words(axis: Axis, area: PlotArea, look: Look) -> Iterator[Item]:
 
 
 def _number_line(chips: Sequence[tuple[float, Chip]], area: PlotArea, height: float, look: Look) -> Block:
-    """The rows, drawn upwards from 0. Those that would touch are piled up, and all shrink until the piles fit."""
+    """The rows, drawn upwards from 0. Those that would touch are piled up, and all shrink until the piles fit.
+
+    Piles that are too high for the smallest dots become bars.
+    """
     places = [area.place(value, area.y.low)[0] for value, _ in chips]
     named = [(each, True) for each in _CHIP_DIAMETERS if chips[0][1].text]
     for diameter, has_id in (*named, *((each, False) for each in _DOT_DIAMETERS)):
@@ -133,12 +140,32 @@ def _number_line(chips: Sequence[tuple[float, Chip]], area: PlotArea, height: fl
         levels = _levels(places, max(block.width for block in blocks))
         if (max(levels) + 1) * (diameter + 0.5) <= height and diameter <= area.frame.width / 17:
             break
-    step = min(diameter + 0.5, (height - diameter) / max(*levels, 1))
+    else:
+        return _histogram(places, [chip.color for _, chip in chips], area.frame.width, height)
+    step = diameter + 0.5
     items = [
         block.at(x - block.width / 2, -3 - diameter - level * step)
         for block, x, level in zip(blocks, places, levels, strict=True)
     ]
     return Block(area.frame.width, max(levels) * step + diameter + 3, items)
+
+
+def _histogram(places: Sequence[float], colors: Sequence[str], width: float, height: float) -> Block:
+    """A bar for each place, stacked by class. If the places are many, neighbours share one."""
+    if len(set(places)) > _MOST_BINS:
+        places = [places[0] + round((each - places[0]) / width * _MOST_BINS) * width / _MOST_BINS for each in places]
+    piles: dict[float, Counter[str]] = defaultdict(Counter)
+    for place, color in zip(places, colors, strict=True):
+        piles[place][color] += 1
+    unit, order = height / max(pile.total() for pile in piles.values()), list(dict.fromkeys(colors))
+    breadth = min(width / 20, *(0.9 * (b - a) for a, b in pairwise(piles)))
+    items = [
+        Rect(place - breadth / 2, -top * unit, breadth, pile[color] * unit, color)
+        for place, pile in piles.items()
+        for color, top in zip(order, accumulate(pile[each] for each in order), strict=True)
+        if pile[color]
+    ]
+    return Block(width, height, items)
 
 
 def _levels(places: Sequence[float], width: float) -> list[int]:
@@ -215,31 +242,33 @@ def _centred(text: str, box: Rect, top: float, color: str, look: Look) -> Iterat
 
 
 def row_bars_block(picture: RowBars, width: float, height: float, look: Look) -> Block:
-    """A value stands over its bar, unless it would run into its neighbour's."""
+    """Equal neighbours share one label, which stands further off where it would run into another."""
     fonts, theme, pitch = look.fonts, look.theme, width / len(picture.bars)
     diameter, widest = min(pitch - 3, 34), max(fonts.width(bar.text, 1) for bar in picture.bars)
-    size = min(max((pitch - 3) / widest, SMALLEST), BODY)
+    size = min(max((pitch - 8) / widest, SMALLEST), BODY)
     line = size * LINE_HEIGHT
     top, bottom = _LINE + 2 * line, height - diameter - 6 - line * (picture.low < 0)
     unit = (bottom - top) / (picture.high - picture.low or 1)
     zero, breadth = top + picture.high * unit, min(pitch * 0.62, 44)
     items: list[Item] = [line_of_text(clip(picture.heading, width, fonts, BODY), 0, 0, fonts, BODY, theme.muted)]
-    taken: list[Text] = []
-    for place, bar in sorted(enumerate(picture.bars), key=lambda each: -abs(each[1].value)):
-        x, ends = (place + 0.5) * pitch, [zero - each * unit for each in (bar.value, bar.earlier) if each is not None]
+    labels = []
+    for place, bar in enumerate(picture.bars):
+        x, ends = (place + 0.5) * pitch, [zero - each * unit for each in (bar.value, bar.mark) if each is not None]
         fill = mix(bar.chip.color, theme.background, 0.45 if bar.chip.hollow else 0.85)
         shape = Rect(x - breadth / 2, min(zero, ends[0]), breadth, max(abs(ends[0] - zero), 0.8), fill)
-        items.append(Group([shape], key=("bar", place)))
-        items += [polyline([(x - breadth / 2, end), (x + breadth / 2, end)], theme.ink, 1.6, True) for end in ends[1:]]
-        ends = [end for end in ends if abs(end - ends[0]) < line]  # the value clears a mark that is close
         chip = chip_block(bar.chip, diameter, look)
-        items.append(chip.at(x - chip.width / 2, height - diameter))
-        y = min(zero, *ends) - line if bar.value >= 0 else max(zero, *ends)
-        text = line_of_text(bar.text, x, y, fonts, size, theme.ink, align=0.5)
+        items += [Group([shape], key=("bar", bar.chip.row)), chip.at(x - chip.width / 2, height - diameter)]
+        items += [polyline([(x - pitch / 2, end), (x + pitch / 2, end)], theme.ink, 1.6, True) for end in ends[1:]]
+        labels.append((bar.text, round(ends[0] - line * (bar.value >= 0)), x))
+    taken: list[Text] = []
+    for (words, y), run in groupby(labels, lambda label: label[:2]):
+        places = [x for _, _, x in run]
+        words = f"{len(places)} × {words}" if len(places) > 2 else words
+        text = line_of_text(words, fmean(places), y, fonts, size, theme.ink, align=0.5)
         text = text._replace(x=min(max(text.x, 0), width - text.width))
-        if all(
-            abs(text.y - each.y) >= size or max(text.x - each.x - each.width, each.x - text.x - text.width) > 2
-            for each in taken
-        ):
+        if taken and text.x < taken[-1].x + taken[-1].width + 5 and abs(text.y - taken[-1].y) < size:
+            text = text._replace(y=taken[-1].y + (size if y >= zero - 1 else -size))
+        if _LINE <= text.y - size <= height - diameter - 4:
             taken.append(text)
+            items.append(Rect(text.x - 2, text.y - size * 0.85, text.width + 4, size, theme.background))  # over a mark
     return Block(width, height, [*items, polyline([(0, zero), (width, zero)], theme.muted, 1.2), *taken])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
-from dtviz.documents.slides.content.pictures import CardRow, Chip, GroupLine, GroupLines, Mix, RowCard
+from dtviz.documents.slides.content.pictures import CardRow, Chip, GroupLine, GroupLines, Mix, RowCard, Votes
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
 from dtviz.graphics.blocks import flowed, text_block
 from dtviz.graphics.colors import ink_on, mix
@@ -42,7 +42,9 @@ def chip_block(chip: Chip, diameter: float, look: Look) -> Block:
     text = line_of_text(
         chip.text, width / 2, (diameter - size * LINE_HEIGHT) / 2, look.fonts, size, ink_on(fill), True, 0.5
     )
-    return Block(width, diameter, [Group([disc, text], key=("row", chip.text))] if chip.text else [disc])
+    if chip.text:
+        return Block(width, diameter, [Group([disc, text], key=("row", chip.text))])
+    return Block(width, diameter, [Group([disc], key=None if chip.row is None else ("dot", chip.row))])
 
 
 def mix_block(rows: Mix, width: float, diameter: float, look: Look, align: float = 0.5) -> Block:
@@ -165,6 +167,39 @@ def first_that_fits(blocks: Iterator[Block], height: float) -> Block:
         if block.height <= height:
             break
     return block
+
+
+def votes_block(votes: Votes, width: float, height: float, look: Look) -> Block:
+    """Each answer is a tile in its class's colour, with its words if those of every tile fit."""
+    fonts, theme, top = look.fonts, look.theme, BODY * LINE_HEIGHT + 4
+    step = min((height - top - _INSET) / (len(votes.lines) + 1), 52)
+    size = min(max(step * 0.5, SMALLEST), _NAME_SIZE)
+    left = max(fonts.width(line.name, size, True) for line in votes.lines) + 2 * _INSET
+    pitch, last = (width - left - CHIP_GAP) / len(votes.rows), top + len(votes.lines) * step + _INSET
+    widest = max(fonts.width(each.text, 1) for line in votes.lines for each in line.answers if each)
+    small = min((pitch - 4 * CHIP_GAP) / (widest or 1), size)
+
+    def tile(answer: Chip, x: float, y: float) -> Iterator[Item]:
+        fill = mix(answer.color, theme.background, 0.1 if answer.hollow else 0.45)
+        box = Rect(x + CHIP_GAP, y + CHIP_GAP, pitch - 2 * CHIP_GAP, step - 2 * CHIP_GAP, fill, radius=4)
+        yield box._replace(stroke=answer.color, stroke_width=2) if answer.hollow else box
+        if small >= SMALLEST:
+            middle = y + (step - small * LINE_HEIGHT) / 2
+            yield line_of_text(answer.text, x + pitch / 2, middle, fonts, small, ink_on(fill), align=0.5)
+
+    items: list[Item] = [
+        line_of_text(clip(votes.heading, width, fonts, BODY), 0, 0, fonts, BODY, theme.muted),
+        polyline([(0, last - _INSET / 2), (width, last - _INSET / 2)], theme.ink, 1.4),
+    ]
+    for place, row in enumerate(votes.rows):
+        chip = chip_block(row, min(pitch - CHIP_GAP, step - CHIP_GAP, 36), look)
+        items.append(chip.at(left + (place + 0.5) * pitch - chip.width / 2, top + (step - chip.height) / 2))
+    for index, line in enumerate(votes.lines, 1):
+        is_last = index == len(votes.lines)
+        y = last if is_last else top + index * step
+        items.append(line_of_text(line.name, 0, y + (step - size * LINE_HEIGHT) / 2, fonts, size, theme.ink, is_last))
+        items += [item for at, each in enumerate(line.answers) if each for item in tile(each, left + at * pitch, y)]
+    return Block(width, last + step, items)
 
 
 def group_lines_block(picture: GroupLines, width: float, height: float, look: Look) -> Block:
