@@ -1,7 +1,7 @@
 """Each measure with a node's numbers put in. Every line is true as printed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log2, sqrt
 from statistics import NormalDist
 
@@ -51,6 +51,12 @@ class Formulas:
     def short_figure(self, value: float) -> str:
         """The same, without decimals if it is exactly whole."""
         return _shortest(value, self.digits)
+
+    def telling_apart(self, figures: Sequence[float]) -> "Formulas":
+        """With as many more decimals as keep different figures from printing alike."""
+        distinct = len({f"{each:.9g}" for each in figures})
+        enough = (d for d in range(self.digits, 12) if len({fixed(each, d) for each in figures}) >= distinct)
+        return replace(self, digits=next(enough, self.digits))
 
     def stated(self, impurity: float) -> str:
         """Such as `Ent = 0.764`."""

@@ -283,7 +283,7 @@ class WorkedEnsemble:
     def leaves_worked(self, member: Member) -> list[Formula]:
         """Each leaf's value, the mean of its residuals."""
         wording = self.solution.wording
-        heads = {leaf: wording.short(wording.where(member.tree, leaf), 14) for leaf in self.leaves(member)}
+        heads = {leaf: wording.short(wording.where(member.tree, leaf)) for leaf in self.leaves(member)}
         return [
             self.mean_worked(maths(_TREE, bracketed(atom("words", heads[leaf]))), member.before[rows])
             for leaf, rows in self.leaves(member).items()

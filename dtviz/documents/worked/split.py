@@ -1,7 +1,7 @@
 """One split, worked: its candidates ranked and compared, the verdict, and what becomes of each branch."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 import networkx as nx
@@ -46,10 +46,17 @@ class WorkedSplit:
         return [each for each in self.candidates if each in ranked]
 
     def question(self, candidate: Candidate) -> str:
-        """A feature's name, or the first branch's condition where the split is a yes-or-no question."""
+        """A feature's name, or the first branch's condition where the split is a yes-or-no question.
+
+        A slide has no room for a long list of categories, and gives the name alone.
+        """
+        wording, name = self._wording, self._wording.name(candidate.feature)
         if not candidate.tests or candidate.tests[0].op == "=":
-            return self._wording.name(candidate.feature)
-        return self._wording.question(candidate.feature, candidate.tests)
+            return name
+        question = wording.question(candidate.feature, candidate.tests)
+        return (
+            question if wording.on_paper or candidate.threshold is not None or wording.is_short(question, 18) else name
+        )
 
     def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
         """What stands on a branch."""
@@ -126,9 +133,9 @@ class WorkedSplit:
 
     def calculation(self, candidate: Candidate) -> list[Formula]:
         """From the branches' impurities to the candidate's score."""
-        formulas, name = self.solution.formulas, self._wording.short(self._wording.name(candidate.feature), 9)
+        formulas, name = self.solution.formulas, self._wording.short(self._wording.name(candidate.feature), 14)
         # A feature has several groupings, so the formula says which, as Li Hang's Gini(D, A = a) does.
-        if len(candidate.groupings) > 1 and self._wording.fonts.width(self.question(candidate), 1) <= 11:
+        if len(candidate.groupings) > 1 and self._wording.is_short(self.question(candidate), 11):
             name = self.question(candidate)
         lines = formulas.score_worked(candidate, name)
         if self._criterion == "gain-ratio":
@@ -204,7 +211,12 @@ def work_split(solution: Solution, node: int) -> WorkedSplit:
     tree, working = solution.explanation.unpruned, solution.explanation.node(node)
     candidates = tuple(each for each in working.candidates if each.valid)
     ties = tuple(split_of(tree, node).ties or ())
-    return WorkedSplit(solution, node, working, candidates, working.candidate(feature_of(tree, node)), ties)
+    winner = working.candidate(feature_of(tree, node))
+    if not solution.wording.on_paper:  # a sheet has told its students how to round
+        rivals = (each.score for each in candidates if each is not winner and each.feature not in ties)
+        nearest = min(rivals, key=lambda score: abs(score - winner.score), default=winner.score)
+        solution = replace(solution, formulas=solution.formulas.telling_apart([winner.score, nearest]))
+    return WorkedSplit(solution, node, working, candidates, winner, ties)
 
 
 def fullest_branches(candidate: Candidate, most: int, empty: bool = False) -> tuple[list[CandidateBranch], int]:

@@ -31,7 +31,7 @@ class LessonWording(Wording):
 
     def __init__(self, tree: nx.DiGraph, style: Style, table: Table, on_paper: bool = False) -> None:
         super().__init__(tree, style, table)
-        self.fonts, self.whole_target, self._on_paper = Fonts(style.font), self.target, on_paper
+        self.fonts, self.whole_target, self.on_paper = Fonts(style.font), self.target, on_paper
         self._clip, (self._ems, self._most_values) = self.short, _ON_PAPER if on_paper else _ON_SLIDES
         columns = (each for each in table.features if isinstance(each, Categorical))
         self.info = replace(self.info, categories={each.name: each.values for each in columns})
@@ -44,10 +44,14 @@ class LessonWording(Wording):
 
     def quoted(self, name: str) -> str:
         """Sets a name off inside a sentence. Chinese has no spaces to do that, and a sheet must be unambiguous."""
-        return self.words("worksheet.quoted" if self._on_paper and " " in name else "working.quoted", name=name)
+        return self.words("worksheet.quoted" if self.on_paper and " " in name else "working.quoted", name=name)
 
     def quoted_name(self, feature: Label) -> str:
-        return self.quoted(self.name(feature))
+        name = self.name(feature)
+        return self.words("slides.quoted" if " " in name else "working.quoted", name=name)
+
+    def is_short(self, text: str, ems: float) -> bool:
+        return self.fonts.width(text, 1) <= ems
 
     def facts(self, *facts: str) -> str:
         return self.join(filter(None, facts), "facts")
@@ -58,7 +62,7 @@ class LessonWording(Wording):
     def where(self, tree: nx.DiGraph, node: Node) -> str:
         """The conditions on the way to a node. A slide has room only for the nearest."""
         shown = conditions = self.condition_texts(conditions_to(tree, node))
-        if not self._on_paper:
+        if not self.on_paper:
             shown = conditions[-_MOST_CONDITIONS:]
             while len(shown) > 1 and self.fonts.width(self.all_of(shown), 1) > _WHERE_EMS:
                 shown = shown[1:]
@@ -75,7 +79,7 @@ class LessonWording(Wording):
             return "?"
         if isinstance(column, Numeric):
             number = column.numbers[row].item()
-            number = number if self._on_paper else rounded([number, *apart_from], column.kind)[0]
+            number = number if self.on_paper else rounded([number, *apart_from], column.kind)[0]
             return self.short(number_text(number, column.kind))
         return self.value(column.name, OTHER if column.codes[row] == UNSEEN else column.values[column.codes[row]])
 

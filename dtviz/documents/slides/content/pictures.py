@@ -127,9 +127,10 @@ class RowBar(NamedTuple):
 
 @dataclass(frozen=True)
 class RowBars:
-    """A bar above each row's chip, on a scale from `low` to `high`."""
+    """A bar above each row's chip, on a scale from `low` to `high`. `each` heads a value that several share."""
 
     heading: str
+    each: str
     bars: tuple[RowBar, ...]
     low: float
     high: float

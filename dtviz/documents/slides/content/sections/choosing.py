@@ -124,6 +124,7 @@ def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
     if candidate is None or not isinstance(column := columns[candidate.feature], Categorical) or column.ordered:
         return
     say, lines = phrasebook(split.solution, "groupings"), []
+    formulas = split.solution.formulas.telling_apart([each.score for each in candidate.groupings])
     for grouping, (question, score, is_chosen) in zip(
         candidate.groupings, grouping_questions(split, candidate), strict=True
     ):
@@ -132,15 +133,7 @@ def _groupings(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
         others = [wording.value(column.name, each.values[0]) for each in candidate.groupings if each != grouping]
         sides = ((inside, value), (~inside, wording.join(others)))
         cards = tuple(RowCard(marks.mix(whole.rows[side], whole.weights[side]), label) for side, label in sides)
-        lines.append(
-            GroupLine(
-                question,
-                cards,
-                split.solution.formulas.figure(score),
-                is_chosen,
-                abs(score - candidate.score) < 1e-9,
-            )
-        )
+        lines.append(GroupLine(question, cards, formulas.figure(score), is_chosen, abs(score - candidate.score) < 1e-9))
     feature = wording.quoted_name(column.name)
     picture = GroupLines(
         tuple(lines), split.solution.score_name, wording.facts(*(f"{line.name}: {line.score}" for line in lines))

@@ -21,6 +21,8 @@ from dtviz.tree.walk import Node, depth_of, leaves_of
 _ALL_RULES, _BEST_RULES = 12, 6
 _MOST_STEPS = 6
 _SMALL_TREE = 14
+# The most of a slide's width that the row to predict may take.
+_WIDEST_ROW = 0.5
 
 
 def prediction_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Slide]:
@@ -115,18 +117,11 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
     tree, row = explanation.tree, new_row(explanation)
     path = [node for node, _, _ in route(tree, row.table.columns, 1)]
     kicker, on_path = say(row.source), [feature_of(tree, node) for node in path if tree.succ[node]]
-    # The row runs down the slide, so that long names fit. What the tree asks about stays longest.
-    wanted = dict.fromkeys([*on_path, *features_asked(tree), *row.table.columns])
-    kept = set(list(wanted)[: min(room.lines - 4, 10)])
-    cells = [
-        TableRow((wording.name(each.name), wording.cell(each, 0))) for each in row.table.features if each.name in kept
-    ]
-    header = (wording.words("working.feature"), say("value"))
     if asks and on_path:
-        rows = (*cells, TableRow((wording.target, "?"), materials.marks.shade, True))
-        table = TextTable(header, rows, "ll", wraps=any(wording.fonts.width(each[0], 1) > 11 for each in rows))
+        table = _row_table(materials, row, on_path, room)
+        share = min(max(width_in_ems(table, materials.marks) * 1.1 / room.ems, 0.34), _WIDEST_ROW)
         picture = replace(materials.finished, current=None, focus=frozenset(path))
-        yield Slide(kicker, say("ask"), say("ask_notes"), (table,), (picture,), left_share=0.34)
+        yield Slide(kicker, say("ask"), say("ask_notes"), (table,), (picture,), left_share=share)
 
     prediction = predict_table(tree, row.table)
     predicted = wording.answer(prediction.values[0].item() if row.table.is_regression else prediction.classes[0])
@@ -142,6 +137,23 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
     yield Slide(
         kicker, title, say("notes"), text, (replace(materials.finished, path=frozenset(path)),), left_share=0.34
     )
+
+
+def _row_table(materials: Materials, row: NewRow, on_path: list[str], room: Room) -> TextTable:
+    """The row runs down the slide. It has the features on its path, and the others as far as they fit whole."""
+    wording, widest = materials.solution.wording, room.ems * _WIDEST_ROW / 2 - 2
+    cells = {each.name: (wording.name(each.name), wording.cell(each, 0)) for each in row.table.features}
+    fitting = [
+        name
+        for name in (*features_asked(materials.finished.tree), *cells)
+        if all(wording.is_short(text, widest) for text in cells[name])
+    ]
+    wraps = not all(wording.is_short(cells[name][0], widest) for name in on_path)
+    most = max(min(room.lines - 4, 10) // (1 + wraps), len(set(on_path)))
+    kept = list(dict.fromkeys([*on_path, *fitting]))[:most]
+    rows = [TableRow(cells[name]) for name in cells if name in kept]
+    header = (wording.words("working.feature"), wording.words("slides.new_row.value"))
+    return TextTable(header, (*rows, TableRow((wording.target, "?"), materials.marks.shade, True)), "ll", wraps=wraps)
 
 
 def _steps(materials: Materials, row: NewRow, path: list[Node]) -> list[str]:

@@ -285,14 +285,14 @@ class _Lecture:
             alike = paragraphs(self.say("one_class") * (len(set(member.predictions)) == 1), "aside")
             yield self.slide(
                 "round",
-                [self._bars(member.before, wrong=wrong)],
+                [self._bars(member, member.before, wrong=wrong)],
                 [self.tree(member.tree), *alike],
                 worked.say_worked(member),
                 0.68,
                 number=number,
                 count=wrong.sum(),
             )
-            bars = self._bars(member.after, member.before, wrong=wrong)
+            bars = self._bars(member, member.after, member.before, wrong=wrong)
             yield self.slide("reweigh", [bars], below=worked.weights_worked(member), number=number)
         yield self._votes("vote", [], out_of_bag=False, working=worked.vote_worked(worked.closest_vote()))
 
@@ -301,16 +301,16 @@ class _Lecture:
         coded = paragraphs(self.say("coded", label=worked.coded) * bool(worked.coded), "aside")
         yield self.slide("method", [*numbered(self.say("method_steps")), *coded], worked.definitions())
         residuals = ensemble.members[0].before
-        yield self.slide("start", [self._bars(residuals)], below=[worked.start_worked()])
+        yield self.slide("start", [self._bars(ensemble.members[0], residuals)], below=[worked.start_worked()])
         errors = [float(residuals @ residuals), *(each.error for each in ensemble.members)]
         for number, member in enumerate(ensemble.members, 1):
             tree = replace(self.tree(member.tree, member.training.table), decimals=worked.formulas.digits)
-            bars = self._bars(member.before, member.predictions, "predicted", by=member.predictions)
+            bars = self._bars(member, member.before, member.predictions, "predicted", by=member.predictions)
             yield self.slide("round", [bars], [tree], worked.leaves_worked(member)[:2], 0.68, number=number)
             row = max(self._bar_rows, key=lambda each: abs(member.before[each]) - abs(member.after[each]))
             before, after = (worked.squares.figure(each / len(residuals)) for each in errors[number - 1 : number + 1])
             bars, below = (
-                self._bars(member.after, member.before, by=member.predictions),
+                self._bars(member, member.after, member.before, by=member.predictions),
                 worked.step_worked(number, row),
             )
             yield self.slide("shrink", [bars], below=below, number=number, before=before, after=after)
@@ -326,18 +326,20 @@ class _Lecture:
 
     def _bars(
         self,
+        member: Member,
         values: Array,
         marks: Array | None = None,
         marks_are: str = "earlier",
         wrong: Array | None = None,
         by: Array | None = None,
     ) -> RowBars:
-        """On one scale through all the rounds. Sorting `by` a tree's predictions brings each leaf's rows together."""
+        """Residuals keep one scale through all the rounds. Sorting `by` predictions brings a leaf's rows together."""
         rows, wording = (
             self._bar_rows if by is None else sorted(self._bar_rows, key=by.item),
             self.materials.marks.wording,
         )
-        sides = [side[rows] for each in self.worked.ensemble.members for side in (each.before, each.after)]
+        rounds = [member] if self.many.kind == "adaboost" else self.worked.ensemble.members
+        sides = [side[rows] for each in rounds for side in (each.before, each.after)]
         every = np.concatenate([*sides, (values if marks is None else marks)[rows]])
         bars = tuple(
             RowBar(
@@ -351,7 +353,9 @@ class _Lecture:
         keys = {"bars": True, "hollow": wrong is not None, marks_are: marks is not None}
         heading = wording.facts(*(self.say(key) for key in keys if keys[key]), self._excerpt(rows))
         described = wording.some([f"{each.chip.text}: {each.text}" for each in bars], _MOST_BARS)
-        return RowBars(heading, bars, min(float(every.min()), 0), float(every.max()), f"{heading}: {described}")
+        return RowBars(
+            heading, self.say("each"), bars, min(float(every.min()), 0), float(every.max()), f"{heading}: {described}"
+        )
 
     # Many trees
 

@@ -147,11 +147,15 @@ def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_a
     arithmetic = _arithmetic(split, split.winner) if with_arithmetic else []
     if marks.table.is_regression:
         title = say("means", question=wording.quoted(split.question(split.winner)))
-        left: tuple[SlideBlock, ...] = (split_scatter(split, split.winner, marks), *arithmetic)
-        return Slide(kicker_of(split, marks), title, say("regression_notes"), left, (tree,))
+        scatter = split_scatter(split, split.winner, marks)
+        return Slide(kicker_of(split, marks), title, say("regression_notes"), (scatter,), (tree,), tuple(arithmetic))
     # A Gini index of many rows is one long line, which needs the whole width.
     beside, below = ((), arithmetic) if len(arithmetic) == 1 and not marks.has_chips else (arithmetic, ())
-    left = (outcome_flow(split, marks), *beside, *paragraphs(next(split.too_small(), ""), "aside"))
+    left: tuple[SlideBlock, ...] = (
+        outcome_flow(split, marks),
+        *beside,
+        *paragraphs(next(split.too_small(), ""), "aside"),
+    )
     if split.winner.has_missing:
         left += (Paragraph(_shared_out(split, marks), "aside"),)
         title, notes = (say("shared", feature=feature), say("shared_notes")) if not split.node else (title, notes)

@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.documents.math.terms import Formula, atom, bracketed, maths
+from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, indexed, maths, number, variable
 from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.materials import Materials, RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
@@ -28,7 +28,9 @@ from dtviz.learn.criteria import ENTROPY, GINI, Impurity
 from dtviz.learn.working.scoring import Candidate, CandidateBranch, RowSet
 
 _EXAMPLE_MIXES = ((6, 0), (5, 1), (3, 3))
-_CLASSES_SHOWN, _FORMULA_LINES = 3, 4.5
+_CLASSES_SHOWN, _FORMULA_LINES, _LABEL_EMS = 3, 4.5, 7
+# With less than this share of the winner's gain, a split's area is too thin to see.
+_VISIBLE_GAIN = 0.15
 
 
 def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
@@ -63,7 +65,11 @@ def example_candidate(split: WorkedSplit) -> Candidate:
         # Classes are easiest to follow through categories, and a numeric target along a number with many values.
         if split.solution.explanation.training.is_regression:
             return *first, not is_plain_cut(split, candidate), -len(candidate.curve.cuts) if candidate.curve else 0
-        return *first, is_number, overshoots(split.solution, candidate)
+        is_faint = candidate.gain < split.winner.gain * _VISIBLE_GAIN
+        is_wordy = not all(
+            split.solution.wording.is_short(split.label(candidate, each), _LABEL_EMS) for each in candidate.branches
+        )
+        return *first, is_faint, is_wordy, is_number, overshoots(split.solution, candidate)
 
     return min(split.candidates, key=difficulty)
 
@@ -149,17 +155,22 @@ def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) ->
     """The impurity of each branch, and their mean."""
     solution, kind = split.solution, _kind(split.solution)[0]
     formulas, say = solution.formulas, phrasebook(solution, kind)
-    worked = [
-        formulas.impurity_worked(
-            branch.counts,
-            branch.impurity(formulas.criterion),
-            maths(
-                formulas.measure, bracketed(atom("words", solution.wording.short(split.label(candidate, branch), 6)))
-            ),
+    notation = formulas.notation
+
+    def head(branch: CandidateBranch) -> Maths:
+        """A long label gives way to the branch's number."""
+        label, place = split.label(candidate, branch), number(str(candidate.branches.index(branch) + 1))
+        name = (
+            atom("words", label)
+            if marks.wording.is_short(label, _LABEL_EMS)
+            else indexed(variable(notation.rows), place)
         )
+        return maths(formulas.measure, bracketed(name))
+
+    worked = [
+        formulas.impurity_worked(branch.counts, branch.impurity(formulas.criterion), head(branch))
         for branch in _branches_to_work(candidate)
     ]
-    notation = formulas.notation
     definition = notation.gini_index_defined() if kind == "gini" else notation.conditional_entropy_defined()
     key = Paragraph(say("mean_key", rows=notation.rows, feature=notation.feature), "aside")
     flow, mean = candidate_flow(split, candidate, marks), split.calculation(candidate)[0]

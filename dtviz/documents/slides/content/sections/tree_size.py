@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import log10
 from typing import cast
 
-from dtviz.diagram.content.formatting import decimals_for, fixed, percent_text
+from dtviz.diagram.content.formatting import decimals_for, percent_text
 from dtviz.documents.math.formulas import Formulas
 from dtviz.documents.math.notation import COST_COMPLEXITY
 from dtviz.documents.model import (
@@ -129,9 +129,7 @@ def _formulas(materials: Materials, figures: Sequence[float]) -> Formulas:
     """With enough decimals for the smallest of these figures, and to tell them all apart."""
     usual = 0 if materials.marks.table.is_regression else materials.solution.formulas.digits
     fewest = max(usual, decimals_for(min((each for each in figures if each > 0), default=1)) - 1)
-    distinct = len({f"{each:.9g}" for each in figures})
-    enough = (digits for digits in range(fewest, 12) if len({fixed(each, digits) for each in figures}) >= distinct)
-    return replace(materials.solution.formulas, digits=next(enough, 12))
+    return replace(materials.solution.formulas, digits=fewest).telling_apart(figures)
 
 
 def _cost_lines(materials: Materials) -> LineChart:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from dtviz.documents.slides.content.pictures import Flow, RowCard
-from dtviz.documents.slides.layout.frame import Look
+from dtviz.documents.slides.layout.frame import SMALLEST, Look
 from dtviz.documents.slides.layout.pictures.rows import (
     CARD_GAP,
     CHIP_GAP,
@@ -15,12 +15,13 @@ from dtviz.documents.slides.layout.pictures.rows import (
     framed_card,
     narrow_cards,
 )
+from dtviz.graphics.blocks import one_line, text_block
 from dtviz.graphics.colors import mix
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Path, Rect, line_of_text
-from dtviz.graphics.wrap import clip
+from dtviz.graphics.scene import Block, Item, Path, Rect
+from dtviz.graphics.wrap import clip, longest_word
 
 _LEAST_BEND, _MOST_BEND = 26.0, 76.0
-_STUB = 8.0
+_STUB, _PILL_SIDES, _TITLE_LINES = 8.0, 15.0, 4
 # A ribbon starts this far towards its branch, or neighbours that bend the same way would run together.
 _FAN = 0.3
 # The node's own chips shrink as far as this, if that keeps them on one line.
@@ -61,7 +62,8 @@ def _drawn(flow: Flow, widths: list[float], width: float, height: float, scale: 
     if flow.beside:
         least = narrow_cards(flow.beside, _widths(flow.beside, width, scale, look), scale, look, False).height
     cards = narrow_cards(flow.branches, widths, scale, look, False, least)
-    label = scale.text * LINE_HEIGHT + 3
+    titles = _titles(flow.branches, widths, scale, look)
+    label = max(title.height for title in titles) + 3
     room = height - top.height - label - _STUB
     bend = min(max(room - cards.height, _LEAST_BEND + max(scale.chip - 27, 0) * 2), _MOST_BEND, max(room * 0.3, 40))
     if cards.height < room - bend and flow.top.mix.chips:
@@ -87,25 +89,37 @@ def _drawn(flow: Flow, widths: list[float], width: float, height: float, scale: 
     source = (width - total * unit - 4 * (len(widths) - 1)) / 2
     ribbons: list[Item] = []
     labels: list[Item] = []
-    for card, centre, each in zip(flow.branches, centres, widths, strict=True):
+    for card, centre, title in zip(flow.branches, centres, titles, strict=True):
         target = centre - card.mix.weight * unit / 2
         ribbons += _ribbon(card, unit, (source + (target - source) * _FAN, top.height), (target, start), end, look)
         source += card.mix.weight * unit + 4
-        text = line_of_text(
-            clip(card.title, each - 6, look.fonts, scale.text),
-            centre,
-            start + 1.5,
-            look.fonts,
-            scale.text,
-            look.theme.ink,
-            align=0.5,
+        pill = Rect(
+            0, 0, title.width + _PILL_SIDES, title.height + 3, look.theme.background, look.theme.label_border, 1
         )
-        pill = min(text.width + scale.text, each + 6)
-        labels += [
-            Rect(centre - pill / 2, start, pill, label, look.theme.background, look.theme.label_border, 1, label / 2),
-            text,
-        ]
+        pill = pill._replace(x=centre - pill.width / 2, y=start + label - pill.height, radius=min(pill.height / 2, 14))
+        labels += [pill, title.at(centre - title.width / 2, pill.y + 1.5)]
     return Block(width, end + cards.height, [*ribbons, top.at(0, 0), cards.at(0, end), *labels])
+
+
+def _titles(cards: tuple[RowCard, ...], widths: list[float], scale: Scale, look: Look) -> list[Block]:
+    """They wrap, then shrink, and are clipped only if that still takes too many lines."""
+    rooms = [each + CARD_GAP - _PILL_SIDES - 3 for each in widths]
+    for size in (scale.text, min(scale.text, 15), SMALLEST):
+        titles = [
+            text_block(card.title, room, look.fonts, size, look.theme.ink)
+            for card, room in zip(cards, rooms, strict=True)
+        ]
+        cut = [
+            len(title.items) > (_TITLE_LINES if size == SMALLEST else 2)
+            or longest_word(card.title, look.fonts, size) > room
+            for card, room, title in zip(cards, rooms, titles, strict=True)
+        ]
+        if not any(cut):
+            break
+    return [
+        one_line(clip(card.title, room, look.fonts, size), look.fonts, size, look.theme.ink) if is_cut else title
+        for card, room, title, is_cut in zip(cards, rooms, titles, cut, strict=True)
+    ]
 
 
 def _ribbon(

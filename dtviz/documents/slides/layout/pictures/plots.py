@@ -37,6 +37,8 @@ _LINE = BODY * LINE_HEIGHT
 def plane_picture_block(picture: PlanePicture, width: float, height: float, look: Look) -> Block:
     plane, (fonts, theme, _) = picture.plane, look
     area = plot_area(plane.x, plane.y, width, height, fonts, theme, BODY)
+    if names := _wrapped_bands(area, look):
+        plane = replace(plane, x=replace(plane.x, title="", labels=()))
     stem = mix(theme.palette[0], theme.background, 0.45)
     stems = [polyline([area.place(*end) for end in each], stem, 1.4) for each in picture.stems]
     borders = [polyline([area.place(*end) for end in each], theme.ink, 3.5) for each in picture.new_borders]
@@ -45,7 +47,22 @@ def plane_picture_block(picture: PlanePicture, width: float, height: float, look
         drawn = [Group([each], key=("dot", next(rows))) if getattr(each, "oval", False) else each for each in drawn]
     written = {item.text for item in drawn if isinstance(item, Text) and item.bold}
     lacking = [patch for patch in plane.patches if patch.label and patch.label not in written]
-    return Block(width, height, [*stems, *drawn, *borders, *(_overflowing_label(each, area, look) for each in lacking)])
+    return Block(
+        width, height, [*stems, *drawn, *borders, *names, *(_overflowing_label(each, area, look) for each in lacking)]
+    )
+
+
+def _wrapped_bands(area: PlotArea, look: Look) -> list[Group]:
+    """The names of two bands, if one is too long for a line. They then take the place of the axis's title too."""
+    frame, labels, room = area.frame, area.x.labels, area.frame.width / 2 - BODY
+    if not area.x.bands or len(labels) != 2 or all(look.fonts.width(each.text, BODY) <= room for each in labels):
+        return []
+    texts = (clip(each.text, 2.4 * room, look.fonts, SMALLEST) for each in labels)
+    blocks = (text_block(text, room, look.fonts, SMALLEST, look.theme.ink) for text in texts)
+    return [
+        block.at(area.place(each.value, area.y.low)[0] - block.width / 2, frame.y + frame.height + 4)
+        for each, block in zip(labels, blocks, strict=True)
+    ]
 
 
 def _overflowing_label(patch: Patch, area: PlotArea, look: Look) -> Group:
@@ -263,11 +280,11 @@ def row_bars_block(picture: RowBars, width: float, height: float, look: Look) ->
     taken: list[Text] = []
     for (words, y), run in groupby(labels, lambda label: label[:2]):
         places = [x for _, _, x in run]
-        words = f"{len(places)} × {words}" if len(places) > 2 else words
+        words = f"{picture.each} {words}" if len(places) > 2 else words
         text = line_of_text(words, fmean(places), y, fonts, size, theme.ink, align=0.5)
         text = text._replace(x=min(max(text.x, 0), width - text.width))
-        if taken and text.x < taken[-1].x + taken[-1].width + 5 and abs(text.y - taken[-1].y) < size:
-            text = text._replace(y=taken[-1].y + (size if y >= zero - 1 else -size))
+        if taken and text.x < taken[-1].x + taken[-1].width + 5 and abs(text.y - taken[-1].y) < line:
+            text = text._replace(y=taken[-1].y + (line if y >= zero - 1 else -line))
         if _LINE <= text.y - size <= height - diameter - 4:
             taken.append(text)
             items.append(Rect(text.x - 2, text.y - size * 0.85, text.width + 4, size, theme.background))  # over a mark

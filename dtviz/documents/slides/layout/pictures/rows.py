@@ -218,7 +218,11 @@ def group_lines_block(picture: GroupLines, width: float, height: float, look: Lo
     )
     diameter = next(fitting, 0) if all(group.mix.chips for line in lines for group in line.groups) else 0
 
-    groups = [_groups(line, room, diameter, tall, label, look) for line in lines]
+    smaller = label, min(label, 15), SMALLEST
+    for label in smaller:
+        groups = [_groups(line, room, diameter, tall, label, look) for line in lines]
+        if all(_title_width(group, label, look) <= taken + 1 for each in groups for group, _, taken in each):
+            break
     spare = min((room - sum(taken for _, _, taken in each)) / max(len(each) - 1, 1) for each in groups)
     gap = min(spare, 3 * _GROUP_GAP)
     items: list[Item] = [line_of_text(picture.score_name, width - _INSET, 0, fonts, BODY, theme.muted, True, 1)]
