@@ -53,7 +53,7 @@ def _columns(
     texts = [max(look.fonts.width(row.cells[at], size, row.bold) for row in rows) + 0.1 for at in range(count)]
     if has_bars:
         texts[-2] = _LEAST_BAR
-        texts[0] = width / 2 if table.wraps else texts[0]
+        texts[0] = min(texts[0] / _WRAPPED_SHARE, width * 0.54) if table.wraps else texts[0]
     least = PADDING_EMS * size / 2 - 0.1
     padding = _MOST_PADDING if table.wraps else min(max((width - sum(texts)) / count / 2, least), _MOST_PADDING)
     widths = [text + 2 * padding for text in texts]
@@ -68,7 +68,7 @@ def _columns(
         widths[widest] -= min(excess, 4)
     spare = width - sum(widths)
     if has_bars or table.wraps:
-        share = min(spare / count, size) * has_bars
+        share = min(spare / count, size / 2 if table.wraps else size) * has_bars
         widths = [each + share for each in widths]
         widths[-2 if has_bars else 0] += spare - share * count
         return widths, padding, cramped
@@ -90,7 +90,7 @@ def _bars(table: PlacedTable, rows: Sequence[TableRow], look: Look) -> Iterator[
     for row, line in zip(rows, table.rows[1:], strict=True):
         if row.bar is not None:
             length, thickness = max(row.bar * (table.widths[-2] - table.padding), 1), table.size * 0.8
-            color = theme.ink if row.bold else mix(theme.ink, theme.background, 0.32)
+            color = row.bar_color or (theme.ink if row.bold else mix(theme.ink, theme.background, 0.32))
             yield Rect(x, y + (line.height - thickness) / 2, length, thickness, color, radius=min(2, length / 2))
         y += line.height
 
