@@ -23,9 +23,14 @@ _OPEN_FILE = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 _SOURCES: "WeakKeyDictionary[object, list[PathLike]]" = WeakKeyDictionary()
 
 
+def user_path(path: PathLike) -> Path:
+    """With `~` for a home folder. Any other name that starts with it, such as Excel's `~$book.xlsx`, stays as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on those names)
+
+
 def read_text(path: PathLike) -> str:
     """A theme, template or saved tree. JSON's own rule tells UTF-8 from the UTF-16 that PowerShell's `>` writes."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     try:
         if path.stat().st_size > limits.FILE_BYTES:
             raise LimitError(f"{path} is over {limits.FILE_BYTES:,} bytes. Check that it is the right file.")
@@ -50,12 +55,12 @@ def input_files(options: Mapping[str, object], *sources: object) -> list[PathLik
 
 def remember_sources(made: object, files: Iterable[PathLike]) -> None:
     """So that saving a picture of a table or a tree does not overwrite the files that it came from."""
-    _SOURCES[made] = [each if each == "-" else Path(each).expanduser().absolute() for each in files]
+    _SOURCES[made] = [each if each == "-" else user_path(each).absolute() for each in files]
 
 
 def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse a path that cannot take a file, or that is one of the `inputs`."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     try:
         if path.is_dir():
             raise OutputError(f"Cannot write {path}: it is a folder. Give a file name.")
@@ -79,7 +84,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     streams, backups, changed = {}, {}, []
     try:
         for path, content in contents.items():
-            check_writable(path := path.expanduser())
+            check_writable(path := user_path(path))
             if _is_stream(path):
                 streams[path] = content
                 continue
@@ -123,13 +128,10 @@ def others_in_series(path: Path, written: Collection[Path]) -> list[Path]:
 
 def _is_same_file(path: Path, source: PathLike) -> bool:
     try:
-        return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()) if source == "-" else _stat(source))
+        other = os.fstat(sys.stdin.fileno()) if source == "-" else user_path(source).stat()
+        return os.path.samestat(path.stat(), other)
     except (OSError, ValueError):  # the source is a data set's name, or standard input is no file
         return False
-
-
-def _stat(source: PathLike) -> os.stat_result:
-    return Path(source).expanduser().stat()
 
 
 def _is_stream(path: Path) -> bool:

@@ -145,3 +145,10 @@ def test_an_option_that_one_output_uses_gets_no_note(cli):
 
 def test_every_option_of_a_figure_is_matched_with_its_formats():
     assert {name for each in FORMATS.values() for name in each.options} == {*vars(Style()), *vars(View())}
+
+
+def test_a_name_that_starts_with_a_tilde_is_an_ordinary_name(cli, tmp_path):
+    (tmp_path / "~$weather.csv").write_bytes(WEATHER)
+    assert cli("draw", "~$weather.csv", "-o", "~draft.txt").status == 0
+    assert (tmp_path / "~draft.txt").read_text("utf-8").startswith("outlook?")
+    assert "~$gone.xlsx" in cli("draw", "~$gone.xlsx").err

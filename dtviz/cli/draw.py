@@ -15,7 +15,7 @@ from dtviz.diagram.style import Style, View
 from dtviz.documents.embedding.recipes import Recipe
 from dtviz.errors import OptionError
 from dtviz.export.formats import FORMATS, SUFFIXES
-from dtviz.files import input_files
+from dtviz.files import input_files, user_path
 from dtviz.options import pick
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def draw(
     from dtviz.documents.embedding.figure import insert
     from dtviz.documents.embedding.hosts import open_host, require_marker
 
-    host, recipe = open_host(into := into.expanduser()), Recipe(marker, source, data, tree, format, options)
+    host, recipe = open_host(into := user_path(into)), Recipe(marker, source, data, tree, format, options)
     if format not in (None, "svg" if host.takes_mermaid else None) or (check and outputs):
         raise OptionError("With --into, --format can only be svg, for Markdown, and --check takes no -o.")
     require_marker(into, host, marker)

@@ -10,7 +10,7 @@ from dtviz.cli.console import emit, say, working
 from dtviz.cli.options import COMMON, with_options
 from dtviz.cli.tree_source import data_option, index_option, tree_source_argument
 from dtviz.errors import OptionError
-from dtviz.files import check_writable, input_files
+from dtviz.files import check_writable, input_files, user_path
 
 _SUFFIX = ".tree"
 
@@ -45,7 +45,7 @@ def edit(
     from dtviz.editor.opening import open_session
     from dtviz.editor.server import EditorServer
 
-    path = (output or Path(source)).expanduser()
+    path = user_path(output or source)
     if path.suffix.lower() != _SUFFIX:
         raise OptionError(f"Name the file to save the tree in, such as -o {Path(source).stem}{_SUFFIX}.")
     check_writable(path, input_files(options, data, test))

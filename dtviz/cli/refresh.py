@@ -8,7 +8,7 @@ import rich_click as click
 from dtviz.cli.console import say, working
 from dtviz.cli.draw import OPTION_GROUPS, figure_and_contents
 from dtviz.errors import OutputError, quoted
-from dtviz.files import PathLike
+from dtviz.files import PathLike, user_path
 
 
 @click.command()
@@ -22,7 +22,7 @@ def refresh(documents: Sequence[Path], check: bool) -> None:
     from dtviz.documents.embedding.hosts import open_host, save
     from dtviz.documents.embedding.recipes import Recipe
 
-    hosts = {path: open_host(path) for each in documents if (path := each.expanduser())}
+    hosts = {path: open_host(path) for each in documents if (path := user_path(each))}
     stale: set[Path] = set()
     inputs: list[PathLike] = []
     with working():

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from dtviz import progress
 from dtviz.errors import OptionError, OutputError, quoted, unknown
-from dtviz.files import PathLike, check_writable, others_in_series, write_files
+from dtviz.files import PathLike, check_writable, others_in_series, user_path, write_files
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 
@@ -42,14 +42,14 @@ class Output(ABC):
         contents = self.files(paths, format)
         write_files(contents)
         self._note_unused_options([format or format_of(path, self.suffixes) for path in paths])
-        numbered = [path for each in paths if (path := Path(each).expanduser()) not in contents]
+        numbered = [path for each in paths if (path := user_path(each)) not in contents]
         if others := [old.name for path in numbered for old in others_in_series(path, contents)]:
             named = others if len(others) <= 4 else [*others[:2], "…", others[-1]]
             log.warning(f"Not from this run, and left untouched: {', '.join(named)}.")
 
     def files(self, paths: Iterable[PathLike], format: str | None = None) -> dict[Path, bytes]:
         """What `save` would write."""
-        formats = {Path(path).expanduser(): format or format_of(path, self.suffixes) for path in paths}
+        formats = {user_path(path): format or format_of(path, self.suffixes) for path in paths}
         contents: dict[Path, bytes] = {}
         for path, name in formats.items():
             check_writable(path, self.inputs)
