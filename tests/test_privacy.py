@@ -2,16 +2,28 @@
 
 import csv
 import html
+import json
 import random
 import re
+import sys
 from base64 import b64decode
 from io import BytesIO
+from pathlib import Path
+from subprocess import PIPE, Popen
+from urllib.request import ProxyHandler, Request, build_opener
 from zipfile import ZipFile
 
+import docx
+import pptx
 import pytest
 
 import dtviz
-from dtviz.documents.exercises.worksheet import Worksheet
+from dtviz.cli.main import COMMANDS
+from dtviz.documents.exercises.options import WORKSHEET_SUFFIXES
+from dtviz.documents.formats import DOCUMENT_SUFFIXES
+from dtviz.documents.reports.options import REPORT_SUFFIXES
+from dtviz.documents.slides.options import DECK_SUFFIXES
+from dtviz.export.formats import PICTURE_SUFFIXES, SUFFIXES
 from support import run, squeezed
 
 GIVEN = ["Alice", "Bruno", "Chloe", "David", "Elena", "Farid", "Grace", "Henry", "Irene", "James", "Karen", "Louis"]
@@ -80,7 +92,7 @@ def planted_table(path, seed, lang, plants, rows, people, numeric=False):
         while len(distinct) < people:
             distinct[make(dice)] = None
         values.append(list(distinct))
-    risks = [dice.random() for _ in range(people)]
+    risks = [(0.2, 0.7, 1)[person % 3] + dice.random() / 20 for person in range(people)]
     owners = [row % people for row in range(rows)]
     dice.shuffle(owners)
     table = [[*(name for name, _ in plants), *header]]
@@ -105,7 +117,9 @@ def readable(content, folder):
     if content.startswith(b"%PDF"):
         (path := folder / "read.pdf").write_bytes(content)
         text += run("pdftotext", "-raw", "-enc", "UTF-8", path, "-")
-    text += "".join(b64decode(each).decode() for each in re.findall(r"svg\+xml;base64,([\w+/=]+)", text))
+    text += "".join(
+        b64decode(each).decode() for each in re.findall(r"(?:svg\+xml;base64,|\.svg\"[^<>]*base64\">)([\w+/=]+)", text)
+    )
     text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), text)
     return squeezed(html.unescape(text + re.sub(r"<[^<>]*>", "", text)))
 
@@ -113,13 +127,6 @@ def readable(content, folder):
 def leaks(planted, content, folder):
     text = readable(content, folder)
     return [value for value in planted if squeezed(value) in text]
-
-
-def rendered(output):
-    """Every format that holds text. A deck's SVG is a series of files, and a worksheet's table needs variants."""
-    for format in dict.fromkeys(output.suffixes.values()):
-        if format != "png" and not (format == "csv" and isinstance(output, Worksheet)):
-            yield from ((format, each) for each in output.files([f"out.{format}"], format).values())
 
 
 @pytest.mark.parametrize("lang", PLANTS)
@@ -132,35 +139,141 @@ def test_no_planted_column_is_learnt_from(lang, rows, people, tmp_path):
         assert leaks(planted, dtviz.draw(dtviz.fit(path)).render("json"), tmp_path) == []
 
 
+def outputs(suffixes, stem="out"):
+    """An -o for each format that holds text."""
+    by_format = {format: suffix for suffix, format in suffixes.items() if format != "png"}
+    return [part for suffix in by_format.values() for part in ("-o", stem + suffix)]
+
+
+# Each of these runs a command on t.csv in every way that it can write. What it does not write itself, it saves.
+
+
+def draw(call, is_small):
+    call("draw", "t.csv", *outputs(SUFFIXES))
+
+
+def regions(call, is_small):
+    call("regions", "t.csv", *outputs(PICTURE_SUFFIXES))
+
+
+def report(call, is_small):
+    call("report", "t.csv", *outputs(REPORT_SUFFIXES))
+
+
+def slides(call, is_small):
+    call("slides", "t.csv", *outputs(DECK_SUFFIXES))
+
+
+def ensembles(call, is_small):
+    call("slides", "t.csv", "--ensemble", "bagging", "-o", "lecture.html")
+    call("worksheet", "t.csv", "--ensemble", "bagging", "--answers", "-o", "key.html")
+
+
+def worksheet(call, is_small):
+    call("worksheet", "t.csv", "--variants", 1, *outputs(WORKSHEET_SUFFIXES, "exam"))
+    if is_small:
+        call("worksheet", "t.csv", "--answers", *outputs(DOCUMENT_SUFFIXES, "key"))
+
+
+def check(call, is_small):
+    call("draw", "t.csv", "--algorithm", "cart", "--max-depth", 1, "-o", "answer.tree")
+    call("check", "answer.tree", "--data", "t.csv", "--hint", "-o", "marks.csv", "-o", "marks.xlsx", statuses=(0, 1))
+
+
+def refresh(call, is_small):
+    markers = ["{{dtviz:tree}}", "{{dtviz:groups}}", "{{dtviz:summary}}"]
+    word, deck = docx.Document(), pptx.Presentation()
+    for marker in markers:
+        word.add_paragraph(marker)
+        slide = deck.slides.add_slide(deck.slide_layouts[6])
+        slide.shapes.add_textbox(0, 0, deck.slide_width, deck.slide_height).text = marker
+    word.save("own.docx")
+    deck.save("own.pptx")
+    for name in (texts := ["own.md", "own.qmd", "own.tex", "own.typ"]):
+        Path(name).write_text("\n\n".join(markers) + "\n")
+    for name in (names := ["own.docx", "own.pptx", *texts]):
+        call("draw", "t.csv", "--into", name)
+    call("refresh", *names, with_options=False)
+
+
+def outline(call, is_small):
+    """A tree that is kept as text, and counted on the table again."""
+    call("draw", "t.csv", "-o", "kept.tree")
+    call("draw", "kept.tree", "--data", "t.csv", "-o", "counted.html", "-o", "counted.json")
+    call("report", "kept.tree", "--data", "t.csv", "-o", "findings.pptx")
+
+
+def edit(call, is_small):
+    command = [sys.executable, "-m", "dtviz", "edit", "t.csv", "-o", "steered.tree", "--no-browser", *call.options]
+    with Popen(command, stdout=PIPE, stderr=PIPE) as editor:
+        try:
+            url = editor.stdout.readline().decode().strip()
+            address, token = url.split("?token=")
+            opener = build_opener(ProxyHandler({}))
+
+            def send(**message):
+                request = Request(
+                    f"{address}message", json.dumps(message).encode(), {"Authorization": f"token {token}"}
+                )
+                return json.load(opener.open(request))
+
+            replies = [send(action="open"), send(action="score", revision=0)]
+            columns = Path("t.csv").read_text("utf-8").splitlines()[0].split(",")
+            replies += [send(action="choose", revision=0, feature=name) for name in columns]
+            Path("page.txt").write_bytes(opener.open(url).read() + json.dumps(replies).encode())
+            for choice in ("figure.html", "report.html", "deck.pptx", "rules.xlsx"):
+                exported = send(action="export", revision=0, format=choice)["file"]
+                Path(choice).write_bytes(b64decode(exported["content"]))
+        finally:
+            editor.terminate()
+        call.printed.append(editor.communicate()[1].decode())
+
+
+FIRST_HAND = [draw, regions, report, slides, worksheet]
+# These reuse the writers of the first, so two of the tables do for them.
+RUNS = [*FIRST_HAND, ensembles, check, refresh, outline, edit]
+TABLES = [("en", 90, 15, True), ("zh", 12, 10, False), ("en", 12, 12, False), ("zh", 90, 90, False)]
+
+
+class Caller:
+    """Runs commands with the same options, and keeps what they print."""
+
+    def __init__(self, cli, *options):
+        self.cli, self.options, self.printed = cli, options, []
+
+    def __call__(self, *arguments, statuses=(0,), with_options=True):
+        done = self.cli(*arguments, *(self.options if with_options else ()))
+        assert done.status in statuses, done.err
+        self.printed.append(done.out + done.err)
+
+
+def leaks_by_file(planted, folder):
+    written = {path.name: path.read_bytes() for path in folder.iterdir() if path.name != "t.csv"}
+    return {name: leaks(planted, content, folder) for name, content in written.items()}
+
+
+def test_every_command_is_searched():
+    """`predict` gives the user's own table back, and `datasets` reads none."""
+    assert set(COMMANDS) - {each.__name__ for each in RUNS} == {"predict", "datasets"}
+
+
 @pytest.mark.parametrize(
-    ("lang", "rows", "people", "numeric"),
-    [("en", 12, 12, False), ("zh", 12, 10, False), ("en", 90, 15, True), ("zh", 90, 90, False)],
+    ("command", "lang", "rows", "people", "numeric"),
+    [(command, *table) for command in RUNS for table in (TABLES if command in FIRST_HAND else TABLES[:2])],
 )
-def test_no_format_of_any_command_holds_a_planted_value(lang, rows, people, numeric, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    planted = planted_table(path := tmp_path / "t.csv", rows, lang, PLANTS[lang], rows, people, numeric)
-    outputs = [
-        dtviz.draw(dtviz.fit(path)),
-        dtviz.report(path),
-        dtviz.regions(dtviz.fit(path), path),
-        dtviz.slides(path),
-    ]
-    outputs += [dtviz.worksheet(path)] if rows < 20 else []
-    found = {
-        (type(output).__name__, format): values[0]
-        for output in outputs
-        for format, content in rendered(output)
-        if (values := leaks(planted, content, tmp_path))
-    }
-    assert found == {}
+def test_no_format_of_any_command_holds_a_planted_value(command, lang, rows, people, numeric, cli, tmp_path):
+    planted = planted_table(tmp_path / "t.csv", rows, lang, PLANTS[lang], rows, people, numeric)
+    command(call := Caller(cli), is_small=rows < 20)
+    found = leaks_by_file(planted, tmp_path)
+    assert found and found == {name: [] for name in found}
+    assert leaks(planted, "".join(call.printed).encode(), tmp_path) == []
 
 
-@pytest.mark.parametrize("lang", PLANTS)
-def test_a_column_that_is_kept_is_found_in_every_format(lang, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("command", "lang"), [*((each, "zh") for each in RUNS), (draw, "en"), (worksheet, "en")])
+def test_a_column_that_is_kept_is_found_in_every_format(command, lang, cli, tmp_path):
     """Which shows that the search can read each."""
-    monkeypatch.chdir(tmp_path)
-    plant = PLANTS[lang][0]
-    planted = planted_table(path := tmp_path / "t.csv", 0, lang, [plant], 12, 4)
-    options = {"keep": plant[0], "ignore": ORDINARY[lang][0][:3]}
-    for output in (dtviz.draw(dtviz.id3(path, **options)), dtviz.worksheet(path, **options)):
-        assert [format for format, content in rendered(output) if not leaks(planted, content, tmp_path)] == []
+    plant, spend = PLANTS[lang][0], ORDINARY[lang][0][2]
+    planted = planted_table(tmp_path / "t.csv", 0, lang, [plant], 16, 3)
+    command(Caller(cli, "--keep", plant[0], "--ignore", spend), is_small=True)
+    found = [(re.sub(r"-\d+", "", name), values) for name, values in leaks_by_file(planted, tmp_path).items()]
+    assert {name for name, values in found if values} == {name for name, _ in found}  # frames count as one
