@@ -5,7 +5,7 @@ from functools import cache
 import dtviz
 from dtviz.documents.math.terms import Formula, as_text
 from dtviz.documents.model import Paragraph, Points, TextTable
-from dtviz.documents.slides.content.pictures import CardRow, Flow, GroupLines
+from dtviz.documents.slides.content.pictures import CardRow, Flow, GroupLines, Votes
 from dtviz.documents.slides.content.trees import TreePicture
 from support import reference
 
@@ -41,6 +41,10 @@ def lines_of(part):
             return [card_text(card) for card in (part.top, *part.branches)]
         case GroupLines():
             return [f"{line.name}: {' '.join(map(card_text, line.groups))} {line.score}" for line in part.lines]
+        case Votes():
+            return [
+                " ".join([line.name, *(each.text if each else "–" for each in line.answers)]) for line in part.lines
+            ]
         case TreePicture():
             marks = {"splits": part.made, "pale below": part.faded, "path": part.path}
             return [" ".join(["tree:", *(f"{name} {sorted(nodes)}" for name, nodes in marks.items() if nodes)])]

@@ -46,17 +46,10 @@ class WorkedSplit:
         return [each for each in self.candidates if each in ranked]
 
     def question(self, candidate: Candidate) -> str:
-        """A feature's name, or the first branch's condition where the split is a yes-or-no question.
-
-        A slide has no room for a long list of categories, and gives the name alone.
-        """
-        wording, name = self._wording, self._wording.name(candidate.feature)
+        """A feature's name, or the first branch's condition where the split is a yes-or-no question."""
         if not candidate.tests or candidate.tests[0].op == "=":
-            return name
-        question = wording.question(candidate.feature, candidate.tests)
-        return (
-            question if wording.on_paper or candidate.threshold is not None or wording.is_short(question, 18) else name
-        )
+            return self._wording.name(candidate.feature)
+        return self._wording.brief_question(candidate.feature, candidate.tests)
 
     def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
         """What stands on a branch."""

@@ -1,6 +1,6 @@
 """The words of a lesson: names clipped to fit a slide or a sheet, and the cells of as much of a table as fits."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -17,11 +17,12 @@ from dtviz.learn.grower.nodes import OTHER
 from dtviz.table.model import UNSEEN, Categorical, Column, Numeric, Table
 from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
 from dtviz.tree.rules import conditions_to
+from dtviz.tree.splits import BranchTest
 from dtviz.tree.walk import Node
 
 # The longest name, in ems, and the longest list of categories. On paper a student must be able to tell them apart.
 _ON_SLIDES, _ON_PAPER = (22, 4), (60, 12)
-_WHERE_EMS, _MOST_CONDITIONS = 34, 8
+_WHERE_EMS, _QUESTION_EMS, _MOST_CONDITIONS = 34, 18, 8
 _LONGEST_ID, _IDS_CHECKED = 4, 40
 _MOST_COLUMNS, _CROWDED_EMS = 20, 14
 
@@ -52,6 +53,11 @@ class LessonWording(Wording):
 
     def is_short(self, text: str, ems: float) -> bool:
         return self.fonts.width(text, 1) <= ems
+
+    def brief_question(self, feature: Label, tests: Collection[BranchTest]) -> str:
+        """A slide has no room for a long list of categories, and gives the feature's name alone."""
+        question, is_cut = self.question(feature, tests), any(test.is_threshold for test in tests)
+        return question if self.on_paper or is_cut or self.is_short(question, _QUESTION_EMS) else self.name(feature)
 
     def facts(self, *facts: str) -> str:
         return self.join(filter(None, facts), "facts")

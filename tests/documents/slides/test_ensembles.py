@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import groupby
 
 import numpy as np
 import pytest
-from decks import parts_of, script, titled
+from decks import parts_of, script, slide_text, titled
 from equations import equalities, false_equations
 from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
 
@@ -91,6 +92,26 @@ def test_every_equation_is_true_as_printed(data, options):
             for worked, stated, slack in equalities(line.replace("≈", "=")):
                 assert abs(worked - stated) <= 40 * slack + 1e-9, line
     assert len(re.findall(rb"\{\d:[A-Z]+:", key.render("moodle"))) >= 6
+
+
+def test_the_grid_of_votes_adds_up_to_the_error_under_it():
+    slide = titled(dtviz.slides("watermelon-english", ensemble="bagging"), "out of the bag test")
+    (grid,), said = slide.left, slide_text(slide)
+    *trees, together = ([each and each.color for each in line.answers] for line in grid.lines)
+    assert len(grid.rows) == 17 and len(trees) == 5
+    for winner, *votes in zip(together, *trees, strict=True):
+        counts = Counter(filter(None, votes))
+        assert counts[winner] == max(counts.values()) if counts else winner is None
+    wrong = [winner != row.color for winner, row in zip(together, grid.rows, strict=True) if winner]
+    assert wrong == [each.hollow for each in grid.lines[-1].answers if each]
+    assert f"error rate = {sum(wrong)}/{len(wrong)} " in said and any(wrong)
+
+
+def test_a_boosting_round_marks_each_leafs_mean_over_its_own_rows():
+    deck = dtviz.slides("weather-numeric", ensemble="boosting", target="humidity", numeric="humidity")
+    leaves = groupby(titled(deck, "Tree 2 predicts").left[0].bars, lambda bar: bar.mark)
+    means = [(mark, np.mean([bar.value for bar in bars])) for mark, bars in leaves]
+    assert len(means) == 2 and all(mark == pytest.approx(mean) for mark, mean in means)
 
 
 def test_the_unstable_tree_differs_where_it_is_marked():

@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 from itertools import combinations
 
@@ -27,7 +28,9 @@ def assert_legible(deck):
     [
         ("titanic", {"target": "Survived", "algorithm": "cart"}), ("soybean", {}), ("car", {"sections": "measures"}),
         ("watermelon2-alpha", {}), ("restaurant", {"theme": "dark"}), ("penguins", {"prune": "pre", "holdout": 0.3}),
-        ("mtcars", {"target": "mpg"}), ("labor", {"algorithm": "c45"}),
+        ("mtcars", {"target": "mpg"}), ("labor", {"algorithm": "c45"}), ("credit-g", {}), ("adult", {}),
+        ("watermelon3", {"ensemble": "forest"}), ("glass", {"ensemble": "adaboost"}),
+        ("hitters", {"ensemble": "boosting"}), ("mtcars", {"target": "mpg", "ensemble": "bagging"}),
     ],
 )  # fmt: skip
 def test_any_table_fits(name, options):
@@ -35,6 +38,15 @@ def test_any_table_fits(name, options):
     assert len(deck.pages) <= 40
     assert not [page.title.text for page in deck.pages[3:] if "continued" in page.title.text]
     assert_legible(deck)
+
+
+@pytest.mark.parametrize("name", ["credit-g", "credit"])
+def test_long_names_wrap_and_are_not_clipped(name):
+    deck = deck_of(name).laid_out
+    elements = [each for page in deck.pages for each in page.elements if not isinstance(each, Equation)]
+    drawn = [shape for each in elements for shape in shapes(list(items_of(each, deck.look)))]
+    # A folded node ends in a space and an ellipsis.
+    assert [each.text for each in drawn if isinstance(each, Text) and re.search(r"\S…", each.text)] == []
 
 
 def test_chinese_lines_end_with_a_clause():

@@ -101,6 +101,14 @@ def test_a_row_glides_from_its_last_place_to_its_next(opened):
     assert np.allclose(middle, np.mean([start, end], axis=0), atol=1)
 
 
+def test_the_dots_of_a_larger_table_glide_too(opened):
+    page = opened(3, dtviz.slides("iris", sections="growing").render("html"))
+    page.keyboard.press("ArrowLeft")
+    assert (
+        page.evaluate("document.getAnimations().filter(each => each.effect.target.dataset.role == 'dot').length") == 150
+    )
+
+
 def test_nothing_moves_for_those_who_ask_for_less_motion(opened):
     page = opened(number_of("信息增益为"))
     page.emulate_media(reduced_motion="reduce")

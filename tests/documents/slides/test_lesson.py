@@ -11,7 +11,7 @@ from dtviz.documents.model import TextTable
 from dtviz.documents.slides.content.pictures import CutSearch, GainArea, PlanePicture
 from dtviz.documents.slides.content.trees import TreeDetail, TreePicture
 from dtviz.documents.slides.options import SECTIONS
-from support import squeezed
+from support import reference, squeezed
 
 TEXTBOOK_TABLES = [
     "watermelon2", "watermelon2-alpha", "watermelon2-train", "watermelon3", "weather-nominal", "weather-numeric",
@@ -255,3 +255,26 @@ def test_the_first_tree_gives_no_answer_away():
 
 def test_a_slide_gives_a_figure_in_one_length():
     assert re.findall(r"\d\.\d{4,}", script(deck_of("weather")) + script(deck_of("watermelon"))) == []
+
+
+def test_the_first_contrast_leaves_the_winner_to_be_found():
+    assert titled(deck_of("watermelon"), "问哪个更有用").title == "“脐部”和“触感”，问哪个更有用？"
+
+
+def test_a_winner_never_prints_the_score_of_a_rival():
+    rows = [{"a": "pq"[n < 500], "b": "rs"[n < 499], "y": "xz"[n < 30]} for n in range(1000)]
+    text = slide_text(titled(dtviz.slides(rows, criterion="gini", algorithm="id3"), "has the lowest"))
+    assert re.findall(r"0\.\d+", text) == ["0.05640", "0.05639"]
+
+
+def test_long_decimals_are_rounded_but_stay_apart_at_a_cut():
+    rows = [{"x": x, "y": y} for x, y in ((1 / 7, "a"), (0.2210000038, "a"), (0.2210001038, "b"), (5 / 7, "b"))]
+    text = script(dtviz.slides(rows))
+    assert "1 | 0.142857 | a" in text and "between 0.221 and 0.2210001." in text
+
+
+def test_a_large_table_is_cross_validated_once(monkeypatch):
+    monkeypatch.setattr("dtviz.learn.working.sizes.errors_by_size", None)
+    text = script(dtviz.slides(reference("data/adult.csv"), sections="overfitting,pruning"))
+    error, leaves = re.search(r"lowest unseen error shown is ([\d.]+), with (\d+) leaves", text).groups()
+    assert f"picks the subtree with {leaves} leaves" in text and f"With 16 leaves, the error is {error[:3]}" in text

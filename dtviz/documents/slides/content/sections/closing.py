@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from dtviz.diagram.content.formatting import decimals_for, percent_text, weight_text
 from dtviz.documents.math.formulas import figure_text
@@ -80,10 +80,15 @@ def _rules_slide(materials: Materials, room: Room) -> Slide:
     wording, say = materials.solution.wording, phrasebook(materials.solution, "rules")
     every = shown = rules_of(materials.finished.tree)
     title = say("title")
-    rows = [_rule_row(materials, rule) for rule in every[: _ALL_RULES + 1]]
-    lines = sum(1 + int(wording.fonts.width(row.cells[0], 1) / (room.ems * 0.55)) for row in rows)
-    if len(every) > _ALL_RULES or lines >= room.lines:
-        shown = sorted(every, key=lambda rule: -(rule.coverage or 0))[: min(_BEST_RULES, room.lines // 3)]
+
+    def fitting(rules: list[Rule]) -> list[Rule]:
+        """The first ones, as far as their wrapped lines fit."""
+        widths = (wording.fonts.width(_rule_row(materials, rule).cells[0], 1) for rule in rules)
+        lines = accumulate(1 + int(width / (room.ems * 0.55)) for width in widths)
+        return [rule for rule, taken in zip(rules, lines, strict=True) if taken < room.lines] or rules[:1]
+
+    if len(every) > _ALL_RULES or len(fitting(every)) < len(every):
+        shown = fitting(sorted(every, key=lambda rule: -(rule.coverage or 0))[:_BEST_RULES])
         key = "best" if materials.marks.table.weights is None else "best_weight"
         title = say(key, count=len(shown), share=percent_text(sum(rule.coverage or 0 for rule in shown)))
     header = (say("if"), wording.target, say("rows"), say("mse" if materials.marks.table.is_regression else "right"))

@@ -160,7 +160,7 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     formulas = _formulas(materials, [cost.alpha for cost in costs])
 
     asked = {
-        cost.node: wording.question(feature_of(tree, cost.node), branches_of(tree, cost.node).values())
+        cost.node: wording.brief_question(feature_of(tree, cost.node), branches_of(tree, cost.node).values())
         for cost in costs
     }
 

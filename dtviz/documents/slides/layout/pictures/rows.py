@@ -59,7 +59,7 @@ def mix_block(rows: Mix, width: float, diameter: float, look: Look, align: float
     if rows.span:
         return bar_block(rows, width * rows.weight / rows.span, 28, look)
     bar = bar_block(rows, width, 28, look)
-    if not (counts := clip(unseen_counts(rows, bar), width + 8, look.fonts, _BAR_TEXT)):
+    if not (counts := unseen_counts(rows, bar)):
         return bar
     under = text_block(counts, width + 8, look.fonts, _BAR_TEXT, look.theme.muted)
     return stacked([bar_block(rows, width, 12, look), under], 0, 0.5)
