@@ -13,7 +13,7 @@ import networkx as nx
 from dtviz.documents.exercises.marking.names import NameMatcher
 from dtviz.documents.exercises.marking.typed import as_outline
 from dtviz.errors import DtvizError, OptionError, quoted
-from dtviz.files import PathLike
+from dtviz.files import PathLike, user_path
 from dtviz.importers.nested import from_dict
 from dtviz.importers.outline import outline_tree
 from dtviz.importers.sources import open_tree, source_of, tree_from_text
@@ -79,7 +79,7 @@ def _is_leaf(text: str, names: NameMatcher) -> bool:
 def answer_files(patterns: Iterable[str], tables: Iterable[PathLike]) -> list[Path]:
     """Expands folders, and the wildcards that Windows shells leave alone. The `tables` are not answers."""
     paths = [path for pattern in patterns for path in _expanded(pattern)]
-    skipped = {Path(table).expanduser().resolve() for table in tables}
+    skipped = {user_path(table).resolve() for table in tables}
     for path in paths:
         if path.resolve() in skipped:
             log.info(f"Skipped {path}, which is the table.")
@@ -91,7 +91,7 @@ def answer_files(patterns: Iterable[str], tables: Iterable[PathLike]) -> list[Pa
 
 
 def _expanded(pattern: str) -> list[Path]:
-    path = Path(pattern).expanduser()
+    path = user_path(pattern)
     if path.is_dir():
         found = [
             each for each in path.rglob("*") if not any(part.startswith(".") for part in each.relative_to(path).parts)
