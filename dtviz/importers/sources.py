@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import networkx as nx
 
 from dtviz.errors import TreeError
-from dtviz.files import remember_sources
+from dtviz.files import remember_sources, user_path
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.datasets import list_datasets
 from dtviz.table.model import Table
@@ -78,7 +78,7 @@ def source_of(given: Any, encoding: str | None = None) -> Source:
 
 
 def _file_source(path: str | PathLike[str], encoding: str | None) -> Source:
-    is_file = os.path.isfile(os.path.expanduser(path))  # noqa: PTH111, PTH113 (pathlib raises on a bad name)
+    is_file = os.path.isfile(user_path(path))  # noqa: PTH113 (pathlib raises on a bad name)
     table = Source(path, "table", partial(_refuse_table, path))
     if Path(path).suffix.lower() in _TABLE_SUFFIXES if is_file else str(path) in list_datasets():
         return table

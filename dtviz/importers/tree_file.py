@@ -12,7 +12,7 @@ import networkx as nx
 
 from dtviz import limits
 from dtviz.errors import TableError, TreeError
-from dtviz.files import PathLike
+from dtviz.files import PathLike, user_path
 from dtviz.options import option_text
 from dtviz.table.readers.sources import source_bytes
 from dtviz.table.readers.text import open_text
@@ -57,7 +57,7 @@ class TreeFile:
         size = limits.PRINTOUT_BYTES if Path(path).suffix.lower() in _LOG_SUFFIXES else _HEAD_BYTES
         head = source_bytes("-")[:size] if os.fspath(path) == "-" else b""
         try:
-            if not head and (file := Path(path).expanduser()).is_file():
+            if not head and (file := user_path(path)).is_file():
                 with file.open("rb") as stream:
                     head = stream.read(size)
         except (OSError, ValueError, RuntimeError):

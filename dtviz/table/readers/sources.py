@@ -12,6 +12,7 @@ from typing import Any, TextIO
 from dtviz import limits, progress
 from dtviz.bundled import DATASETS
 from dtviz.errors import LimitError, OptionError, TableError, quoted
+from dtviz.files import user_path
 from dtviz.options import option_text
 from dtviz.table.cells import Cells
 from dtviz.table.datasets import list_datasets
@@ -59,7 +60,7 @@ def _file_cells(path: str, options: ReadOptions, header: HeaderChoice) -> Cells:
         return parquet_cells(content)
     if format := labelled_format(content):
         _check_options(options, f"a file from {format.program}", "encoding")
-        return labelled_cells(content, format, Path(path).expanduser(), options.encoding)
+        return labelled_cells(content, format, user_path(path), options.encoding)
     with open_text(content, options.encoding or ("utf-8" if _is_bundled(path) else None)) as text:
         if options.encoding is None and not content.isascii() and not text.encoding.lower().startswith("utf"):
             # Only Unicode can be told for certain. A few Chinese words under English names may pass for another script.
@@ -90,7 +91,7 @@ def _check_options(options: ReadOptions, source: str, *usable: str) -> None:
 
 def _names_beside(path: str, encoding: str | None) -> NamesFile | None:
     """The C4.5 file that describes a .data or .test file. Many .names files are only prose, and are passed over."""
-    file = Path(path).expanduser()
+    file = user_path(path)
     if file.suffix.lower() not in (".data", ".test"):
         return None
     for beside in filter(Path.is_file, map(file.with_suffix, (".names", ".c45-names"))):
@@ -107,7 +108,7 @@ def source_bytes(path: str) -> bytes:
         elif _is_bundled(path):
             return (DATASETS / list_datasets()[path].file).read_bytes()
         else:
-            file = Path(path).expanduser()
+            file = user_path(path)
             if file.is_dir():
                 raise TableError(f"{quoted(path)} is a folder. Name the table's file.")
             _check_size(file.stat().st_size)
