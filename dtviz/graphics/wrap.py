@@ -12,9 +12,10 @@ _OPENING = "（「『【《“‘"
 # After spaces (but a sign stays with its value), after a joining mark inside a word,
 # and beside a CJK character unless that strands punctuation.
 _BREAK = re.compile(
-    rf"(?<= )(?<![=≠≤≥<>] )(?! )|(?<=[^\W\d]{{2}}[-_/])(?=\w\w)"
+    rf"(?<= )(?<![=≠≤≥<>] )(?! )|(?<=[^\W\d]{{2}}[-/])(?=\w\w)"
     rf"|(?:(?<=[{_CJK}])|(?=[{_CJK}]))(?<![{_OPENING}])(?![ {_CLOSING}])"
 )
+_AFTER_UNDERSCORE = re.compile(r"(?<=[^\W\d]{2}_)(?=\w\w)")
 
 
 class Ruler(Protocol):
@@ -36,7 +37,8 @@ def wrap(text: str, width: float, fonts: Ruler, size: float, bold: bool = False,
         if whole <= width:
             lines.append(paragraph)
             continue
-        pieces = [piece for word in _BREAK.split(paragraph) for piece in _cut(word, width, fonts, size, bold)]
+        words = (part for word in _BREAK.split(paragraph) for part in _parts(word, width, fonts, size, bold))
+        pieces = [piece for word in words for piece in _cut(word, width, fonts, size, bold)]
         filled = _fill(pieces, width, fonts, size, bold)
         if even:
             narrower = (whole / len(filled) * slack for slack in (1.0, 1.15, 1.3))
@@ -48,7 +50,8 @@ def wrap(text: str, width: float, fonts: Ruler, size: float, bold: bool = False,
 
 def longest_word(text: str, fonts: Ruler, size: float, bold: bool = False) -> float:
     """The least width at which `wrap` cuts no word."""
-    return max(fonts.width(word.rstrip(" "), size, bold) for line in text.split("\n") for word in _BREAK.split(line))
+    words = (word for line in text.split("\n") for word in _BREAK.split(line))
+    return max(fonts.width(part.rstrip(" "), size, bold) for word in words for part in _AFTER_UNDERSCORE.split(word))
 
 
 def clip(text: str, width: float, fonts: Ruler, size: float, bold: bool = False) -> str:
@@ -66,6 +69,11 @@ def _fill(pieces: list[str], width: float, fonts: Ruler, size: float, bold: bool
             lines.append("")
         lines[-1] += piece
     return [line.rstrip(" ") for line in lines]
+
+
+def _parts(word: str, width: float, fonts: Ruler, size: float, bold: bool) -> list[str]:
+    """A name such as loan_amount breaks only if it is too long for a line."""
+    return [word] if fonts.width(word.rstrip(" "), size, bold) <= width else _AFTER_UNDERSCORE.split(word)
 
 
 def _cut(word: str, width: float, fonts: Ruler, size: float, bold: bool) -> list[str]:

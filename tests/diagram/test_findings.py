@@ -48,6 +48,18 @@ def test_the_heading_says_who(tree, options, heading, column):
     assert figure.drawing.diagram.finding == heading and column in words_of(figure).split()
 
 
+def test_the_heading_keeps_a_threshold_apart_from_its_figure():
+    rows = [{"age": n, "churn": "yes" if n < 16 else "no"} for n in range(10, 40)]
+    figure = dtviz.draw(dtviz.cart(rows, prune=False), noun="customers", outcome="left")
+    assert figure.drawing.diagram.finding == "Where age is at most 15.5: 100% of these 6 customers left"
+
+
+def test_the_heading_says_who_among_many_classes():
+    assert dtviz.draw(dtviz.cart("penguins")).drawing.diagram.finding.endswith(
+        "92% of these 63 rows have species = Chinstrap"
+    )
+
+
 def test_a_few_lucky_rows_do_not_make_the_heading():
     diagram = dtviz.draw(dtviz.id3(customers(trial=(3, 3))), layout="table").drawing.diagram
     assert "monthly" in diagram.finding and "from 10% to 100%" in diagram.basis
@@ -119,7 +131,7 @@ def test_then_and_now(tree):
     assert rows["A"][1:8] == ["70%", "50%", "▼", "33% →", "20%", "▼", "200 →"]
     assert rows["B"][1:5] == ["40%", "35%", "17% →", "20%"]
     assert rows["C"][1:6] == ["10%", "11%", "50% →", "60%", "▲"]
-    assert "Overall: 35% in 2024, and 24% in 2025 (1,000 rows)." in words_of(figure)
+    assert "Overall: 35% in 2024, and 24% in 2025 (1,000 rows). It fell beyond chance in group A." in words_of(figure)
     assert "test: 50% ▼ · n = 200 ▼" in dtviz.to_text(tree, test=later, layout="cards")
 
 

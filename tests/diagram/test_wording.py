@@ -31,7 +31,7 @@ def printed(document, path):
 @pytest.mark.parametrize(
     ("table", "branch", "condition"),
     [
-        ("whole numbers", "> 122500", "income > 122500"),
+        ("whole numbers", "> 122,500", "income > 122,500"),
         ("a midpoint", "> 15.5", "age > 15.5"),
         ("one against many", "not cash", "pays ≠ cash"),
         ("two against two", "mailed cheque, cash", "pays is mailed cheque or cash"),
@@ -101,11 +101,11 @@ MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
     [
         (MONTHS, ["Aug", "Jun", "Jul"], None, {}, ["Jun to Aug", "Sep to May"], "x is Sep to May"),
         (list("ABCDEFG"), list("EFG"), None, {}, ["E to G", "A to D"], "x is A to D"),
-        (list("ABCDEFG"), list("CDE"), None, {}, ["C to E", "A, B, F, G"], "x is A or B or F or G"),
+        (list("ABCDEFG"), list("CDE"), None, {}, ["C to E", "A, B, F, G"], "x is A, B, F or G"),
         (PAYS, ["cash"], ["credit card"], {}, ["cash", "credit card"], "x = credit card"),
-        (["UK", "FR", "DE"], ["UK"], None, {"pooled": ["x"]}, ["UK", "FR, DE or other"], "x is FR or DE or other"),
+        (["UK", "FR", "DE"], ["UK"], None, {"pooled": ["x"]}, ["UK", "FR, DE or other"], "x is FR, DE or other"),
         (["UK"], ["UK"], None, {"pooled": ["x"]}, ["UK", "other"], "x = other"),
-        (["none", *PAYS], ["none"], None, {}, ["none", ", ".join(PAYS)], "x is " + " or ".join(PAYS)),
+        (["none", *PAYS], ["none"], None, {}, ["none", ", ".join(PAYS)], f"x is {', '.join(PAYS[:3])} or cash"),
     ],
 )
 def test_lists_of_categories(known, listed, seen, info, labels, condition):
@@ -122,4 +122,4 @@ def test_a_long_list_in_a_picture_is_cut_between_names():
     ]
     tree = tree_of([*towns, "Bath"], BranchTest("in", towns), BranchTest("in", ["Bath"]))
     *names, more = dtviz.draw(tree).drawing.diagram.boxes[1].branch.label.split(", ")
-    assert names == towns[: len(names)] and more == f"+{len(towns) - len(names)} more"
+    assert names == sorted(towns)[: len(names)] and more == f"+{len(towns) - len(names)} more"

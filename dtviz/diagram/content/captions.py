@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import sqrt
 
 from rich.cells import cell_len
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.labels import Labeller
 from dtviz.diagram.content.language import Language
-from dtviz.diagram.content.measure import shown_counts, shows_weights
+from dtviz.diagram.content.measure import rate_of, shown_counts, shows_weights
 from dtviz.diagram.content.model import Box, LegendEntry
+from dtviz.diagram.content.names import in_reading_order
 from dtviz.tree.info import cross_validation_found_nothing
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import feature_of
-from dtviz.tree.values import NodeValue
+from dtviz.tree.values import NodeValue, wilson_interval
 
 _LEGEND_ENTRIES = 20
 _FEW_CLASSES = 8
 _SCALE_STEPS = 4
-_LONGEST_WHO = 100
+_LONGEST_WHO, _MOST_TRIED = 100, 50
 
 
 @dataclass(frozen=True)
@@ -46,44 +47,50 @@ class Captions:
     def who(self) -> str:
         """The group that stands out most, and its figure. Empty if no group differs, or none is quickly described."""
         labeller, measure = self.labeller, self.labeller.measure
-        if not measure or measure.kind == "score" or not self._extremes() or labeller.wording.origin.kind == "summary":
+        if measure and (measure.kind == "score" or not self._extremes()):
             return ""
-        levels = {
-            index: each
-            for index, box in enumerate(self.boxes)
-            if (each := measure.of(labeller.value(box.nodes))) is not None
-        }
-        ends = [
-            index for index in levels if self.boxes[index].content.kind != "split" and not self.boxes[index].nodes[1:]
-        ]
-        index = max(ends, key=lambda each: self._at_least(each, levels[each]), default=None)
-        # Where its conditions are too many for a heading, the nearest group that holds it stands in.
-        while index and index in levels and levels[index] > levels.get(0, -inf):
-            box = self.boxes[index]
+        leads = {box.key: self._lead(labeller.value(box.nodes)) for box in self.boxes[1:] if not box.nodes[1:]}
+        ranked = sorted((box for box in self.boxes if leads.get(box.key)), key=lambda box: leads[box.key], reverse=True)
+        best_end = [box for box in ranked if box.content.kind != "split"][:1]
+        # Where its conditions are too many for a heading, the surest group with fewer stands in.
+        for box in [*best_end, *ranked[:_MOST_TRIED]]:
             where = labeller.wording.rule(conditions_to(labeller.tree, box.key), long=True)
             if (name := box.content.name) or cell_len(where) <= _LONGEST_WHO:
-                claim = self._claim(labeller.value(box.nodes), levels[index])
-                finding = labeller.words("finding.named" if name else "finding.where", who=name or where, claim=claim)
+                claim = self._claim(labeller.value(box.nodes))
+                # After "at most 15", a comma would run two numbers together.
+                key = "named" if name else "where_these" if where[-1].isdigit() and not claim[0].isalpha() else "where"
+                finding = labeller.words(f"finding.{key}", who=name or _spaced(where, labeller.words), claim=claim)
                 return labeller.words("finding.by_weight", finding=finding) if shows_weights(self._top) else finding
-            index = box.parent
         return ""
 
-    def _at_least(self, index: int, level: float) -> float:
-        """The low end of the 95% interval of a box's level, so that a few lucky rows do not make the heading."""
-        value, measure = self.labeller.value(self.boxes[index].nodes), self.labeller.measure
-        if not measure or not (spread := measure.spread(value)):
-            return level
-        return spread[0] if measure.kind == "rate" else level - (spread[1] - spread[0]) / sqrt(value.samples or 1)
+    def _lead(self, value: NodeValue) -> tuple[float, ...]:
+        """How surely a group is above all the rows, or empty if it is not above. With no measure, its class counts.
 
-    def _claim(self, value: NodeValue, level: float) -> str:
+        It goes by the low end of the 95% interval, so that a few lucky rows do not make the heading.
+        """
+        if not (measure := self.labeller.measure):
+            share, overall = (rate_of(each, value.prediction) or 0 for each in (value, self._top))
+            return (wilson_interval(share, value.samples)[0] - overall,) if value.samples and share > overall else ()
+        level, overall_level = measure.of(value), measure.of(self._top)
+        if level is None or (overall_level is not None and level <= overall_level):
+            return ()
+        low, high = measure.spread(value) or (level, level)
+        return (low if measure.kind == "rate" else level - (high - low) / sqrt(value.samples or 1),)
+
+    def _claim(self, value: NodeValue) -> str:
         wording, measure = self.labeller.wording, self.labeller.measure
-        assert measure
+        if not measure:
+            assert value.prediction is not None
+            share, outcome = rate_of(value, value.prediction) or 0, wording.equation(value.prediction)
+            rows = wording.rows(value.samples or 0)
+            return wording.words("finding.these_have", rate=percent_text(share), rows=rows, outcome=outcome)
+        level = measure.text(measure.of(value) or 0)
         if measure.kind == "rate" and value.samples and (wording.outcome_words or wording.noun):
-            return wording.rate_sentence(measure.text(level), value.samples)
+            return wording.rate_sentence(level, value.samples)
         key = "predicted" if measure.kind == "mean" and not measure.is_mean else measure.kind
         key = "did" if key == "mean" and wording.outcome_words else key
         names = {"title": measure.title, "target": wording.target, "outcome": wording.outcome_words}
-        return wording.words(f"finding.claim.{key}", value=measure.text(level), **names)
+        return wording.words(f"finding.claim.{key}", value=level, **names)
 
     def finding(self) -> str:
         """How far the groups differ, in a few words. Empty if there is no such thing to say."""
@@ -92,7 +99,8 @@ class Captions:
     def span(self) -> str:
         """The same as a sentence, under a heading that has named the measure."""
         extremes, measure = self._extremes(), self.labeller.measure
-        assert extremes and measure
+        if not extremes or not measure:
+            return ""
         key = "finding.rates_span" if measure.kind == "rate" else "finding.span"
         return self.labeller.words(key, low=extremes[0], high=extremes[1])
 
@@ -107,7 +115,9 @@ class Captions:
     def finding_between(self, low: str, high: str) -> str:
         measure, words = self.labeller.measure, self.labeller.words
         assert measure
-        finding = words(f"finding.{measure.kind}", title=measure.title, low=low, high=high)
+        outcome = self.labeller.wording.outcome_words
+        key = "outcome" if outcome and measure.kind == "rate" else measure.kind
+        finding = words(f"finding.{key}", title=measure.title, outcome=outcome, low=low, high=high)
         is_weighted = measure.kind != "score" and shows_weights(self._top)
         return words("finding.by_weight", finding=finding) if is_weighted else finding
 
@@ -153,7 +163,8 @@ class Captions:
         if (algorithm := f"algorithm.{labeller.wording.info.algorithm}") in words:
             facts.append(words(algorithm))
         if top.samples is not None:
-            facts.append(words("figure.total", count=weight_text(top.samples)))
+            total = words("figure.total", count=weight_text(top.samples))
+            facts.append(labeller.wording.rows(top.samples) if labeller.wording.noun else total)
         if shows_weights(top):
             facts.append(words("figure.weighted"))
         if top.size is not None and labeller.theme.branches == "ribbon" and len(self.boxes) > 1:
@@ -207,16 +218,20 @@ class Captions:
         # A table's rows name their classes. Past a few, a legend that repeats them only takes their room.
         repeats = labeller.summariser and len(labeller.colors) > _FEW_CLASSES
         named = {value.prediction for value in self._ends()} if repeats else set()
-        for label, color in labeller.colors.items():
-            if label in named:
-                continue
-            text = labeller.wording.outcome(label)
+        labels = [label for label in labeller.colors if label not in named]
+        for label in in_reading_order(labels) if labeller.summariser and len(labels) <= _LEGEND_ENTRIES else labels:
+            text, color = labeller.wording.outcome(label), labeller.colors[label]
             if counts:
                 weight = counts.get(label, 0)
                 amount = percent_text(weight / sum(counts.values())) if shows_weights(top) else weight_text(weight)
                 text = words("figure.share", label=text, amount=amount)
             entries.append(LegendEntry(color, text))
         return capped_legend(entries, words)
+
+
+def _spaced(where: str, words: Language) -> str:
+    """Chinese leaves a space on both sides of a number."""
+    return where + " " * (words.lang == "zh" and where[-1].isascii())
 
 
 def capped_legend(entries: Sequence[LegendEntry], words: Language) -> tuple[LegendEntry, ...]:

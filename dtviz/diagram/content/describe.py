@@ -28,7 +28,7 @@ from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, levels_of, root_of, twins_of
 
 MANY_BRANCHES = 6
-_WIDEST_LEVEL = 16
+_WIDEST_LEVEL, _MOST_NAMED = 16, 26
 _CONDITIONS_SHOWN, _VALUES_SHOWN = 12, 8
 
 
@@ -123,7 +123,15 @@ class Describer:
         )
         if comparison := labeller.comparison:
             key = comparison.key("arrows" if summariser else "changes")
-            diagram = replace(diagram, subheadings=(comparison.overall(), *diagram.subheadings), footnotes=(key,))
+            ends = [box for box in boxes if box.content.kind != "split"]
+            lettered = {
+                summary.letter: (box.nodes, labeller.value(box.nodes))
+                for box in ends
+                if (summary := box.content.summary) and summary.letter
+            }
+            moved = comparison.moved(lettered) if len(lettered) == len(ends) <= _MOST_NAMED else ""
+            overall = self.wording.sentences(comparison.overall(), moved)
+            diagram = replace(diagram, subheadings=(overall, *diagram.subheadings), footnotes=(key,))
         if not summariser and not has_footnotes(self.tree):
             return diagram
         footnotes = [

@@ -27,9 +27,9 @@ from dtviz.options import option_text
 from dtviz.table.model import Table
 from dtviz.tree.splits import BranchTest, Split, is_open, name_of, note_of, reason_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, pooled, value_of
-from dtviz.tree.walk import Node, leaves_of, root_of
+from dtviz.tree.walk import Node, leaves_of, preorder, root_of
 
-_FOLDED_TITLE = 40
+_FOLDED_TITLE, _MOST_LETTERS = 40, 3
 
 # The nodes that one box stands for: a single node, or leaves that are merged.
 Siblings = tuple[Node, ...]
@@ -131,7 +131,7 @@ class Labeller:
 
     def folded(self, nodes: Siblings, hidden: int) -> NodeContent:
         """Stands for `hidden` nodes, with what `nodes` would predict if the tree ended there."""
-        labels, count = self._labels(nodes), self.words("figure.hidden", count=hidden)
+        labels, count = self._labels(nodes), self._groups_under(nodes) or self.words("figure.hidden", count=hidden)
         if isinstance(value := labels.value, ClassValue) and value.counts and (nodes[1:] or value.prediction is None):
             labels = replace(labels, value=replace(value, prediction=max(value.counts, key=value.counts.__getitem__)))
         show = self.show if self.shading or "percent" in self.show else self.show | {"counts"}
@@ -139,6 +139,15 @@ class Labeller:
         answer = labels.answer if len(labels.answer) <= _FOLDED_TITLE else labels.answer[: _FOLDED_TITLE - 1] + "…"
         title, figures = (answer, (count,)) if answer else (count, ())
         return self._for_nodes(labels.node("folded", title, labels.answer_paint, figures, show), nodes[:1], labels)
+
+    def _groups_under(self, nodes: Siblings) -> str:
+        """The groups that a folded row stands for. Cards have no letters."""
+        if not self.summariser or self.wording.info.boosted:
+            return ""
+        below = (node for top in nodes for node, _ in preorder(self.tree, top))
+        letters = sorted((len(group.letter), group.letter) for node in below if (group := self.groups.get(node)))
+        key = "figure.groups" if len(letters) <= _MOST_LETTERS else "figure.group_count"
+        return self.words(key, count=len(letters), letters=self.wording.join(letter for _, letter in letters))
 
     def branch(self, parent: Node, nodes: Siblings, text: str | None = None) -> BranchContent:
         """The branch to `nodes`. `text` stands in for their labels."""

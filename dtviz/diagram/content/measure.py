@@ -1,7 +1,7 @@
 """The one number that a tree's nodes are compared by, with its wording and its colour."""
 
 from dataclasses import dataclass
-from math import isclose
+from math import inf, isclose
 from typing import Literal
 
 import networkx as nx
@@ -53,7 +53,10 @@ class Measure:
         if isinstance(value, MeanValue) and self.kind == "median":
             return (value.quartiles[0], value.quartiles[1]) if value.quartiles else None
         if isinstance(value, MeanValue):
-            return None if value.sd is None or value.mean is None else (value.mean - value.sd, value.mean + value.sd)
+            if value.sd is None or value.mean is None:
+                return None
+            least, most = (0, 100) if self.wording.origin.classes else (-inf, inf)  # a summary's probabilities, in %
+            return max(value.mean - value.sd, least), min(value.mean + value.sd, most)
         rows = value.effective_samples if shows_weights(value) or value.groups else value.samples
         return wilson_interval(number, rows) if rows else None
 

@@ -95,14 +95,15 @@ class SummaryColumn(NamedTuple):
     heading: str
     need: Need = Need.ESSENTIAL
     is_text: bool = False
-    is_joined: bool = False  # to the column before it
+    is_joined: bool = False  # to the column before it, which its heading may then overhang
 
 
 class SummaryTable(NamedTuple):
     """What the rows share. `marks` is what a row draws: a `bar`, a `dot`, the `mix` of its classes, or `none`.
 
     `overall` is the figure of all the rows. The rest are words, of which a layout uses those that are true of it.
-    `key` explains the marks. `short_note` stands in for the extra columns.
+    `key` explains the marks. `short_note` stands in for the extra columns. Beside a test table, `own_name` is that of
+    the tree's own.
     """
 
     title: str
@@ -122,6 +123,7 @@ class SummaryTable(NamedTuple):
     yes_goes_up: str
     before_question: str
     ribbons: str
+    own_name: str
 
 
 class NodeContent(NamedTuple):

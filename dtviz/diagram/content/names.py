@@ -27,7 +27,9 @@ _ADVERSE = re.compile(
 _NUMBER = re.compile(r"[-+<>≤≥=]*\s?[\d.,]+\w?")
 # As in A3, term_36 and 10月. A sign or a second number makes a range, whose order is not that of its text.
 _NUMBERED = re.compile(r"([^\W\d]*) ?(\d{1,18})([^\W\d]*)")
+_LIST_NUMBER = re.compile(r"^\d+[.)] ")
 _SHORTEST_RUN = 3
+_MOST_UNSORTED = 8
 _CYCLES = {12: re.compile("(?i)jan|0?1月|一月"), 7: re.compile("(?i)mon|周一|星期一")}
 
 
@@ -81,7 +83,8 @@ def positive_class(
 
 def says_no(label: Label) -> bool:
     """Whether a value is a denial, such as `no`, `none` or `无`, so that to deny it makes a double negative."""
-    return is_no_like(label) and not _NUMBER.fullmatch(str(label))
+    name = _LIST_NUMBER.sub("", str(label))
+    return is_no_like(name) and not _NUMBER.fullmatch(name)
 
 
 def is_adverse(*names: object) -> bool:
@@ -99,9 +102,16 @@ def needs_target(name: str) -> bool:
 
 
 def in_reading_order(values: Sequence[Label]) -> Sequence[Label]:
-    """The steps of a scale, and numbered codes, are sorted. Others keep their order, which may mean something."""
+    """Sorts the steps of a scale, numbered codes and long lists. Others keep their order, which may mean something."""
     codes = {each: (code[1], code[3], int(code[2])) for each in values if (code := _NUMBERED.fullmatch(str(each)))}
-    return natural_order(values) or (sorted(values, key=codes.__getitem__) if len(codes) == len(values) else values)
+    if ordered := natural_order(values):
+        return ordered
+    if len(codes) == len(values):
+        return sorted(values, key=codes.__getitem__)
+    is_long = len(values) > _MOST_UNSORTED and all(str(each).isascii() for each in values)
+    if is_long or all(_LIST_NUMBER.match(str(each)) for each in values):
+        return sorted(values, key=lambda each: re.sub(r"\d+", lambda digits: digits[0].zfill(18), str(each).casefold()))
+    return values
 
 
 def scale_of(values: Sequence[Label]) -> Sequence[Label]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, cached_property
 from math import inf
 
 import networkx as nx
@@ -47,12 +47,14 @@ _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
 _SIGNS_IN_WORDS = {"≤": "at_most", "<": "under", ">": "over", "≥": "at_least"}
 # Three categories are spelt out, in place of the fewer that they exclude, if they take no more characters than this.
 _SHORT_TEXT = 20
-_LARGE = 1e6
+_LARGE, _GROUPED = 1e6, 1e4
+_TO_HUNDREDS = -2
 _MULTIPLES = (1e12, 1e9, 1e8, 1e6, 1e4)
 _PLURAL_UNITS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds")
 # Chinese counts people with one word, and things with another.
-_PEOPLE = tuple("户者人员生工客民童师")
+_PEOPLE = (*"者人员生工客民童师", "客户", "用户", "储户")
 _MOST_AGAINST_A_NO = 6
+_FEW = 8
 _HOLDS_A_LIST = re.compile(r", |[，、]|,\D")
 
 
@@ -158,7 +160,12 @@ class Wording:
     def class_name(self, label: Label) -> str:
         """A class as it can stand alone: `Adelie`, but `Churn = Yes` and never a bare `1`."""
         name = self.outcome(label)
-        return self.equation(label) if needs_target(name) else name
+        return self.equation(label) if self._needs_target or needs_target(name) else name
+
+    @cached_property
+    def _needs_target(self) -> bool:
+        """If one of a few classes does, all get it, so that they read alike."""
+        return len(self.classes) <= _FEW and any(needs_target(self.outcome(label)) for label in self.classes)
 
     def _new_name(self, column: Label | None, value: Label) -> Label:
         return self._renamed.get(f"{column}:{value}", self._renamed.get(str(value), value))
@@ -197,6 +204,8 @@ class Wording:
         if self.info.boosted or (kind := self.info.target_kind or "number") != "number":
             return mean_text(number, self.decimals, self.info.target_kind or "number")
         text = shortened(number, self._precision - 1, self._multiples) if abs(number) >= _LARGE else None
+        if self._precision <= _TO_HUNDREDS:  # $497,565 is false precision where the prices differ by thousands
+            number = round(number, max(self._precision, precision_for(abs(number))))
         return self._with_unit(text or mean_text(number, self.decimals, kind), self.info.target)
 
     def tick(self, number: float) -> str:
@@ -290,7 +299,7 @@ class Wording:
         """The sign and the number, such as `≤` and `£2.5M`. A `plain` number has no unit, and is written out."""
         shown = test if isinstance(test.value, int) else shortest_form(test, self.info, feature)
         text = number_text(shown.value, kind := self.info.kind(feature))
-        if plain or kind != "number" or not (self.unit(feature) or _LARGE <= abs(shown.value) < 1e15):
+        if plain or kind != "number" or not (self.unit(feature) or _GROUPED <= abs(shown.value) < 1e15):
             return _SIGNS[shown.op], text
         precision = precision_of(shown.value)
         grouped = text if "e" in text else f"{shown.value:,.{max(precision, 0)}f}"
@@ -345,6 +354,11 @@ class Wording:
         known = self.info.categories.get(condition.feature) if condition.seen is None else condition.seen
         return None if known is None else [each for each in known if each not in condition.none_of]
 
+    def says_no(self, feature: Label, value: Label) -> bool:
+        """Whether a category is a denial. A 0 is one where the only other is 1."""
+        known = self.info.categories.get(feature, ())
+        return says_no(value) or (str(value) == "0" and len(known) == 2 and "1" in map(str, known))
+
     def takes_rare(self, condition: Condition) -> bool:
         """Whether a condition also takes the rare categories that the tree does not name."""
         return condition.feature in self.info.pooled and condition.one_of is None and bool(condition.none_of)
@@ -387,6 +401,8 @@ class Wording:
         if not long or len(texts) < 2:
             return self.join(texts, "and")
         has_lists = any(self.words("join.list") in text for text in texts)
+        if len(texts) == 2 and not has_lists:
+            return self.words("long.two_clauses", first=texts[0], last=texts[1])
         joint = self.words("long.between_lists" if has_lists else "long.between_clauses")
         return self.words("long.clauses", others=joint.join(texts[:-1]), joint=joint, last=texts[-1])
 
@@ -425,7 +441,8 @@ class Wording:
             key = "rule.is_missing_or_not" if or_missing else "rule.is_not"
             return self.words(key, feature=name, values=self.join(listed), count=count), count > 1
         else:
-            text = self.words("rule.is", feature=name, values=self.join(listed, "or"), count=count)
+            values_text = self.listing(listed, "or") if listed[2:] else self.join(listed, "or")
+            text = self.words("rule.is", feature=name, values=values_text, count=count)
         return self._or_missing(text, or_missing, long), len(listed) > 1
 
     def _or_missing(self, text: str, or_missing: bool, long: bool) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from html import escape
 from io import BytesIO
 from itertools import count
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 from pptx import Presentation
@@ -73,8 +74,10 @@ class Canvas:
     def append(self, xml: str) -> None:
         self._slide.shapes._spTree.extend(list(parse_xml(f"<p:grpSp {nsdecls('p', 'a', 'r')}>{xml}</p:grpSp>")))
 
-    def run(self, text: str, size: float, color: str, bold: bool = False) -> str:
+    def run(self, text: str, size: float, color: str, bold: bool = False, measured: bool = False) -> str:
         look = f'lang="{self.lang}" sz="{max(round(size * 100), _SMALLEST_FONT)}" b="{int(bold)}"'
+        if (squeeze := round(_excess_ems(text) * size * 100)) > 0 and measured:
+            look += f' spc="-{squeeze}"'
         return f"<a:r><a:rPr {look}>{solid(color)}{self._faces}</a:rPr><a:t>{escape(text)}</a:t></a:r>"
 
     def next_id(self) -> int:
@@ -127,7 +130,7 @@ class Canvas:
 
     def _paragraph(self, text: Text) -> str:
         spacing = f'<a:lnSpc><a:spcPts val="{round(text.size * 124)}"/></a:lnSpc>'
-        run = self.run(text.text, text.size, text.color, text.bold)
+        run = self.run(text.text, text.size, text.color, text.bold, measured=True)
         return f'<a:p><a:pPr algn="{"ctr" if text.centred else "l"}">{spacing}</a:pPr>{run}</a:p>'
 
     def _group(self, group: Group) -> str:
@@ -179,6 +182,12 @@ class Canvas:
             f'<p:nvPr/></p:nvCxnSpPr><p:spPr>{box}<a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
             f"{_outline(pen, 'flat' if pen.dashed else 'rnd')}</p:spPr></p:cxnSp>"
         )
+
+
+def _excess_ems(text: str) -> float:
+    """By how much a character is wider, on average, in Arial than as it was measured. Only capitals are."""
+    capitals, small = (sum(map(letters.__contains__, text)) for letters in (ascii_uppercase, ascii_lowercase))
+    return (0.06 * capitals - 0.03 * small) / len(text) if capitals > 2 else 0
 
 
 def _is_branch(item: Item) -> bool:

@@ -104,7 +104,11 @@ def test_in_print_a_caption_stays_with_its_table_and_a_small_table_is_whole(page
         for table in tables:
             (below,) = (text.partition(squeezed(table.label))[2] for text in pages if squeezed(table.label) in text)
             row = table.rows[-1 if table.is_small else 0]
-            assert squeezed("".join(row[1:])) in below, (path.name, table.label)
+            # A rule that wraps has the row's figures after its first line.
+            assert squeezed("".join(row[2:] if table.header[1] == "Rule" else row[1:])) in below, (
+                path.name,
+                table.label,
+            )
 
 
 def test_a_report_shows_itself_in_jupyter(bundled):

@@ -87,7 +87,7 @@ def test_a_group_that_is_mostly_missing_values_says_so(read):
 
 def test_another_class_of_interest(read):
     summary = read("weather", positive="no").summary
-    assert "outlook is sunny, and humidity is high. In all, 100% of these 3 rows have play = no." in summary
+    assert "outlook is sunny and humidity is high. In all, 100% of these 3 rows have play = no." in summary
     assert "AUC" in read("contact-lenses", positive="hard").summary
 
 

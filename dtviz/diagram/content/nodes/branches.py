@@ -13,7 +13,6 @@ import networkx as nx
 
 from dtviz.diagram.content.choices import has_figures
 from dtviz.diagram.content.formatting import as_question
-from dtviz.diagram.content.names import says_no
 from dtviz.diagram.content.wording import Wording, on_path
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition, conditions_to
@@ -136,9 +135,8 @@ class BranchLabels:
             text = self._words("rule.or_new", condition=text)
         leaves_missing = test.missing and is_largest and not is_indicator
         # A "no" to the question "married: no?" would be a double negative.
-        is_question = not is_negative and not any(
-            map(says_no, (text.removesuffix(_UNSEEN_MARK), *(() if test.negated else test.categories)))
-        )
+        said = text.removesuffix(_UNSEEN_MARK), *(() if test.negated else test.categories)
+        is_question = not is_negative and not any(wording.says_no(feature, each) for each in said)
         return BranchLabel(text, test, is_question, leaves_missing, hides_new and is_largest, takes_unseen)
 
     def _largest(self, children: Iterable[Node]) -> Node | None:

@@ -1,6 +1,6 @@
 """A tree's figures beside those of a test table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import networkx as nx
 
@@ -29,15 +29,17 @@ class Comparison:
     @property
     def columns(self) -> tuple[SummaryColumn, ...]:
         words, joined = self._words, SummaryColumn("", is_joined=True)
-        share = words("column.weight" if shows_weights(self._wholes[0]) else "column.share")
-        rows = SummaryColumn(words("column.rows"), Need.EXTRA), joined._replace(need=Need.EXTRA)
+        share = joined._replace(heading=words("column.weight" if shows_weights(self._wholes[0]) else "column.share"))
+        rows = SummaryColumn("", Need.EXTRA), joined._replace(heading=words("column.rows"), need=Need.EXTRA)
         name = self._names["test"]
-        return SummaryColumn(name[:1].upper() + name[1:]), joined, SummaryColumn(share), joined, joined, *rows
+        return SummaryColumn(name[:1].upper() + name[1:]), joined, SummaryColumn(""), share, joined, *rows
 
     def added_to(self, summary: NodeSummary, nodes: Sequence[Node], then: NodeValue) -> NodeSummary:
         now, measure = self._value(nodes), self._measure
         before, after = map(percent_text, self._shares(then, now))
-        shares = before + " →", after, self._share_arrow(then, now)
+        if (arrow := self._share_arrow(then, now)) and before == after:  # or the mark would seem to be a mistake
+            before, after = (percent_text(share, 1) for share in self._shares(then, now))
+        shares = before + " →", after, arrow
         rows = weight_text(then.samples or 0) + " →", weight_text(now.samples or 0)
         cells = (*summary.cells, self._level_text(now), self._arrow(then, now), *shares, *rows)
         number = self._level(now) if measure else None
@@ -61,6 +63,16 @@ class Comparison:
             key, levels = "tested.overall_correct", [percent_text(_share_right(each)) for each in self._trees]
         rows = self._wording.rows(now.samples or 0)
         return self._words(key, rows=rows, then=levels[0], now=levels[1], **self._names)
+
+    def moved(self, ends: Mapping[str, tuple[Sequence[Node], NodeValue]]) -> str:
+        """Sentences that name, by their letters, the groups whose rate or mean has changed beyond chance."""
+        arrows = {letter: self._arrow(then, self._value(nodes)) for letter, (nodes, then) in ends.items()}
+        sentences = []
+        for key, arrow in (("rose", "▲"), ("fell", "▼")):
+            if letters := sorted(letter for letter in arrows if arrows[letter] == arrow):
+                groups = self._words("figure.groups", count=len(letters), letters=self._wording.join(letters))
+                sentences.append(self._words(f"tested.{key}", groups=groups))
+        return self._wording.sentences(*sentences) or self._words("tested.steady")
 
     def key(self, name: str) -> str:
         """The sentence that explains the `marks` on the axis, or the `arrows`."""

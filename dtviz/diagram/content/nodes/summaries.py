@@ -10,6 +10,7 @@ from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn, Summar
 from dtviz.diagram.content.nodes.comparison import Comparison
 from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
+from dtviz.table.values import Label
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
 
 
@@ -74,6 +75,7 @@ class Summariser:
             before_question=words(f"note.before_question.{self._figure_name}", target=self._wording.target)
             if measure and measure.kind != "score"
             else "",
+            own_name=self._wording.table_name("training") if self._comparison and measure else "",
             ribbons=words("note.weighted_ribbons" if shows_weights(self._root) else "note.ribbons"),
         )
 
@@ -181,8 +183,14 @@ class Summariser:
             return "", ""
         if len(self._predictions) == 1:
             key = "note.all_predict" if self._leaves[1:] else "note.predicts"
-            return self._words(key, outcome=wording.equation(first)), ""
-        return "", self._words("note.over_half", outcome=wording.equation(wording.positive)) * self._rate_decides
+            return self._words(key, outcome=self._answer(first)), ""
+        return "", self._words("note.over_half", outcome=self._answer(wording.positive)) * self._rate_decides
+
+    def _answer(self, label: Label) -> str:
+        wording = self._wording
+        if wording.outcome_words and label == wording.positive:
+            return self._words("note.did", outcome=wording.outcome_words)
+        return wording.equation(label)
 
     def _sd(self, value: NodeValue) -> str:
         return self._wording.spread(value.sd) if isinstance(value, MeanValue) and value.sd is not None else ""

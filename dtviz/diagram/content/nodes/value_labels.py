@@ -9,7 +9,7 @@ from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_
 from dtviz.diagram.content.model import BranchContent, NodeContent, NodeKind, Paint, Share
 from dtviz.diagram.content.nodes.painter import Painter
 from dtviz.diagram.content.wording import Wording
-from dtviz.graphics.colors import mix
+from dtviz.graphics.colors import contrast, mix
 from dtviz.table.values import Label
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
 
@@ -55,8 +55,14 @@ class ValueLabels:
     @cached_property
     def _bands(self) -> tuple[tuple[str, float], ...]:
         if self.settings.shading and size_of(self.value) is not None:
-            return ((self.color, 1.0),)
+            return ((self._visible(self.color), 1.0),)
         return tuple([(share.ribbon, share.fraction) for share in self.shares])
+
+    def _visible(self, color: str) -> str:
+        """A ribbon has no outline, so the palest colours are darkened."""
+        theme = self.painter.theme
+        is_pale = contrast(color, theme.background) < 1.4 and not self.painter.is_dimmed
+        return mix(theme.ink, color, 0.1) if is_pale else color
 
     def node(
         self, kind: NodeKind, title: str, paint: Paint, figures: tuple[str, ...], show: Collection[str]
@@ -157,8 +163,10 @@ class ValueLabels:
             return wording.words("figure.sd", value=wording.spread(observed.sd))
         if wording.positive is None or (rate := rate_of(value, wording.positive)) is None:
             return ""
-        name = wording.class_name(wording.positive)
-        key = "figure.rate" if name == wording.outcome(wording.positive) else "figure.rate_with"
+        name = wording.outcome_words or wording.class_name(wording.positive)
+        key = (
+            "figure.rate" if wording.outcome_words or name == wording.outcome(wording.positive) else "figure.rate_with"
+        )
         return wording.words(key, rate=shading.text(rate) if observed is value else percent_text(rate), name=name)
 
 

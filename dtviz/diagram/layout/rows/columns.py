@@ -90,8 +90,12 @@ class SummaryColumns:
         items: list[Item] = [title.at(self._letter_width, 0)]
         headings = [column.heading for column in self.table.columns]
         items += self._cells(headings, axis_width, title.height - LINE, theme.ink, bold=True)
-        for x, text in self._ticks(axis, axis_width) if axis else ():
-            items.append(line_of_text(text, x, height - LINE, self.fonts, SMALL, theme.muted))
+        ticks = self._ticks(axis, axis_width) if axis else []
+        items += [line_of_text(text, x, height - LINE, self.fonts, SMALL, theme.muted) for x, text in ticks]
+        if ticks and (width := self.fonts.width(self.table.own_name, SMALL)):
+            left = min(self._letter_width + max(self._badge_width - width, 0) / 2, ticks[0][0] - 5 - width)
+            if left >= 0:
+                items.append(line_of_text(self.table.own_name, left, height - LINE, self.fonts, SMALL, theme.muted))
         return Block(self.width(axis_width), height + 2, items)
 
     @property
@@ -269,12 +273,13 @@ class SummaryColumns:
     @cached_property
     def _cell_widths(self) -> dict[int, float]:
         """The width of each column that is shown, by its index."""
-        widths = {}
+        widths: dict[int, float] = {}
         for index, column in enumerate(self.table.columns):
             if column.need >= self.need:
                 cells = {_summary(box.content).cells[index] for box in self.diagram.boxes}
                 widest = max(self.fonts.width(cell, SMALL) for cell in cells)
-                widths[index] = max(widest, self.fonts.width(column.heading, SMALL, True))
+                overhang = widths[index - 1] if column.is_joined else 0
+                widths[index] = max(widest, self.fonts.width(column.heading, SMALL, True) - overhang)
         return widths
 
 

@@ -19,6 +19,7 @@ from dtviz.graphics.scene import Block, Group, Path, Point
 from dtviz.graphics.theme import Theme
 
 _THINNEST, _BARE = 1.2, 4.5
+_SIGNS, _THRESHOLD_ROOM = ("≤", "<", ">", "≥"), 64
 _CIRCLE = 0.5523  # how far along its tangents a cubic curve's control points go to draw a quarter circle
 
 
@@ -182,6 +183,8 @@ class TableLayout:
                     if index in questions:  # only the first question spells out its two answers
                         text = "" if index else table.yes if goes_up else table.no
                     label_room = density.label_room if children[child] else text_room(room - label_x)
+                    if text.startswith(_SIGNS):  # a threshold keeps its unit beside it
+                        label_room = max(label_room, _THRESHOLD_ROOM)
                     label = wrapped(text, label_room, self.fonts, branch.paint.ink)
                     # A stretch of bare branch keeps a label from reading as part of the next question.
                     x = label_x + label.width + (density.padding + _BARE * bool(children[child]) if text else _BARE + 1)
