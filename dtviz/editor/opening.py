@@ -9,7 +9,7 @@ from dtviz.editor.exports import Exports
 from dtviz.editor.scores import Unseen
 from dtviz.editor.session import OutlineFile, Session
 from dtviz.errors import OutputError
-from dtviz.files import check_writable
+from dtviz.files import check_writable, user_path
 from dtviz.importers.sources import source_of
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.sampling import hold_out
@@ -36,7 +36,7 @@ def open_session(
     if is_table and data is None and file.known:
         log.info(f"Going on from the tree in {path}. To start afresh, give -o another name.")
         source, data, is_table = str(path), source, False
-    elif file.known and not (Path(source).expanduser().is_file() and path.samefile(Path(source).expanduser())):
+    elif file.known and not (user_path(source).is_file() and path.samefile(user_path(source))):
         raise OutputError(f"Will not overwrite {path}. To go on from it, give it as SOURCE; or give -o another name.")
     if is_table and data is None and index is None:
         editor, table = None, dtviz.read_table(source, **reading)
