@@ -4,6 +4,7 @@
 // the layout: cards and labels move as wholes, and each point of a branch moves with the strip that it lies in.
 
 const CLOSED_SPACING = 7;
+const SHORT_BRANCH = 16;
 
 // Everything drawn, as pieces that are measured once. A piece that belongs to no box is a heading, a legend or an axis.
 function piecesOf(svg) {
@@ -24,8 +25,9 @@ function piecesOf(svg) {
 }
 
 // Shows only the `visible` boxes, and updates each piece's `rect` and `visible`. In a table or an outline, a
-// `collapsed` question gives way to the row that it would have as a group.
-function foldPieces(pieces, visible, collapsed) {
+// `collapsed` question gives way to the row that it would have as a group. With `shortBranches`, the levels
+// of cards that grow sideways close up too.
+function foldPieces(pieces, visible, collapsed, shortBranches) {
   const [axis, size] = data.sideways ? ["y", "height"] : ["x", "width"];
   // The heading and legend of a tree that grows down are beside no strip.
   const movable = pieces.filter((piece) => data.sideways || piece.box !== undefined);
@@ -38,14 +40,19 @@ function foldPieces(pieces, visible, collapsed) {
   const spans = movable
     .filter((piece) => !piece.stretches && (piece.visible || !(piece.role === "folded" || (piece.givesWay && visible.has(piece.box)))))
     .map(({ drawn, visible }) => ({ start: drawn[axis], end: drawn[axis] + drawn[size], visible }));
-  const moved = closingUp(spans);
+  const moved = { x: (place) => place, y: (place) => place, [axis]: closingUp(spans, CLOSED_SPACING) };
+  if (shortBranches) {
+    const cards = movable.filter((piece) => piece.visible && piece.box !== undefined && !piece.stretches);
+    const columns = cards.map(({ drawn }) => ({ start: drawn.x, end: drawn.x + drawn.width, visible: true }));
+    moved.x = closingUp([{ start: 0, end: Infinity, visible: false }, ...columns], SHORT_BRANCH);
+  }
   for (const piece of movable.filter((each) => each.visible)) {
-    const [start, end] = [piece.drawn[axis], piece.drawn[axis] + piece.drawn[size]].map(moved);
-    if (piece.stretches) piece.rect = { ...piece.drawn, [axis]: start, [size]: end - start };
-    else shiftPiece(piece, axis, start - piece.drawn[axis]);
+    const { x, y, width, height } = piece.drawn;
+    const corner = { x: piece.box === undefined ? x : moved.x(x), y: moved.y(y) };
+    if (piece.stretches) piece.rect = { ...corner, width: moved.x(x + width) - corner.x, height: moved.y(y + height) - corner.y };
+    else movePiece(piece, corner);
     for (const [path, outline] of piece.outlines) {
-      const movedPoint = (_, x, y) => (data.sideways ? `${x} ${moved(Number(y))}` : `${moved(Number(x))} ${y}`);
-      path.setAttribute("d", outline.replace(/(-?[\d.]+) (-?[\d.]+)/g, movedPoint));
+      path.setAttribute("d", outline.replace(/(-?[\d.]+) (-?[\d.]+)/g, (_, across, down) => `${moved.x(Number(across))} ${moved.y(Number(down))}`));
     }
   }
   if (data.labelsOnLines) keepLabelsOnLines(pieces, axis);
@@ -59,13 +66,13 @@ function keepLabelsOnLines(pieces, axis) {
     const ends = [cards.get(data.boxes[label.box].parent), cards.get(label.box)];
     const [from, to, at] = [...ends, label].map((piece) => centreOf(piece.drawn)[axis]);
     const [fromShift, toShift] = ends.map((piece) => piece.rect[axis] - piece.drawn[axis]);
-    shiftPiece(label, axis, fromShift + (toShift - fromShift) * clamp((at - from) / (to - from || 1), 0, 1));
+    movePiece(label, { [axis]: label.drawn[axis] + fromShift + (toShift - fromShift) * clamp((at - from) / (to - from || 1), 0, 1) });
   }
 }
 
-function shiftPiece(piece, axis, shift) {
-  piece.rect = { ...piece.drawn, [axis]: piece.drawn[axis] + shift };
-  piece.shape.setAttribute("transform", axis === "y" ? `translate(0 ${shift})` : `translate(${shift} 0)`);
+function movePiece(piece, corner) {
+  piece.rect = { ...piece.rect, ...corner };
+  piece.shape.setAttribute("transform", `translate(${piece.rect.x - piece.drawn.x} ${piece.rect.y - piece.drawn.y})`);
 }
 
 // Keeps what is under a tree that grows down just under its lowest visible level.
@@ -75,12 +82,12 @@ function raiseLegend(pieces) {
   const [bottom, visibleBottom] = [bottomOf(ofTree), bottomOf(ofTree.filter((piece) => piece.visible))];
   const shift = Math.min(visibleBottom + 2 * CLOSED_SPACING - bottom, 0);
   for (const piece of pieces.filter(({ box, drawn }) => box === undefined && drawn.y >= bottom)) {
-    shiftPiece(piece, "y", shift);
+    movePiece(piece, { y: piece.drawn.y + shift });
   }
 }
 
 // A function from a place on the axis to its place once the strips that hold only hidden spans are narrowed.
-function closingUp(spans) {
+function closingUp(spans, spacing) {
   const strips = [];
   let [filledTo, hiddenTo, removed] = [0, 0, 0];
   for (const { start, end, visible } of spans.sort((a, b) => a.start - b.start)) {
@@ -88,9 +95,9 @@ function closingUp(spans) {
       hiddenTo = Math.max(hiddenTo, end);
       continue;
     }
-    if (hiddenTo > filledTo && start - filledTo > CLOSED_SPACING) {
+    if (hiddenTo > filledTo && start - filledTo > spacing) {
       strips.push({ start: filledTo, length: start - filledTo, removedBefore: removed });
-      removed += start - filledTo - CLOSED_SPACING;
+      removed += start - filledTo - spacing;
     }
     filledTo = Math.max(filledTo, end);
   }
@@ -98,6 +105,6 @@ function closingUp(spans) {
     const strip = strips.findLast((each) => each.start < place);
     if (!strip) return place;
     const inside = Math.min(place - strip.start, strip.length);
-    return place - strip.removedBefore - inside * (1 - CLOSED_SPACING / strip.length);
+    return place - strip.removedBefore - inside * (1 - spacing / strip.length);
   };
 }

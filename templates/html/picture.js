@@ -4,7 +4,8 @@ const FINGER_PIXELS = 44;
 
 class Picture {
   // The SVG must be on the screen, since it is measured.
-  constructor(svg, state) {
+  constructor(svg, state, isNarrow) {
+    this.shortBranches = isNarrow && data.sideways && !data.headings && !data.labelsOnLines;
     this.state = state;
     this.svg = svg;
     this.pieces = piecesOf(svg);
@@ -35,14 +36,15 @@ class Picture {
     return centreOf({ ...(cards.find(({ visible }) => visible) ?? cards[0]).rect, width: 0 });
   }
 
-  // Of the tree's own visible pieces, without the heading and legend.
+  // Of the tree's own visible pieces and buttons, without the heading and legend.
   treeRects() {
-    return this.pieces.filter((piece) => piece.visible && piece.box !== undefined).map((piece) => piece.rect);
+    const pieces = this.pieces.filter((piece) => piece.visible && piece.box !== undefined);
+    return [...pieces.map((piece) => piece.rect), ...this.buttonBoxes().map((box) => this.buttonRect(box))];
   }
 
   bounds() {
     const rects = this.pieces.filter((piece) => piece.visible).map((piece) => piece.rect);
-    return padded(unionOf([...rects, ...this.buttonBoxes().map((box) => this.buttonRect(box))]), this.smallestText * 1.5);
+    return padded(unionOf([...rects, ...this.treeRects()]), this.smallestText * 1.5);
   }
 
   // The box whose card, row or label holds a point, if there is one.
@@ -54,7 +56,7 @@ class Picture {
   fold() {
     const { collapsed, children } = this.state;
     const visible = this.state.visibleBoxes();
-    foldPieces(this.pieces, new Set(visible), collapsed);
+    foldPieces(this.pieces, new Set(visible), collapsed, this.shortBranches);
     this.showHeadings(visible.filter((box) => collapsed.has(box) || !children[box].length));
     this.drawMarks();
   }

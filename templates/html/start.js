@@ -27,12 +27,13 @@ function connectPicture(state, picture, viewport) {
   onClick("png", () => savePng(picture));
 
   state.addEventListener("fold", ({ detail: anchor }) => {
-    const before = picture.placeOf(anchor);
+    const [before, wasInView] = [picture.placeOf(anchor), viewport.shows(viewport.inked)];
     picture.fold();
     viewport.measure();
     const after = picture.placeOf(anchor);
     viewport.pan((before.x - after.x) * viewport.scale, (before.y - after.y) * viewport.scale);
-    if (anchor === state.selected && !state.collapsed.has(anchor)) {
+    if (wasInView && viewport.fitsReadably(viewport.bounds)) viewport.reveal([viewport.inked]);
+    else if (anchor === state.selected && !state.collapsed.has(anchor)) {
       viewport.reveal([anchor, ...state.children[anchor]].map((box) => picture.rectOfBox(box)));
     }
   });
@@ -121,14 +122,10 @@ function showAddress(state, picture, viewport) {
   return true;
 }
 
-function pictureForFrame() {
-  const narrow = part("template")?.content.firstElementChild;
-  if (narrow && part(".canvas").clientWidth < NARROW_FRAME_PIXELS) part(".canvas > svg").replaceWith(narrow);
-  return part(".canvas > svg");
-}
-
 function start(state, outline) {
-  const picture = new Picture(pictureForFrame(), state);
+  const [isNarrow, narrow] = [part(".canvas").clientWidth < NARROW_FRAME_PIXELS, part("template")?.content.firstElementChild];
+  if (isNarrow && narrow) part(".canvas > svg").replaceWith(narrow);
+  const picture = new Picture(part(".canvas > svg"), state, isNarrow);
   const viewport = new Viewport(part(".canvas"), picture);
   connectPicture(state, picture, viewport);
   connectOutline(state, picture, viewport, outline);

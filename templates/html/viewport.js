@@ -22,14 +22,25 @@ class Viewport {
   measure() {
     this.bounds = this.picture.bounds();
     this.treeRects = this.picture.treeRects();
-    // A caption may be much wider than the cards above it, and need not be in view.
-    const { x, width } = padded(unionOf(this.treeRects), this.picture.smallestText);
-    this.essential = data.sideways ? this.bounds : { ...this.bounds, x, width };
+    // A caption may be much wider than the cards above it, and need not be in view. On a phone, nor need the legend.
+    const cards = padded(unionOf(this.treeRects), this.picture.smallestText / 2);
+    if (this.picture.shortBranches) this.essential = cards;
+    else this.essential = data.sideways ? this.bounds : { ...this.bounds, x: cards.x, width: cards.width };
   }
 
   get shown() {
     const [width, height] = [this.frame.clientWidth / this.scale, this.frame.clientHeight / this.scale];
     return { x: this.centre.x - width / 2, y: this.centre.y - height / 2, width, height };
+  }
+
+  // The picture without its margin.
+  get inked() {
+    return padded(this.bounds, -1.2 * this.picture.smallestText);
+  }
+
+  shows(rect) {
+    const { shown } = this;
+    return AXES.every(([axis, size]) => rect[axis] >= shown[axis] && rect[axis] + rect[size] <= shown[axis] + shown[size]);
   }
 
   // The scale at which the smallest text is this many pixels high.
@@ -85,10 +96,8 @@ class Viewport {
       if (!this.fitsReadably(wider)) break;
       wanted = wider;
     }
-    const { shown } = this;
     const least = this.scaleFor(LEAST_READABLE_PIXELS);
-    const inView = AXES.every(([axis, size]) => wanted[axis] >= shown[axis] && wanted[axis] + wanted[size] <= shown[axis] + shown[size]);
-    if (inView && (this.scale >= least || this.showsWholeTree(this.scale))) return;
+    if (this.shows(wanted) && (this.scale >= least || this.showsWholeTree(this.scale))) return;
     if (this.scale < least) this.scale = this.scaleFor(COMFORTABLE_PIXELS);
     this.scale = Math.max(Math.min(this.scale, this.scaleToFit(wanted)), least);
     this.centreOn(wanted);

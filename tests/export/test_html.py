@@ -112,7 +112,8 @@ def touch(page, *fingers):
 @pytest.mark.parametrize("phone", [False, True])
 def test_a_large_tree_opens_readable_at_its_root(view, large, phone):
     page = view(large, phone)
-    assert smallest_text_pixels(page) >= 9 and in_view(page, node(page, 0))
+    assert smallest_text_pixels(page) >= (8 if phone else 9)
+    assert all(in_view(page, node(page, each)) for each in (0, *large.drawing.tree.successors(0)))
     assert 4 <= drawn_count(page) == len(listed(page)) < 50
     page.get_by_role("button", name="Expand all").click()
     assert drawn_count(page) == len(listed(page)) == len(large.drawing.tree)
@@ -568,3 +569,16 @@ def test_on_a_phone_a_table_opens_with_its_groups_and_buttons_for_a_finger(view,
     assert min(each.bounding_box()["height"] for each in page.locator(".toggle, .dtviz button:visible").all()) >= 39.9
     page.touchscreen.tap(*middle_of(page.locator(".toggle").first))
     assert drawn_count(page) == len(shapes) + 2
+
+
+def test_on_a_phone_cards_that_grow_sideways_open_with_their_first_level(view):
+    tree = dtviz.id3(reference("data/credit-g.csv"), max_depth=4)
+    page = view(dtviz.draw(tree), phone=True)
+    assert all(in_view(page, node(page, each)) for each in (0, *tree.successors(0)))
+
+
+def test_a_picture_that_was_in_view_stays_so_when_a_branch_opens(view):
+    page = view(dtviz.draw(dtviz.fit(reference("data/telco.csv"))), screen=(1366, 650))
+    for text in ("Fiber optic", "DSL", "Two year"):
+        row(page, text).locator(".twisty").click()
+        assert all(in_view(page, each) for each in page.locator(".canvas > svg > text").all())
