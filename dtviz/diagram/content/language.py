@@ -10,6 +10,8 @@ from dtviz.bundled import template_path
 from dtviz.errors import OptionError, unknown
 
 _HAN = re.compile("[\u4e00-\u9fff]")
+_SPACED_FIELD = re.compile(r"\{(\w+)\} (?=[\u4e00-\u9fff])")
+_ENDS_IN_UNIT = re.compile(r"\d[\u4e00-\u9fff]{1,3}$")
 _KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7a3]")
 
 
@@ -28,7 +30,12 @@ class Language:
     def __call__(self, key: str, /, **values: Any) -> str:
         if key not in self._phrases:
             key += ".one" if values.get("count") in (1, "1") else ".other"
-        return self._phrases[key].format_map(self._nouns | values)
+        phrase = self._phrases[key]
+        if self.lang == "zh":  # the space after a number goes where it ends in a unit: 285万到 965万不等
+            phrase = _SPACED_FIELD.sub(
+                lambda field: field[0].rstrip() if _has_unit(values.get(field[1])) else field[0], phrase
+            )
+        return phrase.format_map(self._nouns | values)
 
     def under(self, table: str) -> dict[str, str]:
         """The phrases of one table of the catalogue, unfilled, for a script."""
@@ -37,6 +44,10 @@ class Language:
 
     def __contains__(self, key: str) -> bool:
         return key in self._phrases
+
+
+def _has_unit(value: object) -> bool:
+    return bool(_ENDS_IN_UNIT.search(str(value)))
 
 
 def language_of(names: Iterable[object]) -> str:

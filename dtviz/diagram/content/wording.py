@@ -204,9 +204,14 @@ class Wording:
         if self.info.boosted or (kind := self.info.target_kind or "number") != "number":
             return mean_text(number, self.decimals, self.info.target_kind or "number")
         text = shortened(number, self._precision - 1, self._multiples) if abs(number) >= _LARGE else None
-        if self._precision <= _TO_HUNDREDS:  # $497,565 is false precision where the prices differ by thousands
-            number = round(number, max(self._precision, precision_for(abs(number))))
-        return self._with_unit(text or mean_text(number, self.decimals, kind), self.info.target)
+        return self._with_unit(text or mean_text(self.rounded(number), self.decimals, kind), self.info.target)
+
+    def rounded(self, number: float) -> float:
+        """A number as `number` prints it, so that a difference agrees with the reader's own subtraction."""
+        if self._precision > _TO_HUNDREDS or (self.info.target_kind or "number") != "number":
+            return float(fixed(number, self.decimals))
+        # $497,565 is false precision where the prices differ by thousands.
+        return round(number, max(self._precision, precision_for(abs(number))))
 
     def tick(self, number: float) -> str:
         """A round number on the target's axis. It has a currency's sign, but no longer unit."""
@@ -400,7 +405,7 @@ class Wording:
             texts = [*texts[: most - 1], self.words("long.more_conditions", count=len(texts) - most + 1)]
         if not long or len(texts) < 2:
             return self.join(texts, "and")
-        has_lists = any(self.words("join.list") in text for text in texts)
+        has_lists = any(self.words("join.list") in text for text in texts[:-1])
         if len(texts) == 2 and not has_lists:
             return self.words("long.two_clauses", first=texts[0], last=texts[1])
         joint = self.words("long.between_lists" if has_lists else "long.between_clauses")

@@ -61,9 +61,14 @@ def open_host(path: Path) -> Host:
 
 
 def require_marker(path: Path, host: Host, name: str) -> None:
-    if not any(part_for(marker, name) for marker in host.markers):
+    if not parts_in(host, name):
         others = f" It has {', '.join(map(quoted, dict.fromkeys(host.markers)))}." if host.markers else ""
         raise OutputError(f"{path} has no markers named {quoted(name)}.{others} {host.advice(name)}")
+
+
+def parts_in(host: Host, name: str) -> list[str]:
+    """What the document's markers ask of the tree of that name."""
+    return list(dict.fromkeys(part for marker in host.markers if (part := part_for(marker, name))))
 
 
 def fill(path: Path, host: Host, contents: Contents, recipe: Recipe | None = None) -> bool:

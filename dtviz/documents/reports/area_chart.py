@@ -17,7 +17,7 @@ _NARROWEST_NAME = 80.0
 class GroupBar(NamedTuple):
     """`share` is its width, and `level` its height, which `figure` states. `size` says how many rows it has.
 
-    `size_in_words` takes the place of the bare number under a bar that is wide enough.
+    `size_in_words` takes the place of the bare number if there is room for every bar's.
     """
 
     letter: str
@@ -99,6 +99,7 @@ def _labels(bars: Sequence[GroupBar], width: float, with_figures: bool, fonts: F
     """What stands under each bar: its letter, perhaps its figure, and its size and its name if there is room."""
     room, total = width / len(bars) - _LABEL_GAP, sum(bar.share for bar in bars)
     labels, with_sizes = [], _all_fit([bar.size for bar in bars], room, fonts)
+    in_words = _all_fit([bar.size_in_words for bar in bars], room, fonts)
     top = (_DISC - _TEXT * LINE_HEIGHT) / 2
     for bar in bars:
         length = max(fonts.width(bar.letter, _TEXT, True) + _DISC / 2, _DISC) if bar.letter[1:] else _DISC
@@ -109,7 +110,7 @@ def _labels(bars: Sequence[GroupBar], width: float, with_figures: bool, fonts: F
         if bar.name and room >= _NARROWEST_NAME:
             wanted = max(own - _LABEL_GAP, _NARROWEST_NAME)
             lines.append(text_block(bar.name, min(room, wanted), fonts, _TEXT, theme.ink, True))
-        size = bar.size_in_words if _all_fit([bar.size_in_words], own, fonts) else bar.size
+        size = bar.size_in_words if in_words else bar.size
         lines += [one_line(size, fonts, _TEXT, theme.muted)] if with_sizes else []
         labels.append(stacked(lines, 2, 0.5))
     return labels

@@ -281,7 +281,8 @@ class FindingsDeck:
         """A group's share of the rows and of the cases, or its middle values."""
         grouped, wording = self.grouped, self.wording
         if group.label is None:
-            return wording.middle_of(group.value)
+            middle = wording.middle_of(group.value)
+            return middle and capital(self._say("rule", group=wording.groups([group]), rule=middle))
         rows, share = (percent(each(group), 0) for each in (grouped.share_of_rows, grouped.share_of_notable))
         cases = summary.notable_cases(group.label, grouped, wording)
         names = {"group": wording.groups([group]), "whole": wording.whole(wording.is_weighted)}

@@ -102,7 +102,7 @@ class Findings:
         return self.evaluation is not None and self.evaluation.method in ("folds", "part", "later")
 
     @property
-    def failure(self) -> Literal["nothing_predicts", "tree_fails"] | None:
+    def failure(self) -> Literal["nothing_predicts", "tree_fails", "past_only"] | None:
         """Why the tree's groups are not to be believed, where cross-validation shows that."""
         if cross_validation_found_nothing(info_of(self.tree)) or (self.training and self.training.found_nothing):
             return "nothing_predicts"
@@ -110,16 +110,18 @@ class Findings:
         if len(self.tree) == 1 or not unseen or not self.is_cross_validated or unseen.rows < FEWEST_TO_TELL:
             return None
         if any(split.beyond_luck for split in self.splits):
-            return "tree_fails" if unseen.association < _FAINT_PATTERN else None
+            failure: Literal["tree_fails", "past_only"] = "past_only" if unseen.method == "later" else "tree_fails"
+            return failure if unseen.association < _FAINT_PATTERN else None
         return "nothing_predicts" if unseen.association < _CLEAR_PATTERN else None
 
 
 class Giveaway(NamedTuple):
-    """A column that gives the answer almost alone, its AUC or R², and the findings without it."""
+    """A column that gives the answer almost alone, its AUC or R², the findings without it, and any `second` such."""
 
     feature: str
     score: float
     without: Findings
+    second: str | None
 
 
 def screened(findings: Findings, test: Table | None) -> Findings:
@@ -130,7 +132,8 @@ def screened(findings: Findings, test: Table | None) -> Findings:
     if _is_far_from_perfect(findings.on_training) or not (found := giveaway(findings.training)):
         return findings
     without = measure_training(found.without, _without(findings.table, found.without.table), test)
-    return replace(findings, giveaway=Giveaway(found.feature, found.score, without))
+    second = None if _is_far_from_perfect(without.on_training) else giveaway(found.without)
+    return replace(findings, giveaway=Giveaway(found.feature, found.score, without, second.feature if second else None))
 
 
 def _is_far_from_perfect(own: ClassEvaluation | NumberEvaluation | None) -> bool:

@@ -26,7 +26,9 @@ NO_FIGURE = "–"
 _LONGEST_NAME = 80
 _MOST_CONDITIONS, _MOST_VALUES, _MOST_LETTERS = 12, 6, 3
 # A noun that takes a plain s, or any Chinese one, and then a word for its number.
-_ENGLISH_ID = re.compile(r"([A-Za-z][a-z]+[^\Whsxyz_\d])(?:[ _.-](?i:id|no|number|code)|I[Dd])")
+_ENGLISH_ID = re.compile(
+    r"((?:[A-Za-z]{3,}[ _][a-z]+|[A-Za-z][a-z]+)[^\Whsxyz_\d])(?:[ _.-](?i:id|no|number|code)|I[Dd])"
+)
 _CHINESE_ID = re.compile(r"([\u4e00-\u9fff]{2,})(?:编号|号码|代码|ID)")
 
 
@@ -53,7 +55,7 @@ class ReportWording(Wording):
         """What the column that groups the rows counts: `patients` for `patient_id`, or else `ward values`."""
         name = self.name(column)
         if (english := _ENGLISH_ID.fullmatch(name)) and self.words.lang == "en":
-            return f"{english[1].lower()}s"
+            return f"{english[1].lower()}s".replace("_", " ")
         if (chinese := _CHINESE_ID.fullmatch(name)) and self.words.lang == "zh":
             return chinese[1]
         return self.say("values_of", column=name)

@@ -55,6 +55,8 @@ def test_a_trend_is_judged_on_later_dates(read):
     sales = np.arange(900) + np.random.default_rng(0).normal(0, 20, 900)
     reader = read(pd.DataFrame({"day": days, "sales": sales}))
     assert "On later dates than it learnt from" in reader.summary and "explains none" in reader.summary
+    assert reader.points[0].startswith("This tree describes the past") and "day is after" in reader.points[1]
+    assert "luck" not in reader.summary and "than chance" not in reader.summary
     assert "The tree asks about day" in reader.sections["quality"][0].text
 
 
@@ -72,6 +74,32 @@ def test_a_giveaway_comes_first_and_then_the_finding_without_it(read):
     honest = re.search(r"AUC is ([\d.]+\d)", read(leavers, "left").summary)[1]
     assert "contract is monthly" in reader.points[1] and f"(AUC {honest})" in reader.points[1]
     assert reader.report.slides().slides[0].title == "last_bill gives the answer almost alone"
+
+
+def test_a_second_giveaway_is_named_too(read):
+    leavers = pd.read_csv(case("leavers")).drop(columns="exit_reason")
+    bill = np.where(leavers.left == "yes", 0, 30 + leavers.months % 7)
+    reader = read(leavers.assign(bill=bill, tax=bill / 5), "left")
+    assert "But tax also gives the answer almost alone" in reader.points[1]
+
+
+def test_differences_are_those_of_the_printed_averages(read):
+    random = np.random.default_rng(0)
+    town = random.integers(0, 4, 400)
+    price = 50_000 + 20_000 * town + random.normal(0, 5_000, 400)
+    *groups, everyone = read(pd.DataFrame({"town": np.array(list("wxyz"))[town], "price": price})).groups
+
+    def number(text):
+        return int(text.replace(",", "").replace("−", "-"))
+
+    overall = number(everyone["Average"])
+    assert [number(row["Against overall"]) for row in groups] == [number(row["Average"]) - overall for row in groups]
+
+
+def test_chinese_has_no_space_after_a_unit(read):
+    rows = [{"面积": f"{50 + n}平米", "总价": f"{200 + 400 * (n > 30) + n}万"} for n in range(60)]
+    titles = " ".join(slide.title for slide in read(rows).report.slides().slides)
+    assert "万到 " in titles and not re.search("[万米] [到时不]", titles)
 
 
 def test_a_skewed_amount_goes_by_medians(read):

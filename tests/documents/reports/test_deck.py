@@ -111,6 +111,7 @@ def test_a_bars_area_is_its_cases_and_no_two_labels_meet(shares, bundled):
     wide = [each for each, share in zip(per_case, shares, strict=True) if share > 100]
     assert wide == pytest.approx([wide[0]] * len(wide))
     texts = [each for each in drawn if isinstance(each, Text)]
+    assert sum(each.text.endswith(" rows") for each in texts) == len(bars)
     assert all(each.x >= 0 and each.x + each.width <= 872.01 for each in texts)
     for place, one in enumerate(texts):
         for other in texts[:place]:

@@ -50,7 +50,7 @@ def test_a_test_table_gives_each_group_its_rate_on_unseen_rows(read, bank):
         assert number(row["Rows (test)"]) == len(cases) and shown_as(cases.mean(), row["Rate (test)"])
         assert shown_as(len(cases) / len(test), row["Share (test)"])
     leader = next(row for row in changes if row["Group"] == reader.points[0].split()[1])
-    assert f"In the test table it is {leader['Rate (test)']}" in reader.points[0]
+    assert f"In the test table, this group is at {leader['Rate (test)']}" in reader.points[0]
     predicted = dtviz.predict(reader.report.tree, test)
     chances = predicted.probabilities[:, predicted.labels.index("yes")]
     assert shown_as(metrics.roc_auc_score(test.subscribed == "yes", chances), reader.tables("quality")[0][0]["AUC"])

@@ -57,7 +57,7 @@ def test_the_highest_group_leads_if_it_holds_enough_of_the_cases(read):
 
 def test_of_a_usual_outcome_the_news_is_where_it_is_missing(read):
     reader = read(counted(a={"yes": 760, "no": 40}, b={"yes": 80, "no": 120}))
-    assert reader.points[0].startswith("Group B is lowest, at 40%.") and "overall figure is 84.0%" in reader.points[0]
+    assert reader.points[0].startswith("Group B is lowest, at 40%.") and "y = yes is 84.0%" in reader.points[0]
     assert "Group B holds 20% of the rows, but 75% of the cases of y = no." in reader.summary
     assert "the top 20% in its ranking hold 75% of the cases of y = no." in reader.summary
 
@@ -94,7 +94,7 @@ def test_another_class_of_interest(read):
 def test_many_classes_each_get_their_main_group(bundled):
     assert bundled("contact-lenses").points[0] == (
         "contact-lenses = none. The main group with this answer is group A, where tear-prod-rate is reduced. "
-        "In all, 100% of these 12 rows have contact-lenses = none. They are 80% of that class."
+        "In all, 100% of these 12 rows have contact-lenses = none. Those are 80% of that class."
     )
 
 

@@ -75,9 +75,9 @@ def mix_and_rates(grouped: GroupedRows, wording: ReportWording) -> str:
     if not grouped.has_one_scale or everyone.by_median or (now := grouped.retested_level(everyone)) is None:
         return ""  # medians do not add up
     is_rate = everyone.label is not None
-    scale, decimals = (100, wording.rate_decimals(everyone)) if is_rate else (1, wording.decimals)
+    decimals = wording.rate_decimals(everyone) if is_rate else wording.decimals
     before, after, mix = (
-        float(fixed(scale * each, decimals).replace("−", "-"))
+        float(fixed(100 * each, decimals)) if is_rate else wording.rounded(each)
         for each in (everyone.level, now, grouped.change_by_mix())
     )
 

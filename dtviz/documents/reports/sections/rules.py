@@ -78,9 +78,7 @@ def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -
         return "±" + wording.spread(group.interval[1] - group.level) if group.interval else NO_FIGURE
 
     def difference(group: RowGroup) -> str:
-        """Of the figures as they are printed, so that a reader's subtraction agrees."""
-        own, overall = (float(fixed(each, wording.decimals)) for each in (group.level, grouped.overall(group)))
-        distance = own - overall
+        distance = wording.rounded(group.level) - wording.rounded(grouped.overall(group))
         text = wording.spread(abs(distance))
         return text if text == wording.spread(0) else ("+" if distance > 0 else "−") + text
 

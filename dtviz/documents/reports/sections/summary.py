@@ -12,6 +12,7 @@ from dtviz.documents.reports.sections.change import change_points
 from dtviz.documents.reports.sections.tree import ranked_features
 from dtviz.documents.reports.sections.trust import main_score, trust_points, warnings_about_rows
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent, score
+from dtviz.learn.evaluation.trials import date_asked
 from dtviz.table.values import Label
 from dtviz.tree.splits import feature_of
 from dtviz.tree.walk import root_of
@@ -52,7 +53,8 @@ def cautions(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoin
             say("summary.giveaway_lead", **names), wording.sentences(alone, say("summary.giveaway", **names))
         )
         without = _without(giveaway.without, wording.of(giveaway.without.tree))
-        yield SummaryPoint(say("summary.without_lead", feature=names["feature"]), without)
+        second = say("summary.giveaway_too", feature=wording.name(giveaway.second)) if giveaway.second else ""
+        yield SummaryPoint(say("summary.without_lead", feature=names["feature"]), wording.sentences(without, second))
 
 
 def _without(findings: Findings, wording: ReportWording) -> str:
@@ -67,12 +69,16 @@ def _without(findings: Findings, wording: ReportWording) -> str:
 
 def finding_points(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
     say, groups = wording.say, grouped.groups
-    if failure := findings.failure:
+    if findings.failure == "past_only":
+        date = wording.name(date_asked(findings.tree) or "")
+        yield SummaryPoint(say("summary.past_only"), say("summary.past", date=date))
+    elif failure := findings.failure:
         luck = say("summary.luck") if len(findings.tree) > 1 else ""
         text = wording.sentences(luck, _overall(grouped, wording), _left_out(findings, wording))
         yield SummaryPoint(say(f"summary.{failure}", target=wording.target), text or _only_answer(grouped, wording))
         yield from _unproven(findings, wording)
-    elif len(findings.tree) == 1:
+        return
+    if len(findings.tree) == 1:
         yield SummaryPoint(say("summary.no_question"), _only_answer(grouped, wording))
     elif len(groups) < 2:
         yield SummaryPoint(say("summary.no_groups"), wording.sentences(say("summary.tiny"), _overall(grouped, wording)))
@@ -191,7 +197,7 @@ def further_out(group: RowGroup, sign: int, grouped: GroupedRows, wording: Repor
 
 def _against_overall(grouped: GroupedRows, group: RowGroup, wording: ReportWording) -> str:
     if group.label is None or not (lift := grouped.lift(group)) >= NOTABLE_LIFT:
-        return wording.say("summary.against", level=wording.overall_level(grouped.everyone))
+        return _overall(grouped, wording)
     return wording.say(
         "summary.lift", lift=fixed(lift, 1 if lift < 10 else 0), level=wording.overall_level(grouped.everyone)
     )
