@@ -2,8 +2,10 @@ import random
 from copy import deepcopy
 
 import numpy as np
+import pandas as pd
 import pytest
 from plain_id3 import every_tree, post_pruned, read_rows, values_of
+from sklearn.tree import DecisionTreeClassifier, export_text
 
 import dtviz
 from dtviz.documents.exercises.marking.marker import marker_for
@@ -433,3 +435,17 @@ def test_a_chinese_answer_from_an_old_notepad(tmp_path):
 def test_another_word_is_no_slip_of_the_pen(value, written):
     rows = [{"x": value, "y": "in"}, {"x": "other", "y": "out"}]
     assert "is not a value of x" in dtviz.check({"x": {written: "in", "other": "out"}}, rows).message
+
+
+def test_a_scikit_learn_tree_on_dummies_is_marked_in_the_tables_own_columns():
+    table = pd.read_csv(PROJECT / "datasets/weather.csv", dtype=str)
+    dummies = pd.get_dummies(table.drop(columns="play"))
+    model = DecisionTreeClassifier(random_state=0).fit(dummies, table["play"])
+    printout = export_text(model, feature_names=list(dummies))
+    assert dtviz.check(printout, "weather", algorithm="cart") and dtviz.check(model, "weather", algorithm="cart")
+    assert "would be right as a CART tree" in dtviz.check(printout, "weather").message
+
+
+def test_a_word_file_is_not_blamed_on_its_encoding(tmp_path):
+    dtviz.worksheet("weather").save(path := tmp_path / "answer.docx")
+    assert dtviz.check(path, "weather").message.endswith("is a document or a picture. Save its tree as plain text.")

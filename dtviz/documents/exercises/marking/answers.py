@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from glob import glob
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,19 @@ import networkx as nx
 
 from dtviz.documents.exercises.marking.names import NameMatcher
 from dtviz.documents.exercises.marking.typed import as_outline
-from dtviz.errors import DtvizError, OptionError, quoted
+from dtviz.errors import DtvizError, OptionError, TreeError, quoted
 from dtviz.files import PathLike, user_path
+from dtviz.importers.formats import read_tree
 from dtviz.importers.nested import from_dict
 from dtviz.importers.outline import outline_tree
-from dtviz.importers.sources import open_tree, source_of, tree_from_text
-from dtviz.importers.tree_file import TreeFile
+from dtviz.importers.sources import source_of
+from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.notes import log
 from dtviz.table.write import SUFFIXES as TABLE_SUFFIXES
 from dtviz.tree.schema import check_tree, plain
+from dtviz.tree.splits import features_asked
 
+_NOT_TEXT = (".docx", ".doc", ".pptx", ".pdf", ".png", ".jpg", ".jpeg")
 # In the order in which they are believed, since a course may also number its exams.
 _VARIANTS = [
     re.compile(pattern, re.IGNORECASE)
@@ -34,22 +38,36 @@ _VARIANTS = [
 
 def read_answer(source: Any, names: NameMatcher) -> nx.DiGraph:
     """Text is a file's name, a tree in any form that is typed or printed, or the class of a single leaf."""
-    columns = names.table.columns
     if not isinstance(source, str | os.PathLike):
-        is_nested = isinstance(plain(source), dict | int | float)
-        tree = from_dict(source, columns=columns) if is_nested else source_of(source).tree()
-        check_tree(tree)
-        return tree
+        if isinstance(plain(source), dict | int | float):
+            return from_dict(source, columns=names.table.columns)
+        return _without_dummies(source_of(source).read, names)
     is_a_name = not isinstance(source, str) or _is_file(source)
     is_a_name |= str(source).isprintable() and bool(source) and not {"{", "｛"} & set(str(source))
     try:
-        return open_tree(source, columns=columns) if is_a_name else tree_from_text(str(source), columns)
+        file = (
+            TreeFile.read(source, None)
+            if is_a_name
+            else TreeFile("The text", str(source).encode(errors="replace"), "utf-8")
+        )
+        return _without_dummies(partial(read_tree, file), names)
     except DtvizError:
+        if is_a_name and Path(source).suffix.lower() in _NOT_TEXT:
+            raise TreeError(f"{source} is a document or a picture. Save its tree as plain text.") from None
         if _is_leaf((text := _text_of(source)).strip(), names):
             return from_dict(text.strip())
         if outline := as_outline(text, names):
             return outline_tree(outline, str(source) if is_a_name else "The text")
         raise
+
+
+def _without_dummies(read: Callable[[ImportOptions], nx.DiGraph], names: NameMatcher) -> nx.DiGraph:
+    """A model that asks about outlook_sunny is read again with the table, which turns that back into outlook."""
+    tree, prefixes = read(ImportOptions(columns=names.table.columns)), tuple(f"{each}_" for each in names.table.columns)
+    check_tree(tree)
+    if any(str(each).startswith(prefixes) and not names.feature(each) for each in features_asked(tree)):
+        return read(ImportOptions(data=names.table))
+    return tree
 
 
 def stated_variant(source: Any) -> int | None:
