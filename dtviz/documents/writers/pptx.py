@@ -56,9 +56,9 @@ def write(show: SlideShow, setup: Setup) -> bytes:
         writer = _SlideWriter(Canvas(slide, faces, look.lang), look, master.scale, pictures)
         if not is_template:
             writer.place_title(slide.shapes.title, page.title)
+        drop_empty_placeholders(slide)  # while it has few shapes to look through
         for element in page.elements:
             writer.add(element)
-        drop_empty_placeholders(slide)
     return package_bytes(master.presentation, deck.cover.title)
 
 

@@ -1,7 +1,8 @@
 """A tree at one moment of its growth or pruning, and the boxes that show as much of it as is asked for."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import networkx as nx
@@ -90,10 +91,16 @@ class TreePicture:
                 content, branch = self._dimmed(content, branch)
             yield box._replace(content=content, branch=branch)
 
-    def _label(self, node: Node) -> str:
-        parent = parent_of(self.tree, node)
-        above = conditions_to(self.tree, parent)
-        return self.wording.branch(feature_of(self.tree, parent), branch_to(self.tree, node), above)
+    @cached_property
+    def _label(self) -> Callable[[Node], str]:
+        """Cached, since the layout asks for the same branches at each size that it tries."""
+
+        def label(node: Node) -> str:
+            parent = parent_of(self.tree, node)
+            above = conditions_to(self.tree, parent)
+            return self.wording.branch(feature_of(self.tree, parent), branch_to(self.tree, node), above)
+
+        return cache(label)
 
     def _branches(self, node: Node, detail: TreeDetail) -> list[Siblings]:
         """The fullest, and those that lead to what the picture is about. The others share one box."""
