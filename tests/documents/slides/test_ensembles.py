@@ -134,3 +134,15 @@ def test_a_table_that_does_not_suit_gets_one_error(data, options, said):
     for make in (dtviz.slides, dtviz.worksheet):
         with pytest.raises(dtviz.DtvizError, match=said):
             make(data, **options)
+
+
+def test_an_excerpt_of_the_votes_has_every_row_that_the_trees_dispute():
+    deck = dtviz.slides("iris", ensemble="forest")
+    (grid,), (left_out,) = titled(deck, "vote on each row").left, titled(deck, "out of the bag test").left
+    assert sum(len({line.answers[at].color for line in grid.lines}) > 1 for at in range(len(grid.rows))) > 9
+    assert sum(each.hollow for each in left_out.lines[-1].answers if each) == 9  # the error is 9/141
+
+
+def test_a_rounds_bars_stand_in_the_order_of_its_leaves():
+    slide = titled(dtviz.slides("watermelon-numeric", ensemble="boosting"), "树 1 拟合")
+    assert [round(mark, 3) for mark, _ in groupby(bar.mark for bar in slide.left[0].bars)] == [0.307, -0.346]

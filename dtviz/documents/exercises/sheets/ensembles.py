@@ -132,7 +132,9 @@ def _given(exercise: Exercise, worked: WorkedEnsemble, number: int, member: Memb
         worked.say("leaf", where=wording.where(member.tree, leaf), label=worked.answer(member.predictions[rows[0]]))
         for leaf, rows in worked.leaves(member).items()
     ]
-    return worked.say("given", number=number, leaves=wording.join(leaves, "facts"))
+    if worked.ensemble.kind == "adaboost" and not _tells_apart(member):  # it would look like a misprint
+        leaves.append(worked.say("one_class"))
+    return worked.say("given", number=number, leaves=wording.facts(*leaves))
 
 
 def _bagging_tasks(exercise: Exercise, worked: WorkedEnsemble) -> Iterator[Task]:
@@ -221,8 +223,7 @@ def _votes_task(exercise: Exercise, worked: WorkedEnsemble, out_of_bag: bool) ->
     header, lines = worked.votes(range(len(ensemble.table)), out_of_bag)
     key: list[Block] = [*strips(exercise, header, lines)]
     if ensemble.kind == "adaboost":
-        row = worked.closest_vote()
-        key += [Paragraph(worked.say("for_row", row=worked.row(row))), _lines(worked.vote_worked(row))]
+        key.append(_lines(worked.vote_worked(worked.closest_vote())))
     room: list[Block] = [
         *strips(exercise, (header[0], header[-2]), [(line[0], _BLANK) for line in lines]),
         Blanks((worked.say("error"),)),

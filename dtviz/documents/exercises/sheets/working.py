@@ -115,7 +115,7 @@ def _branches(exercise: Exercise, split: WorkedSplit, candidate: Candidate, solv
         labels.append(exercise.wording.words("rule.missing"))
         counts.append(candidate.missing.counts)
     texts = (f"{label}\u00a0({exercise.counts_text(each)})" for label, each in zip(labels, counts, strict=True))
-    return exercise.wording.join(texts)
+    return exercise.wording.facts(*texts) if exercise.algorithm.two_way else exercise.wording.join(texts)
 
 
 def sums_text(exercise: Exercise, rows: RowSet) -> str:

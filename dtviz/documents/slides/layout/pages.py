@@ -78,7 +78,8 @@ def _cover_page(cover: Cover, look: Look) -> Page:
     def line(text: str, y: float, size: float, color: str) -> TextBox:
         return _one_line(text, Rect(_COVER_LEFT, y, width, size * LINE_HEIGHT), size, color, look)
 
-    title = text_box(clip(cover.title, width * 1.7, look.fonts, 46, True), width, 46, theme.ink, look, True)
+    size = next((each for each in (46, 42, 38) if look.fonts.width(cover.title, each, True) <= width), 46)
+    title = text_box(clip(cover.title, width * 1.7, look.fonts, size, True), width, size, theme.ink, look, True)
     elements: list[Element] = [line(cover.subtitle, 262, 24, theme.muted)]
     elements += [line(cover.course, 60, 22, theme.muted)] if cover.course else []
     elements += [line(cover.author, 446, 22, theme.ink)] if cover.author else []

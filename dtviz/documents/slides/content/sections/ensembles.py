@@ -242,14 +242,12 @@ class _Lecture:
 
     @cached_property
     def _voted_rows(self) -> list[int]:
-        """All the rows if they fit, or else some on which the trees differ."""
+        """All the rows if they fit. Of more, those on which the trees differ come first."""
         ensemble, most = self.worked.ensemble, _MOST_LINES + 2 if self.table.is_regression else _MOST_BARS
         differing = np.flatnonzero(np.ptp([each.predictions for each in ensemble.members], axis=0) > 0)
-        pool = differing if len(differing) >= most else np.arange(len(self.table))
-        rows = pool[spread_rows(len(pool), most)].tolist()
-        if ensemble.kind == "adaboost" and self.worked.closest_vote() not in rows:
-            return sorted([self.worked.closest_vote(), *rows[1:]])
-        return rows
+        worked = [self.worked.closest_vote()] if ensemble.kind == "adaboost" else []
+        rows = *worked, *differing[spread_rows(len(differing), most)].tolist(), *spread_rows(len(self.table), most)
+        return sorted(list(dict.fromkeys(rows))[:most])
 
     def _chip(self, row: int, hollow: bool = False) -> Chip:
         return self.materials.marks.chip(row, hollow)._replace(text=self.worked.row(row))
@@ -285,14 +283,14 @@ class _Lecture:
             alike = paragraphs(self.say("one_class") * (len(set(member.predictions)) == 1), "aside")
             yield self.slide(
                 "round",
-                [self._bars(member, member.before, wrong=wrong)],
+                [self._bars(member, self._bar_rows, member.before)],
                 [self.tree(member.tree), *alike],
                 worked.say_worked(member),
                 0.68,
                 number=number,
                 count=wrong.sum(),
             )
-            bars = self._bars(member, member.after, member.before, wrong=wrong)
+            bars = self._bars(member, self._bar_rows, member.after, member.before)
             yield self.slide("reweigh", [bars], below=worked.weights_worked(member), number=number)
         yield self._votes("vote", [], out_of_bag=False, working=worked.vote_worked(worked.closest_vote()))
 
@@ -301,18 +299,18 @@ class _Lecture:
         coded = paragraphs(self.say("coded", label=worked.coded) * bool(worked.coded), "aside")
         yield self.slide("method", [*numbered(self.say("method_steps")), *coded], worked.definitions())
         residuals = ensemble.members[0].before
-        yield self.slide("start", [self._bars(ensemble.members[0], residuals)], below=[worked.start_worked()])
+        yield self.slide(
+            "start", [self._bars(ensemble.members[0], self._bar_rows, residuals)], below=[worked.start_worked()]
+        )
         errors = [float(residuals @ residuals), *(each.error for each in ensemble.members)]
         for number, member in enumerate(ensemble.members, 1):
             tree = replace(self.tree(member.tree, member.training.table), decimals=worked.formulas.digits)
-            bars = self._bars(member, member.before, member.predictions, "predicted", by=member.predictions)
+            rows = [row for leaf in worked.leaves(member).values() for row in self._bar_rows if row in leaf]
+            bars = self._bars(member, rows, member.before, member.predictions, "predicted")
             yield self.slide("round", [bars], [tree], worked.leaves_worked(member)[:2], 0.68, number=number)
             row = max(self._bar_rows, key=lambda each: abs(member.before[each]) - abs(member.after[each]))
             before, after = (worked.squares.figure(each / len(residuals)) for each in errors[number - 1 : number + 1])
-            bars, below = (
-                self._bars(member, member.after, member.before, by=member.predictions),
-                worked.step_worked(number, row),
-            )
+            bars, below = self._bars(member, rows, member.after, member.before), worked.step_worked(number, row)
             yield self.slide("shrink", [bars], below=below, number=number, before=before, after=after)
 
     @cached_property
@@ -325,32 +323,23 @@ class _Lecture:
         return sorted(list(dict.fromkeys([*named, *spread_rows(len(self.table), EXCERPT_ROWS)]))[:_MOST_BARS])
 
     def _bars(
-        self,
-        member: Member,
-        values: Array,
-        marks: Array | None = None,
-        marks_are: str = "earlier",
-        wrong: Array | None = None,
-        by: Array | None = None,
+        self, member: Member, rows: list[int], values: Array, marks: Array | None = None, marks_are: str = "earlier"
     ) -> RowBars:
-        """Residuals keep one scale through all the rounds. Sorting `by` predictions brings a leaf's rows together."""
-        rows, wording = (
-            self._bar_rows if by is None else sorted(self._bar_rows, key=by.item),
-            self.materials.marks.wording,
-        )
-        rounds = [member] if self.many.kind == "adaboost" else self.worked.ensemble.members
+        """Residuals keep one scale through all the rounds."""
+        wording, are_weights = self.materials.marks.wording, self.many.kind == "adaboost"
+        rounds, wrong = [member] if are_weights else self.worked.ensemble.members, self.worked.wrong(member)
         sides = [side[rows] for each in rounds for side in (each.before, each.after)]
         every = np.concatenate([*sides, (values if marks is None else marks)[rows]])
         bars = tuple(
             RowBar(
-                self._chip(row, wrong is not None and bool(wrong[row])),
+                self._chip(row, are_weights and bool(wrong[row])),
                 float(values[row]),
                 self.worked.formulas.figure(values[row]),
                 None if marks is None else float(marks[row]),
             )
             for row in rows
         )
-        keys = {"bars": True, "hollow": wrong is not None, marks_are: marks is not None}
+        keys = {"bars": True, "hollow": are_weights, marks_are: marks is not None}
         heading = wording.facts(*(self.say(key) for key in keys if keys[key]), self._excerpt(rows))
         described = wording.some([f"{each.chip.text}: {each.text}" for each in bars], _MOST_BARS)
         return RowBars(
