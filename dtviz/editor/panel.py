@@ -174,7 +174,7 @@ class NodePanel:
             places = {code: place for place, group in enumerate(at if isinstance(at, list) else ()) for code in group}
             branches.sort(key=lambda branch: places.get(branch["categories"][0]["code"], 0))
             if not places and not column.order and not self._is_textbook:
-                branches.sort(key=lambda branch: -(branch["number"] or 0))  # as the picture has them
+                branches.sort(key=lambda branch: branch["order"])
         verdict = [f"{self._gain_title} {self._gain(candidate)}"]
         verdict += [self._words("editor.could_be_chance")] * self._chance.could_give(candidate)
         return {
@@ -188,7 +188,7 @@ class NodePanel:
         }
 
     def _categories(self, candidate: Candidate, column: Categorical) -> list[list[Part]]:
-        """Each branch's categories that have rows here: in their own order, or else from the highest rate down."""
+        """Each branch's categories that have rows here: in their own order, or else with like ones together."""
         sides = branches_taken(Categorical(column.name, column.values, np.arange(len(column.values))), candidate.tests)
         members = places_by_key(column.codes[self._working.rows], len(column.values))
         records = []
@@ -198,7 +198,7 @@ class NodePanel:
                 text = self._words("editor.rare") if value is OTHER else self._wording.value(column.name, value)
                 records.append({"code": code, "text": text, **self._group(self._working.part(members[code]))})
         if not column.order:
-            records.sort(key=lambda each: -(each["number"] or 0))
+            records.sort(key=lambda each: each["order"])
         return [[each for each in records if sides[each["code"]] == side] for side in range(len(candidate.tests))]
 
     def _branch_text(self, candidate: Candidate, place: int) -> str:
@@ -220,20 +220,20 @@ class NodePanel:
         table, measure, theme = rows.table, self._measure, self._labeller.theme
         samples = (rows.weights if table.weights is None else rows.weights / table.weights[rows.rows]).sum().item()
         facts = [self._wording.rows(samples)]
-        number, figure, color = None, "–", mix(theme.ink, theme.background, 0.08)
+        order, figure, color = [0.0], "–", mix(theme.ink, theme.background, 0.08)
         if samples and measure and (number := measure.of(self._value(rows, samples))) is not None:
-            figure, color = measure.text(number), measure.color(number)
+            order, figure, color = [-number], measure.text(number), measure.color(number)
             if not self._labeller.shading:
                 color = mix(self._labeller.colors[self._wording.positive], theme.background, 0.12 + 0.88 * number)
         elif samples and not table.is_regression:
-            label = table.classes.values[int(np.argmax(rows.counts))]
-            figure = f"{self._wording.outcome(label)} {percent_text(max(rows.counts) / rows.samples)}"
-            color = self._labeller.colors[label]
+            code, share = int(np.argmax(rows.counts)), max(rows.counts) / rows.samples
+            label, order = table.classes.values[code], [code, -share]
+            figure, color = f"{self._wording.outcome(label)} {percent_text(share)}", self._labeller.colors[label]
         if samples and self._is_textbook:
             impurity = "gini" if self._working.criterion == "gini" else "entropy"
             facts.append(self._words(f"editor.{impurity}_of", value=self._wording.figure(rows.impurity(impurity))))
         texts = {"figure": figure, "rows": self._wording.join(facts, "facts")}
-        return texts | {"number": number, "color": color, "ink": ink_on(color)}
+        return texts | {"order": order, "color": color, "ink": ink_on(color)}
 
     def _value(self, rows: RowSet, samples: float) -> ClassValue | MeanValue:
         if self._measure and self._measure.kind == "median":

@@ -10,9 +10,9 @@ class CutChooser {
     this.field.addEventListener("input", () => this.field.value.trim() && onTry(this.field.value));
     this.field.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && onApply());
     const height = CHART.bars + CHART.axis + CHART.curve + 2;
-    this.line = svgElement("g", { class: "cut" }, svgElement("path", { d: `M0 0V${CHART.bars}m0 ${CHART.axis}V${height}` }), svgElement("circle", { cy: CHART.bars, r: 7 }));
+    this.line = svgElement("g", { class: "cut" }, svgElement("path", { d: `M0 0V${CHART.bars}m0 ${CHART.axis}V${height}` }), svgElement("circle", { cy: CHART.bars - 3, r: 7 }));
     const slider = { name: "slider", role: "slider", tabindex: 0, "aria-label": words.cut, "aria-valuemin": column.low, "aria-valuemax": column.high };
-    this.chart = svgElement("svg", { viewBox: `0 0 ${CHART.width} ${height}`, ...slider }, ...this.bars(), ...this.axis(), ...this.curve(), this.line);
+    this.chart = svgElement("svg", { viewBox: `0 0 ${CHART.width} ${height}`, ...slider }, ...this.bars(), this.line, ...this.axis(), ...this.curve());
     this.listen(onApply);
     this.heading = element("label", "typed", "≤", this.field);
   }

@@ -78,6 +78,16 @@ def test_a_histogram_holds_every_known_value_and_the_curve_peaks_at_the_best_cut
     assert feature == "spend" or (known <= peak).sum() == (known <= reply["trial"]["cut"]).sum()
 
 
+def test_with_several_classes_like_categories_are_listed_together():
+    sizes = {"a": (6, 2, 2), "b": (1, 8, 1), "c": (9, 1, 0), "d": (2, 6, 2), "e": (0, 0, 10)}
+    rows = [
+        {"x": x, "y": y} for x, own in sizes.items() for y, size in zip("pqr", own, strict=True) for _ in range(size)
+    ]
+    _, ask = session_on(rows, algorithm="cart")
+    first, _ = ask("try", feature="x", at=[[0, 1, 2, 3], [4]])["trial"]["branches"]
+    assert [each["text"] for each in first["categories"]] == list("cabd")
+
+
 def test_rare_values_are_not_named():
     _, ask = session_on(mixed_rows())
     reply = str(ask("choose", feature="shop"))
