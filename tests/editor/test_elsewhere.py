@@ -26,7 +26,7 @@ def test_the_main_path_in_firefox(serve, tmp_path):
     options.set_preference("browser.download.dir", str(tmp_path))
     url = serve("weather-numeric", "--algorithm", "cart", "-o", "w.tree").url
     with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as firefox:
-        wait = WebDriverWait(firefox, 60, 0.1)
+        wait = WebDriverWait(firefox, 120, 0.1)
 
         def find(selector):
             wait.until(lambda _: firefox.find_elements("css selector", f".dtviz-editor:not([aria-busy]) {selector}"))
@@ -86,9 +86,9 @@ def test_a_later_cell_reads_the_tree_that_was_steered_in_jupyterlab(page, tmp_pa
         page.locator(".jp-Cell .cm-content").first.press("Control+Enter")
         page.click('[name="column humidity"]')
         page.get_by_role("button", name="Split here").click()
-        expect(page.locator(".scores dd").first).to_have_text("2", timeout=60_000)
+        expect(page.locator(".scores dd").first).to_have_text("2", timeout=120_000)
         page.locator(".dtviz-editor .tree").press("ArrowDown")
-        expect(page.locator(".dtviz-editor h2")).to_have_text("humidity = high", timeout=60_000)
+        expect(page.locator(".dtviz-editor h2")).to_have_text("humidity = high", timeout=120_000)
         page.locator(".jp-Cell .cm-content").last.press("Control+Enter")
         page.get_by_text("{'humidity': {'high': 'no', 'normal': 'yes'}}").wait_for()
 

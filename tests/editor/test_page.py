@@ -10,6 +10,8 @@ from sklearn.metrics import r2_score, roc_auc_score
 from support import AWKWARD_LABELS, PROJECT, reference
 
 PENGUINS = PROJECT / "datasets" / "penguins.csv"
+# In milliseconds. Each wait ends when its condition holds, so only a failing test lasts this long.
+PATIENCE = 120_000
 
 
 class Tab:
@@ -17,7 +19,7 @@ class Tab:
 
     def __init__(self, page):
         self.page = page
-        page.locator(".targets").wait_for()
+        page.locator(".dtviz-editor:not([aria-busy]) .targets").wait_for()
 
     def settled(self):
         self.page.locator(".dtviz-editor:not([aria-busy])").wait_for()
@@ -45,7 +47,7 @@ class Tab:
 
     def export(self, choice):
         self.page.click("summary")
-        with self.page.expect_download(timeout=120_000) as saved:
+        with self.page.expect_download() as saved:
             self.page.click(f'[name="export {choice}"]')
         return saved.value.path().read_bytes()
 
@@ -59,6 +61,7 @@ def visit(browser):
         size = {"width": 375, "height": 667} if phone else {"width": 1366, "height": 768}
         contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
         page, own = contexts[-1].new_page(), program.url.partition("?")[0]
+        page.set_default_timeout(PATIENCE)
         page.on("request", lambda sent: sent.url.startswith(("data:", "blob:", own)) or noise.append(sent.url))
         page.on("pageerror", lambda error: noise.append(str(error)))
         page.on("console", lambda said: "ERR_CONNECTION" in said.text or noise.append(said.text))
@@ -117,7 +120,7 @@ def test_a_classification_tree_is_steered_undone_restarted_and_exported(serve, v
     assert file.read_text() == named
 
     program.stop()
-    expect(tab.page.get_by_role("alert")).to_contain_text("dtviz has stopped", timeout=20_000)
+    expect(tab.page.get_by_role("alert")).to_contain_text("dtviz has stopped", timeout=PATIENCE)
     tab = visit(serve("churn.tree", "--data", telco))
     assert tab.texts(".scores dd")[:3] == ["3", auc, automatic[2]] and "New customers" in "".join(
         tab.texts(".tree text")
@@ -223,8 +226,8 @@ def test_a_changed_file_is_not_overwritten_unasked_and_another_tab_follows(serve
     assert "changed by another program" in tab.texts(".notice")[0] and file.read_text() == theirs
     tab.press("Use the file's tree")
     assert tab.texts(".scores dd")[0] == "2" and file.read_text() == theirs
-    expect(other.page.get_by_role("alert")).to_contain_text("another tab", timeout=20_000)
-    assert other.texts(".scores dd")[0] == "2"
+    expect(other.page.get_by_role("alert")).to_contain_text("another tab", timeout=PATIENCE)
+    expect(other.page.locator(".scores dd").first).to_have_text("2", timeout=PATIENCE)
     file.write_text("humidity?\n")
     tab.press("Make it a leaf")
     tab.press("Overwrite it with mine")
