@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-PICTURE = Path(__file__).parent.parent / "docs" / "editor.png"
+PICTURE = Path(__file__).parent.parent / "outputs" / "editor" / "editor.png"
 OUTLINE = """target: subscribed
 last campaign?
   success -> "Said yes before"
@@ -17,7 +17,7 @@ last campaign?
     else -> age?
       <= 60 -> contacted by?
         unknown -> "Channel unknown"
-        else -> housing loan?
+        else -> ...
       > 60 -> "Over 60"
 """
 
@@ -25,18 +25,20 @@ last campaign?
 def photograph(url):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1400, "height": 760}, device_scale_factor=1.5)
+        page.set_default_timeout(120_000)
         page.goto(url)
         page.click('[data-node="4"]')
-        page.locator(".dtviz-editor:not([aria-busy]) [role=slider]").wait_for()
+        page.fill('.dtviz-editor:not([aria-busy]) [name="cut"]', "63")
+        page.locator('.dtviz-editor:not([aria-busy]) [name="split"]:enabled').hover()
         page.screenshot(path=PICTURE)
 
 
 def main():
     with TemporaryDirectory() as folder:
         Path(folder, "groups.tree").write_text(OUTLINE)
-        command = [sys.executable, "-m", "dtviz", "edit", "groups.tree", "--data", "bank", "--holdout", "0.3"]
-        with subprocess.Popen([*command, "--no-browser"], cwd=folder, stdout=subprocess.PIPE, text=True) as program:
+        command = [sys.executable, "-m", "dtviz", "edit", "groups.tree", "--data", "bank", "--no-browser"]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as program:
             try:
                 photograph(program.stdout.readline().strip())
             finally:

@@ -92,7 +92,8 @@ def test_after_random_steps_all_figures_are_counts_and_all_outputs_agree(kind, s
     dice = random.Random(f"{kind} {seed}")
     frame, weight = random_frame(dice, kind == "regression"), "w" if "weighted" in kind else None
     options = {"algorithm": kind.split()[-1].replace("regression", "cart"), "weight": weight, "max_depth": 4}
-    editor = dtviz.edit(frame, ignore=[] if weight else "w", **options)
+    # Some awkward words usually mark a missing value.
+    editor = dtviz.edit(frame, ignore=[] if weight else "w", missing="?", **options)
     for _ in range(8):
         before, previous = editor.tree, editor
         editor = random_step(editor, frame, dice)
@@ -234,8 +235,8 @@ def test_another_table_gives_its_own_figures(target):
 def test_the_manuals_outline_is_what_its_steps_give(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = (PROJECT / "docs" / "steering.md").read_text("utf-8")
-    steps, outline = re.findall(r"(?ms)^```(?:python|text)\n(.*?)^```", page)[:2]
-    exec(re.sub("dtviz.draw.*", "", steps), names := {})
+    start, steps, outline = re.findall(r"(?ms)^```(?:python|text)\n(.*?)^```", page)
+    exec(re.sub("dtviz.draw.*", "", start + steps), names := {})
     assert names["editor"].outline == outline
 
 

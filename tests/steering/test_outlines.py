@@ -10,7 +10,8 @@ from random_trees import KINDS, answers_of, random_case
 
 import dtviz
 from dtviz import limits
-from dtviz.tree.splits import is_open, name_of, note_of
+from dtviz.tree.rules import conditions_to
+from dtviz.tree.splits import branches_of, feature_of, is_open, name_of, note_of
 from dtviz.tree.walk import is_leaf, leaves_of
 from support import AWKWARD_LABELS, reference
 
@@ -142,6 +143,17 @@ def test_a_table_explains_phrases_about_its_categories(text, sizes):
 
 def test_else_is_written_last():
     assert dtviz.to_outline(dtviz.from_outline("a?\n else -> p\n x -> q")) == "a?\n  x -> q\n  else -> p\n"
+
+
+@pytest.mark.parametrize("text", ["...", "month?\n Mar, Sep, Oct, Dec -> ...\n else -> ..."])
+def test_a_written_branch_names_only_values_that_can_reach_it(text):
+    tree = dtviz.from_outline(dtviz.to_outline(dtviz.from_outline(text, "bank")))
+    splits = [node for node in tree if not is_leaf(tree, node) and feature_of(tree, node) == "month"]
+    assert len(splits) > 1
+    for node in splits:
+        above = next((each for each in conditions_to(tree, node) if each.feature == "month"), None)
+        named = {value for test in branches_of(tree, node).values() for value in test.categories}
+        assert above is None or (named < set(above.one_of) if above.one_of else named.isdisjoint(above.none_of))
 
 
 def test_bands_among_categories_are_categories():
