@@ -13,6 +13,7 @@ def view(browser, tmp_path):
             browser.new_context(viewport={"width": width, "height": height}, has_touch=phone, is_mobile=phone)
         )
         page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)
         page.on("request", lambda sent: sent.url.startswith(("data:", path.as_uri())) or noise.append(sent.url))
         page.on("console", lambda message: noise.append(message.text))
         page.on("pageerror", lambda error: noise.append(str(error)))

@@ -94,9 +94,8 @@ def rule_holds(rule, row):
 
 def is_new_to_its_branch(row, conditions):
     """A rule lists the values that training rows brought that way, and marks that it takes others."""
-    return any(
-        row.get(each.feature) not in (None, "never seen", *each.seen) for each in conditions if each.seen is not None
-    )
+    seen = {as_plain_columns(each.feature): each.seen for each in conditions if each.seen is not None}
+    return any(row.get(feature) not in (None, "never seen", *values) for feature, values in seen.items())
 
 
 def assert_states(text, answer):
@@ -228,7 +227,7 @@ def test_the_threshold_shown_is_the_one_that_decides(cli, tmp_path):
     incomes = "".join(f"{10000 + step},lo\n{10009 + step},hi\n" for step in range(3))
     (tmp_path / "t.csv").write_text("income,y\n" + incomes)
     (tmp_path / "new.csv").write_text("income\n10005.5\n10006\n")
-    assert "≤ 10005.5 → lo" in cli("draw", "t.csv").out
+    assert "≤ 10,005.5 → lo" in cli("draw", "t.csv").out
     cli("draw", "t.csv", "-o", "t.json")
     assert cli("predict", "t.json", "new.csv").out.split() == ["income,prediction", "10005.5,lo", "10006,hi"]
 

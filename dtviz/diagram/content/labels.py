@@ -13,7 +13,7 @@ from dtviz.diagram.content.groups import GroupName, group_names
 from dtviz.diagram.content.measure import Measure, measure_of
 from dtviz.diagram.content.model import BranchContent, NodeContent
 from dtviz.diagram.content.nodes.branches import LONGEST_LABEL, BranchLabel, BranchLabels
-from dtviz.diagram.content.nodes.comparison import Comparison
+from dtviz.diagram.content.nodes.comparison import TableComparison
 from dtviz.diagram.content.nodes.node_rows import NodeRows
 from dtviz.diagram.content.nodes.painter import Painter, class_colors
 from dtviz.diagram.content.nodes.summaries import Summariser
@@ -64,7 +64,7 @@ class Labeller:
         if self.shading and color_range:
             self.shading = replace(self.shading, scale=ColorScale(self.theme.scale, *color_range))
         self.colors = class_colors(self.theme, self.wording, self.shading)
-        self.comparison = None if tested is None else Comparison(tree, tested, wording, self.measure)
+        self.comparison = None if tested is None else TableComparison(tree, tested, wording, self.measure)
         self.summariser = None
         if in_rows:
             leaves = [value_of(tree, leaf) for leaf in leaves_of(tree)]

@@ -34,7 +34,7 @@ class Paint(NamedTuple):
     dashed: bool = False
 
 
-class Histogram(NamedTuple):
+class ClassHistogram(NamedTuple):
     """A split's classes along its feature. A bin stacks (colour, height). Heights and the `cut` run from 0 to 1."""
 
     bins: tuple[tuple[tuple[str, float], ...], ...]
@@ -144,7 +144,7 @@ class NodeContent(NamedTuple):
     unlisted: str = ""
     name_classes: bool = False
     notes: tuple[str, ...] = ()
-    plot: Histogram | Scatter | None = None
+    plot: ClassHistogram | Scatter | None = None
     lead: str = ""
     summary: NodeSummary | None = None
     name: str = ""

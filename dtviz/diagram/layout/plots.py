@@ -1,6 +1,6 @@
 """The small plot of a split's rows: a histogram of its classes, or its numeric target against its feature."""
 
-from dtviz.diagram.content.model import Histogram, Paint, Scatter
+from dtviz.diagram.content.model import ClassHistogram, Paint, Scatter
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
@@ -12,13 +12,17 @@ _LINE = SMALL * LINE_HEIGHT
 _DOT = 2.2
 
 
-def plot_block(plot: Histogram | Scatter, width: float, fonts: Fonts, paint: Paint) -> Block:
+def plot_block(plot: ClassHistogram | Scatter, width: float, fonts: Fonts, paint: Paint) -> Block:
     """Draws a split's plot, at least `width` wide."""
     width = max(width, _LEAST_WIDTH)
-    return _histogram(plot, width, fonts, paint) if isinstance(plot, Histogram) else _scatter(plot, width, fonts, paint)
+    return (
+        _histogram(plot, width, fonts, paint)
+        if isinstance(plot, ClassHistogram)
+        else _scatter(plot, width, fonts, paint)
+    )
 
 
-def _histogram(histogram: Histogram, width: float, fonts: Fonts, paint: Paint) -> Block:
+def _histogram(histogram: ClassHistogram, width: float, fonts: Fonts, paint: Paint) -> Block:
     width = max(width, fonts.width(histogram.low, SMALL) + fonts.width(histogram.high, SMALL) + 8)
     floor, tallest, step = 32.0, 27.0, width / len(histogram.bins)
     items: list[Item] = []

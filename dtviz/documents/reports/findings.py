@@ -65,7 +65,7 @@ class Findings:
     by_depth: Sequence[SizeError]
     # The name of the model whose predictions are the target.
     imitates: str | None = None
-    giveaway: "Giveaway | None" = None
+    giveaway: "GiveawayFindings | None" = None
     # Trees of one question, where no reliable grouping was found.
     differences: Sequence[nx.DiGraph] = ()
 
@@ -115,7 +115,7 @@ class Findings:
         return "nothing_predicts" if unseen.association < _CLEAR_PATTERN else None
 
 
-class Giveaway(NamedTuple):
+class GiveawayFindings(NamedTuple):
     """A column that gives the answer almost alone, its AUC or R², the findings without it, and any `second` such."""
 
     feature: str
@@ -133,7 +133,9 @@ def screened(findings: Findings, test: Table | None) -> Findings:
         return findings
     without = measure_training(found.without, _without(findings.table, found.without.table), test)
     second = None if _is_far_from_perfect(without.on_training) else giveaway(found.without)
-    return replace(findings, giveaway=Giveaway(found.feature, found.score, without, second.feature if second else None))
+    return replace(
+        findings, giveaway=GiveawayFindings(found.feature, found.score, without, second.feature if second else None)
+    )
 
 
 def _is_far_from_perfect(own: ClassEvaluation | NumberEvaluation | None) -> bool:

@@ -13,7 +13,7 @@ from dtviz.tree.values import MeanValue, NodeValue, pooled, value_of
 from dtviz.tree.walk import Node, leaves_of, root_of
 
 
-class Comparison:
+class TableComparison:
     """Words how each node differs in `tested`, a copy of the tree that counts the test table's rows.
 
     A tree of many classes has no `measure`, and is compared by the share of a node's rows that it gets right.

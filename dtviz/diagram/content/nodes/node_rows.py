@@ -7,7 +7,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from dtviz.diagram.content.model import Histogram, Scatter
+from dtviz.diagram.content.model import ClassHistogram, Scatter
 from dtviz.table.model import Numeric, Table
 from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
 from dtviz.tree.route import route
@@ -38,7 +38,7 @@ class NodeRows:
         rows = np.unique(np.concatenate([self._reached.get(node, _NONE)[0] for node in nodes]))
         return Ids([self._table.row_id(row) for row in rows[:most].tolist()], len(rows))
 
-    def plot(self, node: Node, class_colors: Mapping[Label, str], dot_color: str) -> Histogram | Scatter | None:
+    def plot(self, node: Node, class_colors: Mapping[Label, str], dot_color: str) -> ClassHistogram | Scatter | None:
         """The node's rows along the feature that it asks about."""
         if isinstance(self._table.target, Numeric):
             return self._scatter(node, self._table.target, dot_color)
@@ -75,7 +75,7 @@ class NodeRows:
         limits = (_end_text(end, target.kind) for end in (bottom, bottom + span))
         return Scatter(points, color, float(cut), (float(left), float(right)), *ends, *limits)
 
-    def _histogram(self, node: Node, colors: Mapping[Label, str]) -> Histogram | None:
+    def _histogram(self, node: Node, colors: Mapping[Label, str]) -> ClassHistogram | None:
         """Bins the classes along a split's feature. None unless that is a number which varies among the rows."""
         column, test = (
             self._columns.get(feature_of(self._tree, node)),
@@ -103,7 +103,9 @@ class NodeRows:
             )
             for stack in heights.tolist()
         )
-        return Histogram(bins, float((1 - first) / len(bins)), *(_end_text(end, column.kind) for end in (low, high)))
+        return ClassHistogram(
+            bins, float((1 - first) / len(bins)), *(_end_text(end, column.kind) for end in (low, high))
+        )
 
 
 def _end_text(number: float, kind: Kind) -> str:

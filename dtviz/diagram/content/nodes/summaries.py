@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights, size_of
 from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn, SummaryTable
-from dtviz.diagram.content.nodes.comparison import Comparison
+from dtviz.diagram.content.nodes.comparison import TableComparison
 from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.table.values import Label
@@ -32,7 +32,7 @@ class Summariser:
         show: frozenset[str],
         root: NodeValue,
         leaves: Sequence[NodeValue],
-        comparison: Comparison | None,
+        comparison: TableComparison | None,
     ) -> None:
         self._wording, self._words, self._measure = wording, wording.words, measure
         self._show, self._root, self._leaves, self._comparison = show, root, leaves, comparison
