@@ -229,7 +229,7 @@ class Document:
         return COMPACT_WIDTH if self.compact else TEXT_WIDTH
 
 
-class Picture(Protocol):
+class SlidePicture(Protocol):
     """What a slide's layout draws to fit the room that the text leaves."""
 
     @property
@@ -245,7 +245,7 @@ class Drawn:
     description: str
 
 
-SlideBlock = Paragraph | Points | Formula | TextTable | Picture
+SlideBlock = Paragraph | Points | Formula | TextTable | SlidePicture
 
 
 class Room(NamedTuple):
@@ -255,7 +255,7 @@ class Room(NamedTuple):
     lines: int
 
 
-class Choice(NamedTuple):
+class Clickable(NamedTuple):
     """Something on a slide that a web page lets one click: the `names` that it has there, and the slide it opens."""
 
     names: tuple[str, ...]
@@ -276,7 +276,7 @@ class Slide:
     right: tuple[SlideBlock, ...] = ()
     below: tuple[Paragraph | Points | Formula, ...] = ()
     left_share: float = 0.55
-    choices: tuple[Choice, ...] = field(default=(), compare=False)
+    choices: tuple[Clickable, ...] = field(default=(), compare=False)
 
     @property
     def blocks(self) -> tuple[SlideBlock, ...]:
@@ -290,7 +290,7 @@ class Cover:
     course: str = ""
     author: str = ""
     notes: str = ""
-    picture: Picture | None = None
+    picture: SlidePicture | None = None
 
 
 @dataclass(frozen=True, eq=False)

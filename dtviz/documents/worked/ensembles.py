@@ -49,8 +49,8 @@ _ERROR, _ALPHA, _WEIGHT, _MODEL, _TREE, _RESIDUAL, _ROW, _ROUND = map(variable, 
 
 def ensemble_options(kind: str, options: LearnOptions, depth: int | None) -> LearnOptions:
     """How each tree is grown: by CART, unpruned, and to this `depth` unless the user gives one."""
-    foreign = [name for name in given_options(options) if name not in _USED_OPTIONS]
-    if foreign := [name for name in foreign if name != "algorithm" or options.selected is not CART]:
+    used = _USED_OPTIONS + ("algorithm",) * bool(options.selected and options.selected.two_way)
+    if foreign := [name for name in given_options(options) if name not in used]:
         raise OptionError(
             f"{option_text('ensemble', kind)} grows unpruned CART trees. Leave out {option_text(foreign[0])}."
         )

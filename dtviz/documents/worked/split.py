@@ -17,7 +17,7 @@ from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
 
 
-class Comparison(NamedTuple):
+class ScoreTable(NamedTuple):
     """Candidates side by side. Each line of `cells` is a candidate's question, then its figures; the score is last."""
 
     header: tuple[str, ...]
@@ -55,7 +55,7 @@ class WorkedSplit:
         """What stands on a branch."""
         return self._wording.branch(candidate.feature, branch.test, conditions_to(self._tree, self.node))
 
-    def comparison(self, most: int, penalised: bool = False) -> Comparison:
+    def comparison(self, most: int, penalised: bool = False) -> ScoreTable:
         """Under gain ratio, each figure that goes into it has a column.
 
         `penalised` adds, as far as there is room, the numeric features that have no gain left after C4.5's penalty.
@@ -75,7 +75,7 @@ class WorkedSplit:
             name = self.question(candidate) + " *" * (candidate.reaches_average is False)
             return name, *[*gains, figure(candidate.split_information)] * bool(parts), figure(candidate.score)
 
-        return Comparison(header, tuple(shown), tuple(map(cells, shown)))
+        return ScoreTable(header, tuple(shown), tuple(map(cells, shown)))
 
     def finding(self) -> str:
         """Who wins, with no full stop."""

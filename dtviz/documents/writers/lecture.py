@@ -16,7 +16,7 @@ from dtviz.bundled import template_path
 from dtviz.diagram.content.language import Language
 from dtviz.documents.formats import Setup
 from dtviz.documents.math.terms import as_text
-from dtviz.documents.model import Choice, SlideShow
+from dtviz.documents.model import Clickable, SlideShow
 from dtviz.documents.slides.layout.elements import Equation, Page, PlacedPicture, PlacedTable, TextBox, items_of
 from dtviz.documents.slides.layout.frame import HEIGHT, OWN_FRAME, WIDTH, Look
 from dtviz.documents.slides.layout.pages import lay_out, pages_of
@@ -31,7 +31,7 @@ class _View(NamedTuple):
 
     address: str
     page: Page
-    choices: Sequence[Choice] = ()
+    choices: Sequence[Clickable] = ()
 
 
 def write(show: SlideShow, setup: Setup) -> str:

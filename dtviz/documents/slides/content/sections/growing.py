@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dtviz import progress
 from dtviz.documents.math.terms import Formula
-from dtviz.documents.model import Choice, Paragraph, Room, Slide, SlideBlock, bulleted, numbered, paragraphs
+from dtviz.documents.model import Clickable, Paragraph, Room, Slide, SlideBlock, bulleted, numbered, paragraphs
 from dtviz.documents.slides.content.materials import Materials, RowMarks, kicker_of, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.sections import choosing, cuts, pruning
@@ -102,11 +102,11 @@ def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions:
         yield from rest_slides(materials, nodes)
 
 
-def _choices(split: WorkedSplit, marks: RowMarks) -> tuple[Choice, ...]:
+def _choices(split: WorkedSplit, marks: RowMarks) -> tuple[Clickable, ...]:
     """The candidates that are compared, each by the names that it has in the tables."""
     comparison = split.comparison(choosing.MOST_COMPARED)
     return tuple(
-        Choice(
+        Clickable(
             (marks.wording.name(each.feature), cells[0], split.question(each)),
             partial(candidate_slide, split, each, marks),
         )

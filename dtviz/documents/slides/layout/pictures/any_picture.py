@@ -1,6 +1,6 @@
 """The height that each kind of picture needs, and the function that draws it."""
 
-from dtviz.documents.model import Picture
+from dtviz.documents.model import SlidePicture
 from dtviz.documents.slides.content.pictures import (
     CardRow,
     CutSearch,
@@ -27,7 +27,7 @@ from dtviz.graphics.charts import plot_block
 from dtviz.graphics.scene import Block
 
 
-def heights_for(picture: Picture) -> tuple[float, float]:
+def heights_for(picture: SlidePicture) -> tuple[float, float]:
     """The least that it can be read at, and what it wants."""
     match picture:
         case CardRow():
@@ -39,7 +39,7 @@ def heights_for(picture: Picture) -> tuple[float, float]:
     return 180, 290
 
 
-def picture_block(picture: Picture, width: float, height: float, look: Look) -> Block:
+def picture_block(picture: SlidePicture, width: float, height: float, look: Look) -> Block:
     match picture:
         case CardRow():
             return card_row_block(picture, width, height, look)

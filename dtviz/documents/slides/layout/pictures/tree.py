@@ -12,6 +12,7 @@ from dtviz.diagram.layout.frame import SMALL
 from dtviz.documents.slides.content.trees import TreeDetail, TreePicture
 from dtviz.documents.slides.layout.frame import SMALLEST, Look
 from dtviz.graphics.scene import Block, Group, Item, Rect
+from dtviz.tree.splits import feature_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, parent_of, path_to
 
@@ -62,7 +63,7 @@ def tree_picture_block(
 def _route(picture: TreePicture, box: Box) -> tuple[tuple[str, int], ...]:
     """The questions and branches that lead to a box. Unlike its number, they are the same in another tree."""
     tree, steps = picture.tree, pairwise(path_to(picture.tree, box.nodes[0]))
-    return tuple((tree.nodes[parent]["feature"], list(tree.succ[parent]).index(child)) for parent, child in steps)
+    return tuple((feature_of(tree, parent), list(tree.succ[parent]).index(child)) for parent, child in steps)
 
 
 def whole_tree_layout(picture: TreePicture, width: float, height: float, look: Look) -> ScaledTree | None:
