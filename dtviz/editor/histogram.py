@@ -15,6 +15,8 @@ from dtviz.table.values import TIME_KINDS, Kind, number_text
 _MOST_BARS, _MOST_STOPS, _MOST_POINTS = 40, 250, 250
 # A few far values would squeeze all the rest into one bar. Up to this share at each end joins the end bars.
 _TAIL = 0.005
+# An axis of dates that is longer than this is marked by the calendar.
+_MONTHS_FROM_DAYS = 62
 # Round lengths of time, in seconds.
 _ROUND_TIMES = (1, 5, 15, 60, 300, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
 
@@ -56,7 +58,10 @@ class Histogram:
                 yield Bar(low, high, self._rows.part(rows))
 
     def ticks(self) -> list[tuple[float, str]]:
-        most = 3 if self._kind in ("date", "datetime") else 7
+        is_dated = self._kind in ("date", "datetime")
+        if is_dated and self.high - self.low > _MONTHS_FROM_DAYS:
+            return _first_days_of_months(self.low, self.high)
+        most = 3 if is_dated else 7
         length = max(_round_length(self.high - self.low, most, self._kind), self.step)
         numbers = (
             float(f"{each * length:.15g}") for each in range(ceil(self.low / length), floor(self.high / length) + 1)
@@ -78,6 +83,15 @@ def places_by_key(keys: Array, count: int) -> list[Array]:
     """For each key from 0 to `count`, the places where it stands."""
     order = np.argsort(keys, kind="stable")
     return np.split(order, np.searchsorted(keys[order], np.arange(count)))[1:]
+
+
+def _first_days_of_months(low: float, high: float) -> list[tuple[float, str]]:
+    first, last = np.array([floor(low), floor(high)], "datetime64[D]").astype("datetime64[M]")
+    months = np.arange(first + 1, last + 1)
+    step = next((each for each in (1, 2, 3, 6) if len(months) <= 5 * each), 0) or 12 * ceil(len(months) / 72)
+    months = months[months.astype(int) % step == 0]
+    texts = np.datetime_as_string(months, "M" if step < 12 else "Y")
+    return list(zip(months.astype("datetime64[D]").astype(float).tolist(), texts.tolist(), strict=True))
 
 
 def _round_length(span: float, most: int, kind: Kind) -> float:

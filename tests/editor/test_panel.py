@@ -78,6 +78,16 @@ def test_a_histogram_holds_every_known_value_and_the_curve_peaks_at_the_best_cut
     assert feature == "spend" or (known <= peak).sum() == (known <= reply["trial"]["cut"]).sum()
 
 
+@pytest.mark.parametrize(
+    ("days", "texts"), [(360, ["2024-04", "2024-07", "2024-10", "2025-01"]), (1200, ["2025", "2026", "2027"])]
+)
+def test_a_long_axis_of_dates_is_marked_by_the_calendar(days, texts):
+    dates = [date(2024, 1, 20) + timedelta(days * each // 100) for each in range(101)]
+    _, ask = session_on({"day": dates, "y": ["p"] * 50 + ["q"] * 51}, keep="day", algorithm="cart")
+    ticks = ask("choose", feature="day")["column"]["ticks"]
+    assert ticks == [(np.datetime64(text, "D").astype(int), text) for text in texts]
+
+
 def test_with_several_classes_like_categories_are_listed_together():
     sizes = {"a": (6, 2, 2), "b": (1, 8, 1), "c": (9, 1, 0), "d": (2, 6, 2), "e": (0, 0, 10)}
     rows = [
