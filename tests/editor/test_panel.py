@@ -79,7 +79,7 @@ def test_a_histogram_holds_every_known_value_and_the_curve_peaks_at_the_best_cut
 
 
 @pytest.mark.parametrize(
-    ("days", "texts"), [(360, ["2024-04", "2024-07", "2024-10", "2025-01"]), (1200, ["2025", "2026", "2027"])]
+    ("days", "texts"), [(360, ["2024-04", "2024-07", "2024-10", "2025-01"]), (1200, ["2024", "2025", "2026", "2027"])]
 )
 def test_a_long_axis_of_dates_is_marked_by_the_calendar(days, texts):
     dates = [date(2024, 1, 20) + timedelta(days * each // 100) for each in range(101)]
