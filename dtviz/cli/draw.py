@@ -60,7 +60,7 @@ def draw(
         deliver(lambda: _figure(source, data, tree, options, formats), SUFFIXES, outputs, format, inputs)
         return
     from dtviz.documents.embedding.figure import insert
-    from dtviz.documents.embedding.hosts import open_host, require_marker
+    from dtviz.documents.embedding.hosts import open_host, parts_in, require_marker
 
     host, recipe = open_host(into := user_path(into)), Recipe(marker, source, data, tree, format, options)
     if format not in (None, "svg" if host.takes_mermaid else None) or (check and outputs):
@@ -69,7 +69,7 @@ def draw(
     with working():
         figure, contents = figure_and_contents(recipe, formats)
         changed = insert(figure, into, host, contents, recipe, check, outputs)
-    say(f"Updated the tree in {into}." if changed else f"The tree in {into} is up to date.")
+    say(f"Updated {into}: {', '.join(parts_in(host, marker))}." if changed else f"{into} is up to date.")
 
 
 def figure_and_contents(recipe: Recipe, formats: Sequence[str] = ()) -> "tuple[Figure, Contents]":
