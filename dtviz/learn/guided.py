@@ -56,13 +56,13 @@ def default_cart(
         guided, errors = _guided_or_plain(judged, growth, pruner)
     root, links = guided or ranked(grow(judged, growth), pruner.max_leaves)
     grown = GrownTree(root, judged, growth, replace(info, guided=guided is not None, skewed=capped is not None))
-    steps = pruner.choose(grown, pruning_sequence(grown, links), errors)
+    steps, errors = pruner.choose(grown, pruning_sequence(grown, links), errors)
     if _is_breakdown(encoded) and not steps[-1].chosen:
         steps = [replace(step, chosen=step is steps[0]) for step in steps]
     if capped is not None:
         grown = replace(grown, encoded=encoded)
         _count_true_rows(root, encoded, Batch.root(encoded))
-    return grown, chosen_subtree(grown, steps)
+    return grown, chosen_subtree(grown, steps, errors)
 
 
 def _is_breakdown(encoded: EncodedTable) -> bool:

@@ -13,12 +13,13 @@ from dtviz.learn.default import default_algorithm, default_note, nothing_found_n
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.graph import GrownTree
 from dtviz.learn.grower.grow import Watcher, grow
+from dtviz.learn.grower.nodes import GrownNode
 from dtviz.learn.guided import default_cart
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
 from dtviz.learn.pruning.decisions import Decision, Pruned, as_plain
 from dtviz.learn.recount import recounted
-from dtviz.learn.sampling import hold_out
+from dtviz.learn.sampling import Sample, hold_out
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.match import read_matching
@@ -57,7 +58,7 @@ class Learner:
                 algorithm.simplify(grown.root)
             pruned = algorithm.pruner.prune(grown, validation)
         tree = _in_table_units(with_decisions(pruned), table)
-        return Training(self, table, validation, grown, tree, pruned.decisions)
+        return Training(self, table, validation, grown, tree, pruned.decisions, pruned.folds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,7 @@ class Training:
     grown: GrownTree
     tree: nx.DiGraph
     decisions: Sequence[Decision]
+    folds: Sequence[tuple[GrownNode, Sample]] = ()
 
     @property
     def algorithm(self) -> Algorithm:

@@ -150,3 +150,19 @@ def test_importance_agrees_with_the_tree_whatever_it_is_tried_on(algorithm):
     shares = importances(tree, dtviz.read_table(rows[700:]))
     assert next(iter(shares)) == tree.nodes[0]["feature"] and len(shares) > 2 and sum(shares.values()) > 0.999
     assert (shares.keys() == set(features_asked(tree))) == (algorithm == "auto")
+
+
+def test_a_long_table_is_judged_on_the_folds_that_chose_its_size(monkeypatch):
+    table = dtviz.read_table(reference("data/telco.csv"))
+    training = train(table, LearnOptions())
+
+    def auc():
+        trials, method = unseen_trials(training, table)
+        assert sum(len(trial.table) for trial in trials) == len(table) and method == "folds"
+        assert all(tree.nodes[0]["samples"] + len(rows) == len(table) for tree, rows in trials)
+        return len(trials), ranking_of(evaluate(trials, method, "No"), "Yes").auc
+
+    reused = auc()
+    monkeypatch.setattr("dtviz.learn.evaluation.trials._ROWS_TO_OUTWEIGH_THE_CHOICE", len(table))
+    afresh = auc()
+    assert (reused[0], afresh[0]) == (3, 5) and reused[1] == pytest.approx(afresh[1], abs=0.01)

@@ -1,6 +1,7 @@
 """Trying a tree on rows, whole or at each size: those of a given table, or unseen ones by cross-validation."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ _MANY_ROWS = 50_000
 # A large table is tested on enough parts to hold this many rows outside its commonest class, but on few enough that a
 # report costs only a few times what its tree does.
 _ENOUGH_CASES, _MOST_PARTS = 500, 3
+_ROWS_TO_OUTWEIGH_THE_CHOICE = 4_000
 _LATER_SHARE = 1 / 3
 _YEAR_DAYS, _FEWEST_EARLIER_DAYS = 365, 330
 _DEEPEST = 15
@@ -43,9 +45,13 @@ class TreeTrial(NamedTuple):
 def unseen_trials(training: Training, table: Table) -> tuple[list[TreeTrial], Method]:
     """Trees made by the learner's whole recipe, the choice of their size included, each with rows that it never saw.
 
-    They are cross-validation's folds, of which a large table needs only some. But what a tree says about a date
-    cannot hold by the dates around it, so such a tree is learnt from the earlier rows and tried on the latest.
+    They are cross-validation's folds. A large table needs only some, or only those that chose its size.
+    But what a tree says about a date cannot hold by the dates around it, so such a tree is learnt from the earlier
+    rows and tried on the latest.
     """
+    if _own_folds_will_do(training, table):
+        own = [TreeTrial(replace(training.grown, root=root).graph(), test.of(table)) for root, test in training.folds]
+        return own, "folds" if own[1:] else "part"
     learner = training.learner
     costly = learner.algorithm.cross_validates or table.samples > _MANY_ROWS
     folds = stratified_folds(table, min(table.samples, _FEWER_FOLDS if costly else _FOLDS), learner.options.seed)
@@ -58,6 +64,15 @@ def unseen_trials(training: Training, table: Table) -> tuple[list[TreeTrial], Me
         with progress.stage("Testing on unseen rows", done / len(needed)):
             trials.append(TreeTrial(learner.train(learnt.of(table)).tree, test.of(table)))
     return trials, method
+
+
+def _own_folds_will_do(training: Training, table: Table) -> bool:
+    """Whether the folds that chose the size have so many rows that the choice cannot flatter their trees."""
+    if not training.folds or table.group_count <= _ROWS_TO_OUTWEIGH_THE_CHOICE:
+        return False
+    tested = sum(test.of(table).samples for _, test in training.folds) / table.samples
+    is_ordinary = not info_of(training.tree).skewed and not date_asked(training.tree)
+    return is_ordinary and tested * _cases(table) >= _ENOUGH_CASES
 
 
 def date_asked(tree: nx.DiGraph) -> str | None:
@@ -126,8 +141,12 @@ def _medians(tree: nx.DiGraph, nodes: Sequence[Node]) -> Array:
 
 
 def _parts_needed(table: Table) -> int:
-    commonest = 0 if table.is_regression else np.bincount(table.classes.codes, table.counts).max()
-    return min(ceil(_ENOUGH_CASES * _FEWER_FOLDS / max(table.samples - commonest, 1)), _MOST_PARTS)
+    return min(ceil(_ENOUGH_CASES * _FEWER_FOLDS / max(_cases(table), 1)), _MOST_PARTS)
+
+
+def _cases(table: Table) -> float:
+    """The rows outside the commonest class."""
+    return table.samples - (0 if table.is_regression else np.bincount(table.classes.codes, table.counts).max())
 
 
 def _or_ones(values: Array | None, table: Table) -> Array:

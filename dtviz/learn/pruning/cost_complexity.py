@@ -38,6 +38,15 @@ class RankedTree(NamedTuple):
     root: GrownNode
     links: list[Link]
 
+    def cut_to(self, max_leaves: float) -> "RankedTree":
+        """Cuts the weakest links, in place, until the tree has at most so many leaves."""
+        links = self.links[::-1]
+        leaves = 1 + sum(len(link.nodes) for link in links)
+        while leaves > max_leaves:
+            nodes = links.pop().nodes
+            nodes[0].split, nodes[0].reason, leaves = None, "pruned", leaves - len(nodes)
+        return RankedTree(self.root, links[::-1])
+
 
 class ErrorsBySize(NamedTuple):
     """The mean squared errors of the trees of at most 1, 2, 3… leaves.
@@ -48,6 +57,7 @@ class ErrorsBySize(NamedTuple):
     means: Array
     standard_errors: Array
     luck: Array
+    folds: Sequence[tuple[RankedTree, Sample]]
 
 
 @dataclass(frozen=True)
@@ -63,19 +73,20 @@ class CostComplexityPruner:
     one_fold_may_do: bool = False
 
     def prune(self, grown: GrownTree, validation: Table | None) -> Pruned:
-        return chosen_subtree(grown, self.choose(grown, pruning_sequence(grown, weakest_links(grown.root))))
+        return chosen_subtree(grown, *self.choose(grown, pruning_sequence(grown, weakest_links(grown.root))))
 
     def choose(
         self, grown: GrownTree, steps: list[PruningStep], errors: ErrorsBySize | None = None
-    ) -> list[PruningStep]:
+    ) -> tuple[list[PruningStep], ErrorsBySize | None]:
         """The steps with one marked as chosen, and any errors on held-out rows. Those may be known already."""
         first = next(index for index, step in enumerate(steps) if step.leaves <= self.max_leaves)
         if self.alpha is not None:
-            return _with_chosen(steps, max(first, sum(step.alpha <= self.alpha for step in steps) - 1))
+            return _with_chosen(steps, max(first, sum(step.alpha <= self.alpha for step in steps) - 1)), None
         if first == len(steps) - 1:
-            return _with_chosen(steps, first)
+            return _with_chosen(steps, first), None
         errors = errors or errors_by_size(grown, steps[first].leaves, self.seed, self.one_fold_may_do)
-        means, spreads, luck = (each[[step.leaves - 1 for step in steps[first:]]] for each in errors)
+        sizes = [step.leaves - 1 for step in steps[first:]]
+        means, spreads, luck = errors.means[sizes], errors.standard_errors[sizes], errors.luck[sizes]
         # Of equally good subtrees, the smallest. The last is the root alone.
         best = int(np.flatnonzero(means[:-1] <= means[:-1].min() * (1 + 1e-9))[-1])
         # The best of many subtrees may beat the root by luck, so it must do so by a margin. But in a small table
@@ -84,7 +95,7 @@ class CostComplexityPruner:
             best = len(means) - 1
         figures = zip(steps[first:], means.tolist(), spreads.tolist(), strict=True)
         tested = [replace(step, cv_error=error, cv_standard_error=spread) for step, error, spread in figures]
-        return _with_chosen(steps[:first] + tested, first + best)
+        return _with_chosen(steps[:first] + tested, first + best), errors
 
 
 def pruning_sequence(grown: GrownTree, links: Sequence[Link]) -> list[PruningStep]:
@@ -107,7 +118,7 @@ def _with_chosen(steps: list[PruningStep], chosen: int) -> list[PruningStep]:
     return [*steps[:chosen], replace(steps[chosen], chosen=True), *steps[chosen + 1 :]]
 
 
-def chosen_subtree(grown: GrownTree, steps: Sequence[PruningStep]) -> Pruned:
+def chosen_subtree(grown: GrownTree, steps: Sequence[PruningStep], errors: ErrorsBySize | None = None) -> Pruned:
     """The tree with the steps taken as far as the chosen one."""
     chosen = next(index for index, step in enumerate(steps) if step.chosen)
     if cut := {node for step in steps[: chosen + 1] for node in step.nodes}:
@@ -115,7 +126,8 @@ def chosen_subtree(grown: GrownTree, steps: Sequence[PruningStep]) -> Pruned:
         for number, (node, _, _) in enumerate(list(grown.preorder())):
             if number in cut:
                 node.split, node.reason = None, "pruned"
-    return Pruned(grown.graph(), steps)
+    folds = [(tree.cut_to(steps[chosen].leaves).root, test) for tree, test in errors.folds] if errors else []
+    return Pruned(grown.graph(), steps, folds)
 
 
 def _error_removed(node: GrownNode) -> float:
@@ -144,13 +156,7 @@ def weakest_links(root: GrownNode) -> list[Link]:
 
 
 def ranked(root: GrownNode, max_leaves: float) -> RankedTree:
-    """Cuts the weakest links, in place, until the tree has at most so many leaves."""
-    links = weakest_links(root)[::-1]
-    leaves = 1 + sum(len(link.nodes) for link in links)
-    while leaves > max_leaves:
-        nodes = links.pop().nodes
-        nodes[0].split, nodes[0].reason, leaves = None, "pruned", leaves - len(nodes)
-    return RankedTree(root, links[::-1])
+    return RankedTree(root, weakest_links(root)).cut_to(max_leaves)
 
 
 def scheme_for(rows: int) -> tuple[int, int]:
@@ -167,9 +173,9 @@ def errors_by_size(grown: GrownTree, max_leaves: int, seed: int | None, one_fold
     seeds = range((seed or 0) * repeats, ((seed or 0) + 1) * repeats)
     trainings, tests = zip(*(fold for each in seeds for fold in stratified_folds(table, count, each)), strict=True)
     trees = (ranked(root, max_leaves) for root in grow_on_samples(encoded, grown.growth, trainings))
-    means, *spreads = held_out_errors(encoded, trees, tests, max_leaves, one_fold_may_do)
+    errors = held_out_errors(encoded, trees, tests, max_leaves, one_fold_may_do)
     # Repeats test the same rows again, so they make the means no more certain.
-    return ErrorsBySize(means, *(each * sqrt(repeats) for each in spreads))
+    return errors._replace(standard_errors=errors.standard_errors * sqrt(repeats), luck=errors.luck * sqrt(repeats))
 
 
 def held_out_errors(
@@ -180,7 +186,7 @@ def held_out_errors(
     one_fold_may_do: bool = False,
 ) -> ErrorsBySize:
     """Tries each tree, at each size, on its own test rows. `trees` may grow them as they are asked for."""
-    sums, waiting = [], iter(trees)
+    sums, folds, waiting = [], [], iter(trees)
     for done, test in enumerate(tests):
         with progress.stage("Choosing the tree's size", done / len(tests)):
             tree, held_out = next(waiting), Batch.root(encoded, test)
@@ -189,10 +195,11 @@ def held_out_errors(
                 # These figures also stand for the larger sizes, until the next subtree fits.
                 own[:, leaves - 1 :] = [[_sums(each, held_out, encoded)] for each in (loss, of_root - loss)]
             sums.append(own)
+            folds.append((tree, test))
         if one_fold_may_do and not done and tree.links and own[0, :, 1].argmin() == leaves - 1:
             break
     errors, savings = map(_mean_and_standard_error, np.sum(sums, axis=0))
-    return ErrorsBySize(*errors, savings[1])
+    return ErrorsBySize(*errors, savings[1], folds)
 
 
 def _losses(tree: RankedTree, encoded: EncodedTable, rows: Array) -> Iterator[tuple[int, Array]]:
@@ -222,7 +229,8 @@ def _sums(values: Array, batch: Batch, encoded: EncodedTable) -> tuple[float, ..
         totals, sizes = (np.bincount(groups[batch.rows], each) for each in (sizes * values, sizes))
         return sizes.sum(), totals.sum(), sizes @ sizes, sizes @ totals, totals @ totals
     squares = sizes if encoded.weights is None else sizes * encoded.weights[batch.rows]
-    return sizes.sum(), sizes @ values, squares.sum(), squares @ values, squares @ values**2
+    # Not `@`: BLAS wakes its threads for each product, which takes far longer than the sum on a busy machine.
+    return sizes.sum(), (sizes * values).sum(), squares.sum(), (squares * values).sum(), (squares * values**2).sum()
 
 
 def _mean_and_standard_error(sums: Array) -> tuple[Array, Array]:

@@ -8,6 +8,8 @@ import networkx as nx
 
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.graph import GrownTree
+from dtviz.learn.grower.nodes import GrownNode
+from dtviz.learn.sampling import Sample
 from dtviz.table.model import Table
 
 
@@ -73,8 +75,11 @@ def as_plain(decision: Decision) -> dict[str, Any]:
 
 
 class Pruned(NamedTuple):
+    """If cross-validation chose the size, `folds` has each fold's tree at that size, and its test rows."""
+
     tree: nx.DiGraph
     decisions: Sequence[Decision]
+    folds: Sequence[tuple[GrownNode, Sample]] = ()
 
 
 class Pruner(Protocol):
