@@ -95,5 +95,5 @@ def test_a_target_whose_squares_cannot_be_held_is_refused(unit, word):
 @pytest.mark.parametrize("unit", [1, 1e-12])
 def test_the_unit_of_the_target_changes_no_finding(unit):
     rows = planets(unit)
-    assert re.search("Highest.*radius is over 30", dtviz.report(rows, numeric="mass").render("markdown").decode())
+    assert re.search("is highest.*radius is over 30", dtviz.report(rows, numeric="mass").render("markdown").decode())
     assert round_steps(1.5 * unit, 4.5 * unit) == pytest.approx([each * unit for each in range(1, 6)], abs=0)

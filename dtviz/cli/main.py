@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
@@ -47,6 +48,7 @@ def main(arguments: list[str] | None = None) -> None:
     # Importing the libraries is most of a short run, and the collector would sweep them often, and again at exit.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # waking its threads costs more than our small products
     arguments = sys.argv[1:] if arguments is None else arguments
     app = application([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
     token = on_command_line.set(True)
