@@ -52,16 +52,14 @@ class Drawing:
         self.tree, self.style, self.view, self.table = tree, style, view, table
         self.describer = Describer(tree, style, view, table, dims=dims, tested=tested, twins=twins)
         self.fonts = fonts or Fonts(style.font)
-        self._most_boxes, self._dims, self._tested = most_boxes, dims, tested
+        self._most_boxes, self._tested = most_boxes, tested
 
-    def folded(self, most_boxes: int) -> "Drawing":
-        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes, self._dims, self._tested)
+    def folded(self, most_boxes: int | None, dims: bool = True) -> "Drawing":
+        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes, dims, self._tested)
 
     def for_browser(self) -> "Drawing":
         """The same boxes with nothing dimmed and no verdict, since the page marks paths itself. Rows can collapse."""
-        drawing = Drawing(
-            self.tree, self.style, self.view, self.table, self.fonts, self._most_boxes, False, self._tested
-        )
+        drawing = self.folded(self._most_boxes, dims=False)
         drawing.describer.says_who = False
         if drawing.diagram.layout != "cards":
             boxes = map(drawing.describer.collapsible, drawing.diagram.boxes)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, line_of_text, polyline
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, circle, line_of_text, polyline
 from dtviz.graphics.theme import Theme
 from dtviz.graphics.wrap import clip
 
@@ -163,17 +163,17 @@ def plot_block(plot: Plot, width: float, height: float, fonts: Fonts, theme: The
         points, radius = [place(*point) for point in series.points], size / (4.5 if series.joined else 3)
         items += [polyline(points, series.color, size / 7, series.dashed)] if points[1:] and series.joined else []
         if len(points) <= _MOST_DOTS and not series.dashed:
-            items += [_dot(point, radius, series.color, None) for point in points]
+            items += [circle(point, radius, series.color) for point in points]
         if series.name:
             items.append(words(series.name, key, 0, 1))
             key -= fonts.width(series.name, size) + size * 2.8
             sample = [(key + size * 1.1, line / 2), (key + size * 2.5, line / 2)]
             line_sample = polyline(sample, series.color, size / 7, series.dashed)
-            items.append(line_sample if series.joined else _dot((key + size * 2, line / 2), radius, series.color, None))
+            items.append(line_sample if series.joined else circle((key + size * 2, line / 2), radius, series.color))
     if plot.mark:
         x, y = place(*plot.mark)
         items.append(polyline([(x, y + size / 2), (x, max(bottom, y + size / 2))], theme.ink, size / 14, True))
-        items.append(_dot((x, y), size / 2, None, theme.ink))
+        items.append(circle((x, y), size / 2, None, theme.ink, size / 7))
         if plot.mark_text:
             # Above the mark, and on the side where the curve is lower.
             curve = plot.series[0].points
@@ -196,7 +196,3 @@ def bars_block(bars: Sequence[tuple[str, float, str]], width: float, fonts: Font
         items.append(Rect(start, y + size * 0.1, drawn, size * 1.1, theme.palette[0]))
         items.append(line_of_text(figure, start + drawn + size / 2, y, fonts, size, theme.ink))
     return Block(width, step * (len(bars) - 1) + size * LINE_HEIGHT, items)
-
-
-def _dot(centre: Point, radius: float, fill: str | None, stroke: str | None) -> Rect:
-    return Rect(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius, fill, stroke, radius / 3.5, oval=True)

@@ -88,6 +88,9 @@ class Block(NamedTuple):
         return Group(self.items, x, y, scale)
 
 
+NOTHING = Block(0, 0, ())
+
+
 @dataclass(frozen=True)
 class Scene:
     width: float
@@ -98,6 +101,12 @@ class Scene:
     title: str = ""
     description: str = ""
     lang: str = "en"
+
+    @property
+    def grounded(self) -> list[Item]:
+        """Its items for someone else's page, where only a background that is not white is painted."""
+        ground = [] if self.background == "#FFFFFF" else [Rect(0, 0, self.width, self.height, self.background)]
+        return [*ground, *self.items]
 
 
 def line_of_text(
@@ -114,6 +123,10 @@ def top_of(text: Text) -> float:
 
 def polyline(points: Sequence[Point], stroke: str, stroke_width: float = 0.8, dashed: bool = False) -> Path:
     return Path(points[0], tuple((point,) for point in points[1:]), None, stroke, stroke_width, dashed)
+
+
+def circle(centre: Point, radius: float, fill: str | None, stroke: str | None = None, line: float = 0.8) -> Rect:
+    return Rect(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius, fill, stroke, line, oval=True)
 
 
 def in_role(

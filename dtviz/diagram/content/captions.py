@@ -79,14 +79,12 @@ class Captions:
 
     def _claim(self, value: NodeValue) -> str:
         wording, measure = self.labeller.wording, self.labeller.measure
-        if not measure:
-            assert value.prediction is not None
-            share, outcome = rate_of(value, value.prediction) or 0, wording.equation(value.prediction)
-            rows = wording.rows(value.samples or 0)
-            return wording.words("finding.these_have", rate=percent_text(share), rows=rows, outcome=outcome)
-        level = measure.text(measure.of(value) or 0)
-        if measure.kind == "rate" and value.samples and (wording.outcome_words or wording.noun):
-            return wording.rate_sentence(level, value.samples)
+        level = measure.text(measure.of(value) or 0) if measure else percent_text(rate_of(value, value.prediction) or 0)
+        if not measure or (measure.kind == "rate" and value.samples and (wording.outcome_words or wording.noun)):
+            label, did = (wording.positive, wording.outcome_words) if measure else (value.prediction, None)
+            assert label is not None
+            key, rows = "finding.these_did" if did else "finding.these_have", wording.rows(value.samples or 0)
+            return wording.words(key, rate=level, rows=rows, outcome=did or wording.equation(label))
         key = "predicted" if measure.kind == "mean" and not measure.is_mean else measure.kind
         key = "did" if key == "mean" and wording.outcome_words else key
         names = {"title": measure.title, "target": wording.target, "outcome": wording.outcome_words}

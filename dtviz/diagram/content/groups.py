@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from dtviz.diagram.content.measure import goes_by_median, level_of, rate_of, shows_weights, size_of
+from dtviz.diagram.content.measure import goes_by_median, independent_rows, level_of, rate_of, size_of
 from dtviz.table.values import Label
 from dtviz.tree.splits import name_of
 from dtviz.tree.values import MeanValue, NodeValue, ScoreValue, value_of
@@ -49,7 +49,7 @@ def has_changed(then: NodeValue, now: NodeValue, label: Label | None, compared: 
 
     The chance of any false alarm among the `compared` groups is at most 5%.
     """
-    rows = _independent_rows(then), _independent_rows(now)
+    rows = _rows(then), _rows(now)
     then, now = ((each.observed or each) if isinstance(each, ScoreValue) else each for each in (then, now))
     if not isinstance(then, MeanValue) or not isinstance(now, MeanValue):
         return _shares_differ(rate_of(then, label), rate_of(now, label), *rows, compared)
@@ -67,14 +67,13 @@ def has_changed(then: NodeValue, now: NodeValue, label: Label | None, compared: 
     # Pooled where that is the larger, since a few rows can be alike by luck.
     own = sum(spread**2 / (count - 1) for spread, count in zip(spreads, rows, strict=True))
     pooled = sum(spread**2 * count for spread, count in zip(spreads, rows, strict=True)) / (sum(rows) - 2)
-    z, freedom = _critical_z(compared), sum(rows) - 2
-    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)  # Student's, by its series
+    t = student(_critical_z(compared), sum(rows) - 2)
     return abs(difference) > t * sqrt(max(own, pooled * (1 / rows[0] + 1 / rows[1])))
 
 
 def share_has_changed(shares: tuple[float, float], wholes: tuple[NodeValue, NodeValue], compared: int) -> bool:
     """Whether a group's `shares` of all the rows of two tables differ by more than chance."""
-    return _shares_differ(*shares, _independent_rows(wholes[0]), _independent_rows(wholes[1]), compared)
+    return _shares_differ(*shares, _rows(wholes[0]), _rows(wholes[1]), compared)
 
 
 def _shares_differ(first: float | None, second: float | None, rows: float, other_rows: float, compared: int) -> bool:
@@ -89,5 +88,11 @@ def _critical_z(compared: int) -> float:
     return NormalDist().inv_cdf(1 - _FALSE_ALARMS / 2 / compared)
 
 
-def _independent_rows(value: NodeValue) -> float:
-    return (value.effective_samples if shows_weights(value) or value.groups else None) or value.samples or 0
+def _rows(value: NodeValue) -> float:
+    return independent_rows(value) or value.samples or 0
+
+
+def student(z: float, freedom: float) -> float:
+    """The quantile of Student's t that matches a normal one, by Fisher's series."""
+    terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
+    return sum(term / freedom**power for power, term in enumerate(terms))

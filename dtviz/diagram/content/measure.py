@@ -57,8 +57,7 @@ class Measure:
                 return None
             least, most = (0, 100) if self.wording.origin.classes else (-inf, inf)  # a summary's probabilities, in %
             return max(value.mean - value.sd, least), min(value.mean + value.sd, most)
-        rows = value.effective_samples if shows_weights(value) or value.groups else value.samples
-        return wilson_interval(number, rows) if rows else None
+        return wilson_interval(number, rows) if (rows := independent_rows(value)) else None
 
     def text(self, number: float) -> str:
         if self.kind != "rate":
@@ -127,6 +126,11 @@ def shows_weights(value: NodeValue) -> bool:
 def size_of(value: NodeValue) -> float | None:
     """A node's rows, or their weight where that is what is shown."""
     return value.size if shows_weights(value) else value.samples
+
+
+def independent_rows(value: NodeValue) -> float:
+    """What a node's rows are worth in an interval or a test, where they are weighted or come in groups."""
+    return (value.effective_samples if shows_weights(value) or value.groups else value.samples) or 0
 
 
 def _predicts_its_mean(value: NodeValue) -> bool:

@@ -199,6 +199,14 @@ def ribbon_shares(boxes: Sequence[Box], theme: Theme) -> list[float]:
     return [flow / total for flow in flows] if total and theme.branches == "ribbon" else [0] * len(boxes)
 
 
+def children_of(parents: Sequence[int | None]) -> list[list[int]]:
+    children: list[list[int]] = [[] for _ in parents]
+    for index, parent in enumerate(parents):
+        if parent is not None:
+            children[parent].append(index)
+    return children
+
+
 def depths_of(boxes: Sequence[Box]) -> list[int]:
     depths: list[int] = []
     for box in boxes:
@@ -238,6 +246,10 @@ class Diagram:
     summaries: SummaryTable | None = None
     finding: str = ""
     basis: str = ""
+
+    @property
+    def is_folded(self) -> bool:
+        return any(box.content.kind == "folded" for box in self.boxes)
 
     def lines(self, content: NodeContent) -> list[str]:
         """All that a node says under its title, for formats that draw no bar."""

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dtviz.diagram.content.formatting import decimals_for, fixed, mean_text, percent_text, printable
 from dtviz.diagram.content.language import Language, language_of
 from dtviz.diagram.content.wording import Wording
-from dtviz.tree.origin import Origin, origin_of
+from dtviz.tree.origin import Origin
 
 
 def model_notes(wording: Wording) -> list[str]:
     """Sentences for the top of the picture."""
-    origin = origin_of(wording.info) or Origin()
+    origin = wording.origin
     if origin.kind == "summary":
         shown = "probabilities" if origin.classes else "numbers" if wording.info.is_regression else "classes"
         summary = wording.sentences(

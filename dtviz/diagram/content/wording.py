@@ -226,13 +226,6 @@ class Wording:
         key = "noun.rows" if not self.noun else "noun.people" if self.noun.endswith(_PEOPLE) else "noun.things"
         return self.words(key, count=weight_text(count))
 
-    def rate_sentence(self, rate: str, count: float) -> str:
-        """A group's rate, with no full stop: `70% of these 916 customers left`."""
-        if self.outcome_words:
-            return self.words("finding.these_did", rate=rate, rows=self.rows(count), outcome=self.outcome_words)
-        assert self.positive is not None
-        return self.words("finding.these_have", rate=rate, rows=self.rows(count), outcome=self.equation(self.positive))
-
     def unit(self, column: Label | None) -> str:
         return printable(self._units.get(str(column), ""))
 

@@ -6,7 +6,7 @@ from typing import Protocol
 from dtviz.diagram.content.model import Box, Diagram, LegendEntry
 from dtviz.graphics.blocks import flowed, swatch, text_block
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, Item, Scene, beside, stacked
+from dtviz.graphics.scene import NOTHING, Block, Item, Scene, beside, stacked
 from dtviz.graphics.theme import Theme
 from dtviz.graphics.wrap import clip
 
@@ -61,7 +61,7 @@ def footer_block(diagram: Diagram, fonts: Fonts, width: float) -> Block:
     """The legend, with the caption beside it where there is room and under it otherwise, and then the footnotes."""
 
     def small(text: str) -> Block:
-        return text_block(text, width, fonts, SMALL, diagram.theme.muted, align=0) if text else Block(0, 0, ())
+        return text_block(text, width, fonts, SMALL, diagram.theme.muted, align=0) if text else NOTHING
 
     size = 10 if diagram.layout == "cards" else SMALL
     legend = legend_block(diagram.legend_title, diagram.legend, min(width, _WIDEST_LEGEND), fonts, diagram.theme, size)

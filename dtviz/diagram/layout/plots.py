@@ -4,7 +4,7 @@ from dtviz.diagram.content.model import ClassHistogram, Paint, Scatter
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, line_of_text, polyline
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, circle, line_of_text, polyline
 from dtviz.graphics.wrap import clip
 
 _LEAST_WIDTH = 104.0
@@ -45,8 +45,7 @@ def _scatter(scatter: Scatter, width: float, fonts: Fonts, paint: Paint) -> Bloc
         return left + across * (width - left), floor - _DOT - up * (floor - top - _DOT)
 
     color = mix(scatter.color, paint.fill, 0.55)
-    centres = (place(*point) for point in scatter.points)
-    items: list[Item] = [Rect(x - _DOT / 2, y - _DOT / 2, _DOT, _DOT, color, oval=True) for x, y in centres]
+    items: list[Item] = [circle(place(*point), _DOT / 2, color) for point in scatter.points]
     for (start, end), mean in zip(((0, scatter.cut), (scatter.cut, 1)), scatter.means, strict=True):
         items.append(polyline([place(start, mean), place(end, mean)], paint.ink, 1.4))
     for text, y in ((scatter.top, top - _LINE / 2 + 1), (scatter.bottom, floor - _LINE + 1)):

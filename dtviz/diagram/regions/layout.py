@@ -9,7 +9,7 @@ from dtviz.diagram.regions.model import Plane
 from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import PlotArea, plot_area
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, Scene, line_of_text, polyline, stacked
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, Scene, circle, line_of_text, polyline, stacked
 from dtviz.graphics.theme import Theme
 
 _WIDTH, _HEIGHT, _MARGIN, _TEXT = 480.0, 350.0, 14.0, 10.0
@@ -44,7 +44,8 @@ def plane_block(plane: Plane, width: float, height: float, fonts: Fonts, theme: 
     items += [polyline([area.place(*end) for end in border], theme.muted, line) for border in plane.borders]
     items += [area.frame._replace(stroke=theme.label_border if theme.legend else theme.ink, stroke_width=0.6)]
     dots = [area.place(*dot.place) for dot in plane.dots]
-    items += _dots(plane, dots, size)
+    radius = size * (0.45 if len(dots) <= 40 else 0.27 if len(dots) <= 450 else 0.16)
+    items += [circle(area.place(*dot.place), radius, dot.color, dot.outline, radius / 4.5) for dot in plane.dots]
     for box, patch in zip(boxes, plane.patches, strict=True):
         items += _label(patch.label, _spots(box, size), dots, fonts, theme, size)
     items += _steps(plane, area, dots, fonts, theme, size)
@@ -54,12 +55,6 @@ def plane_block(plane: Plane, width: float, height: float, fonts: Fonts, theme: 
 def _rectangle(area: PlotArea, low: Point, high: Point) -> Rect:
     (left, bottom), (right, top) = area.place(*low), area.place(*high)
     return Rect(left, top, right - left, bottom - top)
-
-
-def _dots(plane: Plane, places: Sequence[Point], size: float) -> Iterator[Item]:
-    radius = size * (0.45 if len(places) <= 40 else 0.27 if len(places) <= 450 else 0.16)
-    for dot, (x, y) in zip(plane.dots, places, strict=True):
-        yield Rect(x - radius, y - radius, 2 * radius, 2 * radius, dot.color, dot.outline, radius / 4.5, oval=True)
 
 
 def _steps(

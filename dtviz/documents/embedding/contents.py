@@ -59,7 +59,7 @@ class Contents:
                 f"The tree does not fit its place, which is {width * 2.54 / 72:.1f} by {height * 2.54 / 72:.1f} cm. "
                 f"Make the place larger, or shorten the labels with {option_text('rename')}."
             ) from None
-        if drawing.view.levels is None and any(box.content.kind == "folded" for box in diagram.boxes):
+        if drawing.view.levels is None and diagram.is_folded:
             log.warning(f"The tree is folded to fit its place. Choose the part with {option_text('levels')}.")
         return scene
 

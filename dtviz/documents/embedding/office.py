@@ -6,7 +6,7 @@ python-docx and python-pptx write every part afresh, and drop those that nothing
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from io import BytesIO
 from itertools import count
@@ -93,6 +93,7 @@ class OfficeHost(ABC):
     """A package with markers. Its recipes are custom properties, which every office program keeps."""
 
     takes_mermaid = False
+    _parse: Callable[[bytes], Any]
 
     def __init__(self, path: Path, content: bytes) -> None:
         self._path, self._content = path, content
@@ -146,9 +147,6 @@ class OfficeHost(ABC):
 
     @abstractmethod
     def _fill(self, place: OfficePlace, part: Part, contents: Contents) -> bool: ...
-
-    @abstractmethod
-    def _parse(self, content: bytes | str) -> Any: ...
 
     def _xml(self, part: str) -> Any:
         """A part's root element. It is saved only if it comes to differ."""

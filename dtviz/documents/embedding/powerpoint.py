@@ -25,13 +25,12 @@ from dtviz.documents.embedding.office import (
 from dtviz.documents.inline import runs_of
 from dtviz.documents.model import TABLE_TEXT, TextTable
 from dtviz.errors import OutputError
-from dtviz.graphics.backends.drawingml import Canvas, blank_deck, emu, extent
+from dtviz.graphics.backends.drawingml import BLANK_LAYOUT, Canvas, blank_deck, emu, extent
 from dtviz.graphics.backends.office import typefaces
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Group, Rect, Scene
 
-_BLANK_LAYOUT = 6
 _ONE_LINE, _SLIDE_MARGIN = 60, 30
 _TABLE_SIZES = (16, 14, 12, 11, 10, 9, 8)
 _CELL_MARGIN = 3
@@ -40,11 +39,10 @@ _USUAL_TABLE_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
 
 
 class PowerPointHost(OfficeHost):
+    _parse = staticmethod(parse_xml)
+
     def advice(self, marker: str) -> str:
         return f"Draw a shape where the tree goes, and type {{{{dtviz:{marker}}}}} in it."
-
-    def _parse(self, content: bytes | str) -> Any:
-        return parse_xml(content)
 
     def _places(self) -> Iterator[OfficePlace]:
         if self._xml(self._main).tag != qn("p:presentation"):
@@ -128,11 +126,10 @@ class PowerPointHost(OfficeHost):
     def _drawn(self, place: OfficePlace, scene: Scene, box: Rect, size: tuple[float, float]) -> Any:
         """A group of editable shapes. An empty one fills the box, so that the group keeps that size."""
         deck = blank_deck(*size)
-        slide = deck.slides.add_slide(deck.slide_layouts[_BLANK_LAYOUT])
+        slide = deck.slides.add_slide(deck.slide_layouts[BLANK_LAYOUT])
         canvas = Canvas(slide, typefaces(scene.fonts), scene.lang)
         canvas.describe(Rect(0, 0, *size), scene.title, "")
-        ground = [] if scene.background == "#FFFFFF" else [Rect(0, 0, scene.width, scene.height, scene.background)]
-        canvas.draw([Group([*ground, *scene.items], (size[0] - scene.width) / 2, (size[1] - scene.height) / 2)])
+        canvas.draw([Group(scene.grounded, (size[0] - scene.width) / 2, (size[1] - scene.height) / 2)])
         inner = f'<a:chOff x="0" y="0"/><a:chExt cx="{emu(size[0])}" cy="{emu(size[1])}"/>'
         group = parse_xml(
             f'<p:grpSp {nsdecls("p", "a")}><p:nvGrpSpPr><p:cNvPr id="0" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>'

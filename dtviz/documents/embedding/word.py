@@ -61,11 +61,10 @@ _OWN_CONTENT = (
 
 
 class WordHost(OfficeHost):
+    _parse = staticmethod(parse_xml)
+
     def advice(self, marker: str) -> str:
         return f"Type {{{{dtviz:{marker}}}}} in the text, where the tree goes."
-
-    def _parse(self, content: bytes | str) -> Any:
-        return parse_xml(content)
 
     def _places(self) -> Iterator[OfficePlace]:
         if self._xml(self._main).tag != qn("w:document"):

@@ -86,16 +86,14 @@ class FindingsDeck:
 
     def _cautions(self) -> Iterator[Slide]:
         if points := list(summary.cautions(self.findings, self.wording)):
-            yield Slide(
-                self._say("caution"), _title(points[0].lead), "", (Paragraph(points[0].text), *_paragraphs(points[1:]))
-            )
+            yield _in_words(self._say("caution"), points)
 
     def _answer(self, has_groups: bool) -> Slide:
         """The groups that stand out, beside all the rows. Without such groups, the summary's words."""
         grouped, wording, kicker = self.grouped, self.wording, self._say("answer")
         points = list(summary.finding_points(self.findings, grouped, wording))
         if not has_groups or (grouped.has_one_scale and not grouped.differ):
-            return Slide(kicker, _title(points[0].lead), "", (Paragraph(points[0].text), *_paragraphs(points[1:])))
+            return _in_words(kicker, points)
         notes = wording.sentences(*(text for point in points for text in point))
         if not grouped.has_one_scale:
             shown = self._fitting([(each, self._lines_for(each) + 0.5) for each in grouped.main_by_class()])
@@ -248,8 +246,7 @@ class FindingsDeck:
         tree, body, text = self.findings.tree, self.frame.body, tree_text(self.findings, self.wording)
         paper = Paper(body.width, body.height, 0, self.smallest, max(self.smallest, _LARGEST_TREE_TEXT), plain=True)
         diagram, scene = tree_within(self.drawing, paper, path_to(tree, self._main_groups()[0].node))
-        is_folded = any(box.content.kind == "folded" for box in diagram.boxes)
-        kicker = self._say("tree_folded") if is_folded else self.wording.say("tree.heading")
+        kicker = self._say("tree_folded") if diagram.is_folded else self.wording.say("tree.heading")
         title = self._say("tree", count=depth_of(tree), groups=self.findings.group_count)
         return Slide(kicker, title, text, (Drawn(lambda *_: Block(scene.width, scene.height, scene.items), text),))
 
@@ -409,8 +406,10 @@ class FindingsDeck:
         yield TextTable(("", "", heading), tuple(rows), "lrr")
 
 
-def _paragraphs(points: Sequence[SummaryPoint]) -> tuple[Paragraph, ...]:
-    return tuple(each for lead, text in points for each in (Paragraph(lead, "strong"), Paragraph(text)))
+def _in_words(kicker: str, points: Sequence[SummaryPoint]) -> Slide:
+    """The first point's lead is the title."""
+    first, *rest = (each for lead, text in points for each in (Paragraph(lead, "strong"), Paragraph(text)))
+    return Slide(kicker, _title(first.text), "", tuple(rest))
 
 
 def _title(sentence: str) -> str:

@@ -7,8 +7,14 @@ from math import isclose, sqrt
 import networkx as nx
 
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.content.groups import group_names
-from dtviz.diagram.content.measure import goes_by_median, rate_of, shown_counts, shows_weights, size_of
+from dtviz.diagram.content.groups import group_names, student
+from dtviz.diagram.content.measure import (
+    goes_by_median,
+    independent_rows,
+    rate_of,
+    shown_counts,
+    size_of,
+)
 from dtviz.diagram.content.model import Diagram
 from dtviz.documents.reports.findings import FEWEST_IN_GROUP, Findings
 from dtviz.table.values import Label
@@ -63,13 +69,12 @@ class RowGroup:
     @property
     def interval(self) -> tuple[float, float] | None:
         """The 95% interval of its rate or mean."""
-        value, level = self.value, self.level
-        rows = value.effective_samples if shows_weights(value) or value.groups else value.samples
+        value, level, rows = self.value, self.level, independent_rows(self.value)
         if isinstance(value, ClassValue):
             return wilson_interval(level, rows) if rows else None
-        if not isinstance(value, MeanValue) or self.by_median or value.sd is None or not rows or rows < FEWEST_IN_GROUP:
+        if not isinstance(value, MeanValue) or self.by_median or value.sd is None or rows < FEWEST_IN_GROUP:
             return None
-        margin = _student_95(rows - 1) * value.sd / sqrt(rows - 1)
+        margin = student(Z_95, rows - 1) * value.sd / sqrt(rows - 1)
         return level - margin, level + margin
 
 
@@ -207,13 +212,13 @@ def grouped_rows(
     """The leaves, or the ends of the `picture` if those are too many. Groups of under `fewest` rows stand apart."""
     ends = [leaf for leaf in leaves_of(tree) if value_of(tree, leaf).samples]
     if picture and len(ends) > _MOST_LISTED:
-        parents = {box.parent for box in picture.boxes}
-        ends = [node for index, box in enumerate(picture.boxes) if index not in parents for node in box.nodes]
+        ends = [node for box in picture.boxes if box.content.kind != "split" for node in box.nodes]
         ends = [node for node in ends if value_of(tree, node).samples]
     labels = (_own_class(value_of(tree, node)) if positive is None else positive for node in ends)
     groups = [group_at(tree, node, label, retested) for node, label in zip(ends, labels, strict=True)]
     everyone = group_at(tree, root_of(tree), positive, retested)
-    if all(is_leaf(tree, node) for node in ends):
+    is_folded = not all(is_leaf(tree, node) for node in ends)
+    if not is_folded:
         names = group_names(tree, positive)
         groups = [
             replace(each, letter=names[each.node].letter, name=printable(names[each.node].name or ""))
@@ -224,9 +229,7 @@ def grouped_rows(
         groups.sort(key=lambda each: (-each.level if positive is not None or each.label is None else 0, -each.size))
         groups = [replace(each, letter=str(number)) for number, each in enumerate(groups, 1)]
     large, small = [each for each in groups if each.rows >= fewest], [each for each in groups if each.rows < fewest]
-    return GroupedRows(
-        everyone, large, small, not all(is_leaf(tree, node) for node in ends), fewest, len(leaves_of(tree))
-    )
+    return GroupedRows(everyone, large, small, is_folded, fewest, len(leaves_of(tree)))
 
 
 def missing_values_in(findings: Findings, group: RowGroup) -> dict[Label, float]:
@@ -247,10 +250,3 @@ def _own_class(value: NodeValue) -> Label | None:
         return None
     counts = shown_counts(value)
     return max(counts, key=counts.__getitem__) if value.prediction is None else value.prediction
-
-
-def _student_95(degrees: float) -> float:
-    """Fisher's series for Student's t. From 4 degrees of freedom it is within 0.3%."""
-    z = Z_95
-    terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
-    return sum(term / degrees**power for power, term in enumerate(terms))

@@ -10,14 +10,13 @@ from dtviz.diagram.drawing import Drawing, Picture
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.files import PathLike
 from dtviz.graphics.backends import pptx_template as template
-from dtviz.graphics.backends.drawingml import Canvas, blank_deck, emu, paint_background
+from dtviz.graphics.backends.drawingml import BLANK_LAYOUT, Canvas, blank_deck, emu, paint_background
 from dtviz.graphics.backends.office import Typefaces, package_bytes, typefaces
 from dtviz.graphics.fonts import BUNDLED, Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Rect, Scene, flatten
 from dtviz.graphics.wrap import wrap
 
 _SHORTEST_SIDE, _LONGEST_SIDE = 72, 4_032  # PowerPoint's slides run from 1 to 56 inches
-_BLANK_LAYOUT = 6
 # Sizes of text on a slide that is this many points high.
 _SLIDE_HEIGHT = 540
 _SMALLEST_TEXT, _LARGEST_TEXT, _TITLE_SIZES = 9, 16, (28, 24, 20, 18, 16, 14)
@@ -28,7 +27,7 @@ def write(picture: Picture) -> bytes:
         return _in_template(picture, picture.view.template)
     scenes = picture.slides(_LONGEST_SIDE)
     deck = blank_deck(max(scenes[0].width, _SHORTEST_SIDE), max(scenes[0].height, _SHORTEST_SIDE))
-    slides = [deck.slides.add_slide(deck.slide_layouts[_BLANK_LAYOUT]) for _ in scenes]
+    slides = [deck.slides.add_slide(deck.slide_layouts[BLANK_LAYOUT]) for _ in scenes]
     paint_background(deck, scenes[0].background)
     _draw(scenes, slides, typefaces(scenes[0].fonts))
     return package_bytes(deck, scenes[0].title)
@@ -50,8 +49,7 @@ def _in_template(drawing: Drawing, path: PathLike) -> bytes:
             run.font.size = emu(_title_size(title, title_box, drawing.fonts) * zoom)
         template.show_footer(slide, layout)
         template.drop_empty_placeholders(slide)
-    if (ground := diagram.theme.background) != "#FFFFFF":  # its words need it, whatever the master's
-        scenes = [replace(each, items=[Rect(0, 0, each.width, each.height, ground), *each.items]) for each in scenes]
+    scenes = [replace(each, items=each.grounded) for each in scenes]
     faces = template.THEME_FONTS if drawing.fonts.families[0] in BUNDLED else typefaces(drawing.fonts)
     _draw(scenes, slides, faces, place.x, place.y)
     return package_bytes(deck, title)

@@ -18,6 +18,7 @@ from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Path, Point, Rect, Te
 
 # Where a connector is glued: top, left, bottom, right. An ellipse has a site between each two as well.
 _SITES = ((0.5, 0.0), (0.0, 0.5), (0.5, 1.0), (1.0, 0.5))
+BLANK_LAYOUT = 6  # of python-pptx's own master
 _SMALLEST_FONT = 100  # in hundredths of a point: the least that the schema allows
 
 

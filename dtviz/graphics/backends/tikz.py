@@ -15,8 +15,7 @@ FIT_MACRO = (
 
 def tikz_picture(scene: Scene) -> str:
     pen = Pen(scene.fonts)
-    ground = [] if scene.background == "#FFFFFF" else [Rect(0, 0, scene.width, scene.height, scene.background)]
-    commands = pen.commands([*ground, *scene.items])
+    commands = pen.commands(scene.grounded)
     frame = f"\\useasboundingbox (0,0) rectangle {pen.point((scene.width, scene.height))};"
     lines = [f"\\begin{{tikzpicture}}[{pen.settings}]", FIT_MACRO, *pen.colors(), frame, *commands]
     return "\n".join([*lines, "\\end{tikzpicture}%\n"])

@@ -84,7 +84,7 @@ def arrange(
     for parent in parents:
         depths.append(0 if parent is None else depths[parent] + 1)
     across, longest = np.array(centres), np.zeros((3, max(depths) + 1))
-    reaches = abs(across - across[[0, *parents[1:]]])
+    reaches = abs(across - across[np.array([0, *parents[1:]])])
     for most, each in zip(longest, (card_lengths, label_lengths, reaches), strict=True):
         np.maximum.at(most, depths, each)
 

@@ -10,7 +10,7 @@ from dtviz.diagram.layout.plots import plot_block
 from dtviz.graphics.blocks import flowed, one_line, swatch, text_block
 from dtviz.graphics.colors import ink_on
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, Group, Item, Rect, beside, line_of_text, stacked
+from dtviz.graphics.scene import NOTHING, Block, Group, Item, Rect, beside, line_of_text, stacked
 from dtviz.graphics.wrap import clip
 
 FOLD_OFFSET = 2.5
@@ -28,18 +28,9 @@ class Cards:
         self.narrow = narrow
         self._joint = diagram.joint
         self.title_size, self.label_size = sizes or ((11.0, 9.5) if narrow else (13.0, 10.5))
-        self._cards: dict[NodeContent, Block] = {}
-        # A large tree repeats the same few texts.
-        self._label, self._text, self._small = (
-            cache(self._framed_label),
-            cache(self._wrapped_text),
-            cache(self._small_text),
-        )
-
-    def card(self, content: NodeContent) -> Block:
-        if (card := self._cards.get(content)) is None:
-            card = self._cards[content] = self._framed(content, self._content(content))
-        return card
+        # A large tree repeats the same few cards and texts.
+        self.card, self._label = cache(self._card), cache(self._framed_label)
+        self._text, self._small = cache(self._wrapped_text), cache(self._small_text)
 
     def label(self, branch: BranchContent) -> Block:
         return self._label(branch.label, branch.paint)
@@ -53,14 +44,12 @@ class Cards:
         return _centred_in(frame, text)
 
     def _wrapped_text(self, text: str, size: float, color: str, width: float, bold: bool = False) -> Block:
-        line = one_line(text, self.fonts, size, color, bold)
-        if text and line.width <= width and "\n" not in text:
-            return line
         # A long text wraps wider, so that its box stays roughly square.
-        return text_block(text, max(width, sqrt(line.width * size * 2.2)), self.fonts, size, color, bold)
+        room = max(width, sqrt(self.fonts.width(text, size, bold) * size * 2.2))
+        return text_block(text, room, self.fonts, size, color, bold)
 
     def _small_text(self, text: str, color: str) -> Block:
-        return one_line(text, self.fonts, SMALL, color) if text else Block(0, 0, ())
+        return one_line(text, self.fonts, SMALL, color) if text else NOTHING
 
     def _content(self, content: NodeContent) -> Block:
         paint = content.paint
@@ -76,7 +65,7 @@ class Cards:
         rows = [title, *lead, *(self._small(figure, paint.muted) for figure in figures)]
         if in_line:  # here height is what costs, so a leaf spreads along its line
             joined = 1 if self.narrow else len(rows)
-            rows, samples = [beside([title, samples, *rows[1:joined]], 6), *rows[joined:]], Block(0, 0, [])
+            rows, samples = [beside([title, samples, *rows[1:joined]], 6), *rows[joined:]], NOTHING
         notes = [self._text(note, SMALL, paint.muted, widest) for note in content.notes]
         least = 56 if content.kind == "leaf" else 64 if self.narrow else 88
         if content.shares and not content.listed:
@@ -130,8 +119,8 @@ class Cards:
             x += length
         return Block(width, height + 2 * top, items)
 
-    def _framed(self, content: NodeContent, inside: Block) -> Block:
-        paint, plain = content.paint, self.theme.questions == "oval"
+    def _card(self, content: NodeContent) -> Block:
+        inside, paint, plain = self._content(content), content.paint, self.theme.questions == "oval"
         in_line = self.sideways and content.kind == "leaf"
         across, down = (5.5, 2.5) if self.narrow else (8.0, 4.0)
         width = max(inside.width + 2 * across, 32 if self.narrow or in_line else 48)

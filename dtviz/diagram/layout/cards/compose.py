@@ -13,9 +13,7 @@ from dtviz.diagram.layout.cards.arrange import Arrangement, Placement, arrange
 from dtviz.diagram.layout.cards.branches import lines, ribbons
 from dtviz.diagram.layout.cards.cards import Cards
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, in_role
-
-_NO_LABEL = Block(0, 0, ())
+from dtviz.graphics.scene import NOTHING, Block, in_role
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def tree_block(boxes: Sequence[Box], cards: Cards, places: Arrangement | None = 
 
 def _blocks(boxes: Sequence[Box], cards: Cards) -> tuple[list[Block], list[Block]]:
     """Each box's card, and the label on its branch."""
-    labels = _once_each(lambda branch: cards.label(branch) if branch else _NO_LABEL, [box.branch for box in boxes])
+    labels = _once_each(lambda branch: cards.label(branch) if branch else NOTHING, [box.branch for box in boxes])
     return _once_each(cards.card, [box.content for box in boxes]), labels
 
 

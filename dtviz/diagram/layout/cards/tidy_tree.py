@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from dtviz.diagram.content.model import children_of
+
 # A parent this near a child's line moves onto it: an almost straight branch looks like a mistake.
 _SNAP = 9.0
 
@@ -27,10 +29,7 @@ class _Contour:
 
 def tidy_centres(parents: Sequence[int | None], breadths: Sequence[float], gap: float) -> list[float]:
     """The centre of each node, with the leftmost edge at 0. Parents must come before their children."""
-    children: list[list[int]] = [[] for _ in parents]
-    for node, parent in enumerate(parents):
-        if parent is not None:
-            children[parent].append(node)
+    children = children_of(parents)
     # Subtrees of one shape are packed once. A shape is a root's breadth, and the numbers of the shapes under it.
     shapes: dict[tuple[float, tuple[int, ...]], int] = {}
     shape_of = [0] * len(parents)

@@ -14,7 +14,18 @@ from dtviz.diagram.style import PAGE_POINTS
 from dtviz.errors import LimitError
 from dtviz.graphics.blocks import text_block
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Scene, beside, line_of_text, polyline, stacked
+from dtviz.graphics.scene import (
+    LINE_HEIGHT,
+    NOTHING,
+    Block,
+    Group,
+    Item,
+    Scene,
+    beside,
+    line_of_text,
+    polyline,
+    stacked,
+)
 from dtviz.options import option_text
 
 _GAP = 12.0
@@ -217,11 +228,7 @@ class _Pagination:
 
     def _where_block(self, top: int) -> Block:
         text = self.describer.where(self.diagram.boxes[top].key) if top else ""
-        return (
-            text_block(text, self.width, self.fonts, SMALL, self.diagram.theme.ink, align=0)
-            if text
-            else Block(0, 0, ())
-        )
+        return text_block(text, self.width, self.fonts, SMALL, self.diagram.theme.ink, align=0) if text else NOTHING
 
     def _title(self, number: int, links: Sequence[tuple[str, str]], where: Block) -> Block:
         theme = self.diagram.theme

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from dtviz import progress
 from dtviz.diagram.content.describe import Describer, Siblings
-from dtviz.diagram.content.model import Box
+from dtviz.diagram.content.model import Box, children_of
 from dtviz.diagram.layout.frame import TreeLayout
 from dtviz.tree.walk import Node
 
@@ -36,13 +36,9 @@ class PartFinder:
         self, describer: Describer, boxes: Sequence[Box], layout: TreeLayout, room: Callable[[int], tuple[float, float]]
     ) -> None:
         self._describer, self._boxes, self._layout, self._room = describer, boxes, layout, room
-        self.children: list[list[int]] = [[] for _ in boxes]
-        self._sizes = [1] * len(boxes)
-        for index, box in reversed(list(enumerate(boxes))):
-            self.children[index].reverse()
-            if box.parent is not None:
-                self.children[box.parent].append(index)
-                self._sizes[box.parent] += self._sizes[index]
+        self.children, self._sizes = children_of([box.parent for box in boxes]), [1] * len(boxes)
+        for index, family in reversed(list(enumerate(self.children))):
+            self._sizes[index] += sum(self._sizes[child] for child in family)
         # Wider than any real reference, so that filling one in never makes a part outgrow its page.
         widest = int("8" * len(str(len(boxes) // 8)))
         self._reference = describer.words("page.go", part=widest, page=widest)

@@ -13,7 +13,7 @@ from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import Axis
 from dtviz.graphics.colors import contrast, mix
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, line_of_text, polyline
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, circle, line_of_text, polyline
 
 LINE = SMALL * LINE_HEIGHT
 _SLIDE_WIDTH = 480.0  # only a slide or a turned page leaves this much beside the tree
@@ -75,7 +75,7 @@ class SummaryColumns:
     @property
     def blank_beside_split(self) -> float:
         """The width that a split's row leaves empty, before its first figure."""
-        return self._letter_width + (self._badge_width if self.marks == "none" else 0)
+        return self.badge_x + (self._badge_width if self.marks == "none" else 0)
 
     def row_height(self, content: NodeContent) -> float:
         return max(self._badge_text(content).height + self._badge_padding, 15 * (_summary(content).tested is not None))
@@ -84,23 +84,19 @@ class SummaryColumns:
         """The columns' names and the axis's ticks, standing on one line."""
         theme, axis = self.diagram.theme, self.table.axis
         title = text_block(
-            self.table.title, self._axis_start + axis_width - self._letter_width, self.fonts, SMALL, theme.ink, True, 0
+            self.table.title, self._axis_start + axis_width - self.badge_x, self.fonts, SMALL, theme.ink, True, 0
         )
         height = title.height + (LINE if axis else 0)
-        items: list[Item] = [title.at(self._letter_width, 0)]
+        items: list[Item] = [title.at(self.badge_x, 0)]
         headings = [column.heading for column in self.table.columns]
         items += self._cells(headings, axis_width, title.height - LINE, theme.ink, bold=True)
         ticks = self._ticks(axis, axis_width) if axis else []
         items += [line_of_text(text, x, height - LINE, self.fonts, SMALL, theme.muted) for x, text in ticks]
         if ticks and (width := self.fonts.width(self.table.own_name, SMALL)):
-            left = min(self._letter_width + max(self._badge_width - width, 0) / 2, ticks[0][0] - 5 - width)
+            left = min(self.badge_x + max(self._badge_width - width, 0) / 2, ticks[0][0] - 5 - width)
             if left >= 0:
                 items.append(line_of_text(self.table.own_name, left, height - LINE, self.fonts, SMALL, theme.muted))
         return Block(self.width(axis_width), height + 2, items)
-
-    @property
-    def badge_x(self) -> float:
-        return self._letter_width
 
     def size(self, place: ColumnsPlace) -> tuple[float, float]:
         """The size of the tree with its columns."""
@@ -133,7 +129,7 @@ class SummaryColumns:
     def row(self, content: NodeContent, axis_width: float) -> list[Item]:
         """A leaf or a folded node. Its badge comes first."""
         summary, paint, text = _summary(content), content.paint, self._badge_text(content)
-        left, height, width = self._letter_width, self.row_height(content), self._badge_width
+        left, height, width = self.badge_x, self.row_height(content), self._badge_width
         badge = Rect(left, -height / 2, width, height, paint.fill, paint.stroke, paint.stroke_width, 3, paint.dashed)
         items: list[Item] = [badge, *self._letter(summary), text.at(left + (width - text.width) / 2, -text.height / 2)]
         items += self._mark(summary, axis_width, 7.5 if self.slim else 10.5, summary.ink)
@@ -145,7 +141,7 @@ class SummaryColumns:
             return []
         ground, height = self.diagram.theme.background, LINE + (0.3 if self.slim else 2)
         width = max(self.fonts.width(summary.letter, SMALL, True) + 4, height)
-        disc = Rect(self._letter_width - width - 2, -height / 2, width, height, summary.ink, ground, 0.8, height / 2)
+        disc = Rect(self.badge_x - width - 2, -height / 2, width, height, summary.ink, ground, 0.8, height / 2)
         return [disc, line_of_text(summary.letter, disc.x + width / 2, -LINE / 2, self.fonts, SMALL, ground, True, 0.5)]
 
     def split_row(self, content: NodeContent, axis_width: float) -> list[Item]:
@@ -156,7 +152,7 @@ class SummaryColumns:
                 color=mix(muted, self.diagram.theme.background, 0.4), spread=None, tested_spread=None
             )
         figure = line_of_text(
-            summary.figure, self._letter_width + self._badge_width / 2, -LINE / 2, self.fonts, SMALL, muted, align=0.5
+            summary.figure, self.badge_x + self._badge_width / 2, -LINE / 2, self.fonts, SMALL, muted, align=0.5
         )
         mark = self._mark(summary, axis_width, 7 if self.marks == "dot" else 3, summary.color)
         return [*([figure] if figure.text else []), *mark, *self._cells(summary.cells, axis_width, -LINE / 2, muted)]
@@ -178,9 +174,8 @@ class SummaryColumns:
         low, high = (self._place(end, axis_width) for end in summary.spread or (summary.number, summary.number))
         edge = mix(ink, color, 0.7 if color == self.diagram.theme.background else 0.14)
         if self.table.marks == "dot":
-            radius = thickness * 0.3 + 0.4
             band = Rect(low, -thickness / 2, high - low, thickness, color, edge, 0.5, min(thickness, high - low) / 2)
-            dot = Rect(x - radius, -radius, 2 * radius, 2 * radius, ink, self.diagram.theme.background, 0.8, oval=True)
+            dot = circle((x, 0), thickness * 0.3 + 0.4, ink, self.diagram.theme.background)
             return [band, dot] if high > low else [dot]
         zero = self._place(0, axis_width)
         bar = Rect(min(x, zero), -thickness / 2, max(abs(x - zero), 0.5), thickness, color, edge, 0.5)
@@ -248,10 +243,11 @@ class SummaryColumns:
 
     @cached_property
     def _axis_start(self) -> float:
-        return self._letter_width + self._badge_width + (0 if self.marks == "none" else self._gap * 0.8)
+        return self.badge_x + self._badge_width + (0 if self.marks == "none" else self._gap * 0.8)
 
     @cached_property
-    def _letter_width(self) -> float:
+    def badge_x(self) -> float:
+        """The room for the groups' letters."""
         letter = max((_summary(box.content).letter for box in self.diagram.boxes), key=len)
         return (
             max(self.fonts.width("W" * len(letter), SMALL, True) + 4 * bool(letter[1:]), LINE + 2 - self.slim) + 2

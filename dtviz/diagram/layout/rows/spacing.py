@@ -5,23 +5,20 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from dtviz.diagram.content.model import Box
+from dtviz.diagram.content.model import Box, children_of
 
 _CLEARANCE = 2.0
 
 
 def ranked_children(boxes: Sequence[Box]) -> list[list[int]]:
     """Each box's children, by index. A booster's split, which has no score of its own, ranks by its highest leaf."""
-    children: list[list[int]] = [[] for _ in boxes]
-    ranks = [inf] * len(boxes)
+    children, ranks = children_of([box.parent for box in boxes]), [inf] * len(boxes)
     for index, box in reversed(list(enumerate(boxes))):
-        children[index] = sorted(children[index], key=lambda child: (ranks[child], child))
+        children[index].sort(key=ranks.__getitem__)
         if box.content.summary and box.content.summary.number is not None:
             ranks[index] = -box.content.summary.number
         elif children[index]:
             ranks[index] = ranks[children[index][0]]
-        if box.parent is not None:
-            children[box.parent].append(index)
     return children
 
 

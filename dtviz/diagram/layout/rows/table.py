@@ -12,10 +12,10 @@ from typing import NamedTuple
 from dtviz.diagram.content.model import Box, Diagram, depths_of, ribbon_shares
 from dtviz.diagram.layout.rows.columns import ColumnsPlace, SummaryColumns, worded_for_rows
 from dtviz.diagram.layout.rows.spacing import Footprint, ranked_children, spaced, top_down
-from dtviz.diagram.layout.rows.texts import NOTHING, Density, QuestionCards, shows_figure, text_room, wrapped
+from dtviz.diagram.layout.rows.texts import Density, QuestionCards, shows_figure, text_room, wrapped
 from dtviz.graphics.colors import contrast, mix
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, Group, Path, Point
+from dtviz.graphics.scene import NOTHING, Block, Group, Path, Point
 from dtviz.graphics.theme import Theme
 
 _THINNEST, _BARE = 1.2, 4.5

@@ -13,10 +13,9 @@ from dtviz.diagram.layout.plots import plot_block
 from dtviz.graphics.blocks import one_line, text_block
 from dtviz.graphics.colors import ink_on
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import Block, Item, Rect, beside, stacked
+from dtviz.graphics.scene import NOTHING, Block, Item, Rect, beside, stacked
 from dtviz.graphics.wrap import longest_word
 
-NOTHING = Block(0, 0, ())
 _LONGEST_WHOLE_WORD = 130.0
 _NAME_ROOM = 120.0
 

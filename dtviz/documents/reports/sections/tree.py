@@ -30,7 +30,7 @@ def tree_section(findings: Findings, diagram: Diagram, scene: Scene, wording: Re
         say("tree.rows") if any(box.content.samples for box in diagram.boxes) and diagram.layout == "cards" else "",
         say("tree.empty") if not diagram.caption and any(box.content.paint.dashed for box in diagram.boxes) else "",
         say("tree.fractions") if any((size or 0) % 1 for size in sizes) else "",
-        say("tree.folded") if any(box.content.kind == "folded" for box in diagram.boxes) else "",
+        say("tree.folded") if diagram.is_folded else "",
     )
     yield Illustration(scene, caption, mermaid=chart(diagram), is_tree=True)
 
@@ -78,9 +78,7 @@ def _why_this_kind(findings: Findings, wording: ReportWording) -> str:
 
 
 def ranked_features(findings: Findings) -> dict[str, float]:
-    if findings.failure:
-        return {}
-    return importances(findings.tree, findings.table)
+    return {} if findings.failure else importances(findings.tree, findings.table)
 
 
 def importance_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[Block]:
