@@ -249,7 +249,7 @@ def test_a_sheet_takes_a_course_and_a_total_and_may_lack_the_formulas(total):
 def test_growing_only_the_top_of_a_large_tree_changes_no_word(options, monkeypatch):
     def key():
         sheet = dtviz.worksheet(reference("data/telco.csv"), answers=True, **options)
-        return sheet.render("markdown"), len(sheet.exercises[0].solution.explanation.unpruned)
+        return sheet.render("markdown"), len(sheet.exercises[0].unpruned)
 
     text, nodes = key()
     monkeypatch.setattr("dtviz.documents.exercises.sheets.exercise._QUICK_ROWS", 10**9)

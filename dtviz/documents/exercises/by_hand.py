@@ -19,6 +19,7 @@ from dtviz.learn.sampling import Sample
 from dtviz.learn.training import Learner, Training, reject_idle_seed, train
 from dtviz.learn.working.explain import taught_algorithm
 from dtviz.learn.working.scoring import Candidate, NodeWorking, branches_taken, groupings
+from dtviz.learn.working.sizes import to_depth
 from dtviz.options import option_text
 from dtviz.table.model import UNSEEN, Categorical, Numeric, Table
 from dtviz.table.notes import counted, log
@@ -116,10 +117,9 @@ class Subset(NodeWorking):
     @cached_property
     def marks(self) -> int:
         """What the right tree for these rows is worth, before any pruning."""
-        encoded, stopping = self.encoded, self.growth.stopping
         if not len(self.rows):
             return LEAF_MARKS
-        growth = replace(self.growth, stopping=replace(stopping, max_depth=stopping.max_depth - len(self.path)))
+        encoded, growth = self.encoded, to_depth(self.growth, self.growth.stopping.max_depth - len(self.path))
         shares = self.weights / (1 if encoded.weights is None else encoded.weights[self.rows])
         (root,) = grow_on_samples(encoded, growth, [Sample(self.rows, shares)])
         return LEAF_MARKS + sum(SPLIT_MARKS + LEAF_MARKS * (len(each.children) - 1) for _, each in splits_of(root))

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import log2, sqrt
 from statistics import NormalDist
 
 from dtviz.diagram.content.formatting import fixed, percent_text
 from dtviz.documents.math.arithmetic import EXTRA_DIGITS, true_as_printed
-from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation, limit_spread, upper_limit
+from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation, limit_of, limit_spread, upper_limit
 from dtviz.documents.math.terms import (
     LOG2,
     Formula,
@@ -73,34 +74,35 @@ class Formulas:
         if len(present) < 2:
             return formula(maths(head, "=", atom("result", "0")))
         terms = _gini_terms if self.criterion == "gini" else _entropy_terms
-        return self.line(lambda d: formula(maths(head, "="), *terms(present, d), result_term(impurity, d)))
+        return self.worked(head, partial(terms, present), impurity)
 
     def score_worked(self, candidate: Candidate, name: str) -> list[Formula]:
         """From the branches' impurities to the candidate's score. `name` stands for the candidate."""
         if self.criterion.startswith("gain"):
             return self._gain(candidate, name)
-        lines = self._gini_index if self.criterion == "gini" else self._split_error
-        return true_as_printed(lambda decimals: lines(candidate, name, decimals), self.digits, self.extra_digits)
+        if self.criterion == "gini":
+            head = self.notation.of_feature(self.notation.gini_index, name)
+            return [self.worked(head, partial(_gini_index_terms, candidate), candidate.gini_index)]
+        head, errors = (
+            self.notation.of_feature(SQUARED_ERROR, name),
+            [each.squared_error for each in candidate.branches],
+        )
+        return [self.worked(head, partial(sum_terms, errors), candidate.squared_error)]
 
     def information_worked(self, candidate: Candidate, name: str) -> Formula:
         """The gain ratio's denominator. Rows with a missing value count as one more branch."""
         sizes = [branch.samples for branch in candidate.branches if branch.samples]
         sizes += [candidate.node.samples - sum(sizes)] if candidate.has_missing else []
-        head = maths(self.notation.information(name), "=")
-        return self.line(
-            lambda d: formula(head, *_entropy_terms(sizes, d), result_term(candidate.split_information, d))
-        )
+        return self.worked(self.notation.information(name), partial(_entropy_terms, sizes), candidate.split_information)
 
     def ratio_worked(self, candidate: Candidate, name: str) -> Formula:
-        def line(decimals: int) -> Formula:
+        def quotient(decimals: int) -> list[Maths]:
             gain = figure_term(candidate.gain, decimals)
             if candidate.mdl_correction:
                 gain = maths(gain, "−", figure_term(candidate.mdl_correction, decimals))
-            quotient = fraction(gain, figure_term(candidate.split_information, decimals))
-            head = maths(self.notation.of_feature(self.notation.gain_ratio, name), "=")
-            return formula(head, maths(quotient, result_term(candidate.gain_ratio, decimals)))
+            return [fraction(gain, figure_term(candidate.split_information, decimals))]
 
-        return self.line(line)
+        return self.worked(self.notation.of_feature(self.notation.gain_ratio, name), quotient, candidate.gain_ratio)
 
     def penalty_worked(self, candidate: Candidate) -> Formula:
         """What C4.5 takes off a number's gain: log₂ of the cuts that it tried, over the rows."""
@@ -113,39 +115,32 @@ class Formulas:
     def midpoint_worked(self, lower: str, upper: str, cut: str) -> Formula:
         """Of numbers as the table shows them."""
         half = fraction(maths(number(lower), "+", signed_term(upper)), number("2"))
-        return self.line(lambda _: formula(maths(atom("variable", "t"), "=", half), maths("=", atom("result", cut))))
+        return self.line(lambda _: formula(maths(variable("t"), "=", half), maths("=", atom("result", cut))))
 
     def share_worked(self, letter: str, part: float, whole: float) -> Formula:
-        head = atom("variable", letter)
-        return self.line(
-            lambda d: formula(maths(head, "=", ratio_term(part, whole, d), "=", figure_term(part / whole, d)))
-        )
+        return self.worked(variable(letter), lambda d: [ratio_term(part, whole, d)], part / whole)
 
     def alpha_worked(self, error: float, leaves: int, added_error: float, saved_leaves: int) -> Formula:
         """The cost of a leaf at which a split is worth cutting, from the tree's `error` and `leaves` before the cut."""
         saved = maths(number(str(leaves)), "−", number(str(leaves - saved_leaves)))
 
-        def line(decimals: int) -> Formula:
-            added = maths(figure_term(error + added_error, decimals), "−", figure_term(error, decimals))
-            result = result_term(added_error / saved_leaves, decimals)
-            return formula(maths(atom("variable", "α"), "=", fraction(added, saved), result))
+        def quotient(d: int) -> list[Maths]:
+            return [fraction(maths(figure_term(error + added_error, d), "−", figure_term(error, d)), saved)]
 
-        return self.line(line)
+        return self.worked(variable("α"), quotient, added_error / saved_leaves)
 
     def limit_worked(self, errors: float, rows: float, limit: float, confidence: float) -> list[Formula]:
         """C4.5's upper limit of a leaf's error rate. `errors` is 0, or else at least 1."""
         size, digits, z = _weight(rows, self.digits), self.digits, -NormalDist().inv_cdf(confidence)
-        head = maths(variable("U"), bracketed(_weight(errors, digits) if errors else number("0"), ",", size), "=")
+        head = limit_of(_weight(errors, digits) if errors else number("0"), size)
         if not errors:
             root = power(number(f"{confidence:g}"), number(f"1/{rows:.0f}"))
-            return [self.line(lambda d: formula(maths(head, number("1"), "−", root), result_term(limit, d)))]
+            return [self.worked(head, lambda _: [maths(number("1"), "−", root)], limit)]
         raised, spread = errors + 0.5, sqrt((errors + 0.5) * (rows - errors - 0.5) / rows + z * z / 4)
         terms = _weight(raised, digits), size, figure_term(z, digits)
         return [
-            self.line(lambda d: formula(maths(variable("s"), "=", limit_spread(*terms), "=", figure_term(spread, d)))),
-            self.line(
-                lambda d: formula(maths(head, upper_limit(*terms, figure_term(spread, d))), result_term(limit, d))
-            ),
+            self.worked(variable("s"), lambda _: [limit_spread(*terms)], spread),
+            self.worked(head, lambda d: [upper_limit(*terms, figure_term(spread, d))], limit),
         ]
 
     def estimate_worked(self, name: str, leaves: Sequence[tuple[float, float]]) -> Formula:
@@ -157,6 +152,10 @@ class Formulas:
             return formula(maths(atom("words", name), "="), *added_terms(terms), total)
 
         return self.line(line)
+
+    def worked(self, head: Maths, terms: Callable[[int], list[Maths]], result: float) -> Formula:
+        """head = terms = result. The terms are written with the decimals that they are given."""
+        return self.line(lambda d: formula(maths(head, "="), *terms(d), result_term(float(result), d)))
 
     def line(self, line: Callable[[int], Formula]) -> Formula:
         """A line that can be written with any number of decimals, made true as printed."""
@@ -184,22 +183,19 @@ class Formulas:
         result = maths("=", remainders[subtraction.pieces[1]])
         return [self.line(lambda d: formula(head, *_weighted_terms(branches, d), result)), subtraction]
 
-    def _gini_index(self, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
-        head = maths(self.notation.of_feature(self.notation.gini_index, name), "=")
-        result = result_term(candidate.gini_index, decimals)
-        if not candidate.has_missing:
-            terms = _weighted_terms([(each.samples, each.gini) for each in candidate.branches], decimals)
-            return [formula(head, *terms, result)]
-        known = candidate.known.samples
-        after = sum(each.samples * each.gini for each in candidate.branches) / known
-        drop = bracketed(figure_term(candidate.known.gini, decimals), "−", figure_term(after, decimals))
-        share = ratio_term(known, candidate.node.samples, decimals)
-        return [formula(head, maths(figure_term(candidate.node.gini, decimals), "−", share, "×", drop), result)]
 
-    def _split_error(self, candidate: Candidate, name: str, decimals: int) -> list[Formula]:
-        left, right = (figure_term(branch.squared_error, decimals) for branch in candidate.branches)
-        head = maths(self.notation.of_feature(SQUARED_ERROR, name), "=")
-        return [formula(head, maths(left, "+", right), result_term(candidate.squared_error, decimals))]
+def _gini_index_terms(candidate: Candidate, decimals: int) -> list[Maths]:
+    if not candidate.has_missing:
+        return _weighted_terms([(each.samples, each.gini) for each in candidate.branches], decimals)
+    known = candidate.known.samples
+    after = sum(each.samples * each.gini for each in candidate.branches) / known
+    drop = bracketed(figure_term(candidate.known.gini, decimals), "−", figure_term(after, decimals))
+    share = ratio_term(known, candidate.node.samples, decimals)
+    return [maths(figure_term(candidate.node.gini, decimals), "−", share, "×", drop)]
+
+
+def sum_terms(values: Sequence[float], decimals: int) -> list[Maths]:
+    return added_terms([figure_term(each, decimals) for each in values])
 
 
 def figure_text(value: float, decimals: int) -> str:

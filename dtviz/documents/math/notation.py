@@ -16,13 +16,14 @@ from dtviz.documents.math.terms import (
     power,
     squared,
     summed,
+    variable,
     with_tilde,
 )
 
-_CLASS, _VALUE, _ROW = (atom("variable", letter) for letter in "kvi")
-_SHARE = indexed(atom("variable", "p"), _CLASS)
-_H = atom("variable", "H")
-GINI, SQUARED_ERROR, KNOWN_SHARE = atom("name", "Gini"), atom("name", "SSE"), atom("variable", "ρ")
+_CLASS, _VALUE, _ROW = map(variable, "kvi")
+_SHARE = indexed(variable("p"), _CLASS)
+_H = variable("H")
+GINI, SQUARED_ERROR, KNOWN_SHARE = atom("name", "Gini"), atom("name", "SSE"), variable("ρ")
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,8 @@ class Notation:
         return definition(maths(self.of_feature(self.gini_index), "=", self._weighted_mean(GINI)))
 
     def squared_error_defined(self, weighted: bool = False) -> Formula:
-        residual = squared(bracketed(indexed(atom("variable", "y"), _ROW), "−", atom("variable", "c")))
-        weight = indexed(atom("variable", "w"), _ROW) if weighted else ()
+        residual = squared(bracketed(indexed(variable("y"), _ROW), "−", variable("c")))
+        weight = indexed(variable("w"), _ROW) if weighted else ()
         return definition(maths(self.of_rows(SQUARED_ERROR), "=", summed(_ROW), weight, residual))
 
     def split_error_defined(self) -> Formula:
@@ -94,14 +95,14 @@ class Notation:
 
     @property
     def _rows(self) -> Maths:
-        return atom("variable", self.rows)
+        return variable(self.rows)
 
     @property
     def _share(self) -> Maths:
         return fraction(bracketed(indexed(self._rows, _VALUE), kind="||"), bracketed(self._rows, kind="||"))
 
     def _feature(self, name: str) -> Maths:
-        return atom("words", name) if name else atom("variable", self.feature)
+        return atom("words", name) if name else variable(self.feature)
 
     def _weighted_mean(self, measure: Maths) -> Maths:
         return maths(summed(_VALUE), self._share, measure, bracketed(indexed(self._rows, _VALUE)))
@@ -120,17 +121,25 @@ def upper_limit(errors: Maths, rows: Maths, z: Maths, spread: Maths) -> Maths:
     )
 
 
-_TREE, _ALPHA, _COST = atom("variable", "T"), atom("variable", "α"), atom("variable", "C")
-COST_COMPLEXITY = definition(
-    maths(
-        indexed(_COST, _ALPHA), bracketed(_TREE), "=", _COST, bracketed(_TREE), "+", _ALPHA, bracketed(_TREE, kind="||")
-    )
+def limit_of(errors: Maths, rows: Maths) -> Maths:
+    return maths(variable("U"), bracketed(errors, ",", rows))
+
+
+_TREE, _ALPHA, _COST, _E, _N, _S, _Z = map(variable, "TαCeNsz")
+_COST_OF_TREE = maths(_COST, bracketed(_TREE), "+", _ALPHA, bracketed(_TREE, kind="||"))
+COST_COMPLEXITY = definition(maths(indexed(_COST, _ALPHA), bracketed(_TREE), "=", _COST_OF_TREE))
+_ROOT_OF_CF = power(atom("name", "CF"), maths(number("1/"), _N))
+# C4.5's upper limit of an error rate: for a pure leaf, and in two steps for any other.
+UPPER_LIMITS = (
+    definition(maths(limit_of(number("0"), _N), "=", number("1"), "−", _ROOT_OF_CF)),
+    definition(maths(_S, "=", limit_spread(_E, _N, _Z))),
+    definition(maths(limit_of(variable("E"), _N), "=", upper_limit(_E, _N, _Z, _S))),
 )
 _NAMED = atom("name", "Gain"), atom("name", "GainRatio"), atom("name", "GiniIndex")
-_G = atom("variable", "g")
+_G = variable("g")
 # Those of Mitchell, of Zhou Zhihua and of Li Hang.
 NOTATIONS = {
     "H": Notation("S", "A", _H, *_NAMED, atom("name", "SplitInfo")),
     "Ent": Notation("D", "a", atom("name", "Ent"), *_NAMED, atom("name", "IV")),
-    "g": Notation("D", "A", _H, _G, indexed(_G, atom("variable", "R")), GINI, None),
+    "g": Notation("D", "A", _H, _G, indexed(_G, variable("R")), GINI, None),
 }

@@ -51,7 +51,7 @@ class Deck(Output):
     def __init__(self, asked: Request[SlideOptions], materials: Materials) -> None:
         self.inputs, self.lesson = asked.inputs, lesson_of(materials, asked.own, OWN_FRAME.room)
         self._options, self._materials = asked.own, materials
-        wording = materials.solution.wording
+        wording = materials.wording
         self._look = Look(wording.fonts, materials.marks.theme, wording.words.lang)
 
     @property

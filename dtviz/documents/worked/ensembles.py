@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import exp
 from typing import Any
 
@@ -10,7 +11,15 @@ import numpy as np
 from dtviz.diagram.content.formatting import decimals_for
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
-from dtviz.documents.math.formulas import Formulas, added_terms, figure_term, figure_text, result_term, signed_term
+from dtviz.documents.math.formulas import (
+    Formulas,
+    added_terms,
+    figure_term,
+    figure_text,
+    result_term,
+    signed_term,
+    sum_terms,
+)
 from dtviz.documents.math.terms import (
     EXP,
     LN,
@@ -34,7 +43,7 @@ from dtviz.errors import OptionError, TableError, quoted
 from dtviz.learn.criteria import Array
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.training import train
-from dtviz.learn.working.ensembles import LEARNING_RATE, Ensemble, Member
+from dtviz.learn.working.ensembles import LEARNING_RATE, Ensemble, Member, seeded
 from dtviz.options import given_options, option_text
 from dtviz.table.model import Numeric, Table
 from dtviz.table.notes import log
@@ -43,7 +52,7 @@ from dtviz.tree.route import route
 from dtviz.tree.walk import Node, is_leaf
 
 _USED_OPTIONS = ("max_depth", "min_leaf", "prefer", "seed")
-_ONE, _HALF = number("1"), fraction(number("1"), number("2"))
+_ONE, _RATE, _HALF = number("1"), number(f"{LEARNING_RATE:g}"), fraction(number("1"), number("2"))
 _ERROR, _ALPHA, _WEIGHT, _MODEL, _TREE, _RESIDUAL, _ROW, _ROUND = map(variable, "eαwFhrim")
 
 
@@ -79,7 +88,7 @@ def ensemble_table(kind: str, table: Table, most_rows: int, seed: int) -> Table:
     if table.samples <= most_rows:
         return table.repeated()
     log.info(f"The lesson uses {most_rows} of the {table.samples:,} rows. {option_text('seed')} picks them.")
-    drawn = np.random.RandomState(np.random.PCG64(seed)).choice(table.samples, most_rows, replace=False)
+    drawn = seeded(seed).choice(table.samples, most_rows, replace=False)
     ends = np.arange(1, len(table) + 1) if table.counts is None else np.cumsum(table.counts)
     return replace(table.take(ends.searchsorted(np.sort(drawn), side="right")), counts=None)
 
@@ -143,11 +152,9 @@ class WorkedEnsemble:
         table = self.ensemble.table
         if np.isnan(answer):
             return "–"
-        return (
-            self.formulas.figure(answer)
-            if table.is_regression
-            else self.solution.wording.answer(table.classes.values[int(answer)])
-        )
+        if table.is_regression:
+            return self.formulas.figure(answer)
+        return self.solution.wording.answer(table.classes.values[int(answer)])
 
     def wrong(self, member: Member) -> Array:
         return member.predictions != self.ensemble.truth
@@ -155,11 +162,7 @@ class WorkedEnsemble:
     def leaves(self, member: Member) -> dict[Node, Array]:
         """The rows of the table in each leaf that has any."""
         reached = route(member.tree, self.ensemble.table.columns, len(self.ensemble.table))
-        return {
-            node: rows
-            for node, rows, _ in sorted(reached, key=lambda each: hash(each[0]))
-            if is_leaf(member.tree, node) and len(rows)
-        }
+        return dict(sorted((node, rows) for node, rows, _ in reached if is_leaf(member.tree, node) and len(rows)))
 
     def votes(self, rows: Sequence[int], out_of_bag: bool = False) -> tuple[Cells, list[Cells]]:
         """A header, and a line for each row: what each tree says, what they say together, and the truth."""
@@ -181,17 +184,7 @@ class WorkedEnsemble:
             earlier = indexed(_MODEL, maths(_ROUND, "−", _ONE))
             return [
                 definition(maths(_RESIDUAL, "=", variable("y"), "−", earlier)),
-                definition(
-                    maths(
-                        indexed(_MODEL, _ROUND),
-                        "=",
-                        earlier,
-                        "+",
-                        number(f"{LEARNING_RATE:g}"),
-                        "×",
-                        indexed(_TREE, _ROUND),
-                    )
-                ),
+                definition(maths(indexed(_MODEL, _ROUND), "=", earlier, "+", _RATE, "×", indexed(_TREE, _ROUND))),
             ]
         weight, total = indexed(_WEIGHT, _ROW), variable("Z")
         return [
@@ -217,7 +210,7 @@ class WorkedEnsemble:
         else:
             formulas, name = self.solution.formulas, atom("words", self.say("error_rate"))
             top = number(str(np.count_nonzero(misses)))
-        return formulas.line(lambda d: formula(maths(name, "=", fraction(top, size)), result_term(error, d)))
+        return formulas.worked(name, lambda _: [fraction(top, size)], error)
 
     @property
     def squares(self) -> Formulas:
@@ -236,8 +229,8 @@ class WorkedEnsemble:
             )
 
         return [
-            self._worked(_ERROR, terms if counts.sum() > 1 else None, member.error),
-            self._worked(_ALPHA, lambda d: [self._alpha(figure_term(member.error, d))], member.say),
+            self._sum_worked(_ERROR, terms, counts.sum(), member.error),
+            self.formulas.worked(_ALPHA, lambda d: [self._alpha(figure_term(member.error, d))], member.say),
         ]
 
     def weights_worked(self, member: Member) -> list[Formula]:
@@ -249,13 +242,13 @@ class WorkedEnsemble:
             return maths(figure_term(weight, d), "×", EXP, bracketed(figure_term(sign * alpha, d)))
 
         def new_weight(row: int, sign: int) -> Formula:
-            return self._worked(
+            return self.formulas.worked(
                 indexed(_WEIGHT, atom("words", self.row(row))),
                 lambda d: [fraction(scaled(member.before[row], sign, d), figure_term(total, d))],
                 member.after[row],
             )
 
-        normaliser = self._worked(
+        normaliser = self.formulas.worked(
             variable("Z"), lambda d: [scaled(error, 1, d), maths("+", scaled(1 - error, -1, d))], total
         )
         return [normaliser, new_weight(int(wrong.argmax()), 1), new_weight(int(wrong.argmin()), -1)]
@@ -270,12 +263,12 @@ class WorkedEnsemble:
         for code in sorted({int(each.predictions[row]) for each in self.ensemble.members}):
             says = [each.say for each in self.ensemble.members if each.predictions[row] == code]
             head = self.say("vote_for", label=self.answer(code), row=self.row(row))
-            lines.append(self._sum_worked(atom("words", head), says))
+            lines.append(self._sum_worked(atom("words", head), partial(sum_terms, says), len(says), sum(says)))
         return lines
 
     def mean_worked(self, head: Maths, numbers: Array) -> Formula:
         total, size = float(numbers.sum()), number(str(len(numbers)))
-        return self._worked(head, lambda d: [fraction(figure_term(total, d), size)], float(numbers.mean()))
+        return self.formulas.worked(head, lambda d: [fraction(figure_term(total, d), size)], float(numbers.mean()))
 
     def start_worked(self) -> Formula:
         return self.mean_worked(indexed(_MODEL, number("0")), self.ensemble.truth)
@@ -283,11 +276,11 @@ class WorkedEnsemble:
     def leaves_worked(self, member: Member) -> list[Formula]:
         """Each leaf's value, the mean of its residuals."""
         wording = self.solution.wording
-        heads = {leaf: wording.short(wording.where(member.tree, leaf)) for leaf in self.leaves(member)}
-        return [
-            self.mean_worked(maths(_TREE, bracketed(atom("words", heads[leaf]))), member.before[rows])
-            for leaf, rows in self.leaves(member).items()
-        ]
+        lines = []
+        for leaf, rows in self.leaves(member).items():
+            where = atom("words", wording.short(wording.where(member.tree, leaf)))
+            lines.append(self.mean_worked(maths(_TREE, bracketed(where)), member.before[rows]))
+        return lines
 
     def step_worked(self, round: int, row: int) -> list[Formula]:
         """A row's prediction after a round of gradient boosting, counted from 1, and its new residual."""
@@ -300,15 +293,11 @@ class WorkedEnsemble:
             return signed_term(figure_text(value, d))
 
         def step(d: int) -> list[Maths]:
-            return [
-                maths(
-                    figure_term(before, d), "+", number(f"{LEARNING_RATE:g}"), "×", signed(member.predictions[row], d)
-                )
-            ]
+            return [maths(figure_term(before, d), "+", _RATE, "×", signed(member.predictions[row], d))]
 
         return [
-            self._worked(maths(indexed(_MODEL, number(str(round))), of_row), step, after),
-            self._worked(
+            self.formulas.worked(maths(indexed(_MODEL, number(str(round))), of_row), step, after),
+            self.formulas.worked(
                 maths(_RESIDUAL, of_row),
                 lambda d: [maths(figure_term(truth, d), "−", signed(after, d))],
                 member.after[row],
@@ -322,11 +311,8 @@ class WorkedEnsemble:
             _HALF, LN, fraction(maths(number(str(others)), "×", bracketed(rest)) if others > 1 else rest, error)
         )
 
-    def _sum_worked(self, head: Maths, values: Sequence[float]) -> Formula:
-        terms = (lambda d: added_terms([figure_term(each, d) for each in values])) if values[1:] else None
-        return self._worked(head, terms, sum(values))
-
-    def _worked(self, head: Maths, terms: Callable[[int], list[Maths]] | None, result: float) -> Formula:
-        if terms is None:
-            return formula(head, result_term(float(result), self.formulas.digits))
-        return self.formulas.line(lambda d: formula(maths(head, "="), *terms(d), result_term(float(result), d)))
+    def _sum_worked(self, head: Maths, terms: Callable[[int], list[Maths]], count: int, total: float) -> Formula:
+        """A sum of one figure is only stated."""
+        if count > 1:
+            return self.formulas.worked(head, terms, total)
+        return formula(head, result_term(float(total), self.formulas.digits))

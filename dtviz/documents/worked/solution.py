@@ -15,19 +15,50 @@ from dtviz.learn.grower.nodes import OTHER, is_pooled
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.working.explain import Explanation
 from dtviz.learn.working.sizes import splits_by_gain
-from dtviz.table.model import Categorical, Table
+from dtviz.table.model import Categorical, Numeric, Table
+from dtviz.tree.algorithms import Traits
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Solution:
+    """What a lecture, a sheet and the working of one split each build on."""
+
     explanation: Explanation
     wording: LessonWording
     formulas: Formulas
 
     @property
+    def table(self) -> Table:
+        return self.explanation.training
+
+    @property
+    def unpruned(self) -> nx.DiGraph:
+        return self.explanation.unpruned
+
+    @property
+    def traits(self) -> Traits:
+        return self.explanation.algorithm.traits
+
+    @property
+    def criterion(self) -> str:
+        return self.formulas.criterion
+
+    @property
+    def pruning(self) -> str | None:
+        return self.explanation.algorithm.pruning
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(isinstance(each, Numeric) for each in self.table.features)
+
+    @property
+    def has_missing(self) -> bool:
+        return any(each.missing.any() for each in self.table.features)
+
+    @property
     def score_name(self) -> str:
         """What the algorithm compares, such as "gain"."""
-        return self.wording.words(f"working.score.{self.formulas.criterion}")
+        return self.wording.words(f"working.score.{self.criterion}")
 
 
 def shown_table(table: Table, options: LearnOptions) -> Table:

@@ -1,15 +1,11 @@
 """One split, worked: its candidates ranked and compared, the verdict, and what becomes of each branch."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-import networkx as nx
-
-from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.worked.solution import Solution
-from dtviz.documents.worked.wording import LessonWording
 from dtviz.learn.working.scoring import LOWEST_WINS, Candidate, CandidateBranch, NodeWorking
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branches_of, feature_of, reason_of, split_of
@@ -26,10 +22,9 @@ class ScoreTable(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class WorkedSplit:
+class WorkedSplit(Solution):
     """`candidates` are in the table's order. `ties` are the features that scored the same as the winner."""
 
-    solution: Solution
     node: int
     working: NodeWorking
     candidates: tuple[Candidate, ...]
@@ -38,7 +33,7 @@ class WorkedSplit:
 
     @property
     def where(self) -> str:
-        return self._wording.where(self._tree, self.node)
+        return self.wording.where(self.unpruned, self.node)
 
     def best(self, count: int) -> list[Candidate]:
         """In the table's order."""
@@ -48,27 +43,27 @@ class WorkedSplit:
     def question(self, candidate: Candidate) -> str:
         """A feature's name, or the first branch's condition where the split is a yes-or-no question."""
         if not candidate.tests or candidate.tests[0].op == "=":
-            return self._wording.name(candidate.feature)
-        return self._wording.brief_question(candidate.feature, candidate.tests)
+            return self.wording.name(candidate.feature)
+        return self.wording.brief_question(candidate.feature, candidate.tests)
 
     def label(self, candidate: Candidate, branch: CandidateBranch) -> str:
         """What stands on a branch."""
-        return self._wording.branch(candidate.feature, branch.test, conditions_to(self._tree, self.node))
+        return self.wording.branch(candidate.feature, branch.test, conditions_to(self.unpruned, self.node))
 
     def comparison(self, most: int, penalised: bool = False) -> ScoreTable:
         """Under gain ratio, each figure that goes into it has a column.
 
         `penalised` adds, as far as there is room, the numeric features that have no gain left after C4.5's penalty.
         """
-        words, best = self._wording.words, self.best(most)
+        words, best = self.wording.words, self.best(most)
         added = [each for each in self.working.candidates if penalised and each.exclusion == "penalty"]
         shown = [each for each in self.working.candidates if each in best or each in added[: most - len(best)]]
         has_net = any(each.mdl_correction for each in shown)
-        parts = ["score.gain", *["net_gain"] * has_net, "split_information"] * (self._criterion == "gain-ratio")
-        header = (words("working.feature"), *(words(f"working.{part}") for part in parts), self.solution.score_name)
+        parts = ["score.gain", *["net_gain"] * has_net, "split_information"] * (self.criterion == "gain-ratio")
+        header = (words("working.feature"), *(words(f"working.{part}") for part in parts), self.score_name)
 
         def cells(candidate: Candidate) -> tuple[str, ...]:
-            figure = self.solution.formulas.figure
+            figure = self.formulas.figure
             gains = [figure(candidate.gain), *[figure(candidate.gain - candidate.mdl_correction)] * has_net]
             if not candidate.valid:
                 return self.question(candidate), *gains, "–", "–"
@@ -79,39 +74,39 @@ class WorkedSplit:
 
     def finding(self) -> str:
         """Who wins, with no full stop."""
-        key = "lowest" if self._criterion in LOWEST_WINS else "highest"
+        key = "lowest" if self.criterion in LOWEST_WINS else "highest"
         if self.ties or len(self.candidates) == 1:
             key = "tie" if self.ties else "only"
         excluded = [each for each in self.candidates if each.reaches_average is False]
         if any(each.score > self.winner.score for each in excluded):
             key = "qualified"
-        feature = self._wording.quoted_name(self.winner.feature)
-        return self._wording.words(f"working.compare.{key}", feature=feature, score=self.solution.score_name)
+        feature = self.wording.quoted_name(self.winner.feature)
+        return self.wording.words(f"working.compare.{key}", feature=feature, score=self.score_name)
 
     def tie(self) -> tuple[str, ...]:
         """Two sentences, if there is a tie: who tied, and the rule that broke it."""
         if not self.ties:
             return ()
-        words, feature = self._wording.words, self.winner.feature
+        words, feature = self.wording.words, self.winner.feature
         order = [each.feature for each in self.candidates]
         rule = "leftmost" if order.index(feature) < min(map(order.index, self.ties)) else "preferred"
-        value = self.solution.formulas.figure(self.winner.score)
+        value = self.formulas.figure(self.winner.score)
         return (
             words("working.compare.tied", features=self._listed([feature, *self.ties]), value=value),
-            words(f"working.compare.{rule}", feature=self._wording.quoted_name(feature)),
+            words(f"working.compare.{rule}", feature=self.wording.quoted_name(feature)),
         )
 
     def footnote(self, most: int) -> str:
         """Explains the stars of the comparison, and accounts for the candidates that it has no room for."""
-        words, rest = self._wording.words, len(self.candidates) - most
+        words, rest = self.wording.words, len(self.candidates) - most
         sentences = [words("working.compare.rest", count=rest)] if rest > 0 else []
         if self.working.average_gain is not None and not all(each.reaches_average for each in self.best(most)):
             key = "below_net_average" if any(each.mdl_correction for each in self.best(most)) else "below_average"
-            average = self.solution.formulas.figure(self.working.average_gain)
+            average = self.formulas.figure(self.working.average_gain)
             mean = sum(each.gain - each.mdl_correction for each in self.candidates) / len(self.candidates)
             note = [words("working.compare.many_values")] * (abs(mean - self.working.average_gain) > 1e-9)
             sentences[:0] = [words(f"working.compare.{key}", value=average), *note]
-        return self._wording.sentences(*sentences)
+        return self.wording.sentences(*sentences)
 
     def left_out(self) -> list[str]:
         """A sentence for each reason why some features are no candidates here."""
@@ -120,80 +115,62 @@ class WorkedSplit:
             if candidate.exclusion:
                 by_reason.setdefault(candidate.exclusion, []).append(candidate.feature)
         return [
-            self._wording.words(f"working.left_out.{reason}", features=self._listed(features), count=len(features))
+            self.wording.words(f"working.left_out.{reason}", features=self._listed(features), count=len(features))
             for reason, features in by_reason.items()
         ]
 
     def calculation(self, candidate: Candidate) -> list[Formula]:
         """From the branches' impurities to the candidate's score."""
-        formulas, name = self.solution.formulas, self._wording.short(self._wording.name(candidate.feature), 14)
+        formulas, name = self.formulas, self.wording.short(self.wording.name(candidate.feature), 14)
         # A feature has several groupings, so the formula says which, as Li Hang's Gini(D, A = a) does.
-        if len(candidate.groupings) > 1 and self._wording.is_short(self.question(candidate), 11):
+        if len(candidate.groupings) > 1 and self.wording.is_short(self.question(candidate), 11):
             name = self.question(candidate)
         lines = formulas.score_worked(candidate, name)
-        if self._criterion == "gain-ratio":
+        if self.criterion == "gain-ratio":
             lines += [
                 formulas.information_worked(candidate, name),
                 formulas.ratio_worked(candidate, name),
             ]
         return lines
 
-    def counts(self, candidate: Candidate, most: int = 12) -> str:
-        """Each branch with its class weights, in the order of the table's classes: `sunny (3 / 2), …`."""
-        branches, rest = fullest_branches(candidate, most)
-        texts = [f"{self.label(candidate, each)} ({' / '.join(map(weight_text, each.counts))})" for each in branches]
-        return self._wording.join(texts + [self._wording.words("figure.more", count=rest)] * bool(rest))
-
     def child(self, branch: CandidateBranch) -> int:
         """The node that a branch of the winner leads to."""
-        children = {(test.op, test.categories): child for child, test in branches_of(self._tree, self.node).items()}
+        children = {(test.op, test.categories): child for child, test in branches_of(self.unpruned, self.node).items()}
         return cast(int, children[branch.test.op, branch.test.categories])
 
     def reason(self, child: int) -> str:
         """Why a child is a leaf. It is "small-branches" if C4.5's minimum is all that rules out the best split."""
-        reason = str(reason_of(self._tree, child))
+        reason = str(reason_of(self.unpruned, child))
         return "small-branches" if reason in ("pruned", "no-split") and self._ruled_out(child) else reason
 
     def too_small(self) -> Iterator[str]:
         """A sentence for each branch that is a leaf because of that minimum."""
-        least = self.solution.explanation.algorithm.traits.min_branch
+        least = self.traits.min_branch
         for branch in self.winner.branches if least else ():
             if branch.samples and self.reason(child := self.child(branch)) == "small-branches":
                 names = {
                     "branch": self.label(self.winner, branch),
-                    "feature": self._wording.name(self._ruled_out(child)),
+                    "feature": self.wording.name(self._ruled_out(child)),
                 }
-                quoted = {key: self._wording.quoted(name) for key, name in names.items()}
-                yield self._wording.words("working.too_small", count=least, **quoted)
+                quoted = {key: self.wording.quoted(name) for key, name in names.items()}
+                yield self.wording.words("working.too_small", count=least, **quoted)
 
     def _ruled_out(self, node: int) -> str:
         """The feature with the most gain at a node, if its branches are too small."""
-        best = max(self.solution.explanation.node(node).candidates, key=lambda each: each.gain)
+        best = max(self.explanation.node(node).candidates, key=lambda each: each.gain)
         return best.feature if best.exclusion == "small-branches" and best.gain > 0 else ""
 
     def outcome(self, branch: CandidateBranch) -> str:
         """What becomes of a branch of the winner: it is split again, or is a leaf for a reason."""
-        child, wording = self.child(branch), self._wording
-        if not is_leaf(self._tree, child):
+        child, wording = self.child(branch), self.wording
+        if not is_leaf(self.unpruned, child):
             return wording.words("working.outcome.open")
-        prediction = value_of(self._tree, child).prediction
+        prediction = value_of(self.unpruned, child).prediction
         assert prediction is not None
         return wording.words(f"working.outcome.{self.reason(child)}", label=wording.answer(prediction))
 
-    @property
-    def _wording(self) -> LessonWording:
-        return self.solution.wording
-
-    @property
-    def _tree(self) -> nx.DiGraph:
-        return self.solution.explanation.unpruned
-
-    @property
-    def _criterion(self) -> str:
-        return self.solution.formulas.criterion
-
     def _listed(self, features: Sequence[str]) -> str:
-        return self._wording.some([self._wording.quoted_name(each) for each in features], 5)
+        return self.wording.some([self.wording.quoted_name(each) for each in features], 5)
 
     def _rank(self, candidate: Candidate) -> tuple[bool, bool, float]:
         return candidate is not self.winner, candidate.feature not in self.ties, -candidate.merit
@@ -201,15 +178,16 @@ class WorkedSplit:
 
 def work_split(solution: Solution, node: int) -> WorkedSplit:
     """`node` is a split of the unpruned tree."""
-    tree, working = solution.explanation.unpruned, solution.explanation.node(node)
+    tree, working = solution.unpruned, solution.explanation.node(node)
     candidates = tuple(each for each in working.candidates if each.valid)
     ties = tuple(split_of(tree, node).ties or ())
     winner = working.candidate(feature_of(tree, node))
+    formulas = solution.formulas
     if not solution.wording.on_paper:  # a sheet has told its students how to round
         rivals = (each.score for each in candidates if each is not winner and each.feature not in ties)
         nearest = min(rivals, key=lambda score: abs(score - winner.score), default=winner.score)
-        solution = replace(solution, formulas=solution.formulas.telling_apart([winner.score, nearest]))
-    return WorkedSplit(solution, node, working, candidates, winner, ties)
+        formulas = formulas.telling_apart([winner.score, nearest])
+    return WorkedSplit(solution.explanation, solution.wording, formulas, node, working, candidates, winner, ties)
 
 
 def fullest_branches(candidate: Candidate, most: int, empty: bool = False) -> tuple[list[CandidateBranch], int]:

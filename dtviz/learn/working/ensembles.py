@@ -109,11 +109,15 @@ def grow_ensemble(
 ) -> Ensemble:
     """Up to `size` trees. A bootstrap sample whose tree is not accepted is drawn again, a limited number of times."""
     if kind in BAGGED:
-        # numpy promises that RandomState draws alike in every release, so a key made later still fits its sheet.
-        members = _bagged(table, learner, np.random.RandomState(np.random.PCG64(seed)), kind == "forest", accept)
+        members = _bagged(table, learner, seeded(seed), kind == "forest", accept)
     else:
         members = (_adaboost if kind == "adaboost" else _gradient_boosting)(table, learner)
     return Ensemble(kind, table, tuple(islice(members, size)))
+
+
+def seeded(seed: int) -> np.random.RandomState:
+    """numpy promises that RandomState draws alike in every release, so a key made later still fits its sheet."""
+    return np.random.RandomState(np.random.PCG64(seed))
 
 
 def features_drawn(table: Table) -> int:

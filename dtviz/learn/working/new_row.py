@@ -1,6 +1,6 @@
 """A row to predict that the tree has not seen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -71,5 +71,13 @@ def _other_values(column: Column, own: Column) -> Iterator[Column]:
 
 def _equal(column: Column, own: Column) -> Array:
     """Which rows have the value of a column of one row."""
-    values = [each.codes if isinstance(each, Categorical) else each.numbers for each in (column, own)]
-    return (values[0] == values[1]) | (column.missing & own.missing)
+    return (values_of(column) == values_of(own)) | (column.missing & own.missing)
+
+
+def values_of(column: Column) -> Array:
+    """Its numbers, or the codes of its categories."""
+    return column.codes if isinstance(column, Categorical) else column.numbers
+
+
+def rows_of(columns: Iterable[Column]) -> list[tuple]:
+    return list(zip(*(values_of(each).tolist() for each in columns), strict=True))

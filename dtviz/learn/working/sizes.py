@@ -10,6 +10,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz import progress
+from dtviz.learn.grower.grow import Growth
 from dtviz.learn.pruning.cost_complexity import errors_by_size, scheme_for
 from dtviz.learn.pruning.decisions import NoPruner
 from dtviz.learn.sampling import stratified_folds
@@ -73,10 +74,14 @@ def with_splits(tree: nx.DiGraph, splits: Collection[int]) -> nx.DiGraph:
     return cut_back(tree, {node for node in ends - set(splits) if not is_leaf(tree, node)})
 
 
+def to_depth(growth: Growth, depth: float) -> Growth:
+    """The same growth, stopped at this depth if its own limit is no lower."""
+    return replace(growth, stopping=replace(growth.stopping, max_depth=min(depth, growth.stopping.max_depth)))
+
+
 def grow_unpruned(explanation: Explanation, table: Table, depth: float = inf) -> nx.DiGraph:
     """The tree that the same algorithm grows on other rows or columns, down to this depth at most."""
-    growth = explanation.algorithm.growth
-    growth = replace(growth, stopping=replace(growth.stopping, max_depth=min(depth, growth.stopping.max_depth)))
+    growth = to_depth(explanation.algorithm.growth, depth)
     algorithm = replace(explanation.algorithm, growth=growth, pruner=NoPruner(), pruning=None)
     prefer = tuple(name for name in explanation.options.prefer if name in table.columns)
     options = replace(explanation.options, prefer=prefer)

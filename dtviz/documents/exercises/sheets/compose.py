@@ -14,7 +14,7 @@ from dtviz.documents.exercises.sheets.ensembles import (
     allowed_error,
     ensemble_formulas,
     ensemble_rules,
-    given_trees,
+    given_tree,
     tasks_of,
 )
 from dtviz.documents.exercises.sheets.exercise import Exercise
@@ -97,7 +97,8 @@ def _opening(exercise: Exercise, options: WorksheetOptions) -> Iterator[Section]
     if (held_out := exercise.held_out) is not None and exercise.lists_held_out:
         yield section("held_out", data_tables(exercise, held_out, range(len(held_out)), held_out.features))
     if worked := exercise.ensemble:
-        yield section("samples" if worked.ensemble.is_bagged else "trees", [Points(given_trees(exercise, worked))])
+        given = tuple(given_tree(exercise, worked, *each) for each in enumerate(worked.ensemble.members, 1))
+        yield section("samples" if worked.ensemble.is_bagged else "trees", [Points(given)])
     yield section("rules", [Points(ensemble_rules(exercise, worked) if worked else rules_of(exercise))])
     if options.answers:
         yield section("marking", [Points(_marking_notes(exercise, is_scaled=options.marks is not None))])
@@ -112,7 +113,7 @@ def _task(exercise: Exercise, answers: bool) -> Iterator[Block]:
     wording, table = exercise.wording, exercise.table
     if not answers:
         yield Blanks(tuple(exercise.say(f"blank.{key}") for key in ("name", "number", "score")))
-    algorithm = wording.words(f"algorithm.{exercise.algorithm.name}")
+    algorithm = wording.words(f"algorithm.{exercise.traits.name}")
     task = exercise.say("task", target=exercise.target, algorithm=algorithm)
     task = exercise.ensemble.say("task") if exercise.ensemble else task
     if exercise.countable:

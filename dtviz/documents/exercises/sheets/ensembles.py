@@ -9,12 +9,11 @@ import numpy as np
 
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import Subset
-from dtviz.documents.exercises.quiz import Answer, choice_answer, number_answer
+from dtviz.documents.exercises.quiz import Answer, number_answer
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
-from dtviz.documents.exercises.sheets.growing import split_question
+from dtviz.documents.exercises.sheets.growing import best_score, choice_of_split, split_question
 from dtviz.documents.exercises.sheets.instructions import formulas_of, rules_of
 from dtviz.documents.exercises.sheets.tables import strips
-from dtviz.documents.exercises.sheets.working import tolerance
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Blanks, Block, Equations, Paragraph, Points, Space
 from dtviz.documents.worked.ensembles import WorkedEnsemble, as_numbers, check_has_trees
@@ -48,7 +47,7 @@ def ensemble_exercise(kind: str, grown: Training, style: Style, trees: int | Non
     exercise = exercise_of(learner.train(table), style, None, 1)
     ensemble = grow_ensemble(kind, table, learner, trees or _TREES, seed, partial(_is_worth_working, []))
     check_has_trees(ensemble)
-    return replace(exercise, ensemble=WorkedEnsemble(exercise.solution, ensemble, coded))
+    return replace(exercise, ensemble=WorkedEnsemble(exercise, ensemble, coded))
 
 
 def suits_an_exam(kind: str, trees: int | None, grown: Training) -> bool:
@@ -70,11 +69,6 @@ def ensemble_rules(exercise: Exercise, worked: WorkedEnsemble) -> tuple[str, ...
         return (*rules, *rules_of(exercise))
     digits = worked.formulas.digits
     return (*rules, exercise.say("rule.digits" if digits else "rule.whole", count=digits))
-
-
-def given_trees(exercise: Exercise, worked: WorkedEnsemble) -> tuple[str, ...]:
-    """Each tree's draws, or its question."""
-    return tuple(_given(exercise, worked, number, each) for number, each in enumerate(worked.ensemble.members, 1))
 
 
 def ensemble_formulas(exercise: Exercise, worked: WorkedEnsemble) -> Equations:
@@ -123,7 +117,8 @@ def _on_drawn_features(member: Member) -> Training:
     return Learner(learner.algorithm, replace(learner.options, prefer=())).train(replace(table, features=features))
 
 
-def _given(exercise: Exercise, worked: WorkedEnsemble, number: int, member: Member) -> str:
+def given_tree(exercise: Exercise, worked: WorkedEnsemble, number: int, member: Member) -> str:
+    """The tree's draws, or its question."""
     wording = exercise.wording
     if worked.ensemble.is_bagged:
         drawn = [name for name in exercise.table.columns if name in member.features.get(0, ())]
@@ -140,10 +135,7 @@ def _given(exercise: Exercise, worked: WorkedEnsemble, number: int, member: Memb
 def _bagging_tasks(exercise: Exercise, worked: WorkedEnsemble) -> Iterator[Task]:
     say, ensemble, members = worked.say, worked.ensemble, list(enumerate(worked.ensemble.members, 1))
     size, names = len(ensemble.table), [say("tree", number=number) for number, _ in members]
-    left_out = [
-        exercise.say("labelled", label=name, text=worked.rows(each.out_of_bag))
-        for name, (_, each) in zip(names, members, strict=True)
-    ]
+    left_out = [exercise.labelled(names[number - 1], worked.rows(each.out_of_bag)) for number, each in members]
     yield Task(
         say("ask_left_out"),
         len(members) + 1,
@@ -155,22 +147,7 @@ def _bagging_tasks(exercise: Exercise, worked: WorkedEnsemble) -> Iterator[Task]
         own = exercise_of(_on_drawn_features(member), exercise.style, None, 1)
         for split in own.splits:
             room, key = (split_question(own, split, solved).blocks for solved in (False, True))
-            features, winner, score = list(own.table.columns), split.winner, own.solution.score_name
-            answers = [
-                choice_answer(
-                    f"split {number}",
-                    exercise.say("quiz.choice"),
-                    list(map(own.wording.name, features)),
-                    features.index(winner.feature),
-                ),
-                number_answer(
-                    f"best {number}",
-                    exercise.say("quiz.best", score=score),
-                    winner.score,
-                    tolerance(own, winner.score),
-                    3,
-                ),
-            ]
+            answers = [choice_of_split(own, split, number), best_score(own, split, number)]
             yield Task(say("ask_tree", number=number), 5, room, key, answers)
     yield _votes_task(exercise, worked, out_of_bag=False)
     if any(each.out_of_bag.any() for each in ensemble.members):
@@ -187,7 +164,7 @@ def _adaboost_tasks(exercise: Exercise, worked: WorkedEnsemble) -> Iterator[Task
             6,
             [Blanks((worked.say("wrong_rows"), "e", "α")), Space(_WORKING_ROOM), *_by_row(exercise, worked, None)],
             [
-                Paragraph(exercise.say("labelled", label=worked.say("wrong_rows"), text=worked.rows(wrong)), "strong"),
+                Paragraph(exercise.labelled(worked.say("wrong_rows"), worked.rows(wrong)), "strong"),
                 _lines([*worked.say_worked(member), *worked.weights_worked(member)]),
                 *_by_row(exercise, worked, member.after),
             ],

@@ -14,17 +14,16 @@ from dtviz.documents.model import Block, Question
 from dtviz.documents.worked.ensembles import WorkedEnsemble
 from dtviz.documents.worked.solution import Solution, main_splits, solution_of
 from dtviz.documents.worked.split import WorkedSplit, work_split
-from dtviz.documents.worked.wording import LessonWording
 from dtviz.errors import LimitError
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import Training, learner_for, reject_idle_seed
 from dtviz.learn.working.explain import Explanation
+from dtviz.learn.working.sizes import to_depth
 from dtviz.options import option_text
-from dtviz.table.model import Categorical, Numeric, Table
+from dtviz.table.model import Categorical, Table
 from dtviz.table.values import TIME_KINDS
-from dtviz.tree.algorithms import Traits
 from dtviz.tree.builder import cut_back
 from dtviz.tree.walk import depth_of, is_leaf
 
@@ -34,7 +33,7 @@ _QUICK_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Exercise:
+class Exercise(Solution):
     """The splits at `nodes` of the unpruned tree are asked for, and `whole` says that the tree has no others.
 
     `grown` is the tree that they make, and `final` is that tree after post-pruning. The nodes of `decisions` are those
@@ -42,7 +41,6 @@ class Exercise:
     asks about that instead.
     """
 
-    solution: Solution
     style: Style
     nodes: tuple[int, ...]
     whole: bool
@@ -53,43 +51,15 @@ class Exercise:
 
     @cached_property
     def splits(self) -> list[WorkedSplit]:
-        return [work_split(self.solution, node) for node in self.nodes]
-
-    @property
-    def table(self) -> Table:
-        return self.solution.explanation.training
+        return [work_split(self, node) for node in self.nodes]
 
     @property
     def held_out(self) -> Table | None:
-        return self.solution.explanation.validation
-
-    @property
-    def wording(self) -> LessonWording:
-        return self.solution.wording
-
-    @property
-    def algorithm(self) -> Traits:
-        return self.solution.explanation.algorithm.traits
-
-    @property
-    def has_numbers(self) -> bool:
-        return any(isinstance(each, Numeric) for each in self.table.features)
+        return self.explanation.validation
 
     @property
     def has_categories(self) -> bool:
         return any(isinstance(each, Categorical) for each in self.table.features)
-
-    @property
-    def has_missing(self) -> bool:
-        return any(each.missing.any() for each in self.table.features)
-
-    @property
-    def criterion(self) -> str:
-        return self.solution.formulas.criterion
-
-    @property
-    def pruning(self) -> str | None:
-        return self.solution.explanation.algorithm.pruning
 
     @property
     def countable(self) -> bool:
@@ -118,6 +88,9 @@ class Exercise:
     def sentences(self, *sentences: str) -> str:
         return self.wording.sentences(*sentences)
 
+    def labelled(self, label: str, text: str) -> str:
+        return self.say("labelled", label=label, text=text)
+
     def features_text(self, features: Iterable[str]) -> str:
         return self.wording.some([self.wording.quoted_name(each) for each in features], 8)
 
@@ -140,9 +113,7 @@ def train_for_sheet(table: Table, options: LearnOptions, reading: Mapping[str, A
     algorithm, depth = learner.algorithm, (steps or _LARGE_TREE_SPLITS) + 1
     # Pruning and collapsing look at all that lies below a split.
     if len(table) > _QUICK_ROWS and not (algorithm.pruning or algorithm.simplify):
-        growth = algorithm.growth
-        growth = replace(growth, stopping=replace(growth.stopping, max_depth=min(depth, growth.stopping.max_depth)))
-        top = replace(learner, algorithm=replace(algorithm, growth=growth)).train(table)
+        top = replace(learner, algorithm=replace(algorithm, growth=to_depth(algorithm.growth, depth))).train(table)
         if depth_of(top.tree) < depth or len(_inner(top.tree)) > (steps or _WHOLE_TREE_SPLITS):
             reject_idle_seed(top)
             return replace(top, learner=learner)
@@ -173,4 +144,14 @@ def exercise_of(training: Training, style: Style, notation: str | None, steps: i
     if pruning == "post" and training.validation is not None:
         pruned = HoldOutPruner(pruning).prune_graph(grown, training.validation)
         final, decisions = pruned.tree, pruned.decisions
-    return Exercise(solution, style, tuple(asked), len(asked) == count, grown, final, tuple(decisions))
+    return Exercise(
+        solution.explanation,
+        solution.wording,
+        solution.formulas,
+        style,
+        tuple(asked),
+        len(asked) == count,
+        grown,
+        final,
+        tuple(decisions),
+    )

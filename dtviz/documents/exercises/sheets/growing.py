@@ -1,12 +1,15 @@
 """The questions on growing the tree, and their worked answers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from dtviz.diagram.content.formatting import fixed
+from dtviz.documents.exercises.quiz import Answer, choice_answer, number_answer
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.pruning import pre_pruning_blocks
 from dtviz.documents.exercises.sheets.working import (
     calculations,
+    compared,
     score_form,
     score_key,
     squared_error_worked,
@@ -28,7 +31,7 @@ _MOST_OUTCOMES = 12
 
 
 def impurity_question(exercise: Exercise, answers: bool) -> Question:
-    root = exercise.solution.explanation.node(0)
+    root = exercise.explanation.node(0)
     ask = exercise.say("ask.mean" if exercise.table.is_regression else "ask.impurity", impurity=exercise.impurity_name)
     blocks = [Equations((_impurity_worked(exercise, root),)) if answers else Space(_WORKING_ROOM)]
     return exercise.question(exercise.sentences(ask, given_figures(exercise, root)), _IMPURITY_MARKS, blocks)
@@ -42,12 +45,10 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool, number
     if not split.node:
         ask = [exercise.say("ask.root", **values)]
     elif named:
-        where = exercise.wording.where(exercise.solution.explanation.unpruned, split.node)
-        ask = [exercise.say("ask.named", where=where, **values), given_figures(exercise, working)]
+        ask = [exercise.say("ask.named", where=split.where, **values), given_figures(exercise, working)]
     else:
         ask = [exercise.say("ask.next", **values)]
-    if working.average_gain is not None and not exercise.countable:
-        ask.append(exercise.say("ask.average", value=exercise.solution.formulas.figure(working.average_gain)))
+    ask.append(given_average(exercise, split))
 
     blocks: list[Block] = []
     if answers:
@@ -55,7 +56,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool, number
     else:
         found = [exercise.say("blank.branch")] * (not named) + [exercise.say("blank.rows")] * exercise.countable
         blocks += [Blanks((*found, exercise.say(f"blank.{exercise.criterion}")))] if split.node else []
-        average = [exercise.say("blank.average")] * (exercise.algorithm.needs_average_gain and exercise.countable)
+        average = [exercise.say("blank.average")] * (exercise.traits.needs_average_gain and exercise.countable)
         if exercise.countable and exercise.has_numbers:
             blocks += [Paragraph(exercise.say("thresholds"), "aside"), Space(_THRESHOLD_ROOM)]
         blocks += [score_form(exercise, split), Blanks((*average, exercise.say("blank.choice")))]
@@ -67,7 +68,7 @@ def split_question(exercise: Exercise, split: WorkedSplit, answers: bool, number
     if answers and all(
         each.node != split.node or each.outcome == "kept" for each in exercise.decisions if each.method == "pre"
     ):
-        empty = exercise.solution.explanation.options.empty_branches
+        empty = exercise.explanation.options.empty_branches
         branches, rest = fullest_branches(split.winner, _MOST_OUTCOMES, empty)
         outcomes = [
             f"{split.label(split.winner, each)} → {_outcome(exercise, split, each, numbered)}" for each in branches
@@ -85,17 +86,38 @@ def given_figures(exercise: Exercise, rows: RowSet) -> str:
     return exercise.say(key, counts=exercise.counts_text(rows.counts))
 
 
+def given_average(exercise: Exercise, split: WorkedSplit) -> str:
+    if exercise.countable or (average := split.working.average_gain) is None:
+        return ""
+    return exercise.say("ask.average", value=exercise.formulas.figure(average))
+
+
+def choice_of_split(exercise: Exercise, split: WorkedSplit, number: int) -> Answer:
+    features = [*exercise.table.columns] if exercise.countable else [each.feature for each in compared(exercise, split)]
+    names = list(map(exercise.wording.name, features))
+    return choice_answer(f"split {number}", exercise.say("quiz.choice"), names, features.index(split.winner.feature))
+
+
+def best_score(exercise: Exercise, split: WorkedSplit, number: int) -> Answer:
+    label = exercise.say("quiz.best", score=exercise.score_name)
+    return figure_answer(exercise, f"best {number}", label, split.winner.score)
+
+
+def figure_answer(exercise: Exercise, key: str, label: str, value: float) -> Answer:
+    decimals = max(exercise.formulas.digits, exercise.style.digits)
+    return number_answer(key, label, value, tolerance(exercise, value), decimals)
+
+
 def _impurity_worked(exercise: Exercise, rows: RowSet) -> tuple[Formula, ...]:
     if exercise.table.is_regression:
         return squared_error_worked(exercise, rows)
-    return (exercise.solution.formulas.impurity_worked(rows.counts, rows.impurity(exercise.criterion)),)
+    return (exercise.formulas.impurity_worked(rows.counts, rows.impurity(exercise.criterion)),)
 
 
 def _answer(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
     working = split.working
     if split.node:
-        where = exercise.wording.where(exercise.solution.explanation.unpruned, split.node)
-        yield Paragraph(exercise.wording.facts(where, _rows_of(exercise, split)), "strong")
+        yield Paragraph(exercise.wording.facts(split.where, _rows_of(exercise, split)), "strong")
         yield Equations((_impurity_worked(exercise, working),))
     yield score_key(exercise, split)
     notes = [_average(exercise, split), *(split.left_out() if exercise.countable else ())]
@@ -126,7 +148,7 @@ def _average(exercise: Exercise, split: WorkedSplit) -> str:
     if (average := split.working.average_gain) is None:
         return ""
     key = "net_average" if any(each.mdl_correction for each in split.candidates) else "average"
-    sentence = exercise.say(key, value=exercise.solution.formulas.figure(average))
+    sentence = exercise.say(key, value=exercise.formulas.figure(average))
     starred = any(each.reaches_average is False for each in split.candidates)
     return exercise.sentences(sentence, exercise.say("below_average") if starred else "")
 
@@ -149,25 +171,20 @@ def _other_answers(exercise: Exercise, split: WorkedSplit) -> Iterator[str]:
     ]
     if close:
         rival = min(close, key=lambda each: abs(each.score - best))
-        digits = next((n for n in range(exercise.style.digits + 1, 12) if fixed(best, n) != fixed(rival.score, n)), 12)
-        scores_of = {"best": fixed(best, digits), "second": fixed(rival.score, digits)}
-        yield exercise.say(
-            "close",
-            winner=exercise.features_text([winner.feature]),
-            rival=exercise.features_text([rival.feature]),
-            **scores_of,
-        )
+        figure = replace(exercise.formulas, digits=exercise.style.digits + 1).telling_apart([best, rival.score]).figure
+        names = {"winner": exercise.features_text([winner.feature]), "rival": exercise.features_text([rival.feature])}
+        yield exercise.say("close", best=figure(best), second=figure(rival.score), **names)
 
 
 def _outcome(exercise: Exercise, split: WorkedSplit, branch: CandidateBranch, numbered: bool) -> str:
-    tree, child = exercise.solution.explanation.unpruned, split.child(branch)
+    tree, child = exercise.unpruned, split.child(branch)
     for number, later in enumerate(exercise.splits, _FIRST_SPLIT_QUESTION):
         if later.node == child:
             return exercise.say("outcome.open", number=number) if numbered else split.outcome(branch)
     prediction = value_of(tree, child).prediction
     assert prediction is not None, "a learner gives every node one"
     if exercise.table.is_regression:
-        return exercise.say("outcome.mean", value=exercise.solution.formulas.figure(float(prediction)))
+        return exercise.say("outcome.mean", value=exercise.formulas.figure(float(prediction)))
     if is_leaf(tree, child):
         return split.outcome(branch)
     return exercise.say("outcome.not_asked", label=exercise.wording.answer(prediction))

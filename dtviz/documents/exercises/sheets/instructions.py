@@ -6,11 +6,10 @@ from math import log2
 from dtviz.diagram.content.formatting import fixed
 from dtviz.documents.exercises.sheets.exercise import MOST_ROWS, Exercise
 from dtviz.documents.exercises.sheets.tables import strips
-from dtviz.documents.exercises.sheets.working import given_candidates, is_listed
+from dtviz.documents.exercises.sheets.working import compared, is_listed
 from dtviz.documents.math.notation import SQUARED_ERROR
 from dtviz.documents.math.terms import (
     Formula,
-    Maths,
     atom,
     bracketed,
     formula,
@@ -19,6 +18,7 @@ from dtviz.documents.math.terms import (
     maths,
     squared,
     summed,
+    variable,
 )
 from dtviz.documents.model import Block, Equations, Paragraph
 from dtviz.learn.grower.scores import C45_MANY_VALUES
@@ -41,14 +41,14 @@ def _splitting(exercise: Exercise) -> Iterator[str]:
     if exercise.table.counts is not None:
         yield say("rule.counted", column=exercise.wording.quoted(exercise.say("count")))
     if categories:
-        yield say("rule.groups" if exercise.algorithm.two_way else "rule.each_value")
-    if exercise.algorithm.min_branch:
-        yield say("rule.c45_branches", count=exercise.algorithm.min_branch)
-    if exercise.algorithm.two_way:
+        yield say("rule.groups" if exercise.traits.two_way else "rule.each_value")
+    if exercise.traits.min_branch:
+        yield say("rule.c45_branches", count=exercise.traits.min_branch)
+    if exercise.traits.two_way:
         for column in (each for each in categories if each.ordered and len(each.values) > 2):
             values = exercise.wording.join(exercise.wording.value(column.name, each) for each in column.values)
             yield say("rule.ordered", feature=exercise.features_text([column.name]), values=values)
-        if (least := exercise.solution.explanation.options.min_leaf or 1) > 1:
+        if (least := exercise.explanation.options.min_leaf or 1) > 1:
             yield say("rule.min_leaf", count=least)
 
 
@@ -58,21 +58,21 @@ def _thresholds(exercise: Exercise) -> Iterator[str]:
         return
     by = exercise.wording.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
     yield say("rule.numbers", score=by)
-    if (least := exercise.algorithm.min_branch) and table.samples / 10 / len(table.classes.values) > least:
+    if (least := exercise.traits.min_branch) and table.samples / 10 / len(table.classes.values) > least:
         yield say("rule.c45_sides", classes=len(table.classes.values))
 
 
 def _penalty(exercise: Exercise) -> Iterator[str]:
-    if exercise.algorithm.penalises_cuts and exercise.has_numbers:
+    if exercise.traits.penalises_cuts and exercise.has_numbers:
         yield exercise.say("rule.c45_numbers")
 
 
 def _choosing(exercise: Exercise) -> Iterator[str]:
     say, table = exercise.say, exercise.table
-    if not exercise.algorithm.needs_average_gain:
+    if not exercise.traits.needs_average_gain:
         yield say(
             "rule.lowest" if exercise.criterion in LOWEST_WINS else "rule.highest",
-            score=exercise.solution.score_name,
+            score=exercise.score_name,
         )
     elif not exercise.countable:
         yield say("rule.c45_given")
@@ -85,7 +85,7 @@ def _choosing(exercise: Exercise) -> Iterator[str]:
 
 
 def _ties(exercise: Exercise) -> Iterator[str]:
-    say, prefer = exercise.say, exercise.solution.explanation.options.prefer
+    say, prefer = exercise.say, exercise.explanation.options.prefer
     yield say("rule.ties" if exercise.countable else "rule.ties_given")
     if prefer:
         yield say("rule.prefer", features=exercise.features_text(prefer))
@@ -95,7 +95,7 @@ def _missing_values(exercise: Exercise) -> Iterator[str]:
     say = exercise.say
     if not exercise.has_missing:
         return
-    if exercise.algorithm.two_way:
+    if exercise.traits.two_way:
         if exercise.countable:
             yield say("rule.missing_cart")
         return
@@ -105,16 +105,16 @@ def _missing_values(exercise: Exercise) -> Iterator[str]:
     if exercise.criterion == "gain-ratio":
         yield say("rule.missing_ratio")
     yield say("rule.missing_shared")
-    if exercise.algorithm.splits_without_gain and exercise.countable:
+    if exercise.traits.splits_without_gain and exercise.countable:
         yield say("rule.missing_one_class")
 
 
 def _stopping(exercise: Exercise) -> Iterator[str]:
-    say, explanation = exercise.say, exercise.solution.explanation
+    say, explanation = exercise.say, exercise.explanation
     options, stopping = explanation.options, explanation.algorithm.growth.stopping
     yield say("rule.pure_numbers" if exercise.table.is_regression else "rule.pure")
-    if not exercise.algorithm.splits_without_gain or not options.min_gain:
-        yield say(f"rule.stop_{exercise.algorithm.name}", impurity=exercise.impurity_name)
+    if not exercise.traits.splits_without_gain or not options.min_gain:
+        yield say(f"rule.stop_{exercise.traits.name}", impurity=exercise.impurity_name)
     else:
         yield say("rule.stop_undivided")
     if options.max_depth is not None:
@@ -137,18 +137,18 @@ def _leaves(exercise: Exercise) -> Iterator[str]:
         yield say("rule.mean")
         return
     yield say("rule.majority", classes=_classes_text(exercise))
-    if not exercise.algorithm.two_way and exercise.has_categories:
-        yield say("rule.empty" if exercise.solution.explanation.options.empty_branches else "rule.no_empty")
+    if not exercise.traits.two_way and exercise.has_categories:
+        yield say("rule.empty" if exercise.explanation.options.empty_branches else "rule.no_empty")
 
 
 def _pruning(exercise: Exercise) -> Iterator[str]:
     say = exercise.say
     if exercise.pruning:
         yield say(f"rule.{exercise.pruning}")
-        if exercise.algorithm.two_way and exercise.has_categories:
+        if exercise.traits.two_way and exercise.has_categories:
             yield say("rule.unseen_cart")
-    elif exercise.algorithm.own_pruning and exercise.countable:
-        yield say(f"rule.unpruned_{exercise.algorithm.name}")
+    elif exercise.traits.own_pruning and exercise.countable:
+        yield say(f"rule.unpruned_{exercise.traits.name}")
 
 
 def _figures(exercise: Exercise) -> Iterator[str]:
@@ -166,18 +166,18 @@ def _classes_text(exercise: Exercise, separator: str | None = None) -> str:
 
 
 def formulas_of(exercise: Exercise) -> Equations:
-    notation, criterion = exercise.solution.formulas.notation, exercise.criterion
+    notation, criterion = exercise.formulas.notation, exercise.criterion
     lines: list[tuple[Formula, ...]]
     if criterion == "squared-error":
         weighted = exercise.table.sizes is not None
         lines = [(notation.squared_error_defined(weighted), notation.split_error_defined()), (_shortcut(exercise),)]
-        symbols = {"mean": _letter("c"), "n": _letter("n")} | (
-            {"w": indexed(_letter("w"), _letter("i"))} if weighted else {}
+        symbols = {"mean": variable("c"), "n": variable("n")} | (
+            {"w": indexed(variable("w"), variable("i"))} if weighted else {}
         )
     else:
         symbols = {
-            "share": indexed(_letter("p"), _letter("k")),
-            "branch": indexed(_letter(notation.rows), _letter("v")),
+            "share": indexed(variable("p"), variable("k")),
+            "branch": indexed(variable(notation.rows), variable("v")),
         }
         if criterion == "gini":
             lines = [(notation.gini_defined(), notation.gini_index_defined())]
@@ -210,11 +210,11 @@ def logarithms_of(exercise: Exercise) -> list[Block]:
 
 def _needed_numbers(exercise: Exercise) -> set[float]:
     """Those whose logarithms the questions take."""
-    root = exercise.solution.explanation.node(0)
+    root = exercise.explanation.node(0)
     needed = {root.samples, *root.counts}
     for split in exercise.splits:
         needed |= {split.working.samples, *split.working.counts}
-        for candidate in split.candidates if exercise.countable else filter(is_listed, given_candidates(split)):
+        for candidate in split.candidates if exercise.countable else filter(is_listed, compared(exercise, split)):
             needed |= {candidate.known.samples, candidate.missing.samples, *candidate.known.counts}
             needed |= {count for branch in candidate.branches for count in (branch.samples, *branch.counts)}
     return {round(each, 9) for each in needed}
@@ -222,13 +222,9 @@ def _needed_numbers(exercise: Exercise) -> set[float]:
 
 def _shortcut(exercise: Exercise) -> Formula:
     """The squared error from the sums of the values and of their squares."""
-    row, notation = _letter("i"), exercise.solution.formulas.notation
-    weight = indexed(_letter("w"), row) if exercise.table.sizes is not None else ()
-    value = indexed(_letter("y"), row)
-    correction = fraction(squared(bracketed(summed(row), weight, value)), _letter("n"))
+    row, notation = variable("i"), exercise.formulas.notation
+    weight = indexed(variable("w"), row) if exercise.table.sizes is not None else ()
+    value = indexed(variable("y"), row)
+    correction = fraction(squared(bracketed(summed(row), weight, value)), variable("n"))
     squares = bracketed(summed(row), weight, squared(value))
     return formula(maths(notation.of_rows(SQUARED_ERROR), "=", squares, "−", correction))
-
-
-def _letter(letter: str) -> Maths:
-    return atom("variable", letter)

@@ -3,13 +3,21 @@
 from collections.abc import Iterator
 from typing import cast
 
-from dtviz.documents.exercises.quiz import Answer, Quiz, QuizPart, choice_answer, number_answer
+from dtviz.documents.exercises.quiz import Answer, Quiz, QuizPart, choice_answer
 from dtviz.documents.exercises.sheets.ensembles import tasks_of
 from dtviz.documents.exercises.sheets.exercise import Exercise
-from dtviz.documents.exercises.sheets.growing import given_figures, impurity_question, split_question
+from dtviz.documents.exercises.sheets.growing import (
+    best_score,
+    choice_of_split,
+    figure_answer,
+    given_average,
+    given_figures,
+    impurity_question,
+    split_question,
+)
 from dtviz.documents.exercises.sheets.prediction import prediction_question, rows_to_predict
 from dtviz.documents.exercises.sheets.pruning import post_pruning_question
-from dtviz.documents.exercises.sheets.working import compared, tolerance
+from dtviz.documents.exercises.sheets.working import compared
 from dtviz.documents.model import Blanks, Block, Document, Paragraph, TextTable
 from dtviz.documents.worked.split import WorkedSplit
 from dtviz.tree.values import value_of
@@ -21,7 +29,7 @@ def quiz_of(exercise: Exercise, sheet: Document) -> Quiz:
         tasks = (((Paragraph(each.text),), each) for each in tasks_of(exercise, exercise.ensemble))
         parts = [QuizPart(asked, asked, tuple(task.answers), tuple(task.key)) for asked, task in tasks]
         return Quiz(sheet.footer, _opening_of(sheet), tuple(parts))
-    root, first = exercise.solution.explanation.node(0), impurity_question(exercise, True)
+    root, first = exercise.explanation.node(0), impurity_question(exercise, True)
     asked = (Paragraph(exercise.sentences(exercise.say("quiz.whole"), given_figures(exercise, root))),)
     parts = [QuizPart(asked, asked, (_impurity(exercise, 0, root.impurity(exercise.criterion)),), first.blocks)]
     parts += (_split_part(exercise, split, number) for number, split in enumerate(exercise.splits))
@@ -44,11 +52,7 @@ def _split_part(exercise: Exercise, split: WorkedSplit, number: int) -> QuizPart
         row = wording.row_id(exercise.table, int(working.rows[0]))
         unnamed = say("quiz.below", count=len(working.path), row=row)
     given = [each for each in split_question(exercise, split, False).blocks if isinstance(each, TextTable)]
-    facts = given_figures(exercise, working)
-    if working.average_gain is not None and not exercise.countable:
-        facts = exercise.sentences(
-            facts, say("ask.average", value=exercise.solution.formulas.figure(working.average_gain))
-        )
+    facts = exercise.sentences(given_figures(exercise, working), given_average(exercise, split))
     tables: tuple[Block, ...] = () if exercise.countable else tuple(given)
     asked, alone = (Paragraph(exercise.sentences(text, facts)) for text in (unnamed, named))
     shown = list(split_question(exercise, split, True, numbered=False).blocks)
@@ -58,17 +62,15 @@ def _split_part(exercise: Exercise, split: WorkedSplit, number: int) -> QuizPart
 
 
 def _split_answers(exercise: Exercise, split: WorkedSplit, number: int) -> Iterator[Answer]:
-    say, wording, score = exercise.say, exercise.wording, exercise.solution.score_name
+    say, wording, score = exercise.say, exercise.wording, exercise.score_name
     if split.node:
         yield _impurity(exercise, number, split.working.impurity(exercise.criterion))
-        yield _figure(exercise, f"best {number}", say("quiz.best", score=score), split.winner.score)
+        yield best_score(exercise, split, number)
     for each in () if split.node else compared(exercise, split):
         if each.valid:
             label = say("quiz.score", score=score, feature=wording.quoted_name(each.feature))
-            yield _figure(exercise, f"score {each.feature}", label, each.score)
-    features = [*exercise.table.columns] if exercise.countable else [each.feature for each in compared(exercise, split)]
-    names = list(map(wording.name, features))
-    yield choice_answer(f"split {number}", say("quiz.choice"), names, features.index(split.winner.feature))
+            yield figure_answer(exercise, f"score {each.feature}", label, each.score)
+    yield choice_of_split(exercise, split, number)
     # Post-pruning numbers the nodes of a part of the tree afresh.
     for decision in exercise.decisions if exercise.pruning == "pre" or exercise.whole else ():
         if decision.node == split.node:
@@ -84,7 +86,7 @@ def _prediction_parts(exercise: Exercise) -> Iterator[QuizPart]:
     for row, (_, leaf) in rows_to_predict(exercise)[1].items():
         prediction, label = value_of(exercise.final, leaf).prediction, exercise.say("quiz.row", row=row)
         if table.is_regression:
-            answers.append(_figure(exercise, f"row {row}", label, cast(float, prediction)))
+            answers.append(figure_answer(exercise, f"row {row}", label, cast(float, prediction)))
         else:
             classes = list(map(exercise.wording.answer, table.classes.values))
             answers.append(choice_answer(f"row {row}", label, classes, table.classes.values.index(prediction)))
@@ -93,11 +95,6 @@ def _prediction_parts(exercise: Exercise) -> Iterator[QuizPart]:
 
 
 def _impurity(exercise: Exercise, number: int, value: float) -> Answer:
-    return _figure(
+    return figure_answer(
         exercise, f"impurity {number}", exercise.say("quiz.impurity", impurity=exercise.impurity_name), value
     )
-
-
-def _figure(exercise: Exercise, key: str, label: str, value: float) -> Answer:
-    decimals = max(exercise.solution.formulas.digits, exercise.style.digits)
-    return number_answer(key, label, value, tolerance(exercise, value), decimals)

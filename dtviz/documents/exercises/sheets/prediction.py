@@ -8,6 +8,8 @@ from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import data_tables
 from dtviz.documents.model import Block, Points, Question
 from dtviz.learn.criteria import Array
+from dtviz.learn.working.ensembles import seeded
+from dtviz.learn.working.new_row import rows_of, values_of
 from dtviz.table.model import Column, Numeric, Table
 from dtviz.tree.predict import predict_rows
 from dtviz.tree.route import route
@@ -32,7 +34,7 @@ def prediction_question(exercise: Exercise, answers: bool) -> Question | None:
     blocks: list[Block] = [*data_tables(exercise, drawn, [row for row, _ in picked.values()], features, cells)]
     if answers:
         paths = {name: exercise.wording.where(exercise.final, leaf) for name, (_, leaf) in picked.items()}
-        texts = (exercise.say("labelled", label=name, text=f"{paths[name]} → {predictions[name]}") for name in picked)
+        texts = (exercise.labelled(name, f"{paths[name]} → {predictions[name]}") for name in picked)
         blocks.append(Points(tuple(texts)))
     ask = exercise.say("ask.predict_pruned" if exercise.pruning == "post" else "ask.predict", target=exercise.target)
     return exercise.question(ask, _MARKS, blocks)
@@ -49,13 +51,13 @@ def _prediction_text(exercise: Exercise, leaf: Node) -> str:
     prediction = value_of(exercise.final, leaf).prediction
     assert prediction is not None, "every leaf has one"
     if exercise.table.is_regression and exercise.table.target.kind == "number":
-        return exercise.solution.formulas.figure(float(prediction))
+        return exercise.formulas.figure(float(prediction))
     return exercise.wording.answer(prediction)
 
 
 def _drawn_rows(table: Table) -> Table:
     """Each cell is one of its column's values, or a number between two of them."""
-    random = np.random.RandomState(np.random.PCG64(0))
+    random = seeded(0)
 
     def drawn(column: Column) -> Column:
         known = np.flatnonzero(~column.missing)
@@ -63,11 +65,8 @@ def _drawn_rows(table: Table) -> Table:
         if not isinstance(first, Numeric) or not isinstance(second, Numeric) or first.kind != "number":
             return first
         decimals = next((n for n in range(9) if np.allclose(first.numbers.round(n), first.numbers, 0, 1e-12)), None)
-        return (
-            first
-            if decimals is None
-            else replace(first, numbers=((first.numbers + second.numbers) / 2).round(decimals))
-        )
+        middles = (first.numbers + second.numbers) / 2
+        return first if decimals is None else replace(first, numbers=middles.round(decimals))
 
     return Table(drawn(table.target), tuple(map(drawn, table.features)))
 
@@ -76,7 +75,7 @@ def _pick(exercise: Exercise, drawn: Table) -> dict[int, Node]:
     """Rows with their leaves. New rows come first, then another answer, another leaf, and a longer path."""
     tree, leaves = exercise.final, predict_rows(exercise.final, drawn.columns, len(drawn)).leaves
     printed = [exercise.table] * exercise.countable + [exercise.held_out] * exercise.lists_held_out
-    cells, seen = _cells(drawn), {row for table in printed if table for row in _cells(table)}
+    cells, seen = rows_of(drawn.features), {row for table in printed if table for row in rows_of(table.features)}
     clear = [
         row
         for row in np.flatnonzero(~_in_doubt(exercise, drawn)).tolist()
@@ -87,13 +86,9 @@ def _pick(exercise: Exercise, drawn: Table) -> dict[int, Node]:
 
     def appeal(row: int) -> tuple[bool, bool, bool, int]:
         answers = [value_of(tree, leaf).prediction for leaf in picked.values()]
-        is_new_answer = value_of(tree, leaves[row]).prediction not in answers
-        return (
-            cells[row] not in seen,
-            is_new_answer,
-            leaves[row] not in picked.values(),
-            len(path_to(tree, leaves[row])),
-        )
+        leaf = leaves[row]
+        is_new_answer = value_of(tree, leaf).prediction not in answers
+        return cells[row] not in seen, is_new_answer, leaf not in picked.values(), len(path_to(tree, leaf))
 
     while waiting and len(picked) < len(_ROW_IDS):
         waiting.remove(row := max(waiting, key=appeal))
@@ -108,22 +103,12 @@ def _in_doubt(exercise: Exercise, drawn: Table) -> Array:
     for node, rows, _ in route(tree, drawn.columns, len(drawn)):
         if is_leaf(tree, node) or (test := next(iter(branches_of(tree, node).values()))).op == "=":
             continue
-        new, old = (
-            drawn.columns[feature_of(tree, node)].take(rows),
-            table.columns[feature_of(tree, node)].take(trained[node]),
-        )
+        feature = feature_of(tree, node)
+        new, old = drawn.columns[feature].take(rows), table.columns[feature].take(trained[node])
         if isinstance(new, Numeric) and isinstance(old, Numeric):
             below = old.numbers[old.numbers <= test.boundary].max(initial=-np.inf)
             above = old.numbers[old.numbers > test.boundary].min(initial=np.inf)
             doubtful[rows[(below < new.numbers) & (new.numbers < above)]] = True
         else:
-            doubtful[rows[~np.isin(_values(new), _values(old))]] = True
+            doubtful[rows[~np.isin(values_of(new), values_of(old))]] = True
     return doubtful
-
-
-def _cells(table: Table) -> list[tuple]:
-    return list(zip(*(_values(each).tolist() for each in table.features), strict=True))
-
-
-def _values(column: Column) -> Array:
-    return column.numbers if isinstance(column, Numeric) else column.codes

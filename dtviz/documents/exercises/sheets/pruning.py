@@ -31,7 +31,7 @@ class _Tally(NamedTuple):
 
 
 def pre_pruning_blocks(exercise: Exercise, split: WorkedSplit, answers: bool) -> list[Block]:
-    tree, held = exercise.solution.explanation.unpruned, _held_out(exercise)
+    tree, held = exercise.unpruned, _held_out(exercise)
     decision = next(each for each in exercise.decisions if each.node == split.node)
     if answers:
         tally = _tally(exercise, tree, decision)

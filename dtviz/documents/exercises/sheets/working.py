@@ -1,6 +1,7 @@
 """A split's table of candidates, blank or filled in, and the sums behind it as the key shows them."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import figure_table, strips
@@ -10,7 +11,6 @@ from dtviz.documents.math.notation import SQUARED_ERROR
 from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, formula, fraction, maths, number, squared
 from dtviz.documents.model import Block, Cells, Equations, TextTable
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
-from dtviz.graphics.wrap import clip
 from dtviz.learn.working.scoring import Candidate, RowSet
 from dtviz.table.model import Numeric
 from dtviz.table.values import number_text
@@ -22,19 +22,14 @@ _MOST_WORKED, _MOST_BRANCHES = 10, 6
 _NAME_EMS = 28
 
 
-def given_candidates(split: WorkedSplit) -> list[Candidate]:
-    """Those that a question compares when the table is too large to count."""
-    return split.best(_MOST_GIVEN)
-
-
 def is_listed(candidate: Candidate) -> bool:
     return sum(len(branch.counts) for branch in candidate.branches if branch.samples) <= _MOST_COUNTS
 
 
 def compared(exercise: Exercise, split: WorkedSplit) -> list[Candidate]:
-    """A student also scores the features that then drop out, so the key shows them."""
+    """The best few, if the counts are given. Otherwise a student also scores the features that then drop out."""
     if not exercise.countable:
-        return given_candidates(split)
+        return split.best(_MOST_GIVEN)
     return [
         each for each in split.working.candidates if each.exclusion in (None, "penalty", "no-gain") and each.branches
     ]
@@ -45,7 +40,7 @@ def score_form(exercise: Exercise, split: WorkedSplit) -> TextTable:
     header, rows = _header(exercise), []
     if exercise.countable:
         rows = [(exercise.wording.name(each.name), *[""] * (len(header) - 1)) for each in exercise.table.features]
-    for candidate in () if exercise.countable else given_candidates(split):
+    for candidate in () if exercise.countable else compared(exercise, split):
         figures = _figures(exercise, candidate)
         blank = (text if name == "penalty" or not is_listed(candidate) else "" for name, text in figures.items())
         rows.append((exercise.wording.name(candidate.feature), _branches(exercise, split, candidate, False), *blank))
@@ -68,7 +63,7 @@ def score_key(exercise: Exercise, split: WorkedSplit) -> TextTable:
 def _columns(exercise: Exercise) -> list[str]:
     if exercise.criterion != "gain-ratio":
         return [exercise.criterion]
-    penalised = exercise.algorithm.penalises_cuts and exercise.has_numbers
+    penalised = exercise.traits.penalises_cuts and exercise.has_numbers
     return ["gain", *["penalty"] * penalised, "information", "gain-ratio"]
 
 
@@ -77,14 +72,14 @@ def _header(exercise: Exercise) -> Cells:
     own = {"penalty": exercise.say("penalty"), "information": words("working.split_information")}
     figures = (own.get(name) or words(f"working.score.{name}") for name in _columns(exercise))
     kind = "numbers" if table.is_regression else "counts" if table.weights is None else "weights"
-    if exercise.countable and (exercise.algorithm.two_way or exercise.has_numbers):
+    if exercise.countable and (exercise.traits.two_way or exercise.has_numbers):
         kind = f"best_{kind}"
     return (words("working.feature"), exercise.say(f"branches.{kind}"), *figures)
 
 
 def _figures(exercise: Exercise, candidate: Candidate) -> dict[str, str]:
     own = {"gain": candidate.gain, "penalty": candidate.mdl_correction, "information": candidate.split_information}
-    figure = exercise.solution.formulas.figure
+    figure = exercise.formulas.figure
     figures = {name: figure(own.get(name, candidate.score)) for name in _columns(exercise)}
     return figures | dict.fromkeys(["information", "gain-ratio"] * (candidate.exclusion == "penalty"), "–")
 
@@ -95,27 +90,19 @@ def _branches(exercise: Exercise, split: WorkedSplit, candidate: Candidate, solv
         return exercise.say("branches.too_many", count=len(branches))
     labels = [split.label(candidate, each) for each in branches]
     if exercise.table.is_regression:
-        figure = exercise.solution.formulas.figure
-        facts = [
-            exercise.say(
-                "branches.solved",
-                n=exercise.counts_text([each.samples]),
-                mean=figure(each.mean),
-                error=figure(each.squared_error),
-            )
-            if solved
-            else sums_text(exercise, each)
-            for each in branches
-        ]
-        return "\n".join(
-            exercise.say("labelled", label=label, text=text) for label, text in zip(labels, facts, strict=True)
-        )
+        facts = ((_solved_text if solved else sums_text)(exercise, each) for each in branches)
+        return "\n".join(map(exercise.labelled, labels, facts))
     counts = [each.counts for each in branches]
     if candidate.has_missing:
         labels.append(exercise.wording.words("rule.missing"))
         counts.append(candidate.missing.counts)
     texts = (f"{label}\u00a0({exercise.counts_text(each)})" for label, each in zip(labels, counts, strict=True))
-    return exercise.wording.facts(*texts) if exercise.algorithm.two_way else exercise.wording.join(texts)
+    return exercise.wording.facts(*texts) if exercise.traits.two_way else exercise.wording.join(texts)
+
+
+def _solved_text(exercise: Exercise, rows: RowSet) -> str:
+    mean, error = map(exercise.formulas.figure, (rows.mean, rows.squared_error))
+    return exercise.say("branches.solved", n=exercise.counts_text([rows.samples]), mean=mean, error=error)
 
 
 def sums_text(exercise: Exercise, rows: RowSet) -> str:
@@ -126,7 +113,7 @@ def sums_text(exercise: Exercise, rows: RowSet) -> str:
 
 def squared_error_worked(exercise: Exercise, rows: RowSet, head: Maths = ()) -> tuple[Formula, ...]:
     """The mean, then the squared error. `head` replaces the SSE(D) in front."""
-    formulas = exercise.solution.formulas
+    formulas = exercise.formulas
     head = head or formulas.notation.of_rows(SQUARED_ERROR)
     size, total, squares = map(number, _sums(exercise, rows))
     base = bracketed(total) if total[0].text.startswith("−") else total
@@ -163,7 +150,7 @@ def tolerance(exercise: Exercise, score: float) -> float:
 
 def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
     """The score of every threshold and every grouping that a student has to try."""
-    wording, figure = exercise.wording, exercise.solution.formulas.figure
+    wording, figure = exercise.wording, exercise.formulas.figure
     score = wording.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
     for candidate in _worked(exercise, split) if exercise.countable else ():
         column, label = exercise.table.columns[candidate.feature], wording.name(candidate.feature)
@@ -171,13 +158,11 @@ def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
             cuts = [f"≤\u00a0{number_text(float(f'{each:.12g}'), column.kind)}" for each in candidate.curve.cuts]
             pairs = list(zip(cuts, map(figure, candidate.curve.scores), strict=True))
         else:
-            groups = [
-                wording.join(wording.value(column.name, value) for value in each.values) for each in candidate.groupings
-            ]
-            pairs = [
-                (exercise.say("against_rest", values=group), figure(each.score))
-                for group, each in zip(groups, candidate.groupings, strict=True)
-            ]
+            groups = (
+                wording.join(map(partial(wording.value, column.name), each.values)) for each in candidate.groupings
+            )
+            names = (exercise.say("against_rest", values=group) for group in groups)
+            pairs = [(name, figure(each.score)) for name, each in zip(names, candidate.groupings, strict=True)]
         if len(pairs) > 1:
             yield from strips(exercise, (label, score), pairs)
 
@@ -185,9 +170,9 @@ def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
 def calculations(exercise: Exercise, split: WorkedSplit) -> Equations:
     """The winner from its branches up, and at the root the score of every other candidate too."""
     lines = list(_branch_lines(exercise, split))
-    formulas = exercise.solution.formulas
+    formulas = exercise.formulas
     for candidate in sorted(_worked(exercise, split), key=lambda each: each is not split.winner):
-        name = _short(exercise, exercise.wording.name(candidate.feature))
+        name = exercise.wording.short(exercise.wording.name(candidate.feature), _NAME_EMS)
         if candidate.has_missing and exercise.criterion != "gini":
             known = maths(formulas.measure, bracketed(atom("words", exercise.say("known", feature=name))))
             lines.append((formulas.impurity_worked(candidate.known.counts, candidate.known.entropy, known),))
@@ -196,10 +181,7 @@ def calculations(exercise: Exercise, split: WorkedSplit) -> Equations:
             head = maths(atom("words", exercise.say("penalty")), "=")
             lines.append((formula(head, *formulas.penalty_worked(candidate).pieces),))
         if exercise.criterion == "gain-ratio" and candidate.valid:
-            lines += [
-                (formulas.information_worked(candidate, name),),
-                (formulas.ratio_worked(candidate, name),),
-            ]
+            lines += [(formulas.information_worked(candidate, name),), (formulas.ratio_worked(candidate, name),)]
     return Equations(tuple(lines))
 
 
@@ -209,15 +191,11 @@ def _worked(exercise: Exercise, split: WorkedSplit) -> list[Candidate]:
 
 
 def _branch_lines(exercise: Exercise, split: WorkedSplit) -> Iterator[tuple[Formula, ...]]:
-    formulas = exercise.solution.formulas
+    formulas = exercise.formulas
     for branch in fullest_branches(split.winner, _MOST_BRANCHES)[0]:
-        label = atom("words", _short(exercise, split.label(split.winner, branch)))
+        label = atom("words", exercise.wording.short(split.label(split.winner, branch), _NAME_EMS))
         head = maths(formulas.measure, bracketed(label))
         if exercise.table.is_regression:
             yield squared_error_worked(exercise, branch, head)
         elif impurity := branch.impurity(exercise.criterion):
             yield (formulas.impurity_worked(branch.counts, impurity, head),)
-
-
-def _short(exercise: Exercise, name: str) -> str:
-    return clip(name, _NAME_EMS, exercise.wording.fonts, 1)

@@ -20,9 +20,11 @@ from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.sampling import Sample
 from dtviz.learn.training import Learner, Training
+from dtviz.learn.working.ensembles import seeded
 from dtviz.learn.working.explain import taught_algorithm
+from dtviz.learn.working.new_row import rows_of
 from dtviz.options import option_text
-from dtviz.table.model import Numeric, Table
+from dtviz.table.model import Table
 from dtviz.tree.builder import cut_back
 from dtviz.tree.predict import predict_rows
 from dtviz.tree.splits import branches_of, feature_of
@@ -87,8 +89,7 @@ class _Search:
         self._rows = max(table.samples, _FEWEST_ROWS) if table.samples <= _MOST_ROWS else _USUAL_ROWS
         if table.is_regression:
             self._rows = _FEWEST_ROWS
-        # numpy promises that RandomState draws alike in every release, so a key made later still fits its sheet.
-        self._random = np.random.RandomState(np.random.PCG64(seed))
+        self._random = seeded(seed)
         traits = taught_algorithm(options, table)
         self._proposer = Proposer(table, self._rows, traits.two_way, self._random)
         growing = options
@@ -101,14 +102,10 @@ class _Search:
         while barren < _BARREN_ROUNDS and self._proposer.has_a_choice:
             barren += 1
             for proposal in self._promising():
-                training: Training | None = self._learner.train(self._proposer.table_of([proposal]))
-                if (
-                    not training
-                    or _shape_of(training.tree) != self._shape
-                    or not (is_clear(training) and suits(training))
-                ):
+                grown = self._learner.train(self._proposer.table_of([proposal]))
+                if _shape_of(grown.tree) != self._shape or not (is_clear(grown) and suits(grown)):
                     continue
-                if self._options.prune not in HOLD_OUT_METHODS or (training := self._pruned(proposal, training)):
+                if training := self._pruned(proposal, grown) if self._options.prune in HOLD_OUT_METHODS else grown:
                     barren = 0
                     yield training
 
@@ -188,7 +185,8 @@ def _different(trainings: Iterator[Training]) -> Iterator[Training]:
     trees: set[tuple] = set()
     repeats = 0
     for training in trainings:
-        table, tree = _rows_of(training.table), _outline_of(training.unpruned)
+        table = tuple(sorted(rows_of((*training.table.features, training.table.target))))
+        tree = _outline_of(training.unpruned)
         repeats = repeats + 1 if tree in trees or table in tables else 0
         if table not in tables and (not repeats or repeats > _REPEATED_TREES):
             tables.add(table)
@@ -205,9 +203,3 @@ def _shape_of(tree: nx.DiGraph) -> Shape:
 
 def _outline_of(tree: nx.DiGraph) -> tuple:
     return tuple(value_of(tree, node).prediction if is_leaf(tree, node) else feature_of(tree, node) for node in tree)
-
-
-def _rows_of(table: Table) -> tuple:
-    """In no order."""
-    columns = [each.numbers if isinstance(each, Numeric) else each.codes for each in (*table.features, table.target)]
-    return tuple(sorted(zip(*(each.tolist() for each in columns), strict=True)))

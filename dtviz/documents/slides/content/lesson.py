@@ -33,7 +33,7 @@ def pace_for(options: SlideOptions) -> Pace:
 
 
 def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideShow:
-    wording = materials.solution.wording
+    wording = materials.wording
     if options.ensemble:
         words, slides = ensemble_lecture(materials, options.ensemble, options.steps)
         cover, name = opening.cover(materials, options, only_prunes=False), slides[-1].kicker
@@ -48,13 +48,13 @@ def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideS
         sections = _taught_sections(materials, options, room)
         cover = opening.cover(materials, options, only_prunes="pruning" in sections and "growing" not in sections)
         slides = [slide for section in sections.values() for slide in section]
-        name = wording.words(f"algorithm.{materials.solution.explanation.algorithm.name}")
+        name = wording.words(f"algorithm.{materials.explanation.algorithm.name}")
     return SlideShow(
         cover,
         tuple(slides),
         wording.words.lang,
         materials.marks.theme,
-        wording.facts(name, wording.short(isolated(printable(materials.marks.table.name)))),
+        wording.facts(name, wording.short(isolated(printable(materials.table.name)))),
         wording.target,
         tuple(LegendEntry(color, wording.answer(label)) for label, color in materials.marks.colors.items()),
     )
@@ -75,7 +75,7 @@ def _taught_sections(materials: Materials, options: SlideOptions, room: Room) ->
     taught = [section for section in wanted if by_section[section]]
     if "summary" in taught:
         by_section["summary"] = [closing.summary_slide(materials, taught)]
-    if materials.solution.explanation.algorithm.pruning == "pre" and "growing" in taught and "pruning" in taught:
+    if materials.pruning == "pre" and "growing" in taught and "pruning" in taught:
         taught.insert(taught.index("growing"), taught.pop(taught.index("pruning")))
     return {section: by_section[section] for section in taught}
 
@@ -91,7 +91,7 @@ def _paces(options: SlideOptions) -> Iterator[Pace]:
 
 def _is_usual(materials: Materials, section: str) -> bool:
     """Overfitting needs enough rows to measure, and would show the nodes that pre-pruning never grows."""
-    explanation = materials.solution.explanation
+    explanation = materials.explanation
     if section != "overfitting":
         return True
     is_measurable = explanation.training.samples > TEXTBOOK_ROWS or explanation.training.is_regression
@@ -100,7 +100,7 @@ def _is_usual(materials: Materials, section: str) -> bool:
 
 def _section(materials: Materials, options: SlideOptions, section: str, pace: Pace, room: Room) -> list[Slide]:
     named = options.named_sections
-    can_be_tested = materials.marks.table.samples > 1 and bool(materials.bare.tree.succ[0])
+    can_be_tested = materials.table.samples > 1 and bool(materials.unpruned.succ[0])
     makers: dict[str, Callable[[], Iterable[Slide]]] = {
         "data": lambda: opening.data_slides(materials, room),
         "intro": lambda: opening.intro_slides(materials),
@@ -118,7 +118,7 @@ def _section(materials: Materials, options: SlideOptions, section: str, pace: Pa
 
 def _pruning(materials: Materials, pace: Pace, room: Room, sections: Collection[str]) -> Iterator[Slide]:
     """Pre-pruning's decisions belong among the slides of the growing, if there are any."""
-    explanation = materials.solution.explanation
+    explanation = materials.explanation
     if len(explanation.sequence) > 1:
         yield from cost_complexity_slides(
             materials, (pace.decisions + 1) // 3 or 1, room, "overfitting" not in sections

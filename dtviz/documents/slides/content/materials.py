@@ -1,9 +1,9 @@
 """What the slides of one lecture are made from: the solution, its trees, and the rows as chips, bars and tables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.diagram.style import Style
 from dtviz.documents.model import TableRow, TextTable
-from dtviz.documents.slides.content.pictures import Chip, Mix, Segment
+from dtviz.documents.slides.content.pictures import CardRow, Chip, Mix, RowCard, Segment
 from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, work_split
@@ -56,6 +56,14 @@ class RowMarks:
 
     def chip(self, row: int, hollow: bool = False) -> Chip:
         return Chip(self.wording.row_id(self.table, row) if self.has_chips else "", self.color(row), hollow, int(row))
+
+    def line(self, cells: Iterable[str], stands_out: bool) -> TableRow:
+        return TableRow(tuple(cells), self.shade if stands_out else None, stands_out)
+
+    def cards(self, cards: Sequence[RowCard], stacked: bool = True) -> CardRow:
+        """Cards that are described by their own words."""
+        said = (": ".join(filter(None, (card.title, card.remark, card.figure))) for card in cards)
+        return CardRow(tuple(cards), self.wording.facts(*said), stacked)
 
     def mix(self, rows: Array, weights: Array) -> Mix:
         """Sorted by class, so that a mix shows at a glance."""
@@ -110,18 +118,29 @@ def _exact_weight(weight: float) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Materials:
+class TaughtSplit(WorkedSplit):
+    """A split, with the marks that stand for its rows."""
+
+    marks: RowMarks
+
+    @property
+    def kicker(self) -> str:
+        """Where the node is, and how many rows it has."""
+        return self.wording.facts(self.where, self.marks.size(self.working))
+
+
+@dataclass(frozen=True, eq=False)
+class Materials(Solution):
     """`bare` is the unpruned tree before its first split, and `finished` is the result. `split` is cached.
 
     An ensemble draws its samples by `seed`. `coded` names the class that counts as 1, if classes became numbers.
     """
 
-    solution: Solution
     style: Style
     marks: RowMarks
     bare: TreePicture
     finished: TreePicture
-    split: Callable[[int], WorkedSplit]
+    split: Callable[[int], TaughtSplit]
     seed: int = 0
     coded: str = ""
 
@@ -131,19 +150,15 @@ def materials_for(solution: Solution, style: Style) -> Materials:
     grown, finished = (
         describer_for(tree, style, explanation.training) for tree in (explanation.unpruned, explanation.tree)
     )
-    return Materials(
-        solution,
-        style,
-        RowMarks(explanation.training, wording, grown.labeller.theme, grown.labeller.colors),
-        TreePicture(grown, wording, frozenset()),
-        TreePicture(finished, wording, splits_of(explanation.tree)),
-        cache(partial(work_split, solution)),
-    )
+    marks = RowMarks(solution.table, wording, grown.labeller.theme, grown.labeller.colors)
+    trees = TreePicture(grown, wording, frozenset()), TreePicture(finished, wording, splits_of(explanation.tree))
+    split = cache(lambda node: TaughtSplit(**vars(work_split(solution, node)), marks=marks))
+    return Materials(explanation, wording, solution.formulas, style, marks, *trees, split)
 
 
 def phrasebook(solution: Solution, topic: str) -> Callable[..., str]:
     """Fills in the phrases of one topic in slides.toml. Each may name the target, the score and the impurity."""
-    wording, criterion = solution.wording, solution.formulas.criterion
+    wording, criterion = solution.wording, solution.criterion
     usual = {
         "target": wording.words("slides.quoted", name=wording.target),
         "score": solution.score_name,
@@ -155,8 +170,3 @@ def phrasebook(solution: Solution, topic: str) -> Callable[..., str]:
         return wording.words(f"slides.{topic}.{key}", **usual | values)
 
     return say
-
-
-def kicker_of(split: WorkedSplit, marks: RowMarks) -> str:
-    """Where a node is, and how many rows it has."""
-    return marks.wording.facts(split.where, marks.size(split.working))

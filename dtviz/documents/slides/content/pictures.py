@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dtviz.diagram.content.formatting import percent_text
 from dtviz.diagram.regions.model import Plane
-from dtviz.graphics.charts import Axis, Plot
+from dtviz.graphics.charts import Axis, Plot, round_steps
 from dtviz.graphics.scene import Point
 
 
@@ -158,6 +159,12 @@ class Votes:
 class LineChart:
     plot: Plot
     description: str
+
+
+def round_axis(title: str, highest: float, in_percent: bool = False, most: int = 5) -> Axis:
+    """From 0, in round steps."""
+    ticks = round_steps(0, highest or 1, most)
+    return Axis.through(title, ((tick, percent_text(tick, 1) if in_percent else f"{tick:,.12g}") for tick in ticks))
 
 
 @dataclass(frozen=True)

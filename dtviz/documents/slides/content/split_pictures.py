@@ -8,10 +8,10 @@ import numpy as np
 from dtviz.diagram.regions.cells import padded_range
 from dtviz.diagram.regions.describe import number_axis
 from dtviz.diagram.regions.model import Dot, Plane, Plateau
-from dtviz.documents.slides.content.materials import RowMarks, phrasebook
+from dtviz.documents.slides.content.materials import RowMarks, TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import AreaBar, Flow, GainArea, PlanePicture, RowCard
 from dtviz.documents.worked.solution import Solution
-from dtviz.documents.worked.split import WorkedSplit, fullest_branches
+from dtviz.documents.worked.split import fullest_branches
 from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Axis, AxisLabel
 from dtviz.graphics.colors import mix
@@ -30,100 +30,103 @@ _MOST_DOTS, _MOST_STEMS = 400, 80
 
 def impurity_text(solution: Solution, rows: RowSet) -> str:
     """Such as `Ent = 0.764`."""
-    return solution.formulas.stated(rows.impurity(solution.formulas.criterion)) if rows.samples else ""
+    return solution.formulas.stated(rows.impurity(solution.criterion)) if rows.samples else ""
 
 
-def candidate_flow(split: WorkedSplit, candidate: Candidate, marks: RowMarks, figures: bool = True) -> Flow:
+def candidate_flow(split: TaughtSplit, candidate: Candidate, figures: bool = True) -> Flow:
     """The rows that lack the feature are set aside, as they are when it is scored."""
-    solution, figure = split.solution, impurity_text(split.solution, split.working) * figures
+    figure = impurity_text(split, split.working) * figures
     if figures and candidate.has_missing:
-        figure = marks.wording.words(
-            "slides.flow.of_known", figure=solution.formulas.stated(candidate.known.impurity(candidate.node.criterion))
+        figure = split.wording.words(
+            "slides.flow.of_known", figure=split.formulas.stated(candidate.known.impurity(candidate.node.criterion))
         )
-    return _flow(split, candidate, marks, branch_cards(split, candidate, marks, figures), figure)
+    return _flow(split, candidate, branch_cards(split, candidate, figures), figure)
 
 
 def branch_cards(
-    split: WorkedSplit, candidate: Candidate, marks: RowMarks, figures: bool, most: int = MOST_CARDS
+    split: TaughtSplit, candidate: Candidate, figures: bool, most: int = MOST_CARDS
 ) -> tuple[RowCard, ...]:
     def card(branch: CandidateBranch) -> RowCard:
-        figure = impurity_text(split.solution, branch) if figures else ""
-        return RowCard(marks.mix(branch.rows, branch.weights), split.label(candidate, branch), figure)
+        figure = impurity_text(split, branch) if figures else ""
+        return RowCard(split.marks.mix(branch.rows, branch.weights), split.label(candidate, branch), figure)
 
-    cards = _cards(candidate, marks, card, most, empty=False)
+    cards = _cards(candidate, split.marks, card, most, empty=False)
     if not candidate.has_missing:
         return cards
-    missing, words = candidate.missing, marks.wording.words
+    missing, words = candidate.missing, split.wording.words
     remark = words("slides.flow.set_aside") if figures else ""
-    return (*cards, RowCard(marks.mix(missing.rows, missing.weights), words("rule.missing"), "", remark, dashed=True))
+    return (
+        *cards,
+        RowCard(split.marks.mix(missing.rows, missing.weights), words("rule.missing"), "", remark, dashed=True),
+    )
 
 
-def outcome_flow(split: WorkedSplit, marks: RowMarks) -> Flow:
+def outcome_flow(split: TaughtSplit) -> Flow:
     """The nodes that the winner makes, each with all its rows and with what becomes of it."""
-    explanation, say = split.solution.explanation, phrasebook(split.solution, "outcome")
+    explanation, say = split.explanation, phrasebook(split, "outcome")
     tree = explanation.unpruned
 
     def card(branch: CandidateBranch) -> RowCard:
         child = split.child(branch)
         rows, ends = explanation.node(child), is_leaf(tree, child)
         return RowCard(
-            marks.mix(rows.rows, rows.weights),
+            split.marks.mix(rows.rows, rows.weights),
             split.label(split.winner, branch),
-            impurity_text(split.solution, rows),
+            impurity_text(split, rows),
             say(split.reason(child) if ends else "open"),
-            _leaf_color(split, child, marks),
+            _leaf_color(split, child),
             dashed=not rows.samples,
         )
 
-    cards = _cards(split.winner, marks, card, MOST_CARDS, explanation.algorithm.growth.empty_branches)
-    return _flow(split, split.winner, marks, cards, impurity_text(split.solution, split.working))
+    cards = _cards(split.winner, split.marks, card, MOST_CARDS, explanation.algorithm.growth.empty_branches)
+    return _flow(split, split.winner, cards, impurity_text(split, split.working))
 
 
-def gain_area(split: WorkedSplit, candidate: Candidate) -> GainArea:
-    solution, whole = split.solution, split.working
-    criterion, say = solution.formulas.criterion, phrasebook(solution, "area")
+def gain_area(split: TaughtSplit, candidate: Candidate) -> GainArea:
+    whole = split.working
+    criterion, say = split.criterion, phrasebook(split, "area")
     branches = [branch for branch in candidate.branches if branch.samples]
     known = sum(branch.samples for branch in branches)
     before = candidate.known.impurity(candidate.node.criterion)
 
     def bar(label: str, weight: float, impurity: float, set_aside: bool = False) -> AreaBar:
         share = weight / whole.samples
-        text = "" if set_aside else solution.formulas.short_figure(impurity)
-        return AreaBar(label, share, solution.formulas.share(weight, whole.samples), impurity, text, set_aside)
+        text = "" if set_aside else split.formulas.short_figure(impurity)
+        return AreaBar(label, share, split.formulas.share(weight, whole.samples), impurity, text, set_aside)
 
     bars = [bar(split.label(candidate, each), each.samples, each.impurity(criterion)) for each in branches]
     if candidate.has_missing:
-        bars.append(bar(solution.wording.words("rule.missing"), whole.samples - known, before, True))
+        bars.append(bar(split.wording.words("rule.missing"), whole.samples - known, before, True))
     drop = whole.gini - candidate.gini_index if criterion == "gini" else candidate.gain
-    gain = say("drop" if criterion == "gini" else "gain", value=solution.formulas.figure(drop))
-    heading = say("overshoot" if overshoots(solution, candidate) else "heading")
+    gain = say("drop" if criterion == "gini" else "gain", value=split.formulas.figure(drop))
+    heading = say("overshoot" if overshoots(split, candidate) else "heading")
     listed = [f"{each.label} ({each.share_text}) {each.impurity_text}" for each in bars]
     description = say(
         "described",
-        bars=solution.wording.some(listed, 6),
-        before=solution.formulas.short_figure(before),
+        bars=split.wording.some(listed, 6),
+        before=split.formulas.short_figure(before),
         gain=gain,
     )
-    return GainArea(heading, before, solution.formulas.short_figure(before), tuple(bars), gain, description)
+    return GainArea(heading, before, split.formulas.short_figure(before), tuple(bars), gain, description)
 
 
 def overshoots(solution: Solution, candidate: Candidate) -> bool:
     """Whether a branch is visibly more mixed than the node, so that its bar rises above the line."""
     limit = candidate.known.impurity(candidate.node.criterion) * 1.02 + 1e-9
-    return any(each.impurity(solution.formulas.criterion) > limit for each in candidate.branches if each.samples)
+    return any(each.impurity(solution.criterion) > limit for each in candidate.branches if each.samples)
 
 
-def described_branches(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> str:
+def described_branches(split: TaughtSplit, candidate: Candidate) -> str:
     branches, _ = fullest_branches(candidate, 8)
-    listed = [f"{split.label(candidate, each)} ({marks.described(each.counts)})" for each in branches]
-    feature = marks.wording.quoted_name(candidate.feature)
-    return marks.wording.words("slides.flow.described", feature=feature, branches=marks.wording.join(listed))
+    listed = [f"{split.label(candidate, each)} ({split.marks.described(each.counts)})" for each in branches]
+    feature = split.wording.quoted_name(candidate.feature)
+    return split.wording.words("slides.flow.described", feature=feature, branches=split.wording.join(listed))
 
 
-def _flow(split: WorkedSplit, candidate: Candidate, marks: RowMarks, cards: Sequence[RowCard], figure: str) -> Flow:
-    whole, title = split.working, marks.wording.words("slides.flow.asks", feature=marks.wording.name(candidate.feature))
-    top = RowCard(marks.mix(whole.rows, whole.weights), title, figure)
-    return Flow(top, tuple(cards), described_branches(split, candidate, marks))
+def _flow(split: TaughtSplit, candidate: Candidate, cards: Sequence[RowCard], figure: str) -> Flow:
+    whole, title = split.working, split.wording.words("slides.flow.asks", feature=split.wording.name(candidate.feature))
+    top = RowCard(split.marks.mix(whole.rows, whole.weights), title, figure)
+    return Flow(top, tuple(cards), described_branches(split, candidate))
 
 
 def _cards(
@@ -138,26 +141,26 @@ def _cards(
     return (*map(card, shown), RowCard(marks.mix(rows, weights), marks.wording.words("figure.more", count=rest)))
 
 
-def _leaf_color(split: WorkedSplit, node: int, marks: RowMarks) -> str | None:
-    tree = split.solution.explanation.unpruned
+def _leaf_color(split: TaughtSplit, node: int) -> str | None:
+    tree = split.unpruned
     prediction = value_of(tree, node).prediction
-    return marks.colors[prediction] if is_leaf(tree, node) and prediction is not None else None
+    return split.marks.colors[prediction] if is_leaf(tree, node) and prediction is not None else None
 
 
-def feature_axis(split: WorkedSplit, candidate: Candidate, cut: float | None) -> Axis:
+def feature_axis(split: TaughtSplit, candidate: Candidate, cut: float | None) -> Axis:
     """Over the node's own values of a numeric feature, with a `cut` named on it."""
-    wording = split.solution.wording
-    column = split.solution.explanation.training.columns[candidate.feature].take(split.working.rows)
+    wording = split.wording
+    column = split.table.columns[candidate.feature].take(split.working.rows)
     assert isinstance(column, Numeric)
     strong = [] if cut is None else [AxisLabel(cut, number_text(cut, column.kind), True)]
     return number_axis(wording.name(column.name), column, *padded_range(column), *strong)
 
 
-def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, means: int = 2) -> PlanePicture:
+def split_scatter(split: TaughtSplit, candidate: Candidate, means: int = 2) -> PlanePicture:
     """`means` is 2 for those of the branches, 1 for that of the node, or 0 for the rows alone."""
-    whole, wording, target = split.working, marks.wording, marks.table.target
+    whole, wording, target = split.working, split.wording, split.table.target
     assert isinstance(target, Numeric)
-    axis, places, cut = _across(split, candidate, marks, marked=means == 2)
+    axis, places, cut = _across(split, candidate, marked=means == 2)
     sets: Sequence[RowSet] = ((), (whole,), candidate.branches)[means]
     edges = [axis.low, *[cut] * (means == 2), axis.high]
     steps = tuple(
@@ -167,8 +170,8 @@ def split_scatter(split: WorkedSplit, candidate: Candidate, marks: RowMarks, mea
     shown = spread_rows(len(whole.rows), _MOST_DOTS)
     points = list(zip(places[shown].tolist(), target.numbers[whole.rows[shown]].tolist(), strict=True))
     stems = [((x, y), (x, steps[-1 if x > cut else 0].level)) for x, y in points if steps]
-    color = mix(marks.theme.palette[0], marks.theme.background, 0.8)
-    dots = tuple(Dot(point, color, marks.theme.background) for point in points)
+    color = mix(split.marks.theme.palette[0], split.marks.theme.background, 0.8)
+    dots = tuple(Dot(point, color, split.marks.theme.background) for point in points)
     up = number_axis(wording.target, target, *padded_range(target.take(whole.rows)))
     described = wording.words("slides.scatter.described", target=wording.target, feature=axis.title)
     return PlanePicture(
@@ -190,15 +193,15 @@ def with_levels_on_axis(plane: Plane) -> Plane:
     return replace(plane, y=replace(plane.y, labels=(*levels, *plane.y.labels)), steps=tuple(steps))
 
 
-def is_plain_cut(split: WorkedSplit, candidate: Candidate) -> bool:
+def is_plain_cut(split: TaughtSplit, candidate: Candidate) -> bool:
     """Whether it is a threshold, and every row has a place on the feature's axis."""
-    column = split.solution.explanation.training.columns[candidate.feature]
+    column = split.table.columns[candidate.feature]
     return candidate.threshold is not None and not column.missing[split.working.rows].any()
 
 
-def _across(split: WorkedSplit, candidate: Candidate, marks: RowMarks, marked: bool) -> tuple[Axis, Array, float]:
+def _across(split: TaughtSplit, candidate: Candidate, marked: bool) -> tuple[Axis, Array, float]:
     """The axis, each row's place on it, and the place of the cut. Without a plain cut, each branch is a band."""
-    column, rows = marks.table.columns[candidate.feature], split.working.rows
+    column, rows = split.table.columns[candidate.feature], split.working.rows
     if isinstance(column, Numeric) and candidate.threshold is not None and is_plain_cut(split, candidate):
         return (
             feature_axis(split, candidate, candidate.threshold if marked else None),
@@ -209,4 +212,4 @@ def _across(split: WorkedSplit, candidate: Candidate, marks: RowMarks, marked: b
     for band, branch in enumerate(candidate.branches):
         places[np.isin(rows, branch.rows)] = band + np.linspace(0.05, 0.95, len(branch.rows) + 2)[1:-1]
     labels = (AxisLabel(band + 0.5, split.label(candidate, branch)) for band, branch in enumerate(candidate.branches))
-    return Axis(marks.wording.name(column.name), 0, 2, tuple(labels), bands=True), places, 1
+    return Axis(split.wording.name(column.name), 0, 2, tuple(labels), bands=True), places, 1

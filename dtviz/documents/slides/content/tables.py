@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dtviz.documents.model import Room, TableRow, TextTable
-from dtviz.documents.slides.content.materials import RowMarks
-from dtviz.documents.worked.split import WorkedSplit
+from dtviz.documents.slides.content.materials import RowMarks, TaughtSplit
 from dtviz.documents.worked.wording import excerpt_of
 from dtviz.learn.working.scoring import Candidate
 from dtviz.tree.splits import BranchTest
@@ -21,28 +20,28 @@ def width_in_ems(table: TextTable, marks: RowMarks) -> float:
     return sum(max(column) + PADDING_EMS for column in zip(*widths, strict=True))
 
 
-def comparison_table(split: WorkedSplit, marks: RowMarks, most: int) -> TextTable:
+def comparison_table(split: TaughtSplit, most: int) -> TextTable:
     """A numeric feature that C4.5's penalty rules out is listed too, with the figures that show why."""
     comparison = split.comparison(most, penalised=True)
     lines = [
         (cells, max(each.score, 0) if each.valid else 0, each is split.winner, each.feature in split.ties)
         for cells, each in zip(comparison.cells, comparison.candidates, strict=True)
     ]
-    return _scores_table(comparison.header, lines, marks)
+    return _scores_table(comparison.header, lines, split.marks)
 
 
-def groupings_table(split: WorkedSplit, marks: RowMarks) -> TextTable:
+def groupings_table(split: TaughtSplit) -> TextTable:
     """CART's candidates one by one: each way to group a feature's values, or its best cut."""
-    figure, best = split.solution.formulas.figure, split.winner.score
+    figure, best = split.formulas.figure, split.winner.score
     lines = []
     for candidate in split.candidates:
         for question, score, is_chosen in grouping_questions(split, candidate):
             ties = abs(score - best) <= 1e-9 * max(best, 1)
             lines.append(((question, figure(score)), score, is_chosen and candidate is split.winner, ties))
-    return _scores_table((marks.wording.words("slides.question"), split.solution.score_name), lines, marks)
+    return _scores_table((split.wording.words("slides.question"), split.score_name), lines, split.marks)
 
 
-def grouping_questions(split: WorkedSplit, candidate: Candidate) -> list[tuple[str, float, bool]]:
+def grouping_questions(split: TaughtSplit, candidate: Candidate) -> list[tuple[str, float, bool]]:
     """Each as its question, its score, and whether it is the one that stands for the feature."""
     if len(candidate.groupings) < 2:
         return [(split.question(candidate), candidate.score, True)]
@@ -50,7 +49,7 @@ def grouping_questions(split: WorkedSplit, candidate: Candidate) -> list[tuple[s
     present = {value for grouping in candidate.groupings for value in grouping.values}
     return [
         (
-            split.solution.wording.question(candidate.feature, [BranchTest("in", values)]),
+            split.wording.question(candidate.feature, [BranchTest("in", values)]),
             score,
             chosen in (set(values), present - set(values)),
         )
@@ -58,26 +57,26 @@ def grouping_questions(split: WorkedSplit, candidate: Candidate) -> list[tuple[s
     ]
 
 
-def rows_table(split: WorkedSplit, marks: RowMarks, room: Room, answered: bool) -> TextTable | None:
+def rows_table(split: TaughtSplit, room: Room, answered: bool) -> TextTable | None:
     """None unless the node's rows and all its candidates fit. Until it is `answered`, the scores are question marks."""
     working, comparison = split.working, split.comparison(len(split.working.candidates), penalised=True)
     if len(working.rows) + len(comparison.header) + 1 > room.lines:
         return None
     scored = dict(zip((each.feature for each in comparison.candidates), comparison.cells, strict=True))
     features = tuple(
-        column for column in marks.table.features if column.name in scored or _is_worth_a_look(split, column.name)
+        column for column in split.table.features if column.name in scored or _is_worth_a_look(split, column.name)
     )
-    excerpt = excerpt_of(replace(marks.table, features=features), working.rows.tolist(), marks.wording, float("inf"))
-    table = marks.text_table(excerpt, working.weights.tolist())
+    excerpt = excerpt_of(replace(split.table, features=features), working.rows.tolist(), split.wording, float("inf"))
+    table = split.marks.text_table(excerpt, working.weights.tolist())
     blanks = [""] * (len(table.header) - len(excerpt.features) - 1)
 
     def footer(name: str, cells: dict[str, str], bold: bool) -> TableRow:
         shown = (cells.get(feature, _NONE) if answered else "?" for feature in excerpt.features)
-        return TableRow((name, *shown, *blanks), marks.shade, bold)
+        return TableRow((name, *shown, *blanks), split.marks.shade, bold)
 
     footers = []
     if cuts := {each.feature: _cut_text(split, each) for each in comparison.candidates if _cut_text(split, each)}:
-        footers.append(footer(marks.wording.words("slides.best_split"), cuts, False))
+        footers.append(footer(split.wording.words("slides.best_split"), cuts, False))
     for place, name in enumerate(comparison.header[1:], 1):
         is_score = place == len(comparison.header) - 1
         star = {feature: " *" * (is_score and cells[0].endswith(" *")) for feature, cells in scored.items()}
@@ -90,15 +89,15 @@ def rows_table(split: WorkedSplit, marks: RowMarks, room: Room, answered: bool) 
         else None
     )
     table = replace(table, rows=(*table.rows, *footers), outlined=marked)
-    return table if scored.keys() <= set(excerpt.features) and width_in_ems(table, marks) <= room.ems else None
+    return table if scored.keys() <= set(excerpt.features) and width_in_ems(table, split.marks) <= room.ems else None
 
 
-def _is_worth_a_look(split: WorkedSplit, feature: str) -> bool:
+def _is_worth_a_look(split: TaughtSplit, feature: str) -> bool:
     """A feature that was asked about further up has one value here, and says nothing more."""
     return split.working.candidate(feature).exclusion != "asked"
 
 
-def _cut_text(split: WorkedSplit, candidate: Candidate) -> str:
+def _cut_text(split: TaughtSplit, candidate: Candidate) -> str:
     """The named side of a two-way split."""
     sides = [branch for branch in candidate.branches if branch.test.op in ("<=", "in")]
     return split.label(candidate, sides[0]) if sides else ""

@@ -10,7 +10,7 @@ from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, 
 from dtviz.documents.slides.content.materials import Materials, phrasebook
 from dtviz.documents.slides.content.tables import width_in_ems
 from dtviz.learn.working.new_row import NewRow, new_row
-from dtviz.table.model import Numeric, Table
+from dtviz.table.model import Table
 from dtviz.tree.predict import predict_table
 from dtviz.tree.route import route
 from dtviz.tree.rules import Rule, rules_of
@@ -33,17 +33,14 @@ def prediction_slides(materials: Materials, room: Room, asks: bool) -> Iterator[
 
 def summary_slide(materials: Materials, sections: Collection[str]) -> Slide:
     """A point for each thing that the lecture has taught."""
-    solution, table = materials.solution, materials.marks.table
-    say, pruning = phrasebook(solution, "summary"), solution.explanation.algorithm.pruning
+    say, pruning = phrasebook(materials, "summary"), materials.pruning
     grows = "growing" in sections or "algorithm" in sections
     taught = {
-        "means" if table.is_regression else "classes": True,
-        solution.formulas.criterion: grows or "measures" in sections,
+        "means" if materials.table.is_regression else "classes": True,
+        materials.criterion: grows or "measures" in sections,
         "recursion": grows,
-        "numbers": "growing" in sections and any(isinstance(column, Numeric) for column in table.features),
-        "missing": "growing" in sections
-        and not solution.explanation.algorithm.traits.two_way
-        and any(column.missing.any() for column in table.features),
+        "numbers": "growing" in sections and materials.has_numbers,
+        "missing": "growing" in sections and materials.has_missing and not materials.traits.two_way,
         "overfitting": True,
         pruning or "cost-complexity": "pruning" in sections,
     }
@@ -52,7 +49,7 @@ def summary_slide(materials: Materials, sections: Collection[str]) -> Slide:
 
 
 def _finished_slide(materials: Materials) -> Slide:
-    explanation, say = materials.solution.explanation, phrasebook(materials.solution, "finished")
+    explanation, say = materials.explanation, phrasebook(materials, "finished")
     tree, table = explanation.tree, explanation.training
 
     def score(name: str, rows: Table) -> str:
@@ -65,19 +62,19 @@ def _finished_slide(materials: Materials) -> Slide:
     points += [score("validation", explanation.validation)] if explanation.validation else []
     title = say("title", count=len(leaves_of(tree)), depth=depth_of(tree))
     if len(tree) > _SMALL_TREE:  # it needs the whole width
-        return Slide(materials.solution.wording.sentences(*points[1:]), title, say("notes"), (materials.finished,))
+        return Slide(materials.wording.sentences(*points[1:]), title, say("notes"), (materials.finished,))
     text: tuple[SlideBlock, ...] = (*bulleted(*points), Paragraph(say("caution"), "aside"))
     return Slide(say("kicker"), title, say("notes"), text, (materials.finished,), left_share=0.34)
 
 
 def _error_text(materials: Materials, root_of_error: float | None) -> str:
     """A mean squared error, with the same decimals for the whole tree and for each leaf."""
-    variance = materials.solution.explanation.node(0).squared_error / materials.marks.table.samples
+    variance = materials.explanation.node(0).squared_error / materials.table.samples
     return figure_text((root_of_error or 0) ** 2, decimals_for(variance))
 
 
 def _rules_slide(materials: Materials, room: Room) -> Slide:
-    wording, say = materials.solution.wording, phrasebook(materials.solution, "rules")
+    wording, say = materials.wording, phrasebook(materials, "rules")
     every = shown = rules_of(materials.finished.tree)
     title = say("title")
 
@@ -89,9 +86,9 @@ def _rules_slide(materials: Materials, room: Room) -> Slide:
 
     if len(every) > _ALL_RULES or len(fitting(every)) < len(every):
         shown = fitting(sorted(every, key=lambda rule: -(rule.coverage or 0))[:_BEST_RULES])
-        key = "best" if materials.marks.table.weights is None else "best_weight"
+        key = "best" if materials.table.weights is None else "best_weight"
         title = say(key, count=len(shown), share=percent_text(sum(rule.coverage or 0 for rule in shown)))
-    header = (say("if"), wording.target, say("rows"), say("mse" if materials.marks.table.is_regression else "right"))
+    header = (say("if"), wording.target, say("rows"), say("mse" if materials.table.is_regression else "right"))
     table = TextTable(header, tuple(_rule_row(materials, rule) for rule in shown), "llrr", wraps=True)
     beside = (
         (materials.finished,)
@@ -102,7 +99,7 @@ def _rules_slide(materials: Materials, room: Room) -> Slide:
 
 
 def _rule_row(materials: Materials, rule: Rule) -> TableRow:
-    wording, marks = materials.solution.wording, materials.marks
+    wording, marks = materials.wording, materials.marks
     conditions = [wording.condition(each, bracket=len(rule.conditions) > 1) for each in rule.conditions]
     conditions = [each.replace(" ", "\xa0") if len(each) < 40 else each for each in conditions]  # break between them
     text = wording.all_of(conditions, most=6) or wording.words("slides.rules.always")
@@ -114,12 +111,8 @@ def _rule_row(materials: Materials, rule: Rule) -> TableRow:
 
 
 def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Slide]:
-    explanation, wording, say = (
-        materials.solution.explanation,
-        materials.solution.wording,
-        phrasebook(materials.solution, "new_row"),
-    )
-    tree, row = explanation.tree, new_row(explanation)
+    wording, say = materials.wording, phrasebook(materials, "new_row")
+    tree, row = materials.finished.tree, new_row(materials.explanation)
     path = [node for node, _, _ in route(tree, row.table.columns, 1)]
     kicker, on_path = say(row.source), [feature_of(tree, node) for node in path if tree.succ[node]]
     if asks and on_path:
@@ -146,7 +139,7 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
 
 def _row_table(materials: Materials, row: NewRow, on_path: list[str], room: Room) -> TextTable:
     """The row runs down the slide. It has the features on its path, and the others as far as they fit whole."""
-    wording, widest = materials.solution.wording, room.ems * _WIDEST_ROW / 2 - 2
+    wording, widest = materials.wording, room.ems * _WIDEST_ROW / 2 - 2
     cells = {each.name: (wording.name(each.name), wording.cell(each, 0)) for each in row.table.features}
     fitting = [
         name
@@ -158,27 +151,21 @@ def _row_table(materials: Materials, row: NewRow, on_path: list[str], room: Room
     kept = list(dict.fromkeys([*on_path, *fitting]))[:most]
     rows = [TableRow(cells[name]) for name in cells if name in kept]
     header = (wording.words("working.feature"), wording.words("slides.new_row.value"))
-    return TextTable(header, (*rows, TableRow((wording.target, "?"), materials.marks.shade, True)), "ll", wraps=wraps)
+    return TextTable(header, (*rows, materials.marks.line((wording.target, "?"), True)), "ll", wraps=wraps)
 
 
 def _steps(materials: Materials, row: NewRow, path: list[Node]) -> list[str]:
     """The row's answer to each question on its way."""
-    tree, wording, say = materials.finished.tree, materials.solution.wording, phrasebook(materials.solution, "new_row")
+    tree, wording, say = materials.finished.tree, materials.wording, phrasebook(materials, "new_row")
     steps = []
     for node, child in pairwise(path):
         if not tree.has_edge(node, child):  # a missing value sent the row down several branches
             break
         feature, test = feature_of(tree, node), branch_to(tree, child)
         value = wording.cell(row.table.columns[feature], 0, apart_from=[test.value] * test.is_threshold)
-        answer = {"feature": wording.name(feature), "value": value}
-        if test.is_threshold and not row.table.columns[feature].missing[0]:
-            steps.append(
-                say(
-                    "compared",
-                    branch=wording.short(wording.branch(feature, test._replace(missing=False))),
-                    **answer,
-                )
-            )
-        else:
-            steps.append(say("answer", **answer))
+        branch = wording.short(wording.branch(feature, test._replace(missing=False)))
+        is_compared = test.is_threshold and not row.table.columns[feature].missing[0]
+        steps.append(
+            say("compared" if is_compared else "answer", feature=wording.name(feature), value=value, branch=branch)
+        )
     return steps if len(steps) <= _MOST_STEPS else [*steps[: _MOST_STEPS - 1], "…"]

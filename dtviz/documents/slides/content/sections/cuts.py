@@ -6,10 +6,9 @@ import numpy as np
 
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Paragraph, Slide, paragraphs
-from dtviz.documents.slides.content.materials import RowMarks, kicker_of, phrasebook
+from dtviz.documents.slides.content.materials import TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
 from dtviz.documents.slides.content.split_pictures import feature_axis, is_plain_cut, split_scatter
-from dtviz.documents.worked.split import WorkedSplit
 from dtviz.documents.worked.wording import rounded, spread_rows
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.learn.grower.thresholds import midpoint
@@ -20,57 +19,55 @@ from dtviz.table.values import TIME_KINDS, number_text
 _PLOTTED_CUTS, _PLOTTED_ROWS = 200, 300
 
 
-def searched_candidate(split: WorkedSplit) -> Candidate | None:
+def searched_candidate(split: TaughtSplit) -> Candidate | None:
     """The number whose search is shown: the winner, or else the one that gains most."""
     numeric = [each for each in split.working.candidates if each.curve is not None and len(each.curve.cuts)]
-    if split.solution.explanation.training.is_regression:
+    if split.table.is_regression:
         numeric = [each for each in numeric if is_plain_cut(split, each)]
     return max(numeric, key=lambda each: (each is split.winner, each.gain), default=None)
 
 
-def given_cuts(split: WorkedSplit, *candidates: Candidate) -> tuple[Paragraph, ...]:
+def given_cuts(split: TaughtSplit, *candidates: Candidate) -> tuple[Paragraph, ...]:
     """Explains a threshold that is used before the search for one has been taught."""
     has_cut = any(each.threshold is not None for each in candidates)
-    return paragraphs(phrasebook(split.solution, "cut")("given") * has_cut, "aside")
+    return paragraphs(phrasebook(split, "cut")("given") * has_cut, "aside")
 
 
-def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: bool) -> Iterator[Slide]:
-    solution, wording, curve = split.solution, marks.wording, candidate.curve
+def cut_slides(split: TaughtSplit, candidate: Candidate, asks: bool) -> Iterator[Slide]:
+    wording, curve = split.wording, candidate.curve
     assert curve is not None and candidate.threshold is not None
     say, feature, kicker = (
-        phrasebook(solution, "cut"),
+        phrasebook(split, "cut"),
         wording.quoted_name(candidate.feature),
-        kicker_of(split, marks),
+        split.kicker,
     )
     if asks:
-        hint = Paragraph(say("hint_means" if marks.table.is_regression else "hint", feature=feature))
+        hint = Paragraph(say("hint_means" if split.table.is_regression else "hint", feature=feature))
         yield Slide(
             kicker,
             say("ask", feature=feature),
             say("ask_notes"),
-            (_search(split, candidate, marks, None),),
+            (_search(split, candidate, None),),
             below=(hint,),
         )
 
     best = int(np.searchsorted(curve.upper, candidate.threshold, side="right"))
-    kind, lower, upper = marks.table.columns[candidate.feature].kind, curve.lower[best].item(), curve.upper[best].item()
+    kind, lower, upper = split.table.columns[candidate.feature].kind, curve.lower[best].item(), curve.upper[best].item()
     ends = rounded([lower, upper], kind)
     low, high, middle = (number_text(each, kind) for each in (*ends, midpoint(*ends)))
     held = wording.threshold(candidate.feature, candidate.branches[0].test, plain=True)[1]
-    score = (
-        wording.words("working.score.gain") if solution.formulas.criterion.startswith("gain") else solution.score_name
-    )
+    score = wording.words("working.score.gain") if split.criterion.startswith("gain") else split.score_name
     text: list[Paragraph | Formula] = [Paragraph(say("best", count=len(curve.cuts), lower=low, upper=high))]
     if kind not in TIME_KINDS:
-        text.append(solution.formulas.midpoint_worked(low, high, middle))
-    text.append(Paragraph(say("score", score=score, value=solution.formulas.figure(curve.scores[best])), "strong"))
-    if moves_cut := solution.explanation.algorithm.traits.cuts_at_values:
-        text += [Paragraph(say("c45", value=held), "aside"), solution.formulas.penalty_worked(candidate)]
+        text.append(split.formulas.midpoint_worked(low, high, middle))
+    text.append(Paragraph(say("score", score=score, value=split.formulas.figure(curve.scores[best])), "strong"))
+    if moves_cut := split.traits.cuts_at_values:
+        text += [Paragraph(say("c45", value=held), "aside"), split.formulas.penalty_worked(candidate)]
     elif held != middle:
         text.append(Paragraph(say("shortened", value=held), "aside"))
     # C4.5 finds the midpoint first, and only then moves it.
     cut = midpoint(*ends) if moves_cut else candidate.threshold
-    picture = _search(split, candidate, marks, _score_curve(curve, best, cut, score))
+    picture = _search(split, candidate, _score_curve(curve, best, cut, score))
     yield Slide(
         kicker,
         say("title", feature=feature, value=number_text(cut, kind)),
@@ -81,20 +78,22 @@ def cut_slides(split: WorkedSplit, candidate: Candidate, marks: RowMarks, asks: 
     )
 
 
-def _search(split: WorkedSplit, candidate: Candidate, marks: RowMarks, curve: ScoreCurve | None) -> CutSearch:
+def _search(split: TaughtSplit, candidate: Candidate, curve: ScoreCurve | None) -> CutSearch:
     axis = feature_axis(split, candidate, curve.best[0] if curve else None)
     key = "slides.cut.described" if curve else "slides.cut.sorted"
-    description = marks.wording.words(key, feature=axis.title, score=curve and curve.axis.title)
-    if marks.table.is_regression:
-        return CutSearch(axis, description, curve, scatter=split_scatter(split, candidate, marks, 2 if curve else 0))
-    column = marks.table.columns[candidate.feature]
+    description = split.wording.words(key, feature=axis.title, score=curve and curve.axis.title)
+    if split.table.is_regression:
+        return CutSearch(axis, description, curve, scatter=split_scatter(split, candidate, 2 if curve else 0))
+    column = split.table.columns[candidate.feature]
     assert isinstance(column, Numeric)
     rows = split.working.rows[~column.missing[split.working.rows]]
-    rows = rows[np.lexsort((marks.table.classes.codes[rows], column.numbers[rows]))]
+    rows = rows[np.lexsort((split.table.classes.codes[rows], column.numbers[rows]))]
     # Evenly through the sorted rows, each of which stands for its count.
-    ends = np.cumsum(np.ones(len(rows)) if marks.table.counts is None else marks.table.counts[rows])
+    ends = np.cumsum(np.ones(len(rows)) if split.table.counts is None else split.table.counts[rows])
     shown = rows[ends.searchsorted(spread_rows(int(ends[-1]), _PLOTTED_ROWS), side="right")].tolist()
-    return CutSearch(axis, description, curve, tuple((column.numbers[row].item(), marks.chip(row)) for row in shown))
+    return CutSearch(
+        axis, description, curve, tuple((column.numbers[row].item(), split.marks.chip(row)) for row in shown)
+    )
 
 
 def _score_curve(curve: Curve, best: int, cut: float, name: str) -> ScoreCurve:

@@ -23,7 +23,6 @@ from dtviz.documents.model import (
 from dtviz.documents.slides.content.boundaries import boundary_picture, plotted_features
 from dtviz.documents.slides.content.materials import Materials
 from dtviz.documents.slides.content.pictures import (
-    CardRow,
     Chip,
     LineChart,
     Mix,
@@ -33,16 +32,17 @@ from dtviz.documents.slides.content.pictures import (
     Segment,
     VoteLine,
     Votes,
+    round_axis,
 )
 from dtviz.documents.slides.content.sections.opening import EXCERPT_ROWS
-from dtviz.documents.slides.content.sections.tree_size import number_ticks
 from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
 from dtviz.documents.worked.ensembles import WorkedEnsemble, check_has_trees
 from dtviz.documents.worked.wording import spread_rows
-from dtviz.graphics.charts import Axis, Plot, Series
+from dtviz.graphics.charts import Plot, Series
 from dtviz.learn.criteria import Array
-from dtviz.learn.working.ensembles import BAGGED, Ensemble, Member, features_drawn, grow_ensemble
+from dtviz.learn.working.ensembles import BAGGED, Ensemble, Member, features_drawn, grow_ensemble, seeded
 from dtviz.learn.working.explain import Explanation
+from dtviz.learn.working.scoring import Candidate
 from dtviz.learn.working.sizes import splits_by_gain
 from dtviz.table.model import Table
 from dtviz.tree.splits import feature_of, split_of
@@ -55,11 +55,11 @@ _MOST_BARS, _MOST_LINES, _DROP_TRIES = 17, 8, 40
 
 def ensemble_lecture(materials: Materials, kind: str, trees: int | None) -> tuple[Cover, list[Slide]]:
     """The words of the cover, and the slides that follow the table. `trees` are worked one by one."""
-    explanation = materials.solution.explanation
+    explanation = materials.explanation
     trees = trees or (_BAGGED_TREES if kind in BAGGED else _ROUNDS)
     many = grow_ensemble(kind, explanation.training, explanation.learner, max(trees, _MANY_TREES), materials.seed)
     check_has_trees(many)
-    lecture = _Lecture(materials, WorkedEnsemble(materials.solution, many.first(trees), materials.coded), many)
+    lecture = _Lecture(materials, WorkedEnsemble(materials, many.first(trees), materials.coded), many)
     method = lecture.bagging if many.is_bagged else lecture.adaboost if kind == "adaboost" else lecture.boosting
     slides = [*method(), *lecture.curve(), *lecture.boundaries()]
     picture = slides[-1].left if slides[-1].right else ()
@@ -93,18 +93,18 @@ class _Lecture:
     ) -> Slide:
         """Its title and notes are those of `key`. A `number` among the values is that of a tree."""
         which = self.say("step", number=values["number"]) if "number" in values else ""
-        kicker = self.materials.solution.wording.facts(self.say("name"), which)
+        kicker = self.materials.wording.facts(self.say("name"), which)
         title, notes = (self.say(f"{key}_{part}", **values) for part in ("title", "notes"))
         return Slide(kicker, title, notes, tuple(left), tuple(right), tuple(below), share)
 
     def tree(self, tree: nx.DiGraph, table: Table | None = None) -> TreePicture:
         describer = describer_for(tree, self.materials.style, table or self.table)
-        return TreePicture(describer, self.materials.solution.wording, splits_of(tree))
+        return TreePicture(describer, self.materials.wording, splits_of(tree))
 
     # Bagging and forests
 
     def bagging(self) -> Iterator[Slide]:
-        worked, members = self.worked, self.worked.ensemble.members
+        worked, members, marks = self.worked, self.worked.ensemble.members, self.materials.marks
         yield from self._unstable()
         cards = tuple(
             RowCard(
@@ -112,30 +112,25 @@ class _Lecture:
             )
             for number, each in enumerate(members[:_SAMPLES_SHOWN], 1)
         )
-        text = *numbered(self.say("method_steps")), Paragraph(self.say("never_drawn")), worked.never_drawn()
-        yield self.slide("method", text, [self._cards(cards)], share=0.4)
+        text: list[SlideBlock] = [*numbered(self.say("method_steps")), Paragraph(self.say("never_drawn"))]
+        yield self.slide("method", [*text, worked.never_drawn()], [marks.cards(cards)], share=0.4)
         if self.many.kind == "forest":
             yield from self._alike()
             yield from self._drawn_features(members[0])
         for number, member in enumerate(members, 1):
-            left_out = np.flatnonzero(member.out_of_bag)
-            cards = tuple(
-                RowCard(
-                    self._mix(rows),
-                    self.say(key),
-                    self.materials.solution.wording.row_count(len(rows)),
-                    dashed=rows is left_out,
-                )
-                for key, rows in (("in_bag", member.drew), ("left_out", left_out))
+            left_out, size = np.flatnonzero(member.out_of_bag), marks.wording.row_count
+            cards = (
+                RowCard(self._mix(member.drew), self.say("in_bag"), size(len(member.drew))),
+                RowCard(self._mix(left_out), self.say("left_out"), size(len(left_out)), dashed=True),
             )
-            yield self.slide("grown", [self._cards(cards)], [self.tree(member.tree)], share=0.4, number=number)
+            yield self.slide("grown", [marks.cards(cards)], [self.tree(member.tree)], share=0.4, number=number)
         yield self._votes("vote", [Paragraph(self.say("vote_text"))], out_of_bag=False)
         yield self._votes("out_of_bag", [Paragraph(self.say("out_of_bag_text"))], out_of_bag=True)
 
     def _unstable(self) -> Iterator[Slide]:
         """The tree beside one that is grown without a few rows, which are chosen to change it near the root."""
-        table, learner, whole = self.table, self.materials.solution.explanation.learner, self.materials.finished.tree
-        random, best = np.random.RandomState(np.random.PCG64(self.materials.seed)), None
+        table, learner, whole = self.table, self.materials.explanation.learner, self.materials.finished.tree
+        random, best = seeded(self.materials.seed), None
         for attempt in range(_DROP_TRIES):
             dropped = np.sort(
                 random.choice(len(table), 1 + attempt * max(len(table) // 10, 3) // _DROP_TRIES, replace=False)
@@ -157,14 +152,8 @@ class _Lecture:
 
     def _alike(self) -> Iterator[Slide]:
         """How often each feature is at the root, with and without the forest's draws."""
-        wording = self.materials.solution.wording
-        bagged = grow_ensemble(
-            "bagging",
-            self.table,
-            self.materials.solution.explanation.learner,
-            len(self.many.members),
-            self.materials.seed,
-        )
+        wording, learner = self.materials.wording, self.materials.explanation.learner
+        bagged = grow_ensemble("bagging", self.table, learner, len(self.many.members), self.materials.seed)
         plain, drawn = (
             Counter(feature_of(m.tree, 0) for m in each.members if len(m.tree) > 1) for each in (bagged, self.many)
         )
@@ -178,40 +167,27 @@ class _Lecture:
 
     def _drawn_features(self, member: Member) -> Iterator[Slide]:
         """The first splits of a tree of the forest, each with the features that it drew and their scores."""
-        solution, explanation, picture = self.materials.solution, Explanation(member.training), self.tree(member.tree)
-        wording, nodes = solution.wording, list(splits_by_gain(member.tree))[:_NODES_SHOWN]
+        explanation, picture = Explanation(member.training), self.tree(member.tree)
+        wording, nodes = self.materials.wording, list(splits_by_gain(member.tree))[:_NODES_SHOWN]
         for done, node in enumerate(nodes, 1):
-            working, drawn, winner = explanation.node(node), member.features[node], feature_of(member.tree, node)
-            shown = sorted(working.candidates, key=lambda each: (each.feature not in drawn, not each.valid))[
-                :_MOST_LINES
-            ]
-            rows = tuple(
-                TableRow(
-                    (
-                        wording.name(each.feature),
-                        solution.formulas.figure(each.score)
-                        if each.feature in drawn
-                        else self.say("not_drawn" if each.valid else "no_split"),
-                    ),
-                    self.materials.marks.shade if each.feature in drawn else None,
-                    each.feature == winner,
-                )
-                for each in working.candidates
-                if each in shown
-            )
-            table = TextTable((wording.words("working.feature"), solution.score_name), rows, "lr")
+            drawn, winner = member.features[node], feature_of(member.tree, node)
+            table = self._draws_table(explanation.node(node).candidates, drawn, winner)
             tie = paragraphs(self.say("tie") * bool(split_of(member.tree, node).ties), "aside")
-            growing = replace(picture, made=frozenset(nodes[:done]), current=node)
-            slide = self.slide(
-                "draws",
-                [table, *tie],
-                [growing],
-                share=0.42,
-                number=1,
-                count=len(drawn),
-                feature=wording.quoted_name(winner),
-            )
+            growing, name = replace(picture, made=frozenset(nodes[:done]), current=node), wording.quoted_name(winner)
+            slide = self.slide("draws", [table, *tie], [growing], share=0.42, number=1, count=len(drawn), feature=name)
             yield replace(slide, kicker=wording.facts(slide.kicker, wording.where(member.tree, node)))
+
+    def _draws_table(self, candidates: Sequence[Candidate], drawn: Sequence[str], winner: str) -> TextTable:
+        materials, rows = self.materials, []
+        shown = sorted(candidates, key=lambda each: (each.feature not in drawn, not each.valid))[:_MOST_LINES]
+        for each in sorted(shown, key=candidates.index):
+            name = materials.wording.name(each.feature)
+            if each.feature in drawn:
+                cells = name, materials.formulas.figure(each.score)
+                rows.append(TableRow(cells, materials.marks.shade, each.feature == winner))
+            else:
+                rows.append(TableRow((name, self.say("not_drawn" if each.valid else "no_split"))))
+        return TextTable((materials.wording.words("working.feature"), materials.score_name), tuple(rows), "lr")
 
     def _votes(self, key: str, text: Sequence[SlideBlock], out_of_bag: bool, working: Sequence = ()) -> Slide:
         """Each tree's answers and theirs together. The error follows the `text`, and then any other `working`."""
@@ -262,11 +238,6 @@ class _Lecture:
         parts = {marks.color(0): len(set(rows)), marks.tint(marks.color(0)): len(rows) - len(set(rows))}  # repeats
         segments = tuple(Segment(str(count), color, count) for color, count in parts.items() if count)
         return Mix(segments, tuple(marks.chip(row) for row in rows.tolist() if marks.has_chips), len(self.table))
-
-    def _cards(self, cards: tuple[RowCard, ...]) -> CardRow:
-        return CardRow(
-            cards, self.materials.solution.wording.facts(*(f"{each.title}: {each.figure}" for each in cards)), True
-        )
 
     # Boosting
 
@@ -326,7 +297,7 @@ class _Lecture:
         self, member: Member, rows: list[int], values: Array, marks: Array | None = None, marks_are: str = "earlier"
     ) -> RowBars:
         """Residuals keep one scale through all the rounds."""
-        wording, are_weights = self.materials.marks.wording, self.many.kind == "adaboost"
+        wording, are_weights = self.materials.wording, self.many.kind == "adaboost"
         rounds, wrong = [member] if are_weights else self.worked.ensemble.members, self.worked.wrong(member)
         sides = [side[rows] for each in rounds for side in (each.before, each.after)]
         every = np.concatenate([*sides, (values if marks is None else marks)[rows]])
@@ -365,24 +336,24 @@ class _Lecture:
                 np.nanmean([many.error(np.where(each.out_of_bag, each.predictions, np.nan)) for each in many.members])
             )
             series.append(Series(((1.0, first), (float(len(errors)), first)), theme.muted, self.say("one_tree"), True))
-        up = number_ticks(max(first, *(error for _, error in points)))
-        up = up if self.table.is_regression else tuple((tick, percent_text(tick, 1)) for tick, _ in up)
-        axes = Axis.through(self.say("trees_axis"), number_ticks(len(errors))), Axis.through(self.say("error"), up)
+        highest = max(first, *(error for _, error in points))
+        up = round_axis(self.say("error"), highest, in_percent=not self.table.is_regression)
         found = self.say("curve_points", first=text(first), last=text(errors[-1]), count=len(errors))
         verdict = self.say("better" if errors[-1] < first and text(errors[-1]) != text(first) else "no_better")
-        picture = LineChart(Plot(tuple(series), *axes), found.replace("\n", " "))
+        picture = LineChart(
+            Plot(tuple(series), round_axis(self.say("trees_axis"), len(errors)), up), found.replace("\n", " ")
+        )
         yield self.slide("curve", [picture], [*bulleted(found), Paragraph(verdict, "strong")], share=0.6)
 
     def boundaries(self) -> Iterator[Slide]:
         """Another ensemble, on the one or two features that can be plotted, with more and more trees."""
-        wording, learner = self.materials.solution.wording, self.materials.solution.explanation.learner
-        features = plotted_features(self.materials.solution.explanation.node(0))
+        wording, learner = self.materials.wording, self.materials.explanation.learner
+        features = plotted_features(self.materials.explanation.node(0))
         table = replace(self.table, features=features)
         learner = replace(learner, options=replace(learner.options, prefer=()))
         ensemble = grow_ensemble(self.many.kind, table, learner, _MANY_TREES, self.materials.seed)
-        sizes = sorted(
-            {1, len(self.worked.ensemble.members), len(ensemble.members)} & {*range(len(ensemble.members) + 1)}
-        )
+        most = len(ensemble.members)
+        sizes = sorted({min(size, most) for size in (1, len(self.worked.ensemble.members), most)})
         if len(sizes) < 2:
             return
         named = wording.listing([wording.quoted_name(each.name) for each in features])

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from dtviz import progress
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Clickable, Paragraph, Room, Slide, SlideBlock, bulleted, numbered, paragraphs
-from dtviz.documents.slides.content.materials import Materials, RowMarks, kicker_of, phrasebook
-from dtviz.documents.slides.content.pictures import CardRow, RowCard
+from dtviz.documents.slides.content.materials import Materials, TaughtSplit, phrasebook
+from dtviz.documents.slides.content.pictures import RowCard
 from dtviz.documents.slides.content.sections import choosing, cuts, pruning
 from dtviz.documents.slides.content.sections.measures import example_mix
 from dtviz.documents.slides.content.split_pictures import (
@@ -22,7 +22,7 @@ from dtviz.documents.slides.content.split_pictures import (
 )
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
 from dtviz.documents.worked.solution import Solution, main_splits
-from dtviz.documents.worked.split import WorkedSplit, fullest_branches
+from dtviz.documents.worked.split import fullest_branches
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.working.scoring import Candidate
 from dtviz.tree.splits import reason_of
@@ -51,7 +51,7 @@ class Pace(NamedTuple):
 
 def taught_splits(materials: Materials, pace: Pace) -> list[int]:
     """In the order that they are taught."""
-    explanation = materials.solution.explanation
+    explanation = materials.explanation
     if explanation.algorithm.pruning == "pre":
         return [each.node for each in explanation.decisions[: pace.splits(len(explanation.decisions))]]
     return main_splits(explanation.unpruned, pace.splits(len(splits_of(explanation.unpruned))))
@@ -59,7 +59,7 @@ def taught_splits(materials: Materials, pace: Pace) -> list[int]:
 
 def growth(materials: Materials, pace: Pace) -> list[TreePicture]:
     """The tree before each split that is taught, and after the last. A split that pre-pruning refuses is closed."""
-    explanation = materials.solution.explanation
+    explanation = materials.explanation
     refused = {each.node for each in explanation.decisions if each.method == "pre" and each.outcome == "pruned"}
     trees = [materials.bare]
     for node in taught_splits(materials, pace):
@@ -78,62 +78,55 @@ def growth_frames(materials: Materials, pace: Pace) -> list[TreePicture]:
 
 def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions: bool) -> Iterator[Slide]:
     """`with_decisions` shows why pre-pruning makes or refuses each split."""
-    marks, nodes, trees = materials.marks, taught_splits(materials, pace), growth(materials, pace)
-    pre_prunes, searched = materials.solution.explanation.algorithm.pruning == "pre", False
+    nodes, trees = taught_splits(materials, pace), growth(materials, pace)
+    pre_prunes, searched = materials.pruning == "pre", False
     for step, node in enumerate(nodes):
         progress.report("Working the splits", step / len(nodes))
         split, (before, after) = materials.split(node), (replace(each, current=node) for each in trees[step : step + 2])
         if not searched and (numeric := cuts.searched_candidate(split)):
-            yield from cuts.cut_slides(split, numeric, marks, pace.asks)
+            yield from cuts.cut_slides(split, numeric, pace.asks)
             searched = True
         if node:
-            choice = choosing.later_choice(split, marks, before, room, pace.asks and step == 1)
+            choice = choosing.later_choice(split, before, room, pace.asks and step == 1)
         else:
-            choice = choosing.root_choice(split, marks, room, pace.asks)
-        yield from (replace(slide, choices=_choices(split, marks)) for slide in choice)
+            choice = choosing.root_choice(split, room, pace.asks)
+        yield from (replace(slide, choices=_choices(split)) for slide in choice)
         rivals = [each for each in split.best(pace.rivals + 1) if each is not split.winner]
-        worked_apart = bool(rivals) or _needs_own_slide(split)
-        yield from (candidate_slide(split, each, marks) for each in (*rivals, split.winner) if worked_apart)
+        worked_apart = bool(rivals) or not (node or materials.table.is_regression)
+        yield from (candidate_slide(split, each) for each in (*rivals, split.winner) if worked_apart)
         if with_decisions and pre_prunes:
             yield pruning.decision_slide(materials, step)
         if node in after.made:  # rows that are shared out would not match the arithmetic, which leaves them out
-            yield outcome_slide(split, marks, after, with_arithmetic=not worked_apart and not split.winner.has_missing)
+            yield outcome_slide(split, after, with_arithmetic=not worked_apart and not split.winner.has_missing)
     if not pre_prunes:
         yield from rest_slides(materials, nodes)
 
 
-def _choices(split: WorkedSplit, marks: RowMarks) -> tuple[Clickable, ...]:
+def _choices(split: TaughtSplit) -> tuple[Clickable, ...]:
     """The candidates that are compared, each by the names that it has in the tables."""
     comparison = split.comparison(choosing.MOST_COMPARED)
     return tuple(
         Clickable(
-            (marks.wording.name(each.feature), cells[0], split.question(each)),
-            partial(candidate_slide, split, each, marks),
+            (split.wording.name(each.feature), cells[0], split.question(each)),
+            partial(candidate_slide, split, each),
         )
         for each, cells in zip(comparison.candidates, comparison.cells, strict=True)
     )
 
 
-def _needs_own_slide(split: WorkedSplit) -> bool:
-    return not split.node and not split.solution.explanation.training.is_regression
-
-
-def candidate_slide(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
-    solution, wording, say = split.solution, marks.wording, phrasebook(split.solution, "candidate")
-    criterion, question = solution.formulas.criterion, wording.quoted(split.question(candidate))
-    if criterion.startswith("gain"):
-        title = say("gain", question=question, value=solution.formulas.figure(candidate.gain))
-    else:
-        title = say("score", question=question, value=solution.formulas.figure(candidate.score))
-    below, kicker = tuple(_arithmetic(split, candidate)[:2]), kicker_of(split, marks)
-    if marks.table.is_regression:
-        return Slide(kicker, title, say("regression_notes"), (split_scatter(split, candidate, marks),), below=below)
-    flow, area = candidate_flow(split, candidate, marks), gain_area(split, candidate)
+def candidate_slide(split: TaughtSplit, candidate: Candidate) -> Slide:
+    wording, say = split.wording, phrasebook(split, "candidate")
+    key, score = ("gain", candidate.gain) if split.criterion.startswith("gain") else ("score", candidate.score)
+    title = say(key, question=wording.quoted(split.question(candidate)), value=split.formulas.figure(score))
+    below, kicker = tuple(_arithmetic(split, candidate)[:2]), split.kicker
+    if split.table.is_regression:
+        return Slide(kicker, title, say("regression_notes"), (split_scatter(split, candidate),), below=below)
+    flow, area = candidate_flow(split, candidate), gain_area(split, candidate)
     return Slide(kicker, title, say("notes"), (flow,), (area,), below, 0.57)
 
 
-def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_arithmetic: bool) -> Slide:
-    wording, say, graph = marks.wording, phrasebook(split.solution, "outcome"), tree.tree
+def outcome_slide(split: TaughtSplit, tree: TreePicture, with_arithmetic: bool) -> Slide:
+    wording, say, graph = split.wording, phrasebook(split, "outcome"), tree.tree
     feature, children = wording.quoted_name(split.winner.feature), list(graph.successors(split.node))
     mixed = sum(not is_leaf(graph, child) or reason_of(graph, child) not in ("pure", "empty") for child in children)
     key = (
@@ -145,26 +138,26 @@ def outcome_slide(split: WorkedSplit, marks: RowMarks, tree: TreePicture, with_a
     )
     title, notes = say(key, feature=feature, count=mixed), say("notes")
     arithmetic = _arithmetic(split, split.winner) if with_arithmetic else []
-    if marks.table.is_regression:
+    if split.table.is_regression:
         title = say("means", question=wording.quoted(split.question(split.winner)))
-        scatter = split_scatter(split, split.winner, marks)
-        return Slide(kicker_of(split, marks), title, say("regression_notes"), (scatter,), (tree,), tuple(arithmetic))
+        scatter = split_scatter(split, split.winner)
+        return Slide(split.kicker, title, say("regression_notes"), (scatter,), (tree,), tuple(arithmetic))
     # A Gini index of many rows is one long line, which needs the whole width.
-    beside, below = ((), arithmetic) if len(arithmetic) == 1 and not marks.has_chips else (arithmetic, ())
+    beside, below = ((), arithmetic) if len(arithmetic) == 1 and not split.marks.has_chips else (arithmetic, ())
     left: tuple[SlideBlock, ...] = (
-        outcome_flow(split, marks),
+        outcome_flow(split),
         *beside,
         *paragraphs(next(split.too_small(), ""), "aside"),
     )
     if split.winner.has_missing:
-        left += (Paragraph(_shared_out(split, marks), "aside"),)
+        left += (Paragraph(_shared_out(split), "aside"),)
         title, notes = (say("shared", feature=feature), say("shared_notes")) if not split.node else (title, notes)
-    return Slide(kicker_of(split, marks), title, notes, left, (tree,), tuple(below), 0.58)
+    return Slide(split.kicker, title, notes, left, (tree,), tuple(below), 0.58)
 
 
 def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide]:
     """Sums up the splits that are not taught."""
-    tree, say = materials.bare.tree, phrasebook(materials.solution, "rest")
+    tree, say = materials.unpruned, phrasebook(materials, "rest")
     if not (rest := len(splits_of(tree)) - len(taught)):
         return
     reasons = Counter(reason_of(tree, leaf) for leaf in leaves_of(tree)).most_common()
@@ -174,59 +167,43 @@ def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide
     yield Slide(say("kicker"), say("title", count=rest), say("notes"), text, (whole,), left_share=0.24)
 
 
-def _arithmetic(split: WorkedSplit, candidate: Candidate) -> list[Formula]:
+def _arithmetic(split: TaughtSplit, candidate: Candidate) -> list[Formula]:
     """The gain ratio's denominator is left to the table of candidates."""
     lines = split.calculation(candidate)
     return [*lines[:2], lines[3]] if len(lines) == 4 else lines
 
 
-def _shared_out(split: WorkedSplit, marks: RowMarks) -> str:
+def _shared_out(split: TaughtSplit) -> str:
     """What part of a row with a missing value each branch gets."""
-    wording, known = marks.wording, split.winner.known.samples
+    wording, known = split.wording, split.winner.known.samples
     branches, rest = fullest_branches(split.winner, MOST_CARDS)
-    shares = [
-        f"{split.label(split.winner, each)} {split.solution.formulas.share(each.samples, known)}" for each in branches
-    ]
-    say, feature = phrasebook(split.solution, "outcome"), wording.quoted_name(split.winner.feature)
+    shares = [f"{split.label(split.winner, each)} {split.formulas.share(each.samples, known)}" for each in branches]
+    say, feature = phrasebook(split, "outcome"), wording.quoted_name(split.winner.feature)
     text = say("shares", feature=feature, shares=wording.join(shares + ["…"] * bool(rest)))
-    return wording.sentences(text, say("hollow") * marks.has_chips)
+    return wording.sentences(text, say("hollow") * split.marks.has_chips)
 
 
 def algorithm_slide(materials: Materials) -> Slide:
-    solution, marks = materials.solution, materials.marks
-    say, traits = phrasebook(solution, "algorithm"), solution.explanation.algorithm.traits
-    two_way, criterion = traits.two_way, solution.formulas.criterion
+    marks = materials.marks
+    say, traits = phrasebook(materials, "algorithm"), materials.traits
+    two_way, criterion = traits.two_way, materials.criterion
     steps = [
         say("stop"),
         say(f"choose.{'c45' if traits.needs_average_gain else criterion}"),
         say("two_way" if two_way else "multiway"),
         say("repeat"),
     ]
-    cards = []
-    for case in ("pure", "no-gain", "small") if two_way else ("pure", "no-split", "empty"):
-        if marks.table.is_regression:
-            cards.append(RowCard(example_mix((), marks), say(f"means.{case}"), remark=say("means.leaf")))
-        else:
-            cards.append(
-                RowCard(
-                    example_mix(_CASES[case], marks),
-                    say(f"cases.{case}"),
-                    remark=say(f"leaves.{case}"),
-                    dashed=case == "empty",
-                )
-            )
-    cases = CardRow(
-        tuple(cards), solution.wording.facts(*(f"{card.title}: {card.remark}" for card in cards)), stacked=True
-    )
-    left: tuple[SlideBlock, ...] = (*numbered("\n".join(steps)), *paragraphs(_limits(solution), "aside"))
-    return Slide(
-        say("kicker"),
-        say("title"),
-        say("notes"),
-        left,
-        (Paragraph(say("three_cases"), "strong"), cases),
-        left_share=0.52,
-    )
+
+    def card(case: str) -> RowCard:
+        if materials.table.is_regression:
+            return RowCard(example_mix((), marks), say(f"means.{case}"), remark=say("means.leaf"))
+        rows = example_mix(_CASES[case], marks)
+        return RowCard(rows, say(f"cases.{case}"), remark=say(f"leaves.{case}"), dashed=case == "empty")
+
+    cases = ("pure", "no-gain", "small") if two_way else ("pure", "no-split", "empty")
+    left: tuple[SlideBlock, ...] = (*numbered("\n".join(steps)), *paragraphs(_limits(materials), "aside"))
+    right = Paragraph(say("three_cases"), "strong"), marks.cards(list(map(card, cases)))
+    return Slide(say("kicker"), say("title"), say("notes"), left, right, left_share=0.52)
 
 
 def _limits(solution: Solution) -> str:
@@ -241,10 +218,9 @@ def _limits(solution: Solution) -> str:
         "min_gain": stopping.min_gain,
     }
     limits = [say(f"limits.{name}", count=value, value=f"{value:g}") for name, value in applies.items() if value]
-    has_missing = any(column.missing.any() for column in solution.explanation.training.features)
     rules = {
         "c45": algorithm.traits.min_branch,
         "empty": not algorithm.traits.two_way and not algorithm.growth.empty_branches,
-        "missing": algorithm.traits.two_way and has_missing,
+        "missing": algorithm.traits.two_way and solution.has_missing,
     }
     return solution.wording.sentences(*limits, *(say(f"limits.{name}") for name in rules if rules[name]))

@@ -10,7 +10,7 @@ import numpy as np
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, indexed, maths, number, variable
 from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
-from dtviz.documents.slides.content.materials import Materials, RowMarks, kicker_of, phrasebook
+from dtviz.documents.slides.content.materials import Materials, RowMarks, TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
 from dtviz.documents.slides.content.sections.cuts import given_cuts
 from dtviz.documents.slides.content.split_pictures import (
@@ -22,7 +22,7 @@ from dtviz.documents.slides.content.split_pictures import (
     split_scatter,
 )
 from dtviz.documents.worked.solution import Solution
-from dtviz.documents.worked.split import WorkedSplit, fullest_branches
+from dtviz.documents.worked.split import fullest_branches
 from dtviz.graphics.charts import Axis, Plot, Series
 from dtviz.learn.criteria import ENTROPY, GINI, Impurity
 from dtviz.learn.working.scoring import Candidate, CandidateBranch, RowSet
@@ -34,28 +34,27 @@ _VISIBLE_GAIN = 0.15
 
 
 def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
-    solution, marks = materials.solution, materials.marks
-    split = materials.split(0) if materials.bare.tree.succ[0] else None
-    if marks.table.is_regression:
-        yield from _squared_error(split, marks) if split else ()
+    split = materials.split(0) if materials.unpruned.succ[0] else None
+    if materials.table.is_regression:
+        yield from _squared_error(split) if split else ()
         return
     if not brief:
-        yield _impurity_defined(solution, marks)
-    yield _root_impurity(solution, marks)
+        yield _impurity_defined(materials)
+    yield _root_impurity(materials)
     if split:
         example = example_candidate(split)
         lacking = next((each for each in (example, *split.candidates) if each.has_missing), None)
         if lacking is example:  # it cannot be worked until missing values are explained
-            yield _missing_values(split, example, marks, gain_is_defined=False)
-        yield _weighted_mean(split, example, marks)
-        yield _area(split, example, marks)
+            yield _missing_values(split, example, gain_is_defined=False)
+        yield _weighted_mean(split, example)
+        yield _area(split, example)
         if lacking and lacking is not example:
-            yield _missing_values(split, lacking, marks, gain_is_defined=True)
-        if solution.formulas.criterion == "gain-ratio":
-            yield _gain_ratio(split, example, marks)
+            yield _missing_values(split, lacking, gain_is_defined=True)
+        if materials.criterion == "gain-ratio":
+            yield _gain_ratio(split, example)
 
 
-def example_candidate(split: WorkedSplit) -> Candidate:
+def example_candidate(split: TaughtSplit) -> Candidate:
     """The plainest one that does not give away the winner."""
 
     def difficulty(candidate: Candidate) -> tuple[int, ...]:
@@ -63,13 +62,13 @@ def example_candidate(split: WorkedSplit) -> Candidate:
         gains_nothing, is_number = candidate.gain < 1e-9, candidate.threshold is not None
         first = is_broad, gains_nothing, candidate is split.winner, candidate.has_missing
         # Classes are easiest to follow through categories, and a numeric target along a number with many values.
-        if split.solution.explanation.training.is_regression:
+        if split.table.is_regression:
             return *first, not is_plain_cut(split, candidate), -len(candidate.curve.cuts) if candidate.curve else 0
         is_faint = candidate.gain < split.winner.gain * _VISIBLE_GAIN
         is_wordy = not all(
-            split.solution.wording.is_short(split.label(candidate, each), _LABEL_EMS) for each in candidate.branches
+            split.wording.is_short(split.label(candidate, each), _LABEL_EMS) for each in candidate.branches
         )
-        return *first, is_faint, is_wordy, is_number, overshoots(split.solution, candidate)
+        return *first, is_faint, is_wordy, is_number, overshoots(split, candidate)
 
     return min(split.candidates, key=difficulty)
 
@@ -82,79 +81,78 @@ def example_mix(counts: Sequence[int], marks: RowMarks) -> Mix:
     return Mix(tuple(Segment(str(count), color, count) for count, color in pairs), tuple(chips))
 
 
+def _bar_of(part: RowSet, whole: RowSet, marks: RowMarks) -> Mix:
+    return marks.mix(part.rows, part.weights)._replace(span=whole.samples)
+
+
 def _kind(solution: Solution) -> tuple[str, Impurity]:
-    return ("gini", GINI) if solution.formulas.criterion == "gini" else ("entropy", ENTROPY)
+    return ("gini", GINI) if solution.criterion == "gini" else ("entropy", ENTROPY)
 
 
-def _impurity_defined(solution: Solution, marks: RowMarks) -> Slide:
-    (kind, impurity), notation = _kind(solution), solution.formulas.notation
-    say = phrasebook(solution, kind)
-    values = [solution.formulas.stated(impurity.of(np.array([counts], float)).item()) for counts in _EXAMPLE_MIXES]
+def _impurity_defined(materials: Materials) -> Slide:
+    (kind, impurity), notation = _kind(materials), materials.formulas.notation
+    say = phrasebook(materials, kind)
+    values = [materials.formulas.stated(impurity.of(np.array([counts], float)).item()) for counts in _EXAMPLE_MIXES]
     cards = tuple(
-        RowCard(example_mix(counts, marks), figure=value, remark=remark)
+        RowCard(example_mix(counts, materials.marks), figure=value, remark=remark)
         for counts, value, remark in zip(_EXAMPLE_MIXES, values, say("examples").split("\n"), strict=True)
     )
-    examples = CardRow(cards, solution.wording.facts(*(f"{card.remark}: {card.figure}" for card in cards)))
     definition = notation.gini_defined() if kind == "gini" else notation.entropy_defined()
-    left = (definition, Paragraph(say("text", rows=notation.rows)), examples)
-    return Slide(say("kicker"), say("title"), say("notes"), left, (_curve(solution, marks),), left_share=0.57)
+    left = (definition, Paragraph(say("text", rows=notation.rows)), materials.marks.cards(cards, stacked=False))
+    return Slide(say("kicker"), say("title"), say("notes"), left, (_curve(materials),), left_share=0.57)
 
 
-def _root_impurity(solution: Solution, marks: RowMarks) -> Slide:
-    say, formulas, wording = phrasebook(solution, _kind(solution)[0]), solution.formulas, solution.wording
-    root, target = solution.explanation.node(0), marks.table.classes
+def _root_impurity(materials: Materials) -> Slide:
+    say, formulas, wording = phrasebook(materials, _kind(materials)[0]), materials.formulas, materials.wording
+    root, target, marks = materials.explanation.node(0), materials.table.classes, materials.marks
     largest = sorted(np.argsort(-np.array(root.counts), kind="stable")[:_CLASSES_SHOWN].tolist())
     cards = []
     for code in largest:
         own, share = target.codes[root.rows] == code, f"{weight_text(root.counts[code])}/{weight_text(root.samples)}"
-        cards.append(
-            RowCard(
-                marks.mix(root.rows[own], root.weights[own])._replace(span=root.samples),
-                wording.answer(target.values[code]),
-                f"p = {share}",
-            )
-        )
+        cards.append(RowCard(_bar_of(root.part(own), root, marks), wording.answer(target.values[code]), f"p = {share}"))
     rest = len(target.values) - len(largest)
     asides = [wording.words("slides.more_classes", count=rest)] if rest else []
-    asides += [wording.words("slides.weights_add")] if marks.table.weights is not None else []
+    asides += [wording.words("slides.weights_add")] if materials.table.weights is not None else []
     if (count := len(target.values)) > 2:
         asides.append(
-            say("most", count=count, value=formulas.figure(_kind(solution)[1].of(np.ones((1, count))).item()))
+            say("most", count=count, value=formulas.figure(_kind(materials)[1].of(np.ones((1, count))).item()))
         )
     value = root.impurity(formulas.criterion)
     return Slide(
-        wording.facts(wording.words("working.root"), marks.size(root)),
+        wording.facts(wording.words("working.root"), materials.marks.size(root)),
         say("root", value=formulas.figure(value)),
         say("root_notes"),
         (
-            CardRow(tuple(cards), marks.described(root.counts), stacked=True),
+            CardRow(tuple(cards), materials.marks.described(root.counts), stacked=True),
             *paragraphs(wording.sentences(*asides), "aside"),
         ),
-        (_curve(solution, marks, root),) if len(target.values) == 2 else (),
+        (_curve(materials, root),) if len(target.values) == 2 else (),
         (formulas.impurity_worked(root.counts, value),),
     )
 
 
-def _curve(solution: Solution, marks: RowMarks, rows: RowSet | None = None) -> LineChart:
+def _curve(materials: Materials, rows: RowSet | None = None) -> LineChart:
     """The impurity of two classes against the first one's share, with `rows` marked on it."""
-    kind, impurity = _kind(solution)
-    say = phrasebook(solution, kind)
+    kind, impurity = _kind(materials)
+    say = phrasebook(materials, kind)
     shares = (1 - np.cos(np.linspace(0, np.pi, 61))) / 2  # closest where the curve is steepest
     values = impurity.of(np.column_stack([shares, 1 - shares]))
     across = tuple((each, f"{each:g}") for each in (0, 0.25, 0.5, 0.75, 1))
     up = tuple((each, f"{each:g}") for each in (0, round(values.max(), 6) / 2, round(values.max(), 6)))
-    title, mark = solution.wording.words("slides.share"), None
+    title, mark = materials.wording.words("slides.share"), None
     if rows:
-        title = solution.wording.words("slides.share_of", label=solution.wording.answer(marks.table.classes.values[0]))
-        mark = rows.counts[0] / rows.samples, rows.impurity(solution.formulas.criterion)
-    series = Series(tuple(zip(shares.tolist(), values.tolist(), strict=True)), marks.theme.ink)
+        title = materials.wording.words(
+            "slides.share_of", label=materials.wording.answer(materials.table.classes.values[0])
+        )
+        mark = rows.counts[0] / rows.samples, rows.impurity(materials.criterion)
+    series = Series(tuple(zip(shares.tolist(), values.tolist(), strict=True)), materials.marks.theme.ink)
     return LineChart(Plot((series,), Axis.through(title, across), Axis.through(say("axis"), up), mark), say("curve"))
 
 
-def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
+def _weighted_mean(split: TaughtSplit, candidate: Candidate) -> Slide:
     """The impurity of each branch, and their mean."""
-    solution, kind = split.solution, _kind(split.solution)[0]
-    formulas, say = solution.formulas, phrasebook(solution, kind)
+    kind = _kind(split)[0]
+    formulas, say = split.formulas, phrasebook(split, kind)
     notation = formulas.notation
 
     def head(branch: CandidateBranch) -> Maths:
@@ -162,7 +160,7 @@ def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) ->
         label, place = split.label(candidate, branch), number(str(candidate.branches.index(branch) + 1))
         name = (
             atom("words", label)
-            if marks.wording.is_short(label, _LABEL_EMS)
+            if split.wording.is_short(label, _LABEL_EMS)
             else indexed(variable(notation.rows), place)
         )
         return maths(formulas.measure, bracketed(name))
@@ -173,9 +171,9 @@ def _weighted_mean(split: WorkedSplit, candidate: Candidate, marks: RowMarks) ->
     ]
     definition = notation.gini_index_defined() if kind == "gini" else notation.conditional_entropy_defined()
     key = Paragraph(say("mean_key", rows=notation.rows, feature=notation.feature), "aside")
-    flow, mean = candidate_flow(split, candidate, marks), split.calculation(candidate)[0]
+    flow, mean = candidate_flow(split, candidate), split.calculation(candidate)[0]
     return Slide(
-        kicker_of(split, marks),
+        split.kicker,
         say("mean_title"),
         say("mean_notes"),
         (flow,),
@@ -192,54 +190,46 @@ def _branches_to_work(candidate: Candidate) -> list[CandidateBranch]:
     return [each for each, taken in zip(branches, lines, strict=True) if taken <= _FORMULA_LINES] or branches[:1]
 
 
-def _area(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
-    solution, kind = split.solution, _kind(split.solution)[0]
-    say, lines = phrasebook(solution, kind), split.calculation(candidate)
+def _area(split: TaughtSplit, candidate: Candidate) -> Slide:
+    kind = _kind(split)[0]
+    say, lines = phrasebook(split, kind), split.calculation(candidate)
     below: tuple[Paragraph | Formula, ...]
     if kind == "gini":
         below = (lines[0], Paragraph(say("area_text")))
     else:
-        notation = solution.formulas.notation
+        notation = split.formulas.notation
         below = (
             notation.gain_with_missing_defined() if candidate.has_missing else notation.gain_defined(),
             lines[1],
         )
-    flow, area = candidate_flow(split, candidate, marks), gain_area(split, candidate)
-    return Slide(kicker_of(split, marks), say("area_title"), say("area_notes"), (flow,), (area,), below, 0.57)
+    flow, area = candidate_flow(split, candidate), gain_area(split, candidate)
+    return Slide(split.kicker, say("area_title"), say("area_notes"), (flow,), (area,), below, 0.57)
 
 
-def _gain_ratio(split: WorkedSplit, candidate: Candidate, marks: RowMarks) -> Slide:
-    solution, say = split.solution, phrasebook(split.solution, "ratio")
-    notation, averages = solution.formulas.notation, solution.explanation.algorithm.traits.needs_average_gain
+def _gain_ratio(split: TaughtSplit, candidate: Candidate) -> Slide:
+    say = phrasebook(split, "ratio")
+    notation, averages = split.formulas.notation, split.traits.needs_average_gain
     points = bulleted(say("text"), say("missing") * candidate.has_missing, say("c45") * averages)
     definitions = (notation.information_defined(), notation.gain_ratio_defined())
     worked = tuple(split.calculation(candidate)[-2:])
-    return Slide(kicker_of(split, marks), say("title"), say("notes"), points, definitions, worked, 0.52)
+    return Slide(split.kicker, say("title"), say("notes"), points, definitions, worked, 0.52)
 
 
-def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks, gain_is_defined: bool) -> Slide:
-    solution, whole, wording = split.solution, split.working, marks.wording
-    say, feature = phrasebook(solution, "missing"), wording.quoted_name(candidate.feature)
+def _missing_values(split: TaughtSplit, candidate: Candidate, gain_is_defined: bool) -> Slide:
+    whole, wording = split.working, split.wording
+    say, feature = phrasebook(split, "missing"), wording.quoted_name(candidate.feature)
     lacking, known = candidate.missing, candidate.known
-    known_figure = "" if _kind(solution)[0] == "gini" else solution.formulas.stated(candidate.known.entropy)
+    known_figure = "" if _kind(split)[0] == "gini" else split.formulas.stated(candidate.known.entropy)
     cards = (
-        RowCard(
-            marks.mix(known.rows, known.weights)._replace(span=whole.samples),
-            say("has", feature=feature),
-            known_figure,
-        ),
-        RowCard(
-            marks.mix(lacking.rows, lacking.weights)._replace(span=whole.samples),
-            say("lacks", feature=feature),
-            dashed=True,
-        ),
+        RowCard(_bar_of(known, whole, split.marks), say("has", feature=feature), known_figure),
+        RowCard(_bar_of(lacking, whole, split.marks), say("lacks", feature=feature), dashed=True),
     )
-    below = [solution.formulas.share_worked("ρ", candidate.known.samples, whole.samples)]
+    below = [split.formulas.share_worked("ρ", candidate.known.samples, whole.samples)]
     if known_figure and gain_is_defined:
-        below.append(solution.formulas.notation.gain_with_missing_defined())
-    picture = CardRow(cards, say("described", feature=feature, rows=marks.size(lacking)), stacked=True)
+        below.append(split.formulas.notation.gain_with_missing_defined())
+    picture = CardRow(cards, say("described", feature=feature, rows=split.marks.size(lacking)), stacked=True)
     return Slide(
-        kicker_of(split, marks),
+        split.kicker,
         say("title"),
         say("notes"),
         bulleted(say("text"), say("tilde") * bool(known_figure)),
@@ -249,20 +239,20 @@ def _missing_values(split: WorkedSplit, candidate: Candidate, marks: RowMarks, g
     )
 
 
-def _squared_error(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
-    solution, whole, example = split.solution, split.working, example_candidate(split)
-    say, formulas, number = phrasebook(solution, "error"), solution.formulas, solution.wording.number
-    definition = formulas.notation.squared_error_defined(marks.table.weights is not None)
+def _squared_error(split: TaughtSplit) -> Iterator[Slide]:
+    whole, example = split.working, example_candidate(split)
+    say, formulas, number = phrasebook(split, "error"), split.formulas, split.wording.number
+    definition = formulas.notation.squared_error_defined(split.table.weights is not None)
     result = Paragraph(say("root", mean=number(whole.mean), value=formulas.figure(whole.squared_error)), "strong")
     text = (Paragraph(say("text", rows=formulas.notation.rows)), definition, result)
-    slide = Slide(kicker_of(split, marks), say("title"), say("notes"), (split_scatter(split, example, marks, 1),), text)
+    slide = Slide(split.kicker, say("title"), say("notes"), (split_scatter(split, example, 1),), text)
     yield slide
-    named = f"{solution.wording.name(example.feature)} " * (example.threshold is not None)
+    named = f"{split.wording.name(example.feature)} " * (example.threshold is not None)
     sides = (
         say(
             "side",
             label=named + split.label(example, each),
-            rows=marks.size(each),
+            rows=split.marks.size(each),
             figure=formulas.stated(each.squared_error),
         )
         for each in example.branches
@@ -272,7 +262,7 @@ def _squared_error(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
         slide,
         title=say("split_title"),
         notes=say("split_notes"),
-        left=(split_scatter(split, example, marks),),
+        left=(split_scatter(split, example),),
         right=(Paragraph(say("split_text")), *bulleted(*sides), Paragraph(drop, "strong")),
         below=(formulas.notation.split_error_defined(), *split.calculation(example)),
     )

@@ -6,7 +6,7 @@ from itertools import product
 
 from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.documents.model import Cover, Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted
-from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, RowMarks, kicker_of, phrasebook
+from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, RowMarks, TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.sections.cuts import given_cuts, searched_candidate
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow, split_scatter
@@ -14,7 +14,6 @@ from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
 from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.solution import Solution, main_splits
-from dtviz.documents.worked.split import WorkedSplit
 from dtviz.documents.worked.wording import excerpt_of, spread_rows
 from dtviz.learn.working.scoring import Candidate
 from dtviz.learn.working.sizes import grow_unpruned
@@ -29,14 +28,14 @@ _SPLITS_FOR_COLUMNS = 30
 
 
 def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cover:
-    solution, marks = materials.solution, materials.marks
-    wording, say = solution.wording, phrasebook(solution, "cover")
+    marks = materials.marks
+    wording, say = materials.wording, phrasebook(materials, "cover")
     target = wording.words("slides.quoted", name=wording.short(wording.whole_target, 26))
     kind = "pruning" if only_prunes else "regression" if marks.table.is_regression else "title"
     title = _typed(materials.style.title) or say(kind, target=target)
     picture = None
     if not marks.table.is_regression:
-        rows = solution.explanation.node(0)
+        rows = materials.explanation.node(0)
         picture = CardRow((RowCard(marks.mix(rows.rows, rows.weights)),), marks.described(rows.counts))
     notes = say("regression_notes" if marks.table.is_regression else "notes")
     subtitle = say("pruning_subtitle" if only_prunes else "subtitle")
@@ -44,14 +43,14 @@ def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cov
 
 
 def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
-    solution, marks = materials.solution, materials.marks
-    table, say = marks.table, phrasebook(solution, "data")
+    marks = materials.marks
+    table, say = marks.table, phrasebook(materials, "data")
     rows = spread_rows(len(table), MOST_CHIPS if len(table) <= MOST_CHIPS else min(EXCERPT_ROWS, room.lines - 1))
-    shown, excerpt = data_table(solution, marks, rows, room.ems)
+    shown, excerpt = data_table(materials, marks, rows, room.ems)
     size = [say("features", count=len(table.features))]
     size += [] if table.is_regression else [say("classes", count=len(table.classes.values))]
     missing = say("missing") * any("?" in row.cells for row in shown.rows)
-    kicker = solution.wording.facts(marks.size(solution.explanation.node(0)), *size, excerpt, missing)
+    kicker = materials.wording.facts(marks.size(materials.explanation.node(0)), *size, excerpt, missing)
     slide = Slide(kicker, say("title"), say("notes"), (shown,))
     if len(rows) >= room.lines and 2 * width_in_ems(shown, marks) + 2 <= room.ems:
         half = (len(rows) + 1) // 2
@@ -63,7 +62,7 @@ def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
 
 def data_table(solution: Solution, marks: RowMarks, rows: list[int], ems: float) -> tuple[TextTable, str]:
     """Rows within a width, and what to say if that is only an excerpt. The tree's own features stay longest."""
-    tree, table = solution.explanation.unpruned, marks.table
+    tree, table = solution.unpruned, marks.table
     asked = [feature_of(tree, node) for node in main_splits(tree, _SPLITS_FOR_COLUMNS)]
     excerpt = excerpt_of(table, rows, marks.wording, ems - 5 * (table.sizes is not None), asked, PADDING_EMS)
     is_whole = len(rows) == len(table) and len(excerpt.features) == len(table.features)
@@ -75,16 +74,16 @@ def data_table(solution: Solution, marks: RowMarks, rows: list[int], ems: float)
 
 
 def intro_slides(materials: Materials) -> Iterator[Slide]:
-    say = phrasebook(materials.solution, "intro")
+    say = phrasebook(materials, "intro")
     guess = _first_guess(materials)
     has_cut = any(test.is_threshold for node in guess.made for test in branches_of(guess.tree, node).values())
     points = bulleted(
-        say("points"), say("numbers") * has_cut, say("means" if materials.marks.table.is_regression else "classes")
+        say("points"), say("numbers") * has_cut, say("means" if materials.table.is_regression else "classes")
     )
     goal = Paragraph(say("goal" if guess is materials.finished else "better"), "strong")
     yield Slide(say("kicker"), say("title"), say("notes"), (*points, goal), (guess,), left_share=0.38)
-    if materials.bare.tree.succ[0]:
-        yield from _good_and_poor(materials.split(0), materials.marks)
+    if materials.unpruned.succ[0]:
+        yield from _good_and_poor(materials.split(0))
 
 
 def _first_guess(materials: Materials) -> TreePicture:
@@ -92,7 +91,7 @@ def _first_guess(materials: Materials) -> TreePicture:
 
     It is on categories, and its leaves differ, as far as the table allows.
     """
-    explanation, table = materials.solution.explanation, materials.marks.table
+    explanation, table = materials.explanation, materials.table
     grown, guesses = explanation.unpruned, []
     asked = [feature_of(grown, node) for node in main_splits(grown, 2)]
     for hidden, with_numbers in product((asked, asked[:1]), (False, True)):
@@ -101,15 +100,15 @@ def _first_guess(materials: Materials) -> TreePicture:
         tree = grow_unpruned(explanation, replace(table, features=tuple(others if with_numbers else categories)), 2)
         if made := frozenset(main_splits(tree, 2)):
             describer = describer_for(tree, materials.style, table)
-            guesses.append(TreePicture(describer, materials.solution.wording, made, splits_of(tree) - made))
+            guesses.append(TreePicture(describer, materials.wording, made, splits_of(tree) - made))
             if len({value_of(tree, end).prediction for node in made for end in tree.succ[node] if end not in made}) > 1:
                 return guesses[-1]
     return guesses[0] if guesses else materials.finished
 
 
-def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
-    wording, say = marks.wording, phrasebook(split.solution, "contrast")
-    criterion = split.solution.formulas.criterion
+def _good_and_poor(split: TaughtSplit) -> Iterator[Slide]:
+    wording, say = split.wording, phrasebook(split, "contrast")
+    criterion = split.criterion
 
     def merit(candidate: Candidate) -> float:
         return candidate.gain if criterion.startswith("gain") else candidate.merit
@@ -130,12 +129,12 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
         return
 
     def picture(candidate: Candidate, other: Candidate) -> SlideBlock:
-        if marks.table.is_regression:
-            return split_scatter(split, candidate, marks)
-        flow = candidate_flow(split, candidate, marks, figures=False)
-        return replace(flow, beside=branch_cards(split, other, marks, figures=False))
+        if split.table.is_regression:
+            return split_scatter(split, candidate)
+        flow = candidate_flow(split, candidate, figures=False)
+        return replace(flow, beside=branch_cards(split, other, figures=False))
 
-    kind = "means" if marks.table.is_regression else "classes"
+    kind = "means" if split.table.is_regression else "classes"
     good_name, poor_name = (wording.quoted_name(each.feature) for each in (good, poor))
     ask = say("ask", good=good_name, poor=poor_name)
     left, right, hint = (
@@ -143,7 +142,7 @@ def _good_and_poor(split: WorkedSplit, marks: RowMarks) -> Iterator[Slide]:
         (picture(poor, good),),
         (Paragraph(say(f"{kind}.hint")), *given_cuts(split, good, poor)),
     )
-    question = Slide(kicker_of(split, marks), ask, say("ask_notes"), left, right, hint, 0.5)
+    question = Slide(split.kicker, ask, say("ask_notes"), left, right, hint, 0.5)
     yield question
     answer = (Paragraph(say(f"{kind}.answer"), "strong"), *hint[1:])
     yield replace(question, title=say(f"{kind}.title", good=good_name), notes=say("notes"), below=answer)

@@ -8,15 +8,15 @@ from typing import cast
 import numpy as np
 
 from dtviz.diagram.content.formatting import fixed, percent_text, weight_text
-from dtviz.documents.math.notation import limit_spread, upper_limit
-from dtviz.documents.math.terms import Formula, atom, bracketed, definition, maths, number, power, variable
-from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted, paragraphs
+from dtviz.documents.math.notation import UPPER_LIMITS
+from dtviz.documents.math.terms import Formula
+from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TextTable, bulleted, paragraphs
 from dtviz.documents.slides.content.materials import Materials, RowMarks, phrasebook
-from dtviz.documents.slides.content.pictures import CardRow, LineChart, Mix, RowCard, Segment
+from dtviz.documents.slides.content.pictures import LineChart, Mix, RowCard, Segment, round_axis
 from dtviz.documents.slides.content.sections.opening import data_table
 from dtviz.documents.slides.content.trees import TreePicture, splits_of
 from dtviz.documents.worked.wording import spread_rows
-from dtviz.graphics.charts import Axis, Plot, Series, round_steps
+from dtviz.graphics.charts import Plot, Series
 from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK, ErrorEstimate
@@ -27,12 +27,12 @@ _LARGEST_LEAF = 20
 
 
 def rule_slide(materials: Materials, room: Room) -> Slide:
-    solution, marks = materials.solution, _validation_marks(materials)
-    say = phrasebook(solution, f"hold_out.{solution.explanation.algorithm.pruning}")
-    table, excerpt = data_table(solution, marks, spread_rows(len(marks.table), min(room.lines - 6, 10)), room.ems)
-    held_out = solution.wording.words("slides.hold_out.rows", count=marks.table.samples)
+    marks = _validation_marks(materials)
+    say = phrasebook(materials, f"hold_out.{materials.pruning}")
+    table, excerpt = data_table(materials, marks, spread_rows(len(marks.table), min(room.lines - 6, 10)), room.ems)
+    held_out = materials.wording.words("slides.hold_out.rows", count=marks.table.samples)
     return Slide(
-        solution.wording.facts(say("name"), held_out, excerpt),
+        materials.wording.facts(say("name"), held_out, excerpt),
         say("title"),
         say("notes"),
         (*paragraphs(say("text")), table),
@@ -41,7 +41,7 @@ def rule_slide(materials: Materials, room: Room) -> Slide:
 
 def decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
     """Of many decisions, those that change the tree come first, and then the largest nodes."""
-    explanation = materials.solution.explanation
+    explanation = materials.explanation
     decisions = explanation.decisions
 
     def interest(step: int) -> tuple[bool, float]:
@@ -53,13 +53,13 @@ def decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
 
 
 def decision_slide(materials: Materials, step: int) -> Slide:
-    solution, marks = materials.solution, _validation_marks(materials)
-    wording, decisions, say = solution.wording, solution.explanation.decisions, phrasebook(solution, "hold_out")
+    marks = _validation_marks(materials)
+    wording, decisions, say = materials.wording, materials.explanation.decisions, phrasebook(materials, "hold_out")
     decision = decisions[step]
     assert isinstance(decision, HoldOutDecision)
     method, feature = decision.method, wording.quoted_name(decision.feature)
     titles = say(f"{method}.before", feature=feature), say(f"{method}.after", feature=feature)
-    cards = tuple(_right_rows(marks, *each) for each in zip(titles, solution.explanation.right_rows(step), strict=True))
+    cards = [_right_rows(marks, *each) for each in zip(titles, materials.explanation.right_rows(step), strict=True)]
     change = "rises" if decision.after > decision.before else "falls" if decision.after < decision.before else "stays"
     effect = say(change, before=percent_text(decision.before, 1), after=percent_text(decision.after, 1))
     key = wording.sentences(
@@ -67,11 +67,11 @@ def decision_slide(materials: Materials, step: int) -> Slide:
     )
     which = say("number", number=step + 1, count=len(decisions))
     return Slide(
-        wording.facts(say(f"{method}.name"), which, wording.where(materials.bare.tree, decision.node)),
+        wording.facts(say(f"{method}.name"), which, wording.where(materials.unpruned, decision.node)),
         say(f"{method}.{decision.outcome}", feature=feature, effect=effect),
         say("notes"),
         (
-            CardRow(cards, wording.facts(*(f"{card.title}: {card.figure}" for card in cards)), stacked=True),
+            marks.cards(cards),
             Paragraph(say("better" if change == "rises" else "no_better"), "strong"),
             Paragraph(key, "aside"),
         ),
@@ -82,7 +82,7 @@ def decision_slide(materials: Materials, step: int) -> Slide:
 
 def tree_at_decision(materials: Materials, step: int) -> TreePicture:
     """The tree with the split in question, which is pale if it goes. It is as the earlier decisions left it."""
-    tree, decisions = materials.bare.tree, materials.solution.explanation.decisions
+    tree, decisions = materials.unpruned, materials.explanation.decisions
     decision, every_split = decisions[step], splits_of(tree)
     made: frozenset[Node]
     if decision.method == "pre":
@@ -94,7 +94,7 @@ def tree_at_decision(materials: Materials, step: int) -> TreePicture:
 
 
 def _validation_marks(materials: Materials) -> RowMarks:
-    validation = materials.solution.explanation.validation
+    validation = materials.explanation.validation
     assert validation is not None, "only hold-out pruning has these slides"
     return replace(materials.marks, table=validation)
 
@@ -116,22 +116,17 @@ def _right_rows(marks: RowMarks, title: str, right: Array) -> RowCard:
 
 
 def pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
-    solution = materials.solution
-    say, confidence = phrasebook(solution, "pessimistic"), solution.explanation.options.confidence or DEFAULT_CONFIDENCE
+    say = phrasebook(materials, "pessimistic")
+    confidence = materials.explanation.options.confidence or DEFAULT_CONFIDENCE
     estimate = ErrorEstimate(confidence)
     points = tuple((float(rows), estimate([rows]) / rows) for rows in range(1, _LARGEST_LEAF + 1))
-    across = tuple((rows, f"{rows:g}") for rows in round_steps(0, _LARGEST_LEAF))
-    up = tuple((rate, percent_text(rate)) for rate in round_steps(0, points[0][1], 4))
-    plot = Plot(
-        (Series(points, materials.marks.theme.ink),),
-        Axis.through(say("leaf_rows"), across),
-        Axis.through(say("rate"), up),
-    )
+    axes = round_axis(say("leaf_rows"), _LARGEST_LEAF), round_axis(say("rate"), points[0][1], in_percent=True, most=4)
+    plot = Plot((Series(points, materials.marks.theme.ink),), *axes)
     text = bulleted(say("text", confidence=f"{confidence:g}", slack=PRUNE_SLACK))
     yield Slide(say("name"), say("title"), say("notes"), text, (LineChart(plot, say("curve")),))
 
-    decisions = [each for each in solution.explanation.decisions if isinstance(each, ErrorDecision)]
-    if materials.marks.table.weights is None:
+    decisions = [each for each in materials.explanation.decisions if isinstance(each, ErrorDecision)]
+    if materials.table.weights is None:
         yield _limit_slide(materials, decisions[0], confidence)
     # Once a branch is raised, the tree is no longer a part of the one that was grown, and cannot be drawn from it.
     drawable = next((step + 1 for step, each in enumerate(decisions) if each.outcome == "raised"), len(decisions))
@@ -142,28 +137,17 @@ def pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
 
 def _limit_slide(materials: Materials, decision: ErrorDecision, confidence: float) -> Slide:
     """The two formulas of the upper limit, worked on a pure leaf and on the first node that is tried as a leaf."""
-    solution, rows, errors = materials.solution, decision.samples, decision.errors
-    say, formulas, z = phrasebook(solution, "pessimistic"), solution.formulas, -NormalDist().inv_cdf(confidence)
-    u, n, whole = variable("U"), variable("N"), max(round(rows), 1)
-    terms = variable("e"), n, variable("z")
+    rows, errors = decision.samples, decision.errors
+    say, formulas, z = phrasebook(materials, "pessimistic"), materials.formulas, -NormalDist().inv_cdf(confidence)
+    whole, (pure, *mixed) = max(round(rows), 1), UPPER_LIMITS
     left: tuple[SlideBlock, ...] = (
         Paragraph(say("pure_leaf"), "strong"),
-        definition(
-            maths(
-                u,
-                bracketed(number("0"), ",", n),
-                "=",
-                number("1"),
-                "−",
-                power(atom("name", "CF"), maths(number("1/"), n)),
-            )
-        ),
+        pure,
         *formulas.limit_worked(0, whole, ErrorEstimate(confidence)([whole]) / whole, confidence),
     )
     right: tuple[SlideBlock, ...] = (
         Paragraph(say("mixed_leaf", z=formulas.figure(z)), "strong"),
-        definition(maths(variable("s"), "=", limit_spread(*terms))),
-        definition(maths(u, bracketed(variable("E"), ",", n), "=", upper_limit(*terms, variable("s")))),
+        *mixed,
         *(formulas.limit_worked(errors, rows, decision.leaf / rows, confidence) if 1 <= errors < rows - 0.5 else ()),
     )
     return Slide(say("name"), say("limit_title"), say("limit_notes"), left, right, left_share=0.36)
@@ -173,41 +157,37 @@ def _estimates_worked(
     materials: Materials, tree: TreePicture, node: Node, estimate: ErrorEstimate
 ) -> Iterator[Formula]:
     """For the subtree at a node, and for one leaf in its place."""
-    say, explanation = phrasebook(materials.solution, "pessimistic"), materials.solution.explanation
+    say, explanation = phrasebook(materials, "pessimistic"), materials.explanation
     below = [child for each, _ in preorder(tree.tree, node) if each in tree.made for child in tree.tree.succ[each]]
     for outcome, nodes in (("kept", sorted(set(below) - tree.made, key=hash)), ("pruned", [node])):
         leaves = (explanation.node(cast(int, each)) for each in nodes)
         limits = [(each.samples, estimate(each.counts) / each.samples) for each in leaves if each.samples]
-        yield materials.solution.formulas.estimate_worked(say(f"if_{outcome}"), limits)
+        yield materials.formulas.estimate_worked(say(f"if_{outcome}"), limits)
 
 
 def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision, estimate: ErrorEstimate) -> Slide:
-    solution, wording = materials.solution, materials.solution.wording
-    say, tree = phrasebook(solution, "pessimistic"), tree_at_decision(materials, step)
+    wording = materials.wording
+    say, tree = phrasebook(materials, "pessimistic"), tree_at_decision(materials, step)
     estimates = {"kept": decision.subtree, "pruned": decision.leaf, "raised": decision.branch}
     rows = tuple(
-        TableRow(
-            (say(f"if_{outcome}"), "", fixed(errors, 2)),
-            materials.marks.shade if outcome == decision.outcome else None,
-            outcome == decision.outcome,
-            errors / max(estimates.values()),
+        replace(
+            materials.marks.line((say(f"if_{outcome}"), "", fixed(errors, 2)), outcome == decision.outcome),
+            bar=errors / max(estimates.values()),
         )
         for outcome, errors in estimates.items()
     )
     seen = say("seen", errors=weight_text(decision.errors), count=weight_text(decision.samples))
-    which = wording.words("slides.hold_out.number", number=step + 1, count=len(solution.explanation.decisions))
+    which = wording.words("slides.hold_out.number", number=step + 1, count=len(materials.explanation.decisions))
     return Slide(
         wording.facts(say("name"), which, wording.where(tree.tree, decision.node)),
         say(decision.outcome, feature=wording.quoted_name(decision.feature)),
         say("decision_notes"),
         (
-            Paragraph(seen if materials.marks.table.weights is None else say("weighted")),
+            Paragraph(seen if materials.table.weights is None else say("weighted")),
             TextTable((say("choice"), "", say("estimate")), rows, "lrr"),
             *paragraphs(wording.words("slides.hold_out.post.pale") * bool(tree.faded), "aside"),
         ),
         (tree,),
-        ()
-        if materials.marks.table.weights is not None
-        else (*_estimates_worked(materials, tree, decision.node, estimate),),
+        () if materials.table.weights is not None else (*_estimates_worked(materials, tree, decision.node, estimate),),
         0.5,
     )

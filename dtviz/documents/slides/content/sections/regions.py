@@ -28,7 +28,7 @@ def region_slides(materials: Materials, numbers_only: bool) -> list[Slide]:
 
 def _plane_slides(materials: Materials, most: int, numbers_only: bool) -> Iterator[Slide]:
     """The first splits, as far as they ask about two features only. Nothing, if they ask about just one."""
-    tree, columns = materials.finished.tree, materials.marks.table.columns
+    tree, columns = materials.finished.tree, materials.table.columns
     features: list[str] = []
 
     def is_in_plane(node: int) -> bool:
@@ -48,20 +48,20 @@ def _plane_slides(materials: Materials, most: int, numbers_only: bool) -> Iterat
 
 def _step_slides(materials: Materials, most: int) -> Iterator[Slide]:
     """A tree of its own, on the numeric feature that does best alone."""
-    explanation, table = materials.solution.explanation, materials.marks.table
+    explanation, table = materials.explanation, materials.table
     if not table.is_regression or not explanation.unpruned.succ[0]:
         return
     cuts = [each for each in materials.split(0).candidates if each.threshold is not None]
     if cuts:
         feature = min(cuts, key=lambda each: each.squared_error).feature
         tree = grow_unpruned(explanation, replace(table, features=(table.columns[feature],)))
-        picture = TreePicture(describer_for(tree, materials.style, table), materials.solution.wording, frozenset())
+        picture = TreePicture(describer_for(tree, materials.style, table), materials.wording, frozenset())
         yield from _frames(materials, picture, list(islice(splits_by_gain(tree), most)), feature, None)
 
 
 def _frames(materials: Materials, whole: TreePicture, splits: Sequence[int], x: str, y: str | None) -> Iterator[Slide]:
-    wording, table, tree = materials.solution.wording, materials.marks.table, whole.tree
-    say = phrasebook(materials.solution, "plane" if y else "steps")
+    wording, table, tree = materials.wording, materials.table, whole.tree
+    say = phrasebook(materials, "plane" if y else "steps")
     earlier: Sequence[object] = ()
     for count, node in enumerate(splits, 1):
         partial = with_splits(tree, splits[:count])

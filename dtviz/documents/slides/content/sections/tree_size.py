@@ -21,13 +21,13 @@ from dtviz.documents.model import (
     paragraphs,
 )
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
+from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment, round_axis
 from dtviz.documents.slides.content.trees import splits_of
 from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.graphics.colors import mix
 from dtviz.learn.pruning.cost_complexity import scheme_for
 from dtviz.learn.pruning.decisions import PruningStep
-from dtviz.learn.working.sizes import FOLDS, error_curve, link_costs
+from dtviz.learn.working.sizes import FOLDS, LinkCost, error_curve, link_costs
 from dtviz.tree.splits import branches_of, feature_of
 
 # Past this many leaves the axis is logarithmic, or the early fall would not show.
@@ -38,13 +38,9 @@ _MOST_LEAVES = 7
 _COST_LINES, _WIDEST_QUESTION = 3, 9
 
 
-def number_ticks(highest: float) -> tuple[tuple[float, str], ...]:
-    return tuple((tick, f"{tick:,.12g}") for tick in round_steps(0, highest or 1))
-
-
 def overfitting_slides(materials: Materials) -> Iterator[Slide]:
-    solution, theme, table = materials.solution, materials.marks.theme, materials.marks.table
-    say, curve = phrasebook(solution, "overfitting"), error_curve(solution.explanation)
+    theme, table = materials.marks.theme, materials.table
+    say, curve = phrasebook(materials, "overfitting"), error_curve(materials.explanation)
     if curve.folds > 1:
         yield folds_slide(materials, curve.folds)
     largest, formulas = curve.leaves[-1], _formulas(materials, curve.unseen[-1:])
@@ -62,15 +58,14 @@ def overfitting_slides(materials: Materials) -> Iterator[Slide]:
         return formulas.figure(error) if curve.is_squared else percent_text(error, 1)
 
     measure = "rate" if not curve.is_squared else "mse" if table.is_regression else "shares"
-    up = number_ticks(max(*curve.training, *curve.unseen))
-    up = up if curve.is_squared else tuple((tick, percent_text(tick, 1)) for tick, _ in up)
+    up = round_axis(say(measure), max(*curve.training, *curve.unseen), in_percent=not curve.is_squared)
     places, best = [across(each) for each in curve.leaves], curve.unseen.index(min(curve.unseen))
     series = (
         Series(tuple(zip(places, curve.training, strict=True)), theme.muted, say("training"), dashed=True),
         Series(tuple(zip(places, curve.unseen, strict=True)), theme.ink, say("unseen")),
     )
     ticks = tuple((across(each), f"{each:,}") for each in _size_ticks(curve.leaves[0], largest))
-    axes = Axis.through(say("leaves"), ticks), Axis.through(say(measure), up)
+    axes = Axis.through(say("leaves"), ticks), up
     points = (
         say("full", count=largest, training=error_text(curve.training[-1]), unseen=error_text(curve.unseen[-1])),
         say("lowest", count=curve.leaves[best], unseen=error_text(curve.unseen[best])),
@@ -82,15 +77,15 @@ def overfitting_slides(materials: Materials) -> Iterator[Slide]:
     text: tuple[SlideBlock, ...] = (
         *bulleted(*points),
         Paragraph(say(f"{verdict}.text"), "strong"),
-        Paragraph(solution.wording.sentences(say(f"{measure}_is") if curve.is_squared else "", method), "aside"),
+        Paragraph(materials.wording.sentences(say(f"{measure}_is") if curve.is_squared else "", method), "aside"),
     )
-    picture = LineChart(Plot(series, *axes, (places[best], curve.unseen[best])), solution.wording.sentences(*points))
+    picture = LineChart(Plot(series, *axes, (places[best], curve.unseen[best])), materials.wording.sentences(*points))
     yield Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.6)
 
 
 def folds_slide(materials: Materials, folds: int) -> Slide:
     """Cross-validation, as the parts of the table in its first, second and last round."""
-    say, theme = phrasebook(materials.solution, "folds"), materials.marks.theme
+    say, theme = phrasebook(materials, "folds"), materials.marks.theme
     cards = []
     for held in sorted({1, 2, folds}):
         chips = (
@@ -112,49 +107,44 @@ def _size_ticks(smallest: int, largest: int) -> list[int]:
 
 
 def cost_complexity_slides(materials: Materials, most: int, room: Room, explains_folds: bool) -> Iterator[Slide]:
-    solution = materials.solution
-    steps, say = solution.explanation.sequence, phrasebook(solution, "cost")
-    text = bulleted(say("error_means" if materials.marks.table.is_regression else "error"), say("text"))
+    steps, say = materials.explanation.sequence, phrasebook(materials, "cost")
+    text = bulleted(say("error_means" if materials.table.is_regression else "error"), say("text"))
     yield Slide(
         say("name"), say("title"), say("notes"), (COST_COMPLEXITY, *text), (_cost_lines(materials),), left_share=0.48
     )
     small = [place for place in range(1, len(steps)) if steps[place - 1].leaves <= _MOST_LEAVES]
     yield from (_link_slide(materials, place) for place in small[:most])
     if explains_folds and steps[-1].cv_error is not None:
-        yield folds_slide(materials, scheme_for(materials.marks.table.samples)[0])
+        yield folds_slide(materials, scheme_for(materials.table.samples)[0])
     yield _sequence_slide(materials, room)
 
 
 def _formulas(materials: Materials, figures: Sequence[float]) -> Formulas:
     """With enough decimals for the smallest of these figures, and to tell them all apart."""
-    usual = 0 if materials.marks.table.is_regression else materials.solution.formulas.digits
+    usual = 0 if materials.table.is_regression else materials.formulas.digits
     fewest = max(usual, decimals_for(min((each for each in figures if each > 0), default=1)) - 1)
-    return replace(materials.solution.formulas, digits=fewest).telling_apart(figures)
+    return replace(materials.formulas, digits=fewest).telling_apart(figures)
 
 
 def _cost_lines(materials: Materials) -> LineChart:
     """The cost of the smallest subtrees as α rises."""
-    say, theme = phrasebook(materials.solution, "cost"), materials.marks.theme
-    steps = materials.solution.explanation.sequence[-_COST_LINES:]
-    across = number_ticks(steps[-1].alpha * 1.2)
-    end = across[-1][0]
-    up = number_ticks(steps[-1].error + 1.5 * end)
+    say, theme = phrasebook(materials, "cost"), materials.marks.theme
+    steps = materials.explanation.sequence[-_COST_LINES:]
+    across = round_axis(say("alpha_axis"), steps[-1].alpha * 1.2)
+    up = round_axis(say("axis"), steps[-1].error + 1.5 * across.high)
     series = []
     for place, step in enumerate(steps):
-        last = min(end, (up[-1][0] - step.error) / step.leaves)
+        last = min(across.high, (up.high - step.error) / step.leaves)
         color = mix(theme.ink, theme.background, 1 if place else 0.4)
         points = ((0.0, step.error), (last, step.error + last * step.leaves))
         series.append(Series(points, color, say("leaves", count=step.leaves), dashed=step is steps[-1]))
     crossing = steps[-1].alpha, steps[-1].error + steps[-1].alpha
-    return LineChart(
-        Plot(tuple(series), Axis.through(say("alpha_axis"), across), Axis.through(say("axis"), up), crossing),
-        say("described"),
-    )
+    return LineChart(Plot(tuple(series), across, up, crossing), say("described"))
 
 
 def _link_slide(materials: Materials, place: int) -> Slide:
-    solution, wording, tree = materials.solution, materials.solution.wording, materials.bare.tree
-    steps, say = solution.explanation.sequence, phrasebook(solution, "cost")
+    wording, tree = materials.wording, materials.unpruned
+    steps, say = materials.explanation.sequence, phrasebook(materials, "cost")
     made, step = splits_of(tree, {node for each in steps[:place] for node in each.nodes}), steps[place]
     costs = link_costs(tree, cast(frozenset[int], made))
     formulas = _formulas(materials, [cost.alpha for cost in costs])
@@ -170,19 +160,11 @@ def _link_slide(materials: Materials, place: int) -> Slide:
         place = "left" if node == alike[0] else "right" if node == alike[-1] else "middle"
         return say(place, question=asked[node]) if alike[1:] else asked[node]
 
-    rows = tuple(
-        TableRow(
-            (
-                question(cost.node),
-                formulas.figure(cost.added_error),
-                str(cost.saved_leaves),
-                formulas.figure(cost.alpha),
-            ),
-            materials.marks.shade if cost.node in step.nodes else None,
-            cost.node in step.nodes,
-        )
-        for cost in costs
-    )
+    def row(cost: LinkCost) -> TableRow:
+        figures = formulas.figure(cost.added_error), str(cost.saved_leaves), formulas.figure(cost.alpha)
+        return materials.marks.line((question(cost.node), *figures), cost.node in step.nodes)
+
+    rows = tuple(map(row, costs))
     weakest = next(cost for cost in costs if cost.node in step.nodes)
     before = steps[place - 1]
     worked = formulas.alpha_worked(before.error, before.leaves, weakest.added_error, weakest.saved_leaves)
@@ -202,8 +184,8 @@ def _link_slide(materials: Materials, place: int) -> Slide:
 
 
 def _sequence_slide(materials: Materials, room: Room) -> Slide:
-    explanation, say = materials.solution.explanation, phrasebook(materials.solution, "cost")
-    steps, most = explanation.sequence, min(room.lines - 8, 10)
+    say = phrasebook(materials, "cost")
+    steps, most = materials.explanation.sequence, min(room.lines - 8, 10)
     chosen = next(place for place, step in enumerate(steps) if step.chosen)
     start = max(min(chosen - 2, len(steps) - most), 0)
     shown = steps[start : start + most]
@@ -211,21 +193,20 @@ def _sequence_slide(materials: Materials, room: Room) -> Slide:
 
     def row(step: PruningStep) -> TableRow:
         unseen = ["–" if step.cv_error is None else formulas.figure(step.cv_error)] * tested
-        stands_out = step.chosen and explanation.algorithm.pruning is not None
         cells = (formulas.figure(step.alpha), f"{step.leaves:,}", formulas.figure(step.error), *unseen)
-        return TableRow(cells, materials.marks.shade if stands_out else None, stands_out)
+        return materials.marks.line(cells, step.chosen and materials.pruning is not None)
 
     header = (say("from_alpha"), say("leaves_heading"), say("training"), *[say("unseen")] * tested)
-    how = "tested" if tested else "given" if explanation.algorithm.pruning else "unpruned"
+    how = "tested" if tested else "given" if materials.pruning else "unpruned"
     errors = [step.cv_error for step in steps if step.cv_error is not None]
     asides = (
         say("tested.luck") * (tested and steps[chosen].cv_error != min(errors)),
         say("tested.too_large") * (tested and shown[0].cv_error is None),
     )
-    text = Paragraph(say(f"{how}.text")), *paragraphs(materials.solution.wording.sentences(*asides), "aside")
+    text = Paragraph(say(f"{how}.text")), *paragraphs(materials.wording.sentences(*asides), "aside")
     some = say("some", shown=len(shown), count=len(steps)) if len(shown) < len(steps) else ""
     return Slide(
-        materials.solution.wording.facts(say("name"), some),
+        materials.wording.facts(say("name"), some),
         say(f"{how}.title", leaves=say("leaves", count=steps[chosen].leaves)),
         say("sequence_notes"),
         (TextTable(header, tuple(map(row, shown)), "r" * len(header)), *text),
