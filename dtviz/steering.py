@@ -102,10 +102,6 @@ class Steering:
             remember_sources(completer, input_files({}, self._completer))
         return self.of_tree(typed, completer)
 
-    def rows(self, node: int = 0) -> Array:
-        """The places in `table` of the rows that reach a node."""
-        return self.working(node).rows
-
     def working(self, node: int = 0) -> NodeWorking:
         """The rows of a node as the algorithm sees them, to score any split of them."""
         return self._reach(node)[1]

@@ -4,7 +4,7 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from dtviz.bundled import template_path
 from dtviz.editor.session import Session
-from dtviz.graphics.colors import ink_on
+from dtviz.export.html import css_colors
 
 _SHARED = ("elements", "geometry")
 _OWN = ("controls", "tree", "cut", "panel", "page")
@@ -12,18 +12,9 @@ _OWN = ("controls", "tree", "cut", "panel", "page")
 
 def script(session: Session) -> str:
     """A JavaScript module's text, which defines `EditorPage` in the session's language and colours."""
-    theme = session.theme
-    colors = {
-        "ground": theme.background,
-        "ink": theme.ink,
-        "muted": theme.muted,
-        "rule": theme.rule,
-        "card": theme.card,
-    }
-    scheme = "dark" if ink_on(theme.background) == "#FFFFFF" else "light"
     setup = {
         "lang": session.words.lang,
-        "colors": "".join(f"--{name}: {color}; " for name, color in colors.items()) + f"color-scheme: {scheme}",
+        "colors": css_colors(session.theme),
         "exports": session.exports.menu(session.words),
         "words": session.words.under("editor.page"),
     }

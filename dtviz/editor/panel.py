@@ -41,7 +41,8 @@ class NodePanel:
 
     def parts(self, feature: str | None) -> Part:
         """With the best split on `feature` in detail. Without one, it is the node's own split, or else the best."""
-        shown = self._best(feature) if feature else self._current or next(iter(self._working.ranked()), None)
+        best = next((each for each in self._working.ranked() if feature in (None, each.feature)), None)
+        shown = best if feature else self._current or best
         details = {"column": self._column(shown.feature), "trial": self._trial(shown)} if shown else {}
         return {"node": self._node, **details}
 
@@ -133,9 +134,6 @@ class NodePanel:
         if is_leaf(self._tree, self.node) or not len(self._working.rows):
             return None
         return self._working.split(feature_of(self._tree, self.node), list(branches_of(self._tree, self.node).values()))
-
-    def _best(self, feature: str) -> Candidate | None:
-        return next((each for each in self._working.ranked() if each.feature == feature), None)
 
     def _column(self, feature: str) -> Part:
         column, part = self._working.table.columns[feature], {"feature": feature, "name": self._wording.name(feature)}

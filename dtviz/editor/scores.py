@@ -28,7 +28,7 @@ class Unseen(NamedTuple):
     perhaps_seen: bool = False
 
 
-class Scores:
+class Scoreboard:
     """Scores trees by R², by AUC where they are read for a rate, and otherwise by accuracy."""
 
     def __init__(self, automatic: nx.DiGraph, table: Table, unseen: Unseen | None, wording: Wording) -> None:

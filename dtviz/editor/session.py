@@ -14,7 +14,7 @@ from dtviz.diagram.style import Style
 from dtviz.editor.exports import Exports
 from dtviz.editor.panel import NodePanel
 from dtviz.editor.picture import Picture
-from dtviz.editor.scores import Scores, Unseen
+from dtviz.editor.scores import Scoreboard, Unseen
 from dtviz.errors import DtvizError, OptionError, unknown
 from dtviz.files import read_text, write_files
 from dtviz.graphics.fonts import Fonts
@@ -108,7 +108,7 @@ class Session:
         self._style: Style = replace(exports.style, lang=wording.words.lang)
         self.words, self.theme, self._fonts = wording.words, load_theme(str(self._style.theme)), Fonts(self._style.font)
         self.exports, self.file, self.name = exports, file, name or editor.table.name
-        self._scores = Scores(automatic, editor.table, unseen, wording)
+        self._scores = Scoreboard(automatic, editor.table, unseen, wording)
         self._history, self._place, self._revision = [editor], 0, 0
         self._panel: NodePanel | None = None
 

@@ -7,11 +7,6 @@ function button(id, content, action, className = "") {
   return made;
 }
 
-function withAttributes(target, attributes) {
-  setAttributes(target, attributes);
-  return target;
-}
-
 function redraw(part, ...content) {
   const focused = part.contains(document.activeElement) ? document.activeElement.getAttribute("name") : null;
   const scrolled = [...part.querySelectorAll("[data-scroll]")].map((each) => [each.dataset.scroll, each.scrollTop]);

@@ -16,7 +16,7 @@ class EditorPage {
     const stage = element("div", "stage", this.picture.frame, this.scores);
     this.root = element("div", "dtviz-editor", element("header", "", this.title, this.tools()), this.notice, element("div", "columns", stage, this.steering, this.textPanel()));
     // The last keeps JupyterLab's own shortcuts away.
-    setAttributes(this.root, { lang: setup.lang, style: setup.colors, "data-lm-suppress-shortcuts": true });
+    withAttributes(this.root, { lang: setup.lang, style: setup.colors, "data-lm-suppress-shortcuts": true });
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     this.root.addEventListener("pointerdown", ({ target }) => this.menu.contains(target) || (this.menu.open = false));
     parent.append(this.root);

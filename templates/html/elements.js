@@ -8,14 +8,14 @@ function element(tag, className, ...content) {
 }
 
 function svgElement(tag, attributes, ...content) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  setAttributes(made, attributes);
+  const made = withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
   made.append(...content);
   return made;
 }
 
-function setAttributes(target, attributes) {
+function withAttributes(target, attributes) {
   for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, value);
+  return target;
 }
 
 function filled(form, values) {

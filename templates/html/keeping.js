@@ -32,11 +32,11 @@ function svgOfView(picture) {
   each(".collapsed, .marks, .reach, .toggle.open, desc", (shape) => shape.remove());
   each(".dimmed", (shape) => shape.setAttribute("opacity", 0.28));
   each(".toggle rect", (shape) => shape.setAttribute("fill", muted));
-  each(".toggle text", (shape) => setAttributes(shape, { fill: ground, "font-weight": 700, "text-anchor": "middle", dy: "0.36em" }));
+  each(".toggle text", (shape) => withAttributes(shape, { fill: ground, "font-weight": 700, "text-anchor": "middle", dy: "0.36em" }));
   const bounds = picture.bounds();
   const { x, y, width, height } = bounds;
   copy.querySelector("style").after(svgElement("rect", { ...bounds, fill: ground }));
-  setAttributes(copy, { viewBox: `${x} ${y} ${width} ${height}`, width: `${width}pt`, height: `${height}pt` });
+  withAttributes(copy, { viewBox: `${x} ${y} ${width} ${height}`, width: `${width}pt`, height: `${height}pt` });
   return new XMLSerializer().serializeToString(copy);
 }
 

@@ -70,7 +70,7 @@ class Outline {
     const text = element("span", "", condition, ...(name ? [" ", element("em", "", name)] : []));
     const classes = [children[box].length ? "" : "leaf", this.matches?.has(box) ? "match" : ""].join(" ").trim();
     const row = element("div", classes, element("i", "twisty"), text, element("b", "", answer), swatch(color));
-    setAttributes(row, { id: this.idPrefix + box, role: "treeitem", "aria-level": depths[box] + 1, "data-box": box });
+    withAttributes(row, { id: this.idPrefix + box, role: "treeitem", "aria-level": depths[box] + 1, "data-box": box });
     if (children[box].length) row.setAttribute("aria-expanded", Boolean(this.matches) || !collapsed.has(box));
     row.style.setProperty("--depth", Math.min(depths[box], DEEPEST_INDENT));
     return row;

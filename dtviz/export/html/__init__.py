@@ -11,15 +11,14 @@ from dtviz.bundled import template_path
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.measure import shows_weights
 from dtviz.diagram.drawing import Drawing
-from dtviz.export.html.boxes import BoxWriter
-from dtviz.export.html.conditions import conditions_above, conditions_of_boxes
-from dtviz.export.html.fields import fields_of
+from dtviz.export.html.boxes import BoxWriter, conditions_above, conditions_of_boxes
 from dtviz.export.html.pictures import boxes_as_drawn, headings, scenes_of
-from dtviz.export.html.routing import node_records, tests_above
+from dtviz.export.html.tracing import fields_of, node_records, tests_above
 from dtviz.export.html.wording import ViewerWords
 from dtviz.export.templating import fill
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.colors import ink_on
+from dtviz.graphics.theme import Theme
 from dtviz.table.conventions import Conventions
 from dtviz.table.values import with_unit
 from dtviz.tree.predict import TOLERANCE
@@ -68,7 +67,7 @@ def viewer_values(drawing: Drawing, plain: bool = False) -> dict[str, Any]:
         "fields": [field for field in fields.values() if not field.part],
         "words": words,
         "verdict": verdict,
-        "color_scheme": "dark" if ink_on(diagram.theme.background) == "#FFFFFF" else "light",
+        "colors": css_colors(diagram.theme),
     }
     return {
         "viewer": viewer,
@@ -77,6 +76,15 @@ def viewer_values(drawing: Drawing, plain: bool = False) -> dict[str, Any]:
         "title": diagram.name,
         "lang": diagram.lang,
     }
+
+
+def css_colors(theme: Theme) -> str:
+    """A theme as the style of a page's outermost element."""
+    scheme = "dark" if ink_on(theme.background) == "#FFFFFF" else "light"
+    return (
+        f"--ground: {theme.background}; --ink: {theme.ink}; --muted: {theme.muted}; --rule: {theme.rule}; "
+        f"--card: {theme.card}; color-scheme: {scheme}"
+    )
 
 
 def _predicting(describer: Describer, words: ViewerWords) -> dict[str, Any]:

@@ -1,15 +1,19 @@
-"""The fields of the form that traces a row: one for each feature that a drawn node asks about."""
+"""Tracing a row: the form's fields, and the drawn nodes' tests and answers as templates/html/predict.js reads them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from math import isinf
 from typing import Any, NamedTuple
 
+import networkx as nx
+
 from dtviz.diagram.content.describe import Describer
-from dtviz.diagram.content.model import Box
-from dtviz.export.html.conditions import BoxCondition
+from dtviz.diagram.content.model import Box, depths_of
+from dtviz.export.html.boxes import BoxCondition
 from dtviz.table.conventions import Conventions
 from dtviz.table.values import Kind, Label
-from dtviz.tree.predict import questions_of
+from dtviz.tree.predict import questions_of, steps_of
+from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import BranchTest, branch_to, branches_of, feature_of
 from dtviz.tree.walk import path_to
 
@@ -74,11 +78,8 @@ def fields_of(
 def _tests_by_feature(describer: Describer, boxes: Sequence[Box]) -> dict[Any, list[BranchTest]]:
     """The tests that are drawn, and those above a subtree that ask about the same features."""
     tree = describer.tree
-    depths: list[int] = []
-    for box in boxes:
-        depths.append(0 if box.parent is None else depths[box.parent] + 1)
     tests: dict[Any, list[BranchTest]] = {}
-    for _, box in sorted(zip(depths, boxes, strict=True), key=lambda pair: pair[0]):
+    for _, box in sorted(zip(depths_of(boxes), boxes, strict=True), key=lambda pair: pair[0]):
         if box.content.kind == "split":
             tests.setdefault(feature_of(tree, box.key), []).extend(branches_of(tree, box.key).values())
     for parent, child in pairwise(path_to(tree, describer.top)):
@@ -98,3 +99,46 @@ def _named_without_a_test(
             spelt_out = [each for each in wording.remaining(part) or () if wording.value(part.feature, each) in shown]
             named.setdefault(part.feature, []).extend(spelt_out)
     return named
+
+
+def node_records(tree: nx.DiGraph, boxes: Sequence[Box], fields: Mapping[Any, FormField]) -> list[dict[str, Any]]:
+    """One for each node, since leaves that share a box still predict separately."""
+    box_of = {node: index for index, box in enumerate(boxes) for node in box.nodes}
+    place_of = {node: place for place, node in enumerate(box_of)}
+    records = []
+    for node, (feature, branches, answer) in steps_of(tree, box_of).items():
+        record: dict[str, Any] = {"box": box_of[node]}
+        if answer:
+            record["choice"] = answer.choice
+            record["outputs"] = [pair for pair in enumerate(answer.outputs.tolist()) if pair[1]]
+        if boxes[box_of[node]].content.kind == "split":
+            record["field"] = fields[feature].place
+            record["branches"] = [
+                {"to": place_of[child], "share": share, **_test_record(test, fields[feature])}
+                for test, child, share in branches
+            ]
+        records.append(record)
+    return records
+
+
+def tests_above(describer: Describer, fields: Mapping[Any, FormField]) -> list[dict[str, Any]]:
+    """Where only a subtree is drawn: the tests on the way to it that a row in the form could fail."""
+    tree = describer.tree
+    texts = {each.feature: describer.wording.condition(each) for each in conditions_to(tree, describer.top)}
+    records = []
+    for parent, child in pairwise(path_to(tree, describer.top)):
+        if field := fields.get(feature := feature_of(tree, parent)):
+            test = _test_record(branch_to(tree, child), field)
+            records.append({"field": field.place, "condition": texts[feature], **test})
+    return records
+
+
+def _test_record(test: BranchTest, field: FormField) -> dict[str, Any]:
+    record: dict[str, Any]
+    if test.is_threshold:
+        boundary = "Infinity" if isinf(test.boundary) else test.boundary
+        record = {"op": "<=" if test.is_upper_bound else ">", "boundary": boundary}
+    else:
+        values = [field.codes[each] if field.kind == "category" else each for each in test.categories]
+        record = {"op": "not in" if test.negated else "in", "values": values}
+    return record | ({"missing": True} if test.missing else {})
