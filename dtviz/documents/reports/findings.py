@@ -63,6 +63,7 @@ class Findings:
     splits: Sequence[SplitWorth]
     by_leaves: Sequence[SizeError]
     by_depth: Sequence[SizeError]
+    pruned_afresh: bool = False
     # The name of the model whose predictions are the target.
     imitates: str | None = None
     giveaway: "GiveawayFindings | None" = None
@@ -174,6 +175,7 @@ def measure_training(training: Training, table: Table, test: Table | None) -> Fi
         training=training,
         evaluation=evaluation,
         folds=len(unseen),
+        pruned_afresh=any(info_of(trial.tree).pruning for trial in unseen),
         on_training=on_training if unseen else None,
         retested=retested,
         splits=list(worth_of_splits(tree, training.table)),

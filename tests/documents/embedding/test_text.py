@@ -7,7 +7,7 @@ import pytest
 import typst
 
 import dtviz
-from support import pdf_text, run, squeezed
+from support import run, squeezed
 
 MARKERS = "{{dtviz:summary}}\n\n{{dtviz:tree}}\n\n{{dtviz:groups}}\n"
 AWKWARD = ("a_b & 50% #1", "$x$ | *y* <b>", "back\\slash {z}")
@@ -147,7 +147,7 @@ def test_latex_and_typst_build_it(ok, cli, sales, suffix):
         run("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", page)
     else:
         typst.compile(str(page), output="page.pdf")
-    text = squeezed(pdf_text("page.pdf"))
+    text = squeezed(run("pdftotext", "-raw", "page.pdf", "-"))  # in the order written, since a cell may wrap
     assert text.count(squeezed(AWKWARD[0])) >= 3 and "dtviz" not in text  # the summary, the picture and the table
     ok("refresh", page, "--check")
     Path("page-tree.pdf").unlink()

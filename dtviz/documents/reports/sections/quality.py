@@ -53,8 +53,7 @@ def _method(findings: Findings, evaluation: Evaluation, wording: ReportWording) 
     how = say(f"quality.{method}", folds=findings.folds, count=evaluation.rows, date=date)
     if findings.is_cross_validated and method != "later" and (column := findings.table.group_column):
         how = wording.sentences(how, say("quality.kept_together", column=wording.name(column)))
-    pruning = findings.training.algorithm if findings.training and method in ("folds", "part") else None
-    afresh = say(f"quality.{method}_sized") if pruning and pruning.pruning else ""
+    afresh = say(f"quality.{method}_sized") if findings.pruned_afresh and method in ("folds", "part") else ""
     return wording.sentences(fair, how, afresh)
 
 
