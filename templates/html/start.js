@@ -32,7 +32,8 @@ function connectPicture(state, picture, viewport) {
     viewport.measure();
     const after = picture.placeOf(anchor);
     viewport.pan((before.x - after.x) * viewport.scale, (before.y - after.y) * viewport.scale);
-    if (wasInView && viewport.fitsReadably(viewport.bounds)) viewport.reveal([viewport.inked]);
+    const hasRoom = viewport.scale <= viewport.scaleToFit(viewport.bounds);
+    if ((wasInView || hasRoom) && viewport.fitsReadably(viewport.bounds)) viewport.reveal([viewport.inked]);
     else if (anchor === state.selected && !state.collapsed.has(anchor)) {
       viewport.reveal([anchor, ...state.children[anchor]].map((box) => picture.rectOfBox(box)));
     }

@@ -582,3 +582,11 @@ def test_a_picture_that_was_in_view_stays_so_when_a_branch_opens(view):
     for text in ("Fiber optic", "DSL", "Two year"):
         row(page, text).locator(".twisty").click()
         assert all(in_view(page, each) for each in page.locator(".canvas > svg > text").all())
+
+
+def test_a_picture_comes_into_view_once_collapsing_has_made_room(view):
+    page = view(dtviz.draw(dtviz.fit(reference("data/telco.csv"))), screen=(1366, 650))
+    page.get_by_role("button", name="Expand all").click()
+    for text in ("Fiber optic", "DSL", "Two year"):
+        row(page, text).locator(".twisty").click()
+    assert all(in_view(page, each) for each in page.locator(".canvas > svg > text").all())
