@@ -15,13 +15,15 @@ TABLES = {"10 numbers": tables.numeric, "10 numbers, numeric target": tables.reg
 TABLES["20 categories"] = partial(tables.categorical, noise=0.1)
 
 
-def listing_seconds(table: Table) -> float:
-    """With every rate and mark that the page shows. The editor is new, so it has yet to sort any column."""
+def listing_seconds(table: Table) -> tuple[float, float]:
+    """To rank the candidates, and to do that and word them for the page. The editor has yet to sort any column."""
     editor = dtviz.edit(table, algorithm="cart", max_depth=0, prune=False)
     describer = dtviz.draw(editor.tree).drawing.describer
     start = process_time()
-    assert len(NodePanel(editor, describer, 0).candidates()) == len(table.features)
-    return process_time() - start
+    assert len(editor.candidates()) == len(table.features)
+    ranked = process_time()
+    NodePanel(editor, describer, 0).candidates()
+    return ranked - start, process_time() - start
 
 
 def one_split_seconds(table: Table) -> float:
@@ -33,13 +35,13 @@ def one_split_seconds(table: Table) -> float:
 
 
 def main() -> None:
-    print("| Table | dtviz | scikit-learn | Ratio |\n|---|---|---|---|")
+    print("| Table | `candidates()` | With the page's words | scikit-learn |\n|---|---|---|---|")
     for rows, repeats in ((10_000, 15), (1_000_000, 3)):
         for name, make in TABLES.items():
             table = make(rows)
-            runs = [(listing_seconds(table), one_split_seconds(table)) for _ in range(repeats)]
-            ours, peer = map(median, zip(*runs, strict=True))
-            print(f"| {rows:,} × {name} | {ours:.3f} s | {peer:.3f} s | {peer / ours:.1f}× |", flush=True)
+            runs = [(*listing_seconds(table), one_split_seconds(table)) for _ in range(repeats)]
+            times = " | ".join(f"{median(each) * 1000:,.1f} ms" for each in zip(*runs, strict=True))
+            print(f"| {rows:,} × {name} | {times} |", flush=True)
 
 
 if __name__ == "__main__":
