@@ -18,7 +18,6 @@ Own = TypeVar("Own")
 class Request(Generic[Own]):
     """`own` holds the document's own options."""
 
-    source: Any
     table: Table
     reading: dict[str, Any]
     learning: LearnOptions
@@ -32,4 +31,4 @@ def request(data: Any, style: Style | None, group: type[Own], options: dict[str,
     learning, own = LearnOptions(**pick(LearnOptions, options)), group(**pick(group, options))
     reading = pick(ReadOptions, options)
     table = read_table(data, **reading)
-    return Request(data, table, reading, learning, style, own, input_files(options | vars(style), data))
+    return Request(table, reading, learning, style, own, input_files(options | vars(style), data))

@@ -46,6 +46,7 @@ class Worksheet(Output):
 
     def __init__(self, asked: Request[WorksheetOptions], exercises: Sequence[Exercise]) -> None:
         self.inputs, self._asked, self.exercises = asked.inputs, asked, exercises
+        self._setup = Setup(exercises[0].wording.fonts)
 
     @property
     def tables(self) -> list[Table]:
@@ -98,15 +99,12 @@ class Worksheet(Output):
     def _variant(self, index: int, format: str) -> bytes:
         if format == "csv":
             return table_csv(self.tables[index])
-        written = write(self.sheets[index], format, self._setup(index))
+        written = write(self.sheets[index], format, self._setup)
         return written.encode() if isinstance(written, str) else written
-
-    def _setup(self, index: int) -> Setup:
-        return Setup(self.exercises[index].wording.fonts)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         """A notebook shows the sheet, or the first variant."""
-        return notebook_bundle(self.sheets[0], self._setup(0))
+        return notebook_bundle(self.sheets[0], self._setup)
 
     def _unused_options(self, format: str) -> Collection[str]:
         given = [*given_options(self._asked.own), *given_options(self._asked.style)]
@@ -116,7 +114,7 @@ class Worksheet(Output):
 
 
 def worksheet_of(data: Any, style: Style | None, options: dict[str, Any]) -> Worksheet:
-    asked = request(data, style, WorksheetOptions, {**for_variants(options)})
+    asked = request(data, style, WorksheetOptions, dict(for_variants(options)))
     if asked.own.ensemble:
         return Worksheet(asked, _ensemble_exercises(asked))
     exercises = [exercise_of(each, asked.style, asked.own.notation, asked.own.steps) for each in _trainings(asked)]

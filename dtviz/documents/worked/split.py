@@ -127,10 +127,7 @@ class WorkedSplit(Solution):
             name = self.question(candidate)
         lines = formulas.score_worked(candidate, name)
         if self.criterion == "gain-ratio":
-            lines += [
-                formulas.information_worked(candidate, name),
-                formulas.ratio_worked(candidate, name),
-            ]
+            lines += [formulas.information_worked(candidate, name), formulas.ratio_worked(candidate, name)]
         return lines
 
     def child(self, branch: CandidateBranch) -> int:

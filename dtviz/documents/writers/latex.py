@@ -67,15 +67,14 @@ def _caption(block: model.TextTable | model.Illustration, fonts: Fonts) -> Itera
 
 
 def _table(table: model.TextTable, fonts: Fonts) -> str:
-    widths, marked = table.widths or table.shared_widths(model.TEXT_WIDTH), set(table.marked)
+    widths = table.widths or table.shared_widths(model.TEXT_WIDTH)
     rule = "" if table.style == "lines" else "|"
     columns = rule.join(f"{align.upper()}{{{width:.1f}bp}}" for align, width in zip(table.aligns, widths, strict=True))
     lines = []
-    for index, row in enumerate([table.header, *(row.cells for row in table.rows)], -1):
-        looks = (r"\bfseries " if index < 0 or (index, column) in marked else "" for column in range(len(row)))
-        cells = " & ".join(f"{look}{{{_text(cell, fonts)}}}" for look, cell in zip(looks, row, strict=True))
-        room = r"\dtvizroom" if table.style == "form" and index >= 0 else ""
-        lines.append(f"{cells}{room}\\\\\\hline" + (r"\endhead" if index < 0 else ""))
+    for index, row in enumerate(table.lines):
+        cells = " & ".join(r"\bfseries " * bold + f"{{{_text(cell, fonts)}}}" for cell, bold in row)
+        room = r"\dtvizroom" if table.style == "form" and index else ""
+        lines.append(f"{cells}{room}\\\\\\hline" + ("" if index else r"\endhead"))
     size = 8 if table.is_wide else table.size - 0.5
     return _environment("dtviztable", f"{{{size:g}}}{{{rule}{columns}{rule}}}", *([r"\hline"] if rule else []), *lines)
 

@@ -44,15 +44,13 @@ def write(show: SlideShow, setup: Setup) -> str:
         Group(_chips_on_top(items), role="slide", key=view.address) for view, items in zip(views, drawn, strict=True)
     ]
     scene = Scene(WIDTH, HEIGHT, slides, look.fonts, show.theme.background, lang=show.lang)
-    equations = list(dict.fromkeys(each for view in views for each in _equations(view.page)))
-    pictures = dict(zip(equations, equation_pictures(equations, look, "svg"), strict=True))
+    pictures = equation_pictures((view.page for view in views), look, "svg")
     sections = [
         {
             "view": view,
             "words": list(_words(view.page)),
             "equations": [
-                (_place(each), b64encode(pictures[each]).decode(), as_text(each.maths))
-                for each in _equations(view.page)
+                (_place(each), b64encode(pictures[each]).decode(), as_text(each.maths)) for each in view.page.equations
             ],
             "areas": list(_choice_areas(view, items, numbers)),
         }
@@ -119,16 +117,9 @@ def _choice_areas(view: _View, items: Iterable[Item], numbers: dict[Hashable, in
         yield from ((place, _place(areas[key])) for key in keys if key in areas)
 
 
-def _equations(page: Page) -> list[Equation]:
-    return [each for each in page.elements if isinstance(each, Equation)]
-
-
 def _place(box: Rect | Equation) -> str:
-    across, down = (
-        (f"{box.x / WIDTH:.3%}", f"{box.width / WIDTH:.3%}"),
-        (f"{box.y / HEIGHT:.3%}", f"{box.height / HEIGHT:.3%}"),
-    )
-    return "left:{};width:{};top:{};height:{}".format(*across, *down)
+    shares = {"left": box.x / WIDTH, "width": box.width / WIDTH, "top": box.y / HEIGHT, "height": box.height / HEIGHT}
+    return ";".join(f"{name}:{share:.3%}" for name, share in shares.items())
 
 
 def _words(page: Page) -> Iterator[str]:

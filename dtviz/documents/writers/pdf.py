@@ -1,7 +1,7 @@
 """Documents and slides as PDF, through typst, which also makes pictures of slides and of their equations."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import is_dataclass
 from html import escape
 from typing import Any, Literal
@@ -51,13 +51,13 @@ def slides_bundle(deck: LaidOutDeck) -> dict[str, str]:
     return {"text/html": f'<div tabindex="0" style="{_LIST}">{"".join(slides)}</div>', "image/png": pictures[0]}
 
 
-def equation_pictures(equations: Sequence[Equation], look: Look, format: Literal["png", "svg"] = "png") -> list[bytes]:
-    """A picture of each, on a clear background."""
-    slides = []
+def equation_pictures(pages: Iterable[Page], look: Look, format: Literal["png", "svg"]) -> dict[Equation, bytes]:
+    """A picture of each equation, on a clear background."""
+    equations, slides = dict.fromkeys(each for page in pages for each in page.equations), []
     for each in equations:
         scene = scene_data(Scene(each.width, each.height, [], look.fonts, "#00000000"))
         slides.append({"title": "", "scene": scene, "pictures": [], "equations": [each._replace(x=0, y=0)]})
-    return _typeset(slides, look, format, _EQUATION_DPI) if slides else []
+    return dict(zip(equations, _typeset(slides, look, format, _EQUATION_DPI), strict=True)) if slides else {}
 
 
 def _plain(value: Any, fonts: Fonts) -> Any:
@@ -94,7 +94,7 @@ def _slide(page: Page, look: Look) -> dict[str, Any]:
             for each in page.elements
             if isinstance(each, PlacedPicture)
         ],
-        "equations": [each for each in page.elements if isinstance(each, Equation)],
+        "equations": page.equations,
     }
 
 

@@ -45,8 +45,7 @@ def write(show: SlideShow, setup: Setup) -> bytes:
     deck = lay_out(show, master.frame, setup.fonts)
     look, is_template = deck.look, master.cover_layout is not None
     faces = THEME_FONTS if is_template and look.fonts.families[0] in BUNDLED else typefaces(look.fonts)
-    equations = list(dict.fromkeys(each for page in deck.pages for each in page.elements if isinstance(each, Equation)))
-    pictures = dict(zip(equations, equation_pictures(equations, look), strict=True))
+    pictures = equation_pictures(deck.pages, look, "png")
     if is_template:
         _add_template_cover(deck, master)
     for page in deck.pages[is_template:]:

@@ -70,10 +70,7 @@ def _penalty(exercise: Exercise) -> Iterator[str]:
 def _choosing(exercise: Exercise) -> Iterator[str]:
     say, table = exercise.say, exercise.table
     if not exercise.traits.needs_average_gain:
-        yield say(
-            "rule.lowest" if exercise.criterion in LOWEST_WINS else "rule.highest",
-            score=exercise.score_name,
-        )
+        yield say("rule.lowest" if exercise.criterion in LOWEST_WINS else "rule.highest", score=exercise.score_name)
     elif not exercise.countable:
         yield say("rule.c45_given")
     else:

@@ -70,10 +70,8 @@ def post_pruning_question(exercise: Exercise, answers: bool) -> Question:
 
 def _tally(exercise: Exercise, tree: nx.DiGraph, decision: HoldOutDecision) -> _Tally:
     held = _held_out(exercise)
-    rows, label = (
-        Router(tree, held.columns, len(held)).reach(decision.node)[0],
-        value_of(tree, decision.node).prediction,
-    )
+    rows = Router(tree, held.columns, len(held)).reach(decision.node)[0]
+    label = value_of(tree, decision.node).prediction
     assert label is not None, "a learner gives every node one"
     as_leaf = _size(held, rows[held.classes.codes[rows] == held.classes.values.index(label)])
     change = _size(held, decision.fixed) - _size(held, decision.broken)

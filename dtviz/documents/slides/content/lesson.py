@@ -1,7 +1,6 @@
 """Puts a lecture together: which sections it has, in which order, and at what pace."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 
 from dtviz.diagram.content.formatting import isolated, printable
@@ -35,14 +34,9 @@ def pace_for(options: SlideOptions) -> Pace:
 def lesson_of(materials: Materials, options: SlideOptions, room: Room) -> SlideShow:
     wording = materials.wording
     if options.ensemble:
-        words, slides = ensemble_lecture(materials, options.ensemble, options.steps)
-        cover, name = opening.cover(materials, options, only_prunes=False), slides[-1].kicker
-        cover = replace(
-            cover,
-            title=cover.title if materials.style.title else words.title,
-            subtitle=words.subtitle,
-            notes=words.notes,
-        )
+        cover = opening.cover(materials, options, only_prunes=False)
+        cover, slides = ensemble_lecture(materials, cover, options.ensemble, options.steps)
+        name = slides[-1].kicker
         slides[:0] = opening.data_slides(materials, room)
     else:
         sections = _taught_sections(materials, options, room)
@@ -91,11 +85,8 @@ def _paces(options: SlideOptions) -> Iterator[Pace]:
 
 def _is_usual(materials: Materials, section: str) -> bool:
     """Overfitting needs enough rows to measure, and would show the nodes that pre-pruning never grows."""
-    explanation = materials.explanation
-    if section != "overfitting":
-        return True
-    is_measurable = explanation.training.samples > TEXTBOOK_ROWS or explanation.training.is_regression
-    return explanation.algorithm.pruning == "post" or (is_measurable and explanation.algorithm.pruning != "pre")
+    is_measurable = materials.table.samples > TEXTBOOK_ROWS or materials.table.is_regression
+    return section != "overfitting" or materials.pruning == "post" or (is_measurable and materials.pruning != "pre")
 
 
 def _section(materials: Materials, options: SlideOptions, section: str, pace: Pace, room: Room) -> list[Slide]:
@@ -127,7 +118,7 @@ def _pruning(materials: Materials, pace: Pace, room: Room, sections: Collection[
         yield from pessimistic_slides(materials, pace.decisions)
     elif explanation.decisions:
         yield pruning.rule_slide(materials, room)
-        if explanation.algorithm.pruning != "pre" or "growing" not in sections:
+        if materials.pruning != "pre" or "growing" not in sections:
             yield from pruning.decision_slides(materials, pace.decisions)
 
 

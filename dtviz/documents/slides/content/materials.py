@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
@@ -143,6 +144,10 @@ class Materials(Solution):
     split: Callable[[int], TaughtSplit]
     seed: int = 0
     coded: str = ""
+
+    def picture(self, tree: nx.DiGraph, table: Table | None = None) -> TreePicture:
+        """Another tree, whole. `table` is needed only if its target is another."""
+        return TreePicture(describer_for(tree, self.style, table or self.table), self.wording, splits_of(tree))
 
 
 def materials_for(solution: Solution, style: Style) -> Materials:

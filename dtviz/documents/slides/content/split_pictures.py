@@ -68,13 +68,13 @@ def outcome_flow(split: TaughtSplit) -> Flow:
 
     def card(branch: CandidateBranch) -> RowCard:
         child = split.child(branch)
-        rows, ends = explanation.node(child), is_leaf(tree, child)
+        rows, ends, label = explanation.node(child), is_leaf(tree, child), value_of(tree, child).prediction
         return RowCard(
             split.marks.mix(rows.rows, rows.weights),
             split.label(split.winner, branch),
             impurity_text(split, rows),
             say(split.reason(child) if ends else "open"),
-            _leaf_color(split, child),
+            split.marks.colors[label] if ends and label is not None else None,
             dashed=not rows.samples,
         )
 
@@ -101,13 +101,9 @@ def gain_area(split: TaughtSplit, candidate: Candidate) -> GainArea:
     gain = say("drop" if criterion == "gini" else "gain", value=split.formulas.figure(drop))
     heading = say("overshoot" if overshoots(split, candidate) else "heading")
     listed = [f"{each.label} ({each.share_text}) {each.impurity_text}" for each in bars]
-    description = say(
-        "described",
-        bars=split.wording.some(listed, 6),
-        before=split.formulas.short_figure(before),
-        gain=gain,
-    )
-    return GainArea(heading, before, split.formulas.short_figure(before), tuple(bars), gain, description)
+    level = split.formulas.short_figure(before)
+    description = say("described", bars=split.wording.some(listed, 6), before=level, gain=gain)
+    return GainArea(heading, before, level, tuple(bars), gain, description)
 
 
 def overshoots(solution: Solution, candidate: Candidate) -> bool:
@@ -139,12 +135,6 @@ def _cards(
     others = [branch for branch in candidate.branches if branch not in shown]
     rows, weights = np.concatenate([each.rows for each in others]), np.concatenate([each.weights for each in others])
     return (*map(card, shown), RowCard(marks.mix(rows, weights), marks.wording.words("figure.more", count=rest)))
-
-
-def _leaf_color(split: TaughtSplit, node: int) -> str | None:
-    tree = split.unpruned
-    prediction = value_of(tree, node).prediction
-    return split.marks.colors[prediction] if is_leaf(tree, node) and prediction is not None else None
 
 
 def feature_axis(split: TaughtSplit, candidate: Candidate, cut: float | None) -> Axis:
@@ -202,12 +192,8 @@ def is_plain_cut(split: TaughtSplit, candidate: Candidate) -> bool:
 def _across(split: TaughtSplit, candidate: Candidate, marked: bool) -> tuple[Axis, Array, float]:
     """The axis, each row's place on it, and the place of the cut. Without a plain cut, each branch is a band."""
     column, rows = split.table.columns[candidate.feature], split.working.rows
-    if isinstance(column, Numeric) and candidate.threshold is not None and is_plain_cut(split, candidate):
-        return (
-            feature_axis(split, candidate, candidate.threshold if marked else None),
-            column.numbers[rows],
-            candidate.threshold,
-        )
+    if isinstance(column, Numeric) and (cut := candidate.threshold) is not None and is_plain_cut(split, candidate):
+        return feature_axis(split, candidate, cut if marked else None), column.numbers[rows], cut
     places = np.zeros(len(rows))
     for band, branch in enumerate(candidate.branches):
         places[np.isin(rows, branch.rows)] = band + np.linspace(0.05, 0.95, len(branch.rows) + 2)[1:-1]

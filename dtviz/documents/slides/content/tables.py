@@ -83,11 +83,8 @@ def rows_table(split: TaughtSplit, room: Room, answered: bool) -> TextTable | No
         footers.append(
             footer(name, {feature: cells[place] + star[feature] for feature, cells in scored.items()}, is_score)
         )
-    marked = (
-        excerpt.features.index(split.winner.feature) + 1
-        if answered and split.winner.feature in excerpt.features
-        else None
-    )
+    is_marked = answered and split.winner.feature in excerpt.features
+    marked = excerpt.features.index(split.winner.feature) + 1 if is_marked else None
     table = replace(table, rows=(*table.rows, *footers), outlined=marked)
     return table if scored.keys() <= set(excerpt.features) and width_in_ems(table, split.marks) <= room.ems else None
 

@@ -66,13 +66,8 @@ class TreePicture:
         words = self.wording.words
         asked = dict.fromkeys(self.wording.name(feature_of(self.tree, node)) for node in sorted(self.made, key=hash))
         leaves = 1 + sum(len(self.tree.succ[node]) - 1 for node in self.made)
-        sentences = [
-            words(
-                "slides.tree.described" if asked else "slides.tree.bare",
-                count=leaves,
-                features=self.wording.some([*asked], 8),
-            )
-        ]
+        key = "slides.tree.described" if asked else "slides.tree.bare"
+        sentences = [words(key, count=leaves, features=self.wording.some([*asked], 8))]
         if self.current is not None and self.current != 0:
             sentences.append(words("slides.tree.marked", where=self.wording.where(self.tree, self.current)))
         return self.wording.sentences(*sentences)
@@ -134,12 +129,9 @@ class TreePicture:
     def _size(self, value: NodeValue) -> str:
         """Where missing values have brought parts of rows, their sum is a weight."""
         samples = value.samples or 0
-        is_whole = abs(samples - round(samples)) < 1e-9
-        return (
-            self.wording.row_count(samples)
-            if is_whole
-            else self.wording.words("slides.tree.weight", weight=weight_text(samples))
-        )
+        if abs(samples - round(samples)) < 1e-9:
+            return self.wording.row_count(samples)
+        return self.wording.words("slides.tree.weight", weight=weight_text(samples))
 
     def _support(self, value: NodeValue) -> str:
         """How many of a leaf's rows are of its class."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from dtviz.documents.math.terms import Formula
-from dtviz.documents.model import Drawn, Slide, SlideBlock, TextTable
+from dtviz.documents.model import Slide, SlideBlock, TextTable
 from dtviz.documents.slides.layout.elements import Element, PlacedPicture
 from dtviz.documents.slides.layout.frame import BODY, Look
-from dtviz.documents.slides.layout.pictures.any_picture import heights_for, picture_block
+from dtviz.documents.slides.layout.pictures.any_picture import DRAWERS, heights_for
 from dtviz.documents.slides.layout.tables import table_strips
 from dtviz.documents.slides.layout.text import Strip, TextBlock, height_of_strips, placed, text_strips
 from dtviz.graphics.scene import LINE_HEIGHT, Rect
@@ -27,11 +27,10 @@ def bodies(slide: Slide, area: Rect, look: Look) -> list[list[Element]]:
     height = area.height - taken * shares_page
     left = area._replace(width=(area.width - _GUTTER) * slide.left_share if slide.right else area.width, height=height)
     right = left._replace(x=left.x + left.width + _GUTTER, width=area.width - left.width - _GUTTER)
-    if slide.left_share == 0.5:  # two halves are read together
-        size = min(_text_size(parts, box, look) for parts, box in ((slide.left, left), (slide.right, right)))
-    else:
-        size = None
-    columns = (_column(parts, box, look, size) for parts, box in ((slide.left, left), (slide.right, right)) if parts)
+    sides = [(parts, box) for parts, box in ((slide.left, left), (slide.right, right)) if parts]
+    # Two halves are read together, so their text has one size.
+    size = min(_text_size(*side, look) for side in sides) if slide.left_share == 0.5 else None
+    columns = (_column(*side, look, size) for side in sides)
     pages = [[element for column in page for element in column] for page in zip_longest(*columns, fillvalue=[])]
     if below and shares_page:
         pages[-1] += placed(below, area.x, area.y + height + _GAP)
@@ -70,7 +69,7 @@ def _strips_by_place(parts: Sequence[SlideBlock], area: Rect, size: float, look:
     strips = {
         at: text_strips(part, area.width, size, look) for at, part in enumerate(parts) if isinstance(part, TextBlock)
     }
-    spare = area.height - sum(strip.height + strip.gap for each in strips.values() for strip in each)
+    spare = area.height - _taken(strips)
     for at, part in enumerate(parts):
         if isinstance(part, TextTable):
             least = (len(part.rows) + 1) * (size * LINE_HEIGHT + 1) + 1
@@ -78,19 +77,17 @@ def _strips_by_place(parts: Sequence[SlideBlock], area: Rect, size: float, look:
     return dict(sorted(strips.items()))
 
 
+def _taken(strips: dict[int, list[Strip]]) -> float:
+    return sum(strip.height + strip.gap for each in strips.values() for strip in each)
+
+
 def _column(parts: Sequence[SlideBlock], area: Rect, look: Look, size: float | None) -> list[list[Element]]:
     strips = _strips_by_place(parts, area, size or _text_size(parts, area, look), look)
-    spare = (
-        area.height - sum(strip.height + strip.gap for each in strips.values() for strip in each) - _GAP * bool(strips)
-    )
+    spare = area.height - _taken(strips) - _GAP * bool(strips)
     for at, part in enumerate(parts):
         if not isinstance(part, TextBlock | TextTable):
             height = spare if spare >= heights_for(part)[0] else area.height
-            block = (
-                part.draw(area.width, height)
-                if isinstance(part, Drawn)
-                else picture_block(part, area.width, height, look)
-            )
+            block = DRAWERS[type(part)](part, area.width, height, look)
             picture = PlacedPicture(0, 0, block.width, block.height, tuple(block.items), part.description)
             strips[at] = [Strip(block.height, _GAP, [picture._replace(x=(area.width - block.width) / 2)])]
     return list(_paged([strip for at in sorted(strips) for strip in strips[at]], area))

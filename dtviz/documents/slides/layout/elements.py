@@ -95,6 +95,10 @@ class Page:
     elements: tuple[Element, ...]
     notes: str
 
+    @property
+    def equations(self) -> list[Equation]:
+        return [each for each in self.elements if isinstance(each, Equation)]
+
 
 @dataclass(frozen=True)
 class LaidOutDeck:

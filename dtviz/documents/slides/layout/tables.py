@@ -57,11 +57,8 @@ def _columns(
     least = PADDING_EMS * size / 2 - 0.1
     padding = _MOST_PADDING if table.wraps else min(max((width - sum(texts)) / count / 2, least), _MOST_PADDING)
     widths = [text + 2 * padding for text in texts]
-    cramped = (
-        (sum(widths) > 0.8 * width and size > 18)
-        if table.wraps and not has_bars
-        else sum(texts) + size * 0.8 * count > width
-    )
+    is_prose = table.wraps and not has_bars
+    cramped = sum(widths) > 0.8 * width and size > 18 if is_prose else sum(texts) + size * 0.8 * count > width
     cramped = cramped and size > BODY
     while (excess := sum(widths) - width) > 0.01:
         widest = 0 if table.wraps and widths[0] > width / 3 else widths.index(max(widths))
@@ -77,12 +74,9 @@ def _columns(
 
 def _cells(row: TableRow, rooms: Sequence[float], wraps: bool, size: float, look: Look) -> tuple[tuple[str, ...], ...]:
     cells = [(clip(text, room, look.fonts, size, row.bold),) for text, room in zip(row.cells, rooms, strict=True)]
-    first = (
-        tuple(wrap(unbroken(row.cells[0]), rooms[0] * _WRAPPED_SHARE, look.fonts, size, row.bold))
-        if wraps
-        else cells[0]
-    )
-    return (first, *cells[1:])
+    if wraps:
+        return tuple(wrap(unbroken(row.cells[0]), rooms[0] * _WRAPPED_SHARE, look.fonts, size, row.bold)), *cells[1:]
+    return tuple(cells)
 
 
 def _bars(table: PlacedTable, rows: Sequence[TableRow], look: Look) -> Iterator[Item]:

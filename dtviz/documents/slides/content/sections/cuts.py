@@ -10,7 +10,7 @@ from dtviz.documents.slides.content.materials import TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import CutSearch, ScoreCurve
 from dtviz.documents.slides.content.split_pictures import feature_axis, is_plain_cut, split_scatter
 from dtviz.documents.worked.wording import rounded, spread_rows
-from dtviz.graphics.charts import Axis, AxisLabel, round_steps
+from dtviz.graphics.charts import Axis, round_steps
 from dtviz.learn.grower.thresholds import midpoint
 from dtviz.learn.working.scoring import Candidate, Curve
 from dtviz.table.model import Numeric
@@ -36,20 +36,11 @@ def given_cuts(split: TaughtSplit, *candidates: Candidate) -> tuple[Paragraph, .
 def cut_slides(split: TaughtSplit, candidate: Candidate, asks: bool) -> Iterator[Slide]:
     wording, curve = split.wording, candidate.curve
     assert curve is not None and candidate.threshold is not None
-    say, feature, kicker = (
-        phrasebook(split, "cut"),
-        wording.quoted_name(candidate.feature),
-        split.kicker,
-    )
+    say, feature = phrasebook(split, "cut"), wording.quoted_name(candidate.feature)
     if asks:
         hint = Paragraph(say("hint_means" if split.table.is_regression else "hint", feature=feature))
-        yield Slide(
-            kicker,
-            say("ask", feature=feature),
-            say("ask_notes"),
-            (_search(split, candidate, None),),
-            below=(hint,),
-        )
+        rows = _search(split, candidate, None)
+        yield Slide(split.kicker, say("ask", feature=feature), say("ask_notes"), (rows,), below=(hint,))
 
     best = int(np.searchsorted(curve.upper, candidate.threshold, side="right"))
     kind, lower, upper = split.table.columns[candidate.feature].kind, curve.lower[best].item(), curve.upper[best].item()
@@ -68,14 +59,8 @@ def cut_slides(split: TaughtSplit, candidate: Candidate, asks: bool) -> Iterator
     # C4.5 finds the midpoint first, and only then moves it.
     cut = midpoint(*ends) if moves_cut else candidate.threshold
     picture = _search(split, candidate, _score_curve(curve, best, cut, score))
-    yield Slide(
-        kicker,
-        say("title", feature=feature, value=number_text(cut, kind)),
-        say("notes"),
-        (picture,),
-        tuple(text),
-        left_share=0.68,
-    )
+    title = say("title", feature=feature, value=number_text(cut, kind))
+    yield Slide(split.kicker, title, say("notes"), (picture,), tuple(text), left_share=0.68)
 
 
 def _search(split: TaughtSplit, candidate: Candidate, curve: ScoreCurve | None) -> CutSearch:
@@ -91,14 +76,13 @@ def _search(split: TaughtSplit, candidate: Candidate, curve: ScoreCurve | None) 
     # Evenly through the sorted rows, each of which stands for its count.
     ends = np.cumsum(np.ones(len(rows)) if split.table.counts is None else split.table.counts[rows])
     shown = rows[ends.searchsorted(spread_rows(int(ends[-1]), _PLOTTED_ROWS), side="right")].tolist()
-    return CutSearch(
-        axis, description, curve, tuple((column.numbers[row].item(), split.marks.chip(row)) for row in shown)
-    )
+    chips = tuple((column.numbers[row].item(), split.marks.chip(row)) for row in shown)
+    return CutSearch(axis, description, curve, chips)
 
 
 def _score_curve(curve: Curve, best: int, cut: float, name: str) -> ScoreCurve:
     kept = np.union1d(spread_rows(len(curve.cuts), _PLOTTED_CUTS), [best])
     ticks = round_steps(curve.scores.min().item() * (len(curve.cuts) > 1), max(curve.scores.max().item(), 1e-9), 4)
-    axis = Axis(name, ticks[0], ticks[-1], tuple(AxisLabel(tick, f"{tick:,.12g}") for tick in ticks))
+    axis = Axis.through(name, ((tick, f"{tick:,.12g}") for tick in ticks))
     points = tuple(zip(curve.cuts[kept].tolist(), curve.scores[kept].tolist(), strict=True))
     return ScoreCurve(axis, points, (cut, curve.scores[best].item()))

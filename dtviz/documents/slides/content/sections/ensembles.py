@@ -35,7 +35,6 @@ from dtviz.documents.slides.content.pictures import (
     round_axis,
 )
 from dtviz.documents.slides.content.sections.opening import EXCERPT_ROWS
-from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
 from dtviz.documents.worked.ensembles import WorkedEnsemble, check_has_trees
 from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Plot, Series
@@ -53,17 +52,17 @@ _BAGGED_TREES, _ROUNDS, _SAMPLES_SHOWN, _NODES_SHOWN = 5, 3, 3, 3
 _MOST_BARS, _MOST_LINES, _DROP_TRIES = 17, 8, 40
 
 
-def ensemble_lecture(materials: Materials, kind: str, trees: int | None) -> tuple[Cover, list[Slide]]:
-    """The words of the cover, and the slides that follow the table. `trees` are worked one by one."""
-    explanation = materials.explanation
+def ensemble_lecture(materials: Materials, cover: Cover, kind: str, trees: int | None) -> tuple[Cover, list[Slide]]:
+    """The cover in this method's words, and the slides that follow the table. `trees` are worked one by one."""
     trees = trees or (_BAGGED_TREES if kind in BAGGED else _ROUNDS)
-    many = grow_ensemble(kind, explanation.training, explanation.learner, max(trees, _MANY_TREES), materials.seed)
+    many = grow_ensemble(kind, materials.table, materials.explanation.learner, max(trees, _MANY_TREES), materials.seed)
     check_has_trees(many)
     lecture = _Lecture(materials, WorkedEnsemble(materials, many.first(trees), materials.coded), many)
     method = lecture.bagging if many.is_bagged else lecture.adaboost if kind == "adaboost" else lecture.boosting
     slides = [*method(), *lecture.curve(), *lecture.boundaries()]
     picture = slides[-1].left if slides[-1].right else ()
-    cover = Cover(lecture.say("cover"), lecture.say("subtitle"), notes=lecture.say("cover_notes"))
+    title = cover.title if materials.style.title else lecture.say("cover")
+    cover = replace(cover, title=title, subtitle=lecture.say("subtitle"), notes=lecture.say("cover_notes"))
     return cover, [*slides, lecture.slide("summary", bulleted(lecture.say("summary_points")), picture[:1], share=0.48)]
 
 
@@ -78,9 +77,7 @@ class _Lecture:
         return self.many.table
 
     def say(self, key: str, /, **values: object) -> str:
-        return self.worked.say(
-            key, **{"trees": len(self.worked.ensemble.members), "drawn": features_drawn(self.table)} | values
-        )
+        return self.worked.say(key, trees=len(self.worked.ensemble.members), **values)
 
     def slide(
         self,
@@ -96,10 +93,6 @@ class _Lecture:
         kicker = self.materials.wording.facts(self.say("name"), which)
         title, notes = (self.say(f"{key}_{part}", **values) for part in ("title", "notes"))
         return Slide(kicker, title, notes, tuple(left), tuple(right), tuple(below), share)
-
-    def tree(self, tree: nx.DiGraph, table: Table | None = None) -> TreePicture:
-        describer = describer_for(tree, self.materials.style, table or self.table)
-        return TreePicture(describer, self.materials.wording, splits_of(tree))
 
     # Bagging and forests
 
@@ -123,7 +116,9 @@ class _Lecture:
                 RowCard(self._mix(member.drew), self.say("in_bag"), size(len(member.drew))),
                 RowCard(self._mix(left_out), self.say("left_out"), size(len(left_out)), dashed=True),
             )
-            yield self.slide("grown", [marks.cards(cards)], [self.tree(member.tree)], share=0.4, number=number)
+            yield self.slide(
+                "grown", [marks.cards(cards)], [self.materials.picture(member.tree)], share=0.4, number=number
+            )
         yield self._votes("vote", [Paragraph(self.say("vote_text"))], out_of_bag=False)
         yield self._votes("out_of_bag", [Paragraph(self.say("out_of_bag_text"))], out_of_bag=True)
 
@@ -147,7 +142,7 @@ class _Lecture:
             which = self.say("dropped_rows", count=len(dropped), ids=self.worked.rows(dropped))
             which = which if self.materials.marks.has_chips else self.say("dropped_count", count=len(dropped))
             left = Paragraph(self.say("all_rows"), "strong"), replace(self.materials.finished, current=own)
-            right = Paragraph(which, "strong"), replace(self.tree(other), current=changed)
+            right = Paragraph(which, "strong"), replace(self.materials.picture(other), current=changed)
             yield self.slide("unstable", left, right, [Paragraph(self.say("unstable_text"))], 0.5, count=len(dropped))
 
     def _alike(self) -> Iterator[Slide]:
@@ -160,14 +155,14 @@ class _Lecture:
         features = sorted(plain | drawn, key=lambda name: (-plain[name], -drawn[name], name))[:_MOST_LINES]
         rows = tuple(TableRow((wording.name(name), str(plain[name]), str(drawn[name]))) for name in features)
         table = TextTable((self.say("root"), self.say("plain"), self.say("name")), rows, "lrr")
-        text = bulleted(self.say("alike_points", total=len(self.table.features)))
+        text = bulleted(self.say("alike_points", total=len(self.table.features), drawn=features_drawn(self.table)))
         yield self.slide(
             "alike", text, [Paragraph(self.say("roots", count=len(self.many.members)), "aside"), table], share=0.46
         )
 
     def _drawn_features(self, member: Member) -> Iterator[Slide]:
         """The first splits of a tree of the forest, each with the features that it drew and their scores."""
-        explanation, picture = Explanation(member.training), self.tree(member.tree)
+        explanation, picture = Explanation(member.training), self.materials.picture(member.tree)
         wording, nodes = self.materials.wording, list(splits_by_gain(member.tree))[:_NODES_SHOWN]
         for done, node in enumerate(nodes, 1):
             drawn, winner = member.features[node], feature_of(member.tree, node)
@@ -255,7 +250,7 @@ class _Lecture:
             yield self.slide(
                 "round",
                 [self._bars(member, self._bar_rows, member.before)],
-                [self.tree(member.tree), *alike],
+                [self.materials.picture(member.tree), *alike],
                 worked.say_worked(member),
                 0.68,
                 number=number,
@@ -275,7 +270,7 @@ class _Lecture:
         )
         errors = [float(residuals @ residuals), *(each.error for each in ensemble.members)]
         for number, member in enumerate(ensemble.members, 1):
-            tree = replace(self.tree(member.tree, member.training.table), decimals=worked.formulas.digits)
+            tree = replace(self.materials.picture(member.tree, member.training.table), decimals=worked.formulas.digits)
             rows = [row for leaf in worked.leaves(member).values() for row in self._bar_rows if row in leaf]
             bars = self._bars(member, rows, member.before, member.predictions, "predicted")
             yield self.slide("round", [bars], [tree], worked.leaves_worked(member)[:2], 0.68, number=number)

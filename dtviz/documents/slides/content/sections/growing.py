@@ -59,8 +59,8 @@ def taught_splits(materials: Materials, pace: Pace) -> list[int]:
 
 def growth(materials: Materials, pace: Pace) -> list[TreePicture]:
     """The tree before each split that is taught, and after the last. A split that pre-pruning refuses is closed."""
-    explanation = materials.explanation
-    refused = {each.node for each in explanation.decisions if each.method == "pre" and each.outcome == "pruned"}
+    decisions = materials.explanation.decisions
+    refused = {each.node for each in decisions if each.method == "pre" and each.outcome == "pruned"}
     trees = [materials.bare]
     for node in taught_splits(materials, pace):
         last = trees[-1]
@@ -129,13 +129,8 @@ def outcome_slide(split: TaughtSplit, tree: TreePicture, with_arithmetic: bool) 
     wording, say, graph = split.wording, phrasebook(split, "outcome"), tree.tree
     feature, children = wording.quoted_name(split.winner.feature), list(graph.successors(split.node))
     mixed = sum(not is_leaf(graph, child) or reason_of(graph, child) not in ("pure", "empty") for child in children)
-    key = (
-        "done"
-        if all(is_leaf(graph, child) for child in children)
-        else "all_open"
-        if mixed == len(children)
-        else "some_open"
-    )
+    is_done = all(is_leaf(graph, child) for child in children)
+    key = "done" if is_done else "all_open" if mixed == len(children) else "some_open"
     title, notes = say(key, feature=feature, count=mixed), say("notes")
     arithmetic = _arithmetic(split, split.winner) if with_arithmetic else []
     if split.table.is_regression:

@@ -198,10 +198,7 @@ def _area(split: TaughtSplit, candidate: Candidate) -> Slide:
         below = (lines[0], Paragraph(say("area_text")))
     else:
         notation = split.formulas.notation
-        below = (
-            notation.gain_with_missing_defined() if candidate.has_missing else notation.gain_defined(),
-            lines[1],
-        )
+        below = (notation.gain_with_missing_defined() if candidate.has_missing else notation.gain_defined(), lines[1])
     flow, area = candidate_flow(split, candidate), gain_area(split, candidate)
     return Slide(split.kicker, say("area_title"), say("area_notes"), (flow,), (area,), below, 0.57)
 

@@ -11,7 +11,7 @@ from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.sections.cuts import given_cuts, searched_candidate
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow, split_scatter
 from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
-from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
+from dtviz.documents.slides.content.trees import TreePicture, splits_of
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.solution import Solution, main_splits
 from dtviz.documents.worked.wording import excerpt_of, spread_rows
@@ -28,8 +28,7 @@ _SPLITS_FOR_COLUMNS = 30
 
 
 def cover(materials: Materials, options: SlideOptions, only_prunes: bool) -> Cover:
-    marks = materials.marks
-    wording, say = materials.wording, phrasebook(materials, "cover")
+    marks, wording, say = materials.marks, materials.wording, phrasebook(materials, "cover")
     target = wording.words("slides.quoted", name=wording.short(wording.whole_target, 26))
     kind = "pruning" if only_prunes else "regression" if marks.table.is_regression else "title"
     title = _typed(materials.style.title) or say(kind, target=target)
@@ -99,8 +98,7 @@ def _first_guess(materials: Materials) -> TreePicture:
         categories = [each for each in others if isinstance(each, Categorical) and len(each.values) <= MOST_CARDS]
         tree = grow_unpruned(explanation, replace(table, features=tuple(others if with_numbers else categories)), 2)
         if made := frozenset(main_splits(tree, 2)):
-            describer = describer_for(tree, materials.style, table)
-            guesses.append(TreePicture(describer, materials.wording, made, splits_of(tree) - made))
+            guesses.append(replace(materials.picture(tree), made=made, closed=splits_of(tree) - made))
             if len({value_of(tree, end).prediction for node in made for end in tree.succ[node] if end not in made}) > 1:
                 return guesses[-1]
     return guesses[0] if guesses else materials.finished
@@ -108,10 +106,9 @@ def _first_guess(materials: Materials) -> TreePicture:
 
 def _good_and_poor(split: TaughtSplit) -> Iterator[Slide]:
     wording, say = split.wording, phrasebook(split, "contrast")
-    criterion = split.criterion
 
     def merit(candidate: Candidate) -> float:
-        return candidate.gain if criterion.startswith("gain") else candidate.merit
+        return candidate.gain if split.criterion.startswith("gain") else candidate.merit
 
     drawable = [
         each for each in split.candidates if sum(bool(branch.samples) for branch in each.branches) <= MOST_CARDS
@@ -123,7 +120,8 @@ def _good_and_poor(split: TaughtSplit) -> Iterator[Slide]:
         plain,
         [each for each in drawable if each is not searched],
     )
-    pool = next((each for each in (*pools, drawable) if _differ(each, merit)), split.candidates)
+    impurity = split.working.impurity(split.criterion)
+    pool = next((each for each in (*pools, drawable) if _differ(each, merit, impurity)), split.candidates)
     good, poor = max(pool, key=lambda each: (merit(each), each is split.winner)), min(pool, key=merit)
     if merit(good) - merit(poor) < 1e-9:
         return
@@ -137,23 +135,18 @@ def _good_and_poor(split: TaughtSplit) -> Iterator[Slide]:
     kind = "means" if split.table.is_regression else "classes"
     good_name, poor_name = (wording.quoted_name(each.feature) for each in (good, poor))
     ask = say("ask", good=good_name, poor=poor_name)
-    left, right, hint = (
-        (picture(good, poor),),
-        (picture(poor, good),),
-        (Paragraph(say(f"{kind}.hint")), *given_cuts(split, good, poor)),
-    )
+    left, right = (picture(good, poor),), (picture(poor, good),)
+    hint = Paragraph(say(f"{kind}.hint")), *given_cuts(split, good, poor)
     question = Slide(split.kicker, ask, say("ask_notes"), left, right, hint, 0.5)
     yield question
     answer = (Paragraph(say(f"{kind}.answer"), "strong"), *hint[1:])
     yield replace(question, title=say(f"{kind}.title", good=good_name), notes=say("notes"), below=answer)
 
 
-def _differ(candidates: Sequence[Candidate], merit: Callable[[Candidate], float]) -> bool:
+def _differ(candidates: Sequence[Candidate], merit: Callable[[Candidate], float], impurity: float) -> bool:
     """Whether the best of them is plainly better than the worst."""
     merits = sorted(map(merit, candidates))
-    return len(merits) > 1 and merits[-1] - merits[0] > _PLAIN_LEAD * candidates[0].node.impurity(
-        candidates[0].node.criterion
-    )
+    return len(merits) > 1 and merits[-1] - merits[0] > _PLAIN_LEAD * impurity
 
 
 def _typed(text: str | None) -> str:

@@ -31,22 +31,17 @@ def rule_slide(materials: Materials, room: Room) -> Slide:
     say = phrasebook(materials, f"hold_out.{materials.pruning}")
     table, excerpt = data_table(materials, marks, spread_rows(len(marks.table), min(room.lines - 6, 10)), room.ems)
     held_out = materials.wording.words("slides.hold_out.rows", count=marks.table.samples)
-    return Slide(
-        materials.wording.facts(say("name"), held_out, excerpt),
-        say("title"),
-        say("notes"),
-        (*paragraphs(say("text")), table),
-    )
+    kicker = materials.wording.facts(say("name"), held_out, excerpt)
+    return Slide(kicker, say("title"), say("notes"), (*paragraphs(say("text")), table))
 
 
 def decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
     """Of many decisions, those that change the tree come first, and then the largest nodes."""
-    explanation = materials.explanation
-    decisions = explanation.decisions
+    decisions = materials.explanation.decisions
 
     def interest(step: int) -> tuple[bool, float]:
         changes = (decisions[step].outcome == "kept") == (decisions[step].method == "pre")
-        return not changes, -(value_of(explanation.unpruned, decisions[step].node).size or 0)
+        return not changes, -(value_of(materials.unpruned, decisions[step].node).size or 0)
 
     for step in sorted(sorted(range(len(decisions)), key=interest)[:most]):
         yield decision_slide(materials, step)

@@ -22,31 +22,28 @@ _FRAMES, _SPLITS_SEARCHED = 3, 12
 
 def region_slides(materials: Materials, numbers_only: bool) -> list[Slide]:
     """After the steps, the plane needs no build-up of its own."""
-    steps, planes = list(_step_slides(materials, _FRAMES)), list(_plane_slides(materials, _FRAMES, numbers_only))
+    steps, planes = list(_step_slides(materials)), list(_plane_slides(materials, numbers_only))
     return [*steps, *(planes[-1:] if steps else planes)]
 
 
-def _plane_slides(materials: Materials, most: int, numbers_only: bool) -> Iterator[Slide]:
+def _plane_slides(materials: Materials, numbers_only: bool) -> Iterator[Slide]:
     """The first splits, as far as they ask about two features only. Nothing, if they ask about just one."""
     tree, columns = materials.finished.tree, materials.table.columns
     features: list[str] = []
 
     def is_in_plane(node: int) -> bool:
         feature = feature_of(tree, node)
-        if (
-            len(features) < 2
-            and feature not in features
-            and (isinstance(columns[feature], Numeric) or not numbers_only)
-        ):
+        can_be_plotted = isinstance(columns[feature], Numeric) or not numbers_only
+        if len(features) < 2 and feature not in features and can_be_plotted:
             features.append(feature)
         return feature in features
 
     splits = list(islice(splits_by_gain(tree, is_in_plane), _SPLITS_SEARCHED))
     if len(features) == 2:
-        yield from _frames(materials, materials.finished, splits[:most], features[0], features[1])
+        yield from _frames(materials, materials.finished, splits[:_FRAMES], features[0], features[1])
 
 
-def _step_slides(materials: Materials, most: int) -> Iterator[Slide]:
+def _step_slides(materials: Materials) -> Iterator[Slide]:
     """A tree of its own, on the numeric feature that does best alone."""
     explanation, table = materials.explanation, materials.table
     if not table.is_regression or not explanation.unpruned.succ[0]:
@@ -55,8 +52,9 @@ def _step_slides(materials: Materials, most: int) -> Iterator[Slide]:
     if cuts:
         feature = min(cuts, key=lambda each: each.squared_error).feature
         tree = grow_unpruned(explanation, replace(table, features=(table.columns[feature],)))
-        picture = TreePicture(describer_for(tree, materials.style, table), materials.wording, frozenset())
-        yield from _frames(materials, picture, list(islice(splits_by_gain(tree), most)), feature, None)
+        yield from _frames(
+            materials, materials.picture(tree), list(islice(splits_by_gain(tree), _FRAMES)), feature, None
+        )
 
 
 def _frames(materials: Materials, whole: TreePicture, splits: Sequence[int], x: str, y: str | None) -> Iterator[Slide]:

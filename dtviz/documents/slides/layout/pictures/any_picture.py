@@ -1,6 +1,9 @@
 """The height that each kind of picture needs, and the function that draws it."""
 
-from dtviz.documents.model import SlidePicture
+from collections.abc import Callable
+from typing import Any
+
+from dtviz.documents.model import Drawn, SlidePicture
 from dtviz.documents.slides.content.pictures import (
     CardRow,
     CutSearch,
@@ -39,26 +42,21 @@ def heights_for(picture: SlidePicture) -> tuple[float, float]:
     return 180, 290
 
 
-def picture_block(picture: SlidePicture, width: float, height: float, look: Look) -> Block:
-    match picture:
-        case CardRow():
-            return card_row_block(picture, width, height, look)
-        case Flow():
-            return flow_block(picture, width, height, look)
-        case GainArea():
-            return area_block(picture, width, height, look)
-        case GroupLines():
-            return group_lines_block(picture, width, height, look)
-        case LineChart():
-            return plot_block(picture.plot, width, height, look.fonts, look.theme, BODY + (width > 380))
-        case PlanePicture():
-            return plane_picture_block(picture, width, height, look)
-        case RowBars():
-            return row_bars_block(picture, width, height, look)
-        case Votes():
-            return votes_block(picture, width, height, look)
-        case CutSearch():
-            return cut_search_block(picture, width, height, look)
-        case TreePicture():
-            return tree_picture_block(picture, width, height, look)
-    raise TypeError(f"A slide cannot draw a {type(picture).__name__}.")
+def _line_chart_block(chart: LineChart, width: float, height: float, look: Look) -> Block:
+    return plot_block(chart.plot, width, height, look.fonts, look.theme, BODY + (width > 380))
+
+
+# Each takes the picture, a width, a height and the look.
+DRAWERS: dict[type, Callable[[Any, float, float, Look], Block]] = {
+    CardRow: card_row_block,
+    CutSearch: cut_search_block,
+    Drawn: lambda picture, width, height, _: picture.draw(width, height),
+    Flow: flow_block,
+    GainArea: area_block,
+    GroupLines: group_lines_block,
+    LineChart: _line_chart_block,
+    PlanePicture: plane_picture_block,
+    RowBars: row_bars_block,
+    TreePicture: tree_picture_block,
+    Votes: votes_block,
+}

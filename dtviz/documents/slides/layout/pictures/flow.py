@@ -75,17 +75,8 @@ def _drawn(flow: Flow, widths: list[float], width: float, height: float, scale: 
         for edge, each in zip(accumulate((each + CARD_GAP for each in widths), initial=0.0), widths, strict=False)
     ]
     total = sum(card.mix.weight for card in flow.branches)
-    unit = (
-        min(
-            width * 0.2,
-            *(
-                0.6 * each * total / card.mix.weight
-                for each, card in zip(widths, flow.branches, strict=True)
-                if card.mix.weight
-            ),
-        )
-        / total
-    )
+    weighed = ((each, card.mix.weight) for each, card in zip(widths, flow.branches, strict=True) if card.mix.weight)
+    unit = min(width * 0.2 / total, *(0.6 * each / weight for each, weight in weighed))
     source = (width - total * unit - 4 * (len(widths) - 1)) / 2
     ribbons: list[Item] = []
     labels: list[Item] = []

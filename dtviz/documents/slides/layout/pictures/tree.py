@@ -85,7 +85,7 @@ def _folded(picture: TreePicture, width: float, height: float, look: Look) -> Sc
         if layout := _fitted(picture, detail, width, height, look):
             break
     if layout is None:
-        return min(_layouts(picture, detail, width, height, look), key=lambda each: -each.scale)
+        return max(_layouts(picture, detail, width, height, look), key=lambda each: each.scale)
     by_size = sorted(picture.made, key=lambda node: (-(value_of(tree, node).size or 0), len(path_to(tree, node))))
     for node in by_size[:_MOST_TRIED]:
         unfolded = layout.detail.unfolded
@@ -127,10 +127,8 @@ def _layouts(picture: TreePicture, detail: TreeDetail, width: float, height: flo
 
 def _spread(places: Arrangement, width: float, height: float) -> Arrangement:
     """Into the spare room, with the cards at their own size."""
-    (breadth, length), (most_breadth, most_length) = (
-        places.point(places.width, places.height),
-        places.point(width, height),
-    )
+    breadth, length = places.point(places.width, places.height)
+    most_breadth, most_length = places.point(width, height)
     levels = sorted(set(places.levels), key=lambda level: level.cards)
     extra = min((most_length - length) / max(len(levels) - 1, 1), _MOST_LENGTHENING)
     moved = {
