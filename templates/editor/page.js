@@ -152,7 +152,7 @@ class EditorPage {
     if (node) {
       Object.assign(this.chosen, { node: node.id, feature: column?.feature ?? null, at: null });
       this.picture.mark(node.id);
-      this.node.style.setProperty("--sides", `min(${Math.max(Math.min(node.sidesTitle.length, 17), 8, ...node.candidates.map(({ sides }) => sides.length)) * 7.6}px, 38%)`);
+      this.node.style.setProperty("--sides", `min(${Math.max(Math.min(0.88 * node.sidesTitle.length, 15), 8, ...node.candidates.map(({ sides }) => sides.length)) * 7.6}px, 38%)`);
       redraw(this.node, ...nodeHeading(this, node), ...candidateList(this, node, this.chosen.feature));
       this.column.show(column);
     }

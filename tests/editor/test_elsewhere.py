@@ -87,6 +87,7 @@ def test_a_later_cell_reads_the_tree_that_was_steered_in_jupyterlab(page, tmp_pa
         page.click('[name="column humidity"]')
         page.get_by_role("button", name="Split here").click()
         expect(page.locator(".scores dd").first).to_have_text("2", timeout=120_000)
+        assert page.locator(".scores").bounding_box()["height"] < 100  # the notebook's own styles do not reach it
         page.locator(".dtviz-editor .tree").press("ArrowDown")
         expect(page.locator(".dtviz-editor h2")).to_have_text("humidity = high", timeout=120_000)
         page.locator(".jp-Cell .cm-content").last.press("Control+Enter")
