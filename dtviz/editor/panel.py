@@ -221,7 +221,7 @@ class NodePanel:
         order, figure, color = [0.0], "–", mix(theme.ink, theme.background, 0.08)
         if samples and measure and (number := measure.of(self._value(rows, samples))) is not None:
             order, figure, color = [-number], measure.text(number), measure.color(number)
-            if not self._labeller.shading:
+            if not self._labeller.shading and self._wording.positive is not None:
                 color = mix(self._labeller.colors[self._wording.positive], theme.background, 0.12 + 0.88 * number)
         elif samples and not table.is_regression:
             code, share = int(np.argmax(rows.counts)), max(rows.counts) / rows.samples

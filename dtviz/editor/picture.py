@@ -19,7 +19,7 @@ from dtviz.steering import Steering
 from dtviz.tree.builder import set_info
 from dtviz.tree.info import info_of
 from dtviz.tree.splits import feature_of, split_of
-from dtviz.tree.walk import Node, path_to
+from dtviz.tree.walk import path_to
 
 _MOST_BOXES = 1000
 _MARGIN = 8.0
@@ -67,7 +67,7 @@ class Picture:
             )
         return {"svg": svg_text(scene, marked=True), "boxes": records, "inRows": diagram.layout == "outline"}
 
-    def node_like(self, before: "Picture", node: Node) -> Node:
+    def node_like(self, before: "Picture", node: int) -> int:
         """The node that stands where one did before a step, or else the nearest above it."""
         path = path_to(before.tree, node) if node in before.tree else [0]
         found = 0

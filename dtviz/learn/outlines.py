@@ -310,7 +310,7 @@ class Completer:
 def naming_categories(info: TreeInfo, table: Table, features: Iterable[str]) -> TreeInfo:
     """A tree's info with the categories of these features, so that a branch can be worded by those that it takes."""
     columns = [column for name in features if isinstance(column := table.columns[name], Categorical)]
-    categories = {}
+    categories: dict[Label, list[Label]] = {}
     for column in columns:
         ordered = (column.values[code] for code in column.order or range(len(column.values)))
         categories[column.name] = [value for value in ordered if value is not OTHER]
