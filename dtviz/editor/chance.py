@@ -20,7 +20,7 @@ class Chance:
     def __init__(self, node: NodeWorking) -> None:
         table, self._node, self._rows = node.table, node, node.samples
         if table.weights is not None and len(node.rows):
-            self._rows = node.samples**2 / (node.weights @ table.weights[node.rows])  # Kish's effective sample size
+            self._rows = node.samples**2 / float(node.weights @ table.weights[node.rows])  # Kish's effective size
         if table.groups is not None:
             self._rows = min(self._rows, len(np.unique(table.groups[node.rows])))
 
@@ -33,7 +33,7 @@ class Chance:
         if not self._is_within_chance(candidate, len(column.values) + 1, 1):
             return False
         codes = column.codes[node.rows].astype(np.intp) + 1
-        return self._is_within_chance(candidate, np.count_nonzero(np.bincount(codes)), 1)
+        return self._is_within_chance(candidate, int(np.count_nonzero(np.bincount(codes))), 1)
 
     def _is_within_chance(self, candidate: Candidate, branches: int, tries: int) -> bool:
         node = self._node
