@@ -89,7 +89,7 @@ class _Body:
         ids, written = list(map(id, items)), self._written  # the scene keeps them alive
         for key, own in dict(zip(ids, items, strict=True)).items():
             if key not in written:
-                self.write(own, 0, 0, out := [])
+                self.write(own, 0, 0, out := list[str]())
                 written[key] = "".join([*out, "</g>\n"])
         ends = ['"' if scale == 1 else f'scale({scale:.5g})"' for scale in scales]
         if self._marked:
