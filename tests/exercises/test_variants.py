@@ -99,3 +99,9 @@ def test_a_note_says_how_to_read_a_table_that_would_be_misread(tmp_path, caplog)
     rows = [{"a": a, "size": size, "y": "xz"[a == "p"]} for a in "pqr" for size in ("10.5", "20.5", "30.5")]
     dtviz.worksheet(rows, variants=1, categorical="size").save(tmp_path / "exam.csv")
     assert "Give categorical='size' when you mark" in caplog.text
+
+
+def test_a_column_with_an_order_keeps_it_among_its_fewer_values():
+    (table,) = dtviz.worksheet("bank", algorithm="cart", variants=1).tables
+    month = table.columns["month"]
+    assert [month.values[code].lower()[:3] for code in month.order] == ["may", "jun", "jul", "aug"]

@@ -129,7 +129,8 @@ def _with_few_values(column: Column, most: int) -> Column:
     kept = np.flatnonzero(counts)
     if len(kept) > most:
         kept = np.sort(np.argsort(-counts, kind="stable")[: most - 1])
-    return replace(column, values=tuple(column.values[each] for each in kept), codes=column.codes[:0])
+    order = column.order and tuple(int(kept.searchsorted(code)) for code in column.order if code in kept)
+    return replace(column, values=tuple(column.values[each] for each in kept), codes=column.codes[:0], order=order)
 
 
 def _values_of(column: Column) -> Array:
