@@ -87,10 +87,13 @@ def ensemble_table(kind: str, table: Table, most_rows: int, seed: int) -> Table:
     table = replace(table, groups=None, group_column=None)
     if table.samples <= most_rows:
         return table.repeated()
-    log.info(f"The lesson uses {most_rows} of the {table.samples:,} rows. {option_text('seed')} picks them.")
+    log.info(
+        f"The lesson uses {most_rows} of the {table.samples:,} rows, numbered afresh. {option_text('seed')} picks them."
+    )
     drawn = seeded(seed).choice(table.samples, most_rows, replace=False)
     ends = np.arange(1, len(table) + 1) if table.counts is None else np.cumsum(table.counts)
-    return replace(table.take(ends.searchsorted(np.sort(drawn), side="right")), counts=None)
+    sample = table.take(ends.searchsorted(np.sort(drawn), side="right"))
+    return replace(sample, counts=None, row_ids=None, row_numbers=None)
 
 
 def as_numbers(kind: str, table: Table, style: Style) -> tuple[Table, str]:
@@ -109,7 +112,7 @@ def check_has_trees(ensemble: Ensemble) -> None:
     if not ensemble.members or all(len(each.tree) == 1 for each in ensemble.members):
         raise TableError(
             f"{option_text('ensemble', ensemble.kind)} has nothing to combine here: one tree is already perfect, "
-            "or no split helps. Use another table."
+            f"or no split helps. Use another table or, if it was sampled, another {option_text('seed')}."
         )
 
 

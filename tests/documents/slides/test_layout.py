@@ -6,6 +6,7 @@ import pdfplumber
 import pytest
 from decks import deck_of
 
+import dtviz
 from dtviz.documents.slides.layout.elements import Equation, PlacedTable, TextBox, items_of
 from dtviz.graphics.scene import Text, bounds, shapes
 from support import overlap
@@ -76,3 +77,9 @@ def test_the_printed_type_is_large_enough_and_formulas_stay_in_their_boxes(name,
                     box.x - 1 <= char["x0"] and char["x1"] <= box.x + box.width + 1 and box.y <= y <= box.y + box.height
                     for box in boxes
                 ), (printed.page_number, char["text"])
+
+
+@pytest.mark.parametrize("rows", [300, 5000])
+def test_long_row_ids_do_not_run_together(rows):
+    table = [{"id": f"D{n + 1}", "a": n * 7 % 11, "b": n % 5, "y": "pq"[n * 7 % 11 + n % 5 > 7]} for n in range(rows)]
+    assert_legible(dtviz.slides(table, ensemble="adaboost").laid_out)

@@ -18,7 +18,7 @@ from dtviz.documents.slides.content.pictures import (
     ScoreCurve,
 )
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
-from dtviz.documents.slides.layout.pictures.rows import chip_block
+from dtviz.documents.slides.layout.pictures.rows import chip_block, diameter_within
 from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import Axis, AxisLabel, PlotArea, plot_area
 from dtviz.graphics.colors import contrast, ink_on, mix
@@ -261,7 +261,8 @@ def _centred(text: str, box: Rect, top: float, color: str, look: Look) -> Iterat
 def row_bars_block(picture: RowBars, width: float, height: float, look: Look) -> Block:
     """Equal neighbours share one label, which stands further off where it would run into another."""
     fonts, theme, pitch = look.fonts, look.theme, width / len(picture.bars)
-    diameter, widest = min(pitch - 3, 34), max(fonts.width(bar.text, 1) for bar in picture.bars)
+    diameter = diameter_within(pitch, (bar.chip for bar in picture.bars), 34, look)
+    widest = max(fonts.width(bar.text, 1) for bar in picture.bars)
     size = min(max((pitch - 8) / widest, SMALLEST), BODY)
     line = size * LINE_HEIGHT
     top, bottom = _LINE + 2 * line, height - diameter - 6 - line * (picture.low < 0)

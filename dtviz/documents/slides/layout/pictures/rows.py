@@ -1,6 +1,6 @@
 """Rows as chips or as a bar, the cards that hold them, and candidates that sort them into groups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import ceil
 from typing import NamedTuple
 
@@ -45,6 +45,12 @@ def chip_block(chip: Chip, diameter: float, look: Look) -> Block:
     if chip.text:
         return Block(width, diameter, [Group([disc, text], key=("row", chip.text))])
     return Block(width, diameter, [Group([disc], key=None if chip.row is None else ("dot", chip.row))])
+
+
+def diameter_within(pitch: float, chips: Iterable[Chip], most: float, look: Look) -> float:
+    """Of chips that stand a `pitch` apart. Long ids need smaller ones."""
+    widest = max(look.fonts.width(chip.text, 1, True) for chip in chips)
+    return min(most, pitch - CHIP_GAP, max(2 * (pitch - 6) / widest, 2 * SMALLEST))
 
 
 def mix_block(rows: Mix, width: float, diameter: float, look: Look, align: float = 0.5) -> Block:
@@ -191,8 +197,9 @@ def votes_block(votes: Votes, width: float, height: float, look: Look) -> Block:
         line_of_text(clip(votes.heading, width, fonts, BODY), 0, 0, fonts, BODY, theme.muted),
         polyline([(0, last - _INSET / 2), (width, last - _INSET / 2)], theme.ink, 1.4),
     ]
+    diameter = diameter_within(pitch, votes.rows, min(step - CHIP_GAP, 36), look)
     for place, row in enumerate(votes.rows):
-        chip = chip_block(row, min(pitch - CHIP_GAP, step - CHIP_GAP, 36), look)
+        chip = chip_block(row, diameter, look)
         items.append(chip.at(left + (place + 0.5) * pitch - chip.width / 2, top + (step - chip.height) / 2))
     for index, line in enumerate(votes.lines, 1):
         is_last = index == len(votes.lines)
