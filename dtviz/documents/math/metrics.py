@@ -30,7 +30,7 @@ def _width(term: Term, fonts: Fonts) -> float:
         case "tilde":
             return first
         case "sum":
-            return 1.8
+            return max(1.8, first * 0.75 + 0.4)  # its index may be words
         case "()" | "||":
             height = height_of(term.first)  # brackets grow with what they hold
             return first + (1.5 if height > 2 else 1.05 if height > _LINE else 0.8)

@@ -1,13 +1,16 @@
 import re
+from dataclasses import replace
 from io import BytesIO
 from itertools import combinations
 
 import pdfplumber
 import pytest
 from decks import deck_of
+from PIL import Image
 
 import dtviz
 from dtviz.documents.slides.layout.elements import Equation, PlacedTable, TextBox, items_of
+from dtviz.documents.writers.pdf import equation_pictures
 from dtviz.graphics.scene import Text, bounds, shapes
 from support import overlap
 
@@ -83,3 +86,13 @@ def test_the_printed_type_is_large_enough_and_formulas_stay_in_their_boxes(name,
 def test_long_row_ids_do_not_run_together(rows):
     table = [{"id": f"D{n + 1}", "a": n * 7 % 11, "b": n % 5, "y": "pq"[n * 7 % 11 + n % 5 > 7]} for n in range(rows)]
     assert_legible(dtviz.slides(table, ensemble="adaboost").laid_out)
+
+
+def test_the_picture_of_a_sum_has_room_for_the_words_under_it():
+    deck = dtviz.slides("weather", ensemble="adaboost").laid_out
+    error = deck.pages[2].equations[0]
+    (roomy,) = equation_pictures(
+        [replace(deck.pages[2], elements=(error._replace(width=600),))], deck.look, "png"
+    ).values()
+    picture = Image.open(BytesIO(roomy))
+    assert picture.getchannel("A").getbbox()[2] / picture.width * 600 <= error.width
