@@ -1,5 +1,6 @@
 """Small files that were once misread. Each stands for a kind of fault."""
 
+import re
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -178,6 +179,20 @@ def test_no_output_holds_an_identifier(name, columns, caplog):
     cells = pl.read_csv(path, infer_schema=False)
     assert [cell for column in columns for cell in cells[column].unique() if cell in everything] == []
     assert columns[-1] in dtviz.read_table(path, keep=columns[-1]).columns
+
+
+def test_no_figure_rests_on_one_or_two_salaries():
+    tree = dtviz.fit(path := TABLES.parent / "private" / "salaries.csv")
+    assert min(samples for _, samples in tree.nodes(data="samples")) >= 3
+    for output in (dtviz.report(path).render("markdown"), *map(dtviz.draw(tree).render, ("svg", "json"))):
+        assert not re.search(r"412,?345|Alice", output.decode())
+
+
+def test_an_empty_row_of_new_rows_gets_a_prediction(cli):
+    folder = TABLES.parent / "predict"
+    assert cli("draw", folder / "blank.csv", "-o", "tree.json").status == 0
+    assert cli("predict", "tree.json", folder / "blank-new.csv", "-o", "out.csv").status == 0
+    assert pl.read_csv("out.csv")["prediction"].is_not_null().to_list() == [True] * 3
 
 
 @pytest.mark.parametrize("name", ["dashes", "all-stores", "quantity-is-a-feature", "trailing-minus", "call-length"])

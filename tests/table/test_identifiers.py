@@ -68,6 +68,8 @@ def test_an_identifier_is_known_by_its_name_or_its_content(name, cells, repeats)
         ("owner", "First Owner|Second Owner|Third Owner"),
         ("region", "N. America|S. America|Europe"),
         ("员工(人)", "|".join(str(70 * n) for n in range(30))),
+        ("staff", "|".join(str(n * n // 9 + n) for n in range(25))),
+        ("branch", "|".join(str(n * n // 9 + n) for n in range(25))),
         ("volume", "14789300|13058517|13228541|21662609"),
         ("subject", "Maths|English|Art"),
         ("plan_id", "1|2|3"),
@@ -101,6 +103,14 @@ def test_numbered_blocks_are_subjects_unless_they_are_a_measure():
     blocks = np.repeat(np.arange(1, 13), 3).tolist()
     assert table_with("mare", blocks, 1).group_count == 12
     assert "week" in table_with("week", blocks, 1).columns
+
+
+def test_a_few_numbered_firms_are_known_by_their_blocks():
+    assert "firm" not in table_with("firm", np.repeat(np.arange(1, 7), 15).tolist(), 1).columns
+
+
+def test_days_before_an_event_number_no_rows():
+    assert "day" in table_with("day", list(range(-60, 0, 2)), 1).columns
 
 
 PEOPLE = [f"p{n}" for n in range(12)]

@@ -160,6 +160,10 @@ def test_ordered_categories_keep_their_order():
         ("class", list(range(26)) * 2, False),
         ("y", list(range(11)) * 9, True),
         ("y", [3, 4, 5, 6, 7, 8, 9], True),
+        ("year", list(range(1979, 1989)) * 9, True),
+        ("party size", [1, 2, 3, 4, 5, 6] * 9, True),
+        ("score", [1, 2, 3, 4, 5] * 9, False),
+        ("day_of_week", [1, 2, 3, 4, 5, 6, 7] * 9, False),
         ("y", [412, 81, 59, 64], True),
     ],
 )

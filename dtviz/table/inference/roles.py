@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from dtviz import limits
 from dtviz.errors import OptionError, TableError, quoted
@@ -40,7 +41,7 @@ _AMOUNT_NAME = re.compile(
     r"(?i)frequency|frequencies|häufigkeit|frecuencia|频次|頻次|次数|次數|个数|個數|数量|數量|件数"
 )
 _CLASS_NAME = re.compile(
-    r"(?i)(.*[-_ .])?(class|label|category|type|species|cluster|digit|letter)|.*(类别|類別|类型|分类|标签)"
+    r"(?i)(.*[-_ .])?(class|label|category|type|species|cluster|digit|letter|day.of.week)|.*(类别|類別|类型|分类|标签)"
 )
 _CODE_NAME = re.compile(r"(?i)(.*[-_ .])?(zip|fips|id)|.*code|.*(邮编|编码|代码|编号)")
 _TRIAL_PERSON = re.compile(r"(?i)subj(ect)?|patient|participant|受试者|患者")
@@ -187,7 +188,8 @@ def decide_target(column: Evidence, given: GivenRoles) -> Decision:
     if candidate.strays_are_infinite or (values != values.round()).any():
         return Decision("numbers")
     samples = len(column.rows) if column.counts is None else int(column.counts.sum())
-    few, close, repeated = len(values) <= 5, values[-1] - values[0] < 10, 2 * len(values) <= samples
+    few, repeated = len(values) <= _FEWEST_VALUES, 2 * len(values) <= samples
+    close = values[-1] - values[0] < 10 and (few or column.naming != "measure")
     are_classes = sum(map(bool, (few, close, repeated))) >= 2 or (repeated and _CLASS_NAME.fullmatch(column.name))
     return Decision("categories", "numbered classes") if are_classes else Decision("numbers")
 
@@ -254,8 +256,8 @@ def _identifies(column: Evidence) -> str | None:
     """What shows that the column tells people or things apart, whether or not its values repeat."""
     candidate, numbers = column.candidate, column.whole_numbers
     is_parsed = candidate is not None and not len(candidate.stray_rows)
-    if is_parsed and numbers is None and column.naming != "key":  # fractions, amounts and dates are measured
-        return None
+    if is_parsed and column.naming != "key" and (numbers is None or np.median(numbers) < 0):
+        return None  # fractions, amounts, dates and numbers below zero are measured
     if _name_fits(column):
         return "by its name"
     if numbers is None:
@@ -283,13 +285,26 @@ def _name_fits(column: Evidence) -> bool:
             return column.distinct > 2
         case "person" if column.whole_numbers is None:
             return column.distinct > _FEWEST_VALUES or column.all_differ
-        case "unit" if not column.mostly(r"\d"):
+        case "person" if column.distinct > _FEWEST_VALUES and column.is_in_blocks:
+            return True
+        case "person" | "unit" if not _could_be_a_numbering(column):
             return False
         case "person" | "noun" | "unit":
             return _is_many(column) or (column.distinct >= _FEWEST_GROUPS and column.is_in_blocks)
         case "serial":
             return column.all_differ and (column.is_first or column.mostly(r"\d"))
     return False
+
+
+def _could_be_a_numbering(column: Evidence) -> bool:
+    """Codes, or numbers that are of one length or use half of their range. How many staff there are is neither."""
+    if (numbers := column.whole_numbers) is None:
+        return column.mostly(r"\d")
+    return _are_one_length(numbers) or 2 * column.distinct > np.ptp(numbers) or column.is_in_blocks
+
+
+def _are_one_length(numbers: NDArray[np.float64]) -> bool:
+    return len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
 
 
 def _are_long_numbers(column: Evidence) -> bool:
@@ -301,8 +316,7 @@ def _are_long_numbers(column: Evidence) -> bool:
         return True
     is_day = column.mostly(r"^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
     is_rounded = 2 * np.count_nonzero(numbers % 1000 == 0) > len(numbers)
-    is_one_length = len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
-    return is_one_length and column.distinct > 2 and not is_day and not is_rounded
+    return _are_one_length(numbers) and column.distinct > 2 and not is_day and not is_rounded
 
 
 def _counts_rows_off(column: Evidence) -> bool:
