@@ -262,7 +262,12 @@ class _OutlineReader:
                 f"This is indented under line {line.number}, which asks nothing. Indent it less, or ask Column? there.",
             )
         feature, branches = asked.value, [self._branches[child] for child in line.children]
-        if (reading := read_question(asked.plain)) and (answers := _yes_and_no(branches)):  # Age > 30?
+        answers, sign = _yes_and_no(branches), _BOUND.search(asked.plain)
+        if answers and sign and sign.start() and _is_one_bound(asked.plain[sign.start() :]):  # Age > 30 years?
+            column = re.sub("^[Ii]s ", "", asked[: sign.start()].value)
+            if not isinstance((test := self._side(column, asked[sign.start() :])).value, str):
+                return column, [test if each else test._replace(op=_OPPOSITES[test.op]) for each in answers]
+        if answers and (reading := read_question(asked.plain)):  # Outlook = sunny?
             feature = asked.text[: len(str(reading.feature))]
             if reading.kind != "category":
                 self._note_kind(feature, reading.kind)
