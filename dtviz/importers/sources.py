@@ -1,7 +1,7 @@
 """What a source is: a table, a tree or a model. Most are tables, so an importer loads only when it is needed."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -90,15 +90,9 @@ def _file_source(path: str | PathLike[str], encoding: str | None) -> Source:
     return table if is_file else Source(path, "table", partial(_read_file, path, encoding, None))
 
 
-def open_tree(path: str | PathLike[str], encoding: str | None = None, columns: Collection[str] = ()) -> nx.DiGraph:
-    """Read a file that must hold a tree or a model. `columns` are those of its table, if that is known."""
-    return _read_file(path, encoding, None, ImportOptions(columns=columns))
-
-
-def tree_from_text(text: str, columns: Collection[str] = ()) -> nx.DiGraph:
-    from dtviz.importers.formats import read_tree
-
-    return read_tree(TreeFile("The text", text.encode(errors="replace"), "utf-8"), ImportOptions(columns=columns))
+def open_tree(path: str | PathLike[str], encoding: str | None = None) -> nx.DiGraph:
+    """Read a file that must hold a tree or a model."""
+    return _read_file(path, encoding, None, ImportOptions())
 
 
 def _read_file(path: Any, encoding: str | None, importer: "Importer | None", options: ImportOptions) -> nx.DiGraph:

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 import dtviz
-from dtviz.importers.sources import source_of, tree_from_text
+from dtviz.importers.formats import read_tree
+from dtviz.importers.sources import source_of
+from dtviz.importers.tree_file import ImportOptions, TreeFile
 
 SKY = {"sky": {"clear": "go", "wet": "stay"}}
 SKY_ROWS = ("sky\nclear\nwet\n", ["go", "stay"])
@@ -24,6 +26,10 @@ CASES = {
     "tuples.dict": ("{'size': {('<=', 2.5): 'small', ('>', 2.5): 'big'}}", *SIZE_ROWS),
     "chinese-bounds.dict": ("{'重量': {'小于2.5': '轻', '大于2.5': '重'}}", "重量\n1\n9\n", ["轻", "重"]),
 }
+
+
+def tree_from_text(text, columns=()):
+    return read_tree(TreeFile("The text", text.encode(errors="replace"), "utf-8"), ImportOptions(columns=columns))
 
 
 @pytest.mark.parametrize("name", CASES)
