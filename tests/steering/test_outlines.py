@@ -60,6 +60,8 @@ def test_ways_to_type_it(text):
 def test_cuts(cut, low, high):
     tree = dtviz.from_outline(f"x?\n  <= {cut}: low\n  else: high")
     assert dtviz.predict(tree, {"x": [low, high, None]}).classes == ["low", "high", "high"]
+    for text in (f"Is x > {cut}?\n yes -> high\n no -> low", f"x大于{cut}？\n 否 → low\n 是 → high"):
+        assert dtviz.predict(dtviz.from_outline(text), {"x": [low, high]}).classes == ["low", "high"]
 
 
 @pytest.mark.parametrize(
