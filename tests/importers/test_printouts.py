@@ -324,3 +324,9 @@ def test_no_table_is_taken_for_a_printout(tmp_path):
         (tmp_path / "table.txt").write_bytes(table.read_bytes()[:70_000])
         assert source_of(tmp_path / "table.txt").kind == "table", table
     assert len(tables) > 40
+
+
+@pytest.mark.parametrize("rows", ["1e999", "1e-320"])
+def test_a_size_that_no_table_has_is_refused(rows, saved):
+    with pytest.raises(dtviz.TreeError, match="this is no number of rows"):
+        dtviz.load_tree(saved(f"0:[a<1] yes=1,no=2,missing=1\n1:leaf=0.5,cover={rows}\n2:leaf=-0.5,cover=2\n"))

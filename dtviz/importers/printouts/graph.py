@@ -33,6 +33,7 @@ from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, pool
 
 # How scikit-learn, Spark and XGBoost write a column that they know only by its place.
 _PLACE = re.compile(r"(feature[_ ]|[xXf])\[?(\d{1,7})\]?")
+_LARGEST_SIZE = 1e100
 
 
 def import_printout(read: Callable[[TreeFile], list[Printout]], file: TreeFile, options: ImportOptions) -> nx.DiGraph:
@@ -52,6 +53,9 @@ def import_printout(read: Callable[[TreeFile], list[Printout]], file: TreeFile, 
 def _graph(printout: Printout, index: int, count: int, options: ImportOptions) -> nx.DiGraph:
     for node, _ in printout.nodes():
         _check_branches(node)
+        sizes = (node.rows, node.cover, *(node.counts or ()))
+        if not all(1 / _LARGEST_SIZE < size < _LARGEST_SIZE for size in sizes if size):
+            raise BrokenPrintout(node.line, "this is no number of rows. Print the tree again.")
     asked = sorted({node.feature for node, _ in printout.nodes() if node.feature is not None})
     data = None if options.data is None else _given(options, asked)
     target = options.target or printout.target
