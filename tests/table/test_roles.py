@@ -195,3 +195,13 @@ def test_a_numeric_target(read, caplog):
     assert len(dtviz.read_table({"x": list("abab"), "y": [1.5, -999.0, 2.5, 7]}, missing=-999)) == 3
     with pytest.raises(dtviz.TableError, match="holds dates or times"):
         read("x,y|a,2024-01-01|b,2024-02-01", numeric="y")
+
+
+@pytest.mark.parametrize("name", ["heat", "Staff"])
+def test_one_odd_cell_is_named_and_costs_no_column(read, name):
+    with pytest.raises(dtviz.TableError, match="line 2 has 'about 85'"):
+        read(f"{name},y|about 85,p|" + "|".join(f"{60 + n % 11},{'pq'[n % 2]}" for n in range(14)))
+
+
+def test_a_total_is_found_beside_a_labelled_one(read):
+    assert len(read("k,n,y|a,71,313|b,52,207|c,120,521|Everyone,243,1041|Grand total,243,1041")) == 3

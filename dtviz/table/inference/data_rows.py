@@ -120,10 +120,10 @@ class _Totals:
         columns = self._cells.columns[:_LABEL_COLUMNS]
         worded = [each for each in columns if each.cells.dtype == pl.String and not each.categorical]
         found = {row for each in worded if each.name not in self._keep for row in self._labelled(each.name)}
-        if found or not self._cells.from_file or any(each.name in self._keep for each in columns):
+        if not self._cells.from_file or any(each.name in self._keep for each in columns):
             return found
         ends = (*range(len(self._cells) - 1, max(0, len(self._cells) - 1 - _LAST_ROWS), -1), 0)
-        return next(({row} for row in ends if self._adds_up_unlabelled(row)), set())
+        return found | next(({row} for row in ends if self._adds_up_unlabelled(row)), set())
 
     def _labelled(self, name: str) -> list[int]:
         """Subtotals count too. A word such as Total may also be a category, so the rest of its row must agree."""

@@ -283,7 +283,7 @@ def _name_fits(column: Evidence) -> bool:
             return column.distinct > 2
         case "person" if column.mostly(r"\d{3}"):  # a smaller number may say how many owners or guests there were
             return column.distinct > 2
-        case "person" if column.whole_numbers is None:
+        case "person" if column.whole_numbers is None and not _are_amounts(column):
             return column.distinct > _FEWEST_VALUES or column.all_differ
         case "person" if column.distinct > _FEWEST_VALUES and column.is_in_blocks:
             return True
@@ -396,9 +396,8 @@ def _are_amounts(column: Evidence) -> bool:
         )
     # 36 months and 60 months are categories, and so are 0, 1, 2 and 3+.
     different = len(np.unique(known))
-    if different <= _FEWEST_VALUES or (
-        len(candidate.stray_rows) and different <= _MANY_VALUES and natural_order(column.examples)
-    ):
+    strays_repeat = candidate.stray_texts.is_duplicated().any()
+    if different <= _FEWEST_VALUES or (strays_repeat and different <= _MANY_VALUES and natural_order(column.examples)):
         return False
     return _has_few_strays(candidate, different)
 
