@@ -13,7 +13,7 @@ OR_MISSING = " or missing"
 
 _SPELLINGS = {
     "<=": ("<=", "≤", "≦", "=<", "小于等于", "小于或等于", "不大于"),
-    ">=": (">=", "≥", "≧", "大于等于", "大于或等于", "不小于"),
+    ">=": (">=", "≥", "≧", "=>", "大于等于", "大于或等于", "不小于"),
     "<": ("<", "＜", "小于"),
     ">": (">", "＞", "大于"),
     "!=": ("!=", "≠", "不等于"),
@@ -21,8 +21,8 @@ _SPELLINGS = {
     "not in": ("not in ",),
     "in": ("in ",),
 }
-_OP_OF = {spelling: op for op, spellings in _SPELLINGS.items() for spelling in spellings}
-_SIGN = "|".join(sorted(_OP_OF, key=len, reverse=True))
+OP_OF = {spelling: op for op, spellings in _SPELLINGS.items() for spelling in spellings}
+_SIGN = "|".join(sorted(OP_OF, key=len, reverse=True))
 _KEY = re.compile(rf"\s*(?P<sign>{_SIGN})(?P<space>\s*)(?P<value>.+)", re.S)
 _QUESTION = re.compile(
     rf"(?P<feature>.+?)(?P<sign>(?!in |not in )(?:{_SIGN})|(?<= )(?:not )?in (?=[(\[]))(?P<value>.+)"
@@ -39,6 +39,20 @@ class Reading(NamedTuple):
     feature: Label
     tests: list[BranchTest]
     kind: Kind = "category"
+
+
+def opposite(test: BranchTest) -> BranchTest:
+    return test._replace(op=_OPPOSITES[test.op])
+
+
+def among(values: list[str]) -> BranchTest:
+    return BranchTest("=", values[0]) if len(values) == 1 else BranchTest("in", values)
+
+
+def note_kind(kinds: dict[Label, Kind], feature: Label, kind: Kind) -> None:
+    """One threshold of a feature may show more than the others do, such as a time of day, or hours past 24."""
+    if kinds.get(feature, "category") == "category" or kind in ("percent", "datetime", "duration"):
+        kinds[feature] = kind
 
 
 def read_keys(feature: Label, keys: Sequence[Any]) -> Reading:
@@ -61,7 +75,7 @@ def read_categories(feature: Label, keys: Sequence[Any]) -> Reading:
             tests.append(BranchTest("in" if isinstance(key, tuple) else "=", key))
     for place, other in ((0, 1), (1, 0)) if len(keys) == 2 else ():
         if keys[place] == f"!= {keys[other]}":
-            tests[place] = tests[other]._replace(op=_OPPOSITES[tests[other].op])
+            tests[place] = opposite(tests[other])
     return Reading(feature, tests)
 
 
@@ -70,7 +84,7 @@ def read_question(question: Any) -> Reading | None:
     found = _QUESTION.fullmatch(question.rstrip("?？ ")) if isinstance(question, str) else None
     if not found:
         return None
-    op, text = _OP_OF[found["sign"]], found["value"].strip()
+    op, text = OP_OF[found["sign"]], found["value"].strip()
     stated: tuple[Any, Kind] | None = read_threshold(text) if op in THRESHOLD_OPS else (_category(text), "category")
     if stated is None or isinstance(stated[0], tuple) != (op in LIST_OPS):
         return None
@@ -100,11 +114,11 @@ def _stated_tests(keys: Sequence[Any]) -> list[_StatedTest]:
     """Of keys such as `<= 2.5` and `("<=", 2.5)`. Empty unless every key is one."""
     stated = []
     for key in keys:
-        if isinstance(key, tuple) and len(key) == 2 and _OP_OF.get(key[0], key[0]) in OPS:
-            key = f"{key[0]} {key[1] if _OP_OF.get(key[0]) in THRESHOLD_OPS else repr(key[1])}"
+        if isinstance(key, tuple) and len(key) == 2 and OP_OF.get(key[0], key[0]) in OPS:
+            key = f"{key[0]} {key[1] if OP_OF.get(key[0]) in THRESHOLD_OPS else repr(key[1])}"
         if not isinstance(key, str) or not (found := _KEY.fullmatch(key.removesuffix(OR_MISSING))):
             return []
-        op = _OP_OF[found["sign"]]
+        op = OP_OF[found["sign"]]
         stated.append(_StatedTest(op, found["value"].strip(), key.endswith(OR_MISSING), bool(found["space"])))
     return stated
 

@@ -33,15 +33,19 @@ def nested_lines(indented: Iterable[tuple[int, int, str]], source: str) -> list[
     for number, indent, text in indented:
         while above and above[-1][0] >= indent:
             above.pop()
-        if len(above) > limits.DEPTH or len(lines) >= limits.NODES:
-            raise LimitError(
-                f"{source} is over {limits.DEPTH:,} levels deep or {limits.NODES:,} nodes large. Use a smaller tree."
-            )
+        check_size(source, len(above), len(lines))
         if (parent := above[-1][1] if above else None) is not None:
             lines[parent].children.append(len(lines))
         above.append((indent, len(lines)))
         lines.append(Line(number, text, parent, []))
     return lines
+
+
+def check_size(source: str, depth: int, nodes_so_far: int) -> None:
+    if depth > limits.DEPTH or nodes_so_far >= limits.NODES:
+        raise LimitError(
+            f"{source} is over {limits.DEPTH:,} levels deep or {limits.NODES:,} nodes large. Use a smaller tree."
+        )
 
 
 def split_indent(line: str) -> tuple[int, str]:

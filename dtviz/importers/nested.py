@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from dtviz import limits
-from dtviz.errors import DtvizError, LimitError, TreeError, quoted
-from dtviz.importers.branch_keys import Reading, read_categories, read_keys, read_question
+from dtviz.errors import DtvizError, TreeError, quoted
+from dtviz.importers.branch_keys import Reading, note_kind, read_categories, read_keys, read_question
+from dtviz.importers.indented import check_size
 from dtviz.importers.literals import SCALAR, WRAPPER, LiteralError, parse_literal, whole_literal
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.values import Kind, Label
@@ -51,11 +51,6 @@ def from_dict(nested: Any, target: str | None = None, columns: Collection[str] =
     return tree
 
 
-def _is_tree_shaped(part: Any) -> bool:
-    """Whether the outermost dict is that of a tree, and not a dict of gains or counts."""
-    return _has_stats(part) or _is_split(part)
-
-
 def are_means(answers: Collection[Any]) -> bool:
     """Bare leaves are classes, unless all are numbers and some have a fraction."""
     numbers = all(isinstance(answer, Real) and not isinstance(answer, bool) for answer in answers)
@@ -75,11 +70,7 @@ def _parts(nested: Any, children_of: Callable[[Any], Sequence[Any]]) -> Iterator
     stack, count = [(_Part(nested, None, 0), 0)], 0
     while stack:
         part, depth = stack.pop()
-        if depth > limits.DEPTH or count >= limits.NODES:
-            raise LimitError(
-                f"The dict is over {limits.DEPTH:,} levels deep or {limits.NODES:,} nodes large. "
-                "Check that it does not contain itself."
-            )
+        check_size("The dict", depth, count)  # which also stops a dict that contains itself
         yield part
         children = [_Part(child, count, place) for place, child in enumerate(children_of(part.content))]
         stack += [(child, depth + 1) for child in reversed(children)]
@@ -100,15 +91,15 @@ def _from_classic(nested: Any, columns: Collection[str]) -> nx.DiGraph:
             return ScoreValue(prediction=answer)
         return MeanValue(mean=answer, prediction=answer) if regression else ClassValue(prediction=answer)
 
-    builder = TreeBuilder()
+    builder, kinds = TreeBuilder(), dict[Label, Kind]()
     for node, (_, parent, place) in enumerate(parts):
         test = None if parent is None else readings[parent].tests[place]
         if node in splits:
             builder.add(value(None), Split(readings[node].feature), parent, test)
+            note_kind(kinds, readings[node].feature, readings[node].kind)
         else:
             builder.add(value(answers[node][1]), "imported", parent, test)
-    task = "regression" if regression else "classification"
-    return builder.build(TreeInfo(task=task, kinds=_kinds(readings.values()), boosted=boosted))  # type: ignore[arg-type]
+    return builder.build(TreeInfo(task="regression" if regression else "classification", kinds=kinds, boosted=boosted))
 
 
 def _is_split(part: Any) -> bool:
@@ -182,15 +173,6 @@ def _reading(split: Mapping[Any, Any], columns: Collection[str]) -> Reading:
     )
 
 
-def _kinds(readings: Collection[Reading]) -> dict[Label, Kind]:
-    """One threshold of a feature may show more than the others do, such as a time of day, or hours past 24."""
-    kinds: dict[Label, Kind] = {}
-    for feature, _, kind in readings:
-        if kinds.get(feature, "category") == "category" or kind in ("percent", "datetime", "duration"):
-            kinds[feature] = kind
-    return kinds
-
-
 def _has_stats(part: Any) -> bool:
     return isinstance(part, Mapping) and not _is_split(part) and ("prediction" in part or "branches" in part)
 
@@ -260,7 +242,7 @@ def _printed_tree(text: str, source: str) -> Any:
             f"{source} is cut short or broken at line {line:,}: {error}. Fix that, or print the tree again."
         ) from None
     if dicts:
-        return next(filter(_is_tree_shaped, reversed(dicts)), dicts[-1])
+        return next((each for each in reversed(dicts) if _has_stats(each) or _is_split(each)), dicts[-1])
     if isinstance(only_leaf := whole_literal(text), str | int | float):
         return only_leaf
     problem = "holds no tree" if text.strip() else "is empty"

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from dtviz.errors import DtvizError, TreeError, quoted, unknown
-from dtviz.importers.branch_keys import read_keys, read_question
+from dtviz.importers.branch_keys import OP_OF, among, note_kind, opposite, read_question, read_threshold
 from dtviz.importers.indented import Line, indented_lines, nested_lines, split_indent
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.inference.numbers import MULTIPLIERS, is_unit
@@ -48,9 +48,6 @@ _ELSE = re.compile(r"(?i)else|otherwise|否则|其余")
 _YES, _NO = re.compile("(?i)yes|y|true|是"), re.compile("(?i)no|n|false|否")
 _MISSING = re.compile(r"(?i)(?:^|\sor\s|,\s?|或)(?:missing|缺失)$")
 _BOUND = re.compile(r"<=|>=|=<|=>|[<>≤≥]|[大小]于(?:或?等于)?")
-_OPS = {"=<": "<=", "≤": "<=", "小于等于": "<=", "小于或等于": "<=", "小于": "<"}
-_OPS |= {"=>": ">=", "≥": ">=", "大于等于": ">=", "大于或等于": ">=", "大于": ">"}
-_OPPOSITES = {"<=": ">", ">": "<=", "<": ">=", ">=": "<"}
 _SIGNS = {"<=": "≤", ">=": "≥"}
 # A comma between brackets, as in (0, 5], separates nothing.
 _ITEM = re.compile(r"(?:[(\[][^()\[\]]*+[)\]]|[^,])++")
@@ -266,11 +263,11 @@ class _OutlineReader:
         if answers and sign and sign.start() and _is_one_bound(asked.plain[sign.start() :]):  # Age > 30 years?
             column = re.sub("^[Ii]s ", "", asked[: sign.start()].value)
             if not isinstance((test := self._side(column, asked[sign.start() :])).value, str):
-                return column, [test if each else test._replace(op=_OPPOSITES[test.op]) for each in answers]
+                return column, [test if each else opposite(test) for each in answers]
         if answers and (reading := read_question(asked.plain)):  # Outlook = sunny?
             feature = asked.text[: len(str(reading.feature))]
             if reading.kind != "category":
-                self._note_kind(feature, reading.kind)
+                note_kind(self._kinds, feature, reading.kind)
             return feature, [reading.tests[not each] for each in answers]
         numbers = [self._lines[child].number for child in line.children]
         return feature, self._tests(feature, branches, numbers)
@@ -298,13 +295,13 @@ class _OutlineReader:
         sides = {place: self._side(feature, each) for place, each in stated.items()}
         (first, test), *others = sides.items()
         if all(isinstance(each.value, str) for each in sides.values()):  # a symbol is only drawn
-            sides |= dict.fromkeys(rest, test._replace(op=_OPPOSITES[test.op]))
+            sides |= dict.fromkeys(rest, opposite(test))
             shown = {place: f"{_SIGNS.get(each.op, each.op)} {each.value}" for place, each in sides.items()}
             return _groups({place: Typed(text, "_" * len(text)) for place, text in shown.items()}, [], numbers)
         if symbols := [place for place, each in sides.items() if isinstance(each.value, str)]:
             cut = quoted(sides[symbols[0]].value)
             raise _Problem(numbers[symbols[0]], f"{cut} is no number, date or time. Give both sides the same cut.")
-        other = test._replace(op=_OPPOSITES[test.op])
+        other = opposite(test)
         wanted = f"{other.op} {_BOUND.sub('', stated[first].plain, 1).strip()}"
         if not others and not rest:
             raise _Problem(numbers[first], f"No branch takes the rows on the other side. Add {wanted}, or else.")
@@ -324,22 +321,16 @@ class _OutlineReader:
         """Its value is text where it is no number, date or time."""
         sign = _BOUND.match(typed.plain)
         assert sign
-        op, cut = _OPS.get(sign[0], sign[0]), typed[sign.end() :]
+        op, cut = OP_OF[sign[0]], typed[sign.end() :]
         text = cut.plain.replace("−", "-")
         if (amount := _AMOUNT.fullmatch(text)) and (not amount[5] or is_unit(amount[5])) and amount[5] != "%":
             exponent = next((power for key, power in MULTIPLIERS.items() if re.fullmatch(key, amount[4] or "")), "")
             text = repr(float(amount[1] + amount[3].replace(",", "") + exponent))
             self._units |= {feature: unit} if (unit := amount[2] or amount[5]) else {}
-        reading = read_keys(feature, [f"<= {text}", f"> {text}"])
-        if reading.kind == "category":
+        if not (threshold := read_threshold(text)):
             return BranchTest(op, cut.value)
-        self._note_kind(feature, reading.kind)
-        return BranchTest(op, reading.tests[0].value)
-
-    def _note_kind(self, feature: str, kind: Kind) -> None:
-        """One cut may show more than the others do, such as a time of day."""
-        if feature not in self._kinds or kind in ("percent", "datetime", "duration"):
-            self._kinds[feature] = kind
+        note_kind(self._kinds, feature, threshold[1])
+        return BranchTest(op, threshold[0])
 
     def _below(
         self, place: int, node: int, feature: str, tests: list[BranchTest], builder: TreeBuilder, value: Any
@@ -435,23 +426,17 @@ def _groups(stated: dict[int, Typed], rest: list[int], numbers: list[int]) -> di
     for place, typed in stated.items():
         sign = re.match(r"(?:(!=|≠)|==?(?!<))\s*+(?=.)", typed.plain)
         values = list(dict.fromkeys(each.value for each in (typed[sign.end() :] if sign else typed).items()))
-        tests[place] = _among(values, negated=bool(sign and sign[1]))
+        tests[place] = opposite(among(values)) if sign and sign[1] else among(values)
         for value in () if tests[place].negated else values:
             if (first := owners.setdefault(value, place)) != place:
                 raise _Problem(
                     numbers[place],
                     f"This and line {numbers[first]} overlap: both take {quoted(value)}. Give it to one.",
                 )
-    tests |= dict.fromkeys(rest, _among(list(owners), negated=True))
+    tests |= dict.fromkeys(rest, opposite(among(list(owners))))
     negated = [place for place, test in tests.items() if test.negated]
     if negated and (len(negated) > 1 or not owners.keys() <= set(tests[negated[0]].categories)):
         raise _Problem(
             numbers[negated[0]], "This branch and another overlap. Write else for all that the others leave."
         )
     return tests
-
-
-def _among(values: list[str], negated: bool) -> BranchTest:
-    if len(values) == 1:
-        return BranchTest("!=" if negated else "=", values[0])
-    return BranchTest("not in" if negated else "in", values)

@@ -23,7 +23,13 @@ from dtviz.table.match_columns import match_column, match_part
 from dtviz.table.model import MISSING, Categorical, Column, Numeric, Table
 from dtviz.table.notes import listed, log, quoted_list, target_noun
 from dtviz.table.options import ReadOptions
-from dtviz.table.read import warn_of_idle_notations, warn_of_rows_without_class, with_remembered, with_row_ids
+from dtviz.table.read import (
+    reject_options,
+    warn_of_idle_notations,
+    warn_of_rows_without_class,
+    with_remembered,
+    with_row_ids,
+)
 from dtviz.table.readers.frames import is_collection, table_cells
 from dtviz.table.readers.naming import KnownColumns
 from dtviz.table.readers.sources import load_cells
@@ -132,7 +138,7 @@ def _read_rows(source: Any, expected: ExpectedColumns, options: ReadOptions, ski
     if _is_one_row(source):
         source = [dict(source.items())]
     if isinstance(source, Table):
-        _reject_options(options)
+        reject_options(options, target_applies=True)
         loaded = table_cells(source)
     else:
         names = frozenset(str(name) for name in (*expected.kinds, expected.target) if name is not None)
@@ -181,11 +187,6 @@ def _features(expected: ExpectedColumns, types: ColumnTypes) -> dict[str, Column
         else:
             features[name] = read(name, kind)
     return features
-
-
-def _reject_options(options: ReadOptions) -> None:
-    if given := [name for name in given_options(options) if name != "target"]:
-        raise OptionError(f"This Table has already been read, so {given[0]}= cannot apply. Give it to read_table.")
 
 
 def _asked_about_totals(expected: ExpectedColumns) -> list[str]:

@@ -60,7 +60,7 @@ def read_table(source: Any, reading: Mapping[str, Any] | None = None, /, **optio
     reject_unknown(options, ReadOptions)
     chosen, remembered = ReadOptions(**options), Conventions.from_plain(reading or {})
     if isinstance(source, Table):
-        _reject_options(source, chosen)
+        reject_options(chosen, isinstance(chosen.target, str) and chosen.target == source.target.name)
         return source
     asked = (*chosen.categorical, *chosen.numeric) if reading is not None else ()
     loaded = load_cells(source, chosen, KnownColumns(frozenset(map(str, asked)), remembered))
@@ -311,11 +311,8 @@ def warn_of_idle_notations(types: ColumnTypes) -> None:
             log.warning(f"{option_text(option)} has no effect, since no column holds {what} written as text.")
 
 
-def _reject_options(table: Table, options: ReadOptions) -> None:
-    given = given_options(options)
-    if isinstance(options.target, str) and options.target == table.target.name:
-        given.remove("target")
-    if given:
+def reject_options(options: ReadOptions, target_applies: bool) -> None:
+    if given := [name for name in given_options(options) if name != "target" or not target_applies]:
         raise OptionError(
             f"This Table has already been read, so {given[0]}= cannot apply. Give it to read_table or load_dataset."
         )

@@ -13,8 +13,7 @@ from dtviz.export.code import notation
 from dtviz.export.code.dialects import Dialect, float_literal, number_literal
 from dtviz.table.conventions import Conventions, DatePart
 from dtviz.table.inference.dates import last_year, on_clock_of, zone_name
-from dtviz.table.inference.missing import default_markers
-from dtviz.table.options import ReadOptions
+from dtviz.table.inference.missing import USUAL_MARKERS
 from dtviz.table.spelling import case_counts
 from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Label, number_text
 from dtviz.tree.info import info_of
@@ -84,7 +83,7 @@ class Conditions:
         dialect, column = self._dialect, self._column(feature)
         texts = [text for category in test.categories for text in self._spellings(feature, category)]
         if test.missing != test.negated:
-            markers = default_markers(ReadOptions()).union(self._reading.missing, self._reading.missing_words)
+            markers = USUAL_MARKERS.union(self._reading.missing, self._reading.missing_words)
             known = {str(each).lower() for each in self._categories[feature]}
             texts += sorted(marker for marker in markers if marker.lower() not in known)
         value = f"TRIM({dialect.as_text.format(column)})"

@@ -17,9 +17,8 @@ from dtviz.export.code.header import comment, introduction, prediction_meaning
 from dtviz.export.templating import fill
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.dates import last_year
-from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, default_markers
+from dtviz.table.inference.missing import MISSING_WORDS, SPREADSHEET_ERRORS, USUAL_MARKERS
 from dtviz.table.inference.numbers import CURRENCY, MULTIPLIERS
-from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, case_counts
 from dtviz.table.values import DAY_MILLISECONDS, EPOCH, TIME_KINDS, Kind, Label
 from dtviz.tree.info import info_of
@@ -83,7 +82,7 @@ def _settings(tree: nx.DiGraph, steps: Mapping[Node, RoutingStep]) -> dict[str, 
     parts, dates = date_parts_of(tree), date_columns(tree)
     kinds = {name: kind for name, kind in (kinds | dates).items() if name not in parts}
     categories = {name: known for name, known in categories.items() if name not in parts}
-    markers = sorted(default_markers(ReadOptions()).union(conventions.missing))
+    markers = sorted(USUAL_MARKERS.union(conventions.missing))
     settings: dict[str, Any] = {"COLUMNS": dict(kinds), "MISSING": markers}
     if categories:
         settings["CATEGORIES"] = dict(categories)

@@ -12,6 +12,7 @@ import numpy as np
 
 from dtviz import limits
 from dtviz.errors import LimitError, TableError, TreeError, quoted
+from dtviz.importers.branch_keys import note_kind
 from dtviz.importers.fitted.evidence import check_places
 from dtviz.importers.fitted.names import class_names_of, tree_index
 from dtviz.importers.fitted.tree import LEFT, FittedNode, FittedSplit, FittedTree, ModelColumn, numbered
@@ -190,10 +191,8 @@ def _values(printout: Printout, own: Sequence[Label], classes: Sequence[Label]) 
 
 
 def _info(printout: Printout, classes: list[Label] | None) -> TreeInfo:
-    if printout.predicts == "class":
-        return TreeInfo(classes=classes or [], precision="float32" if printout.in_float32 else None)
-    boosted = printout.predicts == "score"
-    return TreeInfo(task="regression", boosted=boosted, precision="float32" if printout.in_float32 else None)
+    info = TreeInfo(boosted=printout.predicts == "score", precision="float32" if printout.in_float32 else None)
+    return replace(info, classes=classes or []) if printout.predicts == "class" else replace(info, task="regression")
 
 
 def _graph_as_printed(
@@ -210,8 +209,9 @@ def _graph_as_printed(
     kinds: dict[Label, Any] = {}
     for node, parent in printout.nodes():
         test = node.test and _with_levels(node, data)
-        if test and node.feature is not None and kinds.get(node.feature, "category") == "category":
-            kinds[node.feature] = printout.kinds.get(node.feature, "number") if test.is_threshold else "category"
+        if test and node.feature is not None:
+            kind = printout.kinds.get(node.feature, "number") if test.is_threshold else "category"
+            note_kind(kinds, node.feature, kind)
         reason = "open" if values[node].prediction is None else "imported"
         question = Split(node.children[0].feature) if node.children else reason
         numbers[node] = builder.add(values[node], question, numbers[parent], test, note=node.note)

@@ -7,8 +7,8 @@ from math import isfinite
 from typing import Any, Literal
 
 from dtviz import limits
-from dtviz.errors import LimitError, TreeError
-from dtviz.importers.indented import nested_lines
+from dtviz.errors import TreeError
+from dtviz.importers.indented import check_size, nested_lines
 from dtviz.table.values import Kind, Label
 from dtviz.tree.splits import BranchTest
 
@@ -69,10 +69,8 @@ class Printout:
         count = 0
         while stack:
             node, parent, depth = stack.pop()
-            if depth > limits.DEPTH or (count := count + 1) > limits.NODES:
-                raise LimitError(
-                    f"The tree is over {limits.DEPTH:,} levels deep or {limits.NODES:,} nodes large. Use a smaller one."
-                )
+            check_size("The printout", depth, count)
+            count += 1
             yield node, parent
             stack += [(child, node, depth + 1) for child in reversed(node.children)]
 

@@ -3,6 +3,7 @@
 import re
 from math import isclose, sqrt
 
+from dtviz.importers.branch_keys import among
 from dtviz.importers.printouts.nodes import (
     NUMBER,
     BrokenPrintout,
@@ -55,7 +56,7 @@ def _rpart_tree(lines: list[tuple[int, re.Match[str]]]) -> Printout:
             name, op, value = test.groups()
             levels = _LEVELS.findall(value)
             cut = None if op in ("=", ": ") else BranchTest("<" if "<" in op else ">=", float(value))
-            node.feature, node.test = name, cut or _among(levels)
+            node.feature, node.test = name, cut or among(levels)
             nodes[number // 2].children.append(node)
     if cut_short := [node for node in nodes.values() if len(node.children) != (0 if node in leaves else 2)]:
         raise BrokenPrintout(cut_short[-1].line)
@@ -136,9 +137,5 @@ def _read_party_line(node: PrintedNode) -> bool:
     if found := _PARTY_TEST.fullmatch(text):
         name, op, value = found.groups()
         threshold = value if number_of(value) is None else float(value)
-        node.feature, node.test = name, _among(value.split(", ")) if op == "in" else BranchTest(op, threshold)
+        node.feature, node.test = name, among(value.split(", ")) if op == "in" else BranchTest(op, threshold)
     return is_class
-
-
-def _among(levels: list[str]) -> BranchTest:
-    return BranchTest("in", levels) if levels[1:] else BranchTest("=", levels[0])

@@ -4,7 +4,7 @@ import re
 from calendar import day_name, month_name
 from typing import Any
 
-from dtviz.importers.branch_keys import read_threshold
+from dtviz.importers.branch_keys import OP_OF, among, opposite, read_threshold
 from dtviz.importers.printouts.nodes import BrokenPrintout, PrintedNode, Printout, blocks_of, label_of, nest, number_of
 from dtviz.importers.tree_file import TreeFile
 from dtviz.tree.splits import BranchTest
@@ -23,7 +23,6 @@ _ANY_OTHER = re.compile(r" or any other$| 或其他$|(?:^|, |、)(?:any other|ot
 _NEGATION = re.compile(r"not |none of |非 |不属于 ")
 _ITEM = re.compile(r"“(.*?)”|((?:(?!, |、).)+)")
 _FOLLOWS_LARGER = re.compile("follows the branch with more rows|走样本较多的分支")
-_OPS = {"≤": "<=", "<": "<", ">": ">", "≥": ">="}
 _SCALES = [
     *([name[:length] for name in names if name] for names in (month_name, day_name) for length in (3, None)),
     [f"{month}月" for month in range(1, 13)],
@@ -125,9 +124,9 @@ def _tests(labels: list[str], children: list[PrintedNode], follows_larger: bool)
     missing = [bool(_MISSING.search(label)) or label in ("missing", "缺失") for label in labels]
     labels = [_MISSING.sub("", label) for label in labels]
     larger = max(range(len(labels)), key=lambda place: children[place].rows or 0) if follows_larger else None
-    cuts = [read_threshold(label[2:]) if label[:1] in _OPS and label[1:2] == " " else None for label in labels]
+    cuts = [read_threshold(label[2:]) if re.match("[≤<>≥] ", label) else None for label in labels]
     if len(labels) == 2 and cuts[0] and cuts[0] == cuts[1]:
-        tests, kind = [BranchTest(_OPS[label[0]], cuts[0][0]) for label in labels], cuts[0][1]
+        tests, kind = [BranchTest(OP_OF[label[0]], cuts[0][0]) for label in labels], cuts[0][1]
     elif set(labels) in ({"known", "missing"}, {"已知", "缺失"}):
         tests, kind = [BranchTest("in" if each else "not in", []) for each in missing], "category"
     else:
@@ -142,7 +141,7 @@ def _category_tests(labels: list[str], missing: list[bool], larger: int | None) 
         [] if each and label in ("missing", "缺失") else _values(label)
         for label, each in zip(labels, missing, strict=True)
     ]
-    tests = [BranchTest("=", each[0]) if len(each) == 1 else BranchTest("in", each) for each in values]
+    tests = list(map(among, values))
     if len(labels) != 2:
         return tests
     denials = [place for place in (0, 1) if _values(_NEGATION.sub("", labels[place], 1)) == values[1 - place]]
@@ -151,8 +150,7 @@ def _category_tests(labels: list[str], missing: list[bool], larger: int | None) 
         place for place in (0, 1) if larger is not None and any(re.search(" to |至", each) for each in values[place])
     ]
     if (rest := next(iter([*denials, *others, *runs[: len(runs) == 1], larger]))) is not None:
-        named = tests[1 - rest]
-        tests[rest] = named._replace(op="!=" if named.op == "=" else "not in")
+        tests[rest] = opposite(tests[1 - rest])
     return tests
 
 

@@ -11,12 +11,11 @@ from dtviz.options import option_text
 from dtviz.table.cells import Cells
 from dtviz.table.inference.categories import encode
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
-from dtviz.table.inference.distinct import as_text, factorise
+from dtviz.table.inference.distinct import factorise, text_at
 from dtviz.table.inference.evidence import Evidence
 from dtviz.table.inference.roles import Decision
 from dtviz.table.model import Categorical, Column, Numeric
 from dtviz.table.notes import log
-from dtviz.table.spelling import clean_text
 from dtviz.table.values import TIME_KINDS
 
 # Beyond these, a sum of counts is not exact in a float, and a sum of squared weights may overflow.
@@ -118,7 +117,7 @@ def _read_sizes(name: str, noun: str, types: ColumnTypes, rows: NDArray[np.intp]
 
 
 def _describe(name: str, cells: Cells, row: int) -> str:
-    text = clean_text(as_text(cells.by_name[name].cells)[int(row)])
+    text = text_at(cells.by_name[name].cells, row)
     return f"In column {quoted(name)}, {cells.place(row)} {f'has {quoted(text)}' if text else 'is empty'}"
 
 

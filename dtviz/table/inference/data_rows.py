@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from dtviz.table.cells import Cells
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
-from dtviz.table.inference.distinct import as_text
+from dtviz.table.inference.distinct import as_text, text_at
 from dtviz.table.inference.numbers import is_unit
 from dtviz.table.notes import log, places
 from dtviz.table.options import ReadOptions
@@ -93,7 +93,7 @@ def footnote_rows(cells: Cells, keep: Collection[str] = ()) -> list[int]:
         return []
     start = len(cells)
     for row in range(len(cells) - 1, max(0, len(cells) - _MOST_FOOTNOTES), -1):
-        first, *others = _texts(cells, row)
+        first, *others = (text_at(column.cells, row) for column in cells.columns)
         is_apart, is_alone = cells.lines[row] > cells.lines[row - 1] + 1, not any(others)
         is_sentence = is_apart and is_alone and len(others) > 1 and first.count(" ") > 1
         if is_sentence or (_FOOTNOTE.match(first) and (is_apart or not all(others))):
@@ -176,7 +176,7 @@ class _Totals:
             if column.name not in self._numbers and column.name != label_column:
                 usual = as_text(column.cells.head(200))
                 if 2 * (usual != "").sum() > len(usual):
-                    text = clean_text(as_text(column.cells.slice(row, 1))[0])
+                    text = text_at(column.cells, row)
                     words.append(not _NUMBER_OR_DASH.fullmatch(text) and not re.search(_LABEL, text))
         return words
 
@@ -205,7 +205,3 @@ def _is_mean(mean: float, parts: NDArray[np.float64]) -> bool:
     """To within the rounding of a printed mean."""
     parts = parts[np.isfinite(parts)]
     return len(parts) > 1 and bool(np.isclose(parts.mean(), mean, rtol=0.01, atol=0.005))
-
-
-def _texts(cells: Cells, row: int) -> list[str]:
-    return [clean_text(as_text(column.cells.slice(row, 1))[0]) for column in cells.columns]

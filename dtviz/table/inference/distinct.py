@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dtviz.table.spelling import PADDING
+from dtviz.table.spelling import PADDING, clean_text
 from dtviz.table.values import duration_text
 
 _SAMPLE = 20_000
@@ -59,6 +59,10 @@ def are_among(texts: pl.Series, words: Collection[str]) -> NDArray[np.bool_]:
     if len(texts) > 200:
         return texts.is_in(list(words)).to_numpy()
     return np.array([text in words for text in texts.to_list()], bool)
+
+
+def text_at(cells: pl.Series, row: int) -> str:
+    return clean_text(as_text(cells.slice(int(row), 1))[0])
 
 
 def as_text(cells: pl.Series) -> pl.Series:

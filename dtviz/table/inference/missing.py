@@ -8,6 +8,7 @@ import polars as pl
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import clean_text
 
+USUAL_MARKERS = frozenset({"", "?", "？"})
 # Missing among numbers, in upper or lower case. In a table whose numbers have none of them, they are ordinary values.
 MISSING_WORDS = (
     *("na", "n/a", "nan", "null", "-", "--", "–", "—", "<na>", "nat", "#n/a", ".", "missing", "unknown", "no data"),
@@ -30,7 +31,7 @@ def given_markers(options: ReadOptions) -> list[str]:
 
 def default_markers(options: ReadOptions) -> frozenset[str]:
     """The texts that are missing in every column, whatever else the table holds."""
-    return frozenset({"", "?", "？"} if options.missing is None else {"", *given_markers(options)})
+    return USUAL_MARKERS if options.missing is None else frozenset({"", *given_markers(options)})
 
 
 def is_missing(text: str, markers: Collection[str]) -> bool:
