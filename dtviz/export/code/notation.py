@@ -74,7 +74,7 @@ def iso_cases(text: str, shapes: Sequence[str], order: str, last_year: int) -> d
     """Each test for a date in numbers, such as 2024/1/5 or 05.01.24 9:30, with the ISO text of one that passes."""
     found = [match for shape in shapes if (match := _DATE.fullmatch(shape))]
     widths = (1, 2) if any(re.search("(?<!0)0(?!0)", match[0]) for match in found) else (2,)
-    cases = {}
+    cases: dict[str, str] = {}
     for match in found:
         own = "ymd" if len(match[1]) == 4 else order
         year, marks = len(match[1] if own == "ymd" else match[4]), (match[2], match[3], match[5])

@@ -300,7 +300,7 @@ def _could_be_a_numbering(column: Evidence) -> bool:
     """Codes, or numbers that are of one length or use half of their range. How many staff there are is neither."""
     if (numbers := column.whole_numbers) is None:
         return column.mostly(r"\d")
-    return _are_one_length(numbers) or 2 * column.distinct > np.ptp(numbers) or column.is_in_blocks
+    return _are_one_length(numbers) or 2 * column.distinct > float(np.ptp(numbers)) or column.is_in_blocks
 
 
 def _are_one_length(numbers: NDArray[np.float64]) -> bool:
