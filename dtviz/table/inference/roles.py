@@ -240,10 +240,8 @@ def _decide(column: Evidence, given: GivenRoles, target: Column) -> Decision:
         return Decision("identifier", evidence)
     if name == given.group:
         return Decision("group")
-    if _counts_rows_off(column):
-        return Decision("identifier", "row numbers", usual)
-    if _counts_blocks_off(column):
-        return Decision("identifier", "numbered blocks of rows", usual)
+    if evidence := _counts_off(column):
+        return Decision("identifier", evidence, usual)
     if usual == "categories" and not declared.order and _is_mostly_unique(column):
         reason: Reason = "identifier" if column.is_first and column.all_differ else "mostly-unique"
         return Decision(reason, doubtful=usual if column.distinct < _MANY_VALUES else None)
@@ -319,28 +317,18 @@ def _are_long_numbers(column: Evidence) -> bool:
     return _are_one_length(numbers) and column.distinct > 2 and not is_day and not is_rounded
 
 
-def _counts_rows_off(column: Evidence) -> bool:
-    """Whether it runs 1, 2, 3 down the rows under a name that is no measure's. A first column may be shuffled."""
-    numbers = column.whole_numbers
-    if numbers is None or column.naming == "measure" or not len(column.rows) == len(numbers) >= _FEWEST_VALUES:
-        return False
-    if numbers.max() > column.rows[-1] + 1:
-        return False
-    if column.is_first and len(numbers) >= _MANY_VALUES:
-        numbers = np.sort(numbers)
-    return any(
-        np.array_equal(numbers, each + start) for each in (column.rows, np.arange(len(numbers))) for start in (0, 1)
-    )
-
-
-def _counts_blocks_off(column: Evidence) -> bool:
-    """Whether it runs 1, 1, 1, 2, 2, 3 down the rows, as the subjects of a study do. Days may too, and are a time."""
-    numbers = column.whole_numbers
-    if numbers is None or column.naming == "measure" or re.search("(?i)day|[天日]", column.name):
-        return False
+def _counts_off(column: Evidence) -> str | None:
+    """Whether it runs 1, 2, 3 down the rows, or 1, 1, 2, 2 as a study's subjects do, and is named for no measure."""
+    numbers, rows = column.whole_numbers, column.rows
+    if numbers is None or column.naming == "measure" or len(numbers) < _FEWEST_VALUES or numbers.max() > rows[-1] + 1:
+        return None
+    ordered = np.sort(numbers) if column.is_first and len(numbers) >= _MANY_VALUES else numbers  # it may be shuffled
+    if any(np.array_equal(ordered, each + start) for each in (rows, np.arange(len(rows))) for start in (0, 1)):
+        return "row numbers"
     if numbers[0] != 1 or not _FEWEST_GROUPS <= numbers[-1] <= len(numbers) / 2:
-        return False
-    return bool(np.isin(np.diff(numbers), (0, 1)).all())
+        return None
+    is_time = re.search("(?i)day|[天日]", column.name)
+    return "numbered blocks of rows" if not is_time and np.isin(np.diff(numbers), (0, 1)).all() else None
 
 
 def _is_mostly_unique(column: Evidence) -> bool:
