@@ -40,6 +40,7 @@ def table_with(name, values, repeats=6, **options):
         ("Customer No.", "10234|10877|11902"),
         ("Customer", "CUST-001|CUST-002|CUST-003"),
         ("Doctor", "Kowal|Moyo|Tanaka|Berg|Quill|Okafor"),
+        ("invoice", "|".join(str(900 + 37 * n) for n in range(25))),
         ("Subj", "BR|WJ|KK"),
         ("assigned to", "J. Smith|A. Patel|M. Garcia"),
         ("who", "john smith|mary jones|tom lee"),

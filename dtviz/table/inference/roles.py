@@ -9,7 +9,6 @@ from typing import Literal
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from dtviz import limits
 from dtviz.errors import OptionError, TableError, quoted
@@ -295,14 +294,10 @@ def _name_fits(column: Evidence) -> bool:
 
 
 def _could_be_a_numbering(column: Evidence) -> bool:
-    """Codes, or numbers that are of one length or use half of their range. How many staff there are is neither."""
+    """Codes, or numbers that are long, in blocks or use half of their range. How many staff there are is none."""
     if (numbers := column.whole_numbers) is None:
         return column.mostly(r"\d")
-    return _are_one_length(numbers) or 2 * column.distinct > float(np.ptp(numbers)) or column.is_in_blocks
-
-
-def _are_one_length(numbers: NDArray[np.float64]) -> bool:
-    return len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
+    return column.mostly(r"\d{3}") or column.is_in_blocks or 2 * column.distinct > float(np.ptp(numbers))
 
 
 def _are_long_numbers(column: Evidence) -> bool:
@@ -314,7 +309,8 @@ def _are_long_numbers(column: Evidence) -> bool:
         return True
     is_day = column.mostly(r"^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
     is_rounded = 2 * np.count_nonzero(numbers % 1000 == 0) > len(numbers)
-    return _are_one_length(numbers) and column.distinct > 2 and not is_day and not is_rounded
+    is_one_length = len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
+    return is_one_length and column.distinct > 2 and not is_day and not is_rounded
 
 
 def _counts_off(column: Evidence) -> str | None:
