@@ -11,7 +11,7 @@ from dtviz.learn.grower.scores import run_lengths, run_starts
 
 
 @dataclass(frozen=True)
-class ClassHistogram:
+class ValueCounts:
     """The weight of each (candidate, code, class) that occurs, sorted in that order, without the missing values.
 
     A candidate is one feature of a group at one node of a batch. `values` packs the candidate and the code into one
@@ -37,7 +37,7 @@ class ClassHistogram:
         return self.values[places] & ((1 << self.code_bits) - 1)
 
 
-def histogram(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> ClassHistogram:
+def histogram(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> ValueCounts:
     candidates = len(group) * len(batch)
     keys, weights = _sum_by_key(encoded, group, batch)
     values, classes = keys >> encoded.class_bits, keys & ((1 << encoded.class_bits) - 1)
@@ -48,9 +48,7 @@ def histogram(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> Class
         known = np.bincount(places, weights, candidates * encoded.class_count).reshape(candidates, -1).astype(float)
     else:
         known = np.tile(batch.counts, (len(group), 1))
-    return ClassHistogram(
-        values, classes, weights, group.code_bits, known, np.tile(batch.counts.sum(axis=1), len(group))
-    )
+    return ValueCounts(values, classes, weights, group.code_bits, known, np.tile(batch.counts.sum(axis=1), len(group)))
 
 
 def _sum_by_key(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> tuple[Array, Array]:
@@ -74,12 +72,12 @@ def _sum_by_key(encoded: EncodedTable, group: FeatureGroup, batch: Batch) -> tup
     return keys[starts], np.add.reduceat(weights[order], starts)
 
 
-def every_cut(histogram: ClassHistogram) -> Array:
+def every_cut(histogram: ValueCounts) -> Array:
     """Cut i lies between the histogram's entries i and i + 1, if they are different numbers of one candidate."""
     return np.flatnonzero(_between_numbers(histogram))
 
 
-def class_boundary_cuts(histogram: ClassHistogram) -> Array:
+def class_boundary_cuts(histogram: ValueCounts) -> Array:
     """Leaves out each cut whose numbers on both sides are all of one class. It cannot be the best.
 
     Fayyad and Irani (1992) prove it.
@@ -92,7 +90,7 @@ def class_boundary_cuts(histogram: ClassHistogram) -> Array:
     return np.flatnonzero(_between_numbers(histogram) & boundaries)
 
 
-def _between_numbers(histogram: ClassHistogram) -> Array:
+def _between_numbers(histogram: ValueCounts) -> Array:
     candidates = histogram.candidates
     return (histogram.values[1:] != histogram.values[:-1]) & (candidates[1:] == candidates[:-1])
 
@@ -111,7 +109,7 @@ class Cuts:
     light nodes after it, and break their ties.
     """
 
-    def __init__(self, histogram: ClassHistogram, places: Array) -> None:
+    def __init__(self, histogram: ValueCounts, places: Array) -> None:
         self.places, self._histogram = places, histogram
         of_entries = histogram.candidates
         of_cuts = of_entries[places]

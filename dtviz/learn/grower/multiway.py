@@ -8,7 +8,7 @@ import numpy as np
 from dtviz.learn.criteria import ENTROPY, Array, Impurity, n_log_n, split_information
 from dtviz.learn.grower.batch import Batch, Partition
 from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
-from dtviz.learn.grower.histogram import ClassHistogram, Cuts, class_boundary_cuts, every_cut, histogram
+from dtviz.learn.grower.histogram import Cuts, ValueCounts, class_boundary_cuts, every_cut, histogram
 from dtviz.learn.grower.nodes import EACH_CATEGORY, EachCategory, Threshold
 from dtviz.learn.grower.scores import C45_TOLERANCE, Scores, features_per_pass, first_best, run_starts
 from dtviz.learn.grower.thresholds import midpoint, round_threshold, threshold_between
@@ -72,18 +72,18 @@ class MultiwaySplitter:
         is_rounded = self.for_reading and float(f"{value:.3g}") != value
         return Threshold(round_threshold(lower, upper, kind) if is_rounded else value, lower_code)
 
-    def allowed_cuts(self, encoded: EncodedTable, group: FeatureGroup, counted: ClassHistogram) -> Cuts:
+    def allowed_cuts(self, encoded: EncodedTable, group: FeatureGroup, counted: ValueCounts) -> Cuts:
         return Cuts(counted, every_cut(counted))
 
-    def _cuts_to_try(self, encoded: EncodedTable, group: FeatureGroup, counted: ClassHistogram) -> Cuts:
+    def _cuts_to_try(self, encoded: EncodedTable, group: FeatureGroup, counted: ValueCounts) -> Cuts:
         # With tiny fractions of rows, a cut inside one class can tie with the best, and the lowest must win.
         return Cuts(counted, every_cut(counted) if counted.fractional else class_boundary_cuts(counted))
 
-    def _reject_uninformative(self, counted: ClassHistogram, scores: Scores) -> None:
+    def _reject_uninformative(self, counted: ValueCounts, scores: Scores) -> None:
         """Where the known rows are of one class, every branch would get the node's own mix of classes."""
         scores.separates[np.count_nonzero(counted.known, axis=1) < 2] = False
 
-    def _score_categories(self, counted: ClassHistogram, scores: Scores) -> tuple[Array, Array]:
+    def _score_categories(self, counted: ValueCounts, scores: Scores) -> tuple[Array, Array]:
         """Fills in `scores`. Returns each candidate's remaining impurity, and its branches' sum of n·log n."""
         starts = run_starts(counted.values)
         candidates, size = counted.values[starts] >> counted.code_bits, len(counted.known)
@@ -94,7 +94,7 @@ class MultiwaySplitter:
         return np.bincount(candidates, impurities, size), np.bincount(candidates, n_log_n(branches), size)
 
     def _score_cuts(
-        self, encoded: EncodedTable, group: FeatureGroup, counted: ClassHistogram, scores: Scores
+        self, encoded: EncodedTable, group: FeatureGroup, counted: ValueCounts, scores: Scores
     ) -> tuple[Array, Array]:
         """As `_score_categories`, for each candidate's best cut."""
         cuts = self._cuts_to_try(encoded, group, counted)
@@ -128,7 +128,7 @@ class C45Splitter(MultiwaySplitter):
         code = min(int(numbers.searchsorted(middle + self.tolerance, side="right")), upper_code - 1)
         return Threshold(float(numbers[code - 1]), code)
 
-    def allowed_cuts(self, encoded: EncodedTable, group: FeatureGroup, counted: ClassHistogram) -> Cuts:
+    def allowed_cuts(self, encoded: EncodedTable, group: FeatureGroup, counted: ValueCounts) -> Cuts:
         """Between numbers that clearly differ, and with a tenth of the rows per class on each side."""
         cuts = Cuts(counted, every_cut(counted))
         nodes = len(counted.known) // len(group)
@@ -140,8 +140,8 @@ class C45Splitter(MultiwaySplitter):
         heavy = np.minimum(*cuts.side_weights()) > cuts.for_each_cut(least)
         return Cuts(counted, cuts.places[heavy & (lower + C45_MIN_STEP < upper)])
 
-    def _cuts_to_try(self, encoded: EncodedTable, group: FeatureGroup, counted: ClassHistogram) -> Cuts:
+    def _cuts_to_try(self, encoded: EncodedTable, group: FeatureGroup, counted: ValueCounts) -> Cuts:
         return self.allowed_cuts(encoded, group, counted)
 
-    def _reject_uninformative(self, counted: ClassHistogram, scores: Scores) -> None:
+    def _reject_uninformative(self, counted: ValueCounts, scores: Scores) -> None:
         """C4.5 keeps such a feature, and its zero gain counts towards the average."""
