@@ -187,10 +187,10 @@ def decide_target(column: Evidence, given: GivenRoles) -> Decision:
     if candidate.strays_are_infinite or (values != values.round()).any():
         return Decision("numbers")
     samples = len(column.rows) if column.counts is None else int(column.counts.sum())
-    few, repeated = len(values) <= _FEWEST_VALUES, 2 * len(values) <= samples
-    close = values[-1] - values[0] < 10 and (few or column.naming != "measure")
-    are_classes = sum(map(bool, (few, close, repeated))) >= 2 or (repeated and _CLASS_NAME.fullmatch(column.name))
-    return Decision("categories", "numbered classes") if are_classes else Decision("numbers")
+    few, close, repeated = len(values) <= _FEWEST_VALUES, np.ptp(values) < 10, 2 * len(values) <= samples
+    by_name = 1 if _CLASS_NAME.fullmatch(column.name) else -1 if column.naming == "measure" else 0
+    votes = sum(map(int, (few, close, repeated, by_name)))
+    return Decision("categories", "numbered classes") if votes >= 2 else Decision("numbers")
 
 
 def decide_features(columns: Sequence[Evidence], given: GivenRoles, target: Column) -> dict[str, Decision]:
