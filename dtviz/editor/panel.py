@@ -14,10 +14,11 @@ from dtviz.errors import DtvizError, OptionError
 from dtviz.graphics.colors import ink_on, mix
 from dtviz.learn.grower.nodes import OTHER
 from dtviz.learn.skew import median_and_quartiles
-from dtviz.learn.working.scoring import Candidate, RowSet, branches_taken
+from dtviz.learn.working.scoring import Candidate, RowSet
 from dtviz.steering import Steering
 from dtviz.table.model import Categorical, Numeric
 from dtviz.table.values import Label, number_text
+from dtviz.tree.route import branches_taken
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branches_of, feature_of, name_of
 from dtviz.tree.values import ClassValue, MeanValue

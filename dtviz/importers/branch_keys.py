@@ -28,8 +28,6 @@ _QUESTION = re.compile(
     rf"(?P<feature>.+?)(?P<sign>(?!in |not in )(?:{_SIGN})|(?<= )(?:not )?in (?=[(\[]))(?P<value>.+)"
 )
 _CLOCK = re.compile(r"([-+]?)([0-9]{1,9}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]{1,3})?))?")
-_OPPOSITES = {"<=": ">", "<": ">=", "=": "!=", "in": "not in"}
-_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _YES, _NO = ("yes", "y", "true", "是", "1"), ("no", "n", "false", "否", "0")
 
 
@@ -39,10 +37,6 @@ class Reading(NamedTuple):
     feature: Label
     tests: list[BranchTest]
     kind: Kind = "category"
-
-
-def opposite(test: BranchTest) -> BranchTest:
-    return test._replace(op=_OPPOSITES[test.op])
 
 
 def among(values: list[str]) -> BranchTest:
@@ -75,7 +69,7 @@ def read_categories(feature: Label, keys: Sequence[Any]) -> Reading:
             tests.append(BranchTest("in" if isinstance(key, tuple) else "=", key))
     for place, other in ((0, 1), (1, 0)) if len(keys) == 2 else ():
         if keys[place] == f"!= {keys[other]}":
-            tests[place] = opposite(tests[other])
+            tests[place] = tests[other].opposite()
     return Reading(feature, tests)
 
 
@@ -89,7 +83,7 @@ def read_question(question: Any) -> Reading | None:
     if stated is None or isinstance(stated[0], tuple) != (op in LIST_OPS):
         return None
     value, kind = stated
-    return Reading(found["feature"].strip(), [BranchTest(op, value), BranchTest(_OPPOSITES[op], value)], kind)
+    return Reading(found["feature"].strip(), [test := BranchTest(op, value), test.opposite()], kind)
 
 
 def _answers_to_question(question: Label, keys: Sequence[Any]) -> Reading | None:

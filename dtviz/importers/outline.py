@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from dtviz.errors import DtvizError, TreeError, quoted, unknown
-from dtviz.importers.branch_keys import OP_OF, among, note_kind, opposite, read_question, read_threshold
+from dtviz.importers.branch_keys import OP_OF, among, note_kind, read_question, read_threshold
 from dtviz.importers.indented import Line, indented_lines, nested_lines, split_indent
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.inference.numbers import MULTIPLIERS, is_unit
@@ -263,7 +263,7 @@ class _OutlineReader:
         if answers and sign and sign.start() and _is_one_bound(asked.plain[sign.start() :]):  # Age > 30 years?
             column = re.sub("^[Ii]s ", "", asked[: sign.start()].value)
             if not isinstance((test := self._side(column, asked[sign.start() :])).value, str):
-                return column, [test if each else opposite(test) for each in answers]
+                return column, [test if each else test.opposite() for each in answers]
         if answers and (reading := read_question(asked.plain)):  # Outlook = sunny?
             feature = asked.text[: len(str(reading.feature))]
             if reading.kind != "category":
@@ -295,13 +295,13 @@ class _OutlineReader:
         sides = {place: self._side(feature, each) for place, each in stated.items()}
         (first, test), *others = sides.items()
         if all(isinstance(each.value, str) for each in sides.values()):  # a symbol is only drawn
-            sides |= dict.fromkeys(rest, opposite(test))
+            sides |= dict.fromkeys(rest, test.opposite())
             shown = {place: f"{_SIGNS.get(each.op, each.op)} {each.value}" for place, each in sides.items()}
             return _groups({place: Typed(text, "_" * len(text)) for place, text in shown.items()}, [], numbers)
         if symbols := [place for place, each in sides.items() if isinstance(each.value, str)]:
             cut = quoted(sides[symbols[0]].value)
             raise _Problem(numbers[symbols[0]], f"{cut} is no number, date or time. Give both sides the same cut.")
-        other = opposite(test)
+        other = test.opposite()
         wanted = f"{other.op} {_BOUND.sub('', stated[first].plain, 1).strip()}"
         if not others and not rest:
             raise _Problem(numbers[first], f"No branch takes the rows on the other side. Add {wanted}, or else.")
@@ -426,14 +426,14 @@ def _groups(stated: dict[int, Typed], rest: list[int], numbers: list[int]) -> di
     for place, typed in stated.items():
         sign = re.match(r"(?:(!=|≠)|==?(?!<))\s*+(?=.)", typed.plain)
         values = list(dict.fromkeys(each.value for each in (typed[sign.end() :] if sign else typed).items()))
-        tests[place] = opposite(among(values)) if sign and sign[1] else among(values)
+        tests[place] = among(values).opposite() if sign and sign[1] else among(values)
         for value in () if tests[place].negated else values:
             if (first := owners.setdefault(value, place)) != place:
                 raise _Problem(
                     numbers[place],
                     f"This and line {numbers[first]} overlap: both take {quoted(value)}. Give it to one.",
                 )
-    tests |= dict.fromkeys(rest, opposite(among(list(owners))))
+    tests |= dict.fromkeys(rest, among(list(owners)).opposite())
     negated = [place for place, test in tests.items() if test.negated]
     if negated and (len(negated) > 1 or not owners.keys() <= set(tests[negated[0]].categories)):
         raise _Problem(

@@ -43,7 +43,6 @@ _RANGE = re.compile(
     rf"(?P<joint>[-–—~,至到]|\.\.|to(?: under)?|and|(?:and|&|,|且) ?(?:<=?|≤)|(?:<=?|≤) ?\D*? ?(?:<=?|≤)){_AMOUNT}"
     r"(?P<closes>[\])]?)"
 )
-_OPPOSITES = {"<=": ">", "<": ">=", ">": "<=", ">=": "<"}
 
 
 class BranchError(TreeError):
@@ -190,8 +189,8 @@ def _cut_between(tree: nx.DiGraph, node: Node, column: Numeric, ordered: list[tu
         node = known
     for place, (child, band) in enumerate(ordered[:-1]):
         higher, start = [each for each, _ in ordered[place + 1 :]], ordered[place + 1][1].lower
-        lower = band.upper if band.upper.value < inf else start._replace(op=_OPPOSITES[start.op])
-        upper = lower._replace(op=_OPPOSITES[lower.op], missing=any(tests[each].missing for each in higher))
+        lower = band.upper if band.upper.value < inf else start.opposite()
+        upper = lower.opposite()._replace(missing=any(tests[each].missing for each in higher))
         tree.add_node(above := higher[0] if len(higher) == 1 else (child, "above"))
         set_question(tree, node, split, [(lower._replace(missing=tests[child].missing), child), (upper, above)])
         node = above

@@ -21,7 +21,7 @@ from dtviz.learn.options import LearnOptions
 from dtviz.learn.outline_phrases import BranchError, read_phrases, value_like
 from dtviz.learn.recount import Subtree, recounted
 from dtviz.learn.training import Learner, tree_info
-from dtviz.learn.working.scoring import NodeWorking, branches_taken, node_working
+from dtviz.learn.working.scoring import NodeWorking, node_working
 from dtviz.options import option_text, pick
 from dtviz.table.cells import name_key
 from dtviz.table.model import SMALL_TABLE_ROWS, Categorical, Column, Numeric, Table
@@ -32,6 +32,7 @@ from dtviz.table.values import Kind, Label
 from dtviz.tree.algorithms import traits_named
 from dtviz.tree.builder import TreeBuilder, copy_of
 from dtviz.tree.info import TreeInfo, classes_of, info_of, stated_options
+from dtviz.tree.route import branches_taken
 from dtviz.tree.splits import BranchTest, Split, branches_of, line_of, name_of, note_of, reason_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, value_of
 from dtviz.tree.walk import Node, is_leaf, preorder, root_of

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -38,6 +39,10 @@ class Categorical:
     @property
     def missing(self) -> NDArray[np.bool_]:
         return self.codes == MISSING
+
+    @cached_property
+    def code_of(self) -> dict[Label, int]:
+        return {value: code for code, value in enumerate(self.values)}
 
     def take(self, rows: NDArray[np.intp]) -> "Categorical":
         return replace(self, codes=self.codes[rows])

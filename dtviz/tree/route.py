@@ -1,6 +1,6 @@
 """Which rows reach which node. A missing value may share a row among the branches, so each row has a weight."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dtviz.errors import TableError, quoted, unknown
 from dtviz.options import option_text
-from dtviz.table.model import Categorical, Column, Numeric
+from dtviz.table.model import MISSING, Categorical, Column, Numeric
 from dtviz.tree.splits import BranchTest, branches_of, feature_of
 from dtviz.tree.values import ClassValue, NodeValue, value_of
 from dtviz.tree.walk import Node, path_to, root_of
@@ -19,7 +19,8 @@ from dtviz.tree.walk import Node, path_to, root_of
 RowIndexes = NDArray[np.intp]
 Weights = NDArray[np.float64]
 
-_NO_BRANCH, _EVERY_BRANCH = -2, -1
+# In place of a branch: the value meets no test, or is missing and no branch takes that.
+NO_BRANCH, EVERY_BRANCH = -2, -1
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,6 @@ def route(tree: nx.DiGraph, features: Mapping[str, Column], length: int) -> Iter
 class Router:
     def __init__(self, tree: nx.DiGraph, features: Mapping[str, Column], length: int) -> None:
         self._tree, self._features, self._length = tree, features, length
-        self._codes: dict[str, dict[Any, int]] = {}
 
     def walk(self) -> Iterator[tuple[Node, RowIndexes, Weights, Fork]]:
         stack = [(root_of(self._tree), (np.arange(self._length), np.ones(self._length)))]
@@ -60,10 +60,12 @@ class Router:
         branches = branches_of(self._tree, node)
         if not branches:
             return Fork({}, (rows, weights))
-        children = list(branches)
-        places = self._places(node, list(branches.values()), rows)
+        children, tests = list(branches), list(branches.values())
+        places = branches_taken(self._column(feature_of(self._tree, node), tests), tests, rows)
+        if not has_answer(value_of(self._tree, node)):
+            places[places == NO_BRANCH] = EVERY_BRANCH
         order = np.argsort(places, kind="stable")
-        bounds = np.searchsorted(places[order], np.arange(_EVERY_BRANCH, len(children) + 1)).tolist()
+        bounds = np.searchsorted(places[order], np.arange(EVERY_BRANCH, len(children) + 1)).tolist()
         stopped, missing, *taken = (order[start:end] for start, end in pairwise([0, *bounds]))
 
         reached = {}
@@ -71,19 +73,10 @@ class Router:
         for child, own, share in zip(children, taken, shares, strict=True):
             if share:
                 own = np.sort(np.concatenate([own, missing]))
-                reached[child] = rows[own], weights[own] * np.where(places[own] == _EVERY_BRANCH, share, 1)
+                reached[child] = rows[own], weights[own] * np.where(places[own] == EVERY_BRANCH, share, 1)
             elif len(own):
                 reached[child] = rows[own], weights[own]
         return Fork(reached, (rows[stopped], weights[stopped]))
-
-    def _places(self, node: Node, tests: list[BranchTest], rows: RowIndexes) -> RowIndexes:
-        """For each row, the branch that takes it."""
-        column = self._column(feature_of(self._tree, node), tests).take(rows)
-        places = _by_number(column, tests) if isinstance(column, Numeric) else self._by_category(column, tests)
-        if not has_answer(value_of(self._tree, node)):
-            places[places == _NO_BRANCH] = _EVERY_BRANCH
-        places[column.missing] = next((place for place, test in enumerate(tests) if test.missing), _EVERY_BRANCH)
-        return places
 
     def _column(self, name: str, tests: list[BranchTest]) -> Column:
         if name not in self._features:
@@ -95,16 +88,24 @@ class Router:
             )
         return column
 
-    def _by_category(self, column: Categorical, tests: list[BranchTest]) -> RowIndexes:
-        if column.name not in self._codes:
-            self._codes[column.name] = {value: code for code, value in enumerate(column.values)}
-        codes = self._codes[column.name]
-        # The last two items serve the negative codes, of a missing value and of an unseen value.
-        by_code = np.full(len(column.values) + 2, _NO_BRANCH)
-        for place, test in enumerate(tests):
-            named = [codes[value] for value in test.categories if value in codes]
-            by_code[np.delete(np.arange(len(by_code)), named) if test.negated else named] = place
-        return by_code[column.codes]
+
+def branches_taken(column: Column, tests: Sequence[BranchTest], rows: RowIndexes | None = None) -> NDArray[Any]:
+    """For each row, by default all, the place of the first test that it meets, or NO_BRANCH or EVERY_BRANCH."""
+    dtype = np.min_scalar_type(-len(tests) - 3)
+    for_missing = next((place for place, test in enumerate(tests) if test.missing), EVERY_BRANCH)
+    if isinstance(column, Numeric):
+        numbers = column.numbers if rows is None else column.numbers[rows]
+        places = np.full(len(numbers), NO_BRANCH, dtype)
+        for place, test in reversed(list(enumerate(tests))):
+            places[test.passes(numbers)] = place
+        places[np.isnan(numbers)] = for_missing
+        return places
+    by_code = np.full(len(column.values) + 2, NO_BRANCH, dtype)  # the last two serve the negative codes
+    for place, test in reversed(list(enumerate(tests))):
+        named = [column.code_of[value] for value in test.categories if value in column.code_of]
+        by_code[np.delete(np.arange(len(by_code)), named) if test.negated else named] = place
+    by_code[MISSING] = for_missing
+    return by_code.take(column.codes if rows is None else column.codes.take(rows))
 
 
 def branch_shares(tree: nx.DiGraph, node: Node) -> list[float]:
@@ -129,10 +130,3 @@ def blended_in_training(tree: nx.DiGraph) -> bool:
 def has_answer(value: NodeValue) -> bool:
     """Whether a row can end at this node. The splits of a bare dict predict nothing of their own."""
     return value.prediction is not None or (isinstance(value, ClassValue) and any(value.counts.values()))
-
-
-def _by_number(column: Numeric, tests: list[BranchTest]) -> RowIndexes:
-    places = np.full(len(column.numbers), _NO_BRANCH)
-    for place, test in enumerate(tests):
-        places[test.passes(column.numbers)] = place
-    return places

@@ -15,6 +15,8 @@ UPPER_BOUND_OPS = ("<=", "<")
 THRESHOLD_OPS = (*UPPER_BOUND_OPS, ">", ">=")
 LIST_OPS = ("in", "not in")
 OPS = ("=", "!=", *THRESHOLD_OPS, *LIST_OPS)
+_OPPOSITES = {"<=": ">", "<": ">=", "=": "!=", "in": "not in"}
+_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 SPLIT_ATTRIBUTES = ("feature", "gain", "score", "ties", "chosen", "checksum")
 # The reasons of a leaf that is still to be worked out, or to be grown.
 OPEN_REASONS = ("open", "grow")
@@ -82,6 +84,9 @@ class BranchTest(NamedTuple):
         if self.op in THRESHOLD_OPS:
             return ()
         return tuple(self.value) if self.op in LIST_OPS else (self.value,)
+
+    def opposite(self) -> "BranchTest":
+        return self._replace(op=_OPPOSITES[self.op])
 
     def passes(self, numbers: Any) -> Any:
         """Of a known number, or of an array of them."""

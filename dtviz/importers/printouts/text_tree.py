@@ -4,7 +4,7 @@ import re
 from calendar import day_name, month_name
 from typing import Any
 
-from dtviz.importers.branch_keys import OP_OF, among, opposite, read_threshold
+from dtviz.importers.branch_keys import OP_OF, among, read_threshold
 from dtviz.importers.printouts.nodes import BrokenPrintout, PrintedNode, Printout, blocks_of, label_of, nest, number_of
 from dtviz.importers.tree_file import TreeFile
 from dtviz.tree.splits import BranchTest
@@ -150,7 +150,7 @@ def _category_tests(labels: list[str], missing: list[bool], larger: int | None) 
         place for place in (0, 1) if larger is not None and any(re.search(" to |至", each) for each in values[place])
     ]
     if (rest := next(iter([*denials, *others, *runs[: len(runs) == 1], larger]))) is not None:
-        tests[rest] = opposite(tests[1 - rest])
+        tests[rest] = tests[1 - rest].opposite()
     return tests
 
 

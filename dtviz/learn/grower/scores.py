@@ -60,12 +60,13 @@ def features_per_pass(batch: Batch) -> int:
 
 @dataclass(frozen=True)
 class Choice:
-    """For each node: whether a feature won, and which. `tied` and `valid` are features × nodes."""
+    """For each node: whether a feature won, and which. `tied`, `valid` and `merit` are features × nodes."""
 
     found: Array
     feature: Array
     tied: Array
     valid: Array
+    merit: Array
     average_gain: Array | None = None  # C4.5 only; NaN where there is nothing to average
     reaches_average: Array | None = None
 
@@ -81,7 +82,7 @@ class Chooser:
         merit = scores.decrease
         if self.criterion == "gain-ratio":
             merit = gain_ratio(merit, scores.split_information)
-        return Choice(*self._winners(encoded, merit, scores.separates), scores.separates)
+        return Choice(*self._winners(encoded, merit, scores.separates), scores.separates, merit)
 
     def cut_penalty(self, cuts: Array, weights: Array) -> Array:
         """What is taken off a numeric feature's gain for having so many cuts to choose from."""
@@ -124,7 +125,7 @@ class C45Chooser(Chooser):
         reaches_average = gain >= average - C45_AVERAGE_SLACK
         ratio = gain_ratio(gain, scores.split_information)
         eligible = valid & reaches_average & (ratio > self.tolerance)
-        return Choice(*self._winners(encoded, ratio, eligible), valid, average, reaches_average)
+        return Choice(*self._winners(encoded, ratio, eligible), valid, ratio, average, reaches_average)
 
     def cut_penalty(self, cuts: Array, weights: Array) -> Array:
         """The MDL correction: the bits that name one of the cuts, shared among the rows."""

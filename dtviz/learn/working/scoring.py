@@ -22,6 +22,7 @@ from dtviz.learn.grower.scores import Choice, Scores
 from dtviz.learn.grower.squared_error import means_and_errors
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import Label
+from dtviz.tree.route import EVERY_BRANCH, NO_BRANCH, branches_taken
 from dtviz.tree.splits import BranchTest
 
 # Why a feature is no candidate at a node.
@@ -31,8 +32,6 @@ Path = tuple[tuple[str, BranchTest], ...]
 LOWEST_WINS = ("gini", "squared-error")
 # The groupings of up to this many categories are listed: four have seven.
 _MOST_GROUPED = 4
-# In place of a branch: the row's value is missing, or meets none of the tests.
-_SET_ASIDE, _NO_BRANCH = -2, -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,8 +147,11 @@ class NodeWorking(RowSet):
 
     def ranked(self) -> list["Candidate"]:
         """The valid candidates, best first."""
-        valid = (each for each in self.candidates if each.valid)
-        return sorted(valid, key=lambda each: (each is not self.winner, each.reaches_average is False, -each.merit))
+        merit = {name: self.choice.merit[place, 0].round(12) for name, place in self.feature_places.items()}
+        return sorted(
+            (each for each in self.candidates if each.valid),
+            key=lambda each: (each is not self.winner, each.reaches_average is False, -merit[each.feature]),
+        )
 
     def candidate(self, feature: str) -> "Candidate":
         """The algorithm's own split on a feature: a branch for each value, the best cut, or the best two groups."""
@@ -175,7 +177,7 @@ class NodeWorking(RowSet):
             places, known = split.places, split.known.samples or 1
             self._children[split] = []
             for place, branch in enumerate(split.branches):
-                weights = self.weights * ((places == place) + (places == _SET_ASIDE) * (branch.samples / known))
+                weights = self.weights * ((places == place) + (places == EVERY_BRANCH) * (branch.samples / known))
                 here, path = weights > 0, (*self.path, (split.feature, branch.test))
                 self._children[split].append(replace(self, rows=self.rows[here], weights=weights[here], path=path))
         return self._children[split]
@@ -285,7 +287,7 @@ class Candidate:
     @property
     def places(self) -> Array:
         """The branch that each of the node's rows takes, or a negative number if it takes none."""
-        return branches_taken(self.column.take(self.node.rows), self.tests)
+        return branches_taken(self.column, self.tests, self.node.rows)
 
     @cached_property
     def branches(self) -> tuple[CandidateBranch, ...]:
@@ -300,7 +302,7 @@ class Candidate:
     @cached_property
     def missing(self) -> RowSet:
         """The rows that are set aside for lack of the feature. CART has none, since it sends them down one branch."""
-        return self.node.part(self.places == _SET_ASIDE)
+        return self.node.part(self.places == EVERY_BRANCH)
 
     @cached_property
     def known(self) -> RowSet:
@@ -435,28 +437,12 @@ class Candidate:
     @cached_property
     def totals(self) -> Array:
         """A line of the node's `totals` for each branch."""
-        return self.node.totals(self.places - _SET_ASIDE, len(self.tests) - _SET_ASIDE)[-_SET_ASIDE:]
+        return self.node.totals(self.places - NO_BRANCH, len(self.tests) - NO_BRANCH)[-NO_BRANCH:]
 
     @cached_property
     def _measures(self) -> SplitMeasures:
         counts = np.array([self.node.counts], float)
         return measure(self.totals[:, : counts.size] if self.tests else counts, np.array([0]), counts)
-
-
-def branches_taken(column: Column, tests: Sequence[BranchTest]) -> Array:
-    """The place of the first test that each value meets, or a negative number."""
-    dtype = np.min_scalar_type(-len(tests) - 3)
-    if isinstance(column, Numeric):
-        places = np.full(len(column.numbers), _NO_BRANCH, dtype)
-        for place, test in reversed(list(enumerate(tests))):
-            places[test.passes(column.numbers)] = place
-    else:
-        named = {value: place for place, test in enumerate(tests) if not test.negated for value in test.categories}
-        others, but = next(((place, t.categories) for place, t in enumerate(tests) if t.negated), (_NO_BRANCH, ()))
-        by_code = [named.get(value, _NO_BRANCH if value in but else others) for value in column.values]
-        places = np.array([*by_code, others, others], dtype)[column.codes]  # the last two serve the negative codes
-    places[column.missing] = next((place for place, test in enumerate(tests) if test.missing), _SET_ASIDE)
-    return places
 
 
 def groupings(values: Sequence[Any], ordered: bool) -> list[tuple[Any, ...]]:
