@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from dtviz.importers.literals import NUMBER, whole_literal
+from dtviz.table.inference.numbers import MULTIPLIERS, is_unit
 from dtviz.table.values import DAY_MILLISECONDS, EPOCH, Kind, Label
 from dtviz.tree.splits import LIST_OPS, OPS, THRESHOLD_OPS, UPPER_BOUND_OPS, BranchTest
 
@@ -28,6 +29,11 @@ _QUESTION = re.compile(
     rf"(?P<feature>.+?)(?P<sign>(?!in |not in )(?:{_SIGN})|(?<= )(?:not )?in (?=[(\[]))(?P<value>.+)"
 )
 _CLOCK = re.compile(r"([-+]?)([0-9]{1,9}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]{1,3})?))?")
+_EXPONENTS = {"万亿": "e12", "T": "e12", "B": "e9", "M": "e6", **MULTIPLIERS}
+_AMOUNT = re.compile(
+    r"(?P<sign>[-+]?)(?P<currency>[$€£¥₹₩]?)(?P<digits>(?:[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)(?:\.[0-9]++)?)"
+    rf"(?:(?P<multiple>{'|'.join(_EXPONENTS)})(?![A-Za-z]))? ?(?P<unit>[^0-9]*+2?)"
+)
 _YES, _NO = ("yes", "y", "true", "是", "1"), ("no", "n", "false", "否", "0")
 
 
@@ -37,6 +43,12 @@ class Reading(NamedTuple):
     feature: Label
     tests: list[BranchTest]
     kind: Kind = "category"
+
+
+class Amount(NamedTuple):
+    value: float
+    kind: Kind
+    unit: str = ""
 
 
 def among(values: list[str]) -> BranchTest:
@@ -151,6 +163,17 @@ def _category(text: str) -> Any:
     if isinstance(value, list | tuple):
         return tuple(value)
     return value if isinstance(value, str) or (isinstance(value, int | float) and str(value) == text) else text
+
+
+def read_amount(text: str, any_unit: bool = False) -> Amount | None:
+    """A threshold as people write it, such as `$1,200`, `2.5M` or `12 months`."""
+    if threshold := read_threshold(text := text.replace("−", "-")):
+        return Amount(*threshold)
+    if not (found := _AMOUNT.fullmatch(text)) or (found["unit"] and not any_unit and not is_unit(found["unit"])):
+        return None
+    exponent = next((power for key, power in _EXPONENTS.items() if re.fullmatch(key, found["multiple"] or "")), "")
+    value, unit = float(found["sign"] + found["digits"].replace(",", "") + exponent), found["currency"] or found["unit"]
+    return Amount(value, "percent") if unit == "%" else Amount(value, "number", unit)
 
 
 def read_threshold(text: str) -> tuple[float, Kind] | None:

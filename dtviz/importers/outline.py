@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from dtviz.errors import DtvizError, TreeError, quoted, unknown
-from dtviz.importers.branch_keys import OP_OF, among, note_kind, read_question, read_threshold
+from dtviz.importers.branch_keys import OP_OF, among, note_kind, read_amount, read_question
 from dtviz.importers.indented import Line, indented_lines, nested_lines, split_indent
 from dtviz.importers.tree_file import ImportOptions, TreeFile
-from dtviz.table.inference.numbers import MULTIPLIERS, is_unit
 from dtviz.table.values import Kind, Label
 from dtviz.tree.algorithms import ALGORITHMS
 from dtviz.tree.builder import TreeBuilder, recognise_date_parts, set_info
@@ -53,10 +52,6 @@ _SIGNS = {"<=": "≤", ">=": "≥"}
 _ITEM = re.compile(r"(?:[(\[][^()\[\]]*+[)\]]|[^,])++")
 # Nor does that of 1,000+, though 100,200 alone is a list.
 _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
-_AMOUNT = re.compile(
-    r"([-+]?)([$€£¥₹₩]?)((?:[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)(?:\.[0-9]++)?)"
-    rf"({'|'.join(MULTIPLIERS)})?(?![A-Za-z](?<=[Kk].)) ?([^0-9]*+2?)"
-)
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]{1,3})?")
 
 
@@ -322,15 +317,11 @@ class _OutlineReader:
         sign = _BOUND.match(typed.plain)
         assert sign
         op, cut = OP_OF[sign[0]], typed[sign.end() :]
-        text = cut.plain.replace("−", "-")
-        if (amount := _AMOUNT.fullmatch(text)) and (not amount[5] or is_unit(amount[5])) and amount[5] != "%":
-            exponent = next((power for key, power in MULTIPLIERS.items() if re.fullmatch(key, amount[4] or "")), "")
-            text = repr(float(amount[1] + amount[3].replace(",", "") + exponent))
-            self._units |= {feature: unit} if (unit := amount[2] or amount[5]) else {}
-        if not (threshold := read_threshold(text)):
+        if not (amount := read_amount(cut.plain)):
             return BranchTest(op, cut.value)
-        note_kind(self._kinds, feature, threshold[1])
-        return BranchTest(op, threshold[0])
+        self._units |= {feature: amount.unit} if amount.unit else {}
+        note_kind(self._kinds, feature, amount.kind)
+        return BranchTest(op, amount.value)
 
     def _below(
         self, place: int, node: int, feature: str, tests: list[BranchTest], builder: TreeBuilder, value: Any

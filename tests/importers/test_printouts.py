@@ -301,6 +301,16 @@ def test_our_own_text_tree(table, options, lang, saved):
         assert dict(tree.nodes(data="counts")) == dict(original.nodes(data="counts"))
 
 
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("unit", [{}, {"size": "$"}, {"size": "parcels"}])
+@pytest.mark.parametrize("cut", [-12, 16_940, 21_613.5, 2_500_000, 3e8, 4e9, 5e12])
+def test_our_own_text_tree_with_commas_multiples_and_units(cut, unit, lang, saved):
+    rows = {"size": [cut - 1, cut, cut + 1, cut + 2], "kind": ["low", "low", "high", "high"]}
+    original = dtviz.edit(rows, unit=unit).split(0, "size", cut).tree
+    tree = dtviz.load_tree(saved(dtviz.to_text(original, lang=lang)))
+    assert [(test["op"], test["value"]) for test in tree[0].values()] == [("<=", cut), (">", cut)]
+
+
 @pytest.mark.parametrize("name", ["export-text.txt", "j48.txt", "sklearn.dot", "rpart.txt", "spark.txt"])
 def test_a_printout_that_lacks_a_line_is_refused(name, saved):
     lines = (CASES / name).read_text().splitlines()

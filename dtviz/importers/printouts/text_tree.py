@@ -4,9 +4,10 @@ import re
 from calendar import day_name, month_name
 from typing import Any
 
-from dtviz.importers.branch_keys import OP_OF, among, read_threshold
-from dtviz.importers.printouts.nodes import BrokenPrintout, PrintedNode, Printout, blocks_of, label_of, nest, number_of
+from dtviz.importers.branch_keys import OP_OF, among, read_amount
+from dtviz.importers.printouts.nodes import BrokenPrintout, PrintedNode, Printout, blocks_of, label_of, nest
 from dtviz.importers.tree_file import TreeFile
+from dtviz.table.values import TIME_KINDS
 from dtviz.tree.splits import BranchTest
 
 SIGN = re.compile(r"[├└]── [^\n]{1,500} → ")
@@ -124,9 +125,9 @@ def _tests(labels: list[str], children: list[PrintedNode], follows_larger: bool)
     missing = [bool(_MISSING.search(label)) or label in ("missing", "缺失") for label in labels]
     labels = [_MISSING.sub("", label) for label in labels]
     larger = max(range(len(labels)), key=lambda place: children[place].rows or 0) if follows_larger else None
-    cuts = [read_threshold(label[2:]) if re.match("[≤<>≥] ", label) else None for label in labels]
+    cuts = [read_amount(label[2:], any_unit=True) if re.match("[≤<>≥] ", label) else None for label in labels]
     if len(labels) == 2 and cuts[0] and cuts[0] == cuts[1]:
-        tests, kind = [BranchTest(OP_OF[label[0]], cuts[0][0]) for label in labels], cuts[0][1]
+        tests, kind = [BranchTest(OP_OF[label[0]], cuts[0].value) for label in labels], cuts[0].kind
     elif set(labels) in ({"known", "missing"}, {"已知", "缺失"}):
         tests, kind = [BranchTest("in" if each else "not in", []) for each in missing], "category"
     else:
@@ -165,6 +166,5 @@ def _values(label: str) -> list[str]:
 
 
 def _amount(text: str) -> float | None:
-    """A figure without its commas, and its unit or currency."""
-    found = re.fullmatch(r"([-−]?)[^\w\s.]?([\d.,]+(?:e[-+]?\d+)?)(?:%| ?[^\W\d]{1,12})?", text)
-    return found and number_of(found[1].replace("−", "-") + found[2].replace(",", ""))
+    amount = read_amount(text, any_unit=True)
+    return amount.value if amount and amount.kind not in TIME_KINDS else None
