@@ -313,6 +313,7 @@ def test_an_answer_with_no_tree_is_unreadable_and_a_bad_table_is_an_error():
     for answer in ("{'outlook': {'sunny': ", "nowhere.txt", "a\0b", "", {"a": 1, "b": 2}, None):
         mark = dtviz.check(answer, "weather")
         assert not mark.correct and not mark.readable and mark.message.startswith("Unreadable.")
+    assert "请用纯文本" in dtviz.check("{'纹理': ", "watermelon").message
     with pytest.raises(dtviz.DtvizError, match="nowhere"):
         dtviz.check(WEATHER, "nowhere.csv")
 

@@ -12,7 +12,7 @@ from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
 
 import dtviz
 from dtviz.documents.math.terms import Formula, as_text
-from dtviz.documents.slides.content.trees import TreePicture
+from dtviz.documents.slides.content.trees import TreeDetail, TreePicture
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.training import Learner
@@ -146,3 +146,17 @@ def test_an_excerpt_of_the_votes_has_every_row_that_the_trees_dispute():
 def test_a_rounds_bars_stand_in_the_order_of_its_leaves():
     slide = titled(dtviz.slides("watermelon-numeric", ensemble="boosting"), "树 1 拟合")
     assert [round(mark, 3) for mark, _ in groupby(bar.mark for bar in slide.left[0].bars)] == [0.307, -0.346]
+
+
+def test_a_value_with_no_branch_is_explained_where_a_row_meets_one():
+    deck = dtviz.slides("weather", ensemble="bagging")
+    # Row 11 is sunny in tree 1, and rows 3 and 12 are overcast in tree 2.
+    explained = ["no branch" in slide_text(titled(deck, f"Sample {number} grows")) for number in range(1, 6)]
+    assert explained == [True, True, False, False, False]
+    assert b"goes with the larger group" in dtviz.worksheet("weather", ensemble="bagging").render("markdown")
+
+
+def test_a_picture_that_starts_below_the_root_says_so():
+    picture = titled(dtviz.slides("weather", ensemble="bagging"), "Sample 1 grows").right[0]
+    tops = (next(picture.boxes(TreeDetail(top, picture.made))).content.samples for top in (0, 1))
+    assert list(tops) == ["", "part of the tree"]

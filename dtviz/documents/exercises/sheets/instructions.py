@@ -142,10 +142,10 @@ def _pruning(exercise: Exercise) -> Iterator[str]:
     say = exercise.say
     if exercise.pruning:
         yield say(f"rule.{exercise.pruning}")
-        if exercise.traits.two_way and exercise.has_categories:
-            yield say("rule.unseen_cart")
     elif exercise.traits.own_pruning and exercise.countable:
         yield say(f"rule.unpruned_{exercise.traits.name}")
+    if (exercise.pruning or exercise.ensemble) and exercise.traits.two_way and exercise.has_categories:
+        yield say("rule.unseen_cart")
 
 
 def _figures(exercise: Exercise) -> Iterator[str]:

@@ -118,7 +118,7 @@ class GroupLines:
 
 
 class RowBar(NamedTuple):
-    """A row's weight or residual, and the level of a dashed `mark` to compare it with."""
+    """A row's weight or residual, and the level of a grey `mark` behind it to compare it with."""
 
     chip: Chip
     value: float

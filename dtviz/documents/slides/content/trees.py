@@ -111,6 +111,8 @@ class TreePicture:
         labeller, node = self.describer.labeller, box.key
         value, theme = labeller.value(box.nodes), labeller.theme
         size = self._size(value) if detail.counts else ""
+        if node == detail.top != 0:  # or it would pass for the root
+            size = self.wording.words("slides.tree.part")
         plain = Paint(theme.card, theme.border, theme.ink, theme.muted)
         if len(box.nodes) > 1:
             return NodeContent("folded", "…", plain, samples=size)
@@ -124,7 +126,7 @@ class TreePicture:
         title = self.wording.short(self.wording.name(feature_of(self.tree, node)), detail.ems)
         if node in detail.unfolded:
             return NodeContent("split", title, plain, samples=size)
-        return NodeContent("folded", f"{title} …", plain, samples=size)
+        return NodeContent("folded", f"{title}\u00a0…", plain, samples=size)
 
     def _size(self, value: NodeValue) -> str:
         """Where missing values have brought parts of rows, their sum is a weight."""

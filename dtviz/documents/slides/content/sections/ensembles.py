@@ -43,8 +43,10 @@ from dtviz.learn.working.ensembles import BAGGED, Ensemble, Member, features_dra
 from dtviz.learn.working.explain import Explanation
 from dtviz.learn.working.scoring import Candidate
 from dtviz.learn.working.sizes import splits_by_gain
-from dtviz.table.model import Table
+from dtviz.table.model import Categorical, Table
+from dtviz.tree.route import route
 from dtviz.tree.splits import feature_of, split_of
+from dtviz.tree.walk import is_leaf
 
 # How many trees the curve and the last picture have.
 _MANY_TREES = 50
@@ -116,11 +118,20 @@ class _Lecture:
                 RowCard(self._mix(member.drew), self.say("in_bag"), size(len(member.drew))),
                 RowCard(self._mix(left_out), self.say("left_out"), size(len(left_out)), dashed=True),
             )
-            yield self.slide(
-                "grown", [marks.cards(cards)], [self.materials.picture(member.tree)], share=0.4, number=number
-            )
+            left = [marks.cards(cards), *paragraphs(self.say("no_branch") * self._meets_new_value(member), "aside")]
+            yield self.slide("grown", left, [self.materials.picture(member.tree)], share=0.4, number=number)
         yield self._votes("vote", [Paragraph(self.say("vote_text"))], out_of_bag=False)
         yield self._votes("out_of_bag", [Paragraph(self.say("out_of_bag_text"))], out_of_bag=True)
+
+    def _meets_new_value(self, member: Member) -> bool:
+        """Whether a row out of the bag brings a node a category that none of its own rows has."""
+        for node, rows, _ in route(member.tree, self.table.columns, len(self.table)):
+            column = None if is_leaf(member.tree, node) else self.table.columns[feature_of(member.tree, node)]
+            if isinstance(column, Categorical):
+                drawn = rows[~member.out_of_bag[rows]]
+                if set(column.codes[rows[~column.missing[rows]]]) - set(column.codes[drawn]):
+                    return True
+        return False
 
     def _unstable(self) -> Iterator[Slide]:
         """The tree beside one that is grown without a few rows, which are chosen to change it near the root."""
@@ -169,8 +180,9 @@ class _Lecture:
             table = self._draws_table(explanation.node(node).candidates, drawn, winner)
             tie = paragraphs(self.say("tie") * bool(split_of(member.tree, node).ties), "aside")
             growing, name = replace(picture, made=frozenset(nodes[:done]), current=node), wording.quoted_name(winner)
-            slide = self.slide("draws", [table, *tie], [growing], share=0.42, number=1, count=len(drawn), feature=name)
-            yield replace(slide, kicker=wording.facts(slide.kicker, wording.where(member.tree, node)))
+            slide = self.slide("draws", [table, *tie], [growing], share=0.42, count=len(drawn), feature=name)
+            where = self.say("sample", number=1), wording.where(member.tree, node)
+            yield replace(slide, kicker=wording.facts(slide.kicker, *where))
 
     def _draws_table(self, candidates: Sequence[Candidate], drawn: Sequence[str], winner: str) -> TextTable:
         materials, rows = self.materials, []
@@ -184,8 +196,8 @@ class _Lecture:
                 rows.append(TableRow((name, self.say("not_drawn" if each.valid else "no_split"))))
         return TextTable((materials.wording.words("working.feature"), materials.score_name), tuple(rows), "lr")
 
-    def _votes(self, key: str, text: Sequence[SlideBlock], out_of_bag: bool, working: Sequence = ()) -> Slide:
-        """Each tree's answers and theirs together. The error follows the `text`, and then any other `working`."""
+    def _votes(self, key: str, text: Sequence[SlideBlock], out_of_bag: bool) -> Slide:
+        """Each tree's answers and theirs together. The error follows the `text`."""
         worked, ensemble, marks, rows = self.worked, self.worked.ensemble, self.materials.marks, self._voted_rows
         together = ensemble.answers(ensemble.output(out_of_bag=out_of_bag))
 
@@ -205,11 +217,11 @@ class _Lecture:
             lines.append(line(name, np.where(member.out_of_bag | (not out_of_bag), member.predictions, np.nan)))
         lines.append(line(self.say("together"), together, stands_out=True))
         some_trees = self.say("some_trees", count=_MOST_LINES) * (len(ensemble.members) > _MOST_LINES)
-        heading = marks.wording.facts(self.say("votes"), self._excerpt(rows), some_trees)
+        heading = marks.wording.facts(self.say("votes"), self._excerpt(rows, "disputed_rows"), some_trees)
         said = (f"{each.name}: {', '.join(tile.text if tile else '–' for tile in each.answers)}" for each in lines)
         votes = Votes(heading, tuple(map(self._chip, rows)), tuple(lines), marks.wording.facts(heading, *said))
         error = [] if np.isnan(together).all() else [worked.error_worked(together)]
-        return self.slide(key, [votes], below=[*text, *error, *working])
+        return self.slide(key, [votes], below=[*text, *error])
 
     @cached_property
     def _voted_rows(self) -> list[int]:
@@ -223,8 +235,8 @@ class _Lecture:
     def _chip(self, row: int, hollow: bool = False) -> Chip:
         return self.materials.marks.chip(row, hollow)._replace(text=self.worked.row(row))
 
-    def _excerpt(self, rows: Sequence[int]) -> str:
-        return self.say("some_rows", count=len(rows)) * (len(rows) < len(self.table))
+    def _excerpt(self, rows: Sequence[int], key: str = "some_rows") -> str:
+        return self.say(key, count=len(rows)) * (len(rows) < len(self.table))
 
     def _mix(self, rows: Array) -> Mix:
         marks = self.materials.marks
@@ -258,7 +270,7 @@ class _Lecture:
             )
             bars = self._bars(member, self._bar_rows, member.after, member.before)
             yield self.slide("reweigh", [bars], below=worked.weights_worked(member), number=number)
-        yield self._votes("vote", [], out_of_bag=False, working=worked.vote_worked(worked.closest_vote()))
+        yield self._votes("vote", worked.vote_worked(worked.closest_vote()), out_of_bag=False)
 
     def boosting(self) -> Iterator[Slide]:
         worked, ensemble = self.worked, self.worked.ensemble

@@ -271,22 +271,24 @@ def row_bars_block(picture: RowBars, width: float, height: float, look: Look) ->
     items: list[Item] = [line_of_text(clip(picture.heading, width, fonts, BODY), 0, 0, fonts, BODY, theme.muted)]
     labels = []
     for place, bar in enumerate(picture.bars):
-        x, ends = (place + 0.5) * pitch, [zero - each * unit for each in (bar.value, bar.mark) if each is not None]
+        x, end = (place + 0.5) * pitch, zero - bar.value * unit
+        if bar.mark is not None:
+            grey, level = mix(theme.ink, theme.background, 0.14), zero - bar.mark * unit
+            items.append(Rect(x - pitch * 0.47, min(zero, level), pitch * 0.94, abs(level - zero), grey))
         fill = mix(bar.chip.color, theme.background, 0.45 if bar.chip.hollow else 0.85)
-        shape = Rect(x - breadth / 2, min(zero, ends[0]), breadth, max(abs(ends[0] - zero), 0.8), fill)
+        shape = Rect(x - breadth / 2, min(zero, end), breadth, max(abs(end - zero), 0.8), fill)
         chip = chip_block(bar.chip, diameter, look)
         items += [Group([shape], key=("bar", bar.chip.row)), chip.at(x - chip.width / 2, height - diameter)]
-        items += [polyline([(x - pitch / 2, end), (x + pitch / 2, end)], theme.ink, 1.6, True) for end in ends[1:]]
-        labels.append((bar.text, round(ends[0] - line * (bar.value >= 0)), x))
+        labels.append((bar.text, round(end - line * (bar.value >= 0)), x))
     taken: list[Text] = []
     for (words, y), run in groupby(labels, lambda label: label[:2]):
         places = [x for _, _, x in run]
-        words = f"{picture.each} {words}" if len(places) > 2 else words
+        if len(places) > 1 and fonts.width(shared := f"{picture.each} {words}", size) < len(places) * pitch - 12:
+            words = shared
         text = line_of_text(words, fmean(places), y, fonts, size, theme.ink, align=0.5)
         text = text._replace(x=min(max(text.x, 0), width - text.width))
         if taken and text.x < taken[-1].x + taken[-1].width + 5 and abs(text.y - taken[-1].y) < line:
             text = text._replace(y=taken[-1].y + (line if y >= zero - 1 else -line))
         if _LINE <= text.y - size <= height - diameter - 4:
             taken.append(text)
-            items.append(Rect(text.x - 2, text.y - size * 0.85, text.width + 4, size, theme.background))  # over a mark
     return Block(width, height, [*items, polyline([(0, zero), (width, zero)], theme.muted, 1.2), *taken])
