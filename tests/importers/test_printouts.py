@@ -311,6 +311,15 @@ def test_our_own_text_tree_with_commas_multiples_and_units(cut, unit, lang, save
     assert [(test["op"], test["value"]) for test in tree[0].values()] == [("<=", cut), (">", cut)]
 
 
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_our_own_text_tree_with_rare_values_and_a_rate_over_99_percent(lang, saved):
+    towns = ["Ayr"] * 300 + ["Bath"] * 300 + ["Crewe"] * 200 + ["Deal"] * 50 + ["Ely", "Frome"] * 4
+    rows = {"town": towns, "left": ["no"] + ["yes"] * 799 + ["no"] * 58}
+    text = dtviz.to_text(original := dtviz.fit(rows, max_leaves=2), lang=lang)
+    assert ">99%" in text and re.search("Deal (or other|或 其他)", text)
+    assert dtviz.predict(dtviz.load_tree(saved(text)), rows).classes == dtviz.predict(original, rows).classes
+
+
 @pytest.mark.parametrize("name", ["export-text.txt", "j48.txt", "sklearn.dot", "rpart.txt", "spark.txt"])
 def test_a_printout_that_lacks_a_line_is_refused(name, saved):
     lines = (CASES / name).read_text().splitlines()

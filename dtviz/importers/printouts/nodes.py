@@ -13,8 +13,8 @@ from dtviz.table.values import Kind, Label
 from dtviz.tree.splits import BranchTest
 
 NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
-# What knitr, a comment or a quotation puts before each line.
-_MARGIN = re.compile(r"^[ \t]*+(?:#[#>]?|//|>) ?", re.M)
+# What knitr, a comment or a quotation puts before each line. >99% is a figure.
+_MARGIN = re.compile(r"^[ \t]*+(?:#[#>]?|//|>(?![0-9]+%)) ?", re.M)
 
 
 class BrokenPrintout(TreeError):

@@ -20,7 +20,7 @@ _ROWS = ("Rows", "样本数")
 _COUNT = re.compile(r"(.+): ([\d.,]+)")
 _FOLDED = re.compile(r"\+[\d,]+ (?:nodes?|个结点)")
 _MISSING = re.compile(r" or missing| 或缺失|^missing or |^缺失，或 ")
-_ANY_OTHER = re.compile(r" or any other$| 或其他$|(?:^|, |、)(?:any other|other|其他)$")
+_ANY_OTHER = re.compile(r"(?:^|, |、| or | 或 ?)(?:any other|other|其他)$")
 _NEGATION = re.compile(r"not |none of |非 |不属于 ")
 _ITEM = re.compile(r"“(.*?)”|((?:(?!, |、).)+)")
 _FOLLOWS_LARGER = re.compile("follows the branch with more rows|走样本较多的分支")
@@ -146,7 +146,7 @@ def _category_tests(labels: list[str], missing: list[bool], larger: int | None) 
     if len(labels) != 2:
         return tests
     denials = [place for place in (0, 1) if _values(_NEGATION.sub("", labels[place], 1)) == values[1 - place]]
-    others = [place for place in (0, 1) if larger is not None and _ANY_OTHER.search(labels[place])]
+    others = [place for place in (0, 1) if _ANY_OTHER.search(labels[place])]
     runs = [
         place for place in (0, 1) if larger is not None and any(re.search(" to |至", each) for each in values[place])
     ]
