@@ -40,7 +40,7 @@ class _Commands(click.RichGroup):
 def application(names: Iterable[str] = COMMANDS) -> click.Group:
     """Load these commands, and put them under one."""
     commands = [getattr(import_module(f"dtviz.cli.{name}"), name) for name in names]
-    group = _Commands("dtviz", commands=commands, help=_ABOUT, epilog=_EXAMPLE, context_settings=_SETTINGS)
+    group = _Commands(name="dtviz", commands=commands, help=_ABOUT, epilog=_EXAMPLE, context_settings=_SETTINGS)
     return click.version_option(package_name="dtviz", message="dtviz %(version)s", help="Print the version.")(group)
 
 

@@ -35,8 +35,8 @@ class Sample(NamedTuple):
 
 def hold_out(table: Table, fraction: float, seed: int | None = None) -> tuple[Sample, Sample]:
     """The training rows and the held-out rows. Every class keeps a training row."""
-    if _is_dealt_by_counts(table):
-        return _both_sides(table, np.random.default_rng(seed or 0).binomial(table.counts, fraction))
+    if (counts := _counts_to_draw_from(table)) is not None:
+        return _both_sides(table, np.random.default_rng(seed or 0).binomial(counts, fraction))
     classes = _strata(table)
     sizes = np.bincount(classes)
     exact = sizes * fraction
@@ -58,8 +58,8 @@ def stratified_folds(table: Table, count: int, seed: int | None = None) -> list[
     """The training rows and the test rows of each fold. Every row is tested once. Few groups make fewer folds."""
     if not 2 <= count <= table.samples:
         raise OptionError(f"A table of {table.samples} rows cannot make {count} folds. Use from 2 to one for each row.")
-    if _is_dealt_by_counts(table):
-        dealt = np.random.default_rng(seed or 0).multinomial(table.counts, [1 / count] * count)
+    if (counts := _counts_to_draw_from(table)) is not None:
+        dealt = np.random.default_rng(seed or 0).multinomial(counts, [1 / count] * count)
         return [_both_sides(table, tested) for tested in dealt.T]
     classes = _strata(table)
     folds, count = np.empty(len(classes), np.intp), min(count, len(classes))
@@ -75,7 +75,7 @@ def groups_and_effective_rows(table: Table, rows: Array, sizes: Array) -> tuple[
     else:
         codes = table.target.codes[rows]
         values = (codes == np.bincount(codes, sizes).argmax()).astype(float)
-    squares = sizes.sum() if table.weights is None else sizes @ table.weights[rows]
+    squares = float(sizes.sum() if table.weights is None else sizes @ table.weights[rows])
     return len(np.unique(table.groups[rows])), effective_rows(values, sizes, squares, table.groups[rows])
 
 
@@ -95,26 +95,26 @@ def effective_rows(values: Array, sizes: Array, squares: float, groups: Array) -
     return float(np.clip(rows, fewest, most))
 
 
-def _is_dealt_by_counts(table: Table) -> bool:
-    return table.counts is not None and table.samples > _MOST_DEALT and not _has_groups(table)
+def _counts_to_draw_from(table: Table) -> Array | None:
+    return table.counts if table.samples > _MOST_DEALT and _groups_to_deal(table) is None else None
 
 
-def _has_groups(table: Table) -> bool:
-    return table.groups is not None and table.group_count > 1
+def _groups_to_deal(table: Table) -> Array | None:
+    return table.groups if table.group_count > 1 else None
 
 
 def _strata(table: Table) -> Array:
     """The class of each copy of each row, or of each group's first row. A numeric target is one class."""
     classes = np.zeros(len(table), np.int8) if table.is_regression else table.classes.codes
-    if _has_groups(table):
-        return classes[np.unique(table.groups, return_index=True)[1]]
+    if (groups := _groups_to_deal(table)) is not None:
+        return classes[np.unique(groups, return_index=True)[1]]
     return classes if table.counts is None else np.repeat(classes, table.counts)
 
 
 def _copies_of_rows(table: Table, chosen: Array) -> Array:
     """From a mask of the copies, or of the groups, to how many of each stored row's copies are chosen."""
-    if _has_groups(table):
-        chosen = chosen[np.unique(table.groups, return_inverse=True)[1]]
+    if (groups := _groups_to_deal(table)) is not None:
+        chosen = chosen[np.unique(groups, return_inverse=True)[1]]
         return chosen if table.counts is None else chosen * table.counts
     if table.counts is None:
         return chosen

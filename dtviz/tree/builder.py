@@ -147,7 +147,7 @@ def set_branches(tree: nx.DiGraph, parent: Node, tests: Mapping[Node, BranchTest
 
 def copy_of(tree: nx.DiGraph) -> nx.DiGraph:
     """Unlike `tree.copy()`, it shares no counts or lists with the original."""
-    edges = {(node, child): edge for node, edges in tree.adjacency() for child, edge in edges.items()}
+    edges: dict[Any, Any] = {(node, child): edge for node, edges in tree.adjacency() for child, edge in edges.items()}
     return _unshared(Records(deepcopy(tree.graph), dict(tree.nodes(data=True)), edges).as_graph())
 
 

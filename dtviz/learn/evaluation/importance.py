@@ -94,7 +94,7 @@ def _number_gain(branches: Sequence[NodeValue]) -> tuple[float, float, int]:
     explained = gain / (gain + sizes @ spreads**2) if gain and large > 1 else 0
     medians = [each.median for each in branches if isinstance(each, MeanValue) and each.median is not None]
     if len(medians) == len(parts):  # a skewed target's means would credit wherever its huge values happen to fall
-        gain = float(sizes @ (medians - np.average(medians, weights=sizes)) ** 2)
+        gain = float(sizes @ (np.array(medians) - np.average(medians, weights=sizes)) ** 2)
     return gain, explained, len(parts) - 1
 
 

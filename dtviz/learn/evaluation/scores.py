@@ -102,7 +102,7 @@ class ClassEvaluation(Evaluation):
         rows = float(self.sizes.sum() / self.mean(self.weights))
         if self.groups is not None:
             right = (self.actual == self.predicted).astype(float)
-            rows = effective_rows(right, self.sizes, self.sizes @ self.weights, self.groups)
+            rows = effective_rows(right, self.sizes, float(self.sizes @ self.weights), self.groups)
         return wilson_interval(self.accuracy, rows)
 
     @property

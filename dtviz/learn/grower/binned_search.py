@@ -69,7 +69,7 @@ def search_categories(bins: Bins, ordered: bool, min_leaf: int, scores: Scores) 
     """Returns candidates × codes, true for the codes that go left."""
     if bins.sums.shape[2] > max(bins.sums.shape[1], MANY_CLASSES):
         # Only lengths and angles matter, and turning the axes keeps those in as many dimensions as there are codes.
-        bins = bins._replace(sums=np.linalg.qr(bins.sums.swapaxes(1, 2), mode="r").swapaxes(1, 2))
+        bins = bins._replace(sums=np.swapaxes(np.linalg.qr(bins.sums.swapaxes(1, 2), mode="r"), 1, 2))
     present = np.count_nonzero(bins.rows[:, 1:], axis=1)
     by_subsets = (present <= MOST_FOR_SUBSETS) & (bins.sums.shape[2] > 1 and not ordered)
     goes_left = np.zeros(bins.rows.shape, bool)

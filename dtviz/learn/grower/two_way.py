@@ -119,7 +119,7 @@ class TwoWaySplitter:
         first = 1 + present[1:].argmax()
         if self.for_reading and len(order := _order_of(column)) and len(places := np.flatnonzero(present[order])):
             goes_left, first = goes_left.copy(), order[places[0]]
-            in_order = np.count_nonzero(np.diff(goes_left[order[places]])) <= 1
+            in_order = int(np.count_nonzero(np.diff(goes_left[order[places]]))) <= 1
             below = np.maximum(places.searchsorted(np.arange(len(order)), side="right") - 1, 0)
             goes_left[order] = goes_left[order[places[below]]]
         rest_go_left = bool(goes_left[last]) if is_pooled(column) and (in_order or present[last]) else left_is_heavier

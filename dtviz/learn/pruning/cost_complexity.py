@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from math import inf, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -219,7 +219,7 @@ def _loss(node: GrownNode, encoded: EncodedTable, rows: Array) -> Array:
     return (1 - 2 * shares + shares @ shares)[encoded.classes[rows]]
 
 
-def _sums(values: Array, batch: Batch, encoded: EncodedTable) -> tuple[float, ...]:
+def _sums(values: Array, batch: Batch, encoded: EncodedTable) -> tuple[Any, ...]:
     """The sums of w and wx, and of w², w²x and w²x², over units of weight w and mean value x.
 
     The units are what is independent: the rows, or the groups if there are any.

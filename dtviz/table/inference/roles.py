@@ -189,7 +189,7 @@ def decide_target(column: Evidence, given: GivenRoles) -> Decision:
     samples = len(column.rows) if column.counts is None else int(column.counts.sum())
     few, close, repeated = len(values) <= _FEWEST_VALUES, np.ptp(values) < 10, 2 * len(values) <= samples
     by_name = 1 if _CLASS_NAME.fullmatch(column.name) else -1 if column.naming == "measure" else 0
-    votes = sum(map(int, (few, close, repeated, by_name)))
+    votes = np.count_nonzero([few, close, repeated]) + by_name
     return Decision("categories", "numbered classes") if votes >= 2 else Decision("numbers")
 
 
