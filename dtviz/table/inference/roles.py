@@ -187,10 +187,9 @@ def decide_target(column: Evidence, given: GivenRoles) -> Decision:
     if candidate.strays_are_infinite or (values != values.round()).any():
         return Decision("numbers")
     samples = len(column.rows) if column.counts is None else int(column.counts.sum())
-    few, close, repeated = len(values) <= _FEWEST_VALUES, np.ptp(values) < 10, 2 * len(values) <= samples
+    few, close, repeated = len(values) <= _FEWEST_VALUES, float(np.ptp(values)) < 10, 2 * len(values) <= samples
     by_name = 1 if _CLASS_NAME.fullmatch(column.name) else -1 if column.naming == "measure" else 0
-    votes = np.count_nonzero([few, close, repeated]) + by_name
-    return Decision("categories", "numbered classes") if votes >= 2 else Decision("numbers")
+    return Decision("categories", "numbered classes") if few + close + repeated + by_name >= 2 else Decision("numbers")
 
 
 def decide_features(columns: Sequence[Evidence], given: GivenRoles, target: Column) -> dict[str, Decision]:
