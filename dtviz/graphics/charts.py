@@ -179,7 +179,9 @@ def plot_block(plot: Plot, width: float, height: float, fonts: Fonts, theme: The
             curve = plot.series[0].points
             half = fonts.width(plot.mark_text, size) / 2
             centre = min(max(x + (-half if curve[-1][1] > curve[0][1] else half), left + half), right - half)
-            items.append(words(plot.mark_text, centre, y - line - size * 0.6, 0.5))
+            top = y - line - size * 0.6
+            items.insert(len(levels), Rect(centre - half - 2, top, 2 * half + 4, line, theme.background))  # over a rule
+            items.append(words(plot.mark_text, centre, top, 0.5))
     return Block(width, height, items)
 
 

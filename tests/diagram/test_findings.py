@@ -1,5 +1,7 @@
 """A figure in its reader's words: who stands out, what the groups are called, and what has changed."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,8 +58,21 @@ def test_the_heading_keeps_a_threshold_apart_from_its_figure():
 
 def test_the_heading_says_who_among_many_classes():
     assert dtviz.draw(dtviz.cart("penguins")).drawing.diagram.finding.endswith(
-        "92% of these 63 rows have species = Chinstrap"
+        "99% of these 139 rows have species = Adelie"
     )
+
+
+@pytest.mark.parametrize("table", ["penguins", "bank", customers((190, 200), (290, 300), (40, 100))])
+def test_the_heading_and_the_report_lead_with_the_same_group(table):
+    report = dtviz.report(table, max_depth=2)
+    who = re.match(r"Where (.*?)(: \d|, the rate|, \d)", dtviz.draw(report.tree).drawing.diagram.finding)[1]
+    assert f"here {who}." in report.content().sections[0].blocks[0].texts[0].replace("Here", "here")
+
+
+def test_negative_numbers_have_a_true_minus():
+    rows = [{"frost": n - 30, "profit": -2000 if n < 10 else 500 + n} for n in range(40)]
+    words = words_of(dtviz.draw(dtviz.cart(rows, prune=False), unit=["profit=$"]))
+    assert "≤ −20.5" in words and "−$2,000" in words and "-" not in words
 
 
 def test_a_few_lucky_rows_do_not_make_the_heading():

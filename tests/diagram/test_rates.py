@@ -161,7 +161,7 @@ def test_a_weight_is_never_called_rows():
     figure = dtviz.draw(dtviz.cart(replace(table, weights=weights), max_depth=1, prune=False, min_leaf=1))
     words = words_of(figure)
     assert "14 rows in 2 groups" in words and "all rows: 95%" in words
-    assert "98% (weighted)" in words
+    assert "88% (weighted)" in words  # where nearly all play, the news is the low group
     assert "Weight" in words and "Branch width shows weight" in words and "Share" not in words
 
 

@@ -1,8 +1,7 @@
 """The words around a tree: its finding, its legend, its caption, and its description for screen readers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import sqrt
 
 from rich.cells import cell_len
 
@@ -12,15 +11,17 @@ from dtviz.diagram.content.language import Language
 from dtviz.diagram.content.measure import rate_of, shown_counts, shows_weights
 from dtviz.diagram.content.model import Box, LegendEntry
 from dtviz.diagram.content.names import in_reading_order
+from dtviz.diagram.content.row_groups import RowGroup, fewest_to_describe, grouped_rows
 from dtviz.tree.info import cross_validation_found_nothing
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import feature_of
-from dtviz.tree.values import NodeValue, wilson_interval
+from dtviz.tree.values import NodeValue
+from dtviz.tree.walk import path_to
 
 _LEGEND_ENTRIES = 20
 _FEW_CLASSES = 8
 _SCALE_STEPS = 4
-_LONGEST_WHO, _MOST_TRIED = 100, 50
+_LONGEST_WHO = 100
 
 
 @dataclass(frozen=True)
@@ -49,33 +50,30 @@ class Captions:
         labeller, measure = self.labeller, self.labeller.measure
         if measure and (measure.kind == "score" or not self._extremes()):
             return ""
-        leads = {box.key: self._lead(labeller.value(box.nodes)) for box in self.boxes[1:] if not box.nodes[1:]}
-        ranked = sorted((box for box in self.boxes if leads.get(box.key)), key=lambda box: leads[box.key], reverse=True)
-        best_end = [box for box in ranked if box.content.kind != "split"][:1]
-        # Where its conditions are too many for a heading, the surest group with fewer stands in.
-        for box in [*best_end, *ranked[:_MOST_TRIED]]:
-            where = labeller.wording.rule(conditions_to(labeller.tree, box.key), long=True)
-            if (name := box.content.name) or cell_len(where) <= _LONGEST_WHO:
-                claim = self._claim(labeller.value(box.nodes))
+        names = {box.key: box.content.name for box in self.boxes}
+        for group in self._leading_and_wider():
+            where = labeller.wording.rule(group.conditions, long=True)
+            if (name := names[group.node]) or cell_len(where) <= _LONGEST_WHO:
+                claim = self._claim(group.value)
                 # After "at most 15", a comma would run two numbers together.
                 key = "named" if name else "where_these" if where[-1].isdigit() and not claim[0].isalpha() else "where"
                 finding = labeller.words(f"finding.{key}", who=name or _spaced(where, labeller.words), claim=claim)
                 return labeller.words("finding.by_weight", finding=finding) if shows_weights(self._top) else finding
         return ""
 
-    def _lead(self, value: NodeValue) -> tuple[float, ...]:
-        """How surely a group is above all the rows, or empty if it is not above. With no measure, its class counts.
-
-        It goes by the low end of the 95% interval, so that a few lucky rows do not make the heading.
-        """
-        if not (measure := self.labeller.measure):
-            share, overall = (rate_of(each, value.prediction) or 0 for each in (value, self._top))
-            return (wilson_interval(share, value.samples)[0] - overall,) if value.samples and share > overall else ()
-        level, overall_level = measure.of(value), measure.of(self._top)
-        if level is None or (overall_level is not None and level <= overall_level):
-            return ()
-        low, high = measure.spread(value) or (level, level)
-        return (low if measure.kind == "rate" else level - (high - low) / sqrt(value.samples or 1),)
+    def _leading_and_wider(self) -> Iterator[RowGroup]:
+        """The group that a report leads with, and then those around it that stand out too, by fewer conditions."""
+        tree, wording, top = self.labeller.tree, self.labeller.wording, self.boxes[0].key
+        ends = [box.key for box in self.boxes[1:] if box.content.kind != "split" and not box.nodes[1:]]
+        fewest = fewest_to_describe(self._top.samples or 0, wording.info.is_regression)
+        grouped = grouped_rows(tree, wording.positive, fewest, ends=ends, top=top)
+        if not grouped.groups:
+            return
+        path = path_to(tree, (leading := grouped.leading).node)
+        for group in map(leading.at, reversed(path[path.index(top) + 1 :])):
+            is_same_answer = grouped.has_one_scale or group.value.prediction == leading.label
+            if is_same_answer and grouped.leading_sign * (group.level - grouped.overall(group)) > 0:
+                yield group
 
     def _claim(self, value: NodeValue) -> str:
         wording, measure = self.labeller.wording, self.labeller.measure

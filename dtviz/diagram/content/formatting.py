@@ -45,6 +45,11 @@ def fixed(number: float, decimals: int) -> str:
     return f"{number:z.{decimals}f}"
 
 
+def with_minus(number: str) -> str:
+    """A written number as print sets it, with a true minus in place of the hyphen."""
+    return f"−{number[1:]}" if number.startswith("-") else number
+
+
 def weight_text(weight: float) -> str:
     """A count of rows, which missing values can make fractional."""
     if isinstance(weight, int) or weight >= 1000:
@@ -83,7 +88,7 @@ def shortened(number: float, decimals: int, multiples: Sequence[tuple[float, str
     """A large number as `1.25M`, to the precision of these decimals (-3 is thousands). None if that is not short."""
     for size, sign in multiples:
         if size <= abs(number) < size * 10_000 and (places := max(decimals + round(log10(size)), 0)) <= _SHORT_DECIMALS:
-            return f"{float(fixed(number / size, places)):,.{places}f}{sign}"
+            return mean_text(number / size, places) + sign
     return None
 
 
@@ -93,4 +98,4 @@ def mean_text(number: float, decimals: int, kind: Kind = "number") -> str:
         return number_text(round(number * 86_400) / 86_400, kind)
     # Past 15 digits, a float's are noise.
     form = "z.6g" if abs(number) >= 1e15 or decimals > 12 else f"z,.{decimals}f"
-    return format(float(fixed(number, decimals)), form) + ("%" if kind == "percent" else "")
+    return with_minus(format(float(fixed(number, decimals)), form)) + ("%" if kind == "percent" else "")

@@ -99,7 +99,12 @@ def _labels(bars: Sequence[GroupBar], width: float, with_figures: bool, fonts: F
     """What stands under each bar: its letter, perhaps its figure, and its size and its name if there is room."""
     room, total = width / len(bars) - _LABEL_GAP, sum(bar.share for bar in bars)
     labels, with_sizes = [], _all_fit([bar.size for bar in bars], room, fonts)
-    in_words = _all_fit([bar.size_in_words for bar in bars], room, fonts)
+    # Words must not push a label away from a bar that its bare number would stand under.
+    rooms = [(bar, width * bar.share / total) for bar in bars]
+    in_words = all(
+        _all_fit([bar.size_in_words], min(own, room) if _all_fit([bar.size], own, fonts) else room, fonts)
+        for bar, own in rooms
+    )
     top = (_DISC - _TEXT * LINE_HEIGHT) / 2
     for bar in bars:
         length = max(fonts.width(bar.letter, _TEXT, True) + _DISC / 2, _DISC) if bar.letter[1:] else _DISC

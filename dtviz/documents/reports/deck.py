@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from math import ceil
 
 from dtviz.diagram.content.formatting import weight_text
+from dtviz.diagram.content.row_groups import GroupedRows, RowGroup
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.documents.model import (
@@ -25,7 +26,6 @@ from dtviz.documents.model import (
 from dtviz.documents.paper import tree_within
 from dtviz.documents.reports.area_chart import GroupBar, area_block
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import GroupedRows, RowGroup, group_at
 from dtviz.documents.reports.sections import change, summary, trust
 from dtviz.documents.reports.sections.quality import gains_plot
 from dtviz.documents.reports.sections.tree import ranked_features, set_by_hand, tree_text
@@ -154,7 +154,7 @@ class FindingsDeck:
         grouped, sign = self.grouped, self.grouped.leading_sign
         if not grouped.has_one_scale:
             return grouped.main_by_class()
-        first = grouped.standing_out(sign)
+        first = grouped.leading
         others = [each for each in grouped.groups if sign * grouped.excess(each) > 0 and each is not first]
         second = sorted(others, key=lambda each: -sign * grouped.excess(each))[:1]
         return list({group.node: group for group in (first, *second, grouped.standing_out(-sign))}.values())
@@ -229,7 +229,7 @@ class FindingsDeck:
         ]
 
     def _gap_title(self, bars: Sequence[RowGroup]) -> str:
-        """The range of the bars, which is narrower than that of the groups in them."""
+        """The first and the last bar. They are no range, since the groups in them lie further apart."""
         ends = {"low": self.wording.level(bars[-1].level), "high": self.wording.level(bars[0].level)}
         measure = self.wording.measured(self.grouped.everyone.label)
         return capital(self._say("gap", measure=measure, first=bars[0].letter, last=bars[-1].letter, **ends))
@@ -245,7 +245,7 @@ class FindingsDeck:
         """The tree, folded if it must be, but not on the way to the group that the deck leads with."""
         tree, body, text = self.findings.tree, self.frame.body, tree_text(self.findings, self.wording)
         paper = Paper(body.width, body.height, 0, self.smallest, max(self.smallest, _LARGEST_TREE_TEXT), plain=True)
-        diagram, scene = tree_within(self.drawing, paper, path_to(tree, self._main_groups()[0].node))
+        diagram, scene = tree_within(self.drawing, paper, path_to(tree, self.grouped.leading.node))
         kicker = self._say("tree_folded") if diagram.is_folded else self.wording.say("tree.heading")
         title = self._say("tree", count=depth_of(tree), groups=self.findings.group_count)
         return Slide(kicker, title, text, (Drawn(lambda *_: Block(scene.width, scene.height, scene.items), text),))
@@ -262,14 +262,15 @@ class FindingsDeck:
         wording, tree = self.wording, self.findings.tree
         # Of several questions in a row on one column, the last says all.
         runs = groupby(pairwise(path_to(tree, group.node)), lambda branch: feature_of(tree, branch[0]))
-        steps = [(wording.say("rules.all"), group_at(tree, root_of(tree), group.label))]
+        steps = [(wording.say("rules.all"), group.at(root_of(tree)))]
         for feature, branches in runs:
-            step = group_at(tree, list(branches)[-1][1], group.label)
+            step = group.at(list(branches)[-1][1])
             asked = wording.rule([each for each in step.conditions if each.feature == feature], long=True)
             steps.append((self._say("and" if steps[1:] else "where", condition=asked), step))
         if not 2 < len(steps) <= self.frame.room.lines // 2:  # the slide of rules says all there is of one condition
             return
-        likely = self._say("likely", range=wording.span(*group.interval)) if group.interval else ""
+        level = wording.level_heading.lower()
+        likely = self._say("likely", level=level, range=wording.span(*group.interval)) if group.interval else ""
         facts = wording.sentences(likely, self._holds(group))
         table, below = self._bar_table(steps, group), paragraphs(facts, "aside")
         yield Slide(self._say("group"), self._level_title(group), wording.level_in(group), (table,), below=below)
@@ -317,7 +318,7 @@ class FindingsDeck:
         grouped, left, kept = self.grouped, self.frame.room.lines - spare, set[Node]()
         weight = (lambda group: abs(grouped.excess(group))) if grouped.has_one_scale else (lambda group: group.size)
         ends = [grouped.groups[0], grouped.groups[-1]] if grouped.has_one_scale else []
-        first = [*change.moved(grouped), self._main_groups()[0], *ends]
+        first = [*change.moved(grouped), grouped.leading, *ends]
         for group, lines in sorted(groups, key=lambda each: (each[0] not in first, -weight(each[0]))):
             if (left := left - lines) < 0 and kept:
                 break
@@ -339,7 +340,8 @@ class FindingsDeck:
             for name, share in shares
         )
         table = TextTable((say("data.column"), "", say("share")), rows, "lrr")
-        title = self._say("matters", feature=wording.name(first), share=percent(most, 0))
+        key = "deck.matters" if shares[1:] else "summary.only"
+        title = _title(say(key, feature=wording.name(first), share=percent(most, 0)))
         yield Slide(
             say("importance.heading"),
             title,

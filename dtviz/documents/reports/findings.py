@@ -9,6 +9,7 @@ import networkx as nx
 
 from dtviz import progress
 from dtviz.diagram.content.measure import shown_counts, shows_weights
+from dtviz.diagram.content.row_groups import fewest_to_describe
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.evaluation.importance import SplitWorth, worth_of_splits
 from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation, ranking_of
@@ -34,10 +35,6 @@ from dtviz.tree.values import MeanValue, NodeValue, value_of
 from dtviz.tree.walk import depth_of, leaves_of, root_of
 
 FEWEST_TO_TELL = 30
-# A smaller group cannot be trusted, and its figures come close to showing single rows.
-FEWEST_IN_GROUP = 5
-# A tiny table has few groups that large. But the mean and spread of two rows would give both their values.
-_FEWEST_TO_AVERAGE = 3
 # z-scores. The folds' trees share most of their rows, so luck reaches further than it would on a separate table.
 _CLEAR_PATTERN, _FAINT_PATTERN = 3.0, 1.65
 # Even one question about a column that gives the answer does better than this.
@@ -83,9 +80,7 @@ class Findings:
     @property
     def fewest_rows(self) -> int:
         """The fewest rows whose figures the report gives."""
-        if not self.is_tiny:
-            return FEWEST_IN_GROUP
-        return _FEWEST_TO_AVERAGE if self.table.is_regression else 0
+        return fewest_to_describe(self.table.samples, self.table.is_regression)
 
     @property
     def group_count(self) -> int:

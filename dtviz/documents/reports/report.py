@@ -10,6 +10,7 @@ from typing import Any
 from dtviz import progress
 from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.model import Diagram
+from dtviz.diagram.content.row_groups import MOST_LISTED, grouped_rows
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.diagram.style import PAGE_POINTS, Style, View
@@ -19,7 +20,6 @@ from dtviz.documents.model import TEXT_WIDTH, Block, Document, Illustration, Sec
 from dtviz.documents.paper import tree_within
 from dtviz.documents.reports.command import ReportCall
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import grouped_rows
 from dtviz.documents.reports.options import REPORT_SUFFIXES, ReportOptions
 from dtviz.documents.reports.sections.change import change_section
 from dtviz.documents.reports.sections.charts import ChartMaker
@@ -60,7 +60,9 @@ class Report(Output):
         self._wording = wording = ReportWording(drawing)
         paper = Paper(TEXT_WIDTH, PAGE_POINTS[options.page][1] - _AROUND_THE_TREE, 3, 8, 9.9, plain=True)
         diagram, scene = tree_within(drawing, paper)
-        self._grouped = grouped_rows(findings.tree, wording.positive, findings.fewest_rows, findings.retested, diagram)
+        ends = [node for box in diagram.boxes if box.content.kind != "split" for node in box.nodes]
+        listed = ends if findings.group_count > MOST_LISTED else None
+        self._grouped = grouped_rows(findings.tree, wording.positive, findings.fewest_rows, findings.retested, listed)
         self._content = Document(*_titles(findings, style, wording), wording.words.lang, self._sections(diagram, scene))
 
     def _sections(self, diagram: Diagram, scene: Scene) -> tuple[Section, ...]:

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import fixed, percent_text
+from dtviz.diagram.content.formatting import fixed, percent_text, with_minus
 from dtviz.diagram.content.measure import goes_by_median, shows_weights
+from dtviz.diagram.content.row_groups import RowGroup
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.style import View
 from dtviz.documents.inline import keeping_spans, spans_of, typed
 from dtviz.documents.model import Cells
-from dtviz.documents.reports.groups import RowGroup
 from dtviz.learn.evaluation.scores import Evaluation
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
@@ -75,6 +75,11 @@ class ReportWording(Wording):
     @property
     def rows_heading(self) -> str:
         return self.words("column.rows")
+
+    @property
+    def renamed_test(self) -> str:
+        """The user's name for the test table, for a sentence. Empty if they gave none."""
+        return self.say("quoted", name=self.table_name("test")) if "test" in self._renamed else ""
 
     @property
     def level_heading(self) -> str:
@@ -211,7 +216,7 @@ def percent(share: float, decimals: int = 1) -> str:
 
 def score(number: float) -> str:
     """An AUC or an R²."""
-    return NO_FIGURE if isnan(number) else fixed(number, 2)
+    return NO_FIGURE if isnan(number) else with_minus(fixed(number, 2))
 
 
 def _short(text: str) -> str:

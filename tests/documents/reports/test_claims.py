@@ -165,3 +165,9 @@ def test_then_and_now_divides_the_change_between_the_mix_and_the_rates(now, expe
 def test_a_change_within_chance_stays_out_of_the_summary(read):
     reader = read(rows_of(a=(120, 80), b=(40, 160)), test=rows_of(a=(124, 76), b=(38, 162)))
     assert "Then and now" not in reader.summary and "within chance" in reader.sections["change"][0].text
+
+
+def test_the_summary_calls_a_renamed_test_table_by_its_name(read):
+    then, now = rows_of(a=(60, 40), b=(10, 90)), rows_of(a=(50, 50), b=(10, 90))
+    assert "In the test table, this group is at 50%" in read(then, test=now).summary
+    assert "In “2026”, this group is at 50%" in read(then, test=now, rename=["test=2026"]).summary

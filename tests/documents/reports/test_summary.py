@@ -133,7 +133,7 @@ def test_a_tree_that_is_worse_than_the_baseline_is_called_worse(read):
     assert verdict(4, 2) == "worse than that baseline, though the difference could be chance"
     assert verdict(2, 2) == "level with that baseline"
     assert verdict(2, 4) == "better than that baseline, but the difference could be chance"
-    assert verdict(2, 20) == "clearly better than that baseline"
+    assert verdict(2, 20) == "better than that baseline, and the difference is beyond chance"
 
 
 @pytest.mark.parametrize(

@@ -116,6 +116,10 @@ class Summariser:
         else:
             ticks = round_steps(low, high, 6)
             within = [tick for tick in ticks if low <= tick <= high]
+            # A lone dot at the very end would seem to belong to the figure in the next column.
+            ends_in_dot = not self._starts_at_zero and any(each.number == high for each in summaries)
+            if ends_in_dot and ticks[-1] > high:
+                high, within = ticks[-1], [*within, ticks[-1]]
             low, high, ticks = (low, high, within) if len(within) > 2 else (ticks[0], ticks[-1], ticks)
         return Axis(measure.title, low, high, tuple(AxisLabel(tick, measure.tick_text(tick)) for tick in ticks))
 

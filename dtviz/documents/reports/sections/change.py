@@ -5,9 +5,9 @@ from itertools import product
 
 from dtviz.diagram.content.formatting import fixed, weight_text
 from dtviz.diagram.content.groups import has_changed, share_has_changed
+from dtviz.diagram.content.row_groups import GroupedRows, RowGroup
 from dtviz.documents.model import Block, Cells, Paragraph, TableRow, TextTable
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import GroupedRows, RowGroup
 from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, SummaryPoint, capital, percent
 
 _MOST_NAMED = 3

@@ -6,9 +6,10 @@ from math import inf
 
 import numpy as np
 
+from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP
 from dtviz.documents.model import Block, Cells, Command, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.command import ReportCall
-from dtviz.documents.reports.findings import FEWEST_IN_GROUP, Findings
+from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.quality import MOST_CLASSES
 from dtviz.documents.reports.wording import ReportWording, percent
 from dtviz.learn.grower.two_way import TwoWaySplitter
@@ -29,9 +30,9 @@ def data_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
             say("data.size", count=table.samples),
             say("data.people", count=table.group_count, people=wording.people) if wording.people else "",
             say("data.counted") if table.counts is not None else "",
-            say("data.choice", count=len(table.features)) if findings.training else "",
             say("data.no_target", count=table.rows_without_class) if table.rows_without_class else "",
             say("data.held_out", count=held_out) if held_out else "",
+            say("data.choice", count=len(table.features)) if findings.training else "",
             _spread(table, wording),
             say("data.pooled", features=wording.listing([*map(wording.name, wording.info.pooled)]))
             if wording.info.pooled

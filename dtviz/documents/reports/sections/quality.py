@@ -95,7 +95,7 @@ def _number_scores(findings: Findings, evaluation: NumberEvaluation, wording: Re
     ]
     if medians := evaluation.by_medians:
         rows.append(row(say("quality.by_medians"), medians.errors, medians.rows))
-        rows.append(row(say("quality.baseline", answer=wording.level(medians.guess)), medians.baseline, medians.rows))
+        rows.append(row(say("quality.baseline_median"), medians.baseline, medians.rows))
     if isinstance(training, NumberEvaluation):
         rows.append(row(say("quality.on_training"), training.errors, training.rows))
     header = (say("quality.measure"), "R²", "RMSE", "MAE", say("rows"))

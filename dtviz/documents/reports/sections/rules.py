@@ -6,9 +6,9 @@ from math import isnan
 from typing import NamedTuple
 
 from dtviz.diagram.content.formatting import fixed, weight_text
+from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP, GroupedRows, RowGroup
 from dtviz.documents.model import Block, Paragraph, TextTable, table_rows
-from dtviz.documents.reports.findings import FEWEST_IN_GROUP, Findings
-from dtviz.documents.reports.groups import GroupedRows, RowGroup
+from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, capital, percent
 from dtviz.tree.values import MeanValue
 

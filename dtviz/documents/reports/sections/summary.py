@@ -1,19 +1,21 @@
 """The summary: what could mislead, then the findings, what matters most, and how far to trust them."""
 
 from collections.abc import Iterator
+from math import isclose
 
 from dtviz.diagram.content.formatting import fixed, printable
+from dtviz.diagram.content.row_groups import NOTABLE_LIFT, GroupedRows, RowGroup, grouped_rows
 from dtviz.diagram.content.wording import asks_only_about_missing
 from dtviz.documents.inline import typed
 from dtviz.documents.model import Block, Points
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.groups import NOTABLE_LIFT, GroupedRows, RowGroup, grouped_rows, missing_values_in
 from dtviz.documents.reports.sections.change import change_points
 from dtviz.documents.reports.sections.tree import ranked_features
 from dtviz.documents.reports.sections.trust import main_score, trust_points, warnings_about_rows
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent, score
 from dtviz.learn.evaluation.trials import date_asked
 from dtviz.table.values import Label
+from dtviz.tree.route import Router
 from dtviz.tree.splits import feature_of
 from dtviz.tree.walk import root_of
 
@@ -62,7 +64,7 @@ def _without(findings: Findings, wording: ReportWording) -> str:
     grouped = grouped_rows(findings.tree, wording.positive, findings.fewest_rows)
     if findings.failure or len(grouped.groups) < 2:
         return wording.say("summary.nothing_predicts", target=wording.target)
-    group = grouped.standing_out(grouped.leading_sign) if grouped.has_one_scale else grouped.groups[0]
+    group = grouped.leading
     found = wording.say("summary.without", where=wording.rule(group.conditions, long=True))
     return wording.sentences(found, wording.level_in(group), _overall(grouped, wording), main_score(findings, wording))
 
@@ -206,9 +208,22 @@ def _against_overall(grouped: GroupedRows, group: RowGroup, wording: ReportWordi
 def _missing_values(findings: Findings, group: RowGroup, wording: ReportWording) -> Iterator[str]:
     """A reader of "over 45 or missing" thinks of high values, though most of the rows may have none."""
     only_missing = {each.feature for each in group.conditions if asks_only_about_missing(each)}
-    for feature, rows in missing_values_in(findings, group).items():
+    for feature, rows in _missing_values_in(findings, group).items():
         if rows >= _NOTABLY_MISSING * group.rows and feature not in only_missing:
             yield wording.say("summary.missing", feature=wording.name(feature), rows=f"{max(round(rows), 1):,}")
+
+
+def _missing_values_in(findings: Findings, group: RowGroup) -> dict[Label, float]:
+    """For each condition such as "over 45 or missing", how many of the group's rows meet it by a missing value."""
+    features = [each.feature for each in group.conditions if each.or_missing and each.missing_seen]
+    if not features or group.node is None:
+        return {}
+    table = findings.counted_table
+    rows, shares = Router(findings.tree, table.columns, len(table)).reach(group.node)
+    counts = shares if table.counts is None else shares * table.counts[rows]
+    if not isclose(counts.sum(), group.rows):  # a saved tree counts other rows than those at hand
+        return {}
+    return {feature: float(counts @ table.columns[str(feature)].missing[rows]) for feature in features}
 
 
 def where_the_cases_are(grouped: GroupedRows, wording: ReportWording) -> str:
@@ -254,7 +269,7 @@ def _class_by_class(findings: Findings, grouped: GroupedRows, wording: ReportWor
 def _retested(findings: Findings, grouped: GroupedRows, group: RowGroup, wording: ReportWording) -> str:
     if not group.retested or (level := grouped.retested_level(group)) is None:
         return ""
-    table = wording.say(f"change.{findings.other_table}")
+    table = wording.renamed_test or wording.say(f"change.{findings.other_table}")
     return wording.say(
         "summary.retested", table=table, level=wording.level(level), rows=wording.rows_in(group.retested)
     )

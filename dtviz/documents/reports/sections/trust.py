@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dtviz.diagram.content.row_groups import USUAL_RATE
 from dtviz.documents.inline import typed
 from dtviz.documents.reports.findings import FEWEST_TO_TELL, Findings
-from dtviz.documents.reports.groups import USUAL_RATE
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, percent, score
 from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberEvaluation, Ranking, Verdict, ranking_of
 from dtviz.learn.evaluation.trials import errors_that_chose_the_size

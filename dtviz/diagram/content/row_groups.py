@@ -1,8 +1,9 @@
-"""The groups of rows that a report describes, and their figures."""
+"""The groups of rows that a heading, a report and a deck describe: their figures, and which of them leads."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import isclose, sqrt
+from functools import cached_property
+from math import sqrt
 
 import networkx as nx
 
@@ -15,15 +16,17 @@ from dtviz.diagram.content.measure import (
     shown_counts,
     size_of,
 )
-from dtviz.diagram.content.model import Diagram
-from dtviz.documents.reports.findings import FEWEST_IN_GROUP, Findings
+from dtviz.table.model import SMALL_TABLE_ROWS
 from dtviz.table.values import Label
-from dtviz.tree.route import Router
 from dtviz.tree.rules import Condition, conditions_to
 from dtviz.tree.values import Z_95, ClassValue, MeanValue, NodeValue, pooled, value_of, wilson_interval
 from dtviz.tree.walk import Node, is_leaf, leaves_of, root_of
 
-_MOST_LISTED = 40
+MOST_LISTED = 40
+# A smaller group cannot be trusted, and its figures come close to showing single rows.
+FEWEST_IN_GROUP = 5
+# A tiny table has few groups that large. But the mean and spread of two rows would give both their values.
+_FEWEST_TO_AVERAGE = 3
 NOTABLE_LIFT = 1.5
 USUAL_RATE = 2 / 3
 
@@ -35,14 +38,22 @@ class RowGroup:
     `node` is None for several groups taken together.
     """
 
+    tree: nx.DiGraph
     node: Node | None
-    conditions: tuple[Condition, ...]
     label: Label | None
     value: NodeValue
     retested: NodeValue | None = None
     letter: str = ""
     name: str = ""
     by_median: bool = False
+
+    def at(self, node: Node) -> "RowGroup":
+        """The same measure of another node's rows."""
+        return RowGroup(self.tree, node, self.label, value_of(self.tree, node), by_median=self.by_median)
+
+    @cached_property
+    def conditions(self) -> tuple[Condition, ...]:
+        return () if self.node is None else conditions_to(self.tree, self.node)
 
     @property
     def rows(self) -> float:
@@ -53,7 +64,7 @@ class RowGroup:
         """What its shares are shares of: its rows, or their weight."""
         return size_of(self.value) or 0
 
-    @property
+    @cached_property
     def level(self) -> float:
         """Its rate, its mean or its median."""
         return self.level_in(self.value)
@@ -99,8 +110,8 @@ class GroupedRows:
 
     def listed_and_rest(self) -> tuple[Sequence[RowGroup], Sequence[RowGroup]]:
         """Of too many groups for a table, it lists those at both ends of the scale, or the largest."""
-        groups, excess = self.groups, max(len(self.groups) - _MOST_LISTED, 0)
-        start = _MOST_LISTED // 2 if self.has_one_scale else _MOST_LISTED
+        groups, excess = self.groups, max(len(self.groups) - MOST_LISTED, 0)
+        start = MOST_LISTED // 2 if self.has_one_scale else MOST_LISTED
         return [*groups[:start], *groups[start + excess :]], [*groups[start : start + excess], *self.small]
 
     def tied_with(self, group: RowGroup) -> list[RowGroup]:
@@ -130,6 +141,11 @@ class GroupedRows:
         """-1 where most rows have the outcome, since the news is then where it is missing. Otherwise 1."""
         return -1 if self.everyone.label is not None and self.everyone.level > USUAL_RATE else 1
 
+    @property
+    def leading(self) -> RowGroup:
+        """The group that a heading, a summary and a deck all open with."""
+        return self.standing_out(self.leading_sign) if self.has_one_scale else self.main_by_class()[0]
+
     def share_of_notable(self, group: RowGroup) -> float:
         """Its share of the cases or, if the outcome is the usual one, of the exceptions."""
         if self.leading_sign > 0:
@@ -155,7 +171,7 @@ class GroupedRows:
     def together(self, groups: Sequence[RowGroup]) -> RowGroup:
         retested = [each.retested for each in groups if each.retested]
         value = pooled([each.value for each in groups])
-        return RowGroup(None, (), self.everyone.label, value, pooled(retested) if retested else None)
+        return RowGroup(self.everyone.tree, None, self.everyone.label, value, pooled(retested) if retested else None)
 
     def retested_level(self, group: RowGroup) -> float | None:
         """None where the test has too few of the group's rows to describe."""
@@ -197,9 +213,10 @@ class GroupedRows:
         return self.lift(group) * self.share_of_rows(group)
 
 
-def group_at(tree: nx.DiGraph, node: Node, label: Label | None, retested: nx.DiGraph | None = None) -> RowGroup:
-    again = None if retested is None else value_of(retested, node)
-    return RowGroup(node, conditions_to(tree, node), label, value_of(tree, node), again, by_median=goes_by_median(tree))
+def fewest_to_describe(table_rows: float, is_regression: bool) -> int:
+    if table_rows > SMALL_TABLE_ROWS:
+        return FEWEST_IN_GROUP
+    return _FEWEST_TO_AVERAGE if is_regression else 0
 
 
 def grouped_rows(
@@ -207,17 +224,23 @@ def grouped_rows(
     positive: Label | None,
     fewest: int,
     retested: nx.DiGraph | None = None,
-    picture: Diagram | None = None,
+    ends: Sequence[Node] | None = None,
+    top: Node | None = None,
 ) -> GroupedRows:
-    """The leaves, or the ends of the `picture` if those are too many. Groups of under `fewest` rows stand apart."""
-    ends = [leaf for leaf in leaves_of(tree) if value_of(tree, leaf).samples]
-    if picture and len(ends) > _MOST_LISTED:
-        ends = [node for box in picture.boxes if box.content.kind != "split" for node in box.nodes]
-        ends = [node for node in ends if value_of(tree, node).samples]
-    labels = (_own_class(value_of(tree, node)) if positive is None else positive for node in ends)
-    groups = [group_at(tree, node, label, retested) for node, label in zip(ends, labels, strict=True)]
-    everyone = group_at(tree, root_of(tree), positive, retested)
-    is_folded = not all(is_leaf(tree, node) for node in ends)
+    """The leaves, or the `ends` of a picture that starts at `top`. Groups of under `fewest` rows stand apart."""
+    by_median, leaves = goes_by_median(tree), leaves_of(tree)
+
+    def group_at(node: Node, label: Label | None) -> RowGroup:
+        again = None if retested is None else value_of(retested, node)
+        return RowGroup(tree, node, label, value_of(tree, node), again, by_median=by_median)
+
+    groups = [
+        group_at(node, _own_class(value) if positive is None else positive)
+        for node in (leaves if ends is None else ends)
+        if (value := value_of(tree, node)).samples
+    ]
+    everyone = group_at(root_of(tree) if top is None else top, positive)
+    is_folded = not all(is_leaf(tree, each.node) for each in groups)
     if not is_folded:
         names = group_names(tree, positive)
         groups = [
@@ -229,20 +252,7 @@ def grouped_rows(
         groups.sort(key=lambda each: (-each.level if positive is not None or each.label is None else 0, -each.size))
         groups = [replace(each, letter=str(number)) for number, each in enumerate(groups, 1)]
     large, small = [each for each in groups if each.rows >= fewest], [each for each in groups if each.rows < fewest]
-    return GroupedRows(everyone, large, small, is_folded, fewest, len(leaves_of(tree)))
-
-
-def missing_values_in(findings: Findings, group: RowGroup) -> dict[Label, float]:
-    """For each condition such as "over 45 or missing", how many of the group's rows meet it by a missing value."""
-    features = [each.feature for each in group.conditions if each.or_missing and each.missing_seen]
-    if not features or group.node is None:
-        return {}
-    table = findings.counted_table
-    rows, shares = Router(findings.tree, table.columns, len(table)).reach(group.node)
-    counts = shares if table.counts is None else shares * table.counts[rows]
-    if not isclose(counts.sum(), group.rows):  # a saved tree counts other rows than those at hand
-        return {}
-    return {feature: float(counts @ table.columns[str(feature)].missing[rows]) for feature in features}
+    return GroupedRows(everyone, large, small, is_folded, fewest, len(leaves))
 
 
 def _own_class(value: NodeValue) -> Label | None:
