@@ -95,7 +95,7 @@ def shortened(number: float, decimals: int, multiples: Sequence[tuple[float, str
 def mean_text(number: float, decimals: int, kind: Kind = "number") -> str:
     """A mean or a spread of the target, in its own unit."""
     if kind in TIME_KINDS:
-        return number_text(round(number * 86_400) / 86_400, kind)
+        return with_minus(number_text(round(number * 86_400) / 86_400, kind))
     # Past 15 digits, a float's are noise.
     form = "z.6g" if abs(number) >= 1e15 or decimals > 12 else f"z,.{decimals}f"
     return with_minus(format(float(fixed(number, decimals)), form)) + ("%" if kind == "percent" else "")
