@@ -1,6 +1,6 @@
 """Predicts with one decision tree."""
 
-# A decision tree from dtviz that predicts subscribed (CART, 6 leaves, 4,521 rows).
+# A decision tree from dtviz that predicts subscribed (CART, 13 leaves, 4,521 rows).
 #   predict(row): the predicted class
 #   probabilities(row): the probability of each class
 #   leaf(row): the id of the node where the row ends, or None if it is shared among branches
@@ -27,52 +27,96 @@ ROOT = 0
 NODES = {
     0: Question("last campaign", [
         Branch("not in", ["success"], to=1, missing=True),
-        Branch("in", ["success"], to=10),
+        Branch("in", ["success"], to=22),
     ]),
-    1: Question("month", [
-        Branch("in", ["Oct", "Mar", "Dec"], to=2),
-        Branch("not in", ["Oct", "Mar", "Dec"], to=3, missing=True),
+    1: Question("contacted by", [
+        Branch("not in", ["unknown"], to=2, missing=True),
+        Branch("in", ["unknown"], to=17),
     ]),
-    2: Answer("no", {"no": 0.6048387096774194, "yes": 0.3951612903225806}),
+    2: Question("month", [
+        Branch("not in", ["Feb", "Mar", "Apr", "Jun", "Sep", "Oct", "Dec"], to=3, missing=True),
+        Branch("in", ["Feb", "Mar", "Apr", "Jun", "Sep", "Oct", "Dec"], to=10),
+    ]),
     3: Question("age", [
-        Branch("<=", 60.5, to=4, missing=True),
-        Branch(">", 60.5, to=9),
+        Branch("<=", 60.0, to=4, missing=True),
+        Branch(">", 60.0, to=9),
     ]),
-    4: Question("contacted by", [
-        Branch("not in", ["unknown", "telephone"], to=5, missing=True),
-        Branch("in", ["unknown", "telephone"], to=8),
+    4: Question("earlier calls", [
+        Branch("<=", 1.0, to=5, missing=True),
+        Branch(">", 1.0, to=8),
     ]),
-    5: Question("month", [
-        Branch("not in", ["Jun"], to=6, missing=True),
-        Branch("in", ["Jun"], to=7),
+    5: Question("personal loan", [
+        Branch("not in", ["yes"], to=6, missing=True),
+        Branch("in", ["yes"], to=7),
     ]),
-    6: Answer("no", {"no": 0.8984771573604061, "yes": 0.10152284263959391}),
-    7: Answer("no", {"no": 0.6153846153846154, "yes": 0.38461538461538464}),
-    8: Answer("no", {"no": 0.9512195121951219, "yes": 0.04878048780487805}),
-    9: Answer("no", {"no": 0.6666666666666666, "yes": 0.3333333333333333}),
-    10: Answer("yes", {"no": 0.35658914728682173, "yes": 0.6434108527131783}),
+    6: Answer("no", {"no": 0.9161094224924012, "yes": 0.08389057750759879}),
+    7: Answer("no", {"no": 0.9456521739130435, "yes": 0.05434782608695652}),
+    8: Answer("no", {"no": 0.8581314878892734, "yes": 0.14186851211072665}),
+    9: Answer("no", {"no": 0.7021276595744681, "yes": 0.2978723404255319}),
+    10: Question("month", [
+        Branch("not in", ["Mar", "Jun", "Oct", "Dec"], to=11, missing=True),
+        Branch("in", ["Mar", "Jun", "Oct", "Dec"], to=14),
+    ]),
+    11: Question("age", [
+        Branch("<=", 60.0, to=12, missing=True),
+        Branch(">", 60.0, to=13),
+    ]),
+    12: Answer("no", {"no": 0.8453815261044176, "yes": 0.15461847389558234}),
+    13: Answer("no", {"no": 0.6206896551724138, "yes": 0.3793103448275862}),
+    14: Question("month", [
+        Branch("not in", ["Jun", "Dec"], to=15, missing=True),
+        Branch("in", ["Jun", "Dec"], to=16),
+    ]),
+    15: Answer("no", {"no": 0.5904761904761905, "yes": 0.4095238095238095}),
+    16: Answer("no", {"no": 0.6292134831460674, "yes": 0.3707865168539326}),
+    17: Question("job", [
+        Branch("not in", ["housemaid", "retired"], to=18, missing=True),
+        Branch("in", ["housemaid", "retired"], to=21),
+    ]),
+    18: Question("marital status", [
+        Branch("not in", ["single", "divorced"], to=19, missing=True),
+        Branch("in", ["single", "divorced"], to=20),
+    ]),
+    19: Answer("no", {"no": 0.9701120797011208, "yes": 0.029887920298879204}),
+    20: Answer("no", {"no": 0.941834451901566, "yes": 0.058165548098434}),
+    21: Answer("no", {"no": 0.8472222222222222, "yes": 0.1527777777777778}),
+    22: Question("month", [
+        Branch("not in", ["Mar", "Jun", "Aug", "Sep", "Oct", "Dec"], to=23, missing=True),
+        Branch("in", ["Mar", "Jun", "Aug", "Sep", "Oct", "Dec"], to=24),
+    ]),
+    23: Answer("yes", {"no": 0.4225352112676056, "yes": 0.5774647887323944}),
+    24: Answer("yes", {"no": 0.27586206896551724, "yes": 0.7241379310344828}),
 }
 
 # The columns that a row needs, and how the training table wrote them.
 COLUMNS = {
     "last campaign": "category",
+    "contacted by": "category",
     "month": "category",
     "age": "number",
-    "contacted by": "category",
+    "earlier calls": "number",
+    "personal loan": "category",
+    "job": "category",
+    "marital status": "category",
 }
 MISSING = ["", "?", "？"]
 CATEGORIES = {
     "last campaign": ["success", "unknown", "failure", "other"],
-    "month": ["Oct", "Mar", "Dec", "Jun", "May", "Apr", "Feb", "Aug", "Jan", "Jul", "Nov", "Sep"],
-    "contacted by": ["unknown", "telephone", "cellular"],
+    "contacted by": ["unknown", "cellular", "telephone"],
+    "month": ["Feb", "Mar", "Apr", "Jun", "Sep", "Oct", "Dec", "Aug", "Jan", "May", "Jul", "Nov"],
+    "personal loan": ["yes", "no"],
+    "job": ["housemaid", "retired", "unemployed", "services", "management", "blue-collar", "self-employed", "technician", "entrepreneur", "admin.", "student", "unknown"],
+    "marital status": ["single", "divorced", "married"],
 }
 CASE_SENSITIVE = []
 MISSING_AMONG_CATEGORIES = [
     "#CALC!", "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!",
 ]
 MISSING_AMONG_NUMBERS = [
-    "#calc!", "#div/0!", "#n/a", "#name?", "#null!", "#num!", "#ref!", "#spill!", "#value!", "-", "--",
-    "<na>", "n/a", "na", "nan", "nat", "null", "–", "—",
+    "#calc!", "#div/0!", "#n/a", "#name?", "#null!", "#num!", "#ref!", "#spill!", "#value!", "(blank)",
+    "(null)", "(空)", "(跳过)", "-", "--", ".", "..", "/", "0000-00-00", "0000-00-00 00:00:00", "<na>",
+    "\\n", "missing", "n.a.", "n/a", "na", "nan", "nat", "no data", "null", "unknown", "–", "—", "不详",
+    "无数据", "暂无", "暂无数据", "未填", "未查", "未测", "未知", "缺失", "缺考",
 ]
 DECIMAL_MARKS = [".", ","]
 UNITS = {}
@@ -159,7 +203,7 @@ def _read(row, column):
     if _is_marked_missing(text) or text.lower() in MISSING_AMONG_NUMBERS:
         return None
     try:
-        return _READERS[COLUMNS[column]](column, value, text)
+        return _number(column, value, text)
     except (ValueError, OverflowError) as error:
         raise ValueError(f"Cannot read {text!r} in column {column!r} as a {COLUMNS[column]}: {error}") from None
 
@@ -218,7 +262,8 @@ def _number(column, value, text):
             raise ValueError("it is infinite.")
         return float(value)
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
-    text = re.sub(r"^\((.*)\)$", r"-\1", re.sub(r"^([-+(]?) ?[$€£¥₹₩] ?| ?[$€£¥₹₩元]$", r"\1", text))
+    text = re.sub(r"^([-+(]?) ?(?:[A-Z]{0,2}\$|[€£¥₹₩]|USD|EUR|GBP|CNY|RMB|CHF) *| ?[$€£¥₹₩元]$", r"\1", re.sub(r"^(?:[A-Z]{0,2}\$|[€£¥₹₩]|USD|EUR|GBP|CNY|RMB|CHF) *-$", "0", text))
+    text = re.sub(r"^\((.*)\)$|^(\d.*)-$", lambda minus: f"-{minus[1] or minus[2]}", text)
     for multiplier, exponent in {"[Kk]": "e3", " ?千": "e3", " ?[万萬]": "e4", " ?[亿億]": "e8"}.items():
         text = re.sub(rf"(?<=\d){multiplier}$", exponent, text)
     if column in UNITS:
@@ -232,6 +277,3 @@ def _number(column, value, text):
         if re.fullmatch(rf"[-+]?({whole})([{mark}]\d*)?([eE][-+]?\d+)?", text):
             return float(re.sub(f"[{group} ']", "", text).replace(mark, "."))
     raise ValueError("write it like 1234.5.")
-
-
-_READERS = {"number": _number}

@@ -87,7 +87,8 @@ def places_by_key(keys: Array, count: int) -> list[Array]:
 
 def _first_days_of_months(low: float, high: float) -> list[tuple[float, str]]:
     first, last = np.array([floor(low), floor(high)], "datetime64[D]").astype("datetime64[M]")
-    months = np.arange(first + 1, last + 1)
+    month = np.timedelta64(1, "M")
+    months = np.arange(first + month, last + month, month)
     step = next((each for each in (1, 2, 3, 6) if len(months) <= 5 * each), 0) or 12 * ceil(len(months) / 72)
     months = months[months.astype(int) % step == 0]
     texts = np.datetime_as_string(months, "M" if step < 12 else "Y")
