@@ -18,11 +18,12 @@ from dtviz.learn.options import LearnOptions
 from dtviz.learn.sampling import Sample
 from dtviz.learn.training import Learner, Training, reject_idle_seed, train
 from dtviz.learn.working.explain import taught_algorithm
-from dtviz.learn.working.scoring import Candidate, NodeWorking, branches_taken, groupings
+from dtviz.learn.working.scoring import Candidate, NodeWorking, groupings
 from dtviz.learn.working.sizes import to_depth
 from dtviz.options import option_text
 from dtviz.table.model import UNSEEN, Categorical, Numeric, Table
 from dtviz.table.notes import counted, log
+from dtviz.tree.route import branches_taken
 from dtviz.tree.splits import features_asked
 
 SPLIT_MARKS, LEAF_MARKS = 3, 1

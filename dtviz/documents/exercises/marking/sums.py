@@ -17,7 +17,6 @@ from dtviz.table.model import Categorical, Column, Table
 from dtviz.tree.splits import BranchTest
 
 _COMPARISON = re.compile(r"\s*(<=|>=|≤|≥|<|>)\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*")
-_OPPOSITES = {"<=": ">", ">": "<=", "<": ">=", ">=": "<"}
 
 
 def entropy_of(counts: Iterable[float] | Mapping[Any, float]) -> float:
@@ -55,4 +54,4 @@ def _tests(column: Column, written: Any, names: NameMatcher) -> list[BranchTest]
     if not (found := _COMPARISON.fullmatch(str(written))):
         raise OptionError(f"{quoted(column.name)} is a number, so where takes a side of a cut, such as '<= 75'.")
     op = found[1].replace("≤", "<=").replace("≥", ">=")
-    return [BranchTest(each, float(found[2])) for each in (op, _OPPOSITES[op])]
+    return [test := BranchTest(op, float(found[2])), test.opposite()]
