@@ -71,9 +71,8 @@ def train_by_hand(table: Table, options: LearnOptions, reading: Mapping[str, Any
 
 def pruned_against(held_out: Any, table: Table, learner: Learner) -> Training:
     """The learner's tree for this table, with these held-out rows in place of its own."""
-    return Learner(learner.algorithm, replace(learner.options, validation=held_out, holdout=None), held_out).train(
-        table
-    )
+    options = replace(learner.options, validation=held_out, holdout=None)
+    return Learner(learner.algorithm, options, held_out).train(table)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -114,7 +114,7 @@ class Worksheet(Output):
 
 
 def worksheet_of(data: Any, style: Style | None, options: dict[str, Any]) -> Worksheet:
-    asked = request(data, style, WorksheetOptions, dict(for_variants(options)))
+    asked = request(data, style, WorksheetOptions, for_variants(options))
     if asked.own.ensemble:
         return Worksheet(asked, _ensemble_exercises(asked))
     exercises = [exercise_of(each, asked.style, asked.own.notation, asked.own.steps) for each in _trainings(asked)]

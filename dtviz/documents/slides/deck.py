@@ -111,7 +111,7 @@ def deck_for(asked: Request[SlideOptions]) -> Deck:
     elif table.samples <= MOST_CHIPS:  # so few counted rows are written out, and each gets its chip
         table = table.repeated()
     explanation = explain(table, _for_a_lecture(learning, table), **asked.reading)
-    materials = materials_for(solution_of(explanation, asked.style, asked.own.notation), asked.style)
+    materials = materials_for(solution_of(explanation, asked.style, asked.own.notation))
     return Deck(asked, replace(materials, seed=seed, coded=coded))
 
 

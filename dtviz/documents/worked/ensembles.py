@@ -1,6 +1,6 @@
 """An ensemble worked by hand: its formulas, each round's sums, and the votes. Slides and exercises share them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from math import exp
@@ -37,7 +37,6 @@ from dtviz.documents.math.terms import (
     summed,
     variable,
 )
-from dtviz.documents.model import Cells
 from dtviz.documents.worked.solution import Solution
 from dtviz.errors import OptionError, TableError, quoted
 from dtviz.learn.criteria import Array
@@ -124,63 +123,50 @@ class WorkedEnsemble:
     ensemble: Ensemble
     coded: str = ""
 
+    @property
+    def table(self) -> Table:
+        return self.ensemble.table
+
     def say(self, key: str, /, **values: Any) -> str:
         """A phrase of this method or, failing that, one that all share. Some have a form for a numeric target."""
         wording, kind = self.solution.wording, self.ensemble.kind
         topics = (kind, "bagging" if self.ensemble.is_bagged else kind, "all")
-        endings = ("_means", "") if self.ensemble.table.is_regression else ("",)
+        endings = ("_means", "") if self.table.is_regression else ("",)
         keys = [f"ensemble.{topic}.{key}{ending}" for topic in topics for ending in endings]
         found = next(each for each in keys if each in wording.words or f"{each}.other" in wording.words)
-        usual = {"target": wording.words("slides.quoted", name=wording.target), "rows": len(self.ensemble.table)}
-        return wording.words(found, **usual | {"rate": LEARNING_RATE} | values)
+        sizes = {"rows": len(self.table), "trees": len(self.ensemble.members)}
+        return wording.words(found, target=self.solution.target, rate=LEARNING_RATE, **sizes, **values)
 
     @property
     def formulas(self) -> Formulas:
         """Weights get one more decimal than other figures, and a target's numbers go by their spread."""
-        formulas, table = self.solution.formulas, self.ensemble.table
+        formulas, table = self.solution.formulas, self.table
         if table.is_regression:
             return replace(formulas, digits=decimals_for(float(self.ensemble.truth.std())))
         return replace(formulas, digits=max(formulas.digits + 1, decimals_for(1 / len(table))))
 
     def row(self, row: int) -> str:
-        return self.solution.wording.row_id(self.ensemble.table, row)
+        return self.solution.wording.row_id(self.table, row)
 
     def rows(self, rows: Array) -> str:
         """The names of the rows in a list or a mask."""
-        places = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return ", ".join(map(self.row, places.tolist())) or self.solution.wording.words("worksheet.none")
+        return self.solution.wording.row_ids(self.table, np.flatnonzero(rows) if rows.dtype == bool else rows)
 
     def answer(self, answer: float) -> str:
         """A class by its code, or a number. NaN is no answer."""
-        table = self.ensemble.table
         if np.isnan(answer):
             return "–"
-        if table.is_regression:
+        if self.table.is_regression:
             return self.formulas.figure(answer)
-        return self.solution.wording.answer(table.classes.values[int(answer)])
+        return self.solution.wording.answer(self.table.classes.values[int(answer)])
 
     def wrong(self, member: Member) -> Array:
         return member.predictions != self.ensemble.truth
 
     def leaves(self, member: Member) -> dict[Node, Array]:
         """The rows of the table in each leaf that has any."""
-        reached = route(member.tree, self.ensemble.table.columns, len(self.ensemble.table))
+        reached = route(member.tree, self.table.columns, len(self.table))
         return dict(sorted((node, rows) for node, rows, _ in reached if is_leaf(member.tree, node) and len(rows)))
-
-    def votes(self, rows: Sequence[int], out_of_bag: bool = False) -> tuple[Cells, list[Cells]]:
-        """A header, and a line for each row: what each tree says, what they say together, and the truth."""
-        ensemble, wording = self.ensemble, self.solution.wording
-        together = ensemble.answers(ensemble.output(out_of_bag=out_of_bag))
-        trees = (self.say("tree", number=number) for number in range(1, len(ensemble.members) + 1))
-        header = (wording.words("working.row"), *trees, self.say("together"), wording.target)
-
-        def line(row: int) -> Cells:
-            said = (
-                each.predictions[row] if not out_of_bag or each.out_of_bag[row] else np.nan for each in ensemble.members
-            )
-            return (self.row(row), *map(self.answer, (*said, together[row], ensemble.truth[row])))
-
-        return header, list(map(line, rows))
 
     def definitions(self) -> list[Formula]:
         if self.ensemble.kind == "boosting":
@@ -198,8 +184,8 @@ class WorkedEnsemble:
 
     def never_drawn(self) -> Formula:
         """The chance that a bootstrap sample leaves out a given row."""
-        size, formulas = len(self.ensemble.table), self.solution.formulas
-        digits = 3 if self.ensemble.table.is_regression else formulas.digits
+        size, formulas = len(self.table), self.solution.formulas
+        digits = 3 if self.table.is_regression else formulas.digits
         chance = power(bracketed(_ONE, "−", fraction(_ONE, number(str(size)))), number(str(size)))
         return replace(formulas, digits=digits).line(lambda d: formula(chance, result_term((1 - 1 / size) ** size, d)))
 
@@ -207,11 +193,11 @@ class WorkedEnsemble:
         """The error over the rows that have an answer."""
         misses = (answers - self.ensemble.truth)[~np.isnan(answers)]
         size, error = number(str(len(misses))), self.ensemble.error(answers)
-        if self.ensemble.table.is_regression:
+        if self.table.is_regression:
             formulas, name = self.squares, atom("name", "MSE")
             top = figure_term(float(misses @ misses), formulas.digits)
         else:
-            formulas, name = self.solution.formulas, atom("words", self.say("error_rate"))
+            formulas, name = self.solution.formulas, atom("words", self.say("error"))
             top = number(str(np.count_nonzero(misses)))
         return formulas.worked(name, lambda _: [fraction(top, size)], error)
 
@@ -308,7 +294,7 @@ class WorkedEnsemble:
         ]
 
     def _alpha(self, error: Maths) -> Maths:
-        others = len(self.ensemble.table.classes.values) - 1
+        others = len(self.table.classes.values) - 1
         rest = maths(_ONE, "−", error)
         return maths(
             _HALF, LN, fraction(maths(number(str(others)), "×", bracketed(rest)) if others > 1 else rest, error)

@@ -14,7 +14,7 @@ from dtviz.learn.default import with_rare_pooled
 from dtviz.learn.grower.nodes import OTHER, is_pooled
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.working.explain import Explanation
-from dtviz.learn.working.sizes import splits_by_gain
+from dtviz.learn.working.sizes import splits_by_gain, splits_of
 from dtviz.table.model import Categorical, Numeric, Table
 from dtviz.tree.algorithms import Traits
 
@@ -26,10 +26,16 @@ class Solution:
     explanation: Explanation
     wording: LessonWording
     formulas: Formulas
+    style: Style
 
     @property
     def table(self) -> Table:
         return self.explanation.training
+
+    @property
+    def validation(self) -> Table:
+        assert self.explanation.validation is not None, "only hold-out pruning asks for them"
+        return self.explanation.validation
 
     @property
     def unpruned(self) -> nx.DiGraph:
@@ -60,6 +66,30 @@ class Solution:
         """What the algorithm compares, such as "gain"."""
         return self.wording.words(f"working.score.{self.criterion}")
 
+    @property
+    def cut_score_name(self) -> str:
+        """What picks a feature's cut, which is never the gain ratio."""
+        return self.wording.words(f"working.score.{self.criterion.removesuffix('-ratio')}")
+
+    @property
+    def impurity_name(self) -> str:
+        return self.wording.words(f"slides.impurity.{self.criterion}")
+
+    @property
+    def target(self) -> str:
+        """For a sentence, in which a name such as play or class would pass for one of its words."""
+        return self.wording.words("slides.quoted", name=self.wording.target)
+
+    def splits_to_work(self, steps: int | None, whole_tree: int, large_tree: int) -> tuple[list[int], bool]:
+        """All of a tree of up to `whole_tree` splits, or else `large_tree` of them, and whether they are all.
+
+        Pre-pruning never reaches the splits below one that it refuses.
+        """
+        tried = [each.node for each in self.explanation.decisions]
+        count = len(tried if self.pruning == "pre" else splits_of(self.unpruned))
+        most = steps or (count if count <= whole_tree else large_tree)
+        return tried[:most] if self.pruning == "pre" else main_splits(self.unpruned, most), most >= count
+
 
 def shown_table(table: Table, options: LearnOptions) -> Table:
     """The table as a lesson prints it. Unless an algorithm is named, its rare categories become one ordinary one."""
@@ -82,7 +112,7 @@ def solution_of(
     digits = _error_digits(explanation, style.digits) if explanation.training.is_regression else style.digits
     formulas = Formulas(symbols, explanation.algorithm.criterion, digits)
     # A slide shows a figure in its picture too, and must not give it in two lengths.
-    return Solution(explanation, wording, formulas if on_paper else replace(formulas, extra_digits=0))
+    return Solution(explanation, wording, formulas if on_paper else replace(formulas, extra_digits=0), style)
 
 
 def main_splits(tree: nx.DiGraph, most: int) -> list[int]:

@@ -9,7 +9,6 @@ from dtviz.documents.worked.solution import Solution
 from dtviz.learn.working.scoring import LOWEST_WINS, Candidate, CandidateBranch, NodeWorking
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branches_of, feature_of, reason_of, split_of
-from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
 
 
@@ -162,9 +161,7 @@ class WorkedSplit(Solution):
         child, wording = self.child(branch), self.wording
         if not is_leaf(self.unpruned, child):
             return wording.words("working.outcome.open")
-        prediction = value_of(self.unpruned, child).prediction
-        assert prediction is not None
-        return wording.words(f"working.outcome.{self.reason(child)}", label=wording.answer(prediction))
+        return wording.words(f"working.outcome.{self.reason(child)}", label=wording.answer_at(self.unpruned, child))
 
     def _listed(self, features: Sequence[str]) -> str:
         return self.wording.some([self.wording.quoted_name(each) for each in features], 5)
@@ -184,7 +181,8 @@ def work_split(solution: Solution, node: int) -> WorkedSplit:
         rivals = (each.score for each in candidates if each is not winner and each.feature not in ties)
         nearest = min(rivals, key=lambda score: abs(score - winner.score), default=winner.score)
         formulas = formulas.telling_apart([winner.score, nearest])
-    return WorkedSplit(solution.explanation, solution.wording, formulas, node, working, candidates, winner, ties)
+    basis = solution.explanation, solution.wording, formulas, solution.style
+    return WorkedSplit(*basis, node, working, candidates, winner, ties)
 
 
 def fullest_branches(candidate: Candidate, most: int, empty: bool = False) -> tuple[list[CandidateBranch], int]:

@@ -1,6 +1,6 @@
 """The words of a lesson: names clipped to fit a slide or a sheet, and the cells of as much of a table as fits."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from dtviz.table.model import UNSEEN, Categorical, Column, Numeric, Table
 from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import BranchTest
+from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node
 
 # The longest name, in ems, and the longest list of categories. On paper a student must be able to tell them apart.
@@ -45,7 +46,7 @@ class LessonWording(Wording):
 
     def quoted(self, name: str) -> str:
         """Sets a name off inside a sentence. Chinese has no spaces to do that, and a sheet must be unambiguous."""
-        return self.words("worksheet.quoted" if self.on_paper and " " in name else "working.quoted", name=name)
+        return self.words("slides.quoted" if self.on_paper and " " in name else "working.quoted", name=name)
 
     def quoted_name(self, feature: Label) -> str:
         name = self.name(feature)
@@ -74,6 +75,12 @@ class LessonWording(Wording):
                 shown = shown[1:]
         return self.all_of(shown if shown == conditions else ["…", *shown]) or self.words("working.root")
 
+    def answer_at(self, tree: nx.DiGraph, node: Node) -> str:
+        return self.answer(prediction_at(tree, node))
+
+    def row_ids(self, table: Table, rows: Iterable[int]) -> str:
+        return ", ".join(self.row_id(table, row) for row in rows) or self.words("worksheet.none")
+
     def row_id(self, table: Table, row: int) -> str:
         """Rows whose serial numbers are long go by their place."""
         short = all(len(table.row_label(each)) <= _LONGEST_ID for each in range(min(len(table), _IDS_CHECKED)))
@@ -88,6 +95,12 @@ class LessonWording(Wording):
             number = number if self.on_paper else rounded([number, *apart_from], column.kind)[0]
             return self.short(number_text(number, column.kind))
         return self.value(column.name, OTHER if column.codes[row] == UNSEEN else column.values[column.codes[row]])
+
+
+def prediction_at(tree: nx.DiGraph, node: Node) -> Label:
+    prediction = value_of(tree, node).prediction
+    assert prediction is not None, "a learner gives every node one"
+    return prediction
 
 
 def rounded(numbers: Sequence[float], kind: Kind) -> list[float]:

@@ -12,6 +12,7 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.scores import Choice, Chooser, Scores
 from dtviz.learn.training import Learner, Training
+from dtviz.learn.working.new_row import values_of
 from dtviz.table.model import Column, Numeric, Table
 from dtviz.tree.info import info_of
 from dtviz.tree.predict import predict_rows
@@ -50,6 +51,14 @@ class Member:
         """A mask of the rows that it never drew."""
         return np.bincount(self.drew, minlength=len(self.predictions)) == 0
 
+    @property
+    def tells_apart(self) -> bool:
+        return bool(np.ptp(self.predictions))
+
+    def answers(self, out_of_bag: bool) -> Array:
+        """Its predictions. With `out_of_bag`, a row that it drew has NaN."""
+        return np.where(self.out_of_bag, self.predictions, np.nan) if out_of_bag else self.predictions
+
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
@@ -65,8 +74,7 @@ class Ensemble:
 
     @property
     def truth(self) -> Array:
-        target = self.table.target
-        return target.numbers if isinstance(target, Numeric) else target.codes
+        return values_of(self.table.target)
 
     def first(self, count: int) -> "Ensemble":
         return replace(self, members=self.members[:count])
@@ -97,6 +105,10 @@ class Ensemble:
     def answers(self, output: Array) -> Array:
         """Each row's number, or the code of its class, of which the first wins a tie. NaN stays."""
         return output[:, 0] if self.table.is_regression else np.where(np.isnan(output[:, 0]), np.nan, output.argmax(1))
+
+    def together(self, out_of_bag: bool = False) -> Array:
+        """The answers of all the trees to the table's rows."""
+        return self.answers(self.output(out_of_bag=out_of_bag))
 
     def error(self, answers: Array) -> float:
         """The error rate or the mean squared error, over the rows that have an answer."""
@@ -183,7 +195,7 @@ def _gradient_boosting(table: Table, learner: Learner) -> Iterator[Member]:
     while len((training := learner.train(replace(table, target=Numeric(table.target.name, residuals)))).tree) > 1:
         predictions = _predictions(training.tree, table.columns)
         after = residuals - LEARNING_RATE * predictions
-        yield Member(training, predictions, before=residuals, after=after, error=after @ after, say=LEARNING_RATE)
+        yield Member(training, predictions, before=residuals, after=after, say=LEARNING_RATE)
         residuals = after
 
 

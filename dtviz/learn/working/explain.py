@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from dtviz.errors import TreeError
 from dtviz.learn.criteria import Array
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision, PruningStep
@@ -48,8 +47,6 @@ class Explanation:
 
     def node(self, node: int) -> NodeWorking:
         """The rows of a node, and every feature as a candidate to split them."""
-        if node not in self.unpruned:
-            raise TreeError(f"The unpruned tree has no node {node}.")
         tree = self.unpruned
         path = tuple((feature_of(tree, each), branch_to(tree, child)) for each, child in pairwise(path_to(tree, node)))
         return node_working(self.grown.encoded, self.algorithm.growth, *self._router.reach(node), path)

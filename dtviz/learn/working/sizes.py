@@ -21,7 +21,7 @@ from dtviz.tree.builder import cut_back
 from dtviz.tree.predict import predict_table
 from dtviz.tree.splits import split_of
 from dtviz.tree.values import ClassValue, MeanValue, value_of
-from dtviz.tree.walk import is_leaf, leaves_of
+from dtviz.tree.walk import Node, is_leaf, leaves_of, parent_of, preorder
 
 FOLDS = 5
 # Past this many rows, one fold is certain enough.
@@ -56,6 +56,15 @@ class LinkCost(NamedTuple):
         return self.added_error / self.saved_leaves
 
 
+def splits_of(tree: nx.DiGraph, without: Collection[Node] = ()) -> frozenset[Node]:
+    """Every split, but those of `without` and all below them."""
+    kept: set[Node] = set()
+    for node, depth in preorder(tree):
+        if not is_leaf(tree, node) and node not in without and (not depth or parent_of(tree, node) in kept):
+            kept.add(node)
+    return frozenset(kept)
+
+
 def splits_by_gain(tree: nx.DiGraph, accept: Callable[[int], bool] | None = None) -> Iterator[int]:
     """From the root down, always the split that removes the most impurity next. One that is refused ends its branch."""
     waiting = [] if is_leaf(tree, 0) else [(0.0, 0)]
@@ -70,8 +79,7 @@ def splits_by_gain(tree: nx.DiGraph, accept: Callable[[int], bool] | None = None
 
 def with_splits(tree: nx.DiGraph, splits: Collection[int]) -> nx.DiGraph:
     """A copy that has only these splits, which must hang together from the root."""
-    ends = {child for node in splits for child in tree.successors(node)} | {0}
-    return cut_back(tree, {node for node in ends - set(splits) if not is_leaf(tree, node)})
+    return cut_back(tree, splits_of(tree) - set(splits))
 
 
 def to_depth(growth: Growth, depth: float) -> Growth:

@@ -11,7 +11,7 @@ from dtviz.errors import quoted
 from dtviz.learn.training import Training
 from dtviz.learn.working.scoring import Candidate, Path
 from dtviz.options import option_text
-from dtviz.table.model import Categorical, Column, Numeric
+from dtviz.table.model import Categorical, Numeric
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
 from dtviz.tree.splits import BranchTest
@@ -62,13 +62,11 @@ class Faults:
         hint = next((name for name, keys in _HINTS.items() if self._hints and key.partition(".")[0] in keys), None)
         return Fault(key, self._say(f"hint.{hint}" if hint else key, algorithm=algorithm, **values))
 
-    def unknown(self, kind: str, written: Label, features: Sequence[Column]) -> Fault:
-        known = self._wording.some([self._wording.name(each.name) for each in features], _MOST_NAMES)
-        return self.fault(f"unknown_{kind}", name=written, known=known)
-
-    def unknown_class(self, written: Label) -> Fault:
-        known = self._wording.some(list(map(self._wording.outcome, self._table.classes.values)), _MOST_NAMES)
-        return self.fault("unknown_class", name=written, known=known)
+    def unknown(self, kind: str, written: Label) -> Fault:
+        """`kind` is feature or class."""
+        wording, table = self._wording, self._table
+        names = map(wording.name, table.columns) if kind == "feature" else map(wording.outcome, table.classes.values)
+        return self.fault(f"unknown_{kind}", name=written, known=wording.some(list(names), _MOST_NAMES))
 
     def no_branch(self, column: Categorical, code: int, strays: Sequence[Label]) -> Fault:
         condition = self._wording.condition(Condition(column.name).narrowed(BranchTest("=", column.values[code])))

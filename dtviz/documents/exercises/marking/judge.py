@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property, partial
 from math import sqrt
 from typing import NamedTuple
 
 import networkx as nx
 
+from dtviz.diagram.content.formatting import precision_of
 from dtviz.documents.exercises.by_hand import LEAF_MARKS, SPLIT_MARKS, Subset
 from dtviz.documents.exercises.marking.faults import Fault, Faults
 from dtviz.documents.exercises.marking.names import Coding
@@ -103,28 +103,24 @@ class Judge:
                 yield Slip(place, fault, followed)
 
     def _node(self, place: Place) -> None:
-        answer, node = self._answer, place.node
-        if is_leaf(answer, node) and (is_open(answer, node) or value_of(answer, node).prediction is None):
-            if len(place.subset.rows):
-                raise self._faults.fault("open")
-        elif not len(place.subset.rows):
-            self._empty_branch(place)
-        elif is_leaf(answer, node):
-            self._leaf(place)
-        else:
+        answer, node, has_rows = self._answer, place.node, len(place.subset.rows) > 0
+        if not is_leaf(answer, node):
             self._split(place)
+        elif is_open(answer, node) or (written := value_of(answer, node).prediction) is None:
+            if has_rows:
+                raise self._faults.fault("open")
+        elif has_rows:
+            self._leaf(place.subset, written)
+        else:
+            self._empty_branch(place, written)
 
-    def _empty_branch(self, place: Place) -> None:
+    def _empty_branch(self, place: Place, written: Label) -> None:
         assert place.parent is not None, "the root has rows"
-        if not is_leaf(self._answer, place.node):
-            raise self._faults.fault("empty_split")
-        written = self._prediction(place)
         if (label := self._translator.label(written)) not in place.parent.subset.majorities:
             raise self._faults.wrong_class("empty_class", place.parent.subset, written)
         self._held_out_errors += held_out_errors(place.subset, label)
 
-    def _leaf(self, place: Place) -> None:
-        subset, written = place.subset, self._prediction(place)
+    def _leaf(self, subset: Subset, written: Label) -> None:
         label = None if self._table.is_regression else self._translator.label(written)
         if not self._stopper.may_stop(subset, label):
             raise self._faults.stops_early(subset)
@@ -140,7 +136,7 @@ class Judge:
         """The mean may be rounded or cut short at its last digit."""
         try:
             number = float(written)
-            last_digit = 10.0 ** min(int(Decimal(repr(number)).normalize().as_tuple().exponent), 0)
+            last_digit = 10.0 ** -max(precision_of(number), 0)
         except ValueError:
             raise self._faults.wrong_mean(subset, written) from None
         spread = sqrt(self._root.error / self._root.samples)
@@ -149,11 +145,13 @@ class Judge:
 
     def _split(self, place: Place) -> None:
         subset, branches = place.subset, branches_of(self._answer, place.node)
+        if not len(subset.rows):
+            raise self._faults.fault("empty_split")
         column = self._translator.feature(feature_of(self._answer, place.node))
         if reason := reason_to_stop(subset):
             raise self._faults.splits_needlessly(reason, subset)
         by_value = isinstance(column, Categorical) and not self._algorithm.traits.two_way
-        if isinstance(column, Categorical) and by_value:
+        if by_value:
             split = subset.candidate(column.name)
         else:
             ways = self._translator.two_way(column, list(branches.values()), subset)
@@ -241,8 +239,3 @@ class Judge:
             as_subtree = self._training_errors - training_before
             if as_subtree >= subset.error - COLLAPSE_SLACK:
                 raise self._faults.not_pruned("collapse", as_subtree, subset.error)
-
-    def _prediction(self, place: Place) -> Label:
-        written = value_of(self._answer, place.node).prediction
-        assert written is not None, "a leaf without one is open"
-        return written

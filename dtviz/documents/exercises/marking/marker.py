@@ -11,7 +11,6 @@ import networkx as nx
 
 from dtviz.diagram.content.language import Language
 from dtviz.diagram.content.wording import Wording
-from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import Subset, by_hand, train_by_hand
 from dtviz.documents.exercises.marking.answers import read_answer, stated_variant
 from dtviz.documents.exercises.marking.faults import Faults
@@ -20,14 +19,11 @@ from dtviz.documents.exercises.marking.names import Coding, NameMatcher, Unknown
 from dtviz.documents.exercises.marking.stopping import Stopper
 from dtviz.documents.exercises.options import MarkingOptions
 from dtviz.documents.exercises.variants.search import for_variants, variants_of
+from dtviz.documents.request import request
 from dtviz.documents.worked.solution import shown_table
 from dtviz.errors import DtvizError
-from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.training import Learner, Training
-from dtviz.options import pick
-from dtviz.table.options import ReadOptions
-from dtviz.table.read import read_table
+from dtviz.learn.training import Training, learner_for
 from dtviz.tree.splits import features_asked
 
 # An answer written in codes is tried under at most this many unusual readings of them.
@@ -185,11 +181,11 @@ class Marker:
         standards = {}
         for name, method in _OTHER_METHODS.items():
             other = LearnOptions(max_depth=options.max_depth, min_samples=options.min_samples, **method)  # type: ignore[arg-type]
-            other = by_hand(other, training.table)
-            algorithm = algorithm_named(other.algorithm, other, training.table)
+            learner = learner_for(training.table, by_hand(other, training.table))[0]
+            algorithm = learner.algorithm
             if (algorithm.traits, algorithm.criterion) != (training.algorithm.traits, training.algorithm.criterion):
                 # Marking scores the answer's own nodes, so the other algorithm's tree is never grown.
-                standards[name] = _Standard(replace(training, learner=Learner(algorithm, other)), self._wording)
+                standards[name] = _Standard(replace(training, learner=learner), self._wording)
         return standards
 
     def _codes_text(self, coding: Coding) -> str:
@@ -228,13 +224,12 @@ class ExamMarker:
 
 
 def marker_for(data: Any, options: Mapping[str, Any]) -> Marker | ExamMarker:
-    own, reading = MarkingOptions(**pick(MarkingOptions, options)), pick(ReadOptions, options)
-    learning = LearnOptions(**pick(LearnOptions, for_variants(options)))
-    table, style = read_table(data, **reading), Style(rename=own.rename, lang=own.lang)
+    asked = request(data, None, MarkingOptions, for_variants(options))
+    table, learning, style, own = asked.table, asked.learning, asked.style, asked.own
     if own.variants:
         variants = variants_of(shown_table(table, learning), learning, own.variants)
         return ExamMarker([Marker(each, Wording(each.tree, style, table), own.hint) for each in variants])
-    training = train_by_hand(table, learning, reading)
+    training = train_by_hand(table, learning, asked.reading)
     return Marker(training, Wording(training.tree, style, table), own.hint)
 
 

@@ -32,11 +32,11 @@ class Translator:
             return column
         if self._coding.names.is_left_out(written):
             raise self._faults.fault("left_out", name=written)
-        raise self._faults.unknown("feature", written, self._table.features)
+        raise self._faults.unknown("feature", written)
 
     def label(self, written: Label) -> int:
         if (found := self._value(self._table.classes, written)) is None:
-            raise self._faults.unknown_class(written)
+            raise self._faults.unknown("class", written)
         return found
 
     def values(self, column: Categorical, test: BranchTest) -> list[int]:

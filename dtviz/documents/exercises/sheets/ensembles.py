@@ -17,9 +17,8 @@ from dtviz.documents.exercises.sheets.tables import strips
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Blanks, Block, Equations, Paragraph, Points, Space
 from dtviz.documents.worked.ensembles import WorkedEnsemble, as_numbers, check_has_trees
-from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.criteria import Array
-from dtviz.learn.training import Learner, Training
+from dtviz.learn.training import Learner, Training, learner_for
 from dtviz.learn.working.ensembles import Member, grow_ensemble
 from dtviz.table.model import Table
 
@@ -55,7 +54,7 @@ def suits_an_exam(kind: str, trees: int | None, grown: Training) -> bool:
     if kind != "adaboost":
         return True
     ensemble = grow_ensemble(kind, grown.table, _of_stumps(grown, grown.table), trees or _TREES)
-    if len(ensemble.members) < (trees or _TREES) or not all(map(_tells_apart, ensemble.members[:_TREES])):
+    if len(ensemble.members) < (trees or _TREES) or not all(each.tells_apart for each in ensemble.members[:_TREES]):
         return False
     votes = np.sort(ensemble.output())
     return bool((votes[:, -1] - votes[:, -2]).min() > _LEAD_IN_A_VOTE)
@@ -76,7 +75,7 @@ def ensemble_formulas(exercise: Exercise, worked: WorkedEnsemble) -> Equations:
 
 
 def allowed_error(worked: WorkedEnsemble) -> float:
-    return _UNITS_ALLOWED * 10.0**-worked.formulas.digits / (4 if worked.ensemble.table.is_regression else 1)
+    return _UNITS_ALLOWED * 10.0**-worked.formulas.digits / (4 if worked.table.is_regression else 1)
 
 
 def tasks_of(exercise: Exercise, worked: WorkedEnsemble) -> Iterator[Task]:
@@ -86,18 +85,13 @@ def tasks_of(exercise: Exercise, worked: WorkedEnsemble) -> Iterator[Task]:
 
 
 def _of_stumps(grown: Training, table: Table) -> Learner:
-    options = replace(grown.learner.options, max_depth=1)
-    return Learner(algorithm_named(options.algorithm, options, table), options)
-
-
-def _tells_apart(member: Member) -> bool:
-    return bool(np.ptp(member.predictions))
+    return learner_for(table, replace(grown.learner.options, max_depth=1))[0]
 
 
 def _is_worth_working(earlier: list[bytes], member: Member) -> bool:
     """Whether a bagged tree has one answer, and the first few differ. One that passes joins the `earlier` ones."""
     said = member.predictions.tobytes()
-    if not _tells_apart(member) or (said in earlier and len(earlier) < _TREES) or not _has_one_answer(member):
+    if not member.tells_apart or (said in earlier and len(earlier) < _TREES) or not _has_one_answer(member):
         return False
     earlier.append(said)
     return True
@@ -127,7 +121,7 @@ def given_tree(exercise: Exercise, worked: WorkedEnsemble, number: int, member: 
         worked.say("leaf", where=wording.where(member.tree, leaf), label=worked.answer(member.predictions[rows[0]]))
         for leaf, rows in worked.leaves(member).items()
     ]
-    if worked.ensemble.kind == "adaboost" and not _tells_apart(member):  # it would look like a misprint
+    if worked.ensemble.kind == "adaboost" and not member.tells_apart:  # it would look like a misprint
         leaves.append(worked.say("one_class"))
     return worked.say("given", number=number, leaves=wording.facts(*leaves))
 
@@ -189,34 +183,30 @@ def _boosting_tasks(exercise: Exercise, worked: WorkedEnsemble) -> Iterator[Task
             *_by_row(exercise, worked, member.after),
         ]
         yield Task(worked.say("ask_round", number=number), 5, room, key, _numbers(worked, number, figures))
-    answers = ensemble.answers(ensemble.output())
+    answers = ensemble.together()
     key = [_lines([worked.error_worked(answers)])]
     yield Task(worked.say("ask_error"), 2, [Space(_WORKING_ROOM)], key, [_error_answer(worked, "error", answers)])
 
 
 def _votes_task(exercise: Exercise, worked: WorkedEnsemble, out_of_bag: bool) -> Task:
     ensemble, name = worked.ensemble, "ask_out_of_bag" if out_of_bag else "ask_vote"
-    answers = ensemble.answers(ensemble.output(out_of_bag=out_of_bag))
-    header, lines = worked.votes(range(len(ensemble.table)), out_of_bag)
-    key: list[Block] = [*strips(exercise, header, lines)]
+    answers, rows = ensemble.together(out_of_bag), list(map(worked.row, range(len(ensemble.table))))
+    row, together = exercise.wording.words("working.row"), worked.say("together")
+    trees = (worked.say("tree", number=number) for number in range(1, len(ensemble.members) + 1))
+    said = *(each.answers(out_of_bag) for each in ensemble.members), answers, ensemble.truth
+    lines = list(zip(rows, *(map(worked.answer, each) for each in said), strict=True))
+    key: list[Block] = [*strips(exercise, (row, *trees, together, exercise.wording.target), lines)]
     if ensemble.kind == "adaboost":
         key.append(_lines(worked.vote_worked(worked.closest_vote())))
-    room: list[Block] = [
-        *strips(exercise, (header[0], header[-2]), [(line[0], _BLANK) for line in lines]),
-        Blanks((worked.say("error"),)),
-    ]
-    return Task(
-        worked.say(name),
-        4,
-        room,
-        [*key, _lines([worked.error_worked(answers)])],
-        [_error_answer(worked, name, answers)],
-    )
+    key.append(_lines([worked.error_worked(answers)]))
+    form = strips(exercise, (row, together), [(each, _BLANK) for each in rows])
+    room: list[Block] = [*form, Blanks((worked.say("error"),))]
+    return Task(worked.say(name), 4, room, key, [_error_answer(worked, name, answers)])
 
 
 def _by_row(exercise: Exercise, worked: WorkedEnsemble, values: Array | None) -> list[Block]:
     """A weight or a residual for each row, or the room for them."""
-    size = len(worked.ensemble.table)
+    size = len(worked.table)
     cells = [_BLANK] * size if values is None else list(map(worked.formulas.figure, values.tolist()))
     labels = exercise.wording.words("working.row"), worked.say("bars")
     return [*strips(exercise, labels, [(worked.row(row), cell) for row, cell in enumerate(cells)])]
@@ -232,7 +222,7 @@ def _numbers(worked: WorkedEnsemble, round: int, figures: dict[str, float]) -> l
 
 def _error_answer(worked: WorkedEnsemble, key: str, answers: Array) -> Answer:
     error, label = worked.ensemble.error(answers), worked.say("label", name=worked.say("error"))
-    if worked.ensemble.table.is_regression:
+    if worked.table.is_regression:
         return number_answer(key, label, error, max(error / 50, 10.0**-worked.squares.digits), worked.squares.digits)
     return number_answer(key, label, error, 0.005, 3)
 

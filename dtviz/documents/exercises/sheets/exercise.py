@@ -1,6 +1,6 @@
 """What one sheet asks for: which splits, which tree, and how much of the counting is left to the student."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
 from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.model import Block, Question
 from dtviz.documents.worked.ensembles import WorkedEnsemble
-from dtviz.documents.worked.solution import Solution, main_splits, solution_of
+from dtviz.documents.worked.solution import Solution, solution_of
 from dtviz.documents.worked.split import WorkedSplit, work_split
 from dtviz.errors import LimitError
 from dtviz.learn.options import LearnOptions
@@ -20,12 +20,11 @@ from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import Training, learner_for, reject_idle_seed
 from dtviz.learn.working.explain import Explanation
-from dtviz.learn.working.sizes import to_depth
+from dtviz.learn.working.sizes import splits_of, to_depth, with_splits
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Table
 from dtviz.table.values import TIME_KINDS
-from dtviz.tree.builder import cut_back
-from dtviz.tree.walk import depth_of, is_leaf
+from dtviz.tree.walk import depth_of
 
 MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 40, 24, 30
 _WHOLE_TREE_SPLITS, _LARGE_TREE_SPLITS = 8, 4
@@ -41,12 +40,11 @@ class Exercise(Solution):
     asks about that instead.
     """
 
-    style: Style
-    nodes: tuple[int, ...]
+    nodes: Sequence[int]
     whole: bool
     grown: nx.DiGraph
     final: nx.DiGraph
-    decisions: tuple[HoldOutDecision, ...]
+    decisions: Sequence[HoldOutDecision]
     ensemble: WorkedEnsemble | None = None
 
     @cached_property
@@ -73,15 +71,6 @@ class Exercise(Solution):
         held = self.held_out
         return held is not None and self.countable and len(held) <= MOST_ROWS and held.weights is None
 
-    @property
-    def impurity_name(self) -> str:
-        return self.say(f"impurity.{self.criterion}")
-
-    @property
-    def target(self) -> str:
-        """For a sentence, in which a name such as play or class would pass for one of its words."""
-        return self.say("quoted", name=self.wording.target)
-
     def say(self, key: str, /, **values: Any) -> str:
         return self.wording.words(f"worksheet.{key}", **values)
 
@@ -99,9 +88,6 @@ class Exercise(Solution):
         decimals = max(self.style.digits, 1)
         return "\u00a0/\u00a0".join(figure_text(each, decimals).rstrip("0").rstrip(".") for each in counts)
 
-    def rows_text(self, table: Table, rows: Iterable[int]) -> str:
-        return ", ".join(self.wording.row_id(table, row) for row in rows)
-
     def question(self, text: str, marks: int, blocks: Iterable[Block]) -> Question:
         return Question(text, marks, "", tuple(blocks))
 
@@ -114,14 +100,10 @@ def train_for_sheet(table: Table, options: LearnOptions, reading: Mapping[str, A
     # Pruning and collapsing look at all that lies below a split.
     if len(table) > _QUICK_ROWS and not (algorithm.pruning or algorithm.simplify):
         top = replace(learner, algorithm=replace(algorithm, growth=to_depth(algorithm.growth, depth))).train(table)
-        if depth_of(top.tree) < depth or len(_inner(top.tree)) > (steps or _WHOLE_TREE_SPLITS):
+        if depth_of(top.tree) < depth or len(splits_of(top.tree)) > (steps or _WHOLE_TREE_SPLITS):
             reject_idle_seed(top)
             return replace(top, learner=learner)
     return train_by_hand(table, options, reading)
-
-
-def _inner(tree: nx.DiGraph) -> list[int]:
-    return [node for node in tree if not is_leaf(tree, node)]
 
 
 def exercise_of(training: Training, style: Style, notation: str | None, steps: int | None) -> Exercise:
@@ -131,27 +113,10 @@ def exercise_of(training: Training, style: Style, notation: str | None, steps: i
             f"Choose another with {option_text('target')}."
         )
     solution = solution_of(Explanation(training), style, notation, on_paper=True)
-    tree, pruning = training.unpruned, training.algorithm.pruning
-    inner = _inner(tree)
-    # Pre-pruning never reaches the splits below one that it refuses.
-    tried = [each for each in training.decisions if isinstance(each, HoldOutDecision) and pruning == "pre"]
-    count = len(tried) if pruning == "pre" else len(inner)
-    most = steps or (count if count <= _WHOLE_TREE_SPLITS else _LARGE_TREE_SPLITS)
-    decisions: Any = tried[:most]
-    asked = sorted(each.node for each in decisions) if pruning == "pre" else main_splits(tree, most)
+    asked, whole = solution.splits_to_work(steps, _WHOLE_TREE_SPLITS, _LARGE_TREE_SPLITS)
+    decisions: Any = training.decisions[: len(asked)] if solution.pruning == "pre" else ()
     made = set(asked) - {each.node for each in decisions if each.outcome == "pruned"}
-    final = grown = cut_back(tree, set(inner) - made)
-    if pruning == "post" and training.validation is not None:
-        pruned = HoldOutPruner(pruning).prune_graph(grown, training.validation)
-        final, decisions = pruned.tree, pruned.decisions
-    return Exercise(
-        solution.explanation,
-        solution.wording,
-        solution.formulas,
-        style,
-        tuple(asked),
-        len(asked) == count,
-        grown,
-        final,
-        tuple(decisions),
-    )
+    final = grown = with_splits(training.unpruned, made)
+    if solution.pruning == "post" and training.validation is not None:
+        final, decisions, _ = HoldOutPruner("post").prune_graph(grown, training.validation)
+    return Exercise(**vars(solution), nodes=sorted(asked), whole=whole, grown=grown, final=final, decisions=decisions)

@@ -20,8 +20,8 @@ from dtviz.documents.exercises.sheets.working import (
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Blanks, Block, Equations, Paragraph, Points, Question, Space
 from dtviz.documents.worked.split import WorkedSplit, fullest_branches
+from dtviz.documents.worked.wording import prediction_at
 from dtviz.learn.working.scoring import LOWEST_WINS, CandidateBranch, RowSet
-from dtviz.tree.values import value_of
 from dtviz.tree.walk import is_leaf
 
 _IMPURITY_MARKS, _ROOT_MARKS, _SPLIT_MARKS, _PRE_PRUNING_MARKS = 2, 6, 5, 2
@@ -181,10 +181,8 @@ def _outcome(exercise: Exercise, split: WorkedSplit, branch: CandidateBranch, nu
     for number, later in enumerate(exercise.splits, _FIRST_SPLIT_QUESTION):
         if later.node == child:
             return exercise.say("outcome.open", number=number) if numbered else split.outcome(branch)
-    prediction = value_of(tree, child).prediction
-    assert prediction is not None, "a learner gives every node one"
     if exercise.table.is_regression:
-        return exercise.say("outcome.mean", value=exercise.formulas.figure(float(prediction)))
+        return exercise.say("outcome.mean", value=exercise.formulas.figure(float(prediction_at(tree, child))))
     if is_leaf(tree, child):
         return split.outcome(branch)
-    return exercise.say("outcome.not_asked", label=exercise.wording.answer(prediction))
+    return exercise.say("outcome.not_asked", label=exercise.wording.answer_at(tree, child))

@@ -39,7 +39,7 @@ def rules_of(exercise: Exercise) -> tuple[str, ...]:
 def _splitting(exercise: Exercise) -> Iterator[str]:
     say, categories = exercise.say, [each for each in exercise.table.features if isinstance(each, Categorical)]
     if exercise.table.counts is not None:
-        yield say("rule.counted", column=exercise.wording.quoted(exercise.say("count")))
+        yield say("rule.counted", column=exercise.wording.quoted(exercise.wording.words("slides.count")))
     if categories:
         yield say("rule.groups" if exercise.traits.two_way else "rule.each_value")
     if exercise.traits.min_branch:
@@ -56,8 +56,7 @@ def _thresholds(exercise: Exercise) -> Iterator[str]:
     say, table = exercise.say, exercise.table
     if not exercise.has_numbers:
         return
-    by = exercise.wording.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
-    yield say("rule.numbers", score=by)
+    yield say("rule.numbers", score=exercise.cut_score_name)
     if (least := exercise.traits.min_branch) and table.samples / 10 / len(table.classes.values) > least:
         yield say("rule.c45_sides", classes=len(table.classes.values))
 

@@ -1,7 +1,6 @@
 """An exercise as a quiz: the same task and working as on paper, with questions that a site can mark."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from dtviz.documents.exercises.quiz import Answer, Quiz, QuizPart, choice_answer
 from dtviz.documents.exercises.sheets.ensembles import tasks_of
@@ -20,7 +19,7 @@ from dtviz.documents.exercises.sheets.pruning import post_pruning_question
 from dtviz.documents.exercises.sheets.working import compared
 from dtviz.documents.model import Blanks, Block, Document, Paragraph, TextTable
 from dtviz.documents.worked.split import WorkedSplit
-from dtviz.tree.values import value_of
+from dtviz.documents.worked.wording import prediction_at
 
 
 def quiz_of(exercise: Exercise, sheet: Document) -> Quiz:
@@ -84,9 +83,9 @@ def _prediction_parts(exercise: Exercise) -> Iterator[QuizPart]:
         return
     answers, table = [], exercise.table
     for row, (_, leaf) in rows_to_predict(exercise)[1].items():
-        prediction, label = value_of(exercise.final, leaf).prediction, exercise.say("quiz.row", row=row)
+        prediction, label = prediction_at(exercise.final, leaf), exercise.say("quiz.row", row=row)
         if table.is_regression:
-            answers.append(figure_answer(exercise, f"row {row}", label, cast(float, prediction)))
+            answers.append(figure_answer(exercise, f"row {row}", label, float(prediction)))
         else:
             classes = list(map(exercise.wording.answer, table.classes.values))
             answers.append(choice_answer(f"row {row}", label, classes, table.classes.values.index(prediction)))

@@ -7,6 +7,7 @@ import numpy as np
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import data_tables
 from dtviz.documents.model import Block, Points, Question
+from dtviz.documents.worked.wording import prediction_at
 from dtviz.learn.criteria import Array
 from dtviz.learn.working.ensembles import seeded
 from dtviz.learn.working.new_row import rows_of, values_of
@@ -48,11 +49,9 @@ def rows_to_predict(exercise: Exercise) -> tuple[Table, dict[str, tuple[int, Nod
 
 
 def _prediction_text(exercise: Exercise, leaf: Node) -> str:
-    prediction = value_of(exercise.final, leaf).prediction
-    assert prediction is not None, "every leaf has one"
     if exercise.table.is_regression and exercise.table.target.kind == "number":
-        return exercise.formulas.figure(float(prediction))
-    return exercise.wording.answer(prediction)
+        return exercise.formulas.figure(float(prediction_at(exercise.final, leaf)))
+    return exercise.wording.answer_at(exercise.final, leaf)
 
 
 def _drawn_rows(table: Table) -> Table:

@@ -10,12 +10,11 @@ from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import figure_table
 from dtviz.documents.model import Blanks, Block, Paragraph, Question
 from dtviz.documents.worked.split import WorkedSplit
+from dtviz.documents.worked.wording import prediction_at
 from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import HoldOutDecision
-from dtviz.table.model import Table
 from dtviz.tree.route import Router
 from dtviz.tree.splits import branches_of
-from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node
 
 _MARKS_FOR_A_DECISION = 2
@@ -31,7 +30,7 @@ class _Tally(NamedTuple):
 
 
 def pre_pruning_blocks(exercise: Exercise, split: WorkedSplit, answers: bool) -> list[Block]:
-    tree, held = exercise.unpruned, _held_out(exercise)
+    tree, held = exercise.unpruned, exercise.validation
     decision = next(each for each in exercise.decisions if each.node == split.node)
     if answers:
         tally = _tally(exercise, tree, decision)
@@ -47,7 +46,7 @@ def pre_pruning_blocks(exercise: Exercise, split: WorkedSplit, answers: bool) ->
 
 
 def post_pruning_question(exercise: Exercise, answers: bool) -> Question:
-    tree, held = exercise.grown, _held_out(exercise)
+    tree, held = exercise.grown, exercise.validation
     header = tuple(exercise.say(f"post.{key}") for key in ("node", "rows", "as_split", "as_leaf", "decision"))
     blocks: list[Block] = []
     if not exercise.lists_held_out:
@@ -61,7 +60,7 @@ def post_pruning_question(exercise: Exercise, answers: bool) -> Question:
         rows.append(cells if answers else ("",) * len(cells))
     blocks.append(figure_table(exercise, header, rows, wide=0, form=not answers))
     if answers:
-        total = _size(held, np.arange(len(held)))
+        total = _counts(exercise, np.arange(len(held))).sum()
         before, after = exercise.decisions[0].before, max(max(each.before, each.after) for each in exercise.decisions)
         right = {"before": weight_text(round(before * total, 6)), "after": weight_text(round(after * total, 6))}
         blocks.append(Paragraph(exercise.say("post.result", total=weight_text(total), **right), "strong"))
@@ -69,17 +68,14 @@ def post_pruning_question(exercise: Exercise, answers: bool) -> Question:
 
 
 def _tally(exercise: Exercise, tree: nx.DiGraph, decision: HoldOutDecision) -> _Tally:
-    held = _held_out(exercise)
+    held = exercise.validation
     rows = Router(tree, held.columns, len(held)).reach(decision.node)[0]
-    label = value_of(tree, decision.node).prediction
-    assert label is not None, "a learner gives every node one"
-    as_leaf = _size(held, rows[held.classes.codes[rows] == held.classes.values.index(label)])
-    change = _size(held, decision.fixed) - _size(held, decision.broken)
+    label = prediction_at(tree, decision.node)
+    as_leaf = _counts(exercise, rows)[held.classes.values.index(label)]
+    change = _counts(exercise, decision.fixed).sum() - _counts(exercise, decision.broken).sum()
     as_split = as_leaf + change if decision.method == "pre" else as_leaf - change
-    listed = exercise.rows_text(held, rows.tolist()) if exercise.lists_held_out else _class_counts(exercise, rows)
-    return _Tally(
-        listed or exercise.say("none"), exercise.wording.answer(label), weight_text(as_leaf), weight_text(as_split)
-    )
+    listed = exercise.wording.row_ids(held, rows.tolist()) if exercise.lists_held_out else _class_counts(exercise, rows)
+    return _Tally(listed, exercise.wording.answer(label), weight_text(as_leaf), weight_text(as_split))
 
 
 def _given_counts(exercise: Exercise, tree: nx.DiGraph, ends: dict[Node, Array]) -> Block:
@@ -93,15 +89,11 @@ def _given_counts(exercise: Exercise, tree: nx.DiGraph, ends: dict[Node, Array])
 
 
 def _class_counts(exercise: Exercise, rows: Array) -> str:
-    held = _held_out(exercise)
-    classes = range(len(exercise.table.classes.values))
-    return exercise.counts_text(_size(held, rows[held.classes.codes[rows] == code]) for code in classes)
+    return exercise.counts_text(_counts(exercise, rows))
 
 
-def _size(table: Table, rows: Array) -> float:
-    return len(rows) if table.sizes is None else float(table.sizes[rows].sum())
-
-
-def _held_out(exercise: Exercise) -> Table:
-    assert exercise.held_out is not None, "pruning has held-out rows"
-    return exercise.held_out
+def _counts(exercise: Exercise, rows: Array) -> Array:
+    """The weight of each class among these held-out rows."""
+    held = exercise.validation
+    weights = None if held.sizes is None else held.sizes[rows]
+    return np.bincount(held.classes.codes[rows], weights, len(exercise.table.classes.values))

@@ -29,7 +29,7 @@ def data_tables(
     columns = [(wording.name(each.name), *(wording.cell(each, row) for row in rows)) for each in features]
     columns.append((wording.target, *(asked.values() if asked else (wording.cell(table.target, row) for row in rows))))
     if table.counts is not None:
-        columns.append((exercise.say("count"), *(weight_text(int(table.counts[row])) for row in rows)))
+        columns.append((wording.words("slides.count"), *(weight_text(int(table.counts[row])) for row in rows)))
     widths = [_width(exercise, each) for each in (ids, *columns)]
     if _SMALLEST_TEXT / TABLE_TEXT <= (scale := COMPACT_WIDTH / sum(widths)) < 1:  # better than two tables
         size = floor(2 * TABLE_TEXT * scale) / 2

@@ -151,7 +151,6 @@ def tolerance(exercise: Exercise, score: float) -> float:
 def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
     """The score of every threshold and every grouping that a student has to try."""
     wording, figure = exercise.wording, exercise.formulas.figure
-    score = wording.words(f"working.score.{exercise.criterion.removesuffix('-ratio')}")
     for candidate in _worked(exercise, split) if exercise.countable else ():
         column, label = exercise.table.columns[candidate.feature], wording.name(candidate.feature)
         if candidate.curve:
@@ -164,7 +163,7 @@ def tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
             names = (exercise.say("against_rest", values=group) for group in groups)
             pairs = [(name, figure(each.score)) for name, each in zip(names, candidate.groupings, strict=True)]
         if len(pairs) > 1:
-            yield from strips(exercise, (label, score), pairs)
+            yield from strips(exercise, (label, exercise.cut_score_name), pairs)
 
 
 def calculations(exercise: Exercise, split: WorkedSplit) -> Equations:

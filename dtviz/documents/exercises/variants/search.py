@@ -12,14 +12,13 @@ from dtviz import progress
 from dtviz.documents.exercises.by_hand import REGRESSION_DEPTH, Subset, by_hand, pruned_against
 from dtviz.documents.exercises.variants.proposals import Proposal, Proposer
 from dtviz.errors import TableError
-from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import grow_on_samples
 from dtviz.learn.grower.nodes import GrownNode, splits_of
 from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.sampling import Sample
-from dtviz.learn.training import Learner, Training
+from dtviz.learn.training import Training, learner_for
 from dtviz.learn.working.ensembles import seeded
 from dtviz.learn.working.explain import taught_algorithm
 from dtviz.learn.working.new_row import rows_of
@@ -48,11 +47,11 @@ class Shape(NamedTuple):
 _SHAPES = (Shape(3, 2), Shape(2, 2), Shape(1, 1))
 
 
-def for_variants(options: Mapping[str, Any]) -> Mapping[str, Any]:
+def for_variants(options: Mapping[str, Any]) -> dict[str, Any]:
     """Each variant gets held-out rows of its own, so pruning needs none from the user."""
     if options.get("variants") is not None and options.get("prune") in HOLD_OUT_METHODS:
         return {**options, "validation": None, "holdout": 0.5}
-    return options
+    return dict(options)
 
 
 def variants_of(
@@ -95,7 +94,7 @@ class _Search:
         growing = options
         if options.prune in HOLD_OUT_METHODS:
             growing = replace(options, prune=False if traits.own_pruning else None, validation=None, holdout=None)
-        self._learner = Learner(algorithm_named(options.algorithm, growing, table), growing)
+        self._learner = learner_for(table, growing)[0]
 
     def trainings(self, suits: Callable[[Training], bool]) -> Iterator[Training]:
         barren = 0
@@ -126,7 +125,7 @@ class _Search:
 
     def _pruned(self, proposal: Proposal, grown: Training) -> Training | None:
         """With held-out rows that keep the root, cut some split below it, and never leave the accuracy level."""
-        algorithm = algorithm_named(self._options.algorithm, self._options, grown.table)
+        learner = learner_for(grown.table, self._options)[0]
         below = [node for node, depth in preorder(grown.tree) if depth and not is_leaf(grown.tree, node)]
         for _ in range(_HELD_OUT_TRIES):
             cells = self._proposer.new_rows(proposal, _HELD_OUT_ROWS)
@@ -137,7 +136,7 @@ class _Search:
             held = replace(
                 self._proposer.table_of([Proposal(cells, classes)]), row_ids=np.arange(len(cells)) + self._rows + 1
             )
-            training = pruned_against(held, grown.table, Learner(algorithm, self._options))
+            training = pruned_against(held, grown.table, learner)
             decisions = [each for each in training.decisions if isinstance(each, HoldOutDecision)]
             cut = sum(each.outcome == "pruned" for each in decisions)
             if all(each.before != each.after for each in decisions) and cut == bool(below) and len(training.tree) > 1:

@@ -18,7 +18,7 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.working.ensembles import Ensemble
 from dtviz.learn.working.scoring import NodeWorking
 from dtviz.table.model import Column, Numeric
-from dtviz.tree.splits import branches_of, feature_of
+from dtviz.tree.splits import branch_to, feature_of
 
 _MOST_CUTS, _SHADES = 60, 8
 _GOLDEN = (5**0.5 - 1) / 2
@@ -70,13 +70,8 @@ def _scale(ensemble: Ensemble, column: Column, place: int, marks: RowMarks) -> _
     wording = marks.wording
     if isinstance(column, Numeric):
         low, high = padded_range(column)
-        splits = ((each.tree, node) for each in ensemble.members for node in each.tree if each.tree.succ[node])
-        tests = (
-            test
-            for tree, node in splits
-            if feature_of(tree, node) == column.name
-            for test in branches_of(tree, node).values()
-        )
+        branches = ((each.tree, *edge) for each in ensemble.members for edge in each.tree.edges)
+        tests = (branch_to(tree, child) for tree, node, child in branches if feature_of(tree, node) == column.name)
         cuts = np.unique([test.value for test in tests if low < test.value < high])
         most = _MOST_CUTS * (6 if ensemble.table.is_regression else 1)
         edges = [low, *cuts[np.unique(np.linspace(0, len(cuts) - 1, min(len(cuts), most)).astype(int))].tolist(), high]

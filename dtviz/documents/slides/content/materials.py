@@ -10,10 +10,9 @@ import networkx as nx
 import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.diagram.style import Style
 from dtviz.documents.model import TableRow, TextTable
 from dtviz.documents.slides.content.pictures import CardRow, Chip, Mix, RowCard, Segment
-from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
+from dtviz.documents.slides.content.trees import TreePicture, describer_for
 from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import WorkedSplit, work_split
 from dtviz.documents.worked.wording import Excerpt, LessonWording
@@ -21,6 +20,7 @@ from dtviz.graphics.colors import mix
 from dtviz.graphics.theme import Theme
 from dtviz.learn.criteria import Array
 from dtviz.learn.working.scoring import RowSet
+from dtviz.learn.working.sizes import splits_of
 from dtviz.table.model import Table
 from dtviz.table.values import Label
 
@@ -137,7 +137,6 @@ class Materials(Solution):
     An ensemble draws its samples by `seed`. `coded` names the class that counts as 1, if classes became numbers.
     """
 
-    style: Style
     marks: RowMarks
     bare: TreePicture
     finished: TreePicture
@@ -150,8 +149,8 @@ class Materials(Solution):
         return TreePicture(describer_for(tree, self.style, table or self.table), self.wording, splits_of(tree))
 
 
-def materials_for(solution: Solution, style: Style) -> Materials:
-    explanation, wording = solution.explanation, solution.wording
+def materials_for(solution: Solution) -> Materials:
+    explanation, wording, style = solution.explanation, solution.wording, solution.style
     grown, finished = (
         describer_for(tree, style, explanation.training) for tree in (explanation.unpruned, explanation.tree)
     )
@@ -163,11 +162,11 @@ def materials_for(solution: Solution, style: Style) -> Materials:
 
 def phrasebook(solution: Solution, topic: str) -> Callable[..., str]:
     """Fills in the phrases of one topic in slides.toml. Each may name the target, the score and the impurity."""
-    wording, criterion = solution.wording, solution.criterion
+    wording = solution.wording
     usual = {
-        "target": wording.words("slides.quoted", name=wording.target),
+        "target": solution.target,
         "score": solution.score_name,
-        "impurity": wording.words(f"slides.impurity.{criterion}"),
+        "impurity": solution.impurity_name,
         "algorithm": wording.words(f"algorithm.{solution.explanation.algorithm.name}"),
     }
 

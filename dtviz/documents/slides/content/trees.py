@@ -163,12 +163,3 @@ def describer_for(tree: nx.DiGraph, style: Style, table: Table) -> Describer:
     plain = replace(style, show=("counts", "samples"), layout="cards", positive=None)
     span = np.quantile(table.target.numbers, [0.02, 0.98]).tolist() if isinstance(table.target, Numeric) else None
     return Describer(tree, plain, View(merge=False), table, color_range=span and (span[0], span[1]))
-
-
-def splits_of(tree: nx.DiGraph, without: Collection[Node] = ()) -> frozenset[Node]:
-    """Every split, but those of `without` and all below them."""
-    kept: set[Node] = set()
-    for node, depth in preorder(tree):
-        if not is_leaf(tree, node) and node not in without and (not depth or parent_of(tree, node) in kept):
-            kept.add(node)
-    return frozenset(kept)

@@ -47,7 +47,7 @@ def cut_slides(split: TaughtSplit, candidate: Candidate, asks: bool) -> Iterator
     ends = rounded([lower, upper], kind)
     low, high, middle = (number_text(each, kind) for each in (*ends, midpoint(*ends)))
     held = wording.threshold(candidate.feature, candidate.branches[0].test, plain=True)[1]
-    score = wording.words("working.score.gain") if split.criterion.startswith("gain") else split.score_name
+    score = split.cut_score_name
     text: list[Paragraph | Formula] = [Paragraph(say("best", count=len(curve.cuts), lower=low, upper=high))]
     if kind not in TIME_KINDS:
         text.append(split.formulas.midpoint_worked(low, high, middle))

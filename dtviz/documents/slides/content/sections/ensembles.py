@@ -43,7 +43,7 @@ from dtviz.learn.working.ensembles import BAGGED, Ensemble, Member, features_dra
 from dtviz.learn.working.explain import Explanation
 from dtviz.learn.working.scoring import Candidate
 from dtviz.learn.working.sizes import splits_by_gain
-from dtviz.table.model import Categorical, Table
+from dtviz.table.model import Categorical
 from dtviz.tree.route import route
 from dtviz.tree.splits import feature_of, split_of
 from dtviz.tree.walk import is_leaf
@@ -59,7 +59,7 @@ def ensemble_lecture(materials: Materials, cover: Cover, kind: str, trees: int |
     trees = trees or (_BAGGED_TREES if kind in BAGGED else _ROUNDS)
     many = grow_ensemble(kind, materials.table, materials.explanation.learner, max(trees, _MANY_TREES), materials.seed)
     check_has_trees(many)
-    lecture = _Lecture(materials, WorkedEnsemble(materials, many.first(trees), materials.coded), many)
+    lecture = _Lecture(materials, many.first(trees), materials.coded, materials=materials, many=many)
     method = lecture.bagging if many.is_bagged else lecture.adaboost if kind == "adaboost" else lecture.boosting
     slides = [*method(), *lecture.curve(), *lecture.boundaries()]
     picture = slides[-1].left if slides[-1].right else ()
@@ -68,18 +68,12 @@ def ensemble_lecture(materials: Materials, cover: Cover, kind: str, trees: int |
     return cover, [*slides, lecture.slide("summary", bulleted(lecture.say("summary_points")), picture[:1], share=0.48)]
 
 
-@dataclass(frozen=True, eq=False)
-class _Lecture:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Lecture(WorkedEnsemble):
+    """The worked trees are the first of `many`."""
+
     materials: Materials
-    worked: WorkedEnsemble
     many: Ensemble
-
-    @property
-    def table(self) -> Table:
-        return self.many.table
-
-    def say(self, key: str, /, **values: object) -> str:
-        return self.worked.say(key, trees=len(self.worked.ensemble.members), **values)
 
     def slide(
         self,
@@ -99,7 +93,7 @@ class _Lecture:
     # Bagging and forests
 
     def bagging(self) -> Iterator[Slide]:
-        worked, members, marks = self.worked, self.worked.ensemble.members, self.materials.marks
+        members, marks = self.ensemble.members, self.materials.marks
         yield from self._unstable()
         cards = tuple(
             RowCard(
@@ -108,7 +102,7 @@ class _Lecture:
             for number, each in enumerate(members[:_SAMPLES_SHOWN], 1)
         )
         text: list[SlideBlock] = [*numbered(self.say("method_steps")), Paragraph(self.say("never_drawn"))]
-        yield self.slide("method", [*text, worked.never_drawn()], [marks.cards(cards)], share=0.4)
+        yield self.slide("method", [*text, self.never_drawn()], [marks.cards(cards)], share=0.4)
         if self.many.kind == "forest":
             yield from self._alike()
             yield from self._drawn_features(members[0])
@@ -118,8 +112,10 @@ class _Lecture:
                 RowCard(self._mix(member.drew), self.say("in_bag"), size(len(member.drew))),
                 RowCard(self._mix(left_out), self.say("left_out"), size(len(left_out)), dashed=True),
             )
-            left = [marks.cards(cards), *paragraphs(self.say("no_branch") * self._meets_new_value(member), "aside")]
-            yield self.slide("grown", left, [self.materials.picture(member.tree)], share=0.4, number=number)
+            aside = paragraphs(self.say("no_branch") * self._meets_new_value(member), "aside")
+            yield self.slide(
+                "grown", [marks.cards(cards), *aside], [self.materials.picture(member.tree)], share=0.4, number=number
+            )
         yield self._votes("vote", [Paragraph(self.say("vote_text"))], out_of_bag=False)
         yield self._votes("out_of_bag", [Paragraph(self.say("out_of_bag_text"))], out_of_bag=True)
 
@@ -150,7 +146,7 @@ class _Lecture:
                 break
         if best:
             (_, own, changed), dropped, other = best
-            which = self.say("dropped_rows", count=len(dropped), ids=self.worked.rows(dropped))
+            which = self.say("dropped_rows", count=len(dropped), ids=self.rows(dropped))
             which = which if self.materials.marks.has_chips else self.say("dropped_count", count=len(dropped))
             left = Paragraph(self.say("all_rows"), "strong"), replace(self.materials.finished, current=own)
             right = Paragraph(which, "strong"), replace(self.materials.picture(other), current=changed)
@@ -165,7 +161,7 @@ class _Lecture:
         )
         features = sorted(plain | drawn, key=lambda name: (-plain[name], -drawn[name], name))[:_MOST_LINES]
         rows = tuple(TableRow((wording.name(name), str(plain[name]), str(drawn[name]))) for name in features)
-        table = TextTable((self.say("root"), self.say("plain"), self.say("name")), rows, "lrr")
+        table = TextTable((self.say("root"), wording.words("ensemble.bagging.name"), self.say("name")), rows, "lrr")
         text = bulleted(self.say("alike_points", total=len(self.table.features), drawn=features_drawn(self.table)))
         yield self.slide(
             "alike", text, [Paragraph(self.say("roots", count=len(self.many.members)), "aside"), table], share=0.46
@@ -198,42 +194,42 @@ class _Lecture:
 
     def _votes(self, key: str, text: Sequence[SlideBlock], out_of_bag: bool) -> Slide:
         """Each tree's answers and theirs together. The error follows the `text`."""
-        worked, ensemble, marks, rows = self.worked, self.worked.ensemble, self.materials.marks, self._voted_rows
-        together = ensemble.answers(ensemble.output(out_of_bag=out_of_bag))
+        ensemble, marks, rows = self.ensemble, self.materials.marks, self._voted_rows
+        together = ensemble.together(out_of_bag)
 
         def line(name: str, answers: Array, stands_out: bool = False) -> VoteLine:
             def tile(answer: float, truth: float) -> Chip:
                 if self.table.is_regression:
-                    return Chip(worked.answer(answer), marks.color(0) if stands_out else marks.theme.rule)
+                    return Chip(self.answer(answer), marks.color(0) if stands_out else marks.theme.rule)
                 color = marks.colors[self.table.classes.values[int(answer)]]
-                return Chip(worked.answer(answer), color, stands_out and answer != truth)
+                return Chip(self.answer(answer), color, stands_out and answer != truth)
 
             pairs = zip(answers[rows].tolist(), ensemble.truth[rows].tolist(), strict=True)
             return VoteLine(name, tuple(None if np.isnan(answer) else tile(answer, truth) for answer, truth in pairs))
 
         lines = [line(self.say("truth"), ensemble.truth, stands_out=True)] if self.table.is_regression else []
         for number, member in enumerate(ensemble.members[:_MOST_LINES], 1):
-            name = self.say("voter", number=number, say=worked.formulas.figure(member.say))
-            lines.append(line(name, np.where(member.out_of_bag | (not out_of_bag), member.predictions, np.nan)))
+            name = self.say("voter", number=number, say=self.formulas.figure(member.say))
+            lines.append(line(name, member.answers(out_of_bag)))
         lines.append(line(self.say("together"), together, stands_out=True))
         some_trees = self.say("some_trees", count=_MOST_LINES) * (len(ensemble.members) > _MOST_LINES)
         heading = marks.wording.facts(self.say("votes"), self._excerpt(rows, "disputed_rows"), some_trees)
         said = (f"{each.name}: {', '.join(tile.text if tile else '–' for tile in each.answers)}" for each in lines)
         votes = Votes(heading, tuple(map(self._chip, rows)), tuple(lines), marks.wording.facts(heading, *said))
-        error = [] if np.isnan(together).all() else [worked.error_worked(together)]
+        error = [] if np.isnan(together).all() else [self.error_worked(together)]
         return self.slide(key, [votes], below=[*text, *error])
 
     @cached_property
     def _voted_rows(self) -> list[int]:
         """All the rows if they fit. Of more, those on which the trees differ come first."""
-        ensemble, most = self.worked.ensemble, _MOST_LINES + 2 if self.table.is_regression else _MOST_BARS
+        ensemble, most = self.ensemble, _MOST_LINES + 2 if self.table.is_regression else _MOST_BARS
         differing = np.flatnonzero(np.ptp([each.predictions for each in ensemble.members], axis=0) > 0)
-        worked = [self.worked.closest_vote()] if ensemble.kind == "adaboost" else []
+        worked = [self.closest_vote()] if ensemble.kind == "adaboost" else []
         rows = *worked, *differing[spread_rows(len(differing), most)].tolist(), *spread_rows(len(self.table), most)
         return sorted(list(dict.fromkeys(rows))[:most])
 
     def _chip(self, row: int, hollow: bool = False) -> Chip:
-        return self.materials.marks.chip(row, hollow)._replace(text=self.worked.row(row))
+        return self.materials.marks.chip(row, hollow)._replace(text=self.row(row))
 
     def _excerpt(self, rows: Sequence[int], key: str = "some_rows") -> str:
         return self.say(key, count=len(rows)) * (len(rows) < len(self.table))
@@ -249,46 +245,43 @@ class _Lecture:
     # Boosting
 
     def adaboost(self) -> Iterator[Slide]:
-        worked, members = self.worked, self.worked.ensemble.members
+        members = self.ensemble.members
         several = paragraphs(self.say("several") * (len(self.table.classes.values) > 2), "aside")
         yield self.slide(
             "method",
             numbered(self.say("method_steps")),
-            [*worked.definitions(), Paragraph(self.say("signs"), "aside"), *several],
+            [*self.definitions(), Paragraph(self.say("signs"), "aside"), *several],
         )
         for number, member in enumerate(members, 1):
-            wrong = worked.wrong(member)
-            alike = paragraphs(self.say("one_class") * (len(set(member.predictions)) == 1), "aside")
+            wrong = self.wrong(member)
+            alike = paragraphs(self.say("one_class") * (not member.tells_apart), "aside")
             yield self.slide(
                 "round",
                 [self._bars(member, self._bar_rows, member.before)],
                 [self.materials.picture(member.tree), *alike],
-                worked.say_worked(member),
+                self.say_worked(member),
                 0.68,
                 number=number,
                 count=wrong.sum(),
             )
             bars = self._bars(member, self._bar_rows, member.after, member.before)
-            yield self.slide("reweigh", [bars], below=worked.weights_worked(member), number=number)
-        yield self._votes("vote", worked.vote_worked(worked.closest_vote()), out_of_bag=False)
+            yield self.slide("reweigh", [bars], below=self.weights_worked(member), number=number)
+        yield self._votes("vote", self.vote_worked(self.closest_vote()), out_of_bag=False)
 
     def boosting(self) -> Iterator[Slide]:
-        worked, ensemble = self.worked, self.worked.ensemble
-        coded = paragraphs(self.say("coded", label=worked.coded) * bool(worked.coded), "aside")
-        yield self.slide("method", [*numbered(self.say("method_steps")), *coded], worked.definitions())
-        residuals = ensemble.members[0].before
-        yield self.slide(
-            "start", [self._bars(ensemble.members[0], self._bar_rows, residuals)], below=[worked.start_worked()]
-        )
-        errors = [float(residuals @ residuals), *(each.error for each in ensemble.members)]
+        ensemble = self.ensemble
+        coded = paragraphs(self.say("coded", label=self.coded) * bool(self.coded), "aside")
+        yield self.slide("method", [*numbered(self.say("method_steps")), *coded], self.definitions())
+        first = ensemble.members[0]
+        yield self.slide("start", [self._bars(first, self._bar_rows, first.before)], below=[self.start_worked()])
         for number, member in enumerate(ensemble.members, 1):
-            tree = replace(self.materials.picture(member.tree, member.training.table), decimals=worked.formulas.digits)
-            rows = [row for leaf in worked.leaves(member).values() for row in self._bar_rows if row in leaf]
+            tree = replace(self.materials.picture(member.tree, member.training.table), decimals=self.formulas.digits)
+            rows = [row for leaf in self.leaves(member).values() for row in self._bar_rows if row in leaf]
             bars = self._bars(member, rows, member.before, member.predictions, "predicted")
-            yield self.slide("round", [bars], [tree], worked.leaves_worked(member)[:2], 0.68, number=number)
+            yield self.slide("round", [bars], [tree], self.leaves_worked(member)[:2], 0.68, number=number)
             row = max(self._bar_rows, key=lambda each: abs(member.before[each]) - abs(member.after[each]))
-            before, after = (worked.squares.figure(each / len(residuals)) for each in errors[number - 1 : number + 1])
-            bars, below = self._bars(member, rows, member.after, member.before), worked.step_worked(number, row)
+            before, after = (self.squares.figure(np.mean(each**2)) for each in (member.before, member.after))
+            bars, below = self._bars(member, rows, member.after, member.before), self.step_worked(number, row)
             yield self.slide("shrink", [bars], below=below, number=number, before=before, after=after)
 
     @cached_property
@@ -296,7 +289,7 @@ class _Lecture:
         """All the rows, or those of the table's excerpt, or a spread with some that each tree gets wrong."""
         if len(self.table) <= _MOST_BARS:
             return list(range(len(self.table)))
-        wrong = [self.worked.wrong(each) for each in self.worked.ensemble.members if self.many.kind == "adaboost"]
+        wrong = [self.wrong(each) for each in self.ensemble.members if self.many.kind == "adaboost"]
         named = [int(mask.argmax()) for each in wrong for mask in (each, ~each)]
         return sorted(list(dict.fromkeys([*named, *spread_rows(len(self.table), EXCERPT_ROWS)]))[:_MOST_BARS])
 
@@ -305,14 +298,14 @@ class _Lecture:
     ) -> RowBars:
         """Residuals keep one scale through all the rounds."""
         wording, are_weights = self.materials.wording, self.many.kind == "adaboost"
-        rounds, wrong = [member] if are_weights else self.worked.ensemble.members, self.worked.wrong(member)
+        rounds, wrong = [member] if are_weights else self.ensemble.members, self.wrong(member)
         sides = [side[rows] for each in rounds for side in (each.before, each.after)]
         every = np.concatenate([*sides, (values if marks is None else marks)[rows]])
         bars = tuple(
             RowBar(
                 self._chip(row, are_weights and bool(wrong[row])),
                 float(values[row]),
-                self.worked.formulas.figure(values[row]),
+                self.formulas.figure(values[row]),
                 None if marks is None else float(marks[row]),
             )
             for row in rows
@@ -331,17 +324,15 @@ class _Lecture:
         many, theme = self.many, self.materials.marks.theme
         errors = [many.error(many.answers(each)) for each in many.outputs(out_of_bag=many.is_bagged)]
         points = tuple((float(number), error) for number, error in enumerate(errors, 1) if not np.isnan(error))
-        if len(points) <= len(self.worked.ensemble.members):
+        if len(points) <= len(self.ensemble.members):
             return
 
         def text(error: float) -> str:
-            return self.worked.squares.figure(error) if self.table.is_regression else percent_text(error, 1)
+            return self.squares.figure(error) if self.table.is_regression else percent_text(error, 1)
 
         series, first = [Series(points, theme.ink, self.say("curve_line"))], points[0][1]
         if many.is_bagged:
-            first = float(
-                np.nanmean([many.error(np.where(each.out_of_bag, each.predictions, np.nan)) for each in many.members])
-            )
+            first = float(np.nanmean([many.error(each.answers(out_of_bag=True)) for each in many.members]))
             series.append(Series(((1.0, first), (float(len(errors)), first)), theme.muted, self.say("one_tree"), True))
         highest = max(first, *(error for _, error in points))
         up = round_axis(self.say("error"), highest, in_percent=not self.table.is_regression)
@@ -360,7 +351,7 @@ class _Lecture:
         learner = replace(learner, options=replace(learner.options, prefer=()))
         ensemble = grow_ensemble(self.many.kind, table, learner, _MANY_TREES, self.materials.seed)
         most = len(ensemble.members)
-        sizes = sorted({min(size, most) for size in (1, len(self.worked.ensemble.members), most)})
+        sizes = sorted({min(size, most) for size in (1, len(self.ensemble.members), most)})
         if len(sizes) < 2:
             return
         named = wording.listing([wording.quoted_name(each.name) for each in features])

@@ -20,11 +20,12 @@ from dtviz.documents.slides.content.split_pictures import (
     outcome_flow,
     split_scatter,
 )
-from dtviz.documents.slides.content.trees import TreePicture, splits_of
-from dtviz.documents.worked.solution import Solution, main_splits
+from dtviz.documents.slides.content.trees import TreePicture
+from dtviz.documents.worked.solution import Solution
 from dtviz.documents.worked.split import fullest_branches
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.working.scoring import Candidate
+from dtviz.learn.working.sizes import splits_of
 from dtviz.tree.splits import reason_of
 from dtviz.tree.walk import is_leaf, leaves_of
 
@@ -45,16 +46,10 @@ class Pace(NamedTuple):
     asks: bool = True
     steps: int | None = None
 
-    def splits(self, count: int) -> int:
-        return self.steps or (count if count <= self.whole_tree else self.large_tree)
-
 
 def taught_splits(materials: Materials, pace: Pace) -> list[int]:
     """In the order that they are taught."""
-    explanation = materials.explanation
-    if explanation.algorithm.pruning == "pre":
-        return [each.node for each in explanation.decisions[: pace.splits(len(explanation.decisions))]]
-    return main_splits(explanation.unpruned, pace.splits(len(splits_of(explanation.unpruned))))
+    return materials.splits_to_work(pace.steps, pace.whole_tree, pace.large_tree)[0]
 
 
 def growth(materials: Materials, pace: Pace) -> list[TreePicture]:

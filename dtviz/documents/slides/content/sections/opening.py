@@ -11,12 +11,12 @@ from dtviz.documents.slides.content.pictures import CardRow, RowCard
 from dtviz.documents.slides.content.sections.cuts import given_cuts, searched_candidate
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow, split_scatter
 from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
-from dtviz.documents.slides.content.trees import TreePicture, splits_of
+from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.solution import Solution, main_splits
 from dtviz.documents.worked.wording import excerpt_of, spread_rows
 from dtviz.learn.working.scoring import Candidate
-from dtviz.learn.working.sizes import grow_unpruned
+from dtviz.learn.working.sizes import grow_unpruned, splits_of
 from dtviz.table.model import Categorical
 from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import value_of

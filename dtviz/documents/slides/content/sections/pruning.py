@@ -14,12 +14,13 @@ from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TextTable,
 from dtviz.documents.slides.content.materials import Materials, RowMarks, phrasebook
 from dtviz.documents.slides.content.pictures import LineChart, Mix, RowCard, Segment, round_axis
 from dtviz.documents.slides.content.sections.opening import data_table
-from dtviz.documents.slides.content.trees import TreePicture, splits_of
+from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Plot, Series
 from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK, ErrorEstimate
+from dtviz.learn.working.sizes import splits_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, preorder
 
@@ -27,7 +28,7 @@ _LARGEST_LEAF = 20
 
 
 def rule_slide(materials: Materials, room: Room) -> Slide:
-    marks = _validation_marks(materials)
+    marks = replace(materials.marks, table=materials.validation)
     say = phrasebook(materials, f"hold_out.{materials.pruning}")
     table, excerpt = data_table(materials, marks, spread_rows(len(marks.table), min(room.lines - 6, 10)), room.ems)
     held_out = materials.wording.words("slides.hold_out.rows", count=marks.table.samples)
@@ -48,7 +49,7 @@ def decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
 
 
 def decision_slide(materials: Materials, step: int) -> Slide:
-    marks = _validation_marks(materials)
+    marks = replace(materials.marks, table=materials.validation)
     wording, decisions, say = materials.wording, materials.explanation.decisions, phrasebook(materials, "hold_out")
     decision = decisions[step]
     assert isinstance(decision, HoldOutDecision)
@@ -86,12 +87,6 @@ def tree_at_decision(materials: Materials, step: int) -> TreePicture:
         made = splits_of(tree, {each.node for each in decisions[:step] if each.outcome == "pruned"})
     faded = frozenset({decision.node} if decision.outcome == "pruned" else ())
     return replace(materials.bare, made=made, closed=every_split - made, current=decision.node, faded=faded)
-
-
-def _validation_marks(materials: Materials) -> RowMarks:
-    validation = materials.explanation.validation
-    assert validation is not None, "only hold-out pruning has these slides"
-    return replace(materials.marks, table=validation)
 
 
 def _right_rows(marks: RowMarks, title: str, right: Array) -> RowCard:

@@ -9,8 +9,8 @@ from dtviz.documents.model import Slide
 from dtviz.documents.slides.content.materials import Materials, phrasebook
 from dtviz.documents.slides.content.pictures import PlanePicture
 from dtviz.documents.slides.content.split_pictures import with_levels_on_axis
-from dtviz.documents.slides.content.trees import TreePicture, describer_for, splits_of
-from dtviz.learn.working.sizes import grow_unpruned, splits_by_gain, with_splits
+from dtviz.documents.slides.content.trees import TreePicture, describer_for
+from dtviz.learn.working.sizes import grow_unpruned, splits_by_gain, splits_of, with_splits
 from dtviz.table.model import Numeric
 from dtviz.tree.builder import set_info
 from dtviz.tree.info import info_of

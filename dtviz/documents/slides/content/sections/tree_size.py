@@ -22,12 +22,11 @@ from dtviz.documents.model import (
 )
 from dtviz.documents.slides.content.materials import Materials, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment, round_axis
-from dtviz.documents.slides.content.trees import splits_of
 from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.graphics.colors import mix
 from dtviz.learn.pruning.cost_complexity import scheme_for
 from dtviz.learn.pruning.decisions import PruningStep
-from dtviz.learn.working.sizes import FOLDS, LinkCost, error_curve, link_costs
+from dtviz.learn.working.sizes import FOLDS, LinkCost, error_curve, link_costs, splits_of
 from dtviz.tree.splits import branches_of, feature_of
 
 # Past this many leaves the axis is logarithmic, or the early fall would not show.
