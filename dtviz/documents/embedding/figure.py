@@ -1,5 +1,6 @@
 """The figure that users get, which can also go into a document of their own."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,9 +56,15 @@ def insert(
     also: Sequence[PathLike],
 ) -> bool:
     """Fills one tree's places and saves the document. Returns whether it changed."""
-    from dtviz.documents.embedding.hosts import fill, save
+    from dtviz.documents.embedding.hosts import save
 
-    is_stale = fill(path, host, contents, recipe)
+    text = recipe.as_text(path) if recipe else None
+    if recipe and not text:
+        logging.getLogger("dtviz").warning(
+            f"dtviz refresh cannot update this tree in {path}: it reads only files within the document's folder or "
+            "the working directory."
+        )
+    is_stale = host.fill(contents, text)
     if check and is_stale:
         raise OutputError(f"The tree in {path} is stale. Run the same again without {option_text('check')}.")
     changed = not check and bool(save([host], figure.inputs, figure.files(also)))

@@ -1,6 +1,5 @@
 """Fills the markers of users' documents, all or nothing."""
 
-import logging
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import Protocol
 
 from dtviz import limits
 from dtviz.documents.embedding.contents import Contents, part_for
-from dtviz.documents.embedding.recipes import Recipe
 from dtviz.errors import LimitError, OutputError, quoted
 from dtviz.files import PathLike, check_writable, write_files
 
@@ -19,6 +17,8 @@ class Host(Protocol):
     """A user's document, held in memory."""
 
     takes_mermaid: bool
+    # How to add a `{marker}`.
+    advice: str
 
     @property
     def markers(self) -> list[str]: ...
@@ -26,9 +26,6 @@ class Host(Protocol):
     @property
     def recipes(self) -> dict[str, str]:
         """By the name of the tree."""
-
-    def advice(self, marker: str) -> str:
-        """How to add a marker."""
 
     def fill(self, contents: Contents, recipe: str | None) -> bool:
         """Fills the tree's places and remembers how. Returns whether any was stale."""
@@ -63,23 +60,13 @@ def open_host(path: Path) -> Host:
 def require_marker(path: Path, host: Host, name: str) -> None:
     if not parts_in(host, name):
         others = f" It has {', '.join(map(quoted, dict.fromkeys(host.markers)))}." if host.markers else ""
-        raise OutputError(f"{path} has no markers named {quoted(name)}.{others} {host.advice(name)}")
+        advice = host.advice.format(marker="{{dtviz:" + name + "}}")
+        raise OutputError(f"{path} has no markers named {quoted(name)}.{others} {advice}")
 
 
 def parts_in(host: Host, name: str) -> list[str]:
     """What the document's markers ask of the tree of that name."""
     return list(dict.fromkeys(part for marker in host.markers if (part := part_for(marker, name))))
-
-
-def fill(path: Path, host: Host, contents: Contents, recipe: Recipe | None = None) -> bool:
-    """Fills one tree's places in memory. Returns whether any was stale."""
-    text = recipe.as_text(path) if recipe else None
-    if recipe and not text:
-        logging.getLogger("dtviz").warning(
-            f"dtviz refresh cannot update this tree in {path}: it reads only files within the document's folder or "
-            "the working directory."
-        )
-    return host.fill(contents, text)
 
 
 def save(hosts: Iterable[Host], inputs: Iterable[PathLike], also: Mapping[Path, bytes] | None = None) -> list[Path]:

@@ -94,6 +94,7 @@ class OfficeHost(ABC):
 
     takes_mermaid = False
     _parse: Callable[[bytes], Any]
+    _main_tag: str
 
     def __init__(self, path: Path, content: bytes) -> None:
         self._path, self._content = path, content
@@ -108,7 +109,7 @@ class OfficeHost(ABC):
         if size > limits.FILE_BYTES:
             raise LimitError(f"{path} unpacks to over {limits.FILE_BYTES:,} bytes. Check that it is the right file.")
         self._original = dict(self._parts)
-        if (main := self._related("", "officeDocument")) is None:
+        if (main := self._related("", "officeDocument")) is None or self._xml(main).tag != self._main_tag:
             raise self._damaged()
         self._main = main
 
@@ -121,7 +122,6 @@ class OfficeHost(ABC):
         return {marker_in(text): text for text in self._recalled("recipe").values()}
 
     def fill(self, contents: Contents, recipe: str | None) -> bool:
-        """Returns whether any of the tree's places was stale."""
         parts = [(place, part_for(place.marker, contents.name)) for place in self._places()]
         stale = [self._fill(place, part, contents) for place, part in parts if part]
         self._remember("recipe", contents.name, recipe or "")
@@ -138,9 +138,6 @@ class OfficeHost(ABC):
                 entry = ZipInfo(name, old.date_time) if old else ZipInfo(name)
                 package.writestr(entry, content, old.compress_type if old else ZIP_DEFLATED)
         return {self._path: saved.getvalue()}
-
-    @abstractmethod
-    def advice(self, marker: str) -> str: ...
 
     @abstractmethod
     def _places(self) -> Iterator[OfficePlace]: ...

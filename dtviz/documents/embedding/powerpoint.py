@@ -1,6 +1,5 @@
 """Markers in a PowerPoint file. What fills a shape takes its id and its box, so that its animation goes on working."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from html import escape
@@ -10,7 +9,7 @@ from typing import Any
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 
-from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, marker_of, part_for
+from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, log, marker_of, part_for
 from dtviz.documents.embedding.office import (
     OfficeHost,
     OfficePlace,
@@ -39,14 +38,11 @@ _USUAL_TABLE_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
 
 
 class PowerPointHost(OfficeHost):
+    advice = "Draw a shape where the tree goes, and type {marker} in it."
     _parse = staticmethod(parse_xml)
-
-    def advice(self, marker: str) -> str:
-        return f"Draw a shape where the tree goes, and type {{{{dtviz:{marker}}}}} in it."
+    _main_tag = qn("p:presentation")
 
     def _places(self) -> Iterator[OfficePlace]:
-        if self._xml(self._main).tag != qn("p:presentation"):
-            raise self._damaged()
         summaries = self._recalled("summary")
         for link, slide in list(self._targets(self._main)):
             if link.get("Type", "").endswith("/slide"):
@@ -62,7 +58,7 @@ class PowerPointHost(OfficeHost):
     def fill(self, contents: Contents, recipe: str | None) -> bool:
         for marker in self._recalled("summary").keys() - set(self.markers):
             if part_for(marker, contents.name):
-                logging.getLogger("dtviz").warning(
+                log.warning(
                     f"The summary in {self._path} is gone, or rewritten, so it was not updated. "
                     f"To have it back, type {{{{dtviz:{marker}}}}} in a shape."
                 )
@@ -155,9 +151,7 @@ class PowerPointHost(OfficeHost):
             if sum(heights) <= box.height:
                 break
         else:
-            logging.getLogger("dtviz").warning(
-                f"The table of groups runs past its shape in {self._path}. Enlarge it, or grow a smaller tree."
-            )
+            log.warning(f"The table of groups runs past its shape in {self._path}. Enlarge it, or grow a smaller tree.")
         margins = " ".join(f'mar{side}="{emu(_CELL_MARGIN)}"' for side in "LRTB")
 
         def cell(content: tuple[str, bool], align: str) -> str:

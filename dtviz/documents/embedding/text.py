@@ -1,13 +1,12 @@
 """Markers in Markdown, Quarto, LaTeX and Typst. A filled one is a pair of comments, with its recipe in a third."""
 
 import json
-import logging
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, marker_of, part_for
+from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, log, marker_of, part_for
 from dtviz.documents.embedding.recipes import marker_in
 from dtviz.documents.inline import runs_of
 from dtviz.documents.writers import markdown
@@ -61,6 +60,8 @@ class _Place(NamedTuple):
 class TextHost:
     """A text file with markers. Every byte outside them stays, and line ends and indent follow the marker's."""
 
+    advice = "Type {marker} on a line of its own, where the tree goes."
+
     def __init__(self, path: Path, content: bytes) -> None:
         self._path, self._pictures = path, dict[Path, bytes]()
         self._language = _LANGUAGES.get(path.suffix.lower(), _LANGUAGES[".md"])
@@ -81,11 +82,7 @@ class TextHost:
         texts = [text for place in self._places() if (text := self._recipe_at(place))]
         return {marker_in(text): text for text in reversed(texts)}
 
-    def advice(self, marker: str) -> str:
-        return f"Type {{{{dtviz:{marker}}}}} on a line of its own, where the tree goes."
-
     def fill(self, contents: Contents, recipe: str | None) -> bool:
-        """Returns whether any of the tree's places was stale."""
         is_stale = False
         for place in reversed(self._places()):
             if part := part_for(place.marker, contents.name):
@@ -126,7 +123,7 @@ class TextHost:
     def _note_missing_package(self) -> None:
         text = "".join(self._lines)
         if "\\documentclass" in text and not re.search(r"graphic[sx]|tikz|pgf|beamer", text.split("\\begin{doc")[0]):
-            logging.getLogger("dtviz").warning(f"The picture needs \\usepackage{{graphicx}} in {self._path}.")
+            log.warning(f"The picture needs \\usepackage{{graphicx}} in {self._path}.")
 
     def _recipe_at(self, place: _Place) -> str:
         comment = self._language.comment_in(self._lines[place.first + 1]) if place.last > place.first + 1 else ""

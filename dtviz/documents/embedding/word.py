@@ -61,14 +61,11 @@ _OWN_CONTENT = (
 
 
 class WordHost(OfficeHost):
+    advice = "Type {marker} in the text, where the tree goes."
     _parse = staticmethod(parse_xml)
-
-    def advice(self, marker: str) -> str:
-        return f"Type {{{{dtviz:{marker}}}}} in the text, where the tree goes."
+    _main_tag = qn("w:document")
 
     def _places(self) -> Iterator[OfficePlace]:
-        if self._xml(self._main).tag != qn("w:document"):
-            raise self._damaged()
         for story, root in self._stories().items():
             for paragraph in root.iter(qn("w:p")):
                 typed = TYPED_MARKER.finditer("".join(each.text or "" for each in _texts(paragraph)))
