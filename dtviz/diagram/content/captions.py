@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.labels import Labeller
 from dtviz.diagram.content.language import Language
-from dtviz.diagram.content.measure import rate_of, shown_counts, shows_weights
+from dtviz.diagram.content.measure import rate_of, share_right, shown_counts, shows_weights
 from dtviz.diagram.content.model import Box, LegendEntry
 from dtviz.diagram.content.names import in_reading_order
 from dtviz.diagram.content.row_groups import RowGroup, fewest_to_describe, grouped_rows
@@ -83,8 +83,7 @@ class Captions:
             assert label is not None
             key, rows = "finding.these_did" if did else "finding.these_have", wording.rows(value.samples or 0)
             return wording.words(key, rate=level, rows=rows, outcome=did or wording.equation(label))
-        key = "predicted" if measure.kind == "mean" and not measure.is_mean else measure.kind
-        key = "did" if key == "mean" and wording.outcome_words else key
+        key = "did" if measure.figure_name == "mean" and wording.outcome_words else measure.figure_name
         names = {"title": measure.title, "target": wording.target, "outcome": wording.outcome_words}
         return wording.words(f"finding.claim.{key}", value=level, **names)
 
@@ -112,7 +111,7 @@ class Captions:
         measure, words = self.labeller.measure, self.labeller.words
         assert measure
         outcome = self.labeller.wording.outcome_words
-        key = "outcome" if outcome and measure.kind == "rate" else measure.kind
+        key = "outcome" if outcome and measure.kind == "rate" else "mean" if measure.kind == "median" else measure.kind
         finding = words(f"finding.{key}", title=measure.title, outcome=outcome, low=low, high=high)
         is_weighted = measure.kind != "score" and shows_weights(self._top)
         return words("finding.by_weight", finding=finding) if is_weighted else finding
@@ -138,9 +137,7 @@ class Captions:
         return labeller.wording.sentences(*sentences)
 
     def share_right(self, value: NodeValue) -> float:
-        """The share of all the rows that are in this group and have its answer."""
-        right = 0 if value.prediction is None else shown_counts(value).get(value.prediction, 0)
-        return right / (sum(shown_counts(self._top).values()) or 1)
+        return share_right(value, self._top)
 
     def legend(self) -> tuple[str, tuple[LegendEntry, ...]]:
         """The legend's title and entries."""

@@ -10,7 +10,6 @@ import networkx as nx
 from dtviz.diagram.content.captions import Captions
 from dtviz.diagram.content.choices import has_figures, has_footnotes, layout_for
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.content.groups import GroupName
 from dtviz.diagram.content.highlight import highlighted_path
 from dtviz.diagram.content.labels import Labeller, Siblings, is_marked
 from dtviz.diagram.content.measure import Measure
@@ -90,11 +89,6 @@ class Describer:
     @property
     def measure(self) -> Measure | None:
         return self.labeller.measure
-
-    @property
-    def groups(self) -> dict[Node, GroupName]:
-        """Each leaf's letter and name."""
-        return self.labeller.groups
 
     def diagram(self, boxes: Sequence[Box] | None = None) -> Diagram:
         """The whole view, or else its title, legend and caption around the given boxes."""

@@ -1,13 +1,15 @@
 """Numbers and users' text, as they are printed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from math import floor, log10
+from typing import TypeVar
 from unicodedata import bidirectional
 
 from dtviz.table.values import TIME_KINDS, Kind, number_text
 
+Item = TypeVar("Item")
 LEFT_TO_RIGHT_MARK = "\u200e"
 _SHORT_DECIMALS = 3
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -35,6 +37,11 @@ def isolated(name: str) -> str:
 def as_question(text: str, mark: str = "?") -> str:
     """The text with one question mark at its end."""
     return text if text.endswith(("?", "？")) else text + mark
+
+
+def cut_short(items: Sequence[Item], most: int | None, stand_in: Callable[[Sequence[Item]], Item]) -> list[Item]:
+    """At most that many items. Where there are more, the last stands in for all the rest."""
+    return [*items[: most - 1], stand_in(items[most - 1 :])] if most and len(items) > most else list(items)
 
 
 def fixed(number: float, decimals: int) -> str:

@@ -216,9 +216,10 @@ class Labeller:
         """The ids of the nodes, and of their rows."""
         if "ids" in self.show:
             yield self.words("figure.node", id=self.wording.some([printable(node) for node in nodes], 8))
-        if self._rows and "rows" in self.show and (ids := self._rows.ids(nodes, 20)).first:
-            listed = ", ".join([*map(printable, ids.first), *(["…"] if ids.total > len(ids.first) else [])])
-            yield self.short(self.words("figure.rows", ids=listed, count=ids.total))
+        ids, total = self._rows.ids(nodes, 20) if self._rows and "rows" in self.show else ([], 0)
+        if ids:
+            listed = ", ".join([*map(printable, ids), *(["…"] if total > len(ids) else [])])
+            yield self.short(self.words("figure.rows", ids=listed, count=total))
 
 
 def is_marked(tree: nx.DiGraph, node: Node) -> bool:

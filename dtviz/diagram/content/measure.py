@@ -41,6 +41,11 @@ class Measure:
             return self.title
         return self.wording.words("column.outcome", outcome=outcome[:1].upper() + outcome[1:])
 
+    @property
+    def figure_name(self) -> str:
+        """Its kind, but `predicted` where a model's leaves do not give their rows' mean."""
+        return "predicted" if self.kind == "mean" and not self.is_mean else self.kind
+
     def of(self, value: NodeValue) -> float | None:
         """A node's rate, mean or score. None if it has no rows, or no figures."""
         return level_of(value, self.wording.positive, self.kind == "median")
@@ -90,12 +95,9 @@ def measure_of(tree: nx.DiGraph, wording: Wording, theme: Theme) -> Measure | No
         if info.boosted:
             return Measure("score", wording.words("column.score"), scale, wording)
         is_mean = all(map(_predicts_its_mean, leaves))
-        if by_median:
-            return Measure(
-                "median", wording.words("column.median", target=wording.target), scale, wording, is_mean=is_mean
-            )
-        title = wording.words("column.mean" if is_mean else "column.predicted", target=wording.target)
-        return Measure("mean", title, scale, wording, is_mean=is_mean)
+        kind: MeasureKind = "median" if by_median else "mean"
+        title = wording.words(f"column.{kind}" if by_median or is_mean else "column.predicted", target=wording.target)
+        return Measure(kind, title, scale, wording, is_mean=is_mean)
     assert positive is not None
     chosen = {label == positive: parse_color(color) for label, color in wording.chosen_colors.items()}
     scale = ColorScale(theme.scale_between(chosen.get(False), chosen.get(True)), 0, max(numbers) if leaves[1:] else 1)
@@ -121,6 +123,12 @@ def rate_of(value: NodeValue, label: Label | None) -> float | None:
 def shows_weights(value: NodeValue) -> bool:
     """Whether a node's shares and mean are weighted, so that they must not be given as numbers of rows."""
     return value.weight is not None and not (isinstance(value, ClassValue) and value.row_counts)
+
+
+def share_right(value: NodeValue, whole: NodeValue) -> float:
+    """The share of all the rows that are in this node and have its answer."""
+    right = 0 if value.prediction is None else shown_counts(value).get(value.prediction, 0)
+    return right / (sum(shown_counts(whole).values()) or 1)
 
 
 def size_of(value: NodeValue) -> float | None:

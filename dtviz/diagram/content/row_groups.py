@@ -178,9 +178,8 @@ class GroupedRows:
         value = group.retested
         if value is None or not value.samples or value.samples < self.fewest_rows:
             return None
-        return (
-            None if group.by_median and isinstance(value, MeanValue) and value.median is None else group.level_in(value)
-        )
+        lacks_median = group.by_median and isinstance(value, MeanValue) and value.median is None
+        return None if lacks_median else group.level_in(value)
 
     def retested_share(self, group: RowGroup) -> float:
         sizes = [size_of(each.retested) or 0 if each.retested else 0 for each in (group, self.everyone)]

@@ -1,14 +1,15 @@
 """How a tree's names, figures and conditions read, in one language and style. Every output gets its words here."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from math import inf
 
 import networkx as nx
 
 from dtviz.diagram.content.formatting import (
+    cut_short,
     decimals_for,
     fixed,
     isolated,
@@ -82,13 +83,10 @@ class Wording:
         )
         lang = style.lang or language_of([*shown, *map(self.outcome, self.classes), self.noun, self.outcome_words])
         self.words = Language(lang, self.noun)
-        columns = (
-            dict.fromkeys(map(str, [*self.info.features, *features_asked(tree), self.info.target]))
-            if style.unit
-            else {}
-        )
-        typed_units = (split_pair(pair, columns, "column", "unit") for pair in style.unit)
-        self._units = {**self.info.reading.get("shown_units", {}), **dict(typed_units)}
+        self._units = dict(self.info.reading.get("shown_units", {}))
+        if style.unit:
+            columns = dict.fromkeys(map(str, [*self.info.features, *features_asked(tree), self.info.target]))
+            self._units.update(split_pair(pair, columns, "column", "unit") for pair in style.unit)
         self._multiples = [(size, sign) for size in _MULTIPLES if (sign := self.words(f"multiple.{size:.0f}"))]
         # A class answers to its own name and to its new one.
         class_named = {str(self._new_name(self.info.target, label)): label for label in self.classes}
@@ -96,7 +94,7 @@ class Wording:
         pairs = (split_pair(pair, class_named, "class", "color") for pair in style.color)
         self.chosen_colors: dict[Label, str] = {class_named[name]: color for name, color in pairs}
         self.positive = positive_class(tree, class_named, style.positive, self.origin)
-        self._digits = style.digits
+        self._digits, self._kind = style.digits, self.info.target_kind or "number"
         self._scale = cache(self._scale_of)
         self._precision = _target_precision(tree) if self.info.is_regression else 0
         self.decimals = max(self._precision, 0)
@@ -181,9 +179,11 @@ class Wording:
 
     def some(self, parts: Sequence[str], most: int) -> str:
         """A list, cut short with a count of the rest."""
-        if len(parts) <= most:
-            return self.join(parts)
-        return self.join([*parts[: most - 1], self.words("figure.more", count=len(parts) - most + 1)])
+        return self.join(cut_short(parts, most, self.more))
+
+    def more(self, rest: Sized, key: str = "figure.more") -> str:
+        """What stands for the items that a list leaves out."""
+        return self.words(key, count=len(rest))
 
     def listing(self, parts: Sequence[str], joint: str = "and") -> str:
         """A list for a sentence: `a, b and c`."""
@@ -202,23 +202,23 @@ class Wording:
 
     def number(self, number: float) -> str:
         """A mean or a spread of a numeric target, or a booster's score."""
-        if self.info.boosted or (kind := self.info.target_kind or "number") != "number":
-            return mean_text(number, self.decimals, self.info.target_kind or "number")
+        if self.info.boosted or self._kind != "number":
+            return mean_text(number, self.decimals, self._kind)
         text = shortened(number, self._precision - 1, self._multiples) if abs(number) >= _LARGE else None
-        return self._with_unit(text or mean_text(self.rounded(number), self.decimals, kind), self.info.target)
+        return self._with_unit(text or mean_text(self.rounded(number), self.decimals), self.info.target)
 
     def rounded(self, number: float) -> float:
         """A number as `number` prints it, so that a difference agrees with the reader's own subtraction."""
-        if self._precision > _TO_HUNDREDS or (self.info.target_kind or "number") != "number":
+        if self._precision > _TO_HUNDREDS or self._kind != "number":
             return float(fixed(number, self.decimals))
         # $497,565 is false precision where the prices differ by thousands.
         return round(number, max(self._precision, precision_for(abs(number))))
 
     def tick(self, number: float) -> str:
         """A round number on the target's axis. It has a currency's sign, but no longer unit."""
-        precision, kind = precision_of(number), self.info.target_kind or "number"
-        if self.info.boosted or kind != "number":
-            return mean_text(number, max(precision, 0), kind)
+        precision = precision_of(number)
+        if self.info.boosted or self._kind != "number":
+            return mean_text(number, max(precision, 0), self._kind)
         text = shortened(number, precision, self._multiples) or mean_text(number, max(precision, 0))
         return with_sign if (with_sign := self._with_unit(text, self.info.target))[-1] == text[-1] else text
 
@@ -236,10 +236,9 @@ class Wording:
 
     def spread(self, number: float) -> str:
         """A standard deviation. That of a date or a time is a length of time."""
-        kind = self.info.target_kind or "number"
-        if kind in ("date", "datetime"):
+        if self._kind in ("date", "datetime"):
             return self.words("figure.days", count=mean_text(number, self.decimals))
-        return mean_text(number, self.decimals, "duration") if kind == "time" else self.number(number)
+        return mean_text(number, self.decimals, "duration") if self._kind == "time" else self.number(number)
 
     def quartiles(self, value: NodeValue) -> str:
         """The range of the middle half of a node's rows. Empty where it is not known."""
@@ -251,9 +250,7 @@ class Wording:
         """The mean of a node's true target, whose unit is not that of a booster's scores."""
         if not self.info.boosted:
             return self.number(number)
-        return self._with_unit(
-            mean_text(number, self._observed_decimals, self.info.target_kind or "number"), self.info.target
-        )
+        return self._with_unit(mean_text(number, self._observed_decimals, self._kind), self.info.target)
 
     def true_mean(self, value: NodeValue) -> str:
         """What truly happened in a node of a model's summary. Empty if that is not known."""
@@ -280,16 +277,13 @@ class Wording:
         facts = []
         if rule.coverage is not None and rule.samples is not None:
             share = percent_text(rule.coverage, 1)
-            key = (
-                "rule.coverage"
-                if rule.value.weight is None or _has_row_counts(rule.value)
-                else "rule.weighted_coverage"
-            )
+            has_row_counts = isinstance(rule.value, ClassValue) and rule.value.row_counts
+            key = "rule.coverage" if rule.value.weight is None or has_row_counts else "rule.weighted_coverage"
             facts.append(self.words(key, share=share, samples=weight_text(rule.samples)))
         if rule.accuracy is not None:
             facts.append(self.words("rule.accuracy", share=percent_text(rule.accuracy, 1)))
         if isinstance(rule.value, MeanValue) and rule.value.sd is not None:
-            facts.append(self.words("rule.sd", value=self.spread(rule.value.sd)))
+            facts.append(self.words("figure.sd", value=self.spread(rule.value.sd)))
         return self.join(filter(None, [*facts, self.observed(rule.value)]), "facts")
 
     # Conditions
@@ -395,8 +389,7 @@ class Wording:
 
     def all_of(self, texts: Sequence[str], *, long: bool = False, most: int | None = None) -> str:
         """Joins the texts of conditions that hold together."""
-        if most and len(texts) > most:
-            texts = [*texts[: most - 1], self.words("long.more_conditions", count=len(texts) - most + 1)]
+        texts = cut_short(texts, most, partial(self.more, key="long.more_conditions"))
         if not long or len(texts) < 2:
             return self.join(texts, "and")
         has_lists = any(self.words("join.list") in text for text in texts[:-1])
@@ -458,9 +451,7 @@ class Wording:
             self.words("rule.run", first=item(run[0]), last=item(run[-1])) if run[1:] else item(run[0])
             for run in self._runs(feature, values)
         ]
-        if (most := self._most_values) and len(texts) > most:
-            texts[most - 1 :] = [self.words("long.others" if long else "figure.more", count=len(texts) - most + 1)]
-        return texts
+        return cut_short(texts, self._most_values, partial(self.more, key="long.others" if long else "figure.more"))
 
     def _runs(self, feature: Label, values: Sequence[Label]) -> list[Sequence[Label]]:
         if not values[1:]:
@@ -499,10 +490,6 @@ def asks_only_about_missing(condition: Condition) -> bool:
 def _bounds(condition: Condition) -> list[BranchTest]:
     """The thresholds of a condition, the lower first. An infinite one only says that the value is known."""
     return [test for test in (condition.lower, condition.upper) if test and test.value != inf]
-
-
-def _has_row_counts(value: NodeValue) -> bool:
-    return isinstance(value, ClassValue) and bool(value.row_counts)
 
 
 def _target_precision(tree: nx.DiGraph) -> int:

@@ -1,9 +1,9 @@
 """The deck of findings: a report as up to ten slides for a meeting, each with a finding as its title."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from math import ceil
 
 from dtviz.diagram.content.formatting import weight_text
@@ -11,6 +11,7 @@ from dtviz.diagram.content.row_groups import GroupedRows, RowGroup
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages.paginate import Paper
 from dtviz.documents.model import (
+    Cells,
     Cover,
     Document,
     Drawn,
@@ -33,7 +34,7 @@ from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital
 from dtviz.documents.slides.layout.frame import Frame
 from dtviz.graphics.charts import plot_block
 from dtviz.graphics.scene import Block
-from dtviz.learn.evaluation.scores import ClassEvaluation, NumberEvaluation
+from dtviz.learn.evaluation.scores import NumberEvaluation
 from dtviz.tree.splits import feature_of
 from dtviz.tree.walk import Node, depth_of, path_to, root_of
 
@@ -65,7 +66,9 @@ class FindingsDeck:
         """The slides, under the report's own title."""
         findings, grouped = self.findings, self.grouped
         has_groups = len(grouped.groups) > 1 and not findings.failure
-        opening = [*self._cautions(), self._answer(has_groups)]
+        cautions = list(summary.cautions(findings, self.wording))
+        opening = [_in_words(self._say("caution"), cautions)] if cautions else []
+        opening.append(self._answer(has_groups))
         closing = [*self._what_matters(), *self._change(), *self._trust()]
         main: list[Slide] = []
         if has_groups:
@@ -74,19 +77,16 @@ class FindingsDeck:
             main = [slide for group in self._main_groups() for slide in self._group(group)]
         slides = (*opening, *main[: _MOST_SLIDES - 1 - len(opening) - len(closing)], *closing)
         footer = self.wording.rows_in(grouped.everyone.value)
-        return SlideShow(
-            Cover(report.title, report.subtitle), slides, report.lang, self.drawing.describer.labeller.theme, footer
-        )
+        return SlideShow(Cover(report.title, report.subtitle), slides, report.lang, self.wording.theme, footer)
 
     def _say(self, key: str, **values: object) -> str:
         return self.wording.say(f"deck.{key}", **values)
 
-    def _accent(self, stands_out: bool) -> str | None:
-        return self.drawing.describer.labeller.theme.palette[0] if stands_out else None
-
-    def _cautions(self) -> Iterator[Slide]:
-        if points := list(summary.cautions(self.findings, self.wording)):
-            yield _in_words(self._say("caution"), points)
+    def _compared(self, header: Cells, amounts: Sequence[tuple[str, float]], text: Callable[[float], str]) -> TextTable:
+        """Named amounts as bars, of which the first stands out."""
+        longest, accent = max(amount for _, amount in amounts) or 1, self.wording.theme.palette[0]
+        first, *others = (TableRow((name, "", text(amount)), bar=amount / longest) for name, amount in amounts)
+        return TextTable(header, (replace(first, bold=True, bar_color=accent), *others), "lrr")
 
     def _answer(self, has_groups: bool) -> Slide:
         """The groups that stand out, beside all the rows. Without such groups, the summary's words."""
@@ -94,7 +94,7 @@ class FindingsDeck:
         points = list(summary.finding_points(self.findings, grouped, wording))
         if not has_groups or (grouped.has_one_scale and not grouped.differ):
             return _in_words(kicker, points)
-        notes = wording.sentences(*(text for point in points for text in point))
+        notes = wording.sentences(*chain(*points))
         if not grouped.has_one_scale:
             shown = self._fitting([(each, self._lines_for(each) + 0.5) for each in grouped.main_by_class()])
             return Slide(self._say("by_class"), self._answer_title(shown[0]), notes, (self._rules_table(shown),))
@@ -108,21 +108,12 @@ class FindingsDeck:
 
     def _answer_title(self, group: RowGroup) -> str:
         """It says who is in the group if there is room, or else gives the group's letter and name."""
-        wording, level = self.wording, self.wording.level(group.level)
-
-        def with_rule(long: bool) -> str:
-            rule = wording.rule(group.conditions, long=long)
-            if group.label is None or wording.is_weighted:
-                return capital(self._say("level_where", measure=wording.measured(group.label), level=level, rule=rule))
-            return wording.about("deck.share_where", group.label, level=level, rule=rule)
-
-        by_letter = self._level_title(group)
-        compared = self._say("against", finding=by_letter, overall=wording.level(self.grouped.overall(group)))
-        return self._first_that_fits(*([] if group.name else map(with_rule, (True, False))), compared, by_letter)
-
-    def _first_that_fits(self, *titles: str) -> str:
+        wording, by_letter = self.wording, self._level_title(group)
+        rules = [] if group.name else [wording.rule(group.conditions, long=long) for long in (True, False)]
+        titles = [capital(wording.claim("deck.share_where", "deck.level_where", group, rule=rule)) for rule in rules]
+        titles.append(self._say("against", finding=by_letter, overall=wording.level(self.grouped.overall(group))))
         room = self.frame.title.width / _SMALLEST_TITLE
-        return next((each for each in titles if each and self.drawing.fonts.width(each, 1, True) <= room), titles[-1])
+        return next((title for title in titles if wording.fonts.width(title, 1, True) <= room), by_letter)
 
     def _rule(self, group: RowGroup, long: bool = False) -> str:
         rule = self.wording.rule(group.conditions, long=long, most=_MOST_CONDITIONS)
@@ -130,7 +121,7 @@ class FindingsDeck:
 
     def _bar_table(self, lines: Sequence[tuple[str, RowGroup]], bold: RowGroup) -> TextTable:
         """Some rows and their level on each line. The bars have one scale on every slide."""
-        wording, has_bars, measure = self.wording, self._has_bars(), self.drawing.describer.measure
+        wording, has_bars, measure = self.wording, self._has_bars(), self.wording.measure
         is_high = bold.level > self.grouped.overall(bold)  # a low level has too pale a colour to stand out
         highest = max(each.level for each in (*self.grouped.groups, *(group for _, group in lines)))
         rows = tuple(
@@ -145,7 +136,7 @@ class FindingsDeck:
         return TextTable(("", wording.rows_heading, "", self._level_heading()), rows, "lrrr", wraps=True)
 
     def _level_heading(self) -> str:
-        measure = self.drawing.describer.measure
+        measure = self.wording.measure
         is_worded = measure and measure.kind == "rate" and self.wording.outcome_words
         return measure.heading if measure and is_worded else self.wording.level_heading
 
@@ -166,7 +157,7 @@ class FindingsDeck:
         return is_amount and min(levels) >= 0 and max(levels) > 0
 
     def _areas(self) -> Iterator[Slide]:
-        grouped, wording, measure = self.grouped, self.wording, self.drawing.describer.measure
+        grouped, wording, measure = self.grouped, self.wording, self.wording.measure
         if not measure or not self._has_bars() or not grouped.differ:
             return
         groups, everyone = self._side_by_side(), grouped.everyone
@@ -186,16 +177,12 @@ class FindingsDeck:
             for each in groups
         ]
         overall = everyone.level, self._say("overall", level=wording.level(everyone.level))
-        title = _title(summary.where_the_cases_are(grouped, wording))
-        title = title or (self._range_title() if len(groups) == len(grouped.groups) else self._gap_title(groups))
-        draw = partial(area_block, bars, overall, self.drawing.fonts, self.drawing.describer.labeller.theme)
+        title = _title(summary.where_the_cases_are(grouped, wording)) or self._range_title(groups)
+        draw = partial(area_block, bars, overall, self.wording.fonts, self.wording.theme)
         described = wording.join(f"{each.letter}: {wording.level(each.level)}" for each in groups)
         how = self._say("areas_weighted" if wording.is_weighted else "areas", measure=wording.measured(everyone.label))
-        area = (
-            self._say("area_is_total")
-            if everyone.label is None
-            else self._say("area_is_cases", cases=wording.cases(everyone.label))
-        )
+        cases = "" if everyone.label is None else wording.cases(everyone.label)
+        area = self._say("area_is_cases" if cases else "area_is_total", cases=cases)
         yield Slide(how, title, wording.sentences(how, "" if wording.by_median else area), (Drawn(draw, described),))
 
     def _side_by_side(self) -> list[RowGroup]:
@@ -205,7 +192,7 @@ class FindingsDeck:
         """
         grouped, runs = self.grouped, [[group] for group in self.grouped.groups]
         singled_out = [] if grouped.everyone.label is None else grouped.concentration()
-        ems = max(self.drawing.fonts.width(self.wording.level(group.level), 1, True) for group in grouped.groups)
+        ems = max(self.wording.fonts.width(self.wording.level(group.level), 1, True) for group in grouped.groups)
         least = (_FIGURE_EMS * ems + 1) / self.frame.room.ems
 
         def share(run: Sequence[RowGroup]) -> float:
@@ -228,18 +215,12 @@ class FindingsDeck:
             for run in runs
         ]
 
-    def _gap_title(self, bars: Sequence[RowGroup]) -> str:
-        """The first and the last bar. They are no range, since the groups in them lie further apart."""
-        ends = {"low": self.wording.level(bars[-1].level), "high": self.wording.level(bars[0].level)}
-        measure = self.wording.measured(self.grouped.everyone.label)
-        return capital(self._say("gap", measure=measure, first=bars[0].letter, last=bars[-1].letter, **ends))
-
-    def _range_title(self) -> str:
-        wording, groups = self.wording, self.grouped.groups
-        ends = {"low": wording.level(groups[-1].level), "high": wording.level(groups[0].level)}
-        return capital(
-            self._say("range", measure=wording.measured(self.grouped.everyone.label), count=len(groups), **ends)
-        )
+    def _range_title(self, bars: Sequence[RowGroup]) -> str:
+        """Bars that pool groups are no range, since the groups in them lie further apart. So those are named."""
+        wording, high, low = self.wording, bars[0], bars[-1]
+        ends = {"low": wording.level(low.level), "high": wording.level(high.level)}
+        key, measure = "range" if len(bars) == len(self.grouped.groups) else "gap", wording.measured(high.label)
+        return capital(self._say(key, measure=measure, count=len(bars), first=high.letter, last=low.letter, **ends))
 
     def _tree(self) -> Slide:
         """The tree, folded if it must be, but not on the way to the group that the deck leads with."""
@@ -251,11 +232,7 @@ class FindingsDeck:
         return Slide(kicker, title, text, (Drawn(lambda *_: Block(scene.width, scene.height, scene.items), text),))
 
     def _level_title(self, group: RowGroup) -> str:
-        wording = self.wording
-        figures = {"group": wording.group(group), "level": wording.level(group.level)}
-        if group.label is None or wording.is_weighted:
-            return self._say("level_in", measure=wording.measured(group.label), **figures)
-        return wording.about("deck.share_of", group.label, **figures)
+        return self.wording.claim("deck.share_of", "deck.level_in", group, group=self.wording.group(group))
 
     def _group(self, group: RowGroup) -> Iterator[Slide]:
         """The way to one group, a condition at a time, with the rows that are left and their level."""
@@ -291,7 +268,8 @@ class FindingsDeck:
         grouped, count = self.grouped, len(self.grouped.groups)
         shown = self._fitting([(each, self._lines_for(each)) for each in grouped.groups])
         answers = len({group.label for group in grouped.groups})
-        title = self._range_title() if grouped.has_one_scale else self._say("rules", count=count, answers=answers)
+        by_class = self._say("rules", count=count, answers=answers)
+        title = self._range_title(grouped.groups) if grouped.has_one_scale else by_class
         if title in titles:
             title = self._say("ends", count=count, high=grouped.groups[0].letter, low=grouped.groups[-1].letter)
         kicker = self._say("who" if len(shown) == count else "who_main", count=len(shown), groups=count)
@@ -300,7 +278,7 @@ class FindingsDeck:
     def _lines_for(self, group: RowGroup) -> float:
         """About how many lines its rule takes in a table, with the space around it."""
         ems = (self.frame.room.ems - _EMS_FOR_FIGURES) * 0.85
-        return ceil(self.drawing.fonts.width(self._rule(group), 1) / ems) + 0.25
+        return ceil(self.wording.fonts.width(self._rule(group), 1) / ems) + 0.25
 
     def _rules_table(self, groups: Sequence[RowGroup]) -> TextTable:
         wording, has_answers = self.wording, not self.grouped.has_one_scale
@@ -329,26 +307,12 @@ class FindingsDeck:
         wording, shares = self.wording, list(ranked_features(self.findings).items())[: self.frame.room.lines // 2]
         if not shares:
             return
-        (first, most), say = shares[0], wording.say
-        rows = tuple(
-            TableRow(
-                (wording.name(name), "", percent(share, 0)),
-                bold=name == first,
-                bar=share / most,
-                bar_color=self._accent(name == first),
-            )
-            for name, share in shares
-        )
-        table = TextTable((say("data.column"), "", say("share")), rows, "lrr")
-        key = "deck.matters" if shares[1:] else "summary.only"
-        title = _title(say(key, feature=wording.name(first), share=percent(most, 0)))
-        yield Slide(
-            say("importance.heading"),
-            title,
-            say("importance.text"),
-            (table,),
-            below=(Paragraph(say("importance.not_causes"), "aside"),),
-        )
+        say, named = wording.say, [(wording.name(feature), share) for feature, share in shares]
+        table = self._compared((say("data.column"), "", say("share")), named, partial(percent, decimals=0))
+        (first, most), key = named[0], "deck.matters" if named[1:] else "summary.only"
+        title = _title(say(key, feature=first, share=percent(most, 0)))
+        below = paragraphs(say("importance.not_causes"), "aside")
+        yield Slide(say("importance.heading"), title, say("importance.text"), (table,), below=below)
 
     def _change(self) -> Iterator[Slide]:
         grouped, wording = self.grouped, self.wording
@@ -375,7 +339,7 @@ class FindingsDeck:
             title, reasons = trust.verdict_and_reasons(findings, wording)
         if warnings:
             title, reasons = warnings[0].lead, [warnings[0].text, *reasons[:1]]
-        notes = wording.sentences(*(text for point in points for text in point))
+        notes = wording.sentences(*chain(*points))
         by_hand = paragraphs(set_by_hand(findings.tree, wording), "aside")
         score = tuple(self._score())
         yield Slide(self._say("trust"), _title(title), notes, bulleted(*reasons), score, by_hand, left_share=0.48)
@@ -384,28 +348,15 @@ class FindingsDeck:
         """The gains curve, or else the tree's accuracy or error beside the baseline's."""
         findings, wording, evaluation = self.findings, self.wording, self.findings.evaluation
         if evaluation and (ranking := trust.ranking_in(findings, wording)):
-            fonts, theme = self.drawing.fonts, self.drawing.describer.labeller.theme
-            plot = gains_plot(ranking, evaluation, theme, wording)
-            yield Drawn(lambda width, height: plot_block(plot, width, height, fonts, theme, _CHART_TEXT), plot.y.title)
-            return
-        if isinstance(evaluation, NumberEvaluation):
-            judged = evaluation.by_medians or evaluation
-            heading, scores = self._say("error"), (judged.errors.mae, judged.baseline.mae)
-        elif isinstance(evaluation, ClassEvaluation):
-            heading, scores = wording.say("quality.accuracy"), (evaluation.accuracy, evaluation.baseline)
-        else:
-            return
-        text = wording.spread if wording.info.is_regression else percent
-        rows = (
-            TableRow(
-                (self._say(key), "", text(score)),
-                bold=key == "with_tree",
-                bar=score / (max(scores) or 1),
-                bar_color=self._accent(key == "with_tree"),
-            )
-            for key, score in zip(("with_tree", "without_tree"), scores, strict=True)
-        )
-        yield TextTable(("", "", heading), tuple(rows), "lrr")
+            plot = gains_plot(ranking, evaluation, wording)
+            draw = partial(plot_block, plot, fonts=wording.fonts, theme=wording.theme, size=_CHART_TEXT)
+            yield Drawn(draw, plot.y.title)
+        elif evaluation:
+            is_number = isinstance(evaluation, NumberEvaluation)
+            heading = self._say("error") if is_number else wording.say("quality.accuracy")
+            own, baseline = trust.score_and_baseline(evaluation)
+            scores = (self._say("with_tree"), own), (self._say("without_tree"), baseline)
+            yield self._compared(("", "", heading), scores, wording.spread if is_number else percent)
 
 
 def _in_words(kicker: str, points: Sequence[SummaryPoint]) -> Slide:

@@ -1,6 +1,6 @@
 """What a report is written from: a tree, and what was measured of it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from math import isclose
 from typing import Literal, NamedTuple
@@ -127,7 +127,7 @@ def screened(findings: Findings, test: Table | None) -> Findings:
         return replace(findings, differences=strongest_differences(findings.training.table))
     if _is_far_from_perfect(findings.on_training) or not (found := giveaway(findings.training)):
         return findings
-    without = measure_training(found.without, _without(findings.table, found.without.table), test)
+    without = measure_training(found.without, with_only(findings.table, found.without.table.columns), test)
     second = None if _is_far_from_perfect(without.on_training) else giveaway(found.without)
     return replace(
         findings, giveaway=GiveawayFindings(found.feature, found.score, without, second.feature if second else None)
@@ -142,8 +142,8 @@ def _is_far_from_perfect(own: ClassEvaluation | NumberEvaluation | None) -> bool
     return ranking is not None and ranking.auc < _LOOSE_AUC
 
 
-def _without(table: Table, like: Table) -> Table:
-    return replace(table, features=tuple(column for column in table.features if column.name in like.columns))
+def with_only(table: Table, features: Container[Label]) -> Table:
+    return replace(table, features=tuple(column for column in table.features if column.name in features))
 
 
 def measure_training(training: Training, table: Table, test: Table | None) -> Findings:

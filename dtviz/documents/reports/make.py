@@ -12,7 +12,7 @@ from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style, restyled
 from dtviz.documents.reports.command import call_with
-from dtviz.documents.reports.findings import Findings, measure_finished_tree, measure_training, screened
+from dtviz.documents.reports.findings import Findings, measure_finished_tree, measure_training, screened, with_only
 from dtviz.documents.reports.options import ReportOptions
 from dtviz.documents.reports.report import Report
 from dtviz.documents.request import request
@@ -112,9 +112,7 @@ def _read_test(tree: nx.DiGraph, source: Any, table: Table, reading: dict[str, A
     """It needs only the columns that the tree asks about."""
     if is_pair(source) or is_array(source):
         return table_for(tree, source)
-    asked = features_asked(tree)
-    needed = replace(table, features=tuple(column for column in table.features if column.name in asked))
-    return read_matching(source, needed, **reading)
+    return read_matching(source, with_only(table, features_asked(tree)), **reading)
 
 
 def _report(findings: Findings, sources: Mapping[str, Any], style: Style, options: dict[str, Any]) -> Report:

@@ -22,7 +22,6 @@ from dtviz.documents.reports.command import ReportCall
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.options import REPORT_SUFFIXES, ReportOptions
 from dtviz.documents.reports.sections.change import change_section
-from dtviz.documents.reports.sections.charts import ChartMaker
 from dtviz.documents.reports.sections.data import data_section, how_to_remake, settings_section
 from dtviz.documents.reports.sections.quality import quality_section
 from dtviz.documents.reports.sections.rules import rules_section
@@ -67,15 +66,14 @@ class Report(Output):
 
     def _sections(self, diagram: Diagram, scene: Scene) -> tuple[Section, ...]:
         findings, grouped, wording = self._findings, self._grouped, self._wording
-        charts = ChartMaker(self._drawing.fonts, self._drawing.describer.labeller.theme, wording.words.lang)
         blocks = {
             "summary": summary_section(findings, grouped, wording),
-            "importance": importance_section(findings, charts, wording),
+            "importance": importance_section(findings, wording),
             "tree": tree_section(findings, diagram, scene, wording),
             "rules": rules_section(findings, grouped, wording),
             "change": change_section(findings, grouped, wording),
-            "quality": quality_section(findings, charts, wording),
-            "size": size_section(findings, charts, wording),
+            "quality": quality_section(findings, wording),
+            "size": size_section(findings, wording),
             "data": data_section(findings, wording),
             "settings": settings_section(findings, wording),
         }
@@ -95,7 +93,7 @@ class Report(Output):
         from dtviz.documents.reports.deck import FindingsDeck
         from dtviz.documents.writers.pptx_master import open_master
 
-        master = open_master(self._template("pptx"), self._drawing.describer.labeller.theme.background)
+        master = open_master(self._template("pptx"), self._wording.theme.background)
         frame, smallest = master.frame, _SMALLEST_ON_SLIDES / min(master.scale, 1)
         return FindingsDeck(self._findings, self._grouped, self._wording, self._drawing, frame, smallest).show(
             self._content

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import fixed, percent_text, with_minus
+from dtviz.diagram.content.formatting import cut_short, fixed, percent_text, with_minus
 from dtviz.diagram.content.measure import goes_by_median, shows_weights
 from dtviz.diagram.content.row_groups import RowGroup
 from dtviz.diagram.content.wording import Wording
@@ -45,9 +45,10 @@ class ReportWording(Wording):
     def __init__(self, drawing: Drawing) -> None:
         describer = drawing.describer
         super().__init__(describer.tree, describer.style, drawing.table)
-        self._drawing, self._clip, self._measure = drawing, _short, describer.measure
+        self._drawing, self._clip, self.measure = drawing, _short, describer.measure
+        self.fonts, self.theme = drawing.fonts, describer.labeller.theme
         self.is_weighted = shows_weights(value_of(describer.tree, root_of(describer.tree)))
-        self.predicts_means = not self._measure or self._measure.is_mean
+        self.predicts_means = not self.measure or self.measure.is_mean
         self.by_median = goes_by_median(describer.tree)
         self.people = self._people(drawing.table.group_column) if drawing.table and drawing.table.group_column else ""
 
@@ -79,7 +80,7 @@ class ReportWording(Wording):
     @property
     def renamed_test(self) -> str:
         """The user's name for the test table, for a sentence. Empty if they gave none."""
-        return self.say("quoted", name=self.table_name("test")) if "test" in self._renamed else ""
+        return self.words("figure.quoted", name=self.table_name("test")) if "test" in self._renamed else ""
 
     @property
     def level_heading(self) -> str:
@@ -97,15 +98,13 @@ class ReportWording(Wording):
 
     def group(self, group: RowGroup) -> str:
         """`group A`, with its name if it has one."""
-        return (
-            self.say("named_group", letter=group.letter, name=_short(group.name))
-            if group.name
-            else self.groups([group])
-        )
+        if not group.name:
+            return self.groups([group])
+        return self.say("named_group", letter=group.letter, name=_short(group.name))
 
     def groups(self, groups: Sequence[RowGroup]) -> str:
         """`groups A and B`."""
-        return self.say("groups", count=len(groups), letters=self.listing([each.letter for each in groups]))
+        return self.words("figure.groups", count=len(groups), letters=self.listing([each.letter for each in groups]))
 
     def run_of_groups(self, groups: Sequence[RowGroup]) -> str:
         """`groups A to F`, for several whose letters follow each other."""
@@ -128,12 +127,15 @@ class ReportWording(Wording):
 
     def level_in(self, group: RowGroup) -> str:
         """The sentence that gives a group's size and level: `70% of these 916 customers left.`"""
-        figures = {"rows": self.rows_in(group.value), "level": self.level(group.level)}
-        if group.label is not None and not self.is_weighted:
-            return self.about("measure.share_of", group.label, **figures)
-        return self.sentences(
-            self.say("measure.level_in", measure=self.measured(group.label), **figures), self.middle_of(group.value)
-        )
+        claim = self.claim("measure.share_of", "measure.level_in", group, rows=self.rows_in(group.value))
+        return self.sentences(claim, self.middle_of(group.value))
+
+    def claim(self, of_share: str, of_level: str, group: RowGroup, /, **values: str) -> str:
+        """One of two phrases on a group's level. A mean or a weighted rate cannot be put as a share of the rows."""
+        level = self.level(group.level)
+        if group.label is None or self.is_weighted:
+            return self.say(of_level, measure=self.measured(group.label), level=level, **values)
+        return self.about(of_share, group.label, level=level, **values)
 
     def middle_of(self, value: NodeValue) -> str:
         """Sentences on the middle half and the mean, to go beside a median."""
@@ -175,13 +177,13 @@ class ReportWording(Wording):
 
     def level(self, number: float) -> str:
         """A group's rate or mean, as the tree's picture writes it."""
-        if self._measure:
-            return self._measure.text(number)
+        if self.measure:
+            return self.measure.text(number)
         return self.number(number) if self.info.is_regression else percent(number, 0)
 
     def span(self, low: float, high: float) -> str:
         if self.info.is_regression:
-            return self.say("span", low=self.level(low), high=self.level(high))
+            return self.words("figure.range", low=self.level(low), high=self.level(high))
         # A range is rounded outwards, since "98–>99%" is hard to read.
         start, end = self.level(low), self.level(high)
         return f"{'0' if start.startswith('<') else start.removesuffix('%')}–{'100%' if end.startswith('>') else end}"
@@ -191,9 +193,7 @@ class ReportWording(Wording):
 
     def capped(self, rows: Sequence[Cells], most: int) -> tuple[Cells, ...]:
         """A table's rows, cut short with a count of the rest."""
-        if len(rows) <= most:
-            return tuple(rows)
-        return (*rows[: most - 1], (self.words("figure.more", count=len(rows) - most + 1), *[""] * (len(rows[0]) - 1)))
+        return tuple(cut_short(rows, most, lambda rest: (self.more(rest), *[""] * (len(rows[0]) - 1))))
 
     def rule(self, conditions: Sequence[Condition], *, long: bool = False, most: int | None = _MOST_CONDITIONS) -> str:
         texts = self.clipped(_short, _MOST_VALUES if long else None).condition_texts(conditions, long=long)
@@ -212,6 +212,10 @@ def percent(share: float, decimals: int = 1) -> str:
         return NO_FIGURE
     text = percent_text(share, decimals)
     return re.sub(r"^([1-9]\d?)%", r"\1.0%", text) if decimals == 1 else text
+
+
+def sign_of(change: float) -> str:
+    return "+" if change > 0 else "−" if change else ""
 
 
 def score(number: float) -> str:

@@ -6,7 +6,7 @@ import networkx as nx
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.groups import has_changed, share_has_changed
-from dtviz.diagram.content.measure import Measure, rate_of, shows_weights, size_of
+from dtviz.diagram.content.measure import Measure, rate_of, share_right, shows_weights, size_of
 from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn
 from dtviz.diagram.content.wording import Wording
 from dtviz.tree.values import MeanValue, NodeValue, pooled, value_of
@@ -99,10 +99,8 @@ class TableComparison:
 
     def _arrow(self, then: NodeValue, now: NodeValue) -> str:
         measure, before, after = self._measure, self._level(then), self._level(now)
-        label, by_median = (
-            self._wording.positive if measure else then.prediction,
-            bool(measure and measure.kind == "median"),
-        )
+        label = self._wording.positive if measure else then.prediction
+        by_median = bool(measure and measure.kind == "median")
         if before is None or after is None or not has_changed(then, now, label, self._compared, by_median):
             return ""
         return "▲" if after > before else "▼"
@@ -113,6 +111,5 @@ class TableComparison:
 
 
 def _share_right(tree: nx.DiGraph) -> float:
-    leaves = [value_of(tree, leaf) for leaf in leaves_of(tree)]
-    right = sum((rate_of(leaf, leaf.prediction) or 0) * (size_of(leaf) or 0) for leaf in leaves)
-    return right / (size_of(value_of(tree, root_of(tree))) or 1)
+    whole = value_of(tree, root_of(tree))
+    return sum(share_right(value_of(tree, leaf), whole) for leaf in leaves_of(tree))

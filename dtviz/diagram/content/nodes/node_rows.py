@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
-from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -21,11 +20,6 @@ _GOLDEN_RATIO = 1.6180339887
 _NONE = (np.empty(0, np.intp), np.empty(0))
 
 
-class Ids(NamedTuple):
-    first: list[str]
-    total: int
-
-
 class NodeRows:
     """Finds each node's rows in a table. `label` gives the words on the branch from a node to a child."""
 
@@ -34,9 +28,10 @@ class NodeRows:
         self._columns = table.columns
         self._reached = {node: (rows, weights) for node, rows, weights in route(tree, self._columns, len(table))}
 
-    def ids(self, nodes: Sequence[Node], most: int) -> Ids:
+    def ids(self, nodes: Sequence[Node], most: int) -> tuple[list[str], int]:
+        """The first few ids, and the number of rows."""
         rows = np.unique(np.concatenate([self._reached.get(node, _NONE)[0] for node in nodes]))
-        return Ids([self._table.row_id(row) for row in rows[:most].tolist()], len(rows))
+        return [self._table.row_id(row) for row in rows[:most].tolist()], len(rows)
 
     def plot(self, node: Node, class_colors: Mapping[Label, str], dot_color: str) -> ClassHistogram | Scatter | None:
         """The node's rows along the feature that it asks about."""
@@ -77,10 +72,8 @@ class NodeRows:
 
     def _histogram(self, node: Node, colors: Mapping[Label, str]) -> ClassHistogram | None:
         """Bins the classes along a split's feature. None unless that is a number which varies among the rows."""
-        column, test = (
-            self._columns.get(feature_of(self._tree, node)),
-            next(iter(branches_of(self._tree, node).values())),
-        )
+        column = self._columns.get(feature_of(self._tree, node))
+        test, *_ = branches_of(self._tree, node).values()
         if not isinstance(column, Numeric) or not test.is_threshold:
             return None
         rows, weights = self._reached.get(node, _NONE)

@@ -54,7 +54,7 @@ class Summariser:
         has_spread = any(each.spread for each in summaries)
         if measure:
             marks, title = "bar" if self._starts_at_zero else "dot", measure.heading
-            key = words(f"note.{self._figure_name}") if has_spread else ""
+            key = words(f"note.{measure.figure_name}") if has_spread else ""
             key = self._wording.sentences(key, self._comparison.key("marks") if self._comparison else "")
         else:
             marks, title, key = "mix" if shown_counts(self._root) else "none", self._wording.target, ""
@@ -72,17 +72,12 @@ class Summariser:
             no=words("figure.no"),
             question_mark=words("figure.question", condition=""),
             yes_goes_up=words("note.yes_goes_up"),
-            before_question=words(f"note.before_question.{self._figure_name}", target=self._wording.target)
+            before_question=words(f"note.before_question.{measure.figure_name}", target=self._wording.target)
             if measure and measure.kind != "score"
             else "",
             own_name=self._wording.table_name("training") if self._comparison and measure else "",
             ribbons=words("note.weighted_ribbons" if shows_weights(self._root) else "note.ribbons"),
         )
-
-    @property
-    def _figure_name(self) -> str:
-        assert self._measure
-        return "predicted" if self._measure.kind == "mean" and not self._measure.is_mean else self._measure.kind
 
     @property
     def _starts_at_zero(self) -> bool:
@@ -100,7 +95,7 @@ class Summariser:
         # A model's own prediction at its root may differ from the mean.
         mean = self._root.mean if isinstance(self._root, MeanValue) and measure.kind == "mean" else None
         overall = measure.of(self._root) if mean is None else mean
-        key = "column.overall_mean" if self._figure_name == "predicted" else "column.overall"
+        key = "column.overall_mean" if measure.figure_name == "predicted" else "column.overall"
         return overall, "" if overall is None else self._words(key, value=measure.text(overall))
 
     def _axis(self, summaries: Sequence[NodeSummary]) -> Axis | None:
@@ -193,7 +188,7 @@ class Summariser:
     def _answer(self, label: Label) -> str:
         wording = self._wording
         if wording.outcome_words and label == wording.positive:
-            return self._words("note.did", outcome=wording.outcome_words)
+            return self._words("figure.quoted", name=wording.outcome_words)
         return wording.equation(label)
 
     def _sd(self, value: NodeValue) -> str:
@@ -223,7 +218,5 @@ def _amount(number: float | None) -> str:
 
 
 def _correct(value: NodeValue) -> str:
-    counts = shown_counts(value)
-    if not counts or value.prediction is None:
-        return ""
-    return percent_text(counts.get(value.prediction, 0) / sum(counts.values()))
+    share = rate_of(value, value.prediction)
+    return "" if share is None else percent_text(share)

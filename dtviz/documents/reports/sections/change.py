@@ -1,6 +1,7 @@
 """Then and now: how the groups differ between the rows that the tree counts and those of another table."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 
 from dtviz.diagram.content.formatting import fixed, weight_text
@@ -8,7 +9,7 @@ from dtviz.diagram.content.groups import has_changed, share_has_changed
 from dtviz.diagram.content.row_groups import GroupedRows, RowGroup
 from dtviz.documents.model import Block, Cells, Paragraph, TableRow, TextTable
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, SummaryPoint, capital, percent
+from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, SummaryPoint, capital, percent, sign_of
 
 _MOST_NAMED = 3
 
@@ -16,30 +17,21 @@ _MOST_NAMED = 3
 def change_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[Block]:
     if not grouped.everyone.retested or len(grouped.groups) < 2:
         return
-    say = wording.say
-    yield Paragraph(
-        wording.sentences(
-            say(
-                "change.text",
-                table=say(f"change.{findings.other_table}"),
-                then=wording.table_name("training"),
-                now=wording.table_name("test"),
-            ),
-            overall_change(grouped, wording),
-            mix_and_rates(grouped, wording),
-            groups_that_moved(grouped, wording),
-            _shares_that_moved(grouped, wording),
-            say("change.milder"),
-        )
-    )
+    say, (then, now) = wording.say, map(wording.table_name, ("training", "test"))
+    compared = say("change.text", table=say(f"change.{findings.other_table}"), then=then, now=now)
+    changes = _what_changed(grouped, wording), _shares_that_moved(grouped, wording)
+    yield Paragraph(wording.sentences(compared, *changes, say("change.milder")))
     yield change_table(grouped.listed_and_rest()[0], grouped, wording)
 
 
-def change_points(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
+def change_points(grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
     """A point for the summary, if anything changed by more than chance."""
     if len(grouped.groups) > 1 and (moved(grouped) or _has_moved(grouped.everyone, grouped, 1)):
-        parts = (each(grouped, wording) for each in (overall_change, mix_and_rates, groups_that_moved))
-        yield SummaryPoint(wording.say("change.lead"), wording.sentences(*parts))
+        yield SummaryPoint(wording.say("change.lead"), _what_changed(grouped, wording))
+
+
+def _what_changed(grouped: GroupedRows, wording: ReportWording) -> str:
+    return wording.sentences(*(each(grouped, wording) for each in (overall_change, mix_and_rates, groups_that_moved)))
 
 
 def moved(grouped: GroupedRows) -> list[RowGroup]:
@@ -60,13 +52,9 @@ def overall_change(grouped: GroupedRows, wording: ReportWording) -> str:
         return ""
     before, after = (wording.overall_level(everyone, level) for level in (everyone.level, now))
     measure = wording.measured(everyone.label)
-    if _has_moved(everyone, grouped, 1) and before != after:
-        return capital(
-            wording.say(
-                "change.rose" if now > everyone.level else "change.fell", measure=measure, then=before, now=after
-            )
-        )
-    return capital(wording.say("change.steady", measure=measure, then=before, now=after))
+    is_steady = before == after or not _has_moved(everyone, grouped, 1)
+    key = "steady" if is_steady else "rose" if now > everyone.level else "fell"
+    return capital(wording.say(f"change.{key}", measure=measure, then=before, now=after))
 
 
 def mix_and_rates(grouped: GroupedRows, wording: ReportWording) -> str:
@@ -82,36 +70,25 @@ def mix_and_rates(grouped: GroupedRows, wording: ReportWording) -> str:
     )
 
     def part(change: float) -> str:
-        size = (
-            wording.say("change.points", count=fixed(abs(change), decimals)) if is_rate else wording.spread(abs(change))
-        )
-        return size if not round(change, decimals) else ("+" if change > 0 else "−") + size
+        points = wording.say("change.points", count=fixed(abs(change), decimals))
+        return sign_of(round(change, decimals)) + (points if is_rate else wording.spread(abs(change)))
 
     key = "change.parts_rate" if is_rate else "change.parts_mean"
     return wording.say(key, total=part(after - before), mix=part(mix), levels=part(after - before - mix))
 
 
 def groups_that_moved(grouped: GroupedRows, wording: ReportWording) -> str:
-    groups = moved(grouped)
+    say, groups, level = wording.say, moved(grouped), wording.level_heading.lower()
+    if not groups:
+        return say("change.none_moved", level=level)
+    now = partial(_now, grouped=grouped, wording=wording)
     texts = [
-        wording.say(
-            "change.from_to",
-            group=wording.group(group),
-            then=wording.level(group.level),
-            now=_now(group, grouped, wording),
-        )
-        for group in groups[:_MOST_NAMED]
+        say("change.from_to", group=wording.group(each), then=wording.level(each.level), now=now(each))
+        for each in groups[:_MOST_NAMED]
     ]
     if rest := groups[_MOST_NAMED:]:
         texts.append(wording.groups(rest))
-    if not texts:
-        return wording.say("change.none_moved", level=wording.level_heading.lower())
-    return wording.say(
-        "change.moved",
-        level=wording.level_heading.lower(),
-        count=len(groups),
-        groups=wording.say("change.joint").join(texts),
-    )
+    return say("change.moved", level=level, count=len(groups), groups=say("change.joint").join(texts))
 
 
 def _shares_that_moved(grouped: GroupedRows, wording: ReportWording) -> str:

@@ -1,38 +1,34 @@
 """A report's charts: each as a scene, and for Markdown as Mermaid and as a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from dtviz.documents.model import TEXT_WIDTH, Illustration, TextTable
+from dtviz.documents.reports.wording import ReportWording
 from dtviz.graphics.charts import Plot, bars_block, plot_block
-from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Block, Scene
-from dtviz.graphics.theme import Theme
 
 _MARGIN, _TEXT_SIZE, _PLOT_HEIGHT = 4, 9, 185
 _WIDTH = TEXT_WIDTH - 2 * _MARGIN
 
 
-@dataclass(frozen=True)
-class ChartMaker:
-    fonts: Fonts
-    theme: Theme
-    lang: str
+def line_chart(plot: Plot, caption: str, figures: TextTable, wording: ReportWording, mermaid: str = "") -> Illustration:
+    block = plot_block(plot, _WIDTH, _PLOT_HEIGHT, wording.fonts, wording.theme, _TEXT_SIZE)
+    return Illustration(_scene(block, caption, wording), caption, mermaid=mermaid, figures=figures)
 
-    def plot(self, plot: Plot, caption: str, figures: TextTable, mermaid: str = "") -> Illustration:
-        block = plot_block(plot, _WIDTH, _PLOT_HEIGHT, self.fonts, self.theme, _TEXT_SIZE)
-        return Illustration(self._scene(block, caption), caption, mermaid=mermaid, figures=figures)
 
-    def bars(self, bars: Sequence[tuple[str, float, str]], caption: str, figures: TextTable) -> Illustration:
-        block = bars_block(bars, _WIDTH, self.fonts, self.theme, _TEXT_SIZE)
-        return Illustration(self._scene(block, caption), caption, figures=figures)
+def bar_chart(
+    bars: Sequence[tuple[str, float, str]], caption: str, figures: TextTable, wording: ReportWording
+) -> Illustration:
+    block = bars_block(bars, _WIDTH, wording.fonts, wording.theme, _TEXT_SIZE)
+    return Illustration(_scene(block, caption, wording), caption, figures=figures)
 
-    def _scene(self, block: Block, title: str) -> Scene:
-        width, height = block.width + 2 * _MARGIN, block.height + 2 * _MARGIN
-        items = [block.at(_MARGIN, _MARGIN)]
-        return Scene(width, height, items, self.fonts, self.theme.background, title, "", self.lang)
+
+def _scene(block: Block, title: str, wording: ReportWording) -> Scene:
+    width, height = block.width + 2 * _MARGIN, block.height + 2 * _MARGIN
+    items = [block.at(_MARGIN, _MARGIN)]
+    return Scene(width, height, items, wording.fonts, wording.theme.background, title, "", wording.words.lang)
 
 
 def mermaid_lines(plot: Plot, places: Sequence[str], lines: Sequence[Sequence[float]]) -> str:

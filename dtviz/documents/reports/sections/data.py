@@ -124,10 +124,10 @@ def _learner_settings(learner: Learner, wording: ReportWording) -> dict[str, obj
     if pruning == "cost-complexity":
         pruning = "by_folds" if algorithm.cross_validates else "by_leaves" if options.alpha is None else "by_alpha"
     confidence = options.confidence or DEFAULT_CONFIDENCE
-    has_most_leaves = isinstance(pruner, CostComplexityPruner) and pruner.max_leaves < inf
+    leaves = pruner.max_leaves if isinstance(pruner, CostComplexityPruner) else inf
     return {
         "pruning": wording.say(f"settings.{pruning}", confidence=confidence, alpha=options.alpha),
-        "max_leaves": pruner.max_leaves if isinstance(pruner, CostComplexityPruner) and has_most_leaves else None,
+        "max_leaves": leaves if leaves < inf else None,
         "min_leaf": f"{splitter.min_leaf:,}" if isinstance(splitter, TwoWaySplitter) else None,
         "max_depth": depth if depth < inf else None,
         "min_samples": options.min_samples,

@@ -8,11 +8,10 @@ from rich.cells import cell_len
 from dtviz.documents.inline import typed
 from dtviz.documents.model import Block, Cells, Illustration, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
+from dtviz.documents.reports.sections.charts import line_chart, mermaid_lines
 from dtviz.documents.reports.sections.trust import TOP_SHARE, ranking_in
 from dtviz.documents.reports.wording import ReportWording, percent, score
 from dtviz.graphics.charts import Axis, Plot, Series, Whisker, round_steps
-from dtviz.graphics.theme import Theme
 from dtviz.learn.evaluation.scores import (
     ClassEvaluation,
     Evaluation,
@@ -30,18 +29,18 @@ _FEW_CLASSES = 6
 _NAMED_CHARACTERS, _MATRIX_CHARACTERS = 56, 76
 
 
-def quality_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[Block]:
+def quality_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
     if (evaluation := findings.evaluation) is None:
         return
     yield Paragraph(_method(findings, evaluation, wording))
     if isinstance(evaluation, NumberEvaluation):
         yield _number_scores(findings, evaluation, wording)
-        yield from _predicted_against_actual(evaluation, charts, wording)
+        yield from _predicted_against_actual(evaluation, wording)
         return
     ranking = ranking_in(findings, wording)
     yield _class_scores(findings, evaluation, ranking, wording)
     if ranking:
-        yield _gains_curve(ranking, evaluation, charts, wording)
+        yield _gains_curve(ranking, evaluation, wording)
     yield _confusion_table(evaluation, wording)
     yield _precision_table(evaluation, wording)
 
@@ -74,13 +73,9 @@ def _class_scores(
     if isinstance(training, ClassEvaluation):
         own = ranking_of(training, ranking.label) if ranking else None
         rows.append(row(say("quality.on_training"), training.accuracy, own.auc if own else float("nan"), training.rows))
-    header = (say("quality.measure"), say("quality.accuracy"), *(["AUC"] if ranking else []), say("rows"))
-    caption = wording.sentences(
-        _which_to_expect(evaluation, wording),
-        say("quality.accuracy_is"),
-        say("quality.auc_is") if ranking else "",
-    )
-    return TextTable(header, table_rows(rows, 0), "l".ljust(len(header), "r"), caption)
+    headings = (say("quality.accuracy"), *(["AUC"] if ranking else []))
+    notes = say("quality.accuracy_is"), say("quality.auc_is") if ranking else ""
+    return _score_table(headings, rows, notes, evaluation, wording)
 
 
 def _number_scores(findings: Findings, evaluation: NumberEvaluation, wording: ReportWording) -> TextTable:
@@ -98,19 +93,20 @@ def _number_scores(findings: Findings, evaluation: NumberEvaluation, wording: Re
         rows.append(row(say("quality.baseline_median"), medians.baseline, medians.rows))
     if isinstance(training, NumberEvaluation):
         rows.append(row(say("quality.on_training"), training.errors, training.rows))
-    header = (say("quality.measure"), "R²", "RMSE", "MAE", say("rows"))
-    caption = wording.sentences(
-        _which_to_expect(evaluation, wording), say("quality.errors_are"), say("quality.skewed") if medians else ""
-    )
-    return TextTable(header, table_rows(rows, 0), "lrrrr", caption)
+    notes = say("quality.errors_are"), say("quality.skewed") if medians else ""
+    return _score_table(("R²", "RMSE", "MAE"), rows, notes, evaluation, wording)
 
 
-def _which_to_expect(evaluation: Evaluation, wording: ReportWording) -> str:
-    return wording.say("quality.expect" if evaluation.is_unseen else "quality.expect_less")
+def _score_table(
+    headings: Cells, rows: list[Cells], notes: Cells, evaluation: Evaluation, wording: ReportWording
+) -> TextTable:
+    header = (wording.say("quality.measure"), *headings, wording.say("rows"))
+    expect = wording.say("quality.expect" if evaluation.is_unseen else "quality.expect_less")
+    return TextTable(header, table_rows(rows, 0), "l".ljust(len(header), "r"), wording.sentences(expect, *notes))
 
 
-def gains_plot(ranking: Ranking, evaluation: Evaluation, theme: Theme, wording: ReportWording) -> Plot:
-    say = wording.say
+def gains_plot(ranking: Ranking, evaluation: Evaluation, wording: ReportWording) -> Plot:
+    say, theme = wording.say, wording.theme
     curve = tuple((taken, 100 * ranking.gain_at(taken / 100)) for taken in range(101))
     series = (
         Series(curve, theme.palette[0], say("quality.by_tree")),
@@ -122,8 +118,8 @@ def gains_plot(ranking: Ranking, evaluation: Evaluation, theme: Theme, wording: 
     return Plot(series, x, y, curve[round(100 * TOP_SHARE)], percent(ranking.gain_at(TOP_SHARE), 0))
 
 
-def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, wording: ReportWording) -> Illustration:
-    plot = gains_plot(ranking, evaluation, charts.theme, wording)
+def _gains_curve(ranking: Ranking, evaluation: Evaluation, wording: ReportWording) -> Illustration:
+    plot = gains_plot(ranking, evaluation, wording)
     tenths = plot.series[0].points[::10]
     rows = tuple((f"{taken}%", percent(cases / 100, 0)) for taken, cases in tenths[1:])
     lines = [[round(cases, 1) for _, cases in tenths], [float(taken) for taken, _ in tenths]]
@@ -136,13 +132,11 @@ def _gains_curve(ranking: Ranking, evaluation: Evaluation, charts: ChartMaker, w
         whole=wording.whole(evaluation.is_weighted),
         found=plot.mark_text,
     )
-    return charts.plot(plot, caption, TextTable((plot.x.title, plot.y.title), table_rows(rows), "rr"), mermaid)
+    return line_chart(plot, caption, TextTable((plot.x.title, plot.y.title), table_rows(rows), "rr"), wording, mermaid)
 
 
-def _predicted_against_actual(
-    evaluation: NumberEvaluation, charts: ChartMaker, wording: ReportWording
-) -> Iterator[Illustration]:
-    say, theme, bins = wording.say, charts.theme, prediction_bins(evaluation)
+def _predicted_against_actual(evaluation: NumberEvaluation, wording: ReportWording) -> Iterator[Illustration]:
+    say, theme, bins = wording.say, wording.theme, prediction_bins(evaluation)
     if len(bins) < 2 or not evaluation.errors.rmse + evaluation.baseline.rmse:
         return
     numbers = [number for each in bins for number in (each.predicted, each.actual, each.low, each.high)]
@@ -164,7 +158,7 @@ def _predicted_against_actual(
     figures = TextTable((say("rows"), *titles, say("quality.middle_half")), table_rows(rows), "rrrr")
     least, tested = min(each.rows for each in bins), wording.rows_tested(evaluation)
     caption = say("quality.bins", target=wording.target, rows=tested, count=len(bins), least=least)
-    yield charts.plot(plot, caption, figures)
+    yield line_chart(plot, caption, figures, wording)
 
 
 def _confusion_table(evaluation: ClassEvaluation, wording: ReportWording) -> TextTable:

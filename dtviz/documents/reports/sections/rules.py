@@ -9,8 +9,7 @@ from dtviz.diagram.content.formatting import fixed, weight_text
 from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP, GroupedRows, RowGroup
 from dtviz.documents.model import Block, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, capital, percent
-from dtviz.tree.values import MeanValue
+from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, capital, percent, sign_of
 
 
 class _GroupColumn(NamedTuple):
@@ -55,12 +54,8 @@ def rules_section(findings: Findings, grouped: GroupedRows, wording: ReportWordi
     header = (say("rules.group"), say("rules.rule"), *(each.heading for each in columns))
     aligns = "ll" + "".join(each.align for each in columns)
     total = len(rows) - 1 if grouped.has_one_scale else None
-    yield TextTable(
-        header,
-        table_rows(rows, total),
-        aligns,
-        say("rules.caption_median" if wording.by_median else f"rules.caption_{kind}", **subject),
-    )
+    caption = say("rules.caption_median" if wording.by_median else f"rules.caption_{kind}", **subject)
+    yield TextTable(header, table_rows(rows, total), aligns, caption)
 
 
 def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[_GroupColumn]:
@@ -79,8 +74,7 @@ def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -
 
     def difference(group: RowGroup) -> str:
         distance = wording.rounded(group.level) - wording.rounded(grouped.overall(group))
-        text = wording.spread(abs(distance))
-        return text if text == wording.spread(0) else ("+" if distance > 0 else "−") + text
+        return sign_of(distance) + wording.spread(abs(distance))
 
     def lift(group: RowGroup) -> str:
         ratio = grouped.lift(group)
@@ -93,8 +87,7 @@ def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -
         return wording.level(replace(group, by_median=False).level)
 
     def middle_half(group: RowGroup) -> str:
-        value = group.value
-        return wording.span(*value.quartiles) if isinstance(value, MeanValue) and value.quartiles else NO_FIGURE
+        return wording.quartiles(group.value) or NO_FIGURE
 
     # Among columns of figures, a bare 0 or 1 under "Answer" would look like one more.
     is_coded = not is_number and any(answer(group).isdigit() for group in grouped.groups)

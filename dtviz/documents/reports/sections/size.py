@@ -5,7 +5,7 @@ from math import sqrt
 
 from dtviz.documents.model import Block, Illustration, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.sections.charts import ChartMaker, mermaid_lines
+from dtviz.documents.reports.sections.charts import line_chart, mermaid_lines
 from dtviz.documents.reports.wording import ReportWording, percent
 from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.learn.evaluation.trials import SizeError, errors_that_chose_the_size
@@ -15,7 +15,7 @@ from dtviz.tree.walk import leaves_of
 _MOST_TICKS = 16
 
 
-def size_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[Block]:
+def size_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
     say, leaves = wording.say, len(leaves_of(findings.tree))
     errors = findings.by_leaves or findings.by_depth
     if len(errors) < 2 or not errors[0].unseen:
@@ -33,7 +33,7 @@ def size_section(findings: Findings, charts: ChartMaker, wording: ReportWording)
         )
         choice = wording.sentences(choice, say("size.largest") if _was_capped(findings, errors[-1].size) else "")
     yield Paragraph(wording.sentences(say("size.text"), choice))
-    yield _chart(errors, "groups" if findings.by_leaves else "depth", kind, chosen, charts, wording)
+    yield _chart(errors, "groups" if findings.by_leaves else "depth", kind, chosen, wording)
 
 
 def _was_capped(findings: Findings, largest: int) -> bool:
@@ -58,14 +58,9 @@ def _as_plotted(errors: Sequence[SizeError], kind: str) -> list[SizeError]:
 
 
 def _chart(
-    errors: Sequence[SizeError],
-    across: str,
-    kind: str,
-    chosen: SizeError | None,
-    charts: ChartMaker,
-    wording: ReportWording,
+    errors: Sequence[SizeError], across: str, kind: str, chosen: SizeError | None, wording: ReportWording
 ) -> Illustration:
-    say, theme, sizes = wording.say, charts.theme, [each.size for each in errors]
+    say, theme, sizes = wording.say, wording.theme, [each.size for each in errors]
     text = wording.spread if kind == "rmse" else lambda number: percent(number / 100)
     unseen = [each.unseen for each in errors]
     training = [each.training for each in errors if each.training is not None]
@@ -89,4 +84,4 @@ def _chart(
         say("size.capped") if wording.info.skewed and across == "groups" else "",
     )
     figures = TextTable(header, table_rows(rows, errors.index(chosen) if chosen else None), "r" * len(header))
-    return charts.plot(plot, caption, figures, mermaid_lines(plot, [str(size) for size in sizes], lines))
+    return line_chart(plot, caption, figures, wording, mermaid_lines(plot, [str(size) for size in sizes], lines))

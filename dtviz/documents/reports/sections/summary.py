@@ -27,7 +27,7 @@ def summary_section(findings: Findings, grouped: GroupedRows, wording: ReportWor
     points = [
         *cautions(findings, wording),
         *finding_points(findings, grouped, wording),
-        *change_points(findings, grouped, wording),
+        *change_points(grouped, wording),
         *_what_matters(findings, wording),
         *_leaks(findings, wording),
         *warnings_about_rows(findings, wording),
@@ -100,7 +100,7 @@ def _left_out(findings: Findings, wording: ReportWording) -> str:
     """Names the columns that were not tried, since the answer may lie in one of them."""
     say = wording.say
     columns = [
-        say("summary.with_reason", feature=wording.name(each.name), reason=say(f"data.{each.reason}"))
+        say("summary.with_note", feature=wording.name(each.name), note=say(f"data.{each.reason}"))
         for each in findings.table.left_out
     ]
     return (
@@ -207,23 +207,18 @@ def _against_overall(grouped: GroupedRows, group: RowGroup, wording: ReportWordi
 
 def _missing_values(findings: Findings, group: RowGroup, wording: ReportWording) -> Iterator[str]:
     """A reader of "over 45 or missing" thinks of high values, though most of the rows may have none."""
-    only_missing = {each.feature for each in group.conditions if asks_only_about_missing(each)}
-    for feature, rows in _missing_values_in(findings, group).items():
-        if rows >= _NOTABLY_MISSING * group.rows and feature not in only_missing:
-            yield wording.say("summary.missing", feature=wording.name(feature), rows=f"{max(round(rows), 1):,}")
-
-
-def _missing_values_in(findings: Findings, group: RowGroup) -> dict[Label, float]:
-    """For each condition such as "over 45 or missing", how many of the group's rows meet it by a missing value."""
-    features = [each.feature for each in group.conditions if each.or_missing and each.missing_seen]
-    if not features or group.node is None:
-        return {}
+    asked = [each for each in group.conditions if each.or_missing and each.missing_seen]
+    features = [str(each.feature) for each in asked if not asks_only_about_missing(each)]
+    if not features:
+        return
     table = findings.counted_table
     rows, shares = Router(findings.tree, table.columns, len(table)).reach(group.node)
     counts = shares if table.counts is None else shares * table.counts[rows]
     if not isclose(counts.sum(), group.rows):  # a saved tree counts other rows than those at hand
-        return {}
-    return {feature: float(counts @ table.columns[str(feature)].missing[rows]) for feature in features}
+        return
+    for feature in features:
+        if (missing := float(counts @ table.columns[feature].missing[rows])) >= _NOTABLY_MISSING * group.rows:
+            yield wording.say("summary.missing", feature=wording.name(feature), rows=f"{max(round(missing), 1):,}")
 
 
 def where_the_cases_are(grouped: GroupedRows, wording: ReportWording) -> str:
@@ -280,7 +275,7 @@ def _what_matters(findings: Findings, wording: ReportWording) -> Iterator[Summar
     ranked = [(wording.name(name), percent(share, 0)) for name, share in ranked_features(findings).items()]
     if not ranked:
         return
-    (first, share), others = ranked[0], [say("summary.with_share", feature=n, share=s) for n, s in ranked[1:3]]
+    (first, share), others = ranked[0], [say("summary.with_note", feature=n, note=s) for n, s in ranked[1:3]]
     text = say("summary.most", feature=first, share=share) if others else say("summary.only", feature=first)
     following = say("summary.next", count=len(others), features=wording.listing(others)) if others else ""
     yield SummaryPoint(say("summary.most_lead"), wording.sentences(text, following))

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import networkx as nx
 
+from dtviz.diagram.content.formatting import cut_short
 from dtviz.diagram.content.model import Diagram
 from dtviz.documents.model import Block, Illustration, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.sections.charts import ChartMaker
+from dtviz.documents.reports.sections.charts import bar_chart
 from dtviz.documents.reports.wording import ReportWording, percent
 from dtviz.export.pictures.mermaid import chart
 from dtviz.graphics.scene import Scene
@@ -56,14 +57,10 @@ def set_by_hand(tree: nx.DiGraph, wording: ReportWording) -> str:
 
     def place(node: Node) -> str:
         feature, conditions = wording.name(feature_of(tree, node)), conditions_to(tree, node)
-        return (
-            say("tree.under", feature=feature, where=wording.rule(conditions))
-            if conditions
-            else say("tree.first", feature=feature)
-        )
+        return say("tree.under" if conditions else "tree.first", feature=feature, where=wording.rule(conditions))
 
     places = [place(node) for node in own[:_MOST_NAMED]]
-    places += [wording.words("figure.more", count=len(own) - len(places))] if own[_MOST_NAMED:] else []
+    places += [wording.more(rest)] if (rest := own[_MOST_NAMED:]) else []
     return say("tree.some_by_hand", count=len(own), questions=say("change.joint").join(places))
 
 
@@ -81,7 +78,7 @@ def ranked_features(findings: Findings) -> dict[str, float]:
     return {} if findings.failure else importances(findings.tree, findings.table)
 
 
-def importance_section(findings: Findings, charts: ChartMaker, wording: ReportWording) -> Iterator[Block]:
+def importance_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
     if not (shares := ranked_features(findings)):
         return
     say, ranked = wording.say, list(shares.items())
@@ -93,12 +90,10 @@ def importance_section(findings: Findings, charts: ChartMaker, wording: ReportWo
     only_luck = say(why_idle, features=names) if idle else ""
     yield Paragraph(wording.sentences(say("importance.text"), caveat, only_luck, say("importance.not_causes")))
 
-    lengths = [(wording.name(feature), share) for feature, share in ranked]
-    if len(lengths) > _MOST_BARS:
-        rest = [share for _, share in lengths[_MOST_BARS - 1 :]]
-        lengths[_MOST_BARS - 1 :] = [(wording.words("figure.more", count=len(rest)), sum(rest))]
+    named = [(wording.name(feature), share) for feature, share in ranked]
+    lengths = cut_short(named, _MOST_BARS, lambda rest: (wording.more(rest), sum(share for _, share in rest)))
     bars = [(name, share, percent(share, 0)) for name, share in lengths]
     longest = max(share for _, share in lengths)
     rows = tuple((name, figure, "█" * round(_LONGEST_TEXT_BAR * share / longest)) for name, share, figure in bars)
     figures = TextTable((say("data.column"), say("share"), ""), table_rows(rows), "lrl")
-    yield charts.bars(bars, say("importance.caption"), figures)
+    yield bar_chart(bars, say("importance.caption"), figures, wording)

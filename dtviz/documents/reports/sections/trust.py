@@ -74,8 +74,7 @@ def verdict_and_reasons(findings: Findings, wording: ReportWording) -> tuple[str
     """How good the tree is, in a few words that say nothing of the rows tested, and the sentences behind them."""
     say, evaluation = wording.say, findings.evaluation
     if isinstance(evaluation, NumberEvaluation):
-        judged = evaluation.by_medians or evaluation
-        error, baseline = (wording.spread(each.mae) for each in (judged.errors, judged.baseline))
+        error, baseline = map(wording.spread, score_and_baseline(evaluation))
         return say("trust.score_off", error=error, baseline=baseline), _how_close(evaluation, wording)
     assert isinstance(evaluation, ClassEvaluation)
     right = say("trust.score_right", share=percent(evaluation.accuracy), baseline=percent(evaluation.baseline))
@@ -84,6 +83,14 @@ def verdict_and_reasons(findings: Findings, wording: ReportWording) -> tuple[str
     advice = _rank_instead(findings, evaluation, ranking, wording)
     reasons = [*_how_it_ranks(evaluation, ranking, wording), right, advice and say("trust.rank_instead")]
     return _ranking_lead(findings, evaluation, ranking, wording), reasons
+
+
+def score_and_baseline(evaluation: ClassEvaluation | NumberEvaluation) -> tuple[float, float]:
+    """The accuracy or the average error, with the tree and with none."""
+    if isinstance(evaluation, ClassEvaluation):
+        return evaluation.accuracy, evaluation.baseline
+    judged = evaluation.by_medians or evaluation
+    return judged.errors.mae, judged.baseline.mae
 
 
 def main_score(findings: Findings, wording: ReportWording) -> str:
