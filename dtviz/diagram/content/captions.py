@@ -21,7 +21,7 @@ from dtviz.tree.walk import path_to
 _LEGEND_ENTRIES = 20
 _FEW_CLASSES = 8
 _SCALE_STEPS = 4
-_LONGEST_WHO = 100
+_LONGEST_WHO, _MOST_TRIED = 100, 50
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ class Captions:
         if not grouped.groups:
             return
         path = path_to(tree, (leading := grouped.leading).node)
-        for group in map(leading.at, reversed(path[path.index(top) + 1 :])):
+        wider = path[path.index(top) + 1 : -1][:_MOST_TRIED]
+        for group in (leading, *map(leading.at, reversed(wider))):
             is_same_answer = grouped.has_one_scale or group.value.prediction == leading.label
             if is_same_answer and grouped.leading_sign * (group.level - grouped.overall(group)) > 0:
                 yield group
