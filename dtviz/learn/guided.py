@@ -15,7 +15,7 @@ from dtviz.learn.grower.batch import Batch
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.graph import GrownTree
 from dtviz.learn.grower.grow import Growth, grow, grow_each, grow_on_samples
-from dtviz.learn.grower.nodes import GrownNode, Stopping, make_leaves
+from dtviz.learn.grower.nodes import GrownNode, Stopping, make_leaves, splits_of
 from dtviz.learn.grower.squared_error import means_and_errors
 from dtviz.learn.grower.two_way import rows_by_node
 from dtviz.learn.pruning.cost_complexity import (
@@ -131,9 +131,19 @@ def _guided_trees(
     for root, sample in zip(grow_each(scored, growth, roots), samples, strict=True):
         links = ranked(root, most).links
         _count_true_rows(root, encoded, sample)
+        _cut_idle_splits(root)
         links = [link._replace(nodes=[node for node in link.nodes if node.split]) for link in links]
         trees.append(RankedTree(root, [link for link in links if link.nodes]))
     return trees
+
+
+def _cut_idle_splits(root: GrownNode) -> None:
+    """From the bottom up, joins two leaves whose true figures are within a standard error of each other."""
+    for node, split in reversed(list(splits_of(root))):
+        children = split.children.values()
+        removed = node.squared_error - sum(child.squared_error for child in children)
+        if not any(child.split for child in children) and removed < node.squared_error / node.weight:
+            node.split, node.reason = None, "pruned"
 
 
 def _count_true_rows(root: GrownNode, encoded: EncodedTable, sample: Batch) -> None:

@@ -204,3 +204,18 @@ def test_huge_values_neither_decide_a_split_nor_hide_one(rows):
         assert figures["median"] == pytest.approx(np.median(own))
         quartiles = np.quantile(own, [0.25, 0.75], method="averaged_inverted_cdf").tolist()
         assert figures.get("quartiles") == (pytest.approx(quartiles) if len(own) >= 20 else None)
+
+
+def test_a_guide_does_not_part_rows_whose_true_rates_are_alike():
+    """Its own scores would part 41% of 105 rows from 37% of 89."""
+    tree = dtviz.fit("bank")
+    pairs = [
+        [tree.nodes[leaf] for leaf in tree[node]]
+        for node in tree
+        if tree[node] and not any(tree[n] for n in tree[node])
+    ]
+    assert tree.graph["guided"] and len(pairs) > 3
+    for one, other in pairs:
+        rates = [each["counts"]["yes"] / each["samples"] for each in (one, other)]
+        both = np.average(rates, weights=[one["samples"], other["samples"]])
+        assert abs(rates[0] - rates[1]) > np.sqrt(both * (1 - both) * (1 / one["samples"] + 1 / other["samples"]))
