@@ -28,8 +28,9 @@ class Scores:
     lower: Array  # the codes on either side of its best threshold; `upper` is 0 if no number lies above
     upper: Array
     missing_left: Array
-    # For a two-way split of categories: feature → nodes × codes, true for the codes that go left.
+    # For a two-way split of categories: feature → nodes × codes, true for the codes that go left; and their weights.
     goes_left: dict[int, Array] = field(default_factory=dict)
+    code_weights: dict[int, Array] = field(default_factory=dict)
 
     @classmethod
     def blank(cls, *shape: int) -> "Scores":

@@ -48,10 +48,11 @@ class TwoWaySplitter:
     def rules(self, encoded: EncodedTable, batch: Batch, scores: Scores, features: Array, nodes: Array) -> list[TwoWay]:
         """Where a node has no missing value, and for the categories that it lacks, the heavier side takes them."""
         owners, weights = batch.owners, batch.weights
-        codes = encoded.codes(features[owners] if len(batch) > 1 else features[0], batch.rows)
         if len(batch) == 1 and features[0] in scores.goes_left:  # one row for each category will do
-            codes = np.flatnonzero(sizes := np.bincount(codes, weights))
-            owners, weights = np.zeros_like(codes), sizes[codes]
+            codes = np.flatnonzero(sizes := scores.code_weights[features[0]][nodes[0]])
+            owners, weights = owners[: len(codes)], sizes[codes]
+        else:
+            codes = encoded.codes(features[owners] if len(batch) > 1 else features[0], batch.rows)
         masks = [
             scores.goes_left[f][n] if f in scores.goes_left else None for f, n in zip(features, nodes, strict=True)
         ]
@@ -90,7 +91,8 @@ class TwoWaySplitter:
             search_numbers(bins, self.min_leaf, part)
         else:
             goes_left = search_categories(bins, group.ordered and not self.for_reading, self.min_leaf, part)
-            scores.goes_left.update(enumerate(goes_left.reshape(len(group), len(batch), -1), group.features.start))
+            for by_feature, found in ((scores.goes_left, goes_left), (scores.code_weights, bins.weights)):
+                by_feature.update(enumerate(found.reshape(len(group), len(batch), -1), group.features.start))
             for place, feature in enumerate(range(group.features.start, group.features.stop)):
                 if self.for_reading and len(order := _order_of(encoded.columns[feature])) > 2:
                     own, scored = bins.of(np.arange(len(batch)) + place * len(batch)), slice(feature, feature + 1)
