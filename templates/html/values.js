@@ -57,9 +57,9 @@ function targetText(number) {
   if (kind === "time" || kind === "duration") {
     const hours = String(Math.floor(Math.abs(seconds) / 3600)).padStart(kind === "time" ? 2 : 1, "0");
     const rest = new Date(Math.abs(seconds) * 1000).toISOString().slice(13, 19).replace(/:00$/, "");
-    return `${seconds < 0 ? "−" : ""}${hours}${rest}`;
+    return `${seconds < 0 ? "-" : ""}${hours}${rest}`;
   }
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" };
   const [, sign, size] = /^(-?)(.*)/.exec(number.toLocaleString("en", digits));
-  return (sign && "−") + filled(form, { number: size }) + (kind === "percent" ? "%" : "");
+  return sign + filled(form, { number: size }) + (kind === "percent" ? "%" : "");
 }

@@ -69,12 +69,6 @@ def test_the_heading_and_the_report_lead_with_the_same_group(table):
     assert f"here {who}." in report.content().sections[0].blocks[0].texts[0].replace("Here", "here")
 
 
-def test_negative_numbers_have_a_true_minus():
-    rows = [{"frost": n - 30, "profit": -2000 if n < 10 else 500 + n} for n in range(40)]
-    words = words_of(dtviz.draw(dtviz.cart(rows, prune=False), unit=["profit=$"]))
-    assert "≤ −20.5" in words and "−$2,000" in words and "-" not in words
-
-
 def test_a_few_lucky_rows_do_not_make_the_heading():
     diagram = dtviz.draw(dtviz.id3(customers(trial=(3, 3))), layout="table").drawing.diagram
     assert "monthly" in diagram.finding and "from 10% to 100%" in diagram.basis

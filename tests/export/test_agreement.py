@@ -38,7 +38,6 @@ def with_weekday(row):
 
 def compare(value, sign, text):
     """A printed threshold is read in the type of the row's value."""
-    text = text.replace("−", "-")
     if isinstance(value, timedelta):
         threshold = timedelta(**dict(zip(("hours", "minutes", "seconds"), map(float, text.split(":")), strict=False)))
     else:
@@ -82,7 +81,7 @@ def rule_holds(rule, row):
     for condition in re.match("If (.*), then ", rule)[1].split(" and "):
         unseen = {"†": (None, "never seen"), "‡": ("never seen",)}.get(condition[-1], ())
         condition = condition.rstrip("†‡").strip("()")
-        if between := re.fullmatch(r"(−?\d.*) ([<≤]) ([A-Za-z]\w*) (.*)", condition):
+        if between := re.fullmatch(r"(-?\d.*) ([<≤]) ([A-Za-z]\w*) (.*)", condition):
             low, sign, name, label = between.groups()
             if row[name] is not None and not compare(row[name], ">" if sign == "<" else "≥", low):
                 return False

@@ -52,11 +52,6 @@ def fixed(number: float, decimals: int) -> str:
     return f"{number:z.{decimals}f}"
 
 
-def with_minus(number: str) -> str:
-    """A written number as print sets it, with a true minus in place of the hyphen."""
-    return f"−{number[1:]}" if number.startswith("-") else number
-
-
 def weight_text(weight: float) -> str:
     """A count of rows, which missing values can make fractional."""
     if isinstance(weight, int) or weight >= 1000:
@@ -102,7 +97,7 @@ def shortened(number: float, decimals: int, multiples: Sequence[tuple[float, str
 def mean_text(number: float, decimals: int, kind: Kind = "number") -> str:
     """A mean or a spread of the target, in its own unit."""
     if kind in TIME_KINDS:
-        return with_minus(number_text(round(number * 86_400) / 86_400, kind))
+        return number_text(round(number * 86_400) / 86_400, kind)
     # Past 15 digits, a float's are noise.
     form = "z.6g" if abs(number) >= 1e15 or decimals > 12 else f"z,.{decimals}f"
-    return with_minus(format(float(fixed(number, decimals)), form)) + ("%" if kind == "percent" else "")
+    return format(float(fixed(number, decimals)), form) + ("%" if kind == "percent" else "")

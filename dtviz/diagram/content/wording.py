@@ -20,7 +20,6 @@ from dtviz.diagram.content.formatting import (
     printable,
     shortened,
     weight_text,
-    with_minus,
 )
 from dtviz.diagram.content.language import Language, language_of
 from dtviz.diagram.content.names import (
@@ -291,11 +290,11 @@ class Wording:
     def threshold(self, feature: Label, test: BranchTest, *, plain: bool = False) -> tuple[str, str]:
         """The sign and the number, such as `≤` and `£2.5M`. A `plain` number has no unit, and is written out."""
         shown = test if isinstance(test.value, int) else shortest_form(test, self.info, feature)
-        text = with_minus(number_text(shown.value, kind := self.info.kind(feature)))
+        text = number_text(shown.value, kind := self.info.kind(feature))
         if plain or kind != "number" or not (self.unit(feature) or _GROUPED <= abs(shown.value) < 1e15):
             return _SIGNS[shown.op], text
         precision = precision_of(shown.value)
-        grouped = text if "e" in text else with_minus(f"{shown.value:,.{max(precision, 0)}f}")
+        grouped = text if "e" in text else f"{shown.value:,.{max(precision, 0)}f}"
         return _SIGNS[shown.op], self._with_unit(shortened(shown.value, precision, self._multiples) or grouped, feature)
 
     def branch(self, feature: Label, test: BranchTest, above: Iterable[Condition] = ()) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtviz.diagram.content.describe import Describer
-from dtviz.diagram.content.formatting import decimals_for, fixed, printable, with_minus
+from dtviz.diagram.content.formatting import decimals_for, fixed, printable
 from dtviz.diagram.content.measure import rate_of
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.content.wording import Wording
@@ -147,7 +147,7 @@ def _axis(cuts: Intervals, wording: Wording) -> Axis:
     for test in named:
         text, decimals = wording.threshold(column.name, test, plain=True)[1], decimals_for(high - low) + 1
         if column.kind == "number" and len(text.partition(".")[2]) > decimals + 1:  # more than an axis can show
-            text = with_minus(fixed(test.boundary, decimals))
+            text = fixed(test.boundary, decimals)
         strong.append(AxisLabel(test.boundary, text, True))
     return number_axis(title, column, low, high, *strong)
 
@@ -163,7 +163,7 @@ def number_axis(title: str, column: Numeric, low: float, high: float, *strong: A
     unit = 1 if column.kind == "date" else unit
     values = [each / unit for each in round_steps(low * unit, high * unit, 8)]
     values = [each for each in values if low <= each <= high and not (column.kind == "date" and each % 1)]
-    labels = (AxisLabel(each, with_minus(number_text(each, column.kind))) for each in values)
+    labels = (AxisLabel(each, number_text(each, column.kind)) for each in values)
     return Axis(title, low, high, (*strong, *labels))
 
 

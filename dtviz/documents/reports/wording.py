@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import cut_short, fixed, percent_text, with_minus
+from dtviz.diagram.content.formatting import cut_short, fixed, percent_text
 from dtviz.diagram.content.measure import goes_by_median, shows_weights
 from dtviz.diagram.content.row_groups import RowGroup
 from dtviz.diagram.content.wording import Wording
@@ -220,7 +220,7 @@ def sign_of(change: float) -> str:
 
 def score(number: float) -> str:
     """An AUC or an R²."""
-    return NO_FIGURE if isnan(number) else with_minus(fixed(number, 2))
+    return NO_FIGURE if isnan(number) else fixed(number, 2)
 
 
 def _short(text: str) -> str:
