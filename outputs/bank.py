@@ -1,6 +1,6 @@
 """Predicts with one decision tree."""
 
-# A decision tree from dtviz that predicts subscribed (CART, 13 leaves, 4,521 rows).
+# A decision tree from dtviz that predicts subscribed (CART, 12 leaves, 4,521 rows).
 #   predict(row): the predicted class
 #   probabilities(row): the probability of each class
 #   leaf(row): the id of the node where the row ends, or None if it is shared among branches
@@ -27,11 +27,11 @@ ROOT = 0
 NODES = {
     0: Question("last campaign", [
         Branch("not in", ["success"], to=1, missing=True),
-        Branch("in", ["success"], to=22),
+        Branch("in", ["success"], to=20),
     ]),
     1: Question("contacted by", [
         Branch("not in", ["unknown"], to=2, missing=True),
-        Branch("in", ["unknown"], to=17),
+        Branch("in", ["unknown"], to=15),
     ]),
     2: Question("month", [
         Branch("not in", ["Feb", "Mar", "Apr", "Jun", "Sep", "Oct", "Dec"], to=3, missing=True),
@@ -63,29 +63,24 @@ NODES = {
     ]),
     12: Answer("no", {"no": 0.8453815261044176, "yes": 0.15461847389558234}),
     13: Answer("no", {"no": 0.6206896551724138, "yes": 0.3793103448275862}),
-    14: Question("month", [
-        Branch("not in", ["Jun", "Dec"], to=15, missing=True),
-        Branch("in", ["Jun", "Dec"], to=16),
+    14: Answer("no", {"no": 0.6082474226804123, "yes": 0.3917525773195876}),
+    15: Question("job", [
+        Branch("not in", ["housemaid", "retired"], to=16, missing=True),
+        Branch("in", ["housemaid", "retired"], to=19),
     ]),
-    15: Answer("no", {"no": 0.5904761904761905, "yes": 0.4095238095238095}),
-    16: Answer("no", {"no": 0.6292134831460674, "yes": 0.3707865168539326}),
-    17: Question("job", [
-        Branch("not in", ["housemaid", "retired"], to=18, missing=True),
-        Branch("in", ["housemaid", "retired"], to=21),
+    16: Question("marital status", [
+        Branch("not in", ["single", "divorced"], to=17, missing=True),
+        Branch("in", ["single", "divorced"], to=18),
     ]),
-    18: Question("marital status", [
-        Branch("not in", ["single", "divorced"], to=19, missing=True),
-        Branch("in", ["single", "divorced"], to=20),
+    17: Answer("no", {"no": 0.9701120797011208, "yes": 0.029887920298879204}),
+    18: Answer("no", {"no": 0.941834451901566, "yes": 0.058165548098434}),
+    19: Answer("no", {"no": 0.8472222222222222, "yes": 0.1527777777777778}),
+    20: Question("month", [
+        Branch("not in", ["Mar", "Jun", "Aug", "Sep", "Oct", "Dec"], to=21, missing=True),
+        Branch("in", ["Mar", "Jun", "Aug", "Sep", "Oct", "Dec"], to=22),
     ]),
-    19: Answer("no", {"no": 0.9701120797011208, "yes": 0.029887920298879204}),
-    20: Answer("no", {"no": 0.941834451901566, "yes": 0.058165548098434}),
-    21: Answer("no", {"no": 0.8472222222222222, "yes": 0.1527777777777778}),
-    22: Question("month", [
-        Branch("not in", ["Mar", "Jun", "Aug", "Sep", "Oct", "Dec"], to=23, missing=True),
-        Branch("in", ["Mar", "Jun", "Aug", "Sep", "Oct", "Dec"], to=24),
-    ]),
-    23: Answer("yes", {"no": 0.4225352112676056, "yes": 0.5774647887323944}),
-    24: Answer("yes", {"no": 0.27586206896551724, "yes": 0.7241379310344828}),
+    21: Answer("yes", {"no": 0.4225352112676056, "yes": 0.5774647887323944}),
+    22: Answer("yes", {"no": 0.27586206896551724, "yes": 0.7241379310344828}),
 }
 
 # The columns that a row needs, and how the training table wrote them.

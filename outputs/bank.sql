@@ -1,4 +1,4 @@
--- A decision tree from dtviz that predicts subscribed (CART, 13 leaves, 4,521 rows).
+-- A decision tree from dtviz that predicts subscribed (CART, 12 leaves, 4,521 rows).
 --   prediction: the predicted class
 --   probability: the probability of the predicted class
 --   leaf: the id of the node where the row ends, as in dtviz predict --leaf
@@ -30,12 +30,7 @@ SELECT *,
         -- month is Feb to Apr, Jun, Sep, Oct or Dec
         WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('feb', 'mar', 'apr', 'jun', 'sep', 'oct', 'dec') THEN CASE
           -- month is Mar, Jun, Oct or Dec
-          WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('mar', 'jun', 'oct', 'dec') THEN CASE
-            -- month is Jun or Dec
-            WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('jun', 'dec') THEN 'no'
-            -- month is Mar or Oct
-            ELSE 'no'
-          END
+          WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('mar', 'jun', 'oct', 'dec') THEN 'no'
           -- month is Feb, Apr or Sep
           ELSE CASE
             -- age > 60
@@ -91,12 +86,7 @@ SELECT *,
         -- month is Feb to Apr, Jun, Sep, Oct or Dec
         WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('feb', 'mar', 'apr', 'jun', 'sep', 'oct', 'dec') THEN CASE
           -- month is Mar, Jun, Oct or Dec
-          WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('mar', 'jun', 'oct', 'dec') THEN CASE
-            -- month is Jun or Dec
-            WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('jun', 'dec') THEN 0.6292134831460674e0
-            -- month is Mar or Oct
-            ELSE 0.5904761904761905e0
-          END
+          WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('mar', 'jun', 'oct', 'dec') THEN 0.6082474226804123e0
           -- month is Feb, Apr or Sep
           ELSE CASE
             -- age > 60
@@ -129,22 +119,22 @@ SELECT *,
     -- last campaign = success
     WHEN LOWER(TRIM(CAST(t."last campaign" AS VARCHAR))) = 'success' THEN CASE
       -- month is Mar, Jun, Aug to Oct or Dec
-      WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('mar', 'jun', 'aug', 'sep', 'oct', 'dec') THEN 24
+      WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('mar', 'jun', 'aug', 'sep', 'oct', 'dec') THEN 22
       -- month is Jan, Feb, Apr, May, Jul or Nov
-      ELSE 23
+      ELSE 21
     END
     -- last campaign ≠ success
     ELSE CASE
       -- contacted by = unknown
       WHEN LOWER(TRIM(CAST(t."contacted by" AS VARCHAR))) = 'unknown' THEN CASE
         -- job is housemaid or retired
-        WHEN LOWER(TRIM(CAST(t."job" AS VARCHAR))) IN ('housemaid', 'retired') THEN 21
+        WHEN LOWER(TRIM(CAST(t."job" AS VARCHAR))) IN ('housemaid', 'retired') THEN 19
         -- job is none of housemaid, retired
         ELSE CASE
           -- marital status is single or divorced
-          WHEN LOWER(TRIM(CAST(t."marital status" AS VARCHAR))) IN ('single', 'divorced') THEN 20
+          WHEN LOWER(TRIM(CAST(t."marital status" AS VARCHAR))) IN ('single', 'divorced') THEN 18
           -- marital status = married
-          ELSE 19
+          ELSE 17
         END
       END
       -- contacted by is cellular or telephone
@@ -152,12 +142,7 @@ SELECT *,
         -- month is Feb to Apr, Jun, Sep, Oct or Dec
         WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('feb', 'mar', 'apr', 'jun', 'sep', 'oct', 'dec') THEN CASE
           -- month is Mar, Jun, Oct or Dec
-          WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('mar', 'jun', 'oct', 'dec') THEN CASE
-            -- month is Jun or Dec
-            WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('jun', 'dec') THEN 16
-            -- month is Mar or Oct
-            ELSE 15
-          END
+          WHEN LOWER(TRIM(CAST(t."month" AS VARCHAR))) IN ('mar', 'jun', 'oct', 'dec') THEN 14
           -- month is Feb, Apr or Sep
           ELSE CASE
             -- age > 60
