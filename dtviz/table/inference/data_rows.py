@@ -192,7 +192,7 @@ def _labels(texts: pl.Series) -> dict[int, str]:
 
 def _sum_odds(total: float, parts: NDArray[np.float64], fewest: int = 2) -> float:
     """0 unless the parts add up to the total. Otherwise the total in their own steps: 6 for 100, 200 and 300."""
-    if not total or abs(np.nansum(parts) - total) > 1e-4 * abs(total):
+    if not total or abs(float(np.nansum(parts)) - float(total)) > 1e-4 * abs(total):
         return 0
     parts = parts[np.isfinite(parts) & (parts != 0)]
     if len(parts) < fewest:
