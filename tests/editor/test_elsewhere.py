@@ -2,10 +2,13 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import nbformat
 import pytest
@@ -54,6 +57,11 @@ def test_the_main_path_in_firefox(serve, tmp_path):
     assert re.search('<= 80 ->.* "Dry"', (tmp_path / "w.tree").read_text())
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextmanager
 def jupyterlab(folder):
     """A real server with settings of its own. Gives its address and its token."""
@@ -66,7 +74,11 @@ def jupyterlab(folder):
     with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
             addresses = (re.search(r"(http://127\S+/)lab\?token=(\w+)", line) for line in server.stderr)
-            yield next(filter(None, addresses)).groups()
+            url, token = next(filter(None, addresses)).groups()
+            # It prints its address a moment before it listens.
+            while server.poll() is None and not is_listening(urlsplit(url).port):
+                time.sleep(0.1)
+            yield url, token
         finally:
             server.terminate()
             server.communicate()
