@@ -39,7 +39,7 @@ def program(name):
 
 def module(name):
     """A library that only CI installs."""
-    return import_module(name) if find_spec(name) else unavailable(f"{name} is not installed")
+    return import_module(name) if find_spec(name.partition(".")[0]) else unavailable(f"{name} is not installed")
 
 
 def mermaid_script(package="mermaid"):

@@ -13,7 +13,7 @@ from dtviz.graphics.scene import Text, shapes
 from dtviz.importers.sources import source_of
 from dtviz.learn.tree_data import model_table
 from dtviz.tree.info import info_of
-from support import PROJECT, overlap, pdf_text
+from support import PROJECT, module, overlap, pdf_text
 
 
 def label_at(plane, x, y):
@@ -81,24 +81,21 @@ def test_the_command(cli, tmp_path):
     assert "2.45}" in (tmp_path / "r.tex").read_text("utf-8")
 
 
-def ensembles():
-    from lightgbm import LGBMClassifier, LGBMRegressor
-    from sklearn import ensemble
-    from xgboost import XGBClassifier, XGBRegressor
-
-    few = {"n_estimators": 6, "random_state": 0}
-    names = ("RandomForest", "AdaBoost", "GradientBoosting")
-    classifiers = [*(getattr(ensemble, f"{name}Classifier")(**few) for name in names), XGBClassifier(**few)]
-    classifiers += [LGBMClassifier(**few, verbose=-1), ensemble.HistGradientBoostingClassifier(max_iter=6)]
-    regressors = [*(getattr(ensemble, f"{name}Regressor")(**few) for name in names), LGBMRegressor(**few, verbose=-1)]
-    regressors.append(XGBRegressor(**few, objective="count:poisson"))
-    return [(model, classes) for classes in (2, 3) for model in classifiers] + [(model, 0) for model in regressors]
+FEW = {"n_estimators": 6, "random_state": 0}
+ENSEMBLES = {
+    **{f"sklearn.ensemble.{name}": FEW for name in ("RandomForest", "AdaBoost", "GradientBoosting")},
+    "sklearn.ensemble.HistGradientBoosting": {"max_iter": 6},
+    "lightgbm.LGBM": FEW | {"verbose": -1},
+    "xgboost.XGB": FEW,
+}
 
 
-@pytest.mark.parametrize(
-    ("model", "classes"), ensembles(), ids=lambda each: each if isinstance(each, int) else type(each).__name__
-)
-def test_a_whole_model_predicts_each_cell_as_its_library_does(model, classes):
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("kind", ENSEMBLES)
+def test_a_whole_model_predicts_each_cell_as_its_library_does(kind, classes):
+    library, _, name = kind.rpartition(".")
+    options = ENSEMBLES[kind] | ({"objective": "count:poisson"} if name == "XGB" and not classes else {})
+    model = getattr(module(library), name + ("Classifier" if classes else "Regressor"))(**options)
     random = np.random.default_rng(0)
     X = random.integers(0, 30, (200, 2)).astype(float)
     y = X[:, 0] + X[:, 1] / 2 + random.uniform(0, 12, 200)
@@ -132,11 +129,9 @@ def test_one_tree_of_a_model_has_true_rates_short_ticks_and_any_feature():
 
 
 def test_a_saved_booster_takes_the_tables_names_for_its_classes_and_plots_the_features_that_matter(tmp_path):
-    from xgboost import XGBClassifier
-
     X = np.random.default_rng(0).normal(size=(300, 4))
     codes = (X[:, 3] > 0) + (X[:, 3] > 0) * (X[:, 1] > 0) * 1
-    XGBClassifier(n_estimators=8).fit(X, codes).save_model(tmp_path / "model.json")
+    module("xgboost").XGBClassifier(n_estimators=8).fit(X, codes).save_model(tmp_path / "model.json")
     names = np.array(["zebra", "ant", "moth"])  # not in the order of a label encoder
     table = {f"f{place}": X[:, place] for place in range(4)} | {"animal": names[codes]}
     plane = dtviz.regions(tmp_path / "model.json", table).plane
