@@ -23,6 +23,7 @@ from dtviz.learn.pruning.cost_complexity import (
     ErrorsBySize,
     RankedTree,
     chosen_subtree,
+    error_removed,
     held_out_errors,
     pruning_sequence,
     ranked,
@@ -140,9 +141,8 @@ def _guided_trees(
 def _cut_idle_splits(root: GrownNode) -> None:
     """From the bottom up, joins two leaves whose true figures are within a standard error of each other."""
     for node, split in reversed(list(splits_of(root))):
-        children = split.children.values()
-        removed = node.squared_error - sum(child.squared_error for child in children)
-        if not any(child.split for child in children) and removed < node.squared_error / node.weight:
+        has_only_leaves = not any(child.split for child in split.children.values())
+        if has_only_leaves and error_removed(node) < node.squared_error / node.weight:
             node.split, node.reason = None, "pruned"
 
 

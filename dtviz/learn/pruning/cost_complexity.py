@@ -101,7 +101,7 @@ class CostComplexityPruner:
 def pruning_sequence(grown: GrownTree, links: Sequence[Link]) -> list[PruningStep]:
     """From the whole tree to its root alone. Links of equal strength are cut in one step."""
     ids, weight = grown.split_ids(), grown.root.weight
-    added = [sum(map(_error_removed, link.nodes)) / weight for link in links]
+    added = [sum(map(error_removed, link.nodes)) / weight for link in links]
     error = grown.root.squared_error / weight - sum(added)
     steps = [PruningStep(0.0, 1 + len(ids), max(error, 0.0), ())]
     for link, error in zip(links, added, strict=True):
@@ -130,7 +130,7 @@ def chosen_subtree(grown: GrownTree, steps: Sequence[PruningStep], errors: Error
     return Pruned(grown.graph(), steps, folds)
 
 
-def _error_removed(node: GrownNode) -> float:
+def error_removed(node: GrownNode) -> float:
     return node.squared_error - sum(child.squared_error for child in node.split.children.values()) if node.split else 0
 
 
@@ -145,7 +145,7 @@ def weakest_links(root: GrownNode) -> list[Link]:
         *smaller, heap = sorted((below.pop(child, []) for child in split.children.values()), key=len)
         for entry in (entry for each in smaller for entry in each):
             heappush(heap, entry)
-        error, nodes = _error_removed(node) / root.weight, [node]
+        error, nodes = error_removed(node) / root.weight, [node]
         while heap and heap[0][2].alpha >= error / len(nodes) * (1 - 1e-9):
             strongest = heappop(heap)[2]
             error += strongest.alpha * len(strongest.nodes)
