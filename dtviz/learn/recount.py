@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 
 from dtviz.learn.criteria import ENTROPY, Array, gain_ratio, measure, plain_numbers
-from dtviz.learn.sampling import groups_and_effective_rows
+from dtviz.learn.significance import groups_and_effective_rows, kish_size
 from dtviz.learn.skew import median_and_quartiles
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import Label
@@ -117,8 +117,7 @@ class _Summary:
         value.samples, weight = plain_numbers(np.array([copies.sum(), sizes.sum()]))
         if table.weights is not None:
             value.weight = weight
-            # Kish's effective sample size.
-            value.effective_samples = float(weight**2 / (sizes @ table.weights[rows])) if weight else 0
+            value.effective_samples = kish_size(weight, sizes, table.weights[rows]) if weight else 0
         if table.groups is not None and weight:
             value.groups, value.effective_samples = groups_and_effective_rows(table, rows, sizes)
         if self._skewed and isinstance(value, MeanValue):

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dtviz.errors import OptionError
-from dtviz.learn.criteria import TINY, Array
+from dtviz.learn.criteria import Array
 from dtviz.options import option_text
-from dtviz.table.model import Numeric, Table
+from dtviz.table.model import Table
 
 # Past this many, a counted table's rows are dealt by drawing counts, instead of one by one.
 _MOST_DEALT = 5_000_000
@@ -65,34 +65,6 @@ def stratified_folds(table: Table, count: int, seed: int | None = None) -> list[
     folds, count = np.empty(len(classes), np.intp), min(count, len(classes))
     folds[_shuffled_within_classes(classes, seed)] = np.arange(len(folds)) % count
     return [_both_sides(table, _copies_of_rows(table, folds == fold)) for fold in range(count)]
-
-
-def groups_and_effective_rows(table: Table, rows: Array, sizes: Array) -> tuple[int, float]:
-    """How many groups some rows are from, and the sample size for their mean or the share of their commonest class."""
-    assert table.groups is not None
-    if isinstance(table.target, Numeric):
-        values = table.target.numbers[rows]
-    else:
-        codes = table.target.codes[rows]
-        values = (codes == np.bincount(codes, sizes).argmax()).astype(float)
-    squares = float(sizes.sum() if table.weights is None else sizes @ table.weights[rows])
-    return len(np.unique(table.groups[rows])), effective_rows(values, sizes, squares, table.groups[rows])
-
-
-def effective_rows(values: Array, sizes: Array, squares: float, groups: Array) -> float:
-    """How many independent rows would give as sure a mean of the values: between the groups and the rows in number.
-
-    `squares` is the sum of the rows' squared weights. Uneven weights count for fewer, as Kish has it.
-    """
-    groups, total = np.unique(groups, return_inverse=True)[1], sizes.sum()
-    deviations = values - sizes @ values / total
-    weights, sums = np.bincount(groups, sizes), np.bincount(groups, sizes * deviations)
-    fewest, most, count = total**2 / (weights @ weights), total**2 / squares, len(weights)
-    if count < 2 or not np.ptp(values):
-        return float(fewest)
-    # The rows' variance, over that of their mean as the groups show it.
-    rows = (sizes @ deviations**2) * total / max(sums @ sums * count / (count - 1), TINY * total)
-    return float(np.clip(rows, fewest, most))
 
 
 def _counts_to_draw_from(table: Table) -> Array | None:

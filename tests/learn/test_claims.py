@@ -12,7 +12,8 @@ from dtviz.learn.evaluation.scores import ranking_of
 from dtviz.learn.evaluation.screening import giveaway, strongest_differences
 from dtviz.learn.evaluation.trials import evaluate, unseen_trials
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.sampling import effective_rows, hold_out, stratified_folds
+from dtviz.learn.sampling import hold_out, stratified_folds
+from dtviz.learn.significance import effective_rows
 from dtviz.learn.training import train
 from dtviz.table.model import Categorical, Numeric, Table
 from dtviz.tree.splits import features_asked
@@ -97,8 +98,8 @@ def test_a_leaf_has_several_groups_and_says_how_many():
 
 def test_copies_of_a_row_are_worth_one_row_and_independent_rows_are_worth_all():
     values, groups, ones = np.random.default_rng(0).normal(size=4_000), np.arange(4_000) // 10, np.ones(4_000)
-    assert effective_rows(values[groups], ones, 4_000, groups) == pytest.approx(400)
-    assert effective_rows(values, ones, 4_000, groups) > 3_400
+    assert effective_rows(values[groups], ones, None, groups) == pytest.approx(400)
+    assert effective_rows(values, ones, None, groups) > 3_400
 
 
 def test_the_interval_of_the_accuracy_allows_for_groups():

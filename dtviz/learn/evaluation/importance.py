@@ -1,7 +1,6 @@
 """Which features a tree relies on. In a tree that was not sized on held-out rows, lucky splits earn nothing."""
 
 from collections.abc import Iterator, Sequence
-from math import log
 from typing import NamedTuple
 
 import networkx as nx
@@ -9,7 +8,7 @@ import numpy as np
 
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.criteria import ENTROPY
-from dtviz.learn.significance import LEVEL, chi_squared_limit, ways_to_split
+from dtviz.learn.significance import LEVEL, chi_squared_limit, g_statistic, ways_to_split
 from dtviz.table.model import Categorical, Column, Table
 from dtviz.tree.info import info_of
 from dtviz.tree.splits import branches_of, feature_of
@@ -83,7 +82,7 @@ def _class_gain(branches: Sequence[NodeValue]) -> tuple[float, float, int]:
     counts = np.array([[mix.get(label, 0) for label in present] for mix in mixes], float)
     gain = float(ENTROPY.weighted_of(counts.sum(axis=0, keepdims=True)).item() - ENTROPY.weighted_of(counts).sum())
     gain = gain if gain > 1e-9 * counts.sum() else 0.0
-    return gain, 2 * log(2) * gain / counts.sum(), (len(mixes) - 1) * (len(present) - 1)
+    return gain, g_statistic(1, gain / counts.sum()), (len(mixes) - 1) * (len(present) - 1)
 
 
 def _number_gain(branches: Sequence[NodeValue]) -> tuple[float, float, int]:

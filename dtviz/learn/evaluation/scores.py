@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dtviz.learn.criteria import Array
-from dtviz.learn.sampling import effective_rows
+from dtviz.learn.significance import effective_rows
 from dtviz.learn.skew import with_tails_capped
 from dtviz.table.values import Label
 from dtviz.tree.values import wilson_interval
@@ -99,11 +99,8 @@ class ClassEvaluation(Evaluation):
     @property
     def interval(self) -> tuple[float, float]:
         """Of the accuracy. Uneven weights count as fewer rows, by Kish's effective sample size, and so do groups."""
-        rows = float(self.sizes.sum() / self.mean(self.weights))
-        if self.groups is not None:
-            right = (self.actual == self.predicted).astype(float)
-            rows = effective_rows(right, self.sizes, float(self.sizes @ self.weights), self.groups)
-        return wilson_interval(self.accuracy, rows)
+        right = (self.actual == self.predicted).astype(float)
+        return wilson_interval(self.accuracy, effective_rows(right, self.sizes, self.weights, self.groups))
 
     @property
     def verdict(self) -> Verdict:

@@ -21,7 +21,7 @@ from dtviz.learn.grower.nodes import GrownNode, copy_tree, splits_of
 from dtviz.learn.grower.two_way import rows_by_node
 from dtviz.learn.pruning.decisions import Pruned, PruningStep
 from dtviz.learn.sampling import Sample, stratified_folds
-from dtviz.learn.significance import first_split_is_significant
+from dtviz.learn.significance import LEVEL, chi_squared_limit, g_statistic, independent_rows
 from dtviz.table.model import Table
 
 
@@ -91,7 +91,7 @@ class CostComplexityPruner:
         best = int(np.flatnonzero(means[:-1] <= means[:-1].min() * (1 + 1e-9))[-1])
         # The best of many subtrees may beat the root by luck, so it must do so by a margin. But in a small table
         # the folds can disagree enough to hide a first split that is plainly real.
-        if means[-1] - means[best] <= luck[best] and not first_split_is_significant(grown):
+        if means[-1] - means[best] <= luck[best] and not _first_split_is_significant(grown):
             best = len(means) - 1
         figures = zip(steps[first:], means.tolist(), spreads.tolist(), strict=True)
         tested = [replace(step, cv_error=error, cv_standard_error=spread) for step, error, spread in figures]
@@ -112,6 +112,20 @@ def pruning_sequence(grown: GrownTree, links: Sequence[Link]) -> list[PruningSte
         else:
             steps.append(step)
     return steps
+
+
+def _first_split_is_significant(grown: GrownTree) -> bool:
+    """Allows for the number of two-way splits that it was the best of (Bonferroni's correction)."""
+    encoded, split = grown.encoded, grown.root.split
+    if split is None or encoded.targets is not None:
+        return False
+    feature = split.feature
+    cuts, groupings = len(encoded.distinct_numbers(feature)), 2 ** min(int(encoded.widths[feature]) - 1, 900)
+    tried = len(encoded.columns) * (cuts if encoded.numeric[feature] else groupings)
+    everything = np.arange(len(table := encoded.table))
+    rows = independent_rows(table, everything, np.ones(len(table)) if table.sizes is None else table.sizes)
+    degrees = int(np.count_nonzero(grown.root.counts)) - 1
+    return bool(g_statistic(rows, split.gain) > chi_squared_limit(degrees, LEVEL / tried))
 
 
 def _with_chosen(steps: list[PruningStep], chosen: int) -> list[PruningStep]:

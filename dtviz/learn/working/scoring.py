@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
-from math import isfinite
+from math import isfinite, log
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -20,6 +20,7 @@ from dtviz.learn.grower.histogram import histogram
 from dtviz.learn.grower.multiway import MultiwaySplitter
 from dtviz.learn.grower.scores import Choice, Scores
 from dtviz.learn.grower.squared_error import means_and_errors
+from dtviz.learn.significance import LEVEL, chi_squared_limit, g_statistic, independent_rows
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import Label
 from dtviz.tree.route import EVERY_BRANCH, NO_BRANCH, branches_taken
@@ -32,6 +33,8 @@ Path = tuple[tuple[str, BranchTest], ...]
 LOWEST_WINS = ("gini", "squared-error")
 # The groupings of up to this many categories are listed: four have seven.
 _MOST_GROUPED = 4
+# Neighbouring cuts are so alike that any number of them give chance about this many tries.
+_MOST_TRIES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,6 +227,10 @@ class NodeWorking(RowSet):
         return self.growth.chooser.choose(self.encoded, self.scores, self.batch.counts.sum(axis=1))
 
     @cached_property
+    def independent_rows(self) -> float:
+        return independent_rows(self.table, self.rows, self.weights) if len(self.rows) else 0
+
+    @cached_property
     def feature_places(self) -> dict[str, int]:
         return {column.name: place for place, column in enumerate(self.encoded.columns)}
 
@@ -361,6 +368,29 @@ class Candidate:
         """The figure that a student works out: the gain, the gain ratio, the Gini index or the squared error."""
         criterion = self.node.criterion
         return getattr(self, "gini_index" if criterion == "gini" else criterion.replace("-", "_"))
+
+    @property
+    def could_be_chance(self) -> bool:
+        """Whether chance alone could give this split, allowing for all the columns and their cuts or groupings."""
+        node, column = self.node, self.column
+        if not isinstance(column, Categorical):
+            cuts = min(len(node.encoded.distinct_numbers(self._place)), len(node.rows)) - 1
+            return self._is_within_chance(2, min(max(cuts, 1), _MOST_TRIES))
+        # No grouping can beat a branch for each category. Those with no rows here count only if they would matter.
+        if not self._is_within_chance(len(column.values) + 1, 1):
+            return False
+        codes = column.codes[node.rows].astype(np.intp) + 1
+        return self._is_within_chance(int(np.count_nonzero(np.bincount(codes))), 1)
+
+    def _is_within_chance(self, branches: int, tries: int) -> bool:
+        node, rows = self.node, self.node.independent_rows
+        if node.table.is_regression:
+            left = max(1 - self.decrease / (node.squared_error or 1), TINY)
+            statistic, degrees = -(rows - (branches + 2) / 2) * log(left), branches - 1
+        else:
+            statistic = g_statistic(rows, node.decreases(self.totals[np.newaxis], "gain").item())
+            degrees = (branches - 1) * (sum(map(bool, node.counts)) - 1)
+        return bool(degrees < 1 or statistic <= chi_squared_limit(degrees, LEVEL / (len(node.table.features) * tries)))
 
     @cached_property
     def curve(self) -> Curve | None:
