@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from dtviz import limits, progress
 from dtviz.diagram.content.describe import MANY_BRANCHES, Describer, folded_to
 from dtviz.diagram.content.model import Diagram
-from dtviz.diagram.layout.cards.compose import CardsLayout
+from dtviz.diagram.layout.cards.cards import Cards
 from dtviz.diagram.layout.fitting import READABLE, fitted, on_one_sheet, scaled, unbounded
 from dtviz.diagram.layout.frame import NARROW_MARGIN, SMALL, framed
 from dtviz.diagram.layout.pages.paginate import Paper, paginate, paper_named
@@ -79,7 +79,7 @@ class Drawing:
         if width is not None:
             return self._in_column(diagram, width)
         if diagram.layout == "cards":
-            return framed(CardsLayout(diagram, self.fonts))
+            return framed(Cards(diagram, self.fonts))
         return self._on_one_sheet or unbounded(diagram, self.fonts)
 
     def drawable(self) -> Diagram:

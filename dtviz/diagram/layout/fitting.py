@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from dtviz.diagram.content.model import Diagram, Need
-from dtviz.diagram.layout.cards.compose import CardsLayout
+from dtviz.diagram.layout.cards.cards import Cards
 from dtviz.diagram.layout.frame import MARGIN, SMALL, TreeLayout, framed
 from dtviz.diagram.layout.rows.outline import OutlineLayout
 from dtviz.diagram.layout.rows.table import TableLayout
@@ -50,7 +50,7 @@ def paged_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> 
 
 def cards_layouts(diagram: Diagram, fonts: Fonts, style: Style, narrow: bool) -> list[TreeLayout]:
     directions = [style.direction] if style.direction else ["down", "right"]
-    return [CardsLayout(replace(diagram, direction=direction), fonts, narrow) for direction in directions]
+    return [Cards(replace(diagram, direction=direction), fonts, narrow) for direction in directions]
 
 
 def fitted(
@@ -62,7 +62,7 @@ def fitted(
     """
     tried = []
     for layout, text_size, room in _candidates(diagram, fonts, style, size[0], margin, smallest):
-        if isinstance(layout, CardsLayout):
+        if isinstance(layout, Cards):
             scene = framed(layout, margin if layout.narrow else MARGIN)
         else:
             scene = framed(layout, margin, min(room, _NARROWEST_TEXT))

@@ -1,39 +1,74 @@
-"""Each node's card and each branch's label as shapes, sized to their text."""
+"""A tree as cards: each node's card and each branch's label, sized to their text and joined by branches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import compress
 from math import sqrt
+from typing import Any
 
-from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, Share
+import numpy as np
+
+from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent, Paint, Share, ribbon_shares
+from dtviz.diagram.layout.cards.arrange import Arrangement, Placement, arrange
+from dtviz.diagram.layout.cards.branches import lines, ribbons
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.diagram.layout.plots import plot_block
 from dtviz.graphics.blocks import flowed, one_line, swatch, text_block
 from dtviz.graphics.colors import ink_on
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import NOTHING, Block, Group, Item, Rect, beside, line_of_text, stacked
+from dtviz.graphics.scene import NOTHING, Block, Group, Item, Rect, beside, in_role, line_of_text, stacked
 from dtviz.graphics.wrap import clip
 
-FOLD_OFFSET = 2.5
+_FOLD_OFFSET = 2.5
 _BAR_HEIGHT = 12.0
 
 
 class Cards:
-    """Makes cards and labels. `narrow` ones give each figure its own line. `sizes` are a title's and a label's."""
+    """Lays a tree out as cards. `narrow` ones give each figure its own line. `sizes` are a title's and a label's."""
 
     def __init__(
         self, diagram: Diagram, fonts: Fonts, narrow: bool = False, sizes: tuple[float, float] | None = None
     ) -> None:
-        self.fonts, self.theme = fonts, diagram.theme
+        self.diagram, self.fonts, self.theme = diagram, fonts, diagram.theme
         self.sideways = diagram.direction == "right"
         self.narrow = narrow
-        self._joint = diagram.joint
         self.title_size, self.label_size = sizes or ((11.0, 9.5) if narrow else (13.0, 10.5))
         # A large tree repeats the same few cards and texts.
         self.card, self._label = cache(self._card), cache(self._framed_label)
         self._text, self._small = cache(self._wrapped_text), cache(self._small_text)
 
-    def label(self, branch: BranchContent) -> Block:
-        return self._label(branch.label, branch.paint)
+    def arranged(self, boxes: Sequence[Box]) -> Arrangement:
+        return arrange([box.parent for box in boxes], *self._blocks(boxes), self.sideways, self.narrow)
+
+    def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
+        places = self.arranged(boxes)
+        return places.width, places.height
+
+    def block(self, boxes: Sequence[Box], places: Arrangement | None = None) -> Block:
+        """Branches, then labels, then nodes, each as a Group with its role."""
+        parents, (nodes, labels) = [box.parent for box in boxes], self._blocks(boxes)
+        places = places or arrange(parents, nodes, labels, self.sideways, self.narrow)
+        placed = Placement(places, parents, nodes, labels)
+        keys, (xs, ys) = [box.nodes[0] for box in boxes], placed.label_corners()
+        if self.theme.branches == "ribbon":
+            items = ribbons(boxes, np.array(ribbon_shares(boxes, self.theme)), placed)
+        else:
+            items, corners = lines(boxes, nodes, labels, places)
+            for index, corner in corners.items():
+                xs[index], ys[index] = corner
+        named = in_role("label", [label.items for label in labels], xs, ys, key=keys)
+        items += compress(named, [box.branch for box in boxes])
+        links = [box.link for box in boxes]
+        items += in_role("node", [card.items for card in nodes], *placed.card_corners(), key=keys, link=links)
+        return Block(places.width, places.height, items)
+
+    def _blocks(self, boxes: Sequence[Box]) -> tuple[list[Block], list[Block]]:
+        """Each box's card, and the label on its branch."""
+        labels = _once_each(self.label, [box.branch for box in boxes])
+        return _once_each(self.card, [box.content for box in boxes]), labels
+
+    def label(self, branch: BranchContent | None) -> Block:
+        return self._label(branch.label, branch.paint) if branch else NOTHING
 
     def _framed_label(self, label: str, paint: Paint) -> Block:
         widest = 84 if not self.sideways else 96 if self.narrow else min(max(140, len(label) * 2.6), 300)
@@ -59,7 +94,7 @@ class Cards:
         title = self._text(content.title, size, paint.ink, widest, bold=True)
         samples = self._small(content.samples, paint.muted)
         one_line = len(content.figures) <= 2 and not self.narrow
-        figures = [self._joint.join(content.figures)] if one_line else content.figures
+        figures = [self.diagram.joint.join(content.figures)] if one_line else content.figures
         lead = [self._text(content.lead, SMALL, paint.ink, widest)] if content.lead else []
         lead[:0] = [self._text(content.name, self.label_size, paint.ink, widest)] if content.name else []
         rows = [title, *lead, *(self._small(figure, paint.muted) for figure in figures)]
@@ -133,8 +168,8 @@ class Cards:
         card = _centred_in(frame, inside)
         if content.kind != "folded":
             return card
-        behind = frame._replace(x=FOLD_OFFSET, y=FOLD_OFFSET)
-        return Block(width + FOLD_OFFSET, height + FOLD_OFFSET, [behind, *card.items])
+        behind = frame._replace(x=_FOLD_OFFSET, y=_FOLD_OFFSET)
+        return Block(width + _FOLD_OFFSET, height + _FOLD_OFFSET, [behind, *card.items])
 
 
 def _in_rows(figures: Sequence[Block], width: float) -> Block:
@@ -150,3 +185,10 @@ def _in_rows(figures: Sequence[Block], width: float) -> Block:
 def _centred_in(frame: Rect, inside: Block) -> Block:
     placed = Group(inside.items, (frame.width - inside.width) / 2, (frame.height - inside.height) / 2)
     return Block(frame.width, frame.height, [frame, placed])
+
+
+def _once_each(make: Callable[[Any], Block], contents: Sequence[object]) -> list[Block]:
+    """Boxes that look alike share one content, and its identity is far quicker to look up than its value."""
+    ids = list(map(id, contents))
+    blocks = {key: make(content) for key, content in dict(zip(ids, contents, strict=True)).items()}
+    return [blocks[key] for key in ids]
