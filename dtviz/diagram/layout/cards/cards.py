@@ -1,26 +1,52 @@
 """A tree as cards: each node's card and each branch's label, sized to their text and joined by branches."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import compress
-from math import sqrt
+from functools import cache, partial
+from itertools import compress, pairwise
+from math import hypot, sqrt
 from typing import Any
 
 import numpy as np
 
-from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent, Paint, Share, ribbon_shares
-from dtviz.diagram.layout.cards.arrange import Arrangement, Placement, arrange
-from dtviz.diagram.layout.cards.branches import lines, ribbons
+from dtviz.diagram.content.model import (
+    Bands,
+    Box,
+    BranchContent,
+    Diagram,
+    NodeContent,
+    Paint,
+    Share,
+    line_color,
+    ribbon_shares,
+)
+from dtviz.diagram.layout.cards.arrange import Arrangement, Floats, Level, Placement, arrange
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.diagram.layout.plots import plot_block
 from dtviz.graphics.blocks import flowed, one_line, swatch, text_block
 from dtviz.graphics.colors import ink_on
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import NOTHING, Block, Group, Item, Rect, beside, in_role, line_of_text, stacked
+from dtviz.graphics.scene import (
+    NOTHING,
+    Block,
+    Group,
+    Item,
+    Path,
+    Point,
+    Rect,
+    beside,
+    in_role,
+    line_of_text,
+    polyline,
+    stacked,
+)
 from dtviz.graphics.wrap import clip
 
 _FOLD_OFFSET = 2.5
 _BAR_HEIGHT = 12.0
+_TRUNK = 34.0
+_THINNEST = 1.1
+_BETWEEN = 1.2
+_LABEL_PLACE = 0.58  # how far along a straight line its label sits
 
 
 class Cards:
@@ -51,9 +77,9 @@ class Cards:
         placed = Placement(places, parents, nodes, labels)
         keys, (xs, ys) = [box.nodes[0] for box in boxes], placed.label_corners()
         if self.theme.branches == "ribbon":
-            items = ribbons(boxes, np.array(ribbon_shares(boxes, self.theme)), placed)
+            items = _ribbons(boxes, np.array(ribbon_shares(boxes, self.theme)), placed)
         else:
-            items, corners = lines(boxes, nodes, labels, places)
+            items, corners = _lines(boxes, nodes, labels, places)
             for index, corner in corners.items():
                 xs[index], ys[index] = corner
         named = in_role("label", [label.items for label in labels], xs, ys, key=keys)
@@ -93,8 +119,8 @@ class Cards:
         widest = 150 if in_line else (84 if self.narrow else 116) + (0 if content.kind == "leaf" else 16)
         title = self._text(content.title, size, paint.ink, widest, bold=True)
         samples = self._small(content.samples, paint.muted)
-        one_line = len(content.figures) <= 2 and not self.narrow
-        figures = [self.diagram.joint.join(content.figures)] if one_line else content.figures
+        is_one_line = len(content.figures) <= 2 and not self.narrow
+        figures = [self.diagram.joint.join(content.figures)] if is_one_line else content.figures
         lead = [self._text(content.lead, SMALL, paint.ink, widest)] if content.lead else []
         lead[:0] = [self._text(content.name, self.label_size, paint.ink, widest)] if content.name else []
         rows = [title, *lead, *(self._small(figure, paint.muted) for figure in figures)]
@@ -192,3 +218,120 @@ def _once_each(make: Callable[[Any], Block], contents: Sequence[object]) -> list
     ids = list(map(id, contents))
     blocks = {key: make(content) for key, content in dict(zip(ids, contents, strict=True)).items()}
     return [blocks[key] for key in ids]
+
+
+def _ribbons(boxes: Sequence[Box], shares: Floats, places: Placement) -> list[Group]:
+    """Branches as class-coloured ribbons as wide as their rows, family by family."""
+    children = 1 + np.argsort(places.parents[1:], kind="stable")
+    parents = places.parents[children]
+    widths = np.maximum(shares[children] * _trunk(shares, places.breadths), _THINNEST)
+    # Branches leave side by side, closer together where they would not fit their card.
+    spreads = np.bincount(parents, widths + _BETWEEN)[parents] - _BETWEEN
+    squeezes = np.minimum(1.0, np.maximum(places.breadths[parents] - 10, 4) / spreads)
+    before = np.cumsum(widths + _BETWEEN) - (widths + _BETWEEN)
+    before -= before[np.searchsorted(parents, parents)]
+    sources = places.centres[parents] + (before + widths / 2 - spreads / 2) * squeezes
+    starts = places.starts[parents] + places.lengths[parents] - 3.5
+    ends = (along[children] - starts for along in (places.bend_starts, places.bend_ends, places.starts))
+    reaches = (places.centres[children] - sources).round(2)
+    courses = zip(*(each.tolist() for each in (reaches, *ends, widths, squeezes)), strict=True)
+
+    # A large tree repeats the same few ribbons, with other labels.
+    below = [boxes[child] for child in children.tolist()]
+    looks = [(branch.bands, branch.color, branch.dashed) for box in below if (branch := box.branch)]
+    shapes = list(map(cache(partial(_ribbon, places.sideways)), courses, looks))
+    return in_role(
+        "branch",
+        [paths for _, paths in shapes],
+        *places.points(sources, starts),
+        key=[box.nodes[0] for box in below],
+        parent=[boxes[parent].nodes[0] for parent in parents.tolist()],
+        line=[line for line, _ in shapes],
+    )
+
+
+def _lines(
+    boxes: Sequence[Box], cards: Sequence[Block], labels: Sequence[Block], places: Arrangement
+) -> tuple[list[Group], dict[int, Point]]:
+    """A textbook's straight lines, and the corners of their labels. On a crowded level, lines bend at the labels."""
+    ends: dict[int, tuple[Point, Point]] = {}
+    middles: dict[Level, list[tuple[int, float, float]]] = {}
+    for index, box in enumerate(boxes):
+        if box.parent is not None:
+            level, source, target = places.levels[index], places.centres[box.parent], places.centres[index]
+            ends[index] = (places.point(source, level.bend_start), places.point(target, level.cards))
+            across = source + (target - source) * _LABEL_PLACE
+            middles.setdefault(level, []).append((index, across, places.extent(labels[index])[0] / 2))
+    corners: dict[int, Point] = {}
+    for level, row in middles.items():
+        roomy = all(left + half + 3 <= right - other for (_, left, half), (_, right, other) in pairwise(row))
+        room = (level.cards - level.bend_start) * (1 - _LABEL_PLACE)
+        if roomy and all(places.extent(labels[index])[1] / 2 + 2 <= room for index, _, _ in row):
+            for index, across, _ in row:
+                x, y = places.point(across, level.cards - room)
+                corners[index] = (x - labels[index].width / 2, y - labels[index].height / 2)
+    groups = []
+    for index, (start, end) in ends.items():
+        box = boxes[index]
+        assert box.parent is not None and box.branch
+        card_end = places.levels[box.parent].cards + places.extent(cards[box.parent])[1]
+        elbow = [] if index in corners else [places.point(places.centres[index], places.levels[index].bend_end)]
+        points = [places.point(places.centres[box.parent], card_end), start, *elbow, end]
+        line = polyline(
+            list(dict.fromkeys(points)), box.branch.color, 1.8 if box.branch.highlighted else 0.8, box.branch.dashed
+        )
+        groups.append(Group([line], role="branch", key=box.key, parent=boxes[box.parent].key, line=line))
+    return groups, corners
+
+
+def _trunk(shares: Floats, breadths: Floats) -> float:
+    """The width of all the rows together, narrowed until no ribbon is broader than its card."""
+    fits = (breadths[shares > 0] - 6) / shares[shares > 0]
+    return float(fits.min(initial=min(_TRUNK, breadths[0] - 12)))
+
+
+def _ribbon(sideways: bool, course: tuple[float, ...], look: tuple[Bands, str, bool]) -> tuple[Path, list[Path]]:
+    """A ribbon from the origin: as one line, and as it is drawn.
+
+    It reaches across, bends from `top` to `bottom` and stops at `end`. Its width is squeezed where it starts.
+    """
+    reach, top, bottom, end, width, squeeze = course
+    bands, color, dashed = look
+    middle = (top + bottom) / 2
+    point = _right if sideways else _down
+    curve = (point(0, middle), point(reach, middle), point(reach, bottom))
+    steps = ((point(0, top),), curve, (point(reach, end),))
+    line = Path((0, 0), steps, None, line_color(bands, color), 0.8 if dashed else width, dashed)
+    if not bands or (len(bands) == 1 and width <= 3):
+        return line, [line]
+    # Shifting an edge's control points along the tree keeps the ribbon's width where it runs at a slant.
+    rise = bottom - top
+    lean = -4 / 3 * (2 * reach / (hypot(2 * reach, rise) + rise)) * min(1.0, rise * 0.62 / width)
+    paths = []
+    left = -width / 2
+    for band_color, fraction in bands:
+        # Each band also runs a little under the next, so that no seam shows between them.
+        right = min(left + fraction * width + 0.3, width / 2)
+        left_source, right_source = left * squeeze, right * squeeze
+        left_target, right_target = reach + left, reach + right
+        left_middle, right_middle = middle + left * lean, middle + right * lean
+        outline = (
+            (point(left_source, top),),
+            (point(left_source, left_middle), point(left_target, left_middle), point(left_target, bottom)),
+            (point(left_target, end),),
+            (point(right_target, end),),
+            (point(right_target, bottom),),
+            (point(right_target, right_middle), point(right_source, right_middle), point(right_source, top)),
+            (point(right_source, 0),),
+        )
+        paths.append(Path(point(left_source, 0), outline, band_color))
+        left += fraction * width
+    return line, paths
+
+
+def _down(across: float, along: float) -> Point:
+    return across, along
+
+
+def _right(across: float, along: float) -> Point:
+    return along, across
