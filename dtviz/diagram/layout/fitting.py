@@ -7,9 +7,8 @@ from math import inf
 from dtviz.diagram.content.model import Diagram, Need
 from dtviz.diagram.layout.cards.cards import Cards
 from dtviz.diagram.layout.frame import MARGIN, SMALL, TreeLayout, framed
-from dtviz.diagram.layout.rows.outline import OutlineLayout
-from dtviz.diagram.layout.rows.table import TableLayout
-from dtviz.diagram.layout.rows.texts import CLOSE, DENSITIES, ROOMY, SQUEEZED
+from dtviz.diagram.layout.outline import OutlineLayout
+from dtviz.diagram.layout.table import CLOSE, DENSITIES, ROOMY, SQUEEZED, TableLayout
 from dtviz.diagram.style import PAGE_POINTS, Style
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Group, Scene

@@ -7,7 +7,7 @@ from dtviz.diagram.content.captions import Captions
 from dtviz.diagram.content.model import Box, Diagram, Need
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.frame import NARROW_MARGIN, framed
-from dtviz.diagram.layout.rows.outline import OutlineLayout
+from dtviz.diagram.layout.outline import OutlineLayout
 from dtviz.export.html.wording import Placeholder
 from dtviz.graphics.scene import Group, Scene, bounds, flatten
 

@@ -6,9 +6,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, Diagram, Need
-from dtviz.diagram.layout.rows.columns import LINE, ColumnsPlace, SummaryColumns, worded_for_rows
-from dtviz.diagram.layout.rows.spacing import ranked_children, top_down
-from dtviz.diagram.layout.rows.texts import details, side_by_side, wrapped
+from dtviz.diagram.layout.rows import (
+    LINE,
+    ColumnsPlace,
+    SummaryColumns,
+    details,
+    ranked_children,
+    side_by_side,
+    summary_of,
+    top_down,
+    wrapped,
+)
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Block, Group, polyline
 
@@ -33,11 +41,6 @@ class _Line(NamedTuple):
         return self.middle - self.text.height / 2
 
 
-class _OutlinePlan(NamedTuple):
-    lines: dict[int, _Line]
-    place: ColumnsPlace
-
-
 @dataclass(frozen=True)
 class OutlineLayout:
     """Lays a tree out as an outline, whose text wraps to fit into `room`, if it can."""
@@ -47,22 +50,19 @@ class OutlineLayout:
     need: Need
     room: float
 
-    @property
-    def compact(self) -> bool:
-        return self.need > Need.EXTRA
-
     @cached_property
     def diagram(self) -> Diagram:
-        return worded_for_rows(self._columns, "outline", self._columns.notes)
+        return self._columns.worded("outline")
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
-        return self._columns.size(self._plan(boxes).place)
+        _, place = self._plan(boxes)
+        return self._columns.size(place)
 
     def block(self, boxes: Sequence[Box]) -> Block:
-        plan, columns = self._plan(boxes), self._columns
-        x, axis_width = plan.place[:2]
-        branches, nodes = [], []
-        for index, line in plan.lines.items():
+        (lines, place), columns = self._plan(boxes), self._columns
+        x, axis_width = place[:2]
+        nodes, rails, highlighted = list[Group](), list[Group](), list[Group]()
+        for index, line in lines.items():
             box = boxes[index]
             row = columns.split_row if box.content.kind == "split" else columns.row
             items = [line.text.at(line.x, line.text_top), Group(row(box.content, axis_width), x, line.middle)]
@@ -71,26 +71,25 @@ class OutlineLayout:
                 as_leaf = Group(columns.row(box.folded, axis_width), x, line.middle)
                 nodes.append(Group([items[0], as_leaf], role="folded", key=box.key))
             if box.parent is not None and box.branch:
-                parent, y = plan.lines[box.parent], line.text_top + LINE / 2
+                parent, y = lines[box.parent], line.text_top + LINE / 2
                 rail = parent.x + self._indent * 0.3
                 points = [(rail, parent.text_top + parent.text.height), (rail, y), (line.x - 2, y)]
                 elbow = polyline(points, box.branch.color, 1.5 if box.branch.highlighted else 0.6, box.branch.dashed)
-                branches.append(
-                    (box.branch.highlighted, Group([elbow], role="branch", key=box.key, parent=boxes[box.parent].key))
-                )
-        rails = [branch for _, branch in sorted(branches, key=lambda each: each[0])]
-        return columns.around(plan.place, 0, rails, nodes)
+                branch = Group([elbow], role="branch", key=box.key, parent=boxes[box.parent].key)
+                (highlighted if box.branch.highlighted else rails).append(branch)
+        return columns.around(place, 0, [*rails, *highlighted], nodes)
 
     @cached_property
     def _columns(self) -> SummaryColumns:
-        return SummaryColumns(self.source, self.fonts, self.need, self.compact, slim=True)
+        return SummaryColumns(self.source, self.fonts, self.need, compact=self.need > Need.EXTRA, slim=True)
 
     @property
     def _indent(self) -> float:
         return {Need.EXTRA: 12, Need.USEFUL: 8, Need.ESSENTIAL: 6.5}[self.need]
 
-    def _plan(self, boxes: Sequence[Box]) -> _OutlinePlan:
-        columns, gap = self._columns, 5 if self.compact else 14
+    def _plan(self, boxes: Sequence[Box]) -> tuple[dict[int, _Line], ColumnsPlace]:
+        columns = self._columns
+        gap, leading = (5, 1.5) if columns.compact else (14, 4)
         room = self.room - columns.width(columns.axis_width(0)) - gap
         texts: dict[int, tuple[float, Block]] = {}
         columns_x = 0.0
@@ -105,18 +104,17 @@ class OutlineLayout:
         lines, y = {}, top + 1.5
         for index, (x, text) in texts.items():
             content = boxes[index].content
-            height = max(text.height, LINE if content.kind == "split" else columns.row_height(content))
-            height += 1.5 if self.compact else 4
+            height = max(text.height, LINE if content.kind == "split" else columns.row_height(content)) + leading
             lines[index] = _Line(text, x, y, height)
             y += height
-        return _OutlinePlan(lines, ColumnsPlace(columns_x, axis_width, top, y + 1))
+        return lines, ColumnsPlace(columns_x, axis_width, top, y + 1)
 
     def _text(self, box: Box, room: float) -> Block:
         theme, table = self.source.theme, self._columns.table
         if box.branch:
             text, paint = box.branch.condition, box.branch.paint
         else:
-            text = table.all_rows if box.content.summary and box.content.summary.is_root else table.these_rows
+            text = table.all_rows if summary_of(box.content).is_root else table.these_rows
             paint = box.content.paint._replace(ink=theme.ink, muted=theme.muted)
         is_highlighted = bool(box.branch and box.branch.highlighted)
         color = paint.muted if box.content.kind == "split" and not is_highlighted else paint.ink
