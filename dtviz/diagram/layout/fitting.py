@@ -13,7 +13,7 @@ from dtviz.diagram.style import PAGE_POINTS, Style
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Group, Scene
 
-COMFORTABLE, READABLE = 8.0, 7.0
+_COMFORTABLE, READABLE = 8.0, 7.0
 _NARROWEST_TEXT = 330.0
 _A4_WITHIN_MARGINS = (PAGE_POINTS["a4"][0] - 72, PAGE_POINTS["a4"][1] - 56)
 # An outline can wrap its text into almost any room, but keeps a column only where it has at least this much.
@@ -40,11 +40,9 @@ def paged_layouts(diagram: Diagram, fonts: Fonts, room: float, style: Style) -> 
     """The layouts to try for a table or an outline that needs several pages."""
     densities = [CLOSE._replace(pitch=(0, 26), least_card=70), SQUEEZED] if diagram.layout == "table" else []
     tables: list[TreeLayout] = [TableLayout(diagram, fonts, density, room) for density in densities]
-    return (
-        tables
-        if style.layout == "table"
-        else [*tables[:1], OutlineLayout(diagram, fonts, Need.USEFUL, room), *tables[1:]]
-    )
+    if style.layout == "table":
+        return tables
+    return [*tables[:1], OutlineLayout(diagram, fonts, Need.USEFUL, room), *tables[1:]]
 
 
 def cards_layouts(diagram: Diagram, fonts: Fonts, style: Style, narrow: bool) -> list[TreeLayout]:
@@ -76,8 +74,8 @@ def on_one_sheet(diagram: Diagram, fonts: Fonts, style: Style) -> Scene | None:
     """A table or an outline that fits within A4's margins with its text at 8 pt or more, if there is one."""
     if len(diagram.boxes) > _MOST_ON_A_SHEET:
         return None
-    scene, scale = fitted(diagram, fonts, style, _A4_WITHIN_MARGINS, 8, COMFORTABLE)
-    return scaled(scene, scale) if SMALL * scale >= COMFORTABLE else None
+    scene, scale = fitted(diagram, fonts, style, _A4_WITHIN_MARGINS, 8, _COMFORTABLE)
+    return scaled(scene, scale) if SMALL * scale >= _COMFORTABLE else None
 
 
 def unbounded(diagram: Diagram, fonts: Fonts) -> Scene:
@@ -100,10 +98,10 @@ def _candidates(
     """Each layout in order of preference, with the size of text that it must reach and the width it is set to."""
     if diagram.layout == "cards":
         pairs = zip(*(cards_layouts(diagram, fonts, style, narrow) for narrow in (False, True)), strict=True)
-        yield from ((layout, COMFORTABLE, inf) for pair in pairs for layout in pair)
+        yield from ((layout, _COMFORTABLE, inf) for pair in pairs for layout in pair)
         return
     # A hair is kept in hand, so that no format's rounding takes the text under its size.
-    rooms = {size: width * SMALL / (size * 1.004) - 2 * margin for size in (COMFORTABLE, smallest)}
+    rooms = {size: width * SMALL / (size * 1.004) - 2 * margin for size in (_COMFORTABLE, smallest)}
     if width >= _WIDE_ENOUGH_FOR_FULL_SIZE:
         room = width - 2 * margin - 0.01
         yield (table_layouts(diagram, fonts, room) or outline_layouts(diagram, fonts, room, style))[0], SMALL, room

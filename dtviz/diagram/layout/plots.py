@@ -15,11 +15,9 @@ _DOT = 2.2
 def plot_block(plot: ClassHistogram | Scatter, width: float, fonts: Fonts, paint: Paint) -> Block:
     """Draws a split's plot, at least `width` wide."""
     width = max(width, _LEAST_WIDTH)
-    return (
-        _histogram(plot, width, fonts, paint)
-        if isinstance(plot, ClassHistogram)
-        else _scatter(plot, width, fonts, paint)
-    )
+    if isinstance(plot, ClassHistogram):
+        return _histogram(plot, width, fonts, paint)
+    return _scatter(plot, width, fonts, paint)
 
 
 def _histogram(histogram: ClassHistogram, width: float, fonts: Fonts, paint: Paint) -> Block:

@@ -1,15 +1,18 @@
-"""A tree on pages of one size: an overview first, then its parts, linked both ways."""
+"""A tree on pages of one size. One that is too large is cut into parts: an overview first, linked both ways."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import groupby, product
 from typing import NamedTuple
 
-from dtviz.diagram.content.describe import Describer
-from dtviz.diagram.content.model import Diagram
+from dtviz import progress
+from dtviz.diagram.content.describe import Describer, Siblings
+from dtviz.diagram.content.model import Box, Diagram, children_of
 from dtviz.diagram.layout.fitting import cards_layouts, outline_layouts, paged_layouts, table_layouts
 from dtviz.diagram.layout.frame import SMALL, TreeLayout, footer_block, header_block, scene_of
-from dtviz.diagram.layout.pages.parts import DoesNotFit, PartFinder, TreePart
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.errors import LimitError
 from dtviz.graphics.blocks import text_block
@@ -27,6 +30,7 @@ from dtviz.graphics.scene import (
     stacked,
 )
 from dtviz.options import option_text
+from dtviz.tree.walk import Node
 
 _GAP = 12.0
 _TRIAL_BOXES = 700
@@ -57,11 +61,9 @@ class Paper(NamedTuple):
 
 
 def paper_named(name: str) -> Paper:
-    return (
-        Paper(*PAGE_POINTS[name], 24, 12, 20)
-        if name == "slide"
-        else Paper(*PAGE_POINTS[name], 36, 8, 13.5, may_turn=True)
-    )
+    if name == "slide":
+        return Paper(*PAGE_POINTS[name], 24, 12, 20)
+    return Paper(*PAGE_POINTS[name], 36, 8, 13.5, may_turn=True)
 
 
 def paginate(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> list[Scene]:
@@ -72,21 +74,19 @@ def paginate(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper)
     if diagram.layout == "cards":
         paginations = _choices(describer, diagram, fonts, paper)[-1]
     else:
-        paginations = [
-            _Pagination(describer, each, paper) for each in paged_layouts(diagram, fonts, paper.room, describer.style)
-        ]
+        layouts = paged_layouts(diagram, fonts, paper.room, describer.style)
+        paginations = [_Pagination(describer, layout, paper) for layout in layouts]
     if not is_small:  # too slow to try them all, and a large tree packs best growing right on an upright page
         paginations.sort(key=lambda each: (each.diagram.direction != "right", each.diagram.layout == "table"))
-    plans = []
+    lengths = {}
     for pagination in paginations:
-        with suppress(DoesNotFit):
-            plans.append((pagination, pagination.plan()))
-        if plans and not is_small:
+        with suppress(_DoesNotFit):
+            lengths[pagination] = pagination.page_count, len(pagination.parts)
+        if lengths and not is_small:
             break
-    if not plans:
+    if not lengths:
         raise too_large_for_the_page()
-    pagination, plan = min(plans, key=lambda each: (len(each[1].sheets), len(each[1].parts)))
-    return pagination.pages(plan)
+    return min(lengths, key=lengths.__getitem__).pages()
 
 
 def single_page(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper) -> tuple[Diagram, Scene] | None:
@@ -112,23 +112,28 @@ def _choices(describer: Describer, diagram: Diagram, fonts: Fonts, paper: Paper)
         layouts = table_layouts(diagram, fonts, paper.room) + outline_layouts(diagram, fonts, paper.room, style)
         return [[_Pagination(describer, layout, paper)] for layout in layouts]
     papers = [paper, paper._replace(width=paper.height, height=paper.width)] if paper.may_turn else [paper]
-    return [
-        [
-            _Pagination(describer, layout, each)
-            for layout in cards_layouts(diagram, fonts, style, narrow)
-            for each in papers
-        ]
-        for narrow in (False, True)
-    ]
+    widths = (cards_layouts(diagram, fonts, style, narrow) for narrow in (False, True))
+    return [[_Pagination(describer, *each) for each in product(layouts, papers)] for layouts in widths]
 
 
-class _PagePlan(NamedTuple):
-    """Which part goes on which page. `sheets` lists each page's parts, and `sheet_of` gives each part's page."""
+class _DoesNotFit(Exception):
+    """A split with just one of its branches is larger than the page."""
 
-    finder: PartFinder
-    parts: list[TreePart]
-    sheets: list[list[int]]
-    sheet_of: list[int]
+
+@dataclass
+class _Part:
+    """The box `top` with the `branches` under it. Below those, only `opened` boxes show their own branches.
+
+    `source` indexes the part that leads here. A split with more branches than fit `continues` in the next part.
+    Its `page` counts from 0.
+    """
+
+    top: int
+    branches: Sequence[int]
+    source: int | None
+    opened: set[int] = field(default_factory=set)
+    continues: bool = False
+    page: int = 0
 
 
 class _Pagination:
@@ -171,49 +176,53 @@ class _Pagination:
         items: list[Item] = [self.header.at(0, 0), tree.at((self.width - tree.width * zoom) / 2, top, zoom)]
         return self._page(items, self.height if is_cards and not self.paper.plain else top + tree.height * zoom)
 
-    def plan(self) -> _PagePlan:
-        finder = PartFinder(self.describer, self.diagram.boxes, self.layout, self._room)
-        plan = _PagePlan(finder, finder.parts(), [], [])
-        free: list[float] = []
-        for index, part in enumerate(plan.parts):
-            height = self.layout.size(finder.boxes_of(part))[1] + self._top_height(part.top) + _GAP
-            first = max(len(free) - _LOOK_BACK, 0 if part.source is None else plan.sheet_of[part.source])
-            sheet = next((each for each in range(first, len(free)) if free[each] >= height), len(free))
-            if sheet == len(free):
+    @cached_property
+    def parts(self) -> list[_Part]:
+        """The parts in reading order, each on the first page that has room for it."""
+        parts, free = self._finder.parts(), list[float]()
+        for part in parts:
+            height = self.layout.size(self._finder.boxes_of(part))[1] + self._top_height(part.top) + _GAP
+            first = max(len(free) - _LOOK_BACK, 0 if part.source is None else parts[part.source].page)
+            part.page = next((each for each in range(first, len(free)) if free[each] >= height), len(free))
+            if part.page == len(free):
                 free.append(self.height + _GAP)
-                plan.sheets.append([])
-            free[sheet] -= height
-            plan.sheets[sheet].append(index)
-            plan.sheet_of.append(sheet)
-        return plan
+            free[part.page] -= height
+        return parts
 
-    def pages(self, plan: _PagePlan) -> list[Scene]:
-        words = self.describer.words
-        numbers = {index: number for number, index in enumerate((each for sheet in plan.sheets for each in sheet), 1)}
+    @cached_property
+    def page_count(self) -> int:
+        return 1 + max(part.page for part in self.parts)
+
+    def pages(self) -> list[Scene]:
+        words, parts = self.describer.words, self.parts
+        in_order = sorted(range(len(parts)), key=lambda index: parts[index].page)
+        numbers = {index: number for number, index in enumerate(in_order, 1)}
 
         def reference(key: str, index: int) -> tuple[str, str]:
-            return words(f"page.{key}", part=numbers[index], page=plan.sheet_of[index] + 1), f"part-{numbers[index]}"
+            return words(f"page.{key}", part=numbers[index], page=parts[index].page + 1), f"part-{numbers[index]}"
 
-        onward = {part.top: reference("go", index) for index, part in reversed(list(enumerate(plan.parts)))}
+        onward = {part.top: reference("go", index) for index, part in reversed(list(enumerate(parts)))}
         pages = []
-        for page, sheet in enumerate(plan.sheets, 1):
+        for page, on_page in groupby(in_order, lambda index: parts[index].page + 1):
             items: list[Item] = [self.header.at(0, 0)] if page == 1 else []
             y = self._header_height if page == 1 else 0.0
-            for index in sheet:
-                part = plan.parts[index]
+            for index in on_page:
+                part = parts[index]
                 links = [reference("back", part.source)] if part.source is not None else []
                 links += [reference("continues", index + 1)] if part.continues else []
                 title = self._title(numbers[index], links, self._where(part.top))
-                tree = self.layout.block(plan.finder.boxes_of(part, onward))
+                tree = self.layout.block(self._finder.boxes_of(part, onward))
                 left = 0 if self.diagram.direction == "right" else (self.width - tree.width) / 2
-                items += [
-                    Group(title.items, 0, y, anchor=f"part-{numbers[index]}"),
-                    tree.at(left, y + title.height + 4),
-                ]
+                items.append(Group(title.items, 0, y, anchor=f"part-{numbers[index]}"))
+                items.append(tree.at(left, y + title.height + 4))
                 y += title.height + 4 + tree.height + _GAP
-            number = words("page.number", page=page, pages=len(plan.sheets))
+            number = words("page.number", page=page, pages=self.page_count)
             pages.append(self._page(items, y - _GAP if self.paper.plain else self.height, number))
         return pages
+
+    @cached_property
+    def _finder(self) -> "_PartFinder":
+        return _PartFinder(self.describer, self.layout, self._room)
 
     @property
     def _header_height(self) -> float:
@@ -231,10 +240,8 @@ class _Pagination:
         return text_block(text, self.width, self.fonts, SMALL, self.diagram.theme.ink, align=0) if text else NOTHING
 
     def _title(self, number: int, links: Sequence[tuple[str, str]], where: Block) -> Block:
-        theme = self.diagram.theme
-        row = [
-            text_block(self.describer.words("page.part", part=number), self.width, self.fonts, 11, theme.ink, True, 0)
-        ]
+        theme, name = self.diagram.theme, self.describer.words("page.part", part=number)
+        row = [text_block(name, self.width, self.fonts, 11, theme.ink, True, 0)]
         for words, link in links:
             text = text_block(words, self.width, self.fonts, SMALL, theme.muted, align=0)
             row.append(text._replace(items=[Group(text.items, link=link)]))
@@ -243,13 +250,112 @@ class _Pagination:
 
     def _page(self, items: list[Item], used: float, number: str = "") -> Scene:
         """The footer follows what is `used`. A plain page ends there."""
-        paper = self.paper
+        paper, muted = self.paper, self.diagram.theme.muted
         bottom = used + _GAP + self.footer.height
         items.append(self.footer.at(0, bottom - self.footer.height))
         if number:
-            items.append(
-                line_of_text(number, self.width, bottom + 2, self.fonts, SMALL, self.diagram.theme.muted, align=1)
-            )
+            items.append(line_of_text(number, self.width, bottom + 2, self.fonts, SMALL, muted, align=1))
         height = bottom * paper.scale + 2 * paper.margin if paper.plain else paper.height
         scaled = Group(items, paper.margin, paper.margin, paper.scale)
         return scene_of(self.diagram, self.fonts, paper.width, height, [scaled])
+
+
+class _PartFinder:
+    """Cuts a tree into parts. `room` gives the width and height that a part may take, by its top box."""
+
+    def __init__(self, describer: Describer, layout: TreeLayout, room: Callable[[int], tuple[float, float]]) -> None:
+        self._describer, self._layout, self._room = describer, layout, room
+        self._boxes = boxes = layout.diagram.boxes
+        self._children, self._sizes = children_of([box.parent for box in boxes]), [1] * len(boxes)
+        for index, family in reversed(list(enumerate(self._children))):
+            self._sizes[index] += sum(self._sizes[child] for child in family)
+        # Wider than any real reference, so that filling one in never makes a part outgrow its page.
+        widest = int("8" * len(str(len(boxes) // 8)))
+        self._reference = describer.words("page.go", part=widest, page=widest)
+        self._index_of = {box.key: index for index, box in enumerate(boxes)}
+        self._fits_whole = cache(self._subtree_fits)
+
+    def parts(self) -> list[_Part]:
+        """The parts in reading order: each one, then those that it leads to."""
+        parts: list[_Part] = []
+        waiting = [_Part(0, self._children[0], None)]
+        while waiting:
+            part = waiting.pop()
+            progress.report("Cutting pages", part.top / len(self._boxes))
+            rest = self._fill(part)
+            parts.append(part)
+            below = [_Part(top, self._children[top], len(parts) - 1) for top in self._folded_in(part)]
+            waiting += below[::-1] + ([_Part(part.top, rest, len(parts) - 1)] if rest else [])
+        return parts
+
+    def boxes_of(self, part: _Part, references: Mapping[int, tuple[str, str]] | None = None) -> list[Box]:
+        """A part as a tree of its own. `references` gives the words and the link for each box that is folded."""
+
+        def unfold(node: Node, depth: int) -> list[Siblings]:
+            index = self._index_of[node]
+            branches = part.branches if not depth else self._children[index] if index in part.opened else ()
+            return [self._boxes[each].nodes for each in branches]
+
+        boxes = list(self._describer.unfolded(self._boxes[part.top].key, unfold))
+        for at, box in enumerate(boxes):
+            if box.content.kind == "folded" and self._children[index := self._index_of[box.key]]:
+                words, link = references[index] if references else (self._reference, None)
+                boxes[at] = box._replace(content=box.content._replace(notes=(*box.content.notes, words)), link=link)
+        return boxes
+
+    def _fill(self, part: _Part) -> Sequence[int]:
+        """Open as much of the part as fits. Returns the branches that must wait for another part."""
+        every = part.branches
+        if not self._fits(part):
+            count = _most(len(every), lambda count: self._fits(_Part(part.top, every[:count], None)))
+            if not count:
+                raise _DoesNotFit
+            part.branches, part.continues = every[:count], True
+        # A subtree too large for a page is cut here anyway, so its upper levels go first. Small subtrees then join
+        # whole, and the rest keep a part to themselves, where they need no further cut.
+        frontier = [index for index in part.branches if self._children[index]]
+        whole: list[int] = []
+        while frontier:
+            whole += [index for index in frontier if self._fits_whole(index)]
+            opened = self._open(part, [[index] for index in frontier if not self._fits_whole(index)])
+            frontier = [child for index in opened for child in self._children[index] if self._children[child]]
+        self._open(part, [self._subtree(index) for index in sorted(whole, key=self._sizes.__getitem__)])
+        return every[len(part.branches) :]
+
+    def _open(self, part: _Part, choices: Sequence[Collection[int]]) -> list[int]:
+        """Take the choices in turn, each one that still fits. Returns the boxes opened."""
+
+        def fits(chosen: Sequence[Collection[int]]) -> bool:
+            return self._fits(_Part(part.top, part.branches, None, part.opened.union(*chosen)))
+
+        taken = list(choices[: _most(len(choices), lambda count: fits(choices[:count]))])
+        for choice in choices[len(taken) + 1 : len(taken) + 5]:
+            if fits([*taken, choice]):
+                taken.append(choice)
+        part.opened.update(*taken)
+        return [index for choice in taken for index in choice]
+
+    def _subtree_fits(self, top: int) -> bool:
+        width, height = self._room(top)
+        hopeless = self._sizes[top] * 900 > width * height  # no node takes less paper than this
+        return not hopeless and self._fits(_Part(top, self._children[top], None, set(self._subtree(top))))
+
+    def _fits(self, part: _Part) -> bool:
+        (width, height), (most_width, most_height) = self._layout.size(self.boxes_of(part)), self._room(part.top)
+        return width <= most_width + 0.01 and height <= most_height
+
+    def _subtree(self, top: int) -> range:
+        return range(top, top + self._sizes[top])
+
+    def _folded_in(self, part: _Part) -> list[int]:
+        """The splits that a part shows without their branches, in reading order."""
+        shown = set(part.branches).union(*(self._children[index] for index in part.opened))
+        return [index for index in sorted(shown - part.opened) if self._children[index]]
+
+
+def _most(limit: int, fits: Callable[[int], bool]) -> int:
+    """The largest count up to `limit` that fits. Doubling first keeps each trial near the size of a page."""
+    high = 1
+    while high <= limit and fits(high):
+        high *= 2
+    return bisect_left(range(min(high, limit + 1)), True, lo=high // 2 + 1, key=lambda count: not fits(count)) - 1
