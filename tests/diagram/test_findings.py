@@ -33,7 +33,7 @@ def tree():
 def rows_of(figure):
     """The texts of each group's row, by its letter."""
     lines = lines_of(figure.drawing.scene, "node")
-    return {group.letter: lines[leaf] for leaf, group in figure.drawing.describer.labeller.groups.items()}
+    return {letter: lines[leaf] for leaf, letter in figure.drawing.describer.labeller.letters.items()}
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_few_lucky_rows_do_not_make_the_heading():
 
 @pytest.mark.parametrize("layout", ["table", "outline"])
 def test_groups_have_letters_in_order_of_rate_and_their_names(tree, layout):
-    leaf = next(iter(dtviz.draw(tree).drawing.describer.labeller.groups))
+    leaf = next(iter(dtviz.draw(tree).drawing.describer.labeller.letters))
     set_name(tree, leaf, "No ties")
     figure = dtviz.draw(tree, layout=layout)
     rows = rows_of(figure)

@@ -27,7 +27,7 @@ from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, levels_of, root_of, twins_of
 
 MANY_BRANCHES = 6
-_WIDEST_LEVEL, _MOST_NAMED = 16, 26
+_WIDEST_LEVEL = 16
 _CONDITIONS_SHOWN, _VALUES_SHOWN = 12, 8
 
 
@@ -96,6 +96,12 @@ class Describer:
         labeller, captions = self.labeller, Captions(self.labeller, boxes)
         theme, summariser, heading = labeller.theme, labeller.summariser, printable(self.style.title or "")
         subheadings = [captions.nothing_found, *model_notes(self.wording), self.where(self.top), self.verdict]
+        footnotes = []
+        if comparison := labeller.comparison:
+            subheadings.insert(0, comparison.overview(boxes))
+            footnotes.append(comparison.key("arrows" if summariser else "changes"))
+        if summariser or has_footnotes(self.tree):
+            footnotes += labeller.branches.notes(box.key for box in boxes if box.content.kind == "split")
         # Without figures, a legend of typed answers would only repeat the leaves.
         is_typed = not has_figures(self.tree) and (self.info.steered or self.info.is_regression)
         legend_title, legend = captions.legend() if (theme.legend and not is_typed) or summariser else ("", ())
@@ -114,26 +120,10 @@ class Describer:
             description=self.wording.sentences(*captions.description(self.sizes[self.top], leaves), self.verdict),
             joint=self.words("join.facts"),
             sentence_joint=self.words("join.sentences"),
+            footnotes=tuple(footnotes),
         )
-        if comparison := labeller.comparison:
-            key = comparison.key("arrows" if summariser else "changes")
-            ends = [box for box in boxes if box.content.kind != "split"]
-            lettered = {
-                summary.letter: (box.nodes, labeller.value(box.nodes))
-                for box in ends
-                if (summary := box.content.summary) and summary.letter
-            }
-            moved = comparison.moved(lettered) if len(lettered) == len(ends) <= _MOST_NAMED else ""
-            overall = self.wording.sentences(comparison.overall(), moved)
-            diagram = replace(diagram, subheadings=(overall, *diagram.subheadings), footnotes=(key,))
-        if not summariser and not has_footnotes(self.tree):
-            return diagram
-        footnotes = [
-            *diagram.footnotes,
-            *labeller.branches.notes(box.key for box in boxes if box.content.kind == "split"),
-        ]
         if not summariser:
-            return replace(diagram, footnotes=tuple(footnotes))
+            return diagram
         who = captions.who() if self.says_who and self.style.title is None else ""
         return replace(
             diagram,

@@ -1,47 +1,139 @@
-"""A tree's leaves as groups: their letters and names, and whether they have changed in another table."""
+"""How a tree's groups differ in a test table, and whether by more than chance."""
 
-from math import inf, sqrt
+from collections.abc import Mapping, Sequence
+from math import sqrt
 from statistics import NormalDist
-from string import ascii_uppercase
-from typing import NamedTuple
 
 import networkx as nx
 
-from dtviz.diagram.content.measure import goes_by_median, independent_rows, level_of, rate_of, size_of
+from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.measure import (
+    Measure,
+    independent_rows,
+    rate_of,
+    share_right,
+    shows_weights,
+    size_of,
+)
+from dtviz.diagram.content.model import Box, Need, NodeSummary, SummaryColumn
+from dtviz.diagram.content.wording import Wording
 from dtviz.table.values import Label
-from dtviz.tree.splits import name_of
-from dtviz.tree.values import MeanValue, NodeValue, ScoreValue, value_of
-from dtviz.tree.walk import Node, leaves_of
+from dtviz.tree.values import MeanValue, NodeValue, ScoreValue, pooled, value_of
+from dtviz.tree.walk import Node, leaves_of, root_of
 
+_MOST_NAMED = 26
 _FALSE_ALARMS = 0.05
 # The standard error of a median of n rows is near this many interquartile ranges over √n (McGill and others, 1978).
 _MEDIAN_ERROR = 1.25 / 1.35
 
 
-class GroupName(NamedTuple):
-    """What every output calls a leaf. `name` is the user's, if they gave one."""
+class TableComparison:
+    """Words how each node differs in `tested`, a copy of the tree that counts the test table's rows.
 
-    letter: str
-    name: str | None
+    A tree of many classes has no `measure`, and is compared by the share of a node's rows that it gets right.
+    """
+
+    def __init__(self, tree: nx.DiGraph, tested: nx.DiGraph, wording: Wording, measure: Measure | None) -> None:
+        self._wording, self._words, self._measure = wording, wording.words, measure
+        self._wholes = value_of(tree, root_of(tree)), value_of(tested, root_of(tested))
+        self._trees = tree, tested
+        self._names = {key: wording.table_name(key) for key in ("training", "test")}
+        self._compared = len(leaves_of(tree))
+
+    @property
+    def columns(self) -> tuple[SummaryColumn, ...]:
+        words, joined = self._words, SummaryColumn("", is_joined=True)
+        share = joined._replace(heading=words("column.weight" if shows_weights(self._wholes[0]) else "column.share"))
+        rows = SummaryColumn("", Need.EXTRA), joined._replace(heading=words("column.rows"), need=Need.EXTRA)
+        name = self._names["test"]
+        return SummaryColumn(name[:1].upper() + name[1:]), joined, SummaryColumn(""), share, joined, *rows
+
+    def added_to(self, summary: NodeSummary, nodes: Sequence[Node], then: NodeValue) -> NodeSummary:
+        now, measure = self._value(nodes), self._measure
+        before, after = map(percent_text, self._shares(then, now))
+        if (arrow := self._share_arrow(then, now)) and before == after:  # or the mark would seem to be a mistake
+            before, after = (percent_text(share, 1) for share in self._shares(then, now))
+        shares = before + " →", after, arrow
+        rows = weight_text(then.samples or 0) + " →", weight_text(now.samples or 0)
+        cells = (*summary.cells, self._level_text(now), self._arrow(then, now), *shares, *rows)
+        number = self._level(now) if measure else None
+        spread = measure.spread(now) if measure and number is not None else None
+        return summary._replace(cells=cells, tested=number, tested_spread=spread)
+
+    def note(self, nodes: Sequence[Node], then: NodeValue) -> str:
+        """The same in one line, for a card."""
+        now = self._value(nodes)
+        level, share = f"{self._level_text(now)} {self._arrow(then, now)}", self._share_arrow(then, now)
+        size = f"{self._words('figure.samples', count=weight_text(now.samples or 0))} {share}"
+        text = self._wording.join([level.strip(), size.strip()], "facts")
+        return self._words("figure.share", label=self._names["test"], amount=text)
+
+    def overview(self, boxes: Sequence[Box]) -> str:
+        """Sentences on all the rows of the test table and, if a few letters can name them, on the groups."""
+        ends = [box for box in boxes if box.content.kind != "split"]
+        lettered = {each.letter: box.key for box in ends if (each := box.content.summary) and each.letter}
+        moved = self._moved(lettered) if len(lettered) == len(ends) <= _MOST_NAMED else ""
+        return self._wording.sentences(self._overall(), moved)
+
+    def _overall(self) -> str:
+        then, now = self._wholes
+        if self._measure:
+            key, levels = "tested.overall", [self._level_text(then), self._level_text(now)]
+        else:
+            key, levels = "tested.overall_correct", [percent_text(_share_right(each)) for each in self._trees]
+        rows = self._wording.rows(now.samples or 0)
+        return self._words(key, rows=rows, then=levels[0], now=levels[1], **self._names)
+
+    def _moved(self, leaves: Mapping[str, Node]) -> str:
+        """Sentences that name, by their letters, the groups whose rate or mean has changed beyond chance."""
+        tree, tested = self._trees
+        arrows = {letter: self._arrow(value_of(tree, leaf), value_of(tested, leaf)) for letter, leaf in leaves.items()}
+        sentences = []
+        for key, arrow in (("rose", "▲"), ("fell", "▼")):
+            if letters := sorted(letter for letter in arrows if arrows[letter] == arrow):
+                groups = self._words("figure.groups", count=len(letters), letters=self._wording.join(letters))
+                sentences.append(self._words(f"tested.{key}", groups=groups))
+        return self._wording.sentences(*sentences) or self._words("tested.steady")
+
+    def key(self, name: str) -> str:
+        """The sentence that explains the `marks` on the axis, or the `arrows`."""
+        return self._words(f"tested.{name}", **self._names)
+
+    def _value(self, nodes: Sequence[Node]) -> NodeValue:
+        return pooled([value_of(self._trees[1], node) for node in nodes])
+
+    def _level(self, value: NodeValue) -> float | None:
+        """What a node's rows show, which is not what the tree predicts for them."""
+        if not self._measure:
+            return rate_of(value, value.prediction)
+        if isinstance(value, MeanValue) and self._measure.kind == "mean":
+            return value.mean if value.samples else None
+        return self._measure.of(value)
+
+    def _level_text(self, value: NodeValue) -> str:
+        level = self._level(value)
+        return "–" if level is None else self._measure.text(level) if self._measure else percent_text(level)
+
+    def _shares(self, then: NodeValue, now: NodeValue) -> tuple[float, float]:
+        before, after = (size_of(whole) or 1 for whole in self._wholes)
+        return (size_of(then) or 0) / before, (size_of(now) or 0) / after
+
+    def _arrow(self, then: NodeValue, now: NodeValue) -> str:
+        measure, before, after = self._measure, self._level(then), self._level(now)
+        label = self._wording.positive if measure else then.prediction
+        by_median = bool(measure and measure.kind == "median")
+        if before is None or after is None or not has_changed(then, now, label, self._compared, by_median):
+            return ""
+        return "▲" if after > before else "▼"
+
+    def _share_arrow(self, then: NodeValue, now: NodeValue) -> str:
+        before, after = shares = self._shares(then, now)
+        return "" if not share_has_changed(shares, self._wholes, self._compared) else "▲" if after > before else "▼"
 
 
-def group_names(tree: nx.DiGraph, positive: Label | None) -> dict[Node, GroupName]:
-    """Each leaf's letter and name, from A for the highest rate, mean or median. Without those, the largest is first."""
-    by_median = goes_by_median(tree)
-
-    def rank(leaf: Node) -> tuple[float, float]:
-        value = value_of(tree, leaf)
-        level = level_of(value, positive, by_median)
-        return inf if level is None else -level, -(size_of(value) or 0)
-
-    leaves = sorted(leaves_of(tree), key=rank)
-    return {leaf: GroupName(_letters(place), name_of(tree, leaf)) for place, leaf in enumerate(leaves)}
-
-
-def _letters(place: int) -> str:
-    """A to Z and then AA, as a spreadsheet names its columns."""
-    rounds, last = divmod(place, len(ascii_uppercase))
-    return (_letters(rounds - 1) if rounds else "") + ascii_uppercase[last]
+def _share_right(tree: nx.DiGraph) -> float:
+    whole = value_of(tree, root_of(tree))
+    return sum(share_right(value_of(tree, leaf), whole) for leaf in leaves_of(tree))
 
 
 def has_changed(then: NodeValue, now: NodeValue, label: Label | None, compared: int, by_median: bool = False) -> bool:

@@ -9,15 +9,15 @@ import networkx as nx
 
 from dtviz.diagram.content.choices import has_footnotes, shown_items
 from dtviz.diagram.content.formatting import as_question, printable
-from dtviz.diagram.content.groups import GroupName, group_names
+from dtviz.diagram.content.groups import TableComparison
 from dtviz.diagram.content.measure import Measure, measure_of
 from dtviz.diagram.content.model import BranchContent, NodeContent
 from dtviz.diagram.content.nodes.branches import LONGEST_LABEL, BranchLabel, BranchLabels
-from dtviz.diagram.content.nodes.comparison import TableComparison
 from dtviz.diagram.content.nodes.node_rows import NodeRows
 from dtviz.diagram.content.nodes.painter import Painter, class_colors
 from dtviz.diagram.content.nodes.summaries import Summariser
 from dtviz.diagram.content.nodes.value_labels import LabelSettings, ValueLabels, impurities, named_figure
+from dtviz.diagram.content.row_groups import group_letters
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, quoted
@@ -87,8 +87,8 @@ class Labeller:
         return measure_of(self.tree, self.wording, self.theme)
 
     @cached_property
-    def groups(self) -> dict[Node, GroupName]:
-        return group_names(self.tree, self.wording.positive)
+    def letters(self) -> dict[Node, str]:
+        return group_letters(self.tree, self.wording.positive)
 
     def value(self, nodes: Siblings) -> NodeValue:
         return self._labels(nodes).value
@@ -145,7 +145,7 @@ class Labeller:
         if not self.summariser or self.wording.info.boosted:
             return ""
         below = (node for top in nodes for node, _ in preorder(self.tree, top))
-        letters = sorted((len(group.letter), group.letter) for node in below if (group := self.groups.get(node)))
+        letters = sorted((len(letter), letter) for node in below if (letter := self.letters.get(node)))
         key = "figure.groups" if len(letters) <= _MOST_LETTERS else "figure.group_count"
         return self.words(key, count=len(letters), letters=self.wording.join(letter for _, letter in letters))
 
@@ -206,8 +206,8 @@ class Labeller:
             shares=() if self.measure else labels.shares,
             details=tuple(filter(None, [hidden, *content.figures, *counts])),
         )
-        if content.kind == "leaf" and not nodes[1:] and len(self.groups) > 1 and not self.wording.info.boosted:
-            summary = summary._replace(letter=self.groups[nodes[0]].letter)
+        if content.kind == "leaf" and not nodes[1:] and len(self.letters) > 1 and not self.wording.info.boosted:
+            summary = summary._replace(letter=self.letters[nodes[0]])
         if self.comparison:
             summary = self.comparison.added_to(summary, nodes, labels.value)
         return content._replace(summary=summary)

@@ -3,22 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import sqrt
+from math import inf, sqrt
+from string import ascii_uppercase
 
 import networkx as nx
 
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.content.groups import group_names, student
-from dtviz.diagram.content.measure import (
-    goes_by_median,
-    independent_rows,
-    rate_of,
-    shown_counts,
-    size_of,
+from dtviz.diagram.content.groups import (
+    student,
 )
+from dtviz.diagram.content.measure import goes_by_median, independent_rows, level_of, rate_of, shown_counts, size_of
 from dtviz.table.model import SMALL_TABLE_ROWS
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition, conditions_to
+from dtviz.tree.splits import name_of
 from dtviz.tree.values import Z_95, ClassValue, MeanValue, NodeValue, pooled, value_of, wilson_interval
 from dtviz.tree.walk import Node, is_leaf, leaves_of, root_of
 
@@ -241,10 +239,9 @@ def grouped_rows(
     everyone = group_at(root_of(tree) if top is None else top, positive)
     is_folded = not all(is_leaf(tree, each.node) for each in groups)
     if not is_folded:
-        names = group_names(tree, positive)
+        letters = group_letters(tree, positive)
         groups = [
-            replace(each, letter=names[each.node].letter, name=printable(names[each.node].name or ""))
-            for each in groups
+            replace(each, letter=letters[each.node], name=printable(name_of(tree, each.node) or "")) for each in groups
         ]
         groups.sort(key=lambda each: (len(each.letter), each.letter))
     else:  # only leaves have letters
@@ -252,6 +249,25 @@ def grouped_rows(
         groups = [replace(each, letter=str(number)) for number, each in enumerate(groups, 1)]
     large, small = [each for each in groups if each.rows >= fewest], [each for each in groups if each.rows < fewest]
     return GroupedRows(everyone, large, small, is_folded, fewest, len(leaves))
+
+
+def group_letters(tree: nx.DiGraph, positive: Label | None) -> dict[Node, str]:
+    """What every output calls each leaf, from A for the highest rate, mean or median, or else for the largest."""
+    by_median = goes_by_median(tree)
+
+    def rank(leaf: Node) -> tuple[float, float]:
+        value = value_of(tree, leaf)
+        level = level_of(value, positive, by_median)
+        return inf if level is None else -level, -(size_of(value) or 0)
+
+    leaves = sorted(leaves_of(tree), key=rank)
+    return {leaf: _letters(place) for place, leaf in enumerate(leaves)}
+
+
+def _letters(place: int) -> str:
+    """A to Z and then AA, as a spreadsheet names its columns."""
+    rounds, last = divmod(place, len(ascii_uppercase))
+    return (_letters(rounds - 1) if rounds else "") + ascii_uppercase[last]
 
 
 def _own_class(value: NodeValue) -> Label | None:

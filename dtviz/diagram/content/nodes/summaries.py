@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.groups import TableComparison
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights, size_of
 from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn, SummaryTable
-from dtviz.diagram.content.nodes.comparison import TableComparison
 from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.table.values import Label
