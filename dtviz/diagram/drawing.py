@@ -1,7 +1,7 @@
 """One tree in one style, with each stage on its way to a picture built when a format first needs it."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -45,26 +45,21 @@ class Drawing:
         table: Table | None = None,
         fonts: Fonts | None = None,
         most_boxes: int | None = None,
-        dims: bool = True,
         tested: nx.DiGraph | None = None,
+        in_browser: bool = False,
     ) -> None:
         twins = check_tree(tree)
         self.tree, self.style, self.view, self.table = tree, style, view, table
-        self.describer = Describer(tree, style, view, table, dims=dims, tested=tested, twins=twins)
+        self.describer = Describer(tree, style, view, table, in_browser=in_browser, tested=tested, twins=twins)
         self.fonts = fonts or Fonts(style.font)
         self._most_boxes, self._tested = most_boxes, tested
 
-    def folded(self, most_boxes: int | None, dims: bool = True) -> "Drawing":
-        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes, dims, self._tested)
+    def folded(self, most_boxes: int | None, in_browser: bool = False) -> "Drawing":
+        return Drawing(self.tree, self.style, self.view, self.table, self.fonts, most_boxes, self._tested, in_browser)
 
     def for_browser(self) -> "Drawing":
         """The same boxes with nothing dimmed and no verdict, since the page marks paths itself. Rows can collapse."""
-        drawing = self.folded(self._most_boxes, dims=False)
-        drawing.describer.says_who = False
-        if drawing.diagram.layout != "cards":
-            boxes = map(drawing.describer.collapsible, drawing.diagram.boxes)
-            drawing.diagram = replace(drawing.diagram, boxes=tuple(boxes))
-        return drawing
+        return self.folded(self._most_boxes, in_browser=True)
 
     @cached_property
     def diagram(self) -> Diagram:
@@ -103,18 +98,15 @@ class Drawing:
             )
         return scene
 
-    def on_paper(self, paper: Paper) -> list[Scene]:
-        return paginate(self.describer, self.drawable(), self.fonts, paper)
-
     def pages(self, longest_side: float) -> list[Scene]:
         """The pages that the view asks for, or else one picture, or A4 pages if that is too large."""
         if self.view.page:
-            return self.on_paper(paper_named(self.view.page))
+            return paginate(self.describer, self.drawable(), self.fonts, paper_named(self.view.page))
         # A table promises to fit A4. Cards, and a figure of a given width, take the size that they need.
         outgrows_a4 = self.diagram.layout != "cards" and not self.view.width and not self._on_one_sheet
         if not outgrows_a4 and max(self.scene.width, self.scene.height) <= longest_side:
             return [self.whole()]
-        pages = self.on_paper(paper_named("a4"))
+        pages = paginate(self.describer, self.drawable(), self.fonts, paper_named("a4"))
         if len(pages) > 1:
             log.warning(
                 f"The tree is too large for one page, so it is cut to fit A4 (pages: {len(pages):,}). "

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
+from math import cos, sqrt
 
 import networkx as nx
 
@@ -12,23 +13,28 @@ from dtviz.diagram.content.choices import has_figures, has_footnotes, layout_for
 from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.highlight import highlighted_path
 from dtviz.diagram.content.labels import Labeller, Siblings, is_marked
-from dtviz.diagram.content.measure import Measure
+from dtviz.diagram.content.measure import Measure, shown_counts
 from dtviz.diagram.content.model import Box, BranchContent, Diagram, NodeContent, depths_of
-from dtviz.diagram.content.nodes.merging import merged
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style, View
 from dtviz.errors import OptionError, quoted
 from dtviz.options import option_text
 from dtviz.table.model import Table
+from dtviz.table.values import Label
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branches_of, split_of
-from dtviz.tree.values import value_of
+from dtviz.tree.values import NodeValue, value_of
 from dtviz.tree.walk import Node, levels_of, root_of, twins_of
 
 MANY_BRANCHES = 6
 _WIDEST_LEVEL = 16
 _CONDITIONS_SHOWN, _VALUES_SHOWN = 12, 8
+_LONGEST_MERGED_LABEL = 200
+# Cohen's h, an angle between two mixes of classes, is "small" up to 0.2: 40% and 50% are alike, 1% and 5% are not.
+_LEAST_OVERLAP = cos(0.2 / 2)
+
+Mix = tuple[tuple[Label, float], ...]
 
 
 class OtherBranches(tuple[Node, ...]):
@@ -38,8 +44,8 @@ class OtherBranches(tuple[Node, ...]):
 class Describer:
     """Describes a view of a tree as a Diagram.
 
-    `highlighted` nodes stand out, unless the view names a row whose path does. Without `dims`, that path is unfolded as
-    usual, but is neither marked nor explained. `color_range` fixes the numbers at the ends of the colour scale.
+    A page `in_browser` marks paths and folds rows itself, so a highlighted path is unfolded but not marked or
+    explained, and the heading gives only the range. `color_range` fixes the numbers at the ends of the colour scale.
     `tested` is a copy of the tree that counts the rows of a test table. `twins` are the tree's, if they are at hand.
     """
 
@@ -49,9 +55,8 @@ class Describer:
         style: Style,
         view: View,
         table: Table | None = None,
-        highlighted: frozenset[Node] = frozenset(),
         *,
-        dims: bool = True,
+        in_browser: bool = False,
         color_range: tuple[float, float] | None = None,
         tested: nx.DiGraph | None = None,
         twins: Mapping[Node, Node] | None = None,
@@ -65,23 +70,12 @@ class Describer:
             raise OptionError(
                 f"There is no node {quoted(self.top)}. See the numbers with {option_text('show', '+ids')}."
             )
-        verdict = ""
+        self.path, verdict = frozenset[Node](), ""
         if view.highlight:
-            highlighted, verdict = highlighted_path(tree, view.highlight, self.wording, table)
-        self.path, self.verdict = highlighted, verdict if dims else ""
-        marked = highlighted if dims else frozenset()
-        self.labeller = Labeller(
-            tree,
-            twins or twins_of(tree),
-            style,
-            self.wording,
-            table,
-            marked,
-            self.layout != "cards",
-            color_range,
-            tested,
-        )
-        self.says_who = True  # a heading that must follow the reader's folding gives only the range
+            self.path, verdict = highlighted_path(tree, view.highlight, self.wording, table)
+        marked, self.verdict = (frozenset[Node](), "") if in_browser else (self.path, verdict)
+        self._in_browser, twins, in_rows = in_browser, twins or twins_of(tree), self.layout != "cards"
+        self.labeller = Labeller(tree, twins, style, self.wording, table, marked, in_rows, color_range, tested)
         self.sizes = _subtree_sizes(tree, self.top)
         self._contents: dict[Hashable, NodeContent] = {}
         self._branches: dict[Hashable, BranchContent] = {}
@@ -124,9 +118,10 @@ class Describer:
         )
         if not summariser:
             return diagram
-        who = captions.who() if self.says_who and self.style.title is None else ""
+        who = captions.who() if self.style.title is None and not self._in_browser else ""
         return replace(
             diagram,
+            boxes=tuple(map(self._collapsible, boxes) if self._in_browser else boxes),
             direction="right",
             layout=self.layout,
             footnotes=tuple(filter(None, [captions.empty_note(), *footnotes])),
@@ -166,7 +161,7 @@ class Describer:
                 stack.append((each, count, branch, depth + 1))
             count += 1
 
-    def collapsible(self, box: Box) -> Box:
+    def _collapsible(self, box: Box) -> Box:
         return box._replace(folded=self._content(box.nodes, unfolded=False)) if box.content.kind == "split" else box
 
     def _content(self, nodes: Siblings, unfolded: bool) -> NodeContent:
@@ -196,7 +191,7 @@ class Describer:
             and child not in self.path
             and not is_marked(self.tree, child)
         }
-        return merged(children, leaves)
+        return _merged(children, leaves)
 
     def where(self, node: Node) -> str:
         """The conditions that lead to a node; of a long path, the nearest."""
@@ -205,6 +200,50 @@ class Describer:
             conditions = ["…", *conditions[1 - _CONDITIONS_SHOWN :]]
         text = self.wording.join(map(self.labeller.short, conditions), "and")
         return self.words("figure.where", conditions=text) if conditions else ""
+
+
+@dataclass
+class _Merged:
+    nodes: list[Node] = field(default_factory=list)
+    mixes: set[Mix] = field(default_factory=set)
+    label_length: int = 0
+
+    def takes(self, mix: Mix, length: int) -> bool:
+        fits = self.label_length + length <= _LONGEST_MERGED_LABEL
+        return fits and all(_are_alike(mix, other) for other in self.mixes)
+
+
+def _merged(children: list[Node], leaves: Mapping[Node, tuple[NodeValue, str]]) -> list[tuple[Node, ...]]:
+    """The children in groups. Those in `leaves`, given with their labels, merge where their rates are alike."""
+    groups: list[list[Node]] = []
+    by_kind: dict[object, list[_Merged]] = {}
+    for child in children:
+        if child not in leaves:
+            groups.append([child])
+            continue
+        value, label = leaves[child]
+        mix, length = _mix(value), len(label) + 2
+        # Empty branches merge only with each other: their class is a guess, and they are drawn so.
+        candidates = by_kind.setdefault((value.prediction, value.samples == 0), [])
+        group = next((each for each in reversed(candidates) if each.takes(mix, length)), None)
+        if group is None:
+            candidates.append(group := _Merged())
+            groups.append(group.nodes)
+        group.nodes.append(child)
+        group.mixes.add(mix)
+        group.label_length += length
+    return [tuple(group) for group in groups]
+
+
+def _mix(value: NodeValue) -> Mix:
+    counts = shown_counts(value)
+    total = sum(counts.values())
+    return tuple((label, weight / total) for label, weight in counts.items())
+
+
+def _are_alike(first: Mix, second: Mix) -> bool:
+    shares = dict(second)
+    return first == second or sum(sqrt(share * shares.get(label, 0)) for label, share in first) >= _LEAST_OVERLAP
 
 
 def _subtree_sizes(tree: nx.DiGraph, top: Node) -> dict[Node, int]:

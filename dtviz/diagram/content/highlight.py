@@ -31,13 +31,13 @@ def highlighted_path(
         if table and (found := _rows_with_id(table, str(wanted).strip())):
             row = {column.name: column.take(np.array(found)) for column in table.features}
             name = wording.words("figure.row", id=printable(table.row_id(found[0])))
-            return path_of_row(tree, row, name, wording)
+            return _path_of_row(tree, row, name, wording)
         if "=" not in str(wanted):
             raise OptionError(_no_such_row(wanted, table))
-    return path_of_row(tree, _typed_row(tree, highlight, wording), wording.words("figure.this_row"), wording)
+    return _path_of_row(tree, _typed_row(tree, highlight, wording), wording.words("figure.this_row"), wording)
 
 
-def path_of_row(
+def _path_of_row(
     tree: nx.DiGraph, row: Mapping[str, Column], name: str, wording: Wording
 ) -> tuple[frozenset[Node], str]:
     """The nodes that a row reaches, and the verdict on it. `row` holds columns of one cell each."""
