@@ -2,37 +2,39 @@
 
 import logging
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import networkx as nx
 
+from dtviz.diagram.content.branches import LONGEST_LABEL, BranchLabel, BranchLabels
 from dtviz.diagram.content.choices import has_footnotes, shown_items
-from dtviz.diagram.content.formatting import as_question, printable
+from dtviz.diagram.content.formatting import as_question, percent_text, printable, weight_text
 from dtviz.diagram.content.groups import TableComparison
-from dtviz.diagram.content.measure import Measure, measure_of
-from dtviz.diagram.content.model import BranchContent, NodeContent
-from dtviz.diagram.content.nodes.branches import LONGEST_LABEL, BranchLabel, BranchLabels
-from dtviz.diagram.content.nodes.node_rows import NodeRows
+from dtviz.diagram.content.measure import Measure, measure_of, rate_of, shown_counts, shows_weights, size_of
+from dtviz.diagram.content.model import BranchContent, NodeContent, NodeKind, Paint, Share
+from dtviz.diagram.content.node_rows import NodeRows
 from dtviz.diagram.content.nodes.painter import Painter, class_colors
-from dtviz.diagram.content.nodes.summaries import Summariser
-from dtviz.diagram.content.nodes.value_labels import LabelSettings, ValueLabels, impurities, named_figure
 from dtviz.diagram.content.row_groups import group_letters
+from dtviz.diagram.content.summaries import Summariser
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.errors import OptionError, quoted
-from dtviz.graphics.colors import ColorScale
+from dtviz.graphics.colors import ColorScale, contrast, mix
 from dtviz.graphics.theme import load_theme
 from dtviz.options import option_text
 from dtviz.table.model import Table
+from dtviz.table.values import Label
 from dtviz.tree.splits import BranchTest, Split, is_open, name_of, note_of, reason_of, split_of
-from dtviz.tree.values import ClassValue, MeanValue, NodeValue, pooled, value_of
-from dtviz.tree.walk import Node, leaves_of, preorder, root_of
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, pooled, value_of
+from dtviz.tree.walk import Node, preorder
 
 _FOLDED_TITLE, _MOST_LETTERS = 40, 3
 
 # The nodes that one box stands for: a single node, or leaves that are merged.
 Siblings = tuple[Node, ...]
+# A class colours a row of the table only where it has this share of the rows.
+_DOMINANT = 0.6
 
 
 class Labeller:
@@ -59,19 +61,13 @@ class Labeller:
         self.wording, self.words = wording, wording.words
         theme = load_theme(str(style.theme))
         self.theme = theme if wording.is_adverse else replace(theme, scale=theme.neutral_scale)
-        self.show = shown_items(self.wording.info, style, self.theme, lambda: self.measure is not None, in_rows)
-        self.shading = self.measure if "rate" in self.show or self.wording.info.is_regression else None
+        self.show = shown_items(wording.info, style, self.theme, lambda: self.measure is not None, in_rows)
+        self.shading = self.measure if "rate" in self.show or wording.info.is_regression else None
         if self.shading and color_range:
             self.shading = replace(self.shading, scale=ColorScale(self.theme.scale, *color_range))
-        self.colors = class_colors(self.theme, self.wording, self.shading)
+        self.colors = class_colors(self.theme, wording, self.shading)
         self.comparison = None if tested is None else TableComparison(tree, tested, wording, self.measure)
-        self.summariser = None
-        if in_rows:
-            leaves = [value_of(tree, leaf) for leaf in leaves_of(tree)]
-            self.summariser = Summariser(
-                self.wording, self.measure, self.show, value_of(tree, root_of(tree)), leaves, self.comparison
-            )
-        self._settings = LabelSettings(self.wording, self.show, self.shading, self.colors, self.short)
+        self.summariser = Summariser(tree, wording, self.measure, self.show, self.comparison) if in_rows else None
         self._on_path = Painter(self.theme, is_highlighted=True)
         self._off_path = Painter(self.theme, is_dimmed=bool(highlighted))
         self._asks_for_counts = not {"counts", "percent"}.isdisjoint(style.named)
@@ -79,7 +75,7 @@ class Labeller:
         tells_twins_apart = highlighted or in_rows or tested or self._rows or "ids" in self.show
         self.lookalikes = {node: node for node in tree} if tells_twins_apart else twins
         self._twins = twins
-        self._values: dict[tuple[Siblings, bool], ValueLabels] = {}
+        self._values: dict[tuple[Siblings, bool], _ValueLabels] = {}
         self._shortened = False
 
     @cached_property
@@ -89,6 +85,10 @@ class Labeller:
     @cached_property
     def letters(self) -> dict[Node, str]:
         return group_letters(self.tree, self.wording.positive)
+
+    @cached_property
+    def class_names(self) -> dict[Label, str]:
+        return {label: self.short(self.wording.outcome(label)) for label in self.colors}
 
     def value(self, nodes: Siblings) -> NodeValue:
         return self._labels(nodes).value
@@ -109,14 +109,14 @@ class Labeller:
     def split_figures(self, split: Split, value: NodeValue, show: Collection[str]) -> list[str]:
         """How mixed the node is, and how good its split is, as far as the tree knows."""
         wording = self.wording
-        figures = [*impurities(value, show, wording)]
+        figures = [*_impurities(value, show, wording)]
         if "gain" in show and isinstance(value, MeanValue):
-            figures += named_figure("error_drop", split.gain, wording)
+            figures += _named_figure("error_drop", split.gain, wording)
         elif "gain" in show and isinstance(value, ClassValue):
             # Beside a model's Gini impurities, a bare "gain" would be taken for their drop.
-            figures += named_figure("information_gain" if wording.info.model else "gain", split.gain, wording)
+            figures += _named_figure("information_gain" if wording.info.model else "gain", split.gain, wording)
             if (criterion := wording.info.criterion) in ("gain-ratio", "gini"):
-                figures += named_figure(str(criterion), split.score, wording)
+                figures += _named_figure(str(criterion), split.score, wording)
         return figures
 
     def leaf(self, nodes: Siblings) -> NodeContent:
@@ -176,16 +176,16 @@ class Labeller:
         # The middle goes, since long labels that begin alike often differ at the end.
         return label[: LONGEST_LABEL - 41] + "…" + label[-40:]
 
-    def _labels(self, nodes: Siblings) -> ValueLabels:
+    def _labels(self, nodes: Siblings) -> "_ValueLabels":
         is_off_path = self.highlighted.isdisjoint(nodes)
         key = tuple([self._twins[node] for node in nodes]), is_off_path
         if (labels := self._values.get(key)) is None:
             value = pooled([value_of(self.tree, node) for node in nodes])
             painter = self._off_path if is_off_path else self._on_path
-            labels = self._values[key] = ValueLabels(value, painter, self._settings)
+            labels = self._values[key] = _ValueLabels(value, painter, self)
         return labels
 
-    def _for_nodes(self, content: NodeContent, nodes: Siblings, labels: ValueLabels) -> NodeContent:
+    def _for_nodes(self, content: NodeContent, nodes: Siblings, labels: "_ValueLabels") -> NodeContent:
         """Adds what nodes with equal values do not share."""
         name, note = (self.short(printable(of(self.tree, nodes[0]) or "")) for of in (name_of, note_of))
         if name and not nodes[1:]:
@@ -220,6 +220,156 @@ class Labeller:
         if ids:
             listed = ", ".join([*map(printable, ids), *(["…"] if total > len(ids) else [])])
             yield self.short(self.words("figure.rows", ids=listed, count=total))
+
+
+@dataclass(eq=False)
+class _ValueLabels:
+    """All that a picture says of one value. Many nodes of a large tree have equal values, and share one of these."""
+
+    value: NodeValue
+    painter: Painter
+    labeller: Labeller
+
+    @cached_property
+    def leaf(self) -> NodeContent:
+        value, show = self.value, self.labeller.show
+        if value.samples == 0 or shown_counts(value).keys() <= {value.prediction}:  # counts would repeat the size
+            size = {"samples"} if show & {"samples", "counts"} else ()
+            return self.node("leaf", self.answer, self.answer_paint, (), size)
+        return self.node("leaf", self.answer, self.answer_paint, _impurities(value, show, self.labeller.wording), show)
+
+    def branch(self, label: str) -> BranchContent:
+        """The branch that leads to these rows."""
+        painter, flow = self.painter, size_of(self.value)
+        return BranchContent(label, painter.label, painter.line, flow, self._bands, flow == 0, painter.is_highlighted)
+
+    @cached_property
+    def _bands(self) -> tuple[tuple[str, float], ...]:
+        if self.labeller.shading and size_of(self.value) is not None:
+            return ((self._visible(self.color), 1.0),)
+        return tuple([(share.ribbon, share.fraction) for share in self.shares])
+
+    def _visible(self, color: str) -> str:
+        """A ribbon has no outline, so the palest colours are darkened."""
+        theme = self.painter.theme
+        is_pale = contrast(color, theme.background) < 1.4 and not self.painter.is_dimmed
+        return mix(theme.ink, color, 0.1) if is_pale else color
+
+    def node(
+        self, kind: NodeKind, title: str, paint: Paint, figures: tuple[str, ...], show: Collection[str]
+    ) -> NodeContent:
+        """A node's content, with the size, the rate or mean, and the classes that `show` asks for."""
+        size, lead = self._size() if "samples" in show else "", self._lead(kind == "split")
+        if self.value.true_mean is not None and (kind != "split" or isinstance(self.value, MeanValue)):
+            lead = self.labeller.wording.join(filter(None, [lead, self.labeller.wording.observed(self.value)]), "facts")
+        if "counts" not in show and "percent" not in show:
+            return NodeContent(kind, title, paint, figures, size, lead=lead)
+        theme, shares, unlisted = self.painter.theme, self.shares, ""
+        has_many_classes = len(self.labeller.colors) > theme.distinct
+        listed, most = shares, 3 if has_many_classes else 8
+        if len(shares) > most:
+            listed = tuple(sorted(shares, key=lambda share: -share.fraction)[: most - 1])
+            unlisted = self.labeller.words("figure.more", count=len(shares) - len(listed))
+        bar = shares if theme.legend else ()
+        # Where the legend explains a scale, nothing else would say which class a figure belongs to.
+        name_classes = has_many_classes or not bar or self.labeller.shading is not None
+        return NodeContent(kind, title, paint, figures, size, bar, listed, unlisted, name_classes, lead=lead)
+
+    @property
+    def answer(self) -> str:
+        """What the node predicts. Empty for a split that predicts nothing."""
+        wording, prediction = self.labeller.wording, self.value.prediction
+        if prediction is None:
+            return ""
+        if wording.info.boosted:
+            return wording.prediction(prediction)
+        names_target = "rate" in self.labeller.show and not wording.info.is_regression
+        return self.labeller.short(wording.class_name(prediction) if names_target else wording.answer(prediction))
+
+    @property
+    def answer_paint(self) -> Paint:
+        value, painter, theme, shading = self.value, self.painter, self.painter.theme, self.labeller.shading
+        is_empty, number = value.samples == 0, shading.of(value) if shading else None
+        if shading and number is not None and theme.leaf_tint and not is_empty:
+            return painter.solid(shading.color(number))
+        fill, stroke = theme.card, theme.border
+        if isinstance(value, ClassValue) and value.prediction is not None and theme.leaf_tint and not shading:
+            stroke = self.labeller.colors[value.prediction]
+            fill = theme.card if is_empty else mix(stroke, theme.card, theme.leaf_tint)
+        return painter.paint(fill, stroke, 1.0)._replace(dashed=is_empty)
+
+    @property
+    def color(self) -> str:
+        """One colour for all the rows: by their rate or mean, or else by a class that dominates them."""
+        theme, shading, counts = self.painter.theme, self.labeller.shading, shown_counts(self.value)
+        color = mix(theme.border, theme.background, 0.5)
+        if shading:
+            color = color if (number := shading.of(self.value)) is None else shading.color(number)
+        elif counts and max(counts.values()) >= _DOMINANT * sum(counts.values()):
+            color = mix(self.labeller.colors[max(counts, key=counts.__getitem__)], theme.background, 0.7)
+        return self.painter.color(color)
+
+    @cached_property
+    def shares(self) -> tuple[Share, ...]:
+        """Each class's part. Weights are given only as percentages, so that none is taken for a number of rows."""
+        labeller, painter, words = self.labeller, self.painter, self.labeller.words
+        counts, is_weighted = shown_counts(self.value), shows_weights(self.value)
+        total, shares = sum(counts.values()), []
+        for label in filter(counts.__contains__, labeller.colors):
+            amount, fraction = weight_text(counts[label]), counts[label] / total
+            if "percent" in labeller.show or is_weighted:
+                percent, shows_both = percent_text(fraction), "counts" in labeller.show and not is_weighted
+                amount = words("figure.both", count=amount, percent=percent) if shows_both else percent
+            name, color = labeller.class_names[label], painter.color(labeller.colors[label])
+            named = words("figure.share", label=name, amount=amount)
+            shares.append(Share(name, fraction, amount, named, color, painter.ribbon(color)))
+        return tuple(shares)
+
+    def _size(self) -> str:
+        value, words = self.value, self.labeller.words
+        if value.samples is not None:
+            return words("figure.samples", count=weight_text(value.samples))
+        if isinstance(value, ScoreValue) and value.cover is not None:
+            return words("figure.cover", value=weight_text(value.cover))
+        return ""
+
+    def _lead(self, is_split: bool) -> str:
+        """The rate or the mean. A leaf's title is its mean already, so it gives its spread."""
+        value, wording, shading = self.value, self.labeller.wording, self.labeller.shading
+        if not shading or value.samples == 0:
+            return ""
+        observed = value.observed if isinstance(value, ScoreValue) else value
+        if isinstance(observed, MeanValue) and observed.median is not None:
+            median, middle = wording.number(observed.median), wording.quartiles(observed)
+            text = wording.words("figure.median_of", target=wording.target, value=median)
+            return wording.words("figure.both", count=text, percent=middle) if middle and not is_split else text
+        if isinstance(observed, MeanValue):
+            if observed.mean is not None and (is_split or not shading.is_mean):
+                # Under the name of a feature, a bare "mean" would seem to be that feature's.
+                mean = wording.observed_mean(observed.mean)
+                return wording.words("figure.mean_of", target=wording.target, value=mean)
+            if observed.sd is None or "rate" not in self.labeller.show:
+                return ""
+            return wording.words("figure.sd", value=wording.spread(observed.sd))
+        if wording.positive is None or (rate := rate_of(value, wording.positive)) is None:
+            return ""
+        name = wording.outcome_words or wording.class_name(wording.positive)
+        stands_alone = wording.outcome_words or name == wording.outcome(wording.positive)
+        key = "figure.rate" if stands_alone else "figure.rate_with"
+        return wording.words(key, rate=shading.text(rate) if observed is value else percent_text(rate), name=name)
+
+
+def _impurities(value: NodeValue, show: Collection[str], wording: Wording) -> tuple[str, ...]:
+    """How mixed a node's own classes are."""
+    if not isinstance(value, ClassValue):
+        return ()
+    entropy = _named_figure("entropy", value.entropy, wording) if "entropy" in show else ()
+    return entropy + _named_figure("node_gini", value.gini, wording) if "gini" in show else entropy
+
+
+def _named_figure(name: str, number: float | None, wording: Wording) -> tuple[str, ...]:
+    """The number after its name, as in `gain 0.381`, or nothing if it is unknown."""
+    return () if number is None else (wording.words(f"figure.{name}", value=wording.figure(number)),)
 
 
 def is_marked(tree: nx.DiGraph, node: Node) -> bool:

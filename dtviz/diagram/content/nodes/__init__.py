@@ -1,1 +1,1 @@
-"""The pieces that the words and colours of a node or a branch are made from."""
+"""The paint of nodes and branches."""

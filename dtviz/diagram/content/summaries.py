@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import networkx as nx
+
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.groups import TableComparison
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights, size_of
@@ -11,7 +13,8 @@ from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn, Summar
 from dtviz.diagram.content.wording import Wording
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.table.values import Label
-from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
+from dtviz.tree.walk import leaves_of, root_of
 
 
 class _Cells(NamedTuple):
@@ -23,19 +26,19 @@ class _Cells(NamedTuple):
 
 
 class Summariser:
-    """Words the rows of a table. `root` and `leaves` are the whole tree's, so that its parts have the same columns."""
+    """Words the rows of a table. The whole tree decides the columns, so that all its parts have the same."""
 
     def __init__(
         self,
+        tree: nx.DiGraph,
         wording: Wording,
         measure: Measure | None,
         show: frozenset[str],
-        root: NodeValue,
-        leaves: Sequence[NodeValue],
         comparison: TableComparison | None,
     ) -> None:
         self._wording, self._words, self._measure = wording, wording.words, measure
-        self._show, self._root, self._leaves, self._comparison = show, root, leaves, comparison
+        self._show, self._comparison = show, comparison
+        self._root, self._leaves = value_of(tree, root_of(tree)), [value_of(tree, leaf) for leaf in leaves_of(tree)]
 
     def summary(self, value: NodeValue, color: str, is_split: bool) -> NodeSummary:
         measure = self._measure
