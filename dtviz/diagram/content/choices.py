@@ -40,13 +40,9 @@ def layout_for(tree: nx.DiGraph, style: Style, view: View) -> str:
                 f"{option_text('engine', 'graphviz')}."
             )
         return style.layout
-    info = info_of(tree)
     asks_for_cards = style.direction or view.engine == "graphviz" or "histogram" in style.named
-    return (
-        "cards"
-        if (is_textbook_tree(info) and view.test is None) or asks_for_cards or not has_figures(tree)
-        else "table"
-    )
+    reads_as_cards = (is_textbook_tree(info_of(tree)) and view.test is None) or not has_figures(tree)
+    return "cards" if asks_for_cards or reads_as_cards else "table"
 
 
 def shown_items(

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from dtviz.diagram.content.captions import Captions
+from dtviz.diagram.content.measure import share_right
 from dtviz.diagram.content.model import Box, Diagram, Need
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.frame import NARROW_MARGIN, framed
@@ -38,11 +39,11 @@ def headings(drawing: Drawing, boxes: list[Box]) -> dict[str, Any] | None:
     if diagram.layout == "cards":
         return None
     captions, measure = Captions(labeller, boxes), labeller.measure
-    groups = []
-    for value in (labeller.value(box.nodes) for box in boxes):
+    groups, values = [], [labeller.value(box.nodes) for box in boxes]
+    for value in values:
         number = measure.of(value) if measure else None
         text = measure.text(number) if measure and number is not None else None
-        groups.append({"number": number, "text": text, "right": 0 if measure else captions.share_right(value)})
+        groups.append({"number": number, "text": text, "right": 0 if measure else share_right(value, values[0])})
     return {
         "finding": "" if diagram.heading else diagram.finding,
         "findingForm": captions.finding_between("{low}", "{high}") if measure else "",
