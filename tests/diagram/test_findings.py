@@ -144,6 +144,15 @@ def test_then_and_now(tree):
     assert "test: 50% ▼ · n = 200 ▼" in dtviz.to_text(tree, test=later, layout="cards")
 
 
+@pytest.mark.parametrize(("answers", "level"), [("nnnynnnnnnyy", "33%"), ("abcabbbbbbcc", "67%")])
+def test_branches_that_share_a_folded_box_are_compared_together(answers, level):
+    rows = [{"shop": f"s{shop:02}", "bought": answer} for shop, answer in enumerate(answers) for _ in range(10)]
+    figure = dtviz.draw(dtviz.id3(rows, keep="shop"), test=rows, merge=False, layout="cards", show="+ids")
+    others = figure.drawing.folded(5).diagram.boxes[-1]
+    assert len(others.nodes) == 9
+    assert others.content.notes == (f"test: {level} · n = 90", "node 4, 5, 6, 7, 8, 9, 10, +2 more")
+
+
 def test_the_test_table_is_never_overwritten_and_needs_figures_to_compare_with(cli, tmp_path):
     pd.DataFrame(customers()).to_csv(tmp_path / "a.csv", index=False)
     pd.DataFrame(customers(trial=(0, 0))).to_csv(tmp_path / "b.csv", index=False)

@@ -1,6 +1,7 @@
 """How a tree's groups differ in a test table, and whether by more than chance."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import sqrt
 from statistics import NormalDist
 
@@ -18,7 +19,7 @@ from dtviz.diagram.content.measure import (
 from dtviz.diagram.content.model import Box, Need, NodeSummary, SummaryColumn
 from dtviz.diagram.content.wording import Wording
 from dtviz.table.values import Label
-from dtviz.tree.values import MeanValue, NodeValue, ScoreValue, pooled, value_of
+from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, pooled, value_of
 from dtviz.tree.walk import Node, leaves_of, root_of
 
 _MOST_NAMED = 26
@@ -49,7 +50,7 @@ class TableComparison:
         return SummaryColumn(name[:1].upper() + name[1:]), joined, SummaryColumn(""), share, joined, *rows
 
     def added_to(self, summary: NodeSummary, nodes: Sequence[Node], then: NodeValue) -> NodeSummary:
-        now, measure = self._value(nodes), self._measure
+        now, measure = self._value(nodes, then), self._measure
         before, after = map(percent_text, self._shares(then, now))
         if (arrow := self._share_arrow(then, now)) and before == after:  # or the mark would seem to be a mistake
             before, after = (percent_text(share, 1) for share in self._shares(then, now))
@@ -62,7 +63,7 @@ class TableComparison:
 
     def note(self, nodes: Sequence[Node], then: NodeValue) -> str:
         """The same in one line, for a card."""
-        now = self._value(nodes)
+        now = self._value(nodes, then)
         level, share = f"{self._level_text(now)} {self._arrow(then, now)}", self._share_arrow(then, now)
         size = f"{self._words('figure.samples', count=weight_text(now.samples or 0))} {share}"
         text = self._wording.join([level.strip(), size.strip()], "facts")
@@ -99,8 +100,10 @@ class TableComparison:
         """The sentence that explains the `marks` on the axis, or the `arrows`."""
         return self._words(f"tested.{name}", **self._names)
 
-    def _value(self, nodes: Sequence[Node]) -> NodeValue:
-        return pooled([value_of(self._trees[1], node) for node in nodes])
+    def _value(self, nodes: Sequence[Node], then: NodeValue) -> NodeValue:
+        """The nodes' rows in the test table. Those that share a box have its answer."""
+        now = pooled([value_of(self._trees[1], node) for node in nodes])
+        return replace(now, prediction=then.prediction) if nodes[1:] and isinstance(now, ClassValue) else now
 
     def _level(self, value: NodeValue) -> float | None:
         """What a node's rows show, which is not what the tree predicts for them."""

@@ -138,7 +138,7 @@ class Labeller:
         # A box is folded to save room, so it cuts a long name short.
         answer = labels.answer if len(labels.answer) <= _FOLDED_TITLE else labels.answer[: _FOLDED_TITLE - 1] + "…"
         title, figures = (answer, (count,)) if answer else (count, ())
-        return self._for_nodes(labels.node("folded", title, labels.answer_paint, figures, show), nodes[:1], labels)
+        return self._for_nodes(labels.node("folded", title, labels.answer_paint, figures, show), nodes, labels)
 
     def _groups_under(self, nodes: Siblings) -> str:
         """The groups that a folded row stands for. Cards have no letters."""
