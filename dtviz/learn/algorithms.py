@@ -11,8 +11,7 @@ from dtviz.learn.criteria import ENTROPY, GINI
 from dtviz.learn.grower.grow import Growth
 from dtviz.learn.grower.multiway import C45Splitter, MultiwaySplitter
 from dtviz.learn.grower.nodes import GrownNode, Stopping
-from dtviz.learn.grower.scores import C45_TOLERANCE, C45Chooser, Chooser
-from dtviz.learn.grower.squared_error import CART_TOLERANCE
+from dtviz.learn.grower.scores import C45_TOLERANCE, CART_TOLERANCE, C45Chooser, Chooser
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
 from dtviz.learn.pruning.cost_complexity import CostComplexityPruner

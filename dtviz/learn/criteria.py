@@ -1,4 +1,4 @@
-"""Entropy, Gini impurity, and the measures of a split. Classes lie along the last axis of `counts`."""
+"""Entropy, Gini impurity, squared error, and the measures of a split. Classes lie along the last axis of `counts`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -76,6 +76,18 @@ def split_information(weight: Array, known_weight: Array, branch_terms: Array) -
 
 def gain_ratio(gain: Array, information: Array) -> Array:
     return np.where(information > 0, gain / np.maximum(information, TINY), 0)
+
+
+def means_and_errors(targets: Array, weights: Array | None, owners: Array, totals: Array) -> tuple[Array, Array]:
+    """The mean and the squared error of each node, whose weights are `totals`."""
+    size, totals = len(totals), np.maximum(totals, TINY)
+    means = np.bincount(owners, targets if weights is None else targets * weights, size) / totals
+    deviations = targets - means[owners]
+    weighted = deviations if weights is None else deviations * weights
+    # This second pass takes out the first one's rounding, so that equal numbers have their own value as mean.
+    drift = np.bincount(owners, weighted, size) / totals
+    errors = np.bincount(owners, weighted * deviations, size) - totals * drift**2
+    return means + drift, np.where(errors > totals * (means * 1e-14) ** 2, errors, 0)
 
 
 def plain_numbers(weights: Array) -> list:

@@ -1,23 +1,24 @@
 """The default CART tree. Its questions may be chosen on a booster's scores, or on a target with its tails capped.
 
-Those stand-ins are then thrown away, and every figure of the tree comes from the true rows.
+A booster's scores are smoother than the outcomes, so a tree grown on them chases less noise. The stand-ins are then
+thrown away, and every figure of the tree comes from the true rows.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
-from dtviz.learn.booster import boosted_scores
+from dtviz import progress
 from dtviz.learn.criteria import Array, measure
 from dtviz.learn.grower.batch import Batch
 from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.grower.graph import GrownTree
-from dtviz.learn.grower.grow import Growth, grow, grow_each, grow_on_samples
+from dtviz.learn.grower.grow import GrownTree, Growth, grow, grow_each, grow_on_samples
 from dtviz.learn.grower.nodes import GrownNode, Stopping, make_leaves, splits_of
-from dtviz.learn.grower.squared_error import means_and_errors
-from dtviz.learn.grower.two_way import rows_by_node
+from dtviz.learn.grower.scores import CART_TOLERANCE, Chooser
+from dtviz.learn.grower.two_way import TwoWaySplitter, rows_by_node
 from dtviz.learn.pruning.cost_complexity import (
     CostComplexityPruner,
     ErrorsBySize,
@@ -31,7 +32,7 @@ from dtviz.learn.pruning.cost_complexity import (
 from dtviz.learn.pruning.decisions import Pruned
 from dtviz.learn.sampling import stratified_folds
 from dtviz.learn.skew import capped_target
-from dtviz.table.model import Table
+from dtviz.table.model import Column, Numeric, Table
 from dtviz.tree.info import TreeInfo
 
 # A smaller table gives a booster too little to learn from. On a larger one, plain CART does as well.
@@ -44,6 +45,14 @@ _MOST_IN_BREAKDOWN = 8
 _PLAIN_MARGIN = 0.03
 # Two kinds of tree have more chances than one to beat the root by luck.
 _MORE_LUCK = 1.5
+
+# The booster's rounds, depth and rate. A class says less than a number does, and shallower trees overfit it less.
+_FOR_NUMBERS, _FOR_CLASSES = (8, 3, 0.35), (12, 2, 0.4)
+_L2_PENALTY = 5
+# With the missing values, a number then has 64 codes.
+_BINS = 63
+# A row weighs 1 for a number, and p(1 − p) for a class.
+_LIGHTEST_NUMBER_LEAF, _LIGHTEST_CLASS_LEAF = 10, 4
 
 
 def default_cart(
@@ -88,7 +97,7 @@ def _guided_or_plain(
     folds = stratified_folds(table, 5 if table.samples <= _MOST_ROWS_FOR_FIVE_FOLDS else 3, pruner.seed)
     trainings, tests = zip(*folds, strict=True)
     samples = [Batch.root(encoded, training) for training in trainings]
-    scores = boosted_scores(table, _outcomes(encoded), samples)
+    scores = _boosted_scores(table, _outcomes(encoded), samples)
     # The whole table's guide is the mean of the folds' own, which is smoother still and costs nothing.
     *trees, whole = _guided_trees(
         encoded, growth, most, [*samples, Batch.root(encoded)], [*scores, scores.mean(axis=0)]
@@ -125,8 +134,7 @@ def _guided_trees(
 ) -> list[RankedTree]:
     """A tree for each sample, grown and ranked on its scores, with its nodes counting the true rows."""
     scored = encoded.once_in_each_class() if encoded.class_count > 2 else encoded.with_targets(all_scores[0][0])
-    depth = min(growth.stopping.max_depth, max(_GUIDED_DEPTH, most // 3))
-    growth = replace(growth, stopping=replace(growth.stopping, max_depth=depth))
+    growth = growth.to_depth(max(_GUIDED_DEPTH, most // 3))
     roots = map(partial(_on_scores, scored), samples, all_scores)
     trees = []
     for root, sample in zip(grow_each(scored, growth, roots), samples, strict=True):
@@ -153,16 +161,10 @@ def _count_true_rows(root: GrownNode, encoded: EncodedTable, sample: Batch) -> N
     batch = Batch.joined(
         [Batch.of_one_node(encoded, sample.rows[own], w) for own, w in zip(places, weights, strict=True)]
     )
-    moments = None
-    if batch.targets is not None:
-        moments = means_and_errors(batch.targets, batch.weights, batch.owners, batch.counts[:, 0])
+    moments = batch.moments(batch.owners, batch.counts)
     for node, true in zip(nodes, make_leaves(batch.counts, 0, Stopping(), moments)[0], strict=True):
-        node.counts, node.weight, node.entropy, node.prediction = (
-            true.counts,
-            true.weight,
-            true.entropy,
-            true.prediction,
-        )
+        node.counts, node.weight = true.counts, true.weight
+        node.entropy, node.prediction = true.entropy, true.prediction
         node.mean, node.squared_error = true.mean, true.squared_error
         if "pure" in (node.reason, true.reason):
             node.reason = true.reason
@@ -177,3 +179,50 @@ def _count_true_rows(root: GrownNode, encoded: EncodedTable, sample: Batch) -> N
                 split.gain, split.score = measures.gain.item(), measures.gini_index.item()
             else:
                 split.gain = sum(child.weight * (child.mean - node.mean) ** 2 for child in children) / node.weight
+
+
+def _boosted_scores(table: Table, outcomes: Array, samples: Sequence[Batch]) -> Array:
+    """Fits a booster by Newton's method to each line of `outcomes` in each sample. Returns samples × lines × all rows.
+
+    A line holds each row's number, or else 1 for one class and 0 for the rest. Its scores are then log-odds.
+    """
+    sample_of, outcomes_of = zip(*product(samples, outcomes), strict=True)
+    rounds, depth, rate = _FOR_NUMBERS if table.is_regression else _FOR_CLASSES
+    every_row = np.arange(len(table))
+    # With counts, the grower takes an entry's weight for its rows, so a leaf's least size is a weight.
+    binned = Table(Numeric("", outcomes[0]), tuple(map(_binned, table.features)), counts=np.ones(len(table), np.int64))
+    encoded, lightest = EncodedTable(binned), _LIGHTEST_NUMBER_LEAF if table.is_regression else _LIGHTEST_CLASS_LEAF
+    growth = Growth(TwoWaySplitter(lightest), Chooser("squared-error", CART_TOLERANCE), Stopping(depth), False)
+
+    def residuals(sample: Batch, outcome: Array, scores: Array) -> Batch:
+        own = scores[sample.rows]
+        expected = own if table.is_regression else 1 / (1 + np.exp(-own))
+        curvature = np.ones(len(own)) if table.is_regression else expected * (1 - expected)
+        weights = curvature if sample.weights is None else curvature * sample.weights
+        targets = (outcome[sample.rows] - expected) / curvature
+        return replace(Batch.of_one_node(encoded, sample.rows, weights), targets=targets)
+
+    means = np.ravel([np.average(outcomes[:, sample.rows], axis=1, weights=sample.weights) for sample in samples])
+    if not table.is_regression:
+        means = np.clip(means, 1e-4, 1 - 1e-4)
+        means = np.log(means / (1 - means))
+    all_scores = np.repeat(means[:, np.newaxis], len(table), axis=1)
+    for done in range(rounds):
+        with progress.stage("Looking for patterns", done / rounds):
+            trees = grow_each(encoded, growth, list(map(residuals, sample_of, outcomes_of, all_scores)))
+            for root, scores in zip(trees, all_scores, strict=True):
+                for node, rows in rows_by_node(root, encoded, every_row):
+                    if not node.split:
+                        scores[rows] += rate * node.mean * node.weight / (node.weight + _L2_PENALTY)
+    return all_scores.reshape(len(samples), *outcomes.shape)
+
+
+def _binned(column: Column) -> Column:
+    """A number of many values is raised to the next of its quantiles."""
+    if not isinstance(column, Numeric):
+        return column
+    known = np.sort(column.numbers[~column.missing])
+    if np.count_nonzero(np.diff(known)) < _BINS:
+        return column
+    tops = known[np.arange(1, _BINS + 1) * len(known) // _BINS - 1]
+    return replace(column, numbers=np.append(tops, np.nan)[tops.searchsorted(column.numbers)])

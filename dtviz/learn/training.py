@@ -11,8 +11,7 @@ from dtviz.errors import OptionError
 from dtviz.learn.algorithms import Algorithm, algorithm_named
 from dtviz.learn.default import default_algorithm, default_note, nothing_found_note, with_rare_pooled
 from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.grower.graph import GrownTree
-from dtviz.learn.grower.grow import Watcher, grow
+from dtviz.learn.grower.grow import GrownTree, Watcher, grow
 from dtviz.learn.grower.nodes import GrownNode
 from dtviz.learn.guided import default_cart
 from dtviz.learn.options import LearnOptions

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtviz.learn.criteria import TINY, Array, SplitMeasures, measure
+from dtviz.learn.criteria import TINY, Array, SplitMeasures, means_and_errors, measure
 from dtviz.learn.grower.encoding import EncodedTable, FeatureGroup
 from dtviz.learn.sampling import Sample
 
@@ -65,6 +65,10 @@ class Batch:
         """Some of the entries, in other nodes."""
         weights, targets = (None if each is None else each[entries] for each in (self.weights, self.targets))
         return Batch(self.rows[entries], weights, owners, counts, targets)
+
+    def moments(self, owners: Array, counts: Array) -> tuple[Array, Array] | None:
+        """The means and squared errors of the nodes that `owners` put the entries in. None for classes."""
+        return None if self.targets is None else means_and_errors(self.targets, self.weights, owners, counts[:, 0])
 
     def copies(self, encoded: EncodedTable) -> Array | None:
         """How many rows each entry stands for, whatever they weigh. None where each is one row."""

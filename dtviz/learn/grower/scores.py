@@ -13,8 +13,10 @@ from dtviz.learn.grower.encoding import EncodedTable
 # Small batches count several features in one pass, up to about this many cells, which stay in the processor's cache.
 PASS_CELLS = 1 << 16
 C45_TOLERANCE = 1e-6
-C45_AVERAGE_SLACK = 1e-3
+_C45_AVERAGE_SLACK = 1e-3
 C45_MANY_VALUES = 0.3
+# Splits whose worth differs by less than this share of the node's error are tied.
+CART_TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ class C45Chooser(Chooser):
         averaged = valid if many_valued.all() else valid & ~many_valued[:, np.newaxis]
         with np.errstate(invalid="ignore"):
             average = (gain * averaged).sum(axis=0) / averaged.sum(axis=0)
-        reaches_average = gain >= average - C45_AVERAGE_SLACK
+        reaches_average = gain >= average - _C45_AVERAGE_SLACK
         ratio = gain_ratio(gain, scores.split_information)
         eligible = valid & reaches_average & (ratio > self.tolerance)
         return Choice(*self._winners(encoded, ratio, eligible), valid, ratio, average, reaches_average)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 import networkx as nx
 
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.graph import GrownTree
+from dtviz.learn.grower.grow import GrownTree
 from dtviz.learn.grower.nodes import GrownNode
 from dtviz.learn.sampling import Sample
 from dtviz.table.model import Table

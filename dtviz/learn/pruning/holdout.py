@@ -8,7 +8,7 @@ import numpy as np
 
 from dtviz import progress
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.graph import GrownTree
+from dtviz.learn.grower.grow import GrownTree
 from dtviz.learn.pruning.decisions import HoldOutDecision, Pruned
 from dtviz.table.model import Table
 from dtviz.tree.builder import cut_back

@@ -12,14 +12,22 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from dtviz.learn.criteria import ENTROPY, GINI, TINY, Array, SplitMeasures, gain_ratio, measure, plain_numbers
+from dtviz.learn.criteria import (
+    ENTROPY,
+    GINI,
+    TINY,
+    Array,
+    SplitMeasures,
+    gain_ratio,
+    means_and_errors,
+    measure,
+    plain_numbers,
+)
 from dtviz.learn.grower.batch import Batch
 from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
 from dtviz.learn.grower.grow import Growth
-from dtviz.learn.grower.histogram import histogram
-from dtviz.learn.grower.multiway import MultiwaySplitter
+from dtviz.learn.grower.multiway import MultiwaySplitter, histogram
 from dtviz.learn.grower.scores import Choice, Scores
-from dtviz.learn.grower.squared_error import means_and_errors
 from dtviz.learn.significance import LEVEL, chi_squared_limit, g_statistic, independent_rows
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.values import Label

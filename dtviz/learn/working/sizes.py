@@ -83,13 +83,12 @@ def with_splits(tree: nx.DiGraph, splits: Collection[int]) -> nx.DiGraph:
 
 
 def to_depth(growth: Growth, depth: float) -> Growth:
-    """The same growth, stopped at this depth if its own limit is no lower."""
-    return replace(growth, stopping=replace(growth.stopping, max_depth=min(depth, growth.stopping.max_depth)))
+    return growth.to_depth(depth)
 
 
 def grow_unpruned(explanation: Explanation, table: Table, depth: float = inf) -> nx.DiGraph:
     """The tree that the same algorithm grows on other rows or columns, down to this depth at most."""
-    growth = to_depth(explanation.algorithm.growth, depth)
+    growth = explanation.algorithm.growth.to_depth(depth)
     algorithm = replace(explanation.algorithm, growth=growth, pruner=NoPruner(), pruning=None)
     prefer = tuple(name for name in explanation.options.prefer if name in table.columns)
     options = replace(explanation.options, prefer=prefer)
