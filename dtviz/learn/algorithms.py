@@ -25,7 +25,7 @@ from dtviz.tree.algorithms import ALGORITHMS, C45, CART, ID3, Traits
 
 # A table of classes with no more rows than this is a textbook example, and is grown in full.
 TEXTBOOK_ROWS = SMALL_TABLE_ROWS
-DEFAULT_MAX_LEAVES = 16
+_DEFAULT_MAX_LEAVES = 16
 # Classes get a leaf and a half each, but the default tree is for reading, and counts no more than this many.
 _MOST_CLASSES_WITH_LEAVES = 100
 # Past this many, one fold has rows enough to show that every leaf of a small tree is real.
@@ -94,11 +94,11 @@ def _cart(options: LearnOptions, table: Table) -> Algorithm:
     if wanted and options.alpha is None:
         classes = 1 if table.is_regression else len(table.classes.values)
         classes = _MOST_CLASSES_WITH_LEAVES if _has_too_many_classes(table, options) else classes
-        max_leaves = options.max_leaves or max(DEFAULT_MAX_LEAVES, ceil(1.5 * classes))
+        max_leaves = options.max_leaves or max(_DEFAULT_MAX_LEAVES, ceil(1.5 * classes))
         one_fold_may_do = options.is_default and table.group_count > _ROWS_FOR_ONE_FOLD
         pruner = CostComplexityPruner(None, max_leaves, options.seed, one_fold_may_do)
         if options.max_depth is None:  # a tree of so few leaves seldom goes deeper, and reads badly if it does
-            stopping = replace(stopping, max_depth=max(DEFAULT_MAX_LEAVES, max_leaves) // 2)
+            stopping = replace(stopping, max_depth=max(_DEFAULT_MAX_LEAVES, max_leaves) // 2)
     else:
         pruner = CostComplexityPruner(options.alpha or 0, options.max_leaves or inf)
     chooser = Chooser("squared-error" if table.is_regression else "gini", CART_TOLERANCE)

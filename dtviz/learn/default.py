@@ -1,13 +1,11 @@
-"""Which tree a table gets when no algorithm is named, and the notes that say so."""
+"""Which tree a table gets when no algorithm is named."""
 
 from dataclasses import replace
 from itertools import compress
 from math import log2
 
-import networkx as nx
 import numpy as np
 
-from dtviz.errors import quoted
 from dtviz.learn.algorithms import TEXTBOOK_ROWS, algorithm_named, is_textbook_example
 from dtviz.learn.criteria import ENTROPY, Array
 from dtviz.learn.grower.batch import Batch
@@ -15,17 +13,15 @@ from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import grow
 from dtviz.learn.grower.nodes import OTHER, splits_of
 from dtviz.learn.options import LearnOptions
-from dtviz.options import option_text
+from dtviz.learn.sampling import rows_outside_commonest
 from dtviz.table.model import FEWEST_ROWS_OF_A_VALUE, MISSING, Categorical, Column, Table
-from dtviz.table.notes import left_out_note
 from dtviz.tree.algorithms import CART, ID3, Traits
-from dtviz.tree.walk import leaves_of
 
 # ID3's full tree can be read with this many leaves, and trusted if they average this many rows.
-MOST_ID3_LEAVES = 24
-FEWEST_ROWS_PER_LEAF = 10
+_MOST_ID3_LEAVES = 24
+_FEWEST_ROWS_PER_LEAF = 10
 # Its leaves each give one answer, which is fair only if they leave no more than this share of the entropy.
-MOST_ENTROPY_LEFT = 0.25
+_MOST_ENTROPY_LEFT = 0.25
 
 
 class _TooManyLeaves(Exception):
@@ -64,10 +60,9 @@ def default_algorithm(encoded: EncodedTable) -> tuple[Traits, str]:
         return ID3, ""
     if table.groups is not None:
         return CART, "ID3 would take each group's rows as separate evidence"
-    if (1 - MOST_ENTROPY_LEFT) * ENTROPY.of(Batch.root(encoded).counts) > log2(MOST_ID3_LEAVES):
-        return CART, f"{MOST_ID3_LEAVES} leaves of ID3's could not tell so many classes apart"
-    exceptions = table.samples - int(np.bincount(table.classes.codes, table.counts).max())
-    most = min(MOST_ID3_LEAVES, table.samples // FEWEST_ROWS_PER_LEAF, exceptions + 1)
+    if (1 - _MOST_ENTROPY_LEFT) * ENTROPY.of(Batch.root(encoded).counts) > log2(_MOST_ID3_LEAVES):
+        return CART, f"{_MOST_ID3_LEAVES} leaves of ID3's could not tell so many classes apart"
+    most = min(_MOST_ID3_LEAVES, table.samples // _FEWEST_ROWS_PER_LEAF, rows_outside_commonest(table) + 1)
     leaves = 1
 
     def count_leaves(widths: Array, occupied_branches: int) -> None:
@@ -79,20 +74,10 @@ def default_algorithm(encoded: EncodedTable) -> tuple[Traits, str]:
     try:
         root = grow(encoded, algorithm_named(ID3.name, LearnOptions(), table).growth, count_leaves)
     except _TooManyLeaves:
-        if most == MOST_ID3_LEAVES:
+        if most == _MOST_ID3_LEAVES:
             return CART, f"ID3's tree has over {most} leaves, too many to read"
         return CART, "ID3's leaves have too few rows to trust"
     ends = [child for _, split in splits_of(root) for child in split.children.values() if not child.split] or [root]
-    if sum(leaf.weight * leaf.entropy for leaf in ends) > MOST_ENTROPY_LEFT * root.weight * root.entropy:
+    if sum(leaf.weight * leaf.entropy for leaf in ends) > _MOST_ENTROPY_LEFT * root.weight * root.entropy:
         return CART, "ID3's leaves are mixed, so their rates say more than their answers"
     return ID3, ""
-
-
-def default_note(reason: str, tree: nx.DiGraph, regression: bool) -> str:
-    leaves = len(leaves_of(tree))
-    note = f"Grew a CART tree, pruned to {leaves:,} {'leaf' if leaves == 1 else 'leaves'}, because {reason}."
-    return note if regression else f"{note} {option_text('algorithm', 'id3')} gives the full tree."
-
-
-def nothing_found_note(table: Table) -> str:
-    return f"No reliable grouping was found for {quoted(table.target.name)}. {left_out_note(table)}".strip()

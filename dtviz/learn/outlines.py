@@ -11,12 +11,11 @@ import networkx as nx
 import numpy as np
 
 from dtviz.errors import OptionError, TreeError, quoted, unknown
-from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.criteria import Array
 from dtviz.learn.default import default_algorithm, with_rare_pooled
 from dtviz.learn.given_data import GivenColumns, spelling
 from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.grower.nodes import OTHER, is_pooled
+from dtviz.learn.grower.nodes import OTHER, is_pooled, named_values
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.outline_phrases import BranchError, read_phrases, value_like
 from dtviz.learn.recount import Subtree, recounted
@@ -128,8 +127,8 @@ class Completer:
 
     @cached_property
     def learner(self) -> Learner:
-        name = (self.options.selected or default_algorithm(self.encoded)[0]).name
-        return Learner(algorithm_named(name, self.options, self.encoded.table), self.options)
+        traits = self.options.selected or default_algorithm(self.encoded)[0]
+        return Learner.of(traits, self.options, self.encoded.table)
 
     @cached_property
     def encoded(self) -> EncodedTable:
@@ -197,7 +196,7 @@ class Completer:
             table = replace(table, weights=place.shares * (1 if table.weights is None else table.weights))
         if self.options.max_depth is not None:
             options = replace(self.options, max_depth=max(self.options.max_depth - place.depth, 0))
-            learner = Learner(algorithm_named(learner.algorithm.name, options, self.encoded.table), options)
+            learner = Learner.of(learner.algorithm.traits, options, self.encoded.table)
         return learner.train(table).tree
 
     def _question(self, place: _Place) -> tuple[Split | str, list[tuple[BranchTest, Node | None]]]:
@@ -311,10 +310,7 @@ class Completer:
 def naming_categories(info: TreeInfo, table: Table, features: Iterable[str]) -> TreeInfo:
     """A tree's info with the categories of these features, so that a branch can be worded by those that it takes."""
     columns = [column for name in features if isinstance(column := table.columns[name], Categorical)]
-    categories: dict[Label, list[Label]] = {}
-    for column in columns:
-        ordered = (column.values[code] for code in column.order or range(len(column.values)))
-        categories[column.name] = [value for value in ordered if value is not OTHER]
+    categories: dict[Label, Any] = {column.name: named_values(column) for column in columns}
     return replace(info, categories=categories, pooled=[column.name for column in columns if is_pooled(column)])
 
 

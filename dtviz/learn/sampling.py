@@ -67,6 +67,11 @@ def stratified_folds(table: Table, count: int, seed: int | None = None) -> list[
     return [_both_sides(table, _copies_of_rows(table, folds == fold)) for fold in range(count)]
 
 
+def rows_outside_commonest(table: Table) -> int:
+    """The rows that are not of the commonest class. For a numeric target, all."""
+    return table.samples - (0 if table.is_regression else int(np.bincount(table.classes.codes, table.counts).max()))
+
+
 def _counts_to_draw_from(table: Table) -> Array | None:
     return table.counts if table.samples > _MOST_DEALT and _groups_to_deal(table) is None else None
 

@@ -10,7 +10,7 @@ _TAIL_SHARE, _FEWEST_IN_TAIL = 0.01, 3
 # Capping the tails takes about 5% off a normal variance, 15% off an exponential one and 40% off a typical log-normal.
 _SKEWED_LOSS = 1 / 3
 # So that at least five rows lie on each side of a figure, and none can be put down to one person.
-FEWEST_FOR_MEDIAN, FEWEST_FOR_QUARTILES = 10, 20
+FEWEST_FOR_MEDIAN, _FEWEST_FOR_QUARTILES = 10, 20
 
 
 def capped_target(table: Table) -> Array | None:
@@ -44,7 +44,7 @@ def median_and_quartiles(
         return None, None
     numbers, shares = table.target.numbers[rows], np.array([0.25, 0.5, 0.75])
     low, median, high = _quantiles(numbers, sizes, [shares - 1e-12, shares + 1e-12]).mean(axis=0).tolist()
-    return median, [low, high] if people >= FEWEST_FOR_QUARTILES else None
+    return median, [low, high] if people >= _FEWEST_FOR_QUARTILES else None
 
 
 def _quantiles(numbers: Array, sizes: Array | None, shares: list) -> Array:

@@ -7,9 +7,9 @@ from typing import Any
 
 import networkx as nx
 
-from dtviz.errors import OptionError
+from dtviz.errors import OptionError, quoted
 from dtviz.learn.algorithms import Algorithm, algorithm_named
-from dtviz.learn.default import default_algorithm, default_note, nothing_found_note, with_rare_pooled
+from dtviz.learn.default import default_algorithm, with_rare_pooled
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import GrownTree, Watcher, grow
 from dtviz.learn.grower.nodes import GrownNode
@@ -23,9 +23,11 @@ from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.match import read_matching
 from dtviz.table.model import Table
-from dtviz.table.notes import log
+from dtviz.table.notes import left_out_note, log
+from dtviz.tree.algorithms import Traits
 from dtviz.tree.builder import set_info
 from dtviz.tree.info import TreeInfo, cross_validation_found_nothing, info_of
+from dtviz.tree.walk import leaves_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,10 @@ class Learner:
     algorithm: Algorithm
     options: LearnOptions
     validation: Table | None = None
+
+    @classmethod
+    def of(cls, traits: Traits, options: LearnOptions, table: Table) -> "Learner":
+        return cls(algorithm_named(traits.name, options, table), options)
 
     @allocating_in_bulk()
     def train(self, table: Table, encoded: EncodedTable | None = None, watcher: Watcher | None = None) -> "Training":
@@ -97,10 +103,16 @@ def train(
         learner = replace(learner, validation=read_matching(options.validation, table, **read_options or {}))
     training = learner.train(pooled, encoded, watcher)
     if reason:
-        log.info(default_note(reason, training.tree, table.is_regression))
+        log.info(_default_note(reason, training.tree, table.is_regression))
     if training.found_nothing:
-        log.warning(nothing_found_note(table))
+        log.warning(f"No reliable grouping was found for {quoted(table.target.name)}. {left_out_note(table)}".strip())
     return training
+
+
+def _default_note(reason: str, tree: nx.DiGraph, regression: bool) -> str:
+    leaves = len(leaves_of(tree))
+    note = f"Grew a CART tree, pruned to {leaves:,} {'leaf' if leaves == 1 else 'leaves'}, because {reason}."
+    return note if regression else f"{note} {option_text('algorithm', 'id3')} gives the full tree."
 
 
 def learner_for(table: Table, options: LearnOptions) -> tuple[Learner, EncodedTable | None, str]:
@@ -109,7 +121,7 @@ def learner_for(table: Table, options: LearnOptions) -> tuple[Learner, EncodedTa
     if algorithm is None:
         encoded = EncodedTable(table, options.prefer)
         algorithm, reason = default_algorithm(encoded)
-    return Learner(algorithm_named(algorithm.name, options, table), options), encoded, reason
+    return Learner.of(algorithm, options, table), encoded, reason
 
 
 def learn(
@@ -163,6 +175,5 @@ def tree_info(table: Table, algorithm: Algorithm) -> TreeInfo:
 
 def _in_table_units(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     """The grower knows only scaled weights. The graph states each node's rows, true weight, groups and median."""
-    return (
-        tree if table.weights is None and table.groups is None and not info_of(tree).skewed else recounted(tree, table)
-    )
+    is_plain = table.weights is None and table.groups is None and not info_of(tree).skewed
+    return tree if is_plain else recounted(tree, table)

@@ -20,7 +20,7 @@ from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.table.notes import log, quoted_list
 from dtviz.table.read import read_table
 from dtviz.table.values import Label
-from dtviz.tree.builder import copy_of, set_branch, set_info, set_note, set_value
+from dtviz.tree.builder import copy_of, set_branches, set_info, set_note, set_value
 from dtviz.tree.info import classes_of, info_of
 from dtviz.tree.origin import Origin, origin_of, with_origin
 from dtviz.tree.predict import questions_of
@@ -46,9 +46,10 @@ def with_data(tree: nx.DiGraph, data: Any, **read_options: Any) -> tuple[nx.DiGr
             log.warning(f"A summary counts the model's predictions, so {option_text('data')} has no effect.")
             return tree, None
         rows = _model_rows(tree, data, read_options)
-        if isinstance(rows, Table) and is_stale(tree):  # these are no longer the model's tests
-            return refreshed(tree, rows), rows
-        return (with_table(tree, rows), rows) if isinstance(rows, Table) else (with_rows(tree, rows), None)
+        if not isinstance(rows, Table):
+            return _marked_with_rows(tree, rows), None
+        # A stale tree's tests are no longer the model's.
+        return refreshed(tree, rows) if is_stale(tree) else _counted_for_model(tree, rows), rows
     table = training_rows(tree, table_for(tree, data, **read_options))
     return refreshed(tree, table), table
 
@@ -89,7 +90,7 @@ def _model_rows(
     tree: nx.DiGraph, data: Any, read_options: Mapping[str, Any], members: Sequence[nx.DiGraph] = ()
 ) -> Table | MatchedRows:
     """The model has settled what each cell means, so the rows are matched to it as for a prediction."""
-    info, classes = info_of(tree), predicted_classes(tree)
+    info, classes = info_of(tree), _predicted_classes(tree)
     if isinstance(data, Table) and not (info.model.get("own_classes") and not _is_coded_alike(data.target, classes)):
         table = _in_terms_of(tree, data)
         return replace(table, features=tuple(with_missing_number(column, tree) for column in table.features))
@@ -121,9 +122,9 @@ def _model_rows(
 
 def _classes_as_held(tree: nx.DiGraph, given: GivenColumns, target: str) -> list[Label]:
     """A booster's tree predicts no class, so it can count classes that the model knows by other names."""
-    if as_held := classes_in_column(tree, given, target):
+    if as_held := _classes_in_column(tree, given, target):
         return as_held
-    classes = quoted_list(predicted_classes(tree))
+    classes = quoted_list(_predicted_classes(tree))
     if not info_of(tree).boosted:
         raise TableError(
             f"Column {quoted(target)} holds {quoted_list(given.categories(target))}, and the model's classes are "
@@ -161,7 +162,7 @@ def _is_coded_alike(column: Column, known: Any) -> bool:
 def _no_target(tree: nx.DiGraph) -> TableError:
     if (origin := origin_of(info_of(tree))) and origin.kind == "summary":
         return TableError("This tree summarises a model's predictions, which the table lacks. Leave the table out.")
-    classes = predicted_classes(tree)
+    classes = _predicted_classes(tree)
     wanted = f"the tree's classes ({quoted_list(classes)})" if classes else "the numbers that the tree predicts"
     advice = " If it has other names for them, import the model with class_names." if origin and classes else ""
     advice = " If it has other names for them, put that column last." if classes and info_of(tree).boosted else advice
@@ -190,15 +191,15 @@ def find_target(tree: nx.DiGraph, given: GivenColumns) -> str | None:
     return None
 
 
-def predicted_classes(tree: nx.DiGraph) -> list[Label]:
+def _predicted_classes(tree: nx.DiGraph) -> list[Label]:
     """Those of the tree, or of the booster that it is part of. Empty for a numeric target."""
     origin = origin_of(info_of(tree))
     return classes_of(tree) or (origin.classes if origin else [])
 
 
-def classes_in_column(tree: nx.DiGraph, given: GivenColumns, name: str) -> list[Label]:
+def _classes_in_column(tree: nx.DiGraph, given: GivenColumns, name: str) -> list[Label]:
     """The tree's classes as a column has them: by their names, or as the model itself calls them. Empty if neither."""
-    held, classes = given.spellings(name), predicted_classes(tree)
+    held, classes = given.spellings(name), _predicted_classes(tree)
     if (origin := origin_of(info_of(tree))) and (origin.own_classes or not origin.printed):
         return next((each for each in (origin.own_classes, classes) if held and held <= set(map(spelling, each))), [])
     # A dict or a printout knows only the classes that its leaves name, and a student may have misspelt one.
@@ -208,11 +209,11 @@ def classes_in_column(tree: nx.DiGraph, given: GivenColumns, name: str) -> list[
 
 def could_be_target(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
     info = info_of(tree)
-    if classes := predicted_classes(tree):
+    if classes := _predicted_classes(tree):
         # XGBoost takes only numbered classes, so its table may well have names for them.
         is_outcome = name == given.names[-1] or len(given.names) == len(info.features) + 1
         renamed = info.boosted and is_outcome and len(given.spellings(name)) == len(classes)
-        return renamed or bool(classes_in_column(tree, given, name))
+        return renamed or bool(_classes_in_column(tree, given, name))
     if named_as_identifier(name) or (numbers := given.numbers(name)) is None:
         return False
     origin = origin_of(info)
@@ -221,7 +222,7 @@ def could_be_target(tree: nx.DiGraph, given: GivenColumns, name: str) -> bool:
     return not typical or numbers.min() <= float(typical) <= numbers.max()
 
 
-def with_table(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
+def _counted_for_model(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     """A copy whose nodes describe the table's rows, unweighted. The model's class weights stay beside the counts."""
     counted = recounted(tree, replace(table, weights=None))
     info, origin = info_of(counted), origin_of(info_of(tree)) or Origin()
@@ -242,7 +243,7 @@ def with_table(tree: nx.DiGraph, table: Table) -> nx.DiGraph:
     return counted
 
 
-def with_rows(tree: nx.DiGraph, rows: MatchedRows) -> nx.DiGraph:
+def _marked_with_rows(tree: nx.DiGraph, rows: MatchedRows) -> nx.DiGraph:
     """A copy with what rows without a target can add: where their missing values go, and a booster's row counts.
 
     Other trees keep their own row counts, which belong with their own class counts or means.
@@ -261,7 +262,7 @@ def with_rows(tree: nx.DiGraph, rows: MatchedRows) -> nx.DiGraph:
         for child, test in branches_of(tree, node).items():
             seen = node in reached and bool(rows.features[feature_of(tree, node)].take(reached[node]).missing.any())
             seen_in_training = test.missing_seen and not counts_these_rows
-            set_branch(marked, node, child, test._replace(missing_seen=seen or seen_in_training))
+            set_branches(marked, node, {child: test._replace(missing_seen=seen or seen_in_training)})
     if counts_these_rows:
         origin = replace(origin, counted_from_data=origin.counted_from_data or info.boosted)
         set_info(marked, with_origin(replace(info, classes=()) if info.boosted else info, origin))

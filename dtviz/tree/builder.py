@@ -27,9 +27,6 @@ class TreeBuilder:
         self._nodes: list[dict[str, Any]] = []
         self._edges: dict[tuple[Node, ...], dict[str, Any]] = {}
 
-    def __len__(self) -> int:
-        return len(self._nodes)
-
     def add(
         self,
         value: NodeValue,

@@ -27,7 +27,7 @@ from dtviz.tree.walk import Node, parent_of, preorder
 # Probabilities this close are equal, and the first class wins.
 TOLERANCE = 1e-9
 # A node's `prediction` may trail its heaviest class by this share, since C4.5 compares weights as loosely.
-NEAR_TIE = 1e-6
+_NEAR_TIE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,7 +199,7 @@ class Answers:
             return NodeAnswer(0, np.array([value.prediction or 0.0]), float(value.prediction or 0))
         shares = self._shares(node, value.counts)
         choice = int(likeliest(shares)) if value.prediction is None else self._codes[value.prediction]
-        if value.prediction is not None and (not shares[choice] or shares[choice] < shares.max() - NEAR_TIE):
+        if value.prediction is not None and (not shares[choice] or shares[choice] < shares.max() - _NEAR_TIE):
             shares = (np.arange(len(shares)) == choice).astype(float)
         return NodeAnswer(choice, shares, plain(self.labels[choice]))
 

@@ -1,9 +1,8 @@
 """Which rows reach which node. A missing value may share a row among the branches, so each row has a weight."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -23,8 +22,7 @@ Weights = NDArray[np.float64]
 NO_BRANCH, EVERY_BRANCH = -2, -1
 
 
-@dataclass(frozen=True)
-class Fork:
+class Fork(NamedTuple):
     """Where a node's rows go: to the children that any of them reach, or no further."""
 
     children: dict[Node, tuple[RowIndexes, Weights]]

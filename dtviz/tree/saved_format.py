@@ -76,16 +76,10 @@ def _upgrade(tree: nx.DiGraph, version: int) -> None:
 def inherited_attributes(version: int) -> tuple[Collection[str], Collection[str]]:
     """In a nested dict of that version, the names that belong to the graph at the root, and to the edge elsewhere."""
     if version == 1:
-        return ("target", "features", "classes", "algorithm", "criterion", "kinds"), (
-            "op",
-            "value",
-            "decimals",
-            "missing",
-        )
+        on_graph = ("target", "features", "classes", "algorithm", "criterion", "kinds")
+        return on_graph, ("op", "value", "decimals", "missing")
     if version == 2:
-        return {*GRAPH_ATTRIBUTES, *_NEW_ON_GRAPH[2]} - set(_NEW_ON_GRAPH[3]), set(EDGE_ATTRIBUTES) - set(
-            _NEW_ON_EDGES[3]
-        )
+        return set(GRAPH_ATTRIBUTES) - set(_NEW_ON_GRAPH[3]), set(EDGE_ATTRIBUTES) - set(_NEW_ON_EDGES[3])
     return GRAPH_ATTRIBUTES, EDGE_ATTRIBUTES
 
 

@@ -19,7 +19,7 @@ Method = Literal["folds", "part", "later", "test", "training", "unknown"]
 Verdict = Literal["better", "slightly_better", "same", "slightly_worse", "worse"]
 
 # One-sided, at 1%: a report should seldom praise a tree that has learnt nothing.
-Z_CLEAR = 2.33
+_Z_CLEAR = 2.33
 _MOST_BINS = 10
 # So that a bin's figures say nothing about any one row.
 _FEWEST_IN_BIN = 10
@@ -74,7 +74,7 @@ class Evaluation:
     def _verdict(self, savings: Array, correction: float = 0) -> Verdict:
         """`savings` are the baseline's loss on each entry, less the tree's."""
         z_score, saving = self.z_score(savings, correction), self.mean(savings)
-        if abs(z_score) > Z_CLEAR:
+        if abs(z_score) > _Z_CLEAR:
             return "better" if z_score > 0 else "worse"
         if abs(saving) <= 1e-9 * self.mean(np.abs(savings)):
             return "same"

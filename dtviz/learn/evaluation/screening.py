@@ -6,7 +6,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from dtviz.learn.algorithms import TEXTBOOK_ROWS, algorithm_named
+from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.default import with_rare_pooled
 from dtviz.learn.evaluation.importance import importances
 from dtviz.learn.evaluation.scores import NumberEvaluation, ranking_of
@@ -21,7 +21,7 @@ from dtviz.learn.training import Learner, Training, learner_for
 from dtviz.table.model import Table
 from dtviz.tree.algorithms import CART
 
-GIVEAWAY_AUC, GIVEAWAY_R2 = 0.975, 0.95
+_GIVEAWAY_AUC, _GIVEAWAY_R2 = 0.975, 0.95
 # A column that gives the answer is among the first that a tree relies on, and shows it on few rows.
 _SUSPECTS, _ENOUGH_ROWS, _FOLDS = 3, 10_000, 3
 # Each side of a single difference has this share of the rows, and at least this many.
@@ -44,7 +44,7 @@ def giveaway(training: Training) -> Giveaway | None:
     some = table if len(table) <= _ENOUGH_ROWS else hold_out(table, _ENOUGH_ROWS / len(table))[1].of(table)
     scores = {name: _score_alone(some, name) for name in list(importances(training.tree, table))[:_SUSPECTS]}
     name = max(scores, key=scores.__getitem__, default=None)
-    if name is None or not scores[name] > (GIVEAWAY_R2 if table.is_regression else GIVEAWAY_AUC):
+    if name is None or not scores[name] > (_GIVEAWAY_R2 if table.is_regression else _GIVEAWAY_AUC):
         return None
     others = replace(table, features=tuple(column for column in table.features if column.name != name))
     options = replace(options, prefer=tuple(each for each in options.prefer if each != name))
@@ -56,7 +56,7 @@ def strongest_differences(table: Table, most: int = 3) -> list[nx.DiGraph]:
     """Trees of one question, each on another column, with the least likely to be luck first."""
     table = with_rare_pooled(table)
     options = LearnOptions(max_depth=1, min_leaf=max(_FEWEST_ON_A_SIDE, int(_SIDE_SHARE * table.samples)), prune=False)
-    learner, encoded = Learner(algorithm_named(CART.name, options, table), options), EncodedTable(table)
+    learner, encoded = Learner.of(CART, options, table), EncodedTable(table)
     if (capped := capped_target(table)) is not None:
         encoded = encoded.with_targets(capped)
     scores, degrees = learner.algorithm.growth.splitter.score(encoded, Batch.root(encoded)), encoded.class_count - 1
@@ -75,8 +75,8 @@ def strongest_differences(table: Table, most: int = 3) -> list[nx.DiGraph]:
 
 def _score_alone(table: Table, name: str) -> float:
     """With more than two classes, the AUC is the mean of each against the rest."""
-    table, options = replace(table, features=(table.columns[name],)), LearnOptions(CART.name, prune=False)
-    learner = Learner(algorithm_named(CART.name, options, table), options)
+    table = replace(table, features=(table.columns[name],))
+    learner = Learner.of(CART, LearnOptions(CART.name, prune=False), table)
     folds = stratified_folds(table, _FOLDS)
     trials = [TreeTrial(learner.train(training.of(table)).tree, test.of(table)) for training, test in folds]
     unseen = evaluate(trials, "folds", 0 if table.is_regression else table.classes.values[0])

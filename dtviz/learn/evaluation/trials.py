@@ -12,7 +12,7 @@ from dtviz import progress
 from dtviz.learn.criteria import Array
 from dtviz.learn.evaluation.scores import ClassEvaluation, MedianEvaluation, Method, NumberEvaluation
 from dtviz.learn.pruning.cost_complexity import errors_by_size, pruning_sequence, weakest_links
-from dtviz.learn.sampling import Sample, stratified_folds
+from dtviz.learn.sampling import Sample, rows_outside_commonest, stratified_folds
 from dtviz.learn.training import Training
 from dtviz.table.model import SMALL_TABLE_ROWS, Numeric, Table
 from dtviz.table.values import Label
@@ -72,7 +72,7 @@ def _own_folds_will_do(training: Training, table: Table) -> bool:
         return False
     tested = sum(test.of(table).samples for _, test in training.folds) / table.samples
     is_ordinary = not info_of(training.tree).skewed and not date_asked(training.tree)
-    return is_ordinary and tested * _cases(table) >= _ENOUGH_CASES
+    return is_ordinary and tested * rows_outside_commonest(table) >= _ENOUGH_CASES
 
 
 def date_asked(tree: nx.DiGraph) -> str | None:
@@ -141,12 +141,7 @@ def _medians(tree: nx.DiGraph, nodes: Sequence[Node]) -> Array:
 
 
 def _parts_needed(table: Table) -> int:
-    return min(ceil(_ENOUGH_CASES * _FEWER_FOLDS / max(_cases(table), 1)), _MOST_PARTS)
-
-
-def _cases(table: Table) -> float:
-    """The rows outside the commonest class."""
-    return table.samples - (0 if table.is_regression else np.bincount(table.classes.codes, table.counts).max())
+    return min(ceil(_ENOUGH_CASES * _FEWER_FOLDS / max(rows_outside_commonest(table), 1)), _MOST_PARTS)
 
 
 def _or_ones(values: Array | None, table: Table) -> Array:

@@ -93,9 +93,8 @@ class EncodedTable:
         other.classes, other.weights = np.repeat(np.arange(self.class_count), length), None
         rows = np.tile(np.arange(length), self.class_count)
         other.table = replace(self.table.take(rows), counts=np.ones(len(rows), np.int64))
-        other.cells = (self.cells >> self.class_bits << self.class_bits)[:, rows] | other.classes.astype(
-            self.cells.dtype
-        )
+        classless = self.cells >> self.class_bits << self.class_bits
+        other.cells = classless[:, rows] | other.classes.astype(self.cells.dtype)
         return other
 
     def feature_groups(self, most: int) -> Iterator[FeatureGroup]:

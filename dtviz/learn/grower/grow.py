@@ -14,7 +14,15 @@ from dtviz.errors import LimitError, quoted
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.batch import Batch, Partition
 from dtviz.learn.grower.encoding import EncodedTable
-from dtviz.learn.grower.nodes import EACH_CATEGORY, GrownNode, GrownSplit, Stopping, is_pooled, make_leaves, named_codes
+from dtviz.learn.grower.nodes import (
+    EACH_CATEGORY,
+    GrownNode,
+    GrownSplit,
+    Stopping,
+    is_pooled,
+    make_leaves,
+    named_values,
+)
 from dtviz.learn.grower.scores import PASS_CELLS, Choice, Chooser, Splitter, run_starts
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.sampling import Sample
@@ -261,7 +269,7 @@ class GrownTree:
         for feature in asked:
             column, numbers = self.encoded.columns[feature], self.encoded.distinct_numbers(feature)
             if isinstance(column, Categorical) and not self.growth.empty_branches:
-                categories[column.name] = [column.values[code] for code in named_codes(column)]
+                categories[column.name] = named_values(column)
             elif isinstance(column, Numeric) and column.kind == "number" and (numbers == np.rint(numbers)).all():
                 whole_numbers.append(column.name)
         pooled = [column.name for feature in asked if is_pooled(column := self.encoded.columns[feature])]

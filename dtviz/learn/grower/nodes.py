@@ -12,6 +12,7 @@ import numpy as np
 from dtviz.learn.criteria import ENTROPY, GINI, Array, plain_numbers
 from dtviz.learn.grower.encoding import MISSING_CODE
 from dtviz.table.model import Categorical, Column
+from dtviz.table.values import Label
 from dtviz.tree.splits import BranchTest
 
 
@@ -27,9 +28,13 @@ def is_pooled(column: Column) -> bool:
     return isinstance(column, Categorical) and bool(column.values) and column.values[-1] is OTHER
 
 
-def named_codes(column: Categorical) -> list[int]:
+def _named_codes(column: Categorical) -> list[int]:
     """The places of the categories that a tree may name, from low to high if they have an order."""
     return [code for code in column.order or range(len(column.values)) if column.values[code] is not OTHER]
+
+
+def named_values(column: Categorical) -> list[Label]:
+    return [column.values[code] for code in _named_codes(column)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +74,8 @@ class CategoryGroups:
     def tests(self, column: Column) -> list[BranchTest]:
         assert isinstance(column, Categorical)
         is_listed, present = (self.goes_left[1:] != self.rest_go_left).tolist(), self.present[1:].tolist()
-        listed = [column.values[code] for code in named_codes(column) if is_listed[code]]
-        seen = [column.values[code] for code in named_codes(column) if present[code] and not is_listed[code]]
+        listed = [column.values[code] for code in _named_codes(column) if is_listed[code]]
+        seen = [column.values[code] for code in _named_codes(column) if present[code] and not is_listed[code]]
         tests = [BranchTest("in", listed), BranchTest("not in", listed, seen=seen)]
         return tests[::-1] if self.rest_go_left else tests
 

@@ -152,9 +152,7 @@ def prefer_runs(bins: Bins, order: Array, min_leaf: int, scores: Scores, goes_le
     """Puts a run of neighbouring categories in place of each candidate's best grouping, where that costs little."""
     starts, ends = np.triu_indices(len(order) if len(order) <= _MOST_FOR_MIDDLE_RUNS else 1, 1, len(order) + 1)
     running = [np.cumsum(each[:, np.append(0, order)], axis=1) for each in bins]  # from the missing values on
-    sides = [Bins(*(each[:, ends] - each[:, starts] for each in running))]
-    if bins.rows[:, 0].any():
-        sides.append(Bins(*(left + each[:, :1] for left, each in zip(sides[0], bins, strict=True))))
+    sides = _left_sides(Bins(*(each[:, ends] - each[:, starts] for each in running)), bins)
     worth = np.hstack([_worth(left, bins, min_leaf) * (sides[0].rows > 0) for left in sides])
     rows = running[0]
     at_an_end = np.tile((rows[:, starts] == rows[:, :1]) | (rows[:, ends] == rows[:, -1:]), len(sides))
@@ -171,14 +169,18 @@ def _best_prefix(bins: Bins, min_leaf: int) -> tuple[Array, Array, Array]:
 
     Returns the best worth, the last bin on the left, and whether the missing values go left.
     """
-    known = Bins(*(np.cumsum(each[:, 1:], axis=1) for each in bins))
-    sides = [known]
-    if bins.rows[:, 0].any():
-        sides.append(Bins(*(left + each[:, :1] for left, each in zip(known, bins, strict=True))))
+    sides = _left_sides(Bins(*(np.cumsum(each[:, 1:], axis=1) for each in bins)), bins)
     worth = np.stack([_worth(left, bins, min_leaf) * (bins.rows[:, 1:] > 0) for left in sides], axis=2)
     worth = worth.reshape(len(worth), -1)
     best = _first_best(worth)
     return worth[np.arange(len(best)), best], best // len(sides) + 1, best % len(sides) == 1
+
+
+def _left_sides(known: Bins, bins: Bins) -> list[Bins]:
+    """Some left sides without the missing values and, if there are any, with them."""
+    if not bins.rows[:, 0].any():
+        return [known]
+    return [known, Bins(*(left + each[:, :1] for left, each in zip(known, bins, strict=True)))]
 
 
 def _best_subset(bins: Bins, size: int, min_leaf: int) -> tuple[Array, Array]:
@@ -222,9 +224,8 @@ def _along_first_component(means: Array, weights: Array) -> Array:
 
 def _worth(left: Bins, whole: Bins, min_leaf: int) -> Array:
     weight, rows = whole.weights.sum(axis=1, keepdims=True), whole.rows.sum(axis=1, keepdims=True)
-    return np.einsum("ijk,ijk->ij", left.sums, left.sums) * _worth_factor(
-        left.weights, left.rows, weight, rows, min_leaf
-    )
+    factor = _worth_factor(left.weights, left.rows, weight, rows, min_leaf)
+    return np.einsum("ijk,ijk->ij", left.sums, left.sums) * factor
 
 
 def _first_best(worth: Array) -> Array:

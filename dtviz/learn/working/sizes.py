@@ -116,7 +116,7 @@ def error_curve(explanation: Explanation) -> ErrorCurve:
     for (tree, *tables), order in zip(trials, orders, strict=True):
         for place, size in enumerate(sizes):
             smaller = with_splits(tree, order[:size])
-            figures[place] += [len(leaves_of(smaller)), *(error_of(smaller, each) for each in tables)]
+            figures[place] += [len(leaves_of(smaller)), *(_error_of(smaller, each) for each in tables)]
     sized = {round(leaves): errors for leaves, *errors in (figures / len(trials)).tolist()}
     training_errors, unseen_errors = map(list, zip(*sized.values(), strict=True))
     folds_tested = 0 if explanation.validation else len(trials)
@@ -154,7 +154,7 @@ def _spread_sizes(largest: int) -> list[int]:
     return sorted({0, *np.geomspace(1, largest, _MOST_SIZES).round().astype(int).tolist()})
 
 
-def error_of(tree: nx.DiGraph, table: Table) -> float:
+def _error_of(tree: nx.DiGraph, table: Table) -> float:
     """The error rate, or the mean squared error."""
     prediction = predict_table(tree, table)
     return (prediction.rmse or 0) ** 2 if table.is_regression else 1 - (prediction.accuracy or 0)
