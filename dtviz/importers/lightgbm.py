@@ -35,9 +35,9 @@ from dtviz.tree.origin import Origin
 from dtviz.tree.values import ScoreValue
 
 # LightGBM takes every number within this of 0 as 0.
-ZERO = float(np.float32(1e-35))
+_ZERO = float(np.float32(1e-35))
 _MISSING_TYPES = ("None", "Zero", "NaN")
-LIBRARY = "LightGBM"
+_LIBRARY = "LightGBM"
 _NEWEST_KNOWN = (4,)
 _START = re.compile(r'tree\r?\nversion=|\s*\{.*"(num_tree_per_iteration|max_feature_idx)"\s*:\s*\d', re.DOTALL)
 
@@ -51,7 +51,7 @@ _LINKS = {
 
 
 @dataclass(frozen=True)
-class FeatureRange:
+class _FeatureRange:
     """What training saw of a column: the `codes` of its categories, or else its least and greatest number."""
 
     codes: Sequence[int] = ()
@@ -64,7 +64,7 @@ class LightGBMModel:
     """`trees` read their nodes when called. `category_lists` belong to the frame's category columns, in order."""
 
     saved_names: list[str]
-    ranges: list[FeatureRange]
+    ranges: list[_FeatureRange]
     objective: str
     trees_per_round: int
     version: str
@@ -126,8 +126,8 @@ class LightGBMModel:
         asked = {columns[split.column].name for _, split in nodes.values() if split}
         origin = Origin(
             "forest" if self.averages else "boosted",
-            LIBRARY,
-            LIBRARY,
+            _LIBRARY,
+            _LIBRARY,
             index,
             self.count,
             link=_LINKS.get(name) if usual else None,
@@ -136,16 +136,16 @@ class LightGBMModel:
             sample="subsample" if self.samples_rows else None,
             coded=[name for name in coded if name in asked],
         )
-        cuts = {split.column for _, split in nodes.values() if split and split.boundary != ZERO}
+        cuts = {split.column for _, split in nodes.values() if split and split.boundary != _ZERO}
         flags = {place for place, seen in enumerate(self.ranges) if (seen.low, seen.high) in ((0, 1), (0, 0))} - cuts
         own_outputs = None if self.booster is None else partial(self._own_outputs, index, named)
-        return FittedTree(nodes, columns, booster_info(None), origin, flags.__contains__, own_outputs)
+        return FittedTree(nodes, columns, booster_info(None), origin, lambda place, _: place in flags, own_outputs)
 
     def _own_outputs(self, index: int, categories: dict[int, list[Any]], rows: Any) -> Array:
         stage, output = divmod(index, self.trees_per_round)
         rows = booster_input(rows, categories)
         if hasattr(rows, "toarray"):  # LightGBM takes tiny numbers as 0 only in a dense matrix
-            rows.data[abs(rows.data) <= ZERO] = 0
+            rows.data[abs(rows.data) <= _ZERO] = 0
         scores = self.booster.predict(rows, start_iteration=stage, num_iteration=1, raw_score=True, num_threads=1)
         return scores.reshape(len(scores), -1)[:, output]
 
@@ -190,7 +190,7 @@ def read_model(source: TreeFile | Mapping[str, Any]) -> LightGBMModel:
         model = _from_text(source.rough_text)
     else:
         model = _from_dict(json.loads(source.content) if isinstance(source, TreeFile) else source)
-    note_if_newer(LIBRARY, model.version, _NEWEST_KNOWN)
+    note_if_newer(_LIBRARY, model.version, _NEWEST_KNOWN)
     return model
 
 
@@ -217,7 +217,7 @@ def _from_dict(dump: Mapping[str, Any]) -> LightGBMModel:
     seen = [dump["feature_infos"].get(name, {}) for name in dump["feature_names"]]
     return LightGBMModel(
         list(dump["feature_names"]),
-        [FeatureRange(each.get("values", ()), each.get("min_value", 0), each.get("max_value", 0)) for each in seen],
+        [_FeatureRange(each.get("values", ()), each.get("min_value", 0), each.get("max_value", 0)) for each in seen],
         dump.get("objective", ""),
         int(dump["num_tree_per_iteration"]),
         dump.get("version", ""),
@@ -237,13 +237,13 @@ def _samples_rows(settings: Mapping[str, str]) -> bool:
     return bags or "goss" in (settings.get("boosting"), settings.get("data_sample_strategy"))
 
 
-def _text_range(text: str) -> FeatureRange:
+def _text_range(text: str) -> _FeatureRange:
     if text == "none":  # the column never varied
-        return FeatureRange()
+        return _FeatureRange()
     if text.startswith("["):
         low, high = map(float, text.strip("[]").split(":"))
-        return FeatureRange((), low, high)
-    return FeatureRange([int(code) for code in text.split(":")])
+        return _FeatureRange((), low, high)
+    return _FeatureRange([int(code) for code in text.split(":")])
 
 
 def _text_nodes(tree: Mapping[str, str]) -> dict[int, FittedNode]:
@@ -297,8 +297,8 @@ def _split(
     saw_missing = missing_type == "NaN"
     if isinstance(cut, frozenset):
         return FittedSplit(column, children, RIGHT, saw_missing, codes=cut)
-    if -ZERO <= cut < 0:
-        cut = nextafter(-ZERO, -inf)
+    if -_ZERO <= cut < 0:
+        cut = nextafter(-_ZERO, -inf)
     elif cut >= 1e300:  # how it writes infinity, in a split of the known values from the missing ones
         cut = inf
     if missing_type == "None":  # a missing value is then taken as 0
@@ -314,7 +314,7 @@ def _linear_leaves() -> TreeError:
     )
 
 
-def _could_be_codes(seen: FeatureRange, categories: int) -> bool:
+def _could_be_codes(seen: _FeatureRange, categories: int) -> bool:
     if seen.codes:
         return max(seen.codes) < categories
     return 0 <= seen.low <= seen.high < categories and seen.low % 1 == seen.high % 1 == 0

@@ -15,10 +15,15 @@ from dtviz.importers.fitted.indicators import find_indicators, undo_dummies
 from dtviz.importers.fitted.names import class_names_of, feature_names_of, names_by_place, spelt_as_in, tree_index
 from dtviz.importers.fitted.tree import FittedModel, FittedTree, ModelColumn
 from dtviz.importers.lightgbm import LightGBMModel
-from dtviz.importers.sklearn.boosting import GradientBoostingModel, HistogramBoostingModel
-from dtviz.importers.sklearn.estimator import Estimator, is_a
 from dtviz.importers.sklearn.pipeline import Preprocessing, gives_sparse_matrix, unwrap
-from dtviz.importers.sklearn.trees import TreeModel, target_name
+from dtviz.importers.sklearn.trees import (
+    Estimator,
+    GradientBoostingModel,
+    HistogramBoostingModel,
+    TreeModel,
+    is_a,
+    target_name,
+)
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.importers.xgboost import XGBoostModel
 from dtviz.learn.given_data import GivenColumns

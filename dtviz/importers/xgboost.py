@@ -39,7 +39,7 @@ from dtviz.table.values import Label
 from dtviz.tree.origin import Origin
 from dtviz.tree.values import ScoreValue
 
-LIBRARY = "XGBoost"
+_LIBRARY = "XGBoost"
 _NEWEST_KNOWN = (3, 4)
 _JSON = re.compile(r'\s*\{.*"learner"\s*:\s*\{\s*"(attributes|feature_names|gradient_booster)"', re.DOTALL)
 _BINARY_JSON = re.compile(rb"\{[LUiIl]\x00*.learner\{", re.DOTALL)
@@ -64,7 +64,7 @@ def is_model_dict(saved: Mapping[Any, Any]) -> bool:
 
 def read_model(source: TreeFile | Mapping[str, Any]) -> "XGBoostModel":
     saved = _parsed(source) if isinstance(source, TreeFile) else source
-    note_if_newer(LIBRARY, saved.get("version"), _NEWEST_KNOWN)
+    note_if_newer(_LIBRARY, saved.get("version"), _NEWEST_KNOWN)
     return XGBoostModel(saved, "scikit_learn" in saved["learner"].get("attributes", {}))
 
 
@@ -165,7 +165,7 @@ class XGBoostModel:
             columns,
             booster_info("float32"),
             replace(self._origin(index, classes), coded=coded),
-            lambda place: self._could_be_indicator(place, columns[place]),
+            self._could_be_indicator,
             None if self.booster is None else partial(self._own_outputs, index, named),
             booleans=[columns[place].name for place in self._places_of_type("i")],
             summed_with=self._parallel_trees - 1,
@@ -188,7 +188,7 @@ class XGBoostModel:
 
     def _own_outputs(self, index: int, named: dict[int, list[Label]], rows: Any) -> Array:
         places = self._places_of_type("c")
-        whole = {place: names for place in places if (names := saved_names(self._encoding(place), self._version))}
+        whole = {place: names for place in places if (names := _saved_names(self._encoding(place), self._version))}
         matrix = sys.modules["xgboost"].DMatrix(
             booster_input(rows, named | whole, by_name=len(whole) == len(places)),
             missing=nan if self.missing_number is None else self.missing_number,
@@ -232,7 +232,7 @@ class XGBoostModel:
         for place in self._places_of_type("c"):
             columns[place] = replace(inputs[place], categories={})
         for place in sorted({split.column for split in splits if split.codes is not None}):
-            if (categories := category_names(self._encoding(place), self._version, inputs[place], data)) is not None:
+            if (categories := _category_names(self._encoding(place), self._version, inputs[place], data)) is not None:
                 columns[place], named[place] = inputs[place].encoded(numbered(categories), None), categories
                 continue
             codes = sorted({code for split in splits if split.column == place for code in split.codes or ()})
@@ -301,8 +301,8 @@ class XGBoostModel:
             start = log(start)
         return Origin(
             "boosted",
-            LIBRARY,
-            LIBRARY,
+            _LIBRARY,
+            _LIBRARY,
             index,
             self.count,
             link=link,
@@ -312,7 +312,7 @@ class XGBoostModel:
         )
 
 
-def saved_names(saved: Mapping[str, Any], version: tuple[int, ...]) -> list[Label] | None:
+def _saved_names(saved: Mapping[str, Any], version: tuple[int, ...]) -> list[Label] | None:
     """The categories in a column's encoding. None if it has none, or if they were cut short."""
     if "offsets" not in saved or not saved["values"]:
         return [as_label(number) for number in saved.get("values", ())] or None
@@ -325,14 +325,14 @@ def saved_names(saved: Mapping[str, Any], version: tuple[int, ...]) -> list[Labe
         return None
 
 
-def category_names(
+def _category_names(
     saved: Mapping[str, Any], version: tuple[int, ...], column: ModelColumn, data: GivenColumns | None
 ) -> list[Label] | None:
     """In the order of their codes. `saved` is the column's encoding, which releases before 3.1 did not keep.
 
     None if the model has only codes, and `data` has nothing better.
     """
-    if whole := saved_names(saved, version):
+    if whole := _saved_names(saved, version):
         return whole
     is_given = data is not None and column.name in data and column.categories is None
     given = data.categories(column.name) if data and is_given and data.holds_categories(column.name) else None

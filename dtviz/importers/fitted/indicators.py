@@ -62,13 +62,13 @@ def _dummies(original: str, names: Sequence[str], data: GivenColumns) -> list[Mo
 def find_indicators(fitted: FittedTree, features: Sequence[str], data: GivenColumns | None) -> Indicators:
     """The columns whose branches should read yes and no. Only the words change: the thresholds stay as they are."""
     places = {column.name: place for place, column in enumerate(fitted.columns) if column.categories is None}
-    candidates = {
-        name
-        for name, place in places.items()
-        if (
-            data.holds_only_0_and_1(name) if data and name in data else "_" in name and fitted.could_be_indicator(place)
-        )
-    }
+
+    def holds_0_and_1(name: str, place: int) -> bool:
+        if data and name in data:
+            return data.holds_only_0_and_1(name)
+        return "_" in name and fitted.could_be_indicator(place, fitted.columns[place])
+
+    candidates = {name for name, place in places.items() if holds_0_and_1(name, place)}
     for _, split in fitted.nodes.values():
         if split and (column := fitted.columns[split.column]).name in candidates:
             candidates -= set() if 0 <= column.own_boundary(split.boundary) < 1 else {column.name}

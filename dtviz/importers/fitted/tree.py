@@ -131,7 +131,7 @@ class FittedNode(NamedTuple):
 class FittedTree:
     """`nodes` are by the library's own numbers, and 0 is the root. `info` lacks all that concerns the features.
 
-    `could_be_indicator` says, of a place in `columns`, that the whole model treats it as it would a column of 0 and 1.
+    `could_be_indicator` says, of a place and its column, that the whole model treats it as a column of 0 and 1.
     `own_outputs` asks the live model what this tree gives for some rows, with a booster's starting score added.
     """
 
@@ -139,7 +139,7 @@ class FittedTree:
     columns: Sequence[ModelColumn]
     info: TreeInfo
     origin: Origin
-    could_be_indicator: Callable[[int], bool]
+    could_be_indicator: Callable[[int, ModelColumn], bool]
     own_outputs: Callable[[Any], Array] | None
     # The names of the columns that the model knows were boolean.
     booleans: Collection[str] = ()

@@ -269,7 +269,7 @@ class _PrintedModel:
             coded += [inputs[place].name] * (list(columns[place].categories or ()) == codes)
         origin = replace(self.origin, coded=coded, classes=(classes or []) if self.origin.kind == "boosted" else [])
 
-        def could_be_indicator(place: int) -> bool:
+        def could_be_indicator(place: int, column: ModelColumn) -> bool:
             return all(0.49 < split.boundary < 1 for split in splits if split.column == place)
 
         return FittedTree(nodes, columns, _info(self.printout, classes), origin, could_be_indicator, None)

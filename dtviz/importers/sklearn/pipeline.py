@@ -11,11 +11,12 @@ import numpy as np
 
 from dtviz.errors import TreeError, quoted
 from dtviz.importers.fitted.tree import ModelColumn, Scaling, as_label, installed_version, is_missing, version_numbers
-from dtviz.importers.sklearn.estimator import LIBRARY
 from dtviz.learn.criteria import Array
 
 _UNSEEN_CATEGORY = "\0unseen"
 _INSTEAD = "Import the last step alone, as model[-1], or use dtviz.summarize."
+
+LIBRARY = "scikit-learn"
 
 
 def unwrap(model: Any) -> tuple[list[Any], Any]:
