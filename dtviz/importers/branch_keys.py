@@ -91,7 +91,7 @@ def read_question(question: Any) -> Reading | None:
     if not found:
         return None
     op, text = OP_OF[found["sign"]], found["value"].strip()
-    stated: tuple[Any, Kind] | None = read_threshold(text) if op in THRESHOLD_OPS else (_category(text), "category")
+    stated: tuple[Any, Kind] | None = _read_threshold(text) if op in THRESHOLD_OPS else (_category(text), "category")
     if stated is None or isinstance(stated[0], tuple) != (op in LIST_OPS):
         return None
     value, kind = stated
@@ -133,7 +133,7 @@ def _sides_of_threshold(feature: Label, keys: Sequence[Any]) -> Reading | None:
     sides = _stated_tests(keys) if len(keys) == 2 else []
     if not sides or not all(side.op in THRESHOLD_OPS for side in sides):
         return None
-    first, second = (read_threshold(side.text) for side in sides)
+    first, second = (_read_threshold(side.text) for side in sides)
     if not first or not second or (sides[0].op in UPPER_BOUND_OPS) == (sides[1].op in UPPER_BOUND_OPS):
         return None
     # `<=30` beside `>40` are two age bands. `<= 30` beside `> 40` is our own form with a slip, and will be refused.
@@ -167,7 +167,7 @@ def _category(text: str) -> Any:
 
 def read_amount(text: str, any_unit: bool = False) -> Amount | None:
     """A threshold as people write it, such as `$1,200`, `2.5M` or `12 months`."""
-    if threshold := read_threshold(text := text.replace("−", "-")):
+    if threshold := _read_threshold(text := text.replace("−", "-")):
         return Amount(*threshold)
     if not (found := _AMOUNT.fullmatch(text)) or (found["unit"] and not any_unit and not is_unit(found["unit"])):
         return None
@@ -176,7 +176,7 @@ def read_amount(text: str, any_unit: bool = False) -> Amount | None:
     return Amount(value, "percent") if unit == "%" else Amount(value, "number", unit)
 
 
-def read_threshold(text: str) -> tuple[float, Kind] | None:
+def _read_threshold(text: str) -> tuple[float, Kind] | None:
     if re.fullmatch(rf"{NUMBER}%", text):
         return float(text[:-1]), "percent"
     if type(number := whole_literal(text)) in (int, float) and "#" not in text:

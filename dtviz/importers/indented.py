@@ -1,8 +1,8 @@
-"""Lines that are nested by their indentation, as outlines and most printed trees are."""
+"""Nesting that is read without recursion and within the limits: lines by their indentation, or a tree's parts."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from dtviz import limits
 from dtviz.errors import LimitError
@@ -33,7 +33,7 @@ def nested_lines(indented: Iterable[tuple[int, int, str]], source: str) -> list[
     for number, indent, text in indented:
         while above and above[-1][0] >= indent:
             above.pop()
-        check_size(source, len(above), len(lines))
+        _check_size(source, len(above), len(lines))
         if (parent := above[-1][1] if above else None) is not None:
             lines[parent].children.append(len(lines))
         above.append((indent, len(lines)))
@@ -41,7 +41,27 @@ def nested_lines(indented: Iterable[tuple[int, int, str]], source: str) -> list[
     return lines
 
 
-def check_size(source: str, depth: int, nodes_so_far: int) -> None:
+class NestedPart(NamedTuple):
+    """A node of a nested tree. It is branch number `place` of the part numbered `parent`."""
+
+    content: Any
+    parent: int | None
+    place: int
+
+
+def nested_parts(nested: Any, children_of: Callable[[Any], Sequence[Any]], source: str) -> Iterator[NestedPart]:
+    """Parents first, and branches in order."""
+    stack, count = [(NestedPart(nested, None, 0), 0)], 0
+    while stack:
+        part, depth = stack.pop()
+        _check_size(source, depth, count)  # which also stops a tree that contains itself
+        yield part
+        children = [NestedPart(child, count, place) for place, child in enumerate(children_of(part.content))]
+        stack += [(child, depth + 1) for child in reversed(children)]
+        count += 1
+
+
+def _check_size(source: str, depth: int, nodes_so_far: int) -> None:
     if depth > limits.DEPTH or nodes_so_far >= limits.NODES:
         raise LimitError(
             f"{source} is over {limits.DEPTH:,} levels deep or {limits.NODES:,} nodes large. Use a smaller tree."

@@ -16,16 +16,16 @@ from dtviz.errors import TreeError, quoted
 
 TEXT = r"""[ub]?(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")|[‘’][^‘’\n]*+[‘’]|[“”][^“”\n]*+[“”]"""
 NUMBER = r"[-+]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|inf\b)"
-CONSTANT = r"(?:np\.|numpy\.)?(?:True_?|False_?|None|nan)\b|(?:true|false|null|NaN|Infinity)\b"
+_CONSTANT = r"(?:np\.|numpy\.)?(?:True_?|False_?|None|nan)\b|(?:true|false|null|NaN|Infinity)\b"
 # A type's name around the value that matters, as in np.str_('a') or defaultdict(<class 'dict'>, {...}).
 WRAPPER = (
     r"(?:np|numpy)\.(?:str_|bytes_|bool_?|u?int[0-9]*|float[0-9]*)\(|(?:OrderedDict|Counter)\("
     r"|defaultdict\((?:<[^\n{]{1,200}>|None|dict), ?"
 )
-SCALAR = rf"(?:{WRAPPER})?(?:{TEXT}|{NUMBER}|{CONSTANT})\)?"
+SCALAR = rf"(?:{WRAPPER})?(?:{TEXT}|{NUMBER}|{_CONSTANT})\)?"
 
 _TOKEN = re.compile(
-    rf"(?:\s|#[^\n]*)*+(?:(?P<text>{TEXT})|(?P<number>{NUMBER})|(?P<constant>{CONSTANT})|(?P<wrapper>{WRAPPER})"
+    rf"(?:\s|#[^\n]*)*+(?:(?P<text>{TEXT})|(?P<number>{NUMBER})|(?P<constant>{_CONSTANT})|(?P<wrapper>{WRAPPER})"
     r"|(?P<mark>[][{}(),:｛｝（），：])|(?P<other>[^\s,:{}]+)|$)"
 )
 _HALF_WIDTH = str.maketrans("｛｝（），：", "{}(),:")

@@ -1,17 +1,17 @@
 """The nested dicts of textbook code, with or without the tree's figures, as objects or as a program printed them."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import networkx as nx
 
 from dtviz.errors import DtvizError, TreeError, quoted
 from dtviz.importers.branch_keys import Reading, note_kind, read_categories, read_keys, read_question
-from dtviz.importers.indented import check_size
+from dtviz.importers.indented import nested_parts
 from dtviz.importers.literals import SCALAR, WRAPPER, LiteralError, parse_literal, whole_literal
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.table.values import Kind, Label
@@ -57,28 +57,10 @@ def are_means(answers: Collection[Any]) -> bool:
     return numbers and any(answer % 1 for answer in answers)
 
 
-class _Part(NamedTuple):
-    """A node of the dict. It is branch number `place` of the part numbered `parent`."""
-
-    content: Any
-    parent: int | None
-    place: int
-
-
-def _parts(nested: Any, children_of: Callable[[Any], Sequence[Any]]) -> Iterator[_Part]:
-    """Parents first, and branches in order."""
-    stack, count = [(_Part(nested, None, 0), 0)], 0
-    while stack:
-        part, depth = stack.pop()
-        check_size("The dict", depth, count)  # which also stops a dict that contains itself
-        yield part
-        children = [_Part(child, count, place) for place, child in enumerate(children_of(part.content))]
-        stack += [(child, depth + 1) for child in reversed(children)]
-        count += 1
-
-
 def _from_classic(nested: Any, columns: Collection[str]) -> nx.DiGraph:
-    parts = list(_parts(nested, lambda part: list(_branches(part).values()) if _is_split(part) else []))
+    parts = list(
+        nested_parts(nested, lambda part: list(_branches(part).values()) if _is_split(part) else [], "The dict")
+    )
     splits = {node: part.content for node, part in enumerate(parts) if _is_split(part.content)}
     answers = {node: _answer(part.content) for node, part in enumerate(parts) if node not in splits}
     readings = _readings(splits, columns)
@@ -183,7 +165,8 @@ def _from_stats(nested: Mapping[str, Any]) -> nx.DiGraph:
     on_graph, on_edge = inherited_attributes(version)
     records = Records({}, {}, {})
     readings: dict[int, Reading] = {}
-    for node, (content, parent, place) in enumerate(_parts(nested, lambda part: list(_stats_branches(part).values()))):
+    parts = nested_parts(nested, lambda part: list(_stats_branches(part).values()), "The dict")
+    for node, (content, parent, place) in enumerate(parts):
         own = content if _has_stats(content) else {"prediction": _answer(content)[1], "reason": "imported"}
         attributes = _copied({name: value for name, value in own.items() if name not in ("branches", FORMAT)})
         inherited = {name: attributes.pop(name) for name in (on_edge if node else on_graph) if name in attributes}

@@ -18,7 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtviz
-from dtviz.importers.fitted import graph
+from dtviz.importers import models
 from dtviz.importers.fitted.tree import numbered
 from dtviz.importers.xgboost import XGBoostModel
 from support import module
@@ -51,7 +51,7 @@ MISREADINGS = {
 def test_one_misread_split_is_refused(library, misreading, monkeypatch):
     model = fitted(library)
     assert len(dtviz.from_sklearn(model)) > 7
-    graph_of = graph.graph_of
+    graph_of = models.graph_of
 
     def misread(tree, *others):
         on_weight = [

@@ -60,7 +60,7 @@ def read_spark(file: TreeFile) -> list[Printout]:
 
 def _spark_printout(root: PrintedNode, model: str) -> Printout:
     """Without its heading, a tree predicts classes if all its answers are whole."""
-    answers = [node.answer for node, _ in Printout(root, "", "class").nodes()]
+    answers = [node.answer for node in Printout(root, "", "class").nodes]
     has_numbers = "egress" in model or any(isinstance(answer, float) for answer in answers)
     # The older API calls boosted trees a classifier too, although they hold numbers.
     is_boosted = model.startswith("GBT") or (has_numbers and "classifier" in model)

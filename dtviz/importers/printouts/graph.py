@@ -52,12 +52,12 @@ def import_printout(read: Callable[[TreeFile], list[Printout]], file: TreeFile, 
 
 
 def _graph(printout: Printout, index: int, count: int, options: ImportOptions) -> nx.DiGraph:
-    for node, _ in printout.nodes():
+    for node in printout.nodes:
         _check_branches(node)
         sizes = (node.rows, node.cover, *(node.counts or ()))
         if not all(1 / _LARGEST_SIZE < size < _LARGEST_SIZE for size in sizes if size):
             raise BrokenPrintout(node.line, "this is no number of rows. Print the tree again.")
-    asked = sorted({node.feature for node, _ in printout.nodes() if node.feature is not None})
+    asked = sorted({node.feature for node in printout.nodes if node.feature is not None})
     data = None if options.data is None else _given(options, asked)
     target = options.target or printout.target
     classes, target = _classes(printout, data, target, asked)
@@ -67,9 +67,9 @@ def _graph(printout: Printout, index: int, count: int, options: ImportOptions) -
         printout.library,
         index if printout.in_ensemble else 0,
         count if printout.in_ensemble else 1,
-        weighted=any(_is_weighted(node) for node, _ in printout.nodes()),
+        weighted=any(_is_weighted(node) for node in printout.nodes),
         printed=True,
-        rounded=printout.rounded and any(node.test and node.test.is_threshold for node, _ in printout.nodes()),
+        rounded=printout.rounded and any(node.test and node.test.is_threshold for node in printout.nodes),
         missing_unknown=printout.missing_unknown,
     )
     if not printout.takes_numbers:
@@ -111,7 +111,7 @@ def _classes(
     printout: Printout, data: GivenColumns | None, target: str | None, asked: Sequence[str]
 ) -> tuple[list[Label] | None, str | None]:
     """The classes in the order of the counts, and the target. Those that no node names get their names from `data`."""
-    nodes = [node for node, _ in printout.nodes()]
+    nodes = printout.nodes
     if printout.predicts == "score" and data:  # a booster does not say what its scores are for
         name = data.target or (target if target and target in data else data.names[-1])
         held = data.categories(name) if name not in asked and len(data.spellings(name)) <= 10 else []
@@ -136,18 +136,15 @@ def _column_of_classes(
     printout: Printout, data: GivenColumns, target: str | None, asked: Sequence[str], named: dict[int, Any], width: int
 ) -> tuple[list[Label], str] | None:
     """R and scikit-learn sort the classes. Of the columns that fit, this is the one whose shares are most alike."""
-    counted = (node.counts for node, _ in printout.nodes() if node.counts and not node.children)
+    counted = (node.counts for node in printout.nodes if node.counts and not node.children)
     totals = np.array(printout.root.counts or np.sum(list(counted), axis=0), float)
     fits: list[tuple[float, int, list[Label], str]] = []
     for name in [data.target or target] if data.target or target in data else reversed(data.names):
         if name is None or name in asked or len(data.spellings(name)) != width:
             continue
         held = data.categories(name)
-        held = (
-            sorted(map(label_of, map(str, held)))
-            if data.numbers(name) is not None and not data.is_boolean(name)
-            else held
-        )
+        if data.numbers(name) is not None and not data.is_boolean(name):
+            held = sorted(map(label_of, map(str, held)))
         if len(held) == width and all(spelling(held[place]) == spelling(label) for place, label in named.items()):
             found = distinct_texts(data.cells.column(name).cells)
             rows = dict(zip(map(spelling, found.texts), found.counts.tolist(), strict=True))
@@ -165,7 +162,7 @@ def _values(printout: Printout, own: Sequence[Label], classes: Sequence[Label]) 
     """Each node's value, with its `own` classes renamed. A split that has no figures gets the sums of its branches'."""
     values: dict[PrintedNode, NodeValue] = {}
     renamed = dict(zip(own, classes, strict=True))
-    for node, _ in reversed(list(printout.nodes())):
+    for node in reversed(printout.nodes):
         parts = [values[child] for child in node.children]
         rows = None if node.rows is None else plain_numbers(np.array([node.rows], float))[0]
         if printout.predicts == "score":
@@ -205,16 +202,15 @@ def _graph_as_printed(
 ) -> nx.DiGraph:
     classes = class_names_of(own, options.class_names)
     values, builder = _values(printout, own or [], classes or []), TreeBuilder()
-    numbers: dict[PrintedNode | None, int | None] = {None: None}
     kinds: dict[Label, Any] = {}
-    for node, parent in printout.nodes():
+    for node, parent, _ in printout.parts:
         test = node.test and _with_levels(node, data)
         if test and node.feature is not None:
             kind = printout.kinds.get(node.feature, "number") if test.is_threshold else "category"
             note_kind(kinds, node.feature, kind)
         reason = "open" if values[node].prediction is None else "imported"
         question = Split(node.children[0].feature) if node.children else reason
-        numbers[node] = builder.add(values[node], question, numbers[parent], test, note=node.note)
+        builder.add(values[node], question, parent, test, note=node.note)
     categories = {name: list(known) for name, known in printout.categories.items() if kinds.get(name) == "category"}
     info = replace(_info(printout, classes), target=target, features=list(map(str, kinds)), kinds=kinds)
     origin = replace(origin, own_classes=(own or []) if classes != own else [])
@@ -259,7 +255,7 @@ class _PrintedModel:
         self, index: int, inputs: Sequence[ModelColumn], classes: list[Label] | None, data: GivenColumns | None
     ) -> FittedTree:
         values = _values(self.printout, self.classes or [], classes or [])
-        numbers = {node: number for number, (node, _) in enumerate(self.printout.nodes())}
+        numbers = {node: number for number, node in enumerate(self.printout.nodes)}
         nodes = {number: FittedNode(values[node], self._split(node, numbers)) for node, number in numbers.items()}
         splits = [split for _, split in nodes.values() if split]
         columns, coded = list(inputs), []

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import isfinite
 from typing import Any, Literal
 
 from dtviz import limits
 from dtviz.errors import TreeError
-from dtviz.importers.indented import check_size, nested_lines
+from dtviz.importers.indented import NestedPart, nested_lines, nested_parts
 from dtviz.table.values import Kind, Label
 from dtviz.tree.splits import BranchTest
 
@@ -63,16 +64,14 @@ class Printout:
     rounded: bool = False
     missing_unknown: bool = False
 
-    def nodes(self) -> Iterator[tuple[PrintedNode, PrintedNode | None]]:
-        """Each node with its parent, parents first and branches in order."""
-        stack: list[tuple[PrintedNode, PrintedNode | None, int]] = [(self.root, None, 0)]
-        count = 0
-        while stack:
-            node, parent, depth = stack.pop()
-            check_size("The printout", depth, count)
-            count += 1
-            yield node, parent
-            stack += [(child, node, depth + 1) for child in reversed(node.children)]
+    @cached_property
+    def parts(self) -> list[NestedPart]:
+        """Each node with its parent's number, parents first and branches in order."""
+        return list(nested_parts(self.root, lambda node: node.children, "The printout"))
+
+    @cached_property
+    def nodes(self) -> list[PrintedNode]:
+        return [part.content for part in self.parts]
 
 
 def blocks_of(text: str, pattern: re.Pattern[str]) -> Iterator[list[tuple[int, re.Match[str]]]]:

@@ -118,22 +118,18 @@ class _Model:
             for each in element.iterfind("ScoreDistribution")
         }
         node.counts = [counts.get(label, 0) for label in self._classes] if counts and has_classes else None
-        node.rows = (
-            number_of(element.get("recordCount", ""))
-            if "recordCount" in element.attrib
-            else (counts and sum(counts.values())) or None
-        )
+        if "recordCount" in element.attrib:
+            node.rows = number_of(element.get("recordCount"))
+        else:
+            node.rows = sum(counts.values()) or None
         if self._is_compact and node.rows is not None and abs(node.rows - 1) < 1e-6:  # shares, and no rows
             node.rows = None
         return node
 
     def _rescaled(self, score: float) -> float:
-        target = self._model.find("Targets/Target")
-        return (
-            score
-            if target is None
-            else score * float(target.get("rescaleFactor", 1)) + float(target.get("rescaleConstant", 0))
-        )
+        if (target := self._model.find("Targets/Target")) is None:
+            return score
+        return score * float(target.get("rescaleFactor", 1)) + float(target.get("rescaleConstant", 0))
 
     def _split(
         self, node: PrintedNode, children: list[Element], parent: Element, has_classes: bool
@@ -155,8 +151,8 @@ class _Model:
         # Rows that no child takes go on to the children that ask about other fields, or else end at the parent.
         owners = [self._owner(own, parent, name, cell) for cell in (*cells, None)]
         left_over = children[len(own) :]
-        has_rest = parent in owners[:-2] or (parent is owners[-2] and (is_numeric or self._is_compact))
-        if not left_over and not (has_rest and (is_numeric or self._is_compact)):
+        has_rest = parent in owners[:-1] and (is_numeric or self._is_compact)
+        if not left_over and not has_rest:
             owners = [None if owner is parent else owner for owner in owners]
         elif not left_over and parent.get("score") is None:
             raise BrokenPrintout(parent.sourceline, "the branches of this node leave some rows with no answer.")
@@ -170,9 +166,8 @@ class _Model:
         is_stated = bool(self._replacement(name)) or any(
             each.get("operator") == "isMissing" for child in own for each in _predicate(child).iter()
         )
-        (_branch_on_numbers if is_numeric else _branch_on_categories)(
-            node, name, cells, takers[:-1], takers[-1], is_stated
-        )
+        branch = _branch_on_numbers if is_numeric else _branch_on_categories
+        branch(node, name, cells, takers[:-1], takers[-1], is_stated)
         return [(made, left_over if owner is parent else owner.findall("Node"), owner) for owner, made in nodes.items()]
 
     def _owner(self, children: list[Element], parent: Element, name: str, cell: Any) -> Element:
@@ -200,14 +195,12 @@ class _Model:
                     return False
                 case "or" if True in parts:
                     return True
+                case _ if None in parts:
+                    return None
+                case "xor":
+                    return sum(map(bool, parts)) % 2 == 1
                 case operator:
-                    return (
-                        None
-                        if None in parts
-                        else sum(map(bool, parts)) % 2 == 1
-                        if operator == "xor"
-                        else operator == "and"
-                    )
+                    return operator == "and"
         if (field := self._field(predicate.get("field"))).name != name:
             self._missing_unknown = True
             return None
@@ -245,9 +238,8 @@ class _Model:
         if (field.scale, field.shift) != (1, 0):
             self._rounded, exact = True, (cut - field.shift) / field.scale
             cut = round(exact, 5 - floor(log10(max(abs(exact), abs(field.shift / field.scale), 1e-30))))
-            return nextafter(cut, -inf) if is_strict else cut
-        self._in_float32 |= field.in_float32
-        if field.in_float32:
+        elif field.in_float32:
+            self._in_float32 = True
             return float32_below(cut) if is_strict else float32_boundary(float(np.float32(cut)))
         return nextafter(cut, -inf) if is_strict else cut
 
