@@ -5,8 +5,7 @@ from functools import cache
 import dtviz
 from dtviz.documents.math.terms import Formula, as_text
 from dtviz.documents.model import Paragraph, Points, TextTable
-from dtviz.documents.slides.content.pictures import CardRow, Flow, GroupLines, Votes
-from dtviz.documents.slides.content.trees import TreePicture
+from dtviz.documents.slides.content.pictures import CardRow, Flow, GroupLines, TreePicture, Votes
 from support import reference
 
 PRUNED = {"validation": "watermelon-validation", "prefer": "脐部"}

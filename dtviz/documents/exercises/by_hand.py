@@ -124,6 +124,9 @@ class Subset(NodeWorking):
         (root,) = grow_on_samples(encoded, growth, [Sample(self.rows, shares)])
         return LEAF_MARKS + sum(SPLIT_MARKS + LEAF_MARKS * (len(each.children) - 1) for _, each in splits_of(root))
 
+    def gains_nothing(self, split: Candidate) -> bool:
+        return split.decrease + split.mdl_correction <= self.tolerance
+
     def wins(self, split: Candidate) -> bool:
         """Whether some breaking of ties chooses this split."""
         if self.winner is None or not split.valid or split.reaches_average is False:

@@ -12,11 +12,10 @@ from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import REGRESSION_DEPTH, train_by_hand
 from dtviz.documents.exercises.options import QUIZ_SUFFIXES, WORKSHEET_SUFFIXES, WorksheetOptions
 from dtviz.documents.exercises.quiz import moodle_bank, qti_package
-from dtviz.documents.exercises.sheets.compose import sheet_of
+from dtviz.documents.exercises.sheets.compose import quiz_of, sheet_of
 from dtviz.documents.exercises.sheets.ensembles import ensemble_exercise, suits_an_exam
 from dtviz.documents.exercises.sheets.exercise import MOST_FEATURES, Exercise, exercise_of, train_for_sheet
-from dtviz.documents.exercises.sheets.online import quiz_of
-from dtviz.documents.exercises.variants.search import for_variants, variants_of
+from dtviz.documents.exercises.variants import for_variants, variants_of
 from dtviz.documents.formats import Setup, notebook_bundle, write
 from dtviz.documents.model import Document
 from dtviz.documents.request import Request, request
@@ -72,7 +71,7 @@ class Worksheet(Output):
         if self._asked.own.variants is None or format in QUIZ_SUFFIXES.values():
             return super()._files(path, format)
         if format == "csv":
-            note_reading_options(self.tables)
+            _note_reading_options(self.tables)
         files = {}
         for index, held_out in enumerate(self.held_out):
             stem = f"{path.stem}-{index + 1}"
@@ -176,7 +175,7 @@ def table_csv(table: Table) -> bytes:
     return columns_bytes(_texts(table), ".csv")
 
 
-def note_reading_options(tables: Sequence[Table]) -> None:
+def _note_reading_options(tables: Sequence[Table]) -> None:
     """So few rows may not show a column's type, and marking must read it as the sheet did."""
     if needed := dict.fromkeys(option for table in tables for option in _reading_options(table)):
         log.warning(f"Give {' '.join(needed)} when you mark against these tables.")

@@ -1,18 +1,24 @@
-"""Each measure with a node's numbers put in. Every line is true as printed."""
+"""Each measure with a node's numbers put in.
 
-from collections.abc import Callable, Sequence
+Every line is true as printed: a reader who works from the digits shown gets the result shown.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
-from math import log2, sqrt
+from math import exp, log, log2, sqrt
 from statistics import NormalDist
 
 from dtviz.diagram.content.formatting import fixed, percent_text
-from dtviz.documents.math.arithmetic import EXTRA_DIGITS, true_as_printed
 from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation, limit_of, limit_spread, upper_limit
 from dtviz.documents.math.terms import (
+    EXP,
+    LN,
     LOG2,
     Formula,
     Maths,
+    Term,
     as_text,
     atom,
     bracketed,
@@ -26,6 +32,10 @@ from dtviz.documents.math.terms import (
 from dtviz.learn.working.scoring import Candidate
 
 _MOST_TERMS = 5
+# How many more decimals a calculation may carry before it falls back on ≈.
+_EXTRA_DIGITS = 2
+_FUNCTIONS: dict[Maths, Callable[[Fraction], float]] = {LOG2: log2, LN: log, EXP: exp}
+_EQUALS, _ABOUT = Term("sign", "="), Term("sign", "≈")
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,7 @@ class Formulas:
     notation: Notation
     criterion: str
     digits: int
-    extra_digits: int = EXTRA_DIGITS
+    extra_digits: int = _EXTRA_DIGITS
 
     @property
     def measure(self) -> Maths:
@@ -118,7 +128,7 @@ class Formulas:
         return self.line(lambda _: formula(maths(variable("t"), "=", half), maths("=", atom("result", cut))))
 
     def share_worked(self, letter: str, part: float, whole: float) -> Formula:
-        return self.worked(variable(letter), lambda d: [ratio_term(part, whole, d)], part / whole)
+        return self.worked(variable(letter), lambda d: [_ratio_term(part, whole, d)], part / whole)
 
     def alpha_worked(self, error: float, leaves: int, added_error: float, saved_leaves: int) -> Formula:
         """The cost of a leaf at which a split is worth cutting, from the tree's `error` and `leaves` before the cut."""
@@ -171,7 +181,7 @@ class Formulas:
             drop = maths(figure_term(candidate.known.entropy, decimals), "−", remainder)
             if candidate.has_missing:
                 drop = maths(
-                    ratio_term(candidate.known.samples, candidate.node.samples, decimals), "×", bracketed(drop)
+                    _ratio_term(candidate.known.samples, candidate.node.samples, decimals), "×", bracketed(drop)
                 )
             remainders[drop] = remainder
             return formula(
@@ -190,7 +200,7 @@ def _gini_index_terms(candidate: Candidate, decimals: int) -> list[Maths]:
     known = candidate.known.samples
     after = sum(each.samples * each.gini for each in candidate.branches) / known
     drop = bracketed(figure_term(candidate.known.gini, decimals), "−", figure_term(after, decimals))
-    share = ratio_term(known, candidate.node.samples, decimals)
+    share = _ratio_term(known, candidate.node.samples, decimals)
     return [maths(figure_term(candidate.node.gini, decimals), "−", share, "×", drop)]
 
 
@@ -222,7 +232,7 @@ def _weight(weight: float, decimals: int) -> Maths:
     return number(text if text != "0" else f"{weight:.12f}".rstrip("0"))
 
 
-def ratio_term(part: float, whole: float, decimals: int) -> Maths:
+def _ratio_term(part: float, whole: float, decimals: int) -> Maths:
     return fraction(_weight(part, decimals), _weight(whole, decimals))
 
 
@@ -231,7 +241,7 @@ def signed_term(text: str) -> Maths:
 
 
 def _entropy_terms(counts: Sequence[float], decimals: int) -> list[Maths]:
-    shares = [ratio_term(count, sum(counts), decimals) for count in counts]
+    shares = [_ratio_term(count, sum(counts), decimals) for count in counts]
     return [maths("−", term) for term in _shortened([maths(share, LOG2, share) for share in shares])]
 
 
@@ -239,9 +249,9 @@ def _gini_terms(counts: Sequence[float], decimals: int) -> list[Maths]:
     """Σ p(1 − p), which for two classes is 2 p q."""
     total = sum(counts)
     if len(counts) == 2:
-        return [maths(number("2"), *(maths("×", ratio_term(count, total, decimals)) for count in counts))]
+        return [maths(number("2"), *(maths("×", _ratio_term(count, total, decimals)) for count in counts))]
     return added_terms(
-        [maths(ratio_term(n, total, decimals), "×", ratio_term(total - n, total, decimals)) for n in counts]
+        [maths(_ratio_term(n, total, decimals), "×", _ratio_term(total - n, total, decimals)) for n in counts]
     )
 
 
@@ -249,7 +259,7 @@ def _weighted_terms(branches: Sequence[tuple[float, float]], decimals: int) -> l
     """Each branch is its weight and its impurity."""
     total = sum(size for size, _ in branches)
     return added_terms(
-        [maths(ratio_term(size, total, decimals), "×", figure_term(each, decimals)) for size, each in branches if size]
+        [maths(_ratio_term(size, total, decimals), "×", figure_term(each, decimals)) for size, each in branches if size]
     )
 
 
@@ -260,3 +270,112 @@ def added_terms(terms: list[Maths]) -> list[Maths]:
 
 def _shortened(terms: list[Maths]) -> list[Maths]:
     return terms if len(terms) <= _MOST_TERMS else [*terms[:2], maths("⋯"), terms[-1]]
+
+
+def true_as_printed(
+    calculation: Callable[[int], Sequence[Formula]], digits: int, extra: int = _EXTRA_DIGITS
+) -> list[Formula]:
+    """`calculation` writes some lines with a given number of decimals.
+
+    Returns them with the fewest decimals, from `digits` up to `extra` more, at which every = holds. A result has as
+    many decimals as the numbers before it or, failing that, `digits`. If nothing helps, a false = becomes ≈.
+    """
+    plain = calculation(digits)
+    for decimals in range(digits, digits + extra + 1):
+        longer = list(calculation(decimals))
+        for lines in (longer, _with_results_of(plain, longer)):
+            holds = not any(_false_signs(line.whole) for line in lines)
+            if holds and _results(lines, digits) == _results(plain, digits):
+                return lines
+    return [_with_about(line) for line in plain]
+
+
+def _value_of_terms(expression: Maths) -> Fraction | None:
+    """None unless it is made of numbers alone."""
+    try:
+        return _sum(expression) if expression else None
+    except (ValueError, ArithmeticError):
+        return None
+
+
+def _false_signs(line: Maths) -> set[int]:
+    """The places of the = signs whose left side, rounded as the right side is, differs from the right side."""
+    places = [place for place, term in enumerate(line) if term in (_EQUALS, _ABOUT)]
+    edges = [-1, *places, len(line)]
+    return {
+        place
+        for before, place, after in zip(edges, places, edges[2:], strict=False)
+        if line[place] == _EQUALS and not _agree(line[before + 1 : place], line[place + 1 : after])
+    }
+
+
+def _agree(left: Maths, right: Maths) -> bool:
+    worked, stated = _value_of_terms(left), _value_of_terms(right)
+    if worked is None or stated is None:
+        return True
+    if len(right) > 1 or right[0].kind not in ("number", "result"):
+        return abs(worked - stated) < 1e-9
+    decimals = len(right[0].text.removesuffix("%").partition(".")[2])
+    return abs(worked - stated) * 10**decimals < Fraction(1, 2) or Fraction(fixed(float(worked), decimals)) == stated
+
+
+def _with_about(line: Formula) -> Formula:
+    false, pieces, start = _false_signs(line.whole), [], 0
+    for piece in line.pieces:
+        pieces.append(tuple(_ABOUT if place in false else term for place, term in enumerate(piece, start)))
+        start += len(piece)
+    return Formula(tuple(pieces))
+
+
+def _with_results_of(source: Sequence[Formula], lines: Sequence[Formula]) -> list[Formula]:
+    results = (term for line in source for term in line.whole if term.kind == "result")
+
+    def replaced(piece: Maths) -> Maths:
+        return tuple(next(results) if term.kind == "result" else term for term in piece)
+
+    return [Formula(tuple(map(replaced, line.pieces))) for line in lines]
+
+
+def _results(lines: Sequence[Formula], digits: int) -> list[str]:
+    values = (_value_of_terms((term,)) for line in lines for term in line.whole if term.kind == "result")
+    return [fixed(float(value), digits) for value in values if value is not None]
+
+
+def _sum(expression: Maths) -> Fraction:
+    total = Fraction(0)
+    for sign, factors in _summands(expression):
+        product, function = Fraction(sign), None
+        for term in factors:
+            if (term,) in _FUNCTIONS:
+                function = _FUNCTIONS[term,]
+            elif term != Term("sign", "×"):
+                product *= Fraction(function(_factor(term))) if function else _factor(term)
+                function = None
+        total += product
+    return total
+
+
+def _summands(expression: Maths) -> Iterator[tuple[int, list[Term]]]:
+    sign = 1
+    factors: list[Term] = []
+    for term in expression:
+        if term.kind == "sign" and term.text in "+−":
+            if factors:
+                yield sign, factors
+            sign, factors = (-1 if term.text == "−" else 1), []
+        else:
+            factors.append(term)
+    yield sign, factors
+
+
+def _factor(term: Term) -> Fraction:
+    match term.kind:
+        case "number" | "result":
+            return Fraction(term.text.replace(",", "").replace("−", "-").removesuffix("%"))
+        case "fraction":
+            return _sum(term.first) / _sum(term.second)
+        case "power":
+            return Fraction(_sum(term.first) ** _sum(term.second))
+        case "()":
+            return _sum(term.first)
+    raise ValueError(f"{term.kind} is no number")

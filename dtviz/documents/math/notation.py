@@ -23,7 +23,7 @@ from dtviz.documents.math.terms import (
 _CLASS, _VALUE, _ROW = map(variable, "kvi")
 _SHARE = indexed(variable("p"), _CLASS)
 _H = variable("H")
-GINI, SQUARED_ERROR, KNOWN_SHARE = atom("name", "Gini"), atom("name", "SSE"), variable("ρ")
+GINI, SQUARED_ERROR, _KNOWN_SHARE = atom("name", "Gini"), atom("name", "SSE"), variable("ρ")
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Notation:
     def gain_with_missing_defined(self) -> Formula:
         before = maths(self.entropy, bracketed(with_tilde(self._rows)))
         drop = bracketed(before, "−", self.conditional_entropy(known=True))
-        return definition(maths(self.of_feature(self.gain), "="), maths(KNOWN_SHARE, "×", drop))
+        return definition(maths(self.of_feature(self.gain), "="), maths(_KNOWN_SHARE, "×", drop))
 
     @property
     def _rows(self) -> Maths:

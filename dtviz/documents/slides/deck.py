@@ -7,9 +7,9 @@ from typing import Any
 
 from dtviz.documents.formats import Setup, write
 from dtviz.documents.request import Request
+from dtviz.documents.slides.content.growing import growth_frames
 from dtviz.documents.slides.content.lesson import lesson_of, pace_for
 from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, materials_for
-from dtviz.documents.slides.content.sections.growing import growth_frames
 from dtviz.documents.slides.layout.elements import LaidOutDeck
 from dtviz.documents.slides.layout.frame import OWN_FRAME, Look
 from dtviz.documents.slides.layout.pages import growth_scenes, lay_out

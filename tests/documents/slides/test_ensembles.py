@@ -12,7 +12,7 @@ from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
 
 import dtviz
 from dtviz.documents.math.terms import Formula, as_text
-from dtviz.documents.slides.content.trees import TreeDetail, TreePicture
+from dtviz.documents.slides.content.pictures import TreeDetail, TreePicture
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.training import Learner

@@ -8,8 +8,7 @@ from equations import equalities, false_equations
 import dtviz
 from dtviz.documents.math.terms import Formula, as_text
 from dtviz.documents.model import TextTable
-from dtviz.documents.slides.content.pictures import CutSearch, GainArea, PlanePicture
-from dtviz.documents.slides.content.trees import TreeDetail, TreePicture
+from dtviz.documents.slides.content.pictures import CutSearch, GainArea, PlanePicture, TreeDetail, TreePicture
 from dtviz.documents.slides.options import SECTIONS
 from support import reference, squeezed
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from glob import glob
@@ -12,10 +12,10 @@ from typing import Any
 import networkx as nx
 
 from dtviz.documents.exercises.marking.names import NameMatcher
-from dtviz.documents.exercises.marking.typed import as_outline
 from dtviz.errors import DtvizError, OptionError, TreeError, quoted
 from dtviz.files import PathLike, user_path
 from dtviz.importers.formats import read_tree
+from dtviz.importers.indented import Line, indented_lines
 from dtviz.importers.nested import from_dict
 from dtviz.importers.outline import outline_tree
 from dtviz.importers.sources import source_of
@@ -34,6 +34,11 @@ _VARIANTS = [
         r"(?<![a-z])exam[\s_:：=#-]*(\d{1,3})(?!\d)",
     )
 ]
+# The parts of a tree that is typed in a student's own style.
+_ARROW = re.compile(r"[-—=]+>|[→⇒]|[:：](?![0-5][0-9])")
+_TEST = re.compile(r"(?P<feature>[^<>≤≥=≠＝!]+?)\s*(?:[<>≤≥≠!]|[=＝](?![>\s]*[?？]))")
+_END = re.compile(rf"(?:\[[^\[\]]*\]|{_ARROW.pattern}|[?？\s])*$")
+_LONGEST_LINE = 1000
 
 
 def read_answer(source: Any, names: NameMatcher) -> nx.DiGraph:
@@ -56,7 +61,7 @@ def read_answer(source: Any, names: NameMatcher) -> nx.DiGraph:
             raise TreeError(f"{source} is a document or a picture. Save its tree as plain text.") from None
         if _is_leaf((text := _text_of(source)).strip(), names):
             return from_dict(text.strip())
-        if outline := as_outline(text, names):
+        if outline := _as_outline(text, names):
             return outline_tree(outline, str(source) if is_a_name else "The text")
         raise
 
@@ -122,3 +127,50 @@ def _expanded(pattern: str) -> list[Path]:
     if files := sorted(each for each in found if each.is_file() and each.suffix.lower() not in TABLE_SUFFIXES):
         return files
     raise OptionError(f"{quoted(pattern)} holds no answers. Check the name and the folder.")
+
+
+def _as_outline(text: str, names: NameMatcher) -> str | None:
+    """Finds a tree that is typed in a student's own style, among other lines. None if there is none.
+
+    The table's columns tell a question from the rest, so it needs no question marks and no place of its own in the
+    file. Each line keeps its number, where the root has a line or one above it is free.
+    """
+    numbered = ((number, line[:_LONGEST_LINE]) for number, line in enumerate(text.splitlines(), 1))
+    lines = indented_lines(numbered, "The answer")
+    if not (found := _root(lines, names)):
+        return None
+    number, question, branches = found
+    written = {number: f"{question}?"}
+    pending = [(lines[place], 1) for place in branches]
+    while pending:
+        line, depth = pending.pop()
+        branch, below = line.text, [lines[place] for place in line.children]
+        if below and _ARROW.search(bare := _END.sub("", branch)):
+            branch = f"{bare}?"
+        elif below and (feature := _feature_tested(below[0], names)):
+            branch = f"{bare} -> {feature}?"
+        elif len(below) == 1:  # its node has a line to itself
+            node, below = below[0].text, [lines[place] for place in below[0].children]
+            branch = f"{bare} -> {_END.sub('', node) + '?' if below else node}"
+        written[line.number] = " " * depth + branch
+        pending += [(each, depth + 1) for each in below]
+    return "\n".join(written.get(number, "") for number in range(min(1, *written), max(written) + 1))
+
+
+def _root(lines: Sequence[Line], names: NameMatcher) -> tuple[int, str, list[int]] | None:
+    """The number of the first question's line, its feature, and the places of its branches."""
+    for place, line in enumerate(lines):
+        if feature := _feature_tested(line, names):
+            siblings = (each for each in range(place, len(lines)) if lines[each].parent == line.parent)
+            branches = [each for each in siblings if _feature_tested(lines[each], names) == feature]
+            if len(branches) > 1:
+                return line.number - 1, feature, branches
+        elif line.children and names.feature(asked := _ARROW.split(_END.sub("", line.text))[-1].strip()):
+            return line.number, asked, line.children
+    return None
+
+
+def _feature_tested(line: Line, names: NameMatcher) -> str | None:
+    """Of a branch that names its feature, as `outlook = sunny` does, and that leads somewhere."""
+    found = _TEST.match(_ARROW.split(line.text)[0]) if line.children or _ARROW.search(line.text) else None
+    return found["feature"] if found and names.feature(found["feature"]) else None

@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 from dtviz.diagram.content.formatting import fixed, printable, weight_text
 from dtviz.diagram.content.wording import Wording
 from dtviz.documents.exercises.by_hand import Subset
-from dtviz.documents.exercises.marking.stopping import gains_nothing
 from dtviz.errors import quoted
 from dtviz.learn.training import Training
 from dtviz.learn.working.scoring import Candidate, Path
@@ -91,7 +90,7 @@ class Faults:
 
     def stops_early(self, subset: Subset) -> Fault:
         assert subset.winner is not None, "a node that no feature can split may stop"
-        key = self._training.algorithm.pruning or ("zero" if gains_nothing(subset, subset.winner) else "plain")
+        key = self._training.algorithm.pruning or ("zero" if subset.gains_nothing(subset.winner) else "plain")
         best = self._scored(subset.winner, _DIGITS)
         return self.fault(f"early.{key}", counts=self._counts(subset), best=best, split=self._split(subset.winner))
 

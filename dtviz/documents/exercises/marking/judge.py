@@ -1,6 +1,9 @@
-"""Walking an answer beside the table's rows, and scoring each node on the rows that the answer itself sends there."""
+"""Judging each node of an answer on the rows that the answer itself sends there.
 
-from collections.abc import Callable, Iterator, Sequence
+A node may be a leaf because of the limits, of C4.5's collapsing, or of the held-out rows.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import sqrt
@@ -11,17 +14,7 @@ import networkx as nx
 from dtviz.diagram.content.formatting import precision_of
 from dtviz.documents.exercises.by_hand import LEAF_MARKS, SPLIT_MARKS, Subset
 from dtviz.documents.exercises.marking.faults import Fault, Faults
-from dtviz.documents.exercises.marking.names import Coding
-from dtviz.documents.exercises.marking.stopping import (
-    COLLAPSE_SLACK,
-    Stopper,
-    errors_of_stump,
-    errors_outside,
-    gains_enough,
-    held_out_errors,
-    reason_to_stop,
-)
-from dtviz.documents.exercises.marking.translate import Translator, written_key
+from dtviz.documents.exercises.marking.names import Coding, Translator, written_key
 from dtviz.learn.working.scoring import Candidate
 from dtviz.table.model import Categorical, Column
 from dtviz.table.values import Label
@@ -29,8 +22,123 @@ from dtviz.tree.splits import BranchTest, branch_to, branches_of, feature_of, is
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, is_leaf, root_of
 
+# C4.5 keeps a subtree only if it saves more training errors than this.
+_COLLAPSE_SLACK = 1e-3
+_SLACK = 1e-9
 # A rounded mean may be this many of the target's standard deviations out, however few digits it has.
 _MEAN_SLACK = 0.05
+
+
+def _reason_to_stop(subset: Subset) -> str | None:
+    """Why the node must be a leaf, whatever its features."""
+    stopping = subset.growth.stopping
+    if subset.error <= (0 if subset.table.is_regression else stopping.weight_tolerance):
+        return "pure"
+    if len(subset.path) >= stopping.max_depth:
+        return "max_depth"
+    return "min_samples" if subset.samples < stopping.min_samples - stopping.weight_tolerance else None
+
+
+def _gains_enough(subset: Subset, split: Candidate) -> bool:
+    return split.gain >= subset.growth.stopping.min_gain - subset.tolerance
+
+
+def held_out_errors(subset: Subset, label: int) -> float:
+    """The weight of the node's held-out rows that are not of this class."""
+    if (validation := subset.training.validation) is None:
+        return 0
+    wrong = subset.held_out[validation.classes.codes[subset.held_out] != label]
+    return len(wrong) if validation.sizes is None else float(validation.sizes[wrong].sum())
+
+
+def _errors_outside(subset: Subset, branches: Iterable[Subset], pick: Callable[..., float]) -> float:
+    """Of the held-out rows that take none of these branches, and so get the node's majority. `pick` settles a tie."""
+    branches = list(branches)
+    return pick(
+        held_out_errors(subset, label) - sum(held_out_errors(each, label) for each in branches)
+        for label in subset.majorities
+    )
+
+
+def _errors_of_stump(subset: Subset, split: Candidate, pick: Callable[..., float]) -> float:
+    """On the held-out rows, with each branch a leaf."""
+    branches = _with_rows(subset, split)
+    inside = sum(pick(held_out_errors(each, label) for label in each.majorities) for each in branches)
+    return inside + _errors_outside(subset, branches, pick)
+
+
+class Stopper:
+    """Remembers what it has worked out about each node, for a whole class's answers."""
+
+    def __init__(self) -> None:
+        self._training_errors: dict[Subset, float] = {}
+        self._held_out_errors: dict[Subset, float] = {}
+
+    def may_stop(self, subset: Subset, label: int | None = None) -> bool:
+        """Whether some breaking of ties ends in a leaf here, which for pruning must have the class `label`."""
+        if self._may_stop_growing(subset):
+            return True
+        if label is None or not (pruning := subset.training.algorithm.pruning):
+            return False
+        as_leaf = held_out_errors(subset, label) - _SLACK
+        if pruning == "pre":
+            return any(as_leaf <= _errors_of_stump(subset, split, max) for split in subset.winners)
+        # Textbooks differ on whether a subtree that does exactly as well as a leaf is cut.
+        _bottom_up(subset, self._held_out_errors, self._worst_pruned)
+        return as_leaf <= self._worst_subtree(subset)
+
+    def _may_stop_growing(self, subset: Subset) -> bool:
+        if _cannot_grow(subset) or not all(_gains_enough(subset, split) for split in subset.winners):
+            return True
+        # Where no feature gains anything, programs differ on going on. It matters only if that would fix some row.
+        if subset.training.algorithm.simplify or all(subset.gains_nothing(each) for each in subset.winners):
+            return _bottom_up(subset, self._training_errors, self._worst_grown) >= subset.error - _COLLAPSE_SLACK
+        return False
+
+    def _worst_grown(self, subset: Subset) -> float:
+        """The most training errors that a tree grown from here can make."""
+        if _cannot_grow(subset):
+            return subset.error
+        return max(
+            sum(self._training_errors[each] for each in _with_rows(subset, split))
+            if _gains_enough(subset, split)
+            else subset.error
+            for split in subset.winners
+        )
+
+    def _worst_pruned(self, subset: Subset) -> float:
+        """The most held-out errors that a tree grown from here can make after post-pruning."""
+        as_leaf = max(held_out_errors(subset, label) for label in subset.majorities)
+        return as_leaf if self._may_stop_growing(subset) else min(as_leaf, self._worst_subtree(subset))
+
+    def _worst_subtree(self, subset: Subset) -> float:
+        return max(
+            sum(self._held_out_errors[each] for each in _with_rows(subset, split))
+            + _errors_outside(subset, _with_rows(subset, split), max)
+            for split in subset.winners
+        )
+
+
+def _cannot_grow(subset: Subset) -> bool:
+    return bool(_reason_to_stop(subset)) or not subset.winners
+
+
+def _with_rows(subset: Subset, split: Candidate) -> list[Subset]:
+    return [each for each in subset.children(split) if len(each.rows)]
+
+
+def _bottom_up(start: Subset, known: dict[Subset, float], work_out: Callable[[Subset], float]) -> float:
+    """Fills `known` for every node below `start` under every breaking of ties, children first."""
+    stack = [start]
+    while stack:
+        subset = stack[-1]
+        splits = [] if subset in known or _cannot_grow(subset) else subset.winners
+        if waiting := [each for split in splits for each in _with_rows(subset, split) if each not in known]:
+            stack += waiting
+            continue
+        if stack.pop() not in known:
+            known[subset] = work_out(subset)
+    return known[start]
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +256,7 @@ class Judge:
         if not len(subset.rows):
             raise self._faults.fault("empty_split")
         column = self._translator.feature(feature_of(self._answer, place.node))
-        if reason := reason_to_stop(subset):
+        if reason := _reason_to_stop(subset):
             raise self._faults.splits_needlessly(reason, subset)
         by_value = isinstance(column, Categorical) and not self._algorithm.traits.two_way
         if by_value:
@@ -179,11 +287,11 @@ class Judge:
         subset = place.subset
         if not subset.wins(split) and not self._is_idle_split(place, split.column):
             raise self._faults.wrong_split(subset, split)
-        if not gains_enough(subset, split):
+        if not _gains_enough(subset, split):
             raise self._faults.gains_too_little(subset, split)
         if self._algorithm.pruning == "pre":
             as_leaf = max(held_out_errors(subset, label) for label in subset.majorities)
-            if (as_split := errors_of_stump(subset, split, min)) >= as_leaf:
+            if (as_split := _errors_of_stump(subset, split, min)) >= as_leaf:
                 raise self._faults.not_pruned("pre", as_split, as_leaf)
 
     def _is_idle_split(self, place: Place, column: Column) -> bool:
@@ -231,11 +339,11 @@ class Judge:
         if self._slips > slips_before:
             return
         if self._algorithm.pruning == "post":
-            self._held_out_errors += errors_outside(subset, taken, min)
+            self._held_out_errors += _errors_outside(subset, taken, min)
             as_leaf = max(held_out_errors(subset, label) for label in subset.majorities)
             if (as_subtree := self._held_out_errors - held_before) > as_leaf + 1e-9:
                 raise self._faults.not_pruned("post", as_subtree, as_leaf)
         elif self._algorithm.simplify and not self._algorithm.pruning:
             as_subtree = self._training_errors - training_before
-            if as_subtree >= subset.error - COLLAPSE_SLACK:
+            if as_subtree >= subset.error - _COLLAPSE_SLACK:
                 raise self._faults.not_pruned("collapse", as_subtree, subset.error)

@@ -14,11 +14,10 @@ from dtviz.diagram.content.wording import Wording
 from dtviz.documents.exercises.by_hand import Subset, by_hand, train_by_hand
 from dtviz.documents.exercises.marking.answers import read_answer, stated_variant
 from dtviz.documents.exercises.marking.faults import Faults
-from dtviz.documents.exercises.marking.judge import Judge, Slip, score_of
+from dtviz.documents.exercises.marking.judge import Judge, Slip, Stopper, score_of
 from dtviz.documents.exercises.marking.names import Coding, NameMatcher, UnknownCode, column_number_of
-from dtviz.documents.exercises.marking.stopping import Stopper
 from dtviz.documents.exercises.options import MarkingOptions
-from dtviz.documents.exercises.variants.search import for_variants, variants_of
+from dtviz.documents.exercises.variants import for_variants, variants_of
 from dtviz.documents.request import request
 from dtviz.documents.worked.solution import shown_table
 from dtviz.errors import DtvizError

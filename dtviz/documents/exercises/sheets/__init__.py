@@ -1,1 +1,1 @@
-"""What a worksheet and its key say, and their writers."""
+"""What a worksheet and its key say."""

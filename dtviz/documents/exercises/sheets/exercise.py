@@ -12,8 +12,7 @@ from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
 from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.model import Block, Question
 from dtviz.documents.worked.ensembles import WorkedEnsemble
-from dtviz.documents.worked.solution import Solution, solution_of
-from dtviz.documents.worked.split import WorkedSplit, work_split
+from dtviz.documents.worked.solution import Solution, WorkedSplit, solution_of, work_split
 from dtviz.errors import LimitError
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.decisions import HoldOutDecision
@@ -26,7 +25,7 @@ from dtviz.table.model import Categorical, Table
 from dtviz.table.values import TIME_KINDS
 from dtviz.tree.walk import depth_of
 
-MOST_ROWS, MOST_FEATURES, MOST_CLASSES = 40, 24, 30
+MOST_ROWS, MOST_FEATURES, _MOST_CLASSES = 40, 24, 30
 _WHOLE_TREE_SPLITS, _LARGE_TREE_SPLITS = 8, 4
 _QUICK_ROWS = 1000
 
@@ -107,9 +106,9 @@ def train_for_sheet(table: Table, options: LearnOptions, reading: Mapping[str, A
 
 
 def exercise_of(training: Training, style: Style, notation: str | None, steps: int | None) -> Exercise:
-    if not training.table.is_regression and len(training.table.classes.values) > MOST_CLASSES:
+    if not training.table.is_regression and len(training.table.classes.values) > _MOST_CLASSES:
         raise LimitError(
-            f"The target has over {MOST_CLASSES} classes, which is too many to work by hand. "
+            f"The target has over {_MOST_CLASSES} classes, which is too many to work by hand. "
             f"Choose another with {option_text('target')}."
         )
     solution = solution_of(Explanation(training), style, notation, on_paper=True)

@@ -5,8 +5,8 @@ from math import log2
 
 from dtviz.diagram.content.formatting import fixed
 from dtviz.documents.exercises.sheets.exercise import MOST_ROWS, Exercise
+from dtviz.documents.exercises.sheets.growing import compared, is_listed
 from dtviz.documents.exercises.sheets.tables import strips
-from dtviz.documents.exercises.sheets.working import compared, is_listed
 from dtviz.documents.math.notation import SQUARED_ERROR
 from dtviz.documents.math.terms import (
     Formula,

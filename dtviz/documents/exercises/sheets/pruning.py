@@ -9,7 +9,7 @@ from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.tables import figure_table
 from dtviz.documents.model import Blanks, Block, Paragraph, Question
-from dtviz.documents.worked.split import WorkedSplit
+from dtviz.documents.worked.solution import WorkedSplit
 from dtviz.documents.worked.wording import prediction_at
 from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.decisions import HoldOutDecision

@@ -6,13 +6,12 @@ from functools import cache
 from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.diagram.content.model import LegendEntry
 from dtviz.documents.model import Room, Slide, SlideShow
+from dtviz.documents.slides.content import closing, opening, pruning, regions
+from dtviz.documents.slides.content.ensembles import ensemble_lecture
+from dtviz.documents.slides.content.growing import Pace, algorithm_slide, growing_slides
 from dtviz.documents.slides.content.materials import Materials
-from dtviz.documents.slides.content.sections import closing, opening, pruning, regions
-from dtviz.documents.slides.content.sections.ensembles import ensemble_lecture
-from dtviz.documents.slides.content.sections.growing import Pace, algorithm_slide, growing_slides
-from dtviz.documents.slides.content.sections.measures import measure_slides
-from dtviz.documents.slides.content.sections.pruning import pessimistic_slides
-from dtviz.documents.slides.content.sections.tree_size import cost_complexity_slides, overfitting_slides
+from dtviz.documents.slides.content.measures import measure_slides
+from dtviz.documents.slides.content.pruning import cost_complexity_slides, overfitting_slides, pessimistic_slides
 from dtviz.documents.slides.options import SECTIONS, SlideOptions
 from dtviz.errors import OptionError
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
@@ -117,7 +116,7 @@ def _pruning(materials: Materials, pace: Pace, room: Room, sections: Collection[
     elif explanation.decisions and explanation.validation is None:
         yield from pessimistic_slides(materials, pace.decisions)
     elif explanation.decisions:
-        yield pruning.rule_slide(materials, room)
+        yield pruning.hold_out_slide(materials, room)
         if materials.pruning != "pre" or "growing" not in sections:
             yield from pruning.decision_slides(materials, pace.decisions)
 

@@ -11,10 +11,8 @@ import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.model import TableRow, TextTable
-from dtviz.documents.slides.content.pictures import CardRow, Chip, Mix, RowCard, Segment
-from dtviz.documents.slides.content.trees import TreePicture, describer_for
-from dtviz.documents.worked.solution import Solution
-from dtviz.documents.worked.split import WorkedSplit, work_split
+from dtviz.documents.slides.content.pictures import CardRow, Chip, Mix, RowCard, Segment, TreePicture, describer_for
+from dtviz.documents.worked.solution import Solution, WorkedSplit, work_split
 from dtviz.documents.worked.wording import Excerpt, LessonWording
 from dtviz.graphics.colors import mix
 from dtviz.graphics.theme import Theme
@@ -26,6 +24,8 @@ from dtviz.table.values import Label
 
 # Up to this many rows can each be a chip, and be found in the table.
 MOST_CHIPS = 34
+# What a table's cells keep clear on their two sides together, at the least.
+PADDING_EMS = 0.65
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,11 @@ class RowMarks:
             )
         fills = (None if self.table.is_regression else self.tint(self.color(row)) for row in excerpt.rows)
         return TextTable(header, tuple(map(TableRow, cells, fills)), "l" * len(header))
+
+    def width_in_ems(self, table: TextTable) -> float:
+        rows = [TableRow(table.header, bold=True), *table.rows]
+        widths = [[self.wording.fonts.width(cell, 1, row.bold) for cell in row.cells] for row in rows]
+        return sum(max(column) + PADDING_EMS for column in zip(*widths, strict=True))
 
     def described(self, counts: Sequence[float]) -> str:
         """Class weights in words, for alternative text."""

@@ -10,8 +10,7 @@ from dtviz.diagram.regions.describe import number_axis
 from dtviz.diagram.regions.model import Dot, Plane, Plateau
 from dtviz.documents.slides.content.materials import RowMarks, TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import AreaBar, Flow, GainArea, PlanePicture, RowCard
-from dtviz.documents.worked.solution import Solution
-from dtviz.documents.worked.split import fullest_branches
+from dtviz.documents.worked.solution import Solution, fullest_branches
 from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Axis, AxisLabel
 from dtviz.graphics.colors import mix
@@ -28,14 +27,14 @@ _LABEL_SHARE = 0.1
 _MOST_DOTS, _MOST_STEMS = 400, 80
 
 
-def impurity_text(solution: Solution, rows: RowSet) -> str:
+def _impurity_text(solution: Solution, rows: RowSet) -> str:
     """Such as `Ent = 0.764`."""
     return solution.formulas.stated(rows.impurity(solution.criterion)) if rows.samples else ""
 
 
 def candidate_flow(split: TaughtSplit, candidate: Candidate, figures: bool = True) -> Flow:
     """The rows that lack the feature are set aside, as they are when it is scored."""
-    figure = impurity_text(split, split.working) * figures
+    figure = _impurity_text(split, split.working) * figures
     if figures and candidate.has_missing:
         figure = split.wording.words(
             "slides.flow.of_known", figure=split.formulas.stated(candidate.known.impurity(candidate.node.criterion))
@@ -47,7 +46,7 @@ def branch_cards(
     split: TaughtSplit, candidate: Candidate, figures: bool, most: int = MOST_CARDS
 ) -> tuple[RowCard, ...]:
     def card(branch: CandidateBranch) -> RowCard:
-        figure = impurity_text(split, branch) if figures else ""
+        figure = _impurity_text(split, branch) if figures else ""
         return RowCard(split.marks.mix(branch.rows, branch.weights), split.label(candidate, branch), figure)
 
     cards = _cards(candidate, split.marks, card, most, empty=False)
@@ -72,14 +71,14 @@ def outcome_flow(split: TaughtSplit) -> Flow:
         return RowCard(
             split.marks.mix(rows.rows, rows.weights),
             split.label(split.winner, branch),
-            impurity_text(split, rows),
+            _impurity_text(split, rows),
             say(split.reason(child) if ends else "open"),
             split.marks.colors[label] if ends and label is not None else None,
             dashed=not rows.samples,
         )
 
     cards = _cards(split.winner, split.marks, card, MOST_CARDS, explanation.algorithm.growth.empty_branches)
-    return _flow(split, split.winner, cards, impurity_text(split, split.working))
+    return _flow(split, split.winner, cards, _impurity_text(split, split.working))
 
 
 def gain_area(split: TaughtSplit, candidate: Candidate) -> GainArea:

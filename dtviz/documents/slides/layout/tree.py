@@ -9,7 +9,7 @@ from dtviz.diagram.layout.cards.arrange import Arrangement, Level, arrange
 from dtviz.diagram.layout.cards.cards import Cards
 from dtviz.diagram.layout.cards.compose import tree_block
 from dtviz.diagram.layout.frame import SMALL
-from dtviz.documents.slides.content.trees import TreeDetail, TreePicture
+from dtviz.documents.slides.content.pictures import TreeDetail, TreePicture
 from dtviz.documents.slides.layout.frame import SMALLEST, Look
 from dtviz.graphics.scene import Block, Group, Item, Rect
 from dtviz.tree.splits import feature_of

@@ -17,8 +17,8 @@ from dtviz.documents.slides.content.pictures import (
     RowBars,
     ScoreCurve,
 )
+from dtviz.documents.slides.layout.cards import chip_block, diameter_within
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
-from dtviz.documents.slides.layout.pictures.rows import chip_block, diameter_within
 from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import Axis, AxisLabel, PlotArea, plot_area
 from dtviz.graphics.colors import contrast, ink_on, mix

@@ -6,12 +6,17 @@ from itertools import product
 
 from dtviz.diagram.content.formatting import isolated, printable
 from dtviz.documents.model import Cover, Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted
-from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, RowMarks, TaughtSplit, phrasebook
-from dtviz.documents.slides.content.pictures import CardRow, RowCard
-from dtviz.documents.slides.content.sections.cuts import given_cuts, searched_candidate
+from dtviz.documents.slides.content.choosing import given_cuts, searched_candidate
+from dtviz.documents.slides.content.materials import (
+    MOST_CHIPS,
+    PADDING_EMS,
+    Materials,
+    RowMarks,
+    TaughtSplit,
+    phrasebook,
+)
+from dtviz.documents.slides.content.pictures import CardRow, RowCard, TreePicture
 from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_cards, candidate_flow, split_scatter
-from dtviz.documents.slides.content.tables import PADDING_EMS, width_in_ems
-from dtviz.documents.slides.content.trees import TreePicture
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.solution import Solution, main_splits
 from dtviz.documents.worked.wording import excerpt_of, spread_rows
@@ -51,7 +56,7 @@ def data_slides(materials: Materials, room: Room) -> Iterator[Slide]:
     missing = say("missing") * any("?" in row.cells for row in shown.rows)
     kicker = materials.wording.facts(marks.size(materials.explanation.node(0)), *size, excerpt, missing)
     slide = Slide(kicker, say("title"), say("notes"), (shown,))
-    if len(rows) >= room.lines and 2 * width_in_ems(shown, marks) + 2 <= room.ems:
+    if len(rows) >= room.lines and 2 * marks.width_in_ems(shown) + 2 <= room.ems:
         half = (len(rows) + 1) // 2
         even = shown.rows + (TableRow(("",) * len(shown.header)),) * (len(rows) % 2)  # keeps the halves level
         first, second = (replace(shown, rows=each) for each in (even[:half], even[half:]))

@@ -20,8 +20,8 @@ from dtviz.documents.model import (
     numbered,
     paragraphs,
 )
-from dtviz.documents.slides.content.boundaries import boundary_picture, plotted_features
 from dtviz.documents.slides.content.materials import Materials
+from dtviz.documents.slides.content.opening import EXCERPT_ROWS
 from dtviz.documents.slides.content.pictures import (
     Chip,
     LineChart,
@@ -34,7 +34,7 @@ from dtviz.documents.slides.content.pictures import (
     Votes,
     round_axis,
 )
-from dtviz.documents.slides.content.sections.opening import EXCERPT_ROWS
+from dtviz.documents.slides.content.regions import boundary_picture, plotted_features
 from dtviz.documents.worked.ensembles import WorkedEnsemble, check_has_trees
 from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Plot, Series

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from dtviz import progress
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Clickable, Paragraph, Room, Slide, SlideBlock, bulleted, numbered, paragraphs
+from dtviz.documents.slides.content import choosing, pruning
 from dtviz.documents.slides.content.materials import Materials, TaughtSplit, phrasebook
-from dtviz.documents.slides.content.pictures import RowCard
-from dtviz.documents.slides.content.sections import choosing, cuts, pruning
-from dtviz.documents.slides.content.sections.measures import example_mix
+from dtviz.documents.slides.content.measures import example_mix
+from dtviz.documents.slides.content.pictures import RowCard, TreePicture
 from dtviz.documents.slides.content.split_pictures import (
     MOST_CARDS,
     candidate_flow,
@@ -20,9 +20,7 @@ from dtviz.documents.slides.content.split_pictures import (
     outcome_flow,
     split_scatter,
 )
-from dtviz.documents.slides.content.trees import TreePicture
-from dtviz.documents.worked.solution import Solution
-from dtviz.documents.worked.split import fullest_branches
+from dtviz.documents.worked.solution import Solution, fullest_branches
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.working.scoring import Candidate
 from dtviz.learn.working.sizes import splits_of
@@ -47,17 +45,17 @@ class Pace(NamedTuple):
     steps: int | None = None
 
 
-def taught_splits(materials: Materials, pace: Pace) -> list[int]:
+def _taught_splits(materials: Materials, pace: Pace) -> list[int]:
     """In the order that they are taught."""
     return materials.splits_to_work(pace.steps, pace.whole_tree, pace.large_tree)[0]
 
 
-def growth(materials: Materials, pace: Pace) -> list[TreePicture]:
+def _growth(materials: Materials, pace: Pace) -> list[TreePicture]:
     """The tree before each split that is taught, and after the last. A split that pre-pruning refuses is closed."""
     decisions = materials.explanation.decisions
     refused = {each.node for each in decisions if each.method == "pre" and each.outcome == "pruned"}
     trees = [materials.bare]
-    for node in taught_splits(materials, pace):
+    for node in _taught_splits(materials, pace):
         last = trees[-1]
         trees.append(
             replace(last, closed=last.closed | {node}) if node in refused else replace(last, made=last.made | {node})
@@ -67,19 +65,19 @@ def growth(materials: Materials, pace: Pace) -> list[TreePicture]:
 
 def growth_frames(materials: Materials, pace: Pace) -> list[TreePicture]:
     """The bare root, the tree after each split with that split ringed, and the last tree once more without a ring."""
-    trees, nodes = growth(materials, pace), [0, *taught_splits(materials, pace)]
+    trees, nodes = _growth(materials, pace), [0, *_taught_splits(materials, pace)]
     return [*(replace(tree, current=node) for tree, node in zip(trees, nodes, strict=True)), trees[-1]]
 
 
 def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions: bool) -> Iterator[Slide]:
     """`with_decisions` shows why pre-pruning makes or refuses each split."""
-    nodes, trees = taught_splits(materials, pace), growth(materials, pace)
+    nodes, trees = _taught_splits(materials, pace), _growth(materials, pace)
     pre_prunes, searched = materials.pruning == "pre", False
     for step, node in enumerate(nodes):
         progress.report("Working the splits", step / len(nodes))
         split, (before, after) = materials.split(node), (replace(each, current=node) for each in trees[step : step + 2])
-        if not searched and (numeric := cuts.searched_candidate(split)):
-            yield from cuts.cut_slides(split, numeric, pace.asks)
+        if not searched and (numeric := choosing.searched_candidate(split)):
+            yield from choosing.cut_slides(split, numeric, pace.asks)
             searched = True
         if node:
             choice = choosing.later_choice(split, before, room, pace.asks and step == 1)
@@ -88,13 +86,13 @@ def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions:
         yield from (replace(slide, choices=_choices(split)) for slide in choice)
         rivals = [each for each in split.best(pace.rivals + 1) if each is not split.winner]
         worked_apart = bool(rivals) or not (node or materials.table.is_regression)
-        yield from (candidate_slide(split, each) for each in (*rivals, split.winner) if worked_apart)
+        yield from (_candidate_slide(split, each) for each in (*rivals, split.winner) if worked_apart)
         if with_decisions and pre_prunes:
             yield pruning.decision_slide(materials, step)
         if node in after.made:  # rows that are shared out would not match the arithmetic, which leaves them out
-            yield outcome_slide(split, after, with_arithmetic=not worked_apart and not split.winner.has_missing)
+            yield _outcome_slide(split, after, with_arithmetic=not worked_apart and not split.winner.has_missing)
     if not pre_prunes:
-        yield from rest_slides(materials, nodes)
+        yield from _rest_slides(materials, nodes)
 
 
 def _choices(split: TaughtSplit) -> tuple[Clickable, ...]:
@@ -103,13 +101,13 @@ def _choices(split: TaughtSplit) -> tuple[Clickable, ...]:
     return tuple(
         Clickable(
             (split.wording.name(each.feature), cells[0], split.question(each)),
-            partial(candidate_slide, split, each),
+            partial(_candidate_slide, split, each),
         )
         for each, cells in zip(comparison.candidates, comparison.cells, strict=True)
     )
 
 
-def candidate_slide(split: TaughtSplit, candidate: Candidate) -> Slide:
+def _candidate_slide(split: TaughtSplit, candidate: Candidate) -> Slide:
     wording, say = split.wording, phrasebook(split, "candidate")
     key, score = ("gain", candidate.gain) if split.criterion.startswith("gain") else ("score", candidate.score)
     title = say(key, question=wording.quoted(split.question(candidate)), value=split.formulas.figure(score))
@@ -120,7 +118,7 @@ def candidate_slide(split: TaughtSplit, candidate: Candidate) -> Slide:
     return Slide(kicker, title, say("notes"), (flow,), (area,), below, 0.57)
 
 
-def outcome_slide(split: TaughtSplit, tree: TreePicture, with_arithmetic: bool) -> Slide:
+def _outcome_slide(split: TaughtSplit, tree: TreePicture, with_arithmetic: bool) -> Slide:
     wording, say, graph = split.wording, phrasebook(split, "outcome"), tree.tree
     feature, children = wording.quoted_name(split.winner.feature), list(graph.successors(split.node))
     mixed = sum(not is_leaf(graph, child) or reason_of(graph, child) not in ("pure", "empty") for child in children)
@@ -145,7 +143,7 @@ def outcome_slide(split: TaughtSplit, tree: TreePicture, with_arithmetic: bool) 
     return Slide(split.kicker, title, notes, left, (tree,), tuple(below), 0.58)
 
 
-def rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide]:
+def _rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide]:
     """Sums up the splits that are not taught."""
     tree, say = materials.unpruned, phrasebook(materials, "rest")
     if not (rest := len(splits_of(tree)) - len(taught)):

@@ -1,14 +1,18 @@
-"""How large a tree should be: its error against its size, and CART's cost-complexity pruning."""
+"""How large a tree should be: its error against its size, and each way to prune it."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import log10
+from statistics import NormalDist
 from typing import cast
 
-from dtviz.diagram.content.formatting import decimals_for, percent_text
+import numpy as np
+
+from dtviz.diagram.content.formatting import decimals_for, fixed, percent_text, weight_text
 from dtviz.documents.math.formulas import Formulas
-from dtviz.documents.math.notation import COST_COMPLEXITY
+from dtviz.documents.math.notation import COST_COMPLEXITY, UPPER_LIMITS
+from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import (
     Paragraph,
     Room,
@@ -20,14 +24,29 @@ from dtviz.documents.model import (
     numbered,
     paragraphs,
 )
-from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment, round_axis
+from dtviz.documents.slides.content.materials import Materials, RowMarks, phrasebook
+from dtviz.documents.slides.content.opening import data_table
+from dtviz.documents.slides.content.pictures import (
+    CardRow,
+    Chip,
+    LineChart,
+    Mix,
+    RowCard,
+    Segment,
+    TreePicture,
+    round_axis,
+)
+from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.graphics.colors import mix
+from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.cost_complexity import scheme_for
-from dtviz.learn.pruning.decisions import PruningStep
+from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision, PruningStep
+from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK, ErrorEstimate
 from dtviz.learn.working.sizes import FOLDS, LinkCost, error_curve, link_costs, splits_of
 from dtviz.tree.splits import branches_of, feature_of
+from dtviz.tree.values import value_of
+from dtviz.tree.walk import Node, preorder
 
 # Past this many leaves the axis is logarithmic, or the early fall would not show.
 _MOST_ON_EVEN_AXIS = 25
@@ -35,13 +54,14 @@ _WORST_SHOWN, _FEWEST_SIZES = 4, 5
 # A step is worked once the tree is down to this many leaves.
 _MOST_LEAVES = 7
 _COST_LINES, _WIDEST_QUESTION = 3, 9
+_LARGEST_LEAF = 20
 
 
 def overfitting_slides(materials: Materials) -> Iterator[Slide]:
     theme, table = materials.marks.theme, materials.table
     say, curve = phrasebook(materials, "overfitting"), error_curve(materials.explanation)
     if curve.folds > 1:
-        yield folds_slide(materials, curve.folds)
+        yield _folds_slide(materials, curve.folds)
     largest, formulas = curve.leaves[-1], _formulas(materials, curve.unseen[-1:])
     # The first sizes may be so much worse that they would flatten all the others.
     first = next(place for place, error in enumerate(curve.unseen) if error <= _WORST_SHOWN * curve.unseen[-1])
@@ -82,7 +102,7 @@ def overfitting_slides(materials: Materials) -> Iterator[Slide]:
     yield Slide(say("kicker"), say(f"{verdict}.title"), say("notes"), (picture,), text, left_share=0.6)
 
 
-def folds_slide(materials: Materials, folds: int) -> Slide:
+def _folds_slide(materials: Materials, folds: int) -> Slide:
     """Cross-validation, as the parts of the table in its first, second and last round."""
     say, theme = phrasebook(materials, "folds"), materials.marks.theme
     cards = []
@@ -114,7 +134,7 @@ def cost_complexity_slides(materials: Materials, most: int, room: Room, explains
     small = [place for place in range(1, len(steps)) if steps[place - 1].leaves <= _MOST_LEAVES]
     yield from (_link_slide(materials, place) for place in small[:most])
     if explains_folds and steps[-1].cv_error is not None:
-        yield folds_slide(materials, scheme_for(materials.table.samples)[0])
+        yield _folds_slide(materials, scheme_for(materials.table.samples)[0])
     yield _sequence_slide(materials, room)
 
 
@@ -211,4 +231,160 @@ def _sequence_slide(materials: Materials, room: Room) -> Slide:
         (TextTable(header, tuple(map(row, shown)), "r" * len(header)), *text),
         (materials.finished,),
         left_share=0.52,
+    )
+
+
+def hold_out_slide(materials: Materials, room: Room) -> Slide:
+    marks = replace(materials.marks, table=materials.validation)
+    say = phrasebook(materials, f"hold_out.{materials.pruning}")
+    table, excerpt = data_table(materials, marks, spread_rows(len(marks.table), min(room.lines - 6, 10)), room.ems)
+    held_out = materials.wording.words("slides.hold_out.rows", count=marks.table.samples)
+    kicker = materials.wording.facts(say("name"), held_out, excerpt)
+    return Slide(kicker, say("title"), say("notes"), (*paragraphs(say("text")), table))
+
+
+def decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
+    """Of many decisions, those that change the tree come first, and then the largest nodes."""
+    decisions = materials.explanation.decisions
+
+    def interest(step: int) -> tuple[bool, float]:
+        changes = (decisions[step].outcome == "kept") == (decisions[step].method == "pre")
+        return not changes, -(value_of(materials.unpruned, decisions[step].node).size or 0)
+
+    for step in sorted(sorted(range(len(decisions)), key=interest)[:most]):
+        yield decision_slide(materials, step)
+
+
+def decision_slide(materials: Materials, step: int) -> Slide:
+    marks = replace(materials.marks, table=materials.validation)
+    wording, decisions, say = materials.wording, materials.explanation.decisions, phrasebook(materials, "hold_out")
+    decision = decisions[step]
+    assert isinstance(decision, HoldOutDecision)
+    method, feature = decision.method, wording.quoted_name(decision.feature)
+    titles = say(f"{method}.before", feature=feature), say(f"{method}.after", feature=feature)
+    cards = [_right_rows(marks, *each) for each in zip(titles, materials.explanation.right_rows(step), strict=True)]
+    change = "rises" if decision.after > decision.before else "falls" if decision.after < decision.before else "stays"
+    effect = say(change, before=percent_text(decision.before, 1), after=percent_text(decision.after, 1))
+    key = wording.sentences(
+        say("hollow" if marks.has_chips else "bar"), say(f"{method}.pale") * (decision.outcome == "pruned")
+    )
+    which = say("number", number=step + 1, count=len(decisions))
+    return Slide(
+        wording.facts(say(f"{method}.name"), which, wording.where(materials.unpruned, decision.node)),
+        say(f"{method}.{decision.outcome}", feature=feature, effect=effect),
+        say("notes"),
+        (
+            marks.cards(cards),
+            Paragraph(say("better" if change == "rises" else "no_better"), "strong"),
+            Paragraph(key, "aside"),
+        ),
+        (_tree_at_decision(materials, step),),
+        left_share=0.48,
+    )
+
+
+def _tree_at_decision(materials: Materials, step: int) -> TreePicture:
+    """The tree with the split in question, which is pale if it goes. It is as the earlier decisions left it."""
+    tree, decisions = materials.unpruned, materials.explanation.decisions
+    decision, every_split = decisions[step], splits_of(tree)
+    made: frozenset[Node]
+    if decision.method == "pre":
+        made = frozenset({decision.node, *(each.node for each in decisions[:step] if each.outcome == "kept")})
+    else:
+        made = splits_of(tree, {each.node for each in decisions[:step] if each.outcome == "pruned"})
+    faded = frozenset({decision.node} if decision.outcome == "pruned" else ())
+    return replace(materials.bare, made=made, closed=every_split - made, current=decision.node, faded=faded)
+
+
+def _right_rows(marks: RowMarks, title: str, right: Array) -> RowCard:
+    table, theme = marks.table, marks.theme
+    sizes = np.ones(len(table)) if table.sizes is None else table.sizes
+    hits, total = sizes[right].sum().item(), sizes.sum().item()
+    figure = percent_text(hits / total, 1)
+    if table.weights is None:
+        figure = marks.wording.words(
+            "slides.hold_out.right", right=weight_text(hits), count=weight_text(total), share=figure
+        )
+    sides = ((hits, theme.muted), (total - hits, theme.rule))
+    chips = (marks.chip(row, not right[row]) for row in range(len(table)) if marks.has_chips)
+    return RowCard(
+        Mix(tuple(Segment(weight_text(n), color, n) for n, color in sides if n), tuple(chips)), title, figure
+    )
+
+
+def pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
+    say = phrasebook(materials, "pessimistic")
+    confidence = materials.explanation.options.confidence or DEFAULT_CONFIDENCE
+    estimate = ErrorEstimate(confidence)
+    points = tuple((float(rows), estimate([rows]) / rows) for rows in range(1, _LARGEST_LEAF + 1))
+    axes = round_axis(say("leaf_rows"), _LARGEST_LEAF), round_axis(say("rate"), points[0][1], in_percent=True, most=4)
+    plot = Plot((Series(points, materials.marks.theme.ink),), *axes)
+    text = bulleted(say("text", confidence=f"{confidence:g}", slack=PRUNE_SLACK))
+    yield Slide(say("name"), say("title"), say("notes"), text, (LineChart(plot, say("curve")),))
+
+    decisions = [each for each in materials.explanation.decisions if isinstance(each, ErrorDecision)]
+    if materials.table.weights is None:
+        yield _limit_slide(materials, decisions[0], confidence)
+    # Once a branch is raised, the tree is no longer a part of the one that was grown, and cannot be drawn from it.
+    drawable = next((step + 1 for step, each in enumerate(decisions) if each.outcome == "raised"), len(decisions))
+    ranked = sorted(range(drawable), key=lambda step: (decisions[step].outcome == "kept", -decisions[step].samples))
+    for step in sorted(ranked[:most]):
+        yield _estimates_slide(materials, step, decisions[step], estimate)
+
+
+def _limit_slide(materials: Materials, decision: ErrorDecision, confidence: float) -> Slide:
+    """The two formulas of the upper limit, worked on a pure leaf and on the first node that is tried as a leaf."""
+    rows, errors = decision.samples, decision.errors
+    say, formulas, z = phrasebook(materials, "pessimistic"), materials.formulas, -NormalDist().inv_cdf(confidence)
+    whole, (pure, *mixed) = max(round(rows), 1), UPPER_LIMITS
+    left: tuple[SlideBlock, ...] = (
+        Paragraph(say("pure_leaf"), "strong"),
+        pure,
+        *formulas.limit_worked(0, whole, ErrorEstimate(confidence)([whole]) / whole, confidence),
+    )
+    right: tuple[SlideBlock, ...] = (
+        Paragraph(say("mixed_leaf", z=formulas.figure(z)), "strong"),
+        *mixed,
+        *(formulas.limit_worked(errors, rows, decision.leaf / rows, confidence) if 1 <= errors < rows - 0.5 else ()),
+    )
+    return Slide(say("name"), say("limit_title"), say("limit_notes"), left, right, left_share=0.36)
+
+
+def _estimates_worked(
+    materials: Materials, tree: TreePicture, node: Node, estimate: ErrorEstimate
+) -> Iterator[Formula]:
+    """For the subtree at a node, and for one leaf in its place."""
+    say, explanation = phrasebook(materials, "pessimistic"), materials.explanation
+    below = [child for each, _ in preorder(tree.tree, node) if each in tree.made for child in tree.tree.succ[each]]
+    for outcome, nodes in (("kept", sorted(set(below) - tree.made, key=hash)), ("pruned", [node])):
+        leaves = (explanation.node(cast(int, each)) for each in nodes)
+        limits = [(each.samples, estimate(each.counts) / each.samples) for each in leaves if each.samples]
+        yield materials.formulas.estimate_worked(say(f"if_{outcome}"), limits)
+
+
+def _estimates_slide(materials: Materials, step: int, decision: ErrorDecision, estimate: ErrorEstimate) -> Slide:
+    wording = materials.wording
+    say, tree = phrasebook(materials, "pessimistic"), _tree_at_decision(materials, step)
+    estimates = {"kept": decision.subtree, "pruned": decision.leaf, "raised": decision.branch}
+    rows = tuple(
+        replace(
+            materials.marks.line((say(f"if_{outcome}"), "", fixed(errors, 2)), outcome == decision.outcome),
+            bar=errors / max(estimates.values()),
+        )
+        for outcome, errors in estimates.items()
+    )
+    seen = say("seen", errors=weight_text(decision.errors), count=weight_text(decision.samples))
+    which = wording.words("slides.hold_out.number", number=step + 1, count=len(materials.explanation.decisions))
+    return Slide(
+        wording.facts(say("name"), which, wording.where(tree.tree, decision.node)),
+        say(decision.outcome, feature=wording.quoted_name(decision.feature)),
+        say("decision_notes"),
+        (
+            Paragraph(seen if materials.table.weights is None else say("weighted")),
+            TextTable((say("choice"), "", say("estimate")), rows, "lrr"),
+            *paragraphs(wording.words("slides.hold_out.post.pale") * bool(tree.faded), "aside"),
+        ),
+        (tree,),
+        () if materials.table.weights is not None else (*_estimates_worked(materials, tree, decision.node, estimate),),
+        0.5,
     )

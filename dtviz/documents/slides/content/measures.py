@@ -10,9 +10,9 @@ import numpy as np
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, indexed, maths, number, variable
 from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
+from dtviz.documents.slides.content.choosing import given_cuts
 from dtviz.documents.slides.content.materials import Materials, RowMarks, TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
-from dtviz.documents.slides.content.sections.cuts import given_cuts
 from dtviz.documents.slides.content.split_pictures import (
     MOST_CARDS,
     candidate_flow,
@@ -21,8 +21,7 @@ from dtviz.documents.slides.content.split_pictures import (
     overshoots,
     split_scatter,
 )
-from dtviz.documents.worked.solution import Solution
-from dtviz.documents.worked.split import fullest_branches
+from dtviz.documents.worked.solution import Solution, fullest_branches
 from dtviz.graphics.charts import Axis, Plot, Series
 from dtviz.learn.criteria import ENTROPY, GINI, Impurity
 from dtviz.learn.working.scoring import Candidate, CandidateBranch, RowSet
@@ -42,7 +41,7 @@ def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
         yield _impurity_defined(materials)
     yield _root_impurity(materials)
     if split:
-        example = example_candidate(split)
+        example = _example_candidate(split)
         lacking = next((each for each in (example, *split.candidates) if each.has_missing), None)
         if lacking is example:  # it cannot be worked until missing values are explained
             yield _missing_values(split, example, gain_is_defined=False)
@@ -54,7 +53,7 @@ def measure_slides(materials: Materials, brief: bool) -> Iterator[Slide]:
             yield _gain_ratio(split, example)
 
 
-def example_candidate(split: TaughtSplit) -> Candidate:
+def _example_candidate(split: TaughtSplit) -> Candidate:
     """The plainest one that does not give away the winner."""
 
     def difficulty(candidate: Candidate) -> tuple[int, ...]:
@@ -237,7 +236,7 @@ def _missing_values(split: TaughtSplit, candidate: Candidate, gain_is_defined: b
 
 
 def _squared_error(split: TaughtSplit) -> Iterator[Slide]:
-    whole, example = split.working, example_candidate(split)
+    whole, example = split.working, _example_candidate(split)
     say, formulas, number = phrasebook(split, "error"), split.formulas, split.wording.number
     definition = formulas.notation.squared_error_defined(split.table.weights is not None)
     result = Paragraph(say("root", mean=number(whole.mean), value=formulas.figure(whole.squared_error)), "strong")

@@ -8,7 +8,6 @@ from dtviz.diagram.content.formatting import decimals_for, percent_text, weight_
 from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted, numbered
 from dtviz.documents.slides.content.materials import Materials, phrasebook
-from dtviz.documents.slides.content.tables import width_in_ems
 from dtviz.learn.working.new_row import NewRow, new_row
 from dtviz.table.model import Table
 from dtviz.tree.predict import predict_table
@@ -92,7 +91,7 @@ def _rules_slide(materials: Materials, room: Room) -> Slide:
     table = TextTable(header, tuple(_rule_row(materials, rule) for rule in shown), "llrr", wraps=True)
     beside = (
         (materials.finished,)
-        if len(every) <= _BEST_RULES and width_in_ems(table, materials.marks) < room.ems * 0.56
+        if len(every) <= _BEST_RULES and materials.marks.width_in_ems(table) < room.ems * 0.56
         else ()
     )
     return Slide(say("count", count=len(every)), title, say("notes"), (table,), beside, left_share=0.66)
@@ -117,7 +116,7 @@ def _new_row_slides(materials: Materials, room: Room, asks: bool) -> Iterator[Sl
     kicker, on_path = say(row.source), [feature_of(tree, node) for node in path if tree.succ[node]]
     if asks and on_path:
         table = _row_table(materials, row, on_path, room)
-        share = min(max(width_in_ems(table, materials.marks) * 1.1 / room.ems, 0.34), _WIDEST_ROW)
+        share = min(max(materials.marks.width_in_ems(table) * 1.1 / room.ems, 0.34), _WIDEST_ROW)
         picture = replace(materials.finished, current=None, focus=frozenset(path))
         yield Slide(kicker, say("ask"), say("ask_notes"), (table,), (picture,), left_share=share)
 

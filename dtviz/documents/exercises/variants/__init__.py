@@ -1,1 +1,0 @@
-"""Different small tables for an exam, each with one right tree."""

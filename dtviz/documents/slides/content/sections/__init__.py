@@ -1,1 +1,0 @@
-"""The slides of each part of a lecture."""

@@ -1,1 +1,0 @@
-"""Each kind of picture as shapes, as large as its room allows."""
