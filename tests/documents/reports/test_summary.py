@@ -118,6 +118,30 @@ def test_a_rare_class_is_judged_by_its_ranking(read):
     assert "no better" not in summary
 
 
+@pytest.mark.parametrize(
+    ("in_a", "in_b", "is_rare"),
+    [
+        pytest.param({"no": 495, "yes": 5}, {"no": 450, "yes": 50}, True, id="one in 18"),
+        pytest.param({"no": 475, "yes": 25}, {"no": 325, "yes": 175}, False, id="one in 5"),
+        pytest.param({"no": 25, "yes": 475}, {"no": 175, "yes": 325}, False, id="all but one in 5"),
+        pytest.param({"no": 295, "maybe": 200, "yes": 5}, {"no": 250, "maybe": 200, "yes": 50}, False, id="3 classes"),
+    ],
+)
+def test_rarity_is_blamed_only_where_one_answer_is_nearly_always_right(read, in_a, in_b, is_rare):
+    summary = read(rows_of(a=in_a, b=in_b), algorithm="id3", positive="yes").summary
+    assert "the tree to rank rows by their rates" in summary
+    assert ("When cases are this rare" in summary) == is_rare
+
+
+def test_rarity_does_not_excuse_a_tree_that_is_clearly_worse(read):
+    training, test = rows_of(a={"no": 60}, b={"yes": 20}), rows_of(a={"no": 400}, b={"no": 80, "yes": 20})
+    assert "clearly worse than that baseline. Use the tree to rank" in read(training, test=test).summary
+
+
+def rows_of(**counts_by_x):
+    return [{"x": x, "y": y} for x, counts in counts_by_x.items() for y, count in counts.items() for _ in range(count)]
+
+
 def test_an_answer_that_is_a_digit_is_not_taken_for_a_figure(read):
     assert [row["Predicted y"] for row in read([{"x": "a", "y": 0}, {"x": "b", "y": 1}] * 9).groups[:2]] == ["1", "0"]
 

@@ -17,7 +17,7 @@ TOP_SHARE = 0.2
 _LOW_CEILING = 0.6
 _FEWEST_CASES = 10
 _GRADES = {"very_good": 0.9, "good": 0.8, "fair": 0.7, "weak": 0.55, "none": 0}
-_RARE, _WELL_FOUND = 0.25, 0.75
+_RARE, _WELL_FOUND = 0.1, 0.75
 # How much better a tree must do on its training rows to be said to overfit: in accuracy, and in R².
 _OVERFIT_ACCURACY, _OVERFIT_R2 = 0.05, 0.15
 _WORTH_A_CHANGE = 0.01
@@ -151,7 +151,9 @@ def _rank_instead(
     """Advice for a tree that ranks, but whose answers do not clearly beat the baseline."""
     if not ranking or _grade(findings, ranking) == "none" or evaluation.verdict == "better" or not _is_fair(evaluation):
         return ""
-    return wording.say("trust.rank_rare" if ranking.overall_rate < _RARE else "trust.rank_instead")
+    # Rarity explains why one answer for all is hard to beat, but not why a tree falls clearly behind it.
+    is_rare = ranking.overall_rate < _RARE and evaluation.baseline > 1 - _RARE
+    return wording.say("trust.rank_rare" if is_rare and evaluation.verdict != "worse" else "trust.rank_instead")
 
 
 def _hardest_class(evaluation: ClassEvaluation, wording: ReportWording) -> str:
