@@ -25,11 +25,12 @@ from dtviz.documents.model import (
     paragraphs,
 )
 from dtviz.documents.paper import tree_within
-from dtviz.documents.reports.area_chart import GroupBar, area_block
+from dtviz.documents.reports.charts import GroupBar, area_block
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.sections import change, summary, trust
+from dtviz.documents.reports.sections import summary, trust
+from dtviz.documents.reports.sections.change import Changes
 from dtviz.documents.reports.sections.quality import gains_plot
-from dtviz.documents.reports.sections.tree import ranked_features, set_by_hand, tree_text
+from dtviz.documents.reports.sections.tree import set_by_hand, tree_text
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent
 from dtviz.documents.slides.layout.frame import Frame
 from dtviz.graphics.charts import plot_block
@@ -296,7 +297,7 @@ class FindingsDeck:
         grouped, left, kept = self.grouped, self.frame.room.lines - spare, set[Node]()
         weight = (lambda group: abs(grouped.excess(group))) if grouped.has_one_scale else (lambda group: group.size)
         ends = [grouped.groups[0], grouped.groups[-1]] if grouped.has_one_scale else []
-        first = [*change.moved(grouped), grouped.leading, *ends]
+        first = [*Changes(grouped, self.wording).moved, grouped.leading, *ends]
         for group, lines in sorted(groups, key=lambda each: (each[0] not in first, -weight(each[0]))):
             if (left := left - lines) < 0 and kept:
                 break
@@ -304,7 +305,7 @@ class FindingsDeck:
         return [group for group, _ in groups if group.node in kept]
 
     def _what_matters(self) -> Iterator[Slide]:
-        wording, shares = self.wording, list(ranked_features(self.findings).items())[: self.frame.room.lines // 2]
+        wording, shares = self.wording, list(self.findings.importances.items())[: self.frame.room.lines // 2]
         if not shares:
             return
         say, named = wording.say, [(wording.name(feature), share) for feature, share in shares]
@@ -316,27 +317,23 @@ class FindingsDeck:
 
     def _change(self) -> Iterator[Slide]:
         grouped, wording = self.grouped, self.wording
-        if not grouped.everyone.retested or len(grouped.groups) < 2 or self.findings.failure:
+        changes = Changes(grouped, wording)
+        if not changes.can_be_told or self.findings.failure:
             return
         shown = self._fitting([(group, 1.2) for group in grouped.groups], _SPARE_LINES)
-        table = change.change_table(shown, grouped, wording)
-        moved = change.groups_that_moved(grouped, wording)
-        title = _title(change.overall_change(grouped, wording)) or self._say("moved", count=len(change.moved(grouped)))
-        below = wording.sentences(
-            change.mix_and_rates(grouped, wording), table.caption if change.moved(grouped) else moved
-        )
+        table, moved = changes.table(shown), changes.groups_that_moved()
+        title = _title(changes.overall()) or self._say("moved", count=len(changes.moved))
+        below = wording.sentences(changes.mix_and_rates(), table.caption if changes.moved else moved)
         is_whole = len(shown) == len(grouped.groups)
         kicker = wording.say("change.heading") if is_whole else self._say("change_main", count=len(shown))
         yield Slide(kicker, title, moved, (table,), below=(Paragraph(below, "aside"),))
 
     def _trust(self) -> Iterator[Slide]:
         findings, wording = self.findings, self.wording
-        warnings = list(trust.warnings_about_rows(findings, wording))
-        if not (points := [*warnings, *trust.trust_points(findings, wording)]):
+        warnings, judgement = list(trust.warnings_about_rows(findings, wording)), trust.judgement_of(findings, wording)
+        if not (points := [*warnings, *judgement.points]):
             return
-        title, reasons = "", list[str]()
-        if findings.evaluation and len(findings.tree) > 1:
-            title, reasons = trust.verdict_and_reasons(findings, wording)
+        title, reasons = judgement.title, judgement.reasons
         if warnings:
             title, reasons = warnings[0].lead, [warnings[0].text, *reasons[:1]]
         notes = wording.sentences(*chain(*points))
@@ -347,16 +344,18 @@ class FindingsDeck:
     def _score(self) -> Iterator[SlideBlock]:
         """The gains curve, or else the tree's accuracy or error beside the baseline's."""
         findings, wording, evaluation = self.findings, self.wording, self.findings.evaluation
+        own, baseline = self._say("with_tree"), self._say("without_tree")
         if evaluation and (ranking := trust.ranking_in(findings, wording)):
             plot = gains_plot(ranking, evaluation, wording)
             draw = partial(plot_block, plot, fonts=wording.fonts, theme=wording.theme, size=_CHART_TEXT)
             yield Drawn(draw, plot.y.title)
+        elif isinstance(evaluation, NumberEvaluation):
+            judged = evaluation.by_medians or evaluation
+            errors = (own, judged.errors.mae), (baseline, judged.baseline.mae)
+            yield self._compared(("", "", self._say("error")), errors, wording.spread)
         elif evaluation:
-            is_number = isinstance(evaluation, NumberEvaluation)
-            heading = self._say("error") if is_number else wording.say("quality.accuracy")
-            own, baseline = trust.score_and_baseline(evaluation)
-            scores = (self._say("with_tree"), own), (self._say("without_tree"), baseline)
-            yield self._compared(("", "", heading), scores, wording.spread if is_number else percent)
+            accuracies = (own, evaluation.accuracy), (baseline, evaluation.baseline)
+            yield self._compared(("", "", wording.say("quality.accuracy")), accuracies, percent)
 
 
 def _in_words(kicker: str, points: Sequence[SummaryPoint]) -> Slide:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isclose
 from typing import Literal, NamedTuple
 
@@ -10,8 +11,7 @@ import networkx as nx
 from dtviz import progress
 from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.diagram.content.row_groups import fewest_to_describe
-from dtviz.learn.algorithms import TEXTBOOK_ROWS
-from dtviz.learn.evaluation.importance import SplitWorth, worth_of_splits
+from dtviz.learn.evaluation.importance import importances, worth_of_splits
 from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation, ranking_of
 from dtviz.learn.evaluation.screening import giveaway, strongest_differences
 from dtviz.learn.evaluation.trials import (
@@ -57,13 +57,12 @@ class Findings:
     folds: int
     on_training: ClassEvaluation | NumberEvaluation | None
     retested: nx.DiGraph | None
-    splits: Sequence[SplitWorth]
     by_leaves: Sequence[SizeError]
     by_depth: Sequence[SizeError]
     pruned_afresh: bool = False
     # The name of the model whose predictions are the target.
     imitates: str | None = None
-    giveaway: "GiveawayFindings | None" = None
+    giveaway: "_Giveaway | None" = None
     # Trees of one question, where no reliable grouping was found.
     differences: Sequence[nx.DiGraph] = ()
 
@@ -71,11 +70,6 @@ class Findings:
     def counted_table(self) -> Table:
         """`table` without any rows that were held out for pruning."""
         return self.training.table if self.training else self.table
-
-    @property
-    def is_tiny(self) -> bool:
-        """Whether the table is so small that hardly any split could be told from luck."""
-        return self.table.samples <= TEXTBOOK_ROWS
 
     @property
     def fewest_rows(self) -> int:
@@ -97,7 +91,7 @@ class Findings:
         """Whether other trees, made in the same way from part of the table, were tried in this one's place."""
         return self.evaluation is not None and self.evaluation.method in ("folds", "part", "later")
 
-    @property
+    @cached_property
     def failure(self) -> Literal["nothing_predicts", "tree_fails", "past_only"] | None:
         """Why the tree's groups are not to be believed, where cross-validation shows that."""
         if cross_validation_found_nothing(info_of(self.tree)) or (self.training and self.training.found_nothing):
@@ -105,13 +99,18 @@ class Findings:
         unseen = self.evaluation
         if len(self.tree) == 1 or not unseen or not self.is_cross_validated or unseen.rows < FEWEST_TO_TELL:
             return None
-        if any(split.beyond_luck for split in self.splits):
+        if any(split.beyond_luck for split in worth_of_splits(self.tree, self.counted_table)):
             failure: Literal["tree_fails", "past_only"] = "past_only" if unseen.method == "later" else "tree_fails"
             return failure if unseen.association < _FAINT_PATTERN else None
         return "nothing_predicts" if unseen.association < _CLEAR_PATTERN else None
 
+    @cached_property
+    def importances(self) -> dict[str, float]:
+        """Each feature's share of the gain, the largest first. A tree that failed has none."""
+        return {} if self.failure else importances(self.tree, self.table)
 
-class GiveawayFindings(NamedTuple):
+
+class _Giveaway(NamedTuple):
     """A column that gives the answer almost alone, its AUC or R², the findings without it, and any `second` such."""
 
     feature: str
@@ -130,7 +129,7 @@ def screened(findings: Findings, test: Table | None) -> Findings:
     without = measure_training(found.without, with_only(findings.table, found.without.table.columns), test)
     second = None if _is_far_from_perfect(without.on_training) else giveaway(found.without)
     return replace(
-        findings, giveaway=GiveawayFindings(found.feature, found.score, without, second.feature if second else None)
+        findings, giveaway=_Giveaway(found.feature, found.score, without, second.feature if second else None)
     )
 
 
@@ -173,7 +172,6 @@ def measure_training(training: Training, table: Table, test: Table | None) -> Fi
         pruned_afresh=any(info_of(trial.tree).pruning for trial in unseen),
         on_training=on_training if unseen else None,
         retested=retested,
-        splits=list(worth_of_splits(tree, training.table)),
         by_leaves=by_leaves,
         by_depth=errors_by_depth(unseen, own, depth_of(tree)) if unseen and not by_leaves else [],
     )
@@ -199,7 +197,6 @@ def measure_finished_tree(given: nx.DiGraph, shown: nx.DiGraph, table: Table, te
         folds=1,
         on_training=evaluate([TreeTrial(given, table)], "training", guess) if has_both else None,
         retested=None if _count_alike(shown, retested) else retested,
-        splits=list(worth_of_splits(shown, table)),
         by_leaves=by_leaves,
         by_depth=errors_by_depth([TreeTrial(given, tried)], None, depth_of(given)) if has_depths else [],
     )

@@ -11,10 +11,10 @@ from dtviz.diagram.content.provenance import name_of_predictions
 from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style, restyled
-from dtviz.documents.reports.command import call_with
 from dtviz.documents.reports.findings import Findings, measure_finished_tree, measure_training, screened, with_only
 from dtviz.documents.reports.options import ReportOptions
 from dtviz.documents.reports.report import Report
+from dtviz.documents.reports.sections.record import call_with
 from dtviz.documents.request import request
 from dtviz.errors import OptionError, TreeError
 from dtviz.files import input_files

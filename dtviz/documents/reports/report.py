@@ -18,16 +18,13 @@ from dtviz.documents.formats import FORMATS, Setup, notebook_bundle, write
 from dtviz.documents.inline import typed
 from dtviz.documents.model import TEXT_WIDTH, Block, Document, Illustration, Section, SlideShow, TextTable
 from dtviz.documents.paper import tree_within
-from dtviz.documents.reports.command import ReportCall
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.options import REPORT_SUFFIXES, ReportOptions
-from dtviz.documents.reports.sections.change import change_section
-from dtviz.documents.reports.sections.data import data_section, how_to_remake, settings_section
-from dtviz.documents.reports.sections.quality import quality_section
-from dtviz.documents.reports.sections.rules import rules_section
-from dtviz.documents.reports.sections.size import size_section
+from dtviz.documents.reports.sections.change import Changes
+from dtviz.documents.reports.sections.quality import quality_section, size_section
+from dtviz.documents.reports.sections.record import ReportCall, data_section, how_to_remake, settings_section
 from dtviz.documents.reports.sections.summary import summary_section
-from dtviz.documents.reports.sections.tree import importance_section, tree_section
+from dtviz.documents.reports.sections.tree import importance_section, rules_section, tree_section
 from dtviz.documents.reports.wording import ReportWording
 from dtviz.export.output import Output
 from dtviz.files import PathLike
@@ -71,7 +68,7 @@ class Report(Output):
             "importance": importance_section(findings, wording),
             "tree": tree_section(findings, diagram, scene, wording),
             "rules": rules_section(findings, grouped, wording),
-            "change": change_section(findings, grouped, wording),
+            "change": Changes(grouped, wording).section(findings),
             "quality": quality_section(findings, wording),
             "size": size_section(findings, wording),
             "data": data_section(findings, wording),

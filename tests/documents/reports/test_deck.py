@@ -7,7 +7,7 @@ from pptx import Presentation
 from pptx.util import Inches
 
 import dtviz
-from dtviz.documents.reports.area_chart import GroupBar, area_block
+from dtviz.documents.reports.charts import GroupBar, area_block
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Rect, Text, shapes
 from samples import awkward_rows

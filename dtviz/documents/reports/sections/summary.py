@@ -9,9 +9,8 @@ from dtviz.diagram.content.wording import asks_only_about_missing
 from dtviz.documents.inline import typed
 from dtviz.documents.model import Block, Points
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.sections.change import change_points
-from dtviz.documents.reports.sections.tree import ranked_features
-from dtviz.documents.reports.sections.trust import main_score, trust_points, warnings_about_rows
+from dtviz.documents.reports.sections.change import Changes
+from dtviz.documents.reports.sections.trust import judgement_of, warnings_about_rows
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent, score
 from dtviz.learn.evaluation.trials import date_asked
 from dtviz.table.values import Label
@@ -27,11 +26,11 @@ def summary_section(findings: Findings, grouped: GroupedRows, wording: ReportWor
     points = [
         *cautions(findings, wording),
         *finding_points(findings, grouped, wording),
-        *change_points(grouped, wording),
+        *Changes(grouped, wording).points(),
         *_what_matters(findings, wording),
         *_leaks(findings, wording),
         *warnings_about_rows(findings, wording),
-        *trust_points(findings, wording),
+        *judgement_of(findings, wording).points,
     ]
     if wording.is_weighted:
         points.append(SummaryPoint(wording.say("summary.weighted"), wording.say("summary.weights")))
@@ -66,7 +65,8 @@ def _without(findings: Findings, wording: ReportWording) -> str:
         return wording.say("summary.nothing_predicts", target=wording.target)
     group = grouped.leading
     found = wording.say("summary.without", where=wording.rule(group.conditions, long=True))
-    return wording.sentences(found, wording.level_in(group), _overall(grouped, wording), main_score(findings, wording))
+    quality = judgement_of(findings, wording).in_brief
+    return wording.sentences(found, wording.level_in(group), _overall(grouped, wording), quality)
 
 
 def finding_points(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[SummaryPoint]:
@@ -272,7 +272,7 @@ def _retested(findings: Findings, grouped: GroupedRows, group: RowGroup, wording
 
 def _what_matters(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
     say = wording.say
-    ranked = [(wording.name(name), percent(share, 0)) for name, share in ranked_features(findings).items()]
+    ranked = [(wording.name(name), percent(share, 0)) for name, share in findings.importances.items()]
     if not ranked:
         return
     (first, share), others = ranked[0], [say("summary.with_note", feature=n, note=s) for n, s in ranked[1:3]]

@@ -1,18 +1,23 @@
-"""The sections that show the tree, and say which of its columns matter most."""
+"""The sections on what the tree has found: its picture, the columns that matter most, and its groups."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from math import isnan
+from typing import NamedTuple
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import cut_short
+from dtviz.diagram.content.formatting import cut_short, fixed, weight_text
 from dtviz.diagram.content.model import Diagram
+from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP, GroupedRows, RowGroup
 from dtviz.documents.model import Block, Illustration, Paragraph, TextTable, table_rows
+from dtviz.documents.reports.charts import bar_chart
 from dtviz.documents.reports.findings import Findings
-from dtviz.documents.reports.sections.charts import bar_chart
-from dtviz.documents.reports.wording import ReportWording, percent
+from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, capital, percent, sign_of
 from dtviz.export.pictures.mermaid import chart
 from dtviz.graphics.scene import Scene
-from dtviz.learn.evaluation.importance import counts_every_split, importances
+from dtviz.learn.algorithms import TEXTBOOK_ROWS
+from dtviz.learn.evaluation.importance import counts_every_split
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import feature_of, features_asked, split_of
 from dtviz.tree.values import value_of
@@ -74,26 +79,124 @@ def _why_this_kind(findings: Findings, wording: ReportWording) -> str:
     return wording.say(f"tree.why_{training.algorithm.name}")
 
 
-def ranked_features(findings: Findings) -> dict[str, float]:
-    return {} if findings.failure else importances(findings.tree, findings.table)
-
-
 def importance_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
-    if not (shares := ranked_features(findings)):
+    if not (shares := findings.importances):
         return
-    say, ranked = wording.say, list(shares.items())
-    counts_all = counts_every_split(findings.tree, findings.table)
-    caveat = say("importance.tiny") if findings.is_tiny else "" if counts_all else say("importance.beyond_luck")
+    say, counts_all = wording.say, counts_every_split(findings.tree, findings.table)
+    is_tiny = findings.table.samples <= TEXTBOOK_ROWS  # so that hardly any split could be told from luck
+    caveat = say("importance.tiny") if is_tiny else "" if counts_all else say("importance.beyond_luck")
     idle = [wording.name(feature) for feature in features_asked(findings.tree) if feature not in shares]
     names = wording.listing(idle) if len(idle) <= _MOST_NAMED else wording.some(idle, _MOST_NAMED)
     why_idle = "importance.no_gain" if counts_all else "importance.only_luck"
     only_luck = say(why_idle, features=names) if idle else ""
     yield Paragraph(wording.sentences(say("importance.text"), caveat, only_luck, say("importance.not_causes")))
 
-    named = [(wording.name(feature), share) for feature, share in ranked]
+    named = [(wording.name(feature), share) for feature, share in shares.items()]
     lengths = cut_short(named, _MOST_BARS, lambda rest: (wording.more(rest), sum(share for _, share in rest)))
     bars = [(name, share, percent(share, 0)) for name, share in lengths]
     longest = max(share for _, share in lengths)
     rows = tuple((name, figure, "█" * round(_LONGEST_TEXT_BAR * share / longest)) for name, share, figure in bars)
     figures = TextTable((say("data.column"), say("share"), ""), table_rows(rows), "lrl")
     yield bar_chart(bars, say("importance.caption"), figures, wording)
+
+
+class _GroupColumn(NamedTuple):
+    """A column that is `of_level` is blank for a row of mixed classes, or of too few rows."""
+
+    heading: str
+    cell: Callable[[RowGroup], str]
+    align: str = "r"
+    of_level: bool = True
+
+
+def rules_section(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[Block]:
+    if len(findings.tree) == 1 or not grouped.groups:
+        return
+    say, label = wording.say, grouped.everyone.label
+    kind = "mean" if findings.table.is_regression else "classes" if label is None else "rate"
+    subject = {"measure": wording.measured(label), "cases": "" if label is None else wording.cases(label)}
+    yield Paragraph(
+        wording.sentences(
+            say("rules.luck") if findings.failure else "",
+            say(f"rules.text_{kind}", **subject),
+            say("rules.predicts_mean") if kind == "mean" and wording.predicts_means else "",
+            say("rules.folded") if grouped.is_folded else "",
+            say("rules.few") if any(group.rows < FEWEST_IN_GROUP for group in grouped.groups) else "",
+            say("rules.pooled") if grouped.small else "",
+            say("rules.skewed") if wording.by_median else "",
+            say("rules.own_rows") if findings.training and not findings.failure else "",
+        )
+    )
+    columns, (listed, unlisted) = list(_columns(findings, grouped, wording)), grouped.listed_and_rest()
+    rows = [
+        (wording.letter_and_name(group), wording.rule(group.conditions), *(each.cell(group) for each in columns))
+        for group in listed
+    ]
+    if unlisted:
+        rest = grouped.together(unlisted)
+        has_level = grouped.has_one_scale and rest.rows >= grouped.fewest_rows
+        cells = ("" if each.align == "l" or (each.of_level and not has_level) else each.cell(rest) for each in columns)
+        rows.append((NO_FIGURE, say("rules.rest", count=len(unlisted)), *cells))
+    if grouped.has_one_scale:
+        rows.append((NO_FIGURE, say("rules.all"), *(each.cell(grouped.everyone) for each in columns)))
+    header = (say("rules.group"), say("rules.rule"), *(each.heading for each in columns))
+    aligns = "ll" + "".join(each.align for each in columns)
+    total = len(rows) - 1 if grouped.has_one_scale else None
+    caption = say("rules.caption_median" if wording.by_median else f"rules.caption_{kind}", **subject)
+    yield TextTable(header, table_rows(rows, total), aligns, caption)
+
+
+def _columns(findings: Findings, grouped: GroupedRows, wording: ReportWording) -> Iterator[_GroupColumn]:
+    say, is_number = wording.say, findings.table.is_regression
+
+    def answer(group: RowGroup) -> str:
+        if (prediction := group.value.prediction) is None or group is grouped.everyone:
+            return NO_FIGURE
+        return wording.answer(prediction) if is_number else wording.outcome(prediction)
+
+    def likely_range(group: RowGroup) -> str:
+        return wording.span(*group.interval) if group.interval else NO_FIGURE
+
+    def margin(group: RowGroup) -> str:
+        return "±" + wording.spread(group.interval[1] - group.level) if group.interval else NO_FIGURE
+
+    def difference(group: RowGroup) -> str:
+        distance = wording.rounded(group.level) - wording.rounded(grouped.overall(group))
+        return sign_of(distance) + wording.spread(abs(distance))
+
+    def lift(group: RowGroup) -> str:
+        ratio = grouped.lift(group)
+        return NO_FIGURE if isnan(ratio) else fixed(ratio, 2 if 0 < ratio < 0.095 else 1) + "×"
+
+    def level(group: RowGroup) -> str:
+        return NO_FIGURE if wording.by_median and group.node is None else wording.level(group.level)
+
+    def mean(group: RowGroup) -> str:
+        return wording.level(replace(group, by_median=False).level)
+
+    def middle_half(group: RowGroup) -> str:
+        return wording.quartiles(group.value) or NO_FIGURE
+
+    # Among columns of figures, a bare 0 or 1 under "Answer" would look like one more.
+    is_coded = not is_number and any(answer(group).isdigit() for group in grouped.groups)
+    answers_differ = not grouped.has_one_scale or len(set(map(answer, grouped.groups))) > 1
+    if not wording.predicts_means if is_number else answers_differ:
+        yield _GroupColumn(say("rules.predicted" if is_coded else "rules.answer", target=wording.target), answer, "l")
+    yield _GroupColumn(wording.rows_heading, lambda group: weight_text(group.rows), of_level=False)
+    if wording.people and grouped.everyone.value.groups:
+        heading = capital(say("rules.people", people=wording.people))
+        yield _GroupColumn(heading, lambda group: f"{group.value.groups:,}" if group.value.groups else NO_FIGURE)
+    if is_number:
+        yield _GroupColumn(say("share"), lambda group: percent(grouped.share_of_rows(group), 0))
+    yield _GroupColumn(wording.level_heading, level)
+    if wording.by_median:
+        yield _GroupColumn(say("quality.middle_half"), middle_half)
+        yield _GroupColumn(say("rules.mean"), mean)
+        return
+    if is_number:
+        yield _GroupColumn(say("rules.margin"), margin)
+        yield _GroupColumn(say("rules.difference"), difference)
+    else:
+        yield _GroupColumn(say("rules.range"), likely_range)
+        yield _GroupColumn(say("rules.lift"), lift)
+        yield _GroupColumn(say("rules.cases"), lambda group: percent(grouped.share_of_cases(group), 0))

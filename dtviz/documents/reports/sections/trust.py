@@ -1,6 +1,7 @@
-"""The summary's points on how far to trust the tree."""
+"""How far to trust the tree, in words for the summary and for the deck."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,18 @@ _RARE, _WELL_FOUND = 0.1, 0.75
 # How much better a tree must do on its training rows to be said to overfit: in accuracy, and in R².
 _OVERFIT_ACCURACY, _OVERFIT_R2 = 0.05, 0.15
 _WORTH_A_CHANGE = 0.01
+
+
+class Judgement(NamedTuple):
+    """How good a tree is, at three lengths: the summary's `points`, a slide's `title` and `reasons`, and `in_brief`.
+
+    The title says nothing of the rows tested. All are empty for a tree that was not tried, or that asks no question.
+    """
+
+    points: Sequence[SummaryPoint] = ()
+    title: str = ""
+    reasons: Sequence[str] = ()
+    in_brief: str = ""
 
 
 def ranking_in(findings: Findings, wording: ReportWording) -> Ranking | None:
@@ -53,70 +66,42 @@ def warnings_about_rows(findings: Findings, wording: ReportWording) -> Iterator[
             yield SummaryPoint(say("trust.too_small_lead"), text)
 
 
-def trust_points(findings: Findings, wording: ReportWording) -> Iterator[SummaryPoint]:
-    say, evaluation = wording.say, findings.evaluation
-    if len(findings.tree) == 1:  # it is the baseline
-        return
-    if isinstance(evaluation, ClassEvaluation):
-        if ranking := ranking_in(findings, wording):
-            sentences = _how_it_ranks(evaluation, ranking, wording)
-            yield SummaryPoint(_ranking_lead(findings, evaluation, ranking, wording), wording.sentences(*sentences))
-        advice = _rank_instead(findings, evaluation, ranking, wording)
-        yield SummaryPoint(say("trust.right_lead"), wording.sentences(*_how_often_right(evaluation, wording), advice))
-    elif isinstance(evaluation, NumberEvaluation):
-        yield SummaryPoint(say("trust.off_lead"), wording.sentences(*_how_close(evaluation, wording)))
-    if text := _overfitting(findings, wording):
-        was_sized_fairly = bool(errors_that_chose_the_size(findings.tree))
-        yield SummaryPoint(say("trust.flatters_lead" if was_sized_fairly else "trust.overfits_lead"), text)
-
-
-def verdict_and_reasons(findings: Findings, wording: ReportWording) -> tuple[str, list[str]]:
-    """How good the tree is, in a few words that say nothing of the rows tested, and the sentences behind them."""
-    say, evaluation = wording.say, findings.evaluation
+def judgement_of(findings: Findings, wording: ReportWording) -> Judgement:
+    evaluation = findings.evaluation
+    if evaluation is None or len(findings.tree) == 1:  # a lone leaf is the baseline
+        return Judgement()
     if isinstance(evaluation, NumberEvaluation):
-        error, baseline = map(wording.spread, score_and_baseline(evaluation))
-        return say("trust.score_off", error=error, baseline=baseline), _how_close(evaluation, wording)
-    assert isinstance(evaluation, ClassEvaluation)
+        judgement = _on_numbers(evaluation, wording)
+    else:
+        judgement = _on_classes(findings, evaluation, wording)
+    if not (text := _overfitting(findings, wording)):
+        return judgement
+    was_sized_fairly = bool(errors_that_chose_the_size(findings.tree))
+    lead = wording.say("trust.flatters_lead" if was_sized_fairly else "trust.overfits_lead")
+    return judgement._replace(points=[*judgement.points, SummaryPoint(lead, text)])
+
+
+def _on_classes(findings: Findings, evaluation: ClassEvaluation, wording: ReportWording) -> Judgement:
+    say, answers = wording.say, _how_often_right(evaluation, wording)
     right = say("trust.score_right", share=percent(evaluation.accuracy), baseline=percent(evaluation.baseline))
+    point = SummaryPoint(say("trust.right_lead"), wording.sentences(*answers))
     if not (ranking := ranking_in(findings, wording)):
-        return right, _how_often_right(evaluation, wording)
-    advice = _rank_instead(findings, evaluation, ranking, wording)
-    reasons = [*_how_it_ranks(evaluation, ranking, wording), right, advice and say("trust.rank_instead")]
-    return _ranking_lead(findings, evaluation, ranking, wording), reasons
+        return Judgement([point], right, answers, answers[0])
 
-
-def score_and_baseline(evaluation: ClassEvaluation | NumberEvaluation) -> tuple[float, float]:
-    """The accuracy or the average error, with the tree and with none."""
-    if isinstance(evaluation, ClassEvaluation):
-        return evaluation.accuracy, evaluation.baseline
-    judged = evaluation.by_medians or evaluation
-    return judged.errors.mae, judged.baseline.mae
-
-
-def main_score(findings: Findings, wording: ReportWording) -> str:
-    """How good the tree is, in one sentence."""
-    if (evaluation := findings.evaluation) is None:
-        return ""
-    if not (ranking := ranking_in(findings, wording)):
-        return verdict_and_reasons(findings, wording)[1][0]
-    grade = wording.say(f"trust.grade.{_grade(findings, ranking)}")
-    return wording.say("trust.score_auc", where=_where(evaluation, wording), grade=grade, auc=score(ranking.auc))
-
-
-def _grade(findings: Findings, ranking: Ranking) -> str:
-    if findings.failure:
-        return "none"
-    return next(name for name, least in _GRADES.items() if round(ranking.auc, 2) >= least)
-
-
-def _is_fair(evaluation: Evaluation) -> bool:
-    """A grade or advice would claim more than few rows, or rows that the tree knows, can show."""
-    return evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL
-
-
-def _ranking_lead(findings: Findings, evaluation: Evaluation, ranking: Ranking, wording: ReportWording) -> str:
-    grade = wording.say(f"trust.grade.{_grade(findings, ranking)}")
-    return wording.say("trust.ranks_how" if _is_fair(evaluation) else "trust.ranks", grade=grade)
+    earned = next(name for name, least in _GRADES.items() if round(ranking.auc, 2) >= least)
+    grade = "none" if findings.failure else earned
+    # A grade or advice would claim more than few rows, or rows that the tree knows, can show.
+    is_fair = evaluation.is_unseen and evaluation.rows >= FEWEST_TO_TELL
+    ranks, how_well = _how_it_ranks(evaluation, ranking, wording), say(f"trust.grade.{grade}")
+    lead, reasons = say("trust.ranks_how" if is_fair else "trust.ranks", grade=how_well), [*ranks, right]
+    if is_fair and grade != "none" and evaluation.verdict != "better":
+        # Rarity explains why one answer for all is hard to beat, but not why a tree falls clearly behind it.
+        is_rare = ranking.overall_rate < _RARE and evaluation.baseline > 1 - _RARE
+        advice = say("trust.rank_rare" if is_rare and evaluation.verdict != "worse" else "trust.rank_instead")
+        point = point._replace(text=wording.sentences(*answers, advice))
+        reasons.append(say("trust.rank_instead"))
+    in_brief = say("trust.score_auc", where=_where(evaluation, wording), grade=how_well, auc=score(ranking.auc))
+    return Judgement([SummaryPoint(lead, wording.sentences(*ranks)), point], lead, reasons, in_brief)
 
 
 def _how_it_ranks(evaluation: Evaluation, ranking: Ranking, wording: ReportWording) -> list[str]:
@@ -145,17 +130,6 @@ def _how_often_right(evaluation: ClassEvaluation, wording: ReportWording) -> lis
     ]
 
 
-def _rank_instead(
-    findings: Findings, evaluation: ClassEvaluation, ranking: Ranking | None, wording: ReportWording
-) -> str:
-    """Advice for a tree that ranks, but whose answers do not clearly beat the baseline."""
-    if not ranking or _grade(findings, ranking) == "none" or evaluation.verdict == "better" or not _is_fair(evaluation):
-        return ""
-    # Rarity explains why one answer for all is hard to beat, but not why a tree falls clearly behind it.
-    is_rare = ranking.overall_rate < _RARE and evaluation.baseline > 1 - _RARE
-    return wording.say("trust.rank_rare" if is_rare and evaluation.verdict != "worse" else "trust.rank_instead")
-
-
 def _hardest_class(evaluation: ClassEvaluation, wording: ReportWording) -> str:
     """Among many classes, a high accuracy can hide one that is mostly missed."""
     recall = np.where(evaluation.rows_by_class >= _FEWEST_CASES, evaluation.precision_and_recall()[1], 1)
@@ -165,7 +139,7 @@ def _hardest_class(evaluation: ClassEvaluation, wording: ReportWording) -> str:
     return wording.say("trust.hardest", name=name, share=percent(recall.min(), 0))
 
 
-def _how_close(evaluation: NumberEvaluation, wording: ReportWording) -> list[str]:
+def _on_numbers(evaluation: NumberEvaluation, wording: ReportWording) -> Judgement:
     say, judged = wording.say, evaluation.by_medians or evaluation
     errors, baseline, kind = judged.errors, judged.baseline, "_median" if evaluation.by_medians else ""
     always = say(f"trust.off_baseline{kind}", baseline=wording.spread(baseline.mae))
@@ -173,11 +147,13 @@ def _how_close(evaluation: NumberEvaluation, wording: ReportWording) -> list[str
     by_rmse = ""
     if not evaluation.by_medians and (errors.mae < baseline.mae) != (errors.rmse < baseline.rmse):
         by_rmse = say("trust.by_rmse", error=wording.spread(errors.rmse), baseline=wording.spread(baseline.rmse))
-    return [
+    reasons = [
         say(f"trust.off{kind}", where=_where(evaluation, wording), error=wording.spread(errors.mae)),
         wording.sentences(always, by_rmse, _verdict(judged, judged.verdict, wording)),
         _explained(evaluation, wording),
     ]
+    title = say("trust.score_off", error=wording.spread(errors.mae), baseline=wording.spread(baseline.mae))
+    return Judgement([SummaryPoint(say("trust.off_lead"), wording.sentences(*reasons))], title, reasons, reasons[0])
 
 
 def _explained(evaluation: NumberEvaluation, wording: ReportWording) -> str:

@@ -1,17 +1,61 @@
-"""The groups as bars side by side: as wide as their rows and as high as their level, so that area counts cases."""
+"""The charts of a report and of its deck. For Markdown, a chart also comes as Mermaid and as a table."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from dtviz.documents.model import TEXT_WIDTH, Illustration, TextTable
+from dtviz.documents.reports.wording import ReportWording
 from dtviz.graphics.blocks import one_line, text_block
+from dtviz.graphics.charts import Plot, bars_block, plot_block
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, Text, line_of_text, polyline, stacked, top_of
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, Scene, Text, line_of_text, polyline, stacked, top_of
 from dtviz.graphics.theme import Theme
 
+_MARGIN, _PAGE_TEXT, _PLOT_HEIGHT = 4, 9, 185
+_WIDTH = TEXT_WIDTH - 2 * _MARGIN
+# The chart of areas is for a slide, and so is larger.
 _TEXT, _FIGURE, _DISC = 16.0, 22.0, 26.0
 _BAR_GAP, _LABEL_GAP, _LEADER = 2.0, 8.0, 16.0
 _NARROWEST_NAME = 80.0
+
+
+def line_chart(plot: Plot, caption: str, figures: TextTable, wording: ReportWording, mermaid: str = "") -> Illustration:
+    block = plot_block(plot, _WIDTH, _PLOT_HEIGHT, wording.fonts, wording.theme, _PAGE_TEXT)
+    return Illustration(_scene(block, caption, wording), caption, mermaid=mermaid, figures=figures)
+
+
+def bar_chart(
+    bars: Sequence[tuple[str, float, str]], caption: str, figures: TextTable, wording: ReportWording
+) -> Illustration:
+    block = bars_block(bars, _WIDTH, wording.fonts, wording.theme, _PAGE_TEXT)
+    return Illustration(_scene(block, caption, wording), caption, figures=figures)
+
+
+def _scene(block: Block, title: str, wording: ReportWording) -> Scene:
+    width, height = block.width + 2 * _MARGIN, block.height + 2 * _MARGIN
+    items = [block.at(_MARGIN, _MARGIN)]
+    return Scene(width, height, items, wording.fonts, wording.theme.background, title, "", wording.words.lang)
+
+
+def mermaid_lines(plot: Plot, places: Sequence[str], lines: Sequence[Sequence[float]]) -> str:
+    """Mermaid has no legend, so the title names the colours. The plot must hold only dtviz's own words."""
+    names = "   ".join(f"{dot} {series.name}" for dot, series in zip("🔵🟠", plot.series, strict=False))
+    ticks = ", ".join(f'"{place}"' for place in places)
+    return (
+        "---\nconfig:\n  xyChart: {height: 320}\n"
+        '  themeVariables:\n    xyChart: {plotColorPalette: "#3B82F6, #F59E0B"}\n'
+        f'---\nxychart-beta\n    title "{names}"\n'
+        f'    x-axis "{plot.x.title}" [{ticks}]\n'
+        f'    y-axis "{plot.y.title}" {_number(plot.y.low)} --> {_number(plot.y.high)}\n'
+    ) + "".join(f"    line [{', '.join(map(_number, line))}]\n" for line in lines)
+
+
+def _number(number: float) -> str:
+    """Mermaid reads no exponent."""
+    return np.format_float_positional(number, 4, fractional=False, trim="-")
 
 
 class GroupBar(NamedTuple):
@@ -33,7 +77,10 @@ class GroupBar(NamedTuple):
 def area_block(
     bars: Sequence[GroupBar], overall: tuple[float, str], fonts: Fonts, theme: Theme, width: float, height: float
 ) -> Block:
-    """The bars, from the highest down, and a line at the `overall` level, which comes with its label."""
+    """The groups as bars side by side: as wide as their rows and as high as their level, so that area counts cases.
+
+    They go from the highest down. A line marks the `overall` level, which comes with its label.
+    """
     labels = _labels(bars, width, False, fonts, theme)
     boxes, figures = _bars(bars, width, height - _height_of(labels), fonts, theme)
     # If some figures have no room on their bars, all go under the letters, as long as they have room there.

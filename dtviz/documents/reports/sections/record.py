@@ -1,25 +1,35 @@
-"""The sections on the data as it was read, on how the tree was made, and on how to make the report again."""
+"""The sections that record how a report was made: the data as read, the settings, and the command to do it again."""
 
-from collections.abc import Iterator
+import os
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from importlib.metadata import version
 from math import inf
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from dtviz.diagram.content.formatting import printable
 from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP
 from dtviz.documents.model import Block, Cells, Command, Paragraph, TextTable, table_rows
-from dtviz.documents.reports.command import ReportCall
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.quality import MOST_CLASSES
 from dtviz.documents.reports.wording import ReportWording, percent
+from dtviz.files import FILE_OPTIONS
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE
 from dtviz.learn.training import Learner
+from dtviz.options import flag
 from dtviz.table.model import Categorical, Column, Numeric, Table
 from dtviz.tree.splits import features_asked
 
 _MOST_COLUMNS = 60
+_FILE_ARGUMENTS = ("source", "data", *FILE_OPTIONS)
+_FLAG_NAMES = {"index": "tree"}
 
 
 def data_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
@@ -105,17 +115,6 @@ def settings_section(findings: Findings, wording: ReportWording) -> Iterator[Blo
     yield TextTable((say("settings.setting"), say("settings.value")), table_rows(rows), "ll", say("settings.caption"))
 
 
-def how_to_remake(call: ReportCall, suffix: str, wording: ReportWording) -> Iterator[Block]:
-    if call.variables:
-        how = wording.say("settings.again_with", count=len(call.variables), names=wording.listing(call.variables))
-    elif call.needs_python:
-        how = wording.say("settings.again_in_python")
-    else:
-        how = wording.say("settings.again_piped" if "-" in call.arguments.values() else "settings.again")
-    yield Paragraph(how)
-    yield Command(call.text(suffix))
-
-
 def _learner_settings(learner: Learner, wording: ReportWording) -> dict[str, object]:
     """The limits that were in force, whether they were given or are the algorithm's own."""
     algorithm, options = learner.algorithm, learner.options
@@ -133,3 +132,97 @@ def _learner_settings(learner: Learner, wording: ReportWording) -> dict[str, obj
         "min_samples": options.min_samples,
         "min_gain": options.min_gain,
     }
+
+
+@dataclass(frozen=True)
+class _Variable:
+    """Stands for a value that is not text, such as a table in memory. Its content must not get into the report."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class ReportCall:
+    """The arguments of `dtviz.report`, as plain values. Files go by their bare names: a folder's may be private."""
+
+    arguments: Mapping[str, Any]
+
+    @property
+    def variables(self) -> list[str]:
+        return [value.name for value in self.arguments.values() if isinstance(value, _Variable)]
+
+    @property
+    def needs_python(self) -> bool:
+        """The command line has no way to say `prune=True`, or to give a list with nothing in it."""
+        texts = [word for name, value in self.arguments.items() for word in _words(name, value)]
+        unspeakable = any(value == () for value in self.arguments.values()) or self.arguments.get("prune") is True
+        return bool(self.variables) or unspeakable or not all(text.isprintable() for text in texts)
+
+    def without(self, *names: str) -> "ReportCall":
+        return ReportCall({name: value for name, value in self.arguments.items() if name not in names})
+
+    def text(self, suffix: str) -> str:
+        arguments = dict(self.arguments)
+        taken = [arguments.get(name) for name in _FILE_ARGUMENTS]
+        output = f"new-report{suffix}" if f"report{suffix}" in taken else f"report{suffix}"
+        source = arguments.pop("source")
+        if self.needs_python:
+            written = [repr(source), *(f"{name}={value!r}" for name, value in arguments.items())]
+            return printable(f"dtviz.report({', '.join(written)}).save({output!r})")
+        source = f"./{source}" if source != "-" and source.startswith("-") else source
+        words = [word for name, value in arguments.items() for word in _words(name, value)]
+        return " ".join(map(_quoted, ["dtviz", "report", source, *words, "-o", output]))
+
+
+def call_with(arguments: Mapping[str, Any], source_name: str) -> ReportCall:
+    """`arguments` has `source`, and whatever else is not at its default. `source_name` names a source in memory."""
+    plain: dict[str, Any] = {}
+    paths: dict[str, Path] = {}
+    for name, value in arguments.items():
+        variable = _Variable(source_name if name == "source" else name)
+        if name in _FILE_ARGUMENTS and isinstance(value, str | os.PathLike):
+            path = Path(value).expanduser().absolute()
+            # Two files of one name cannot be in the one folder.
+            plain[name] = path.name if paths.setdefault(path.name, path) == path else variable
+        elif name in _FILE_ARGUMENTS or (name in ("target", "count", "weight", "group") and not np.isscalar(value)):
+            plain[name] = variable
+        else:
+            plain[name] = _plain(value)
+    return ReportCall(plain)
+
+
+def how_to_remake(call: ReportCall, suffix: str, wording: ReportWording) -> Iterator[Block]:
+    if call.variables:
+        how = wording.say("settings.again_with", count=len(call.variables), names=wording.listing(call.variables))
+    elif call.needs_python:
+        how = wording.say("settings.again_in_python")
+    else:
+        how = wording.say("settings.again_piped" if "-" in call.arguments.values() else "settings.again")
+    yield Paragraph(how)
+    yield Command(call.text(suffix))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return tuple(map(_plain, value))
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, str | int | float) else str(value)
+
+
+def _words(name: str, value: Any) -> list[str]:
+    name = _FLAG_NAMES.get(name, name)
+    if isinstance(value, bool) and name != "positive":
+        return [flag(name if value else f"no_{name}")]
+    values = value if isinstance(value, tuple) else (value,)
+    texts = ["=".join(map(str, each)) if isinstance(each, tuple) else str(each) for each in values]
+    return [word for text in texts for word in (flag(name), text)]
+
+
+def _quoted(word: str) -> str:
+    """Where it can, it writes what the shells of Windows read alike: a bare word, or one in double quotes."""
+    if re.fullmatch(r"[\w./+-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!%“”„]', word) else f'"{word}"'
