@@ -50,7 +50,7 @@ class DrawnTree(Output):
         if FORMATS[format].takes in ("model", "graph"):
             return FORMATS[format].write(self._as_given.tree if FORMATS[format].takes == "graph" else self._as_given)
         if self.drawing.view.engine == "graphviz" and "engine" in FORMATS[format].options:
-            from dtviz.export.pictures.graphviz_engine import render
+            from dtviz.export.pictures.dot import render
 
             return render(self.drawing, format)
         return FORMATS[format].write(self.drawing)

@@ -6,7 +6,10 @@ from itertools import repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from dtviz import limits
+from dtviz.errors import LimitError
 from dtviz.graphics.fonts import Fonts
+from dtviz.options import option_text
 
 Point = tuple[float, float]
 LINE_HEIGHT = 1.3
@@ -197,6 +200,17 @@ def bounds(items: Sequence[Item]) -> Rect:
         xs += (x for x, _ in points)
         ys += (y for _, y in points)
     return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def check_pixels(scene: Scene, dpi: float) -> None:
+    """Refuses a scene that would make too large a PNG."""
+    width, height = round(scene.width * dpi / 72), round(scene.height * dpi / 72)
+    if width * height > limits.PNG_PIXELS or max(width, height) > limits.PNG_SIDE:
+        raise LimitError(
+            f"The PNG would be {width:,} × {height:,} pixels, and the limit is {limits.PNG_PIXELS:,} in all and "
+            f"{limits.PNG_SIDE:,} a side. "
+            f"Fold the tree with {option_text('levels')}, lower {option_text('dpi')}, or write a PDF."
+        )
 
 
 def _moved(shape: Shape, x: float, y: float, scale: float) -> Shape:

@@ -1,13 +1,22 @@
-"""Graphviz DOT, with HTML labels."""
+"""Graphviz: DOT with HTML labels, and the pictures that `dot` makes of it."""
 
+import os
+import shutil
+import subprocess
 from collections.abc import Iterable, Sequence
 from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import graphviz
 
+from dtviz import limits
 from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Share, line_color, ribbon_shares
 from dtviz.diagram.drawing import Drawing
+from dtviz.errors import LimitError, OutputError
+from dtviz.graphics.scene import check_pixels
 from dtviz.graphics.wrap import TerminalRuler, wrap
+from dtviz.options import option_text
 
 _TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'
 _BAR_WIDTH = 84
@@ -95,3 +104,45 @@ def _legend(diagram: Diagram) -> dict[str, str]:
     rows += [_row(cells[start : start + 5], 3) for start in range(0, len(cells), 5)]
     rows += [_text(line, 90) for line in diagram.footnotes]
     return {"label": f"<{_table(rows, 3)}>", "labelloc": place} if rows else {}
+
+
+def render(drawing: Drawing, format: str) -> bytes:
+    """Runs the real `dot` on our DOT."""
+    if not (program := shutil.which("dot")):
+        raise OutputError(
+            f"{option_text('engine', 'graphviz')} needs Graphviz's dot program, which is not on the PATH. "
+            "Install it (apt install graphviz, "
+            f"brew install graphviz or winget install graphviz), or leave out {option_text('engine')} to draw "
+            "without it."
+        )
+    if len(drawing.diagram.boxes) > limits.GRAPHVIZ_NODES:
+        raise LimitError(
+            f"dot would take minutes over more than {limits.GRAPHVIZ_NODES:,} nodes. "
+            f"Fold the tree with {option_text('levels')}, or leave out {option_text('engine')}."
+        )
+    scene = drawing.scene  # measuring finds every font that the text needs, or says which character has none
+    command = [program, f"-T{format}"]
+    if format == "png":
+        check_pixels(scene, drawing.view.dpi)
+        command.append(f"-Gdpi={drawing.view.dpi}")
+    if format == "pdf":
+        inches = limits.PDF_PAGE_POINTS // 72 - 1
+        command.append(f"-Gsize={inches},{inches}")
+    with TemporaryDirectory() as folder:
+        settings = Path(folder, "fonts.conf")
+        settings.write_text(_font_settings(drawing, folder), "utf-8")
+        environment = os.environ | {"FONTCONFIG_FILE": str(settings), "SOURCE_DATE_EPOCH": "946684800"}
+        done = subprocess.run(command, input=write(drawing).encode(), capture_output=True, env=environment)
+    if done.returncode or not done.stdout:
+        said = " ".join(done.stderr.decode("utf-8", "replace").split())[:200]
+        raise OutputError(
+            f"dot failed: {said or done.returncode}. Leave out {option_text('engine')} to draw without it."
+        )
+    return done.stdout
+
+
+def _font_settings(drawing: Drawing, cache: str) -> str:
+    """Shows dot the fonts that the built-in engine uses, so that it needs no Chinese font of its own."""
+    folders = dict.fromkeys(family.regular.path.resolve().parent for family in drawing.fonts.families)
+    listed = "".join(f"<dir>{escape(str(folder))}</dir>" for folder in folders)
+    return f"<fontconfig>{listed}<cachedir>{escape(cache)}</cachedir></fontconfig>"

@@ -9,12 +9,10 @@ from typing import Any, Literal
 
 import typst
 
-from dtviz import limits
 from dtviz.bundled import template_path
-from dtviz.errors import LimitError, OutputError
+from dtviz.errors import OutputError
 from dtviz.graphics.fonts import BUNDLED, BUNDLED_FOLDER, Fonts
-from dtviz.graphics.scene import DASH, Group, Item, Path, Rect, Scene, Text, bounds, flatten
-from dtviz.options import option_text
+from dtviz.graphics.scene import DASH, Group, Item, Path, Rect, Scene, Text, bounds, check_pixels, flatten
 
 # A fixed date, so that the same input gives the same bytes.
 _MADE = datetime(2000, 1, 1, tzinfo=UTC)
@@ -101,13 +99,3 @@ def _short(*numbers: float) -> list[float]:
 def png_bytes(scene: Scene, dpi: float) -> bytes:
     check_pixels(scene, dpi)
     return typeset_scenes([scene], "png", dpi)[0]
-
-
-def check_pixels(scene: Scene, dpi: float) -> None:
-    width, height = round(scene.width * dpi / 72), round(scene.height * dpi / 72)
-    if width * height > limits.PNG_PIXELS or max(width, height) > limits.PNG_SIDE:
-        raise LimitError(
-            f"The PNG would be {width:,} × {height:,} pixels, and the limit is {limits.PNG_PIXELS:,} in all and "
-            f"{limits.PNG_SIDE:,} a side. "
-            f"Fold the tree with {option_text('levels')}, lower {option_text('dpi')}, or write a PDF."
-        )
