@@ -1,7 +1,8 @@
 """A branch's test as a SQL condition, which reads each cell as `predict` would, whatever the column's type."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, product
 from math import isinf
 from typing import Any
 from unicodedata import normalize
@@ -9,11 +10,11 @@ from unicodedata import normalize
 import networkx as nx
 import numpy as np
 
-from dtviz.export.code import notation
 from dtviz.export.code.dialects import Dialect, float_literal, number_literal
 from dtviz.table.conventions import Conventions, DatePart
 from dtviz.table.inference.dates import last_year, on_clock_of, zone_name
 from dtviz.table.inference.missing import USUAL_MARKERS
+from dtviz.table.inference.numbers import LOOKALIKES, MULTIPLIERS
 from dtviz.table.spelling import case_counts
 from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Label, number_text
 from dtviz.tree.info import info_of
@@ -28,9 +29,13 @@ ALIAS = "t"
 _NUMBER = re.compile(r"-?[0-9]{1,12}(\.[0-9]{1,6})?")
 # What a loader may take for a BOOLEAN, which then prints as true and false, or as 1 and 0.
 _TRUTH_WORDS = (("true", "false"), ("yes", "no"), ("t", "f"), ("y", "n"))
+_MARKS = re.compile(r"[^0０.,+\-()]+")
+_DATE = re.compile(r"(0{1,4})([-/.年] ?)00?([-/.月] ?)(0{1,4})([日号]?)(?: 00?:00[0:.]*)?")
 
 
 class Conditions:
+    """Writes the conditions of one tree in one dialect."""
+
     def __init__(self, tree: nx.DiGraph, dialect: Dialect) -> None:
         self._dialect, self._info = dialect, info_of(tree)
         self._reading = Conventions.from_plain(self._info.reading)
@@ -54,10 +59,8 @@ class Conditions:
         if not test.is_threshold and not test.categories and test.negated == test.missing:
             return "1 = 1" if test.missing else "1 = 0"
         if part := self._reading.date_parts.get(feature):
-            labels = [label.lower() for label in part["labels"]]
-            places = [
-                place for place, label in enumerate(labels, 1) if label in {str(c).lower() for c in test.categories}
-            ]
+            named = {str(category).lower() for category in test.categories}
+            places = [place for place, label in enumerate(part["labels"], 1) if label.lower() in named]
             value, test = self._date_part(part), test._replace(op="not in" if test.negated else "in", value=places)
         elif self._kinds[feature] == "duration":
             return self._duration_condition(feature, test)
@@ -113,12 +116,12 @@ class Conditions:
         text, shapes = dialect.as_text.format(column), reading.shapes.get(feature, ())
         percent = "%" if self._kinds[feature] == "percent" else None
         units = [each for each in (reading.units.get(feature), reading.shown_units.get(feature), percent) if each]
-        changes = notation.number_changes(shapes, units, reading.decimal == "comma")
+        changes = _number_changes(shapes, units, reading.decimal == "comma")
         if feature in self._flags:
             text, changes = f"LOWER({text})", {"true": "1", "false": "0"}
         elif reading.decimal == "comma" and any("." in shape for shape in shapes):
-            text = notation.without_points(text)
-        number = notation.number(text, column, changes, shapes, dialect)
+            text = _without_points(text)
+        number = _typed_number(text, column, changes, shapes, dialect)
         for marker in filter(_NUMBER.fullmatch, reading.missing):
             number = f"NULLIF({number}, {number_literal(float(marker))})"
         return number
@@ -133,9 +136,9 @@ class Conditions:
         if test.passes(held) == test.passes(meant) or _NUMBER.fullmatch(number_literal(held)):
             return condition
         literal = float_literal(held)
-        return (
-            f"({condition} OR {value} = {literal})" if test.passes(meant) else f"{condition} AND {value} <> {literal}"
-        )
+        if test.passes(meant):
+            return f"({condition} OR {value} = {literal})"
+        return f"{condition} AND {value} <> {literal}"
 
     def _moment(self, feature: Any) -> str:
         dialect, column, kind = self._dialect, self._column(feature), self._kinds[feature]
@@ -143,23 +146,23 @@ class Conditions:
         if not dialect.moments_as_text:
             return column
         if kind == "time":
-            return notation.first_true({f"{text} LIKE '_:%'": f"'0' || {text}", dialect.has_digit.format(text): text})
+            return _first_true({f"{text} LIKE '_:%'": f"'0' || {text}", dialect.has_digit.format(text): text})
         return self._iso(feature, column if feature in self._reading.zones else f"REPLACE({text}, 'T', ' ')")
 
     def _iso(self, name: str, usual: str) -> str:
         """A column of dates as ISO text, which is `usual` unless it is typed as the training table's was."""
         reading, text = self._reading, self._dialect.as_text.format(self._column(name))
         last = max(last_year(name, (), ()), reading.last_years.get(name, 0))
-        cases = notation.iso_cases(text, reading.shapes.get(name, ()), reading.date_orders.get(name, "dmy"), last)
-        return notation.first_true(cases | {self._dialect.has_digit.format(text): usual})
+        cases = _iso_cases(text, reading.shapes.get(name, ()), reading.date_orders.get(name, "dmy"), last)
+        return _first_true(cases | {self._dialect.has_digit.format(text): usual})
 
     def _duration_condition(self, feature: Any, test: BranchTest) -> str:
         dialect, text = self._dialect, self._dialect.as_text.format(self._column(feature))
         seconds = round(in_whole_units(test, "duration").value * DAY_MILLISECONDS) / 1000 if test.is_threshold else 0
         if dialect.seconds:
-            value, bound = notation.first_true({dialect.has_digit.format(text): dialect.seconds.format(text)}), seconds
+            value, bound = _first_true({dialect.has_digit.format(text): dialect.seconds.format(text)}), seconds
         else:
-            value, bound = notation.duration_beyond(text, seconds, dialect), 0
+            value, bound = _duration_beyond(text, seconds, dialect), 0
         if not test.is_threshold:
             return _or_null(_among(value, [], test.negated), value, test)
         return _or_null(f"{value} {'<=' if test.is_upper_bound else '>'} {number_literal(bound)}", value, test)
@@ -171,10 +174,9 @@ class Conditions:
             dates = on_clock.format(
                 column=dates, zone=dialect.text(zone), minutes=minutes, offset=_offset_text(minutes)
             )
-        template = dialect.month if part["part"] == "month" else dialect.weekday
-        return template.format(
-            self._iso(part["column"], dialect.as_text.format(dates)) if dialect.moments_as_text else dates
-        )
+        if dialect.moments_as_text:
+            dates = self._iso(part["column"], dialect.as_text.format(dates))
+        return (dialect.month if part["part"] == "month" else dialect.weekday).format(dates)
 
     def _moment_condition(self, feature: Any, value: str, test: BranchTest) -> str:
         """All of the threshold's day, or of its millisecond, belongs to the lower side."""
@@ -197,11 +199,6 @@ def utc_offsets(zone: str, utc_milliseconds: list[int] | np.ndarray) -> list[int
     """How many minutes a zone's clock is ahead of UTC at each moment."""
     moments = np.array(utc_milliseconds, float)
     return np.rint((on_clock_of(zone, moments) - moments) / 60_000).astype(int).tolist()
-
-
-def are_mixed(values: Iterable[Label]) -> bool:
-    """A column has one type, so numbers or booleans among text are written as text."""
-    return len({(isinstance(value, str), isinstance(plain(value), bool)) for value in values}) > 1
 
 
 def _flags(tree: nx.DiGraph) -> set[Any]:
@@ -250,3 +247,109 @@ def _or_null(condition: str, value: str, test: BranchTest) -> str:
 
 def _offset_text(minutes: int) -> str:
     return zone_name(minutes) if minutes else "+00:00"
+
+
+# Numbers, dates and durations that a database holds as text, as the training table typed them
+
+
+def _typed_number(text: str, column: str, changes: dict[str, str], shapes: Sequence[str], dialect: Dialect) -> str:
+    """A double, or NULL where a cell has no digit. `text` is the `column` as text, in which `changes` are made."""
+    cases = {}
+    if zeros := [dialect.text(shape) for shape in shapes if not {"0", "０"} & set(shape)]:  # an accountant's $-
+        cases[f"TRIM({text}) IN ({', '.join(zeros)})"] = "0"
+    if changes:
+        column = text = _replaced(text, changes, dialect)
+    if any(shape.endswith(("0-", "%-")) for shape in shapes):  # as SAP prints a minus
+        unsigned = dialect.as_double.format(_replaced(text, {"-": ""}, dialect))
+        cases[f"{text} LIKE '%_-'"] = f"-({unsigned})"
+    return _first_true(cases | {dialect.has_digit.format(text): dialect.as_double.format(column)})
+
+
+def _number_changes(shapes: Sequence[str], units: Sequence[str], has_decimal_comma: bool) -> dict[str, str]:
+    """What stands in and around the digits, and what to put in its place, in that order."""
+    typed = set("".join(shapes))
+    changes = {odd: usual for odd, usual in LOOKALIKES.items() if odd in typed or (odd.isdigit() and "０" in typed)}
+    plain = [shape.translate(str.maketrans(changes)) for shape in shapes]
+    marks = {*units, *(mark for shape in plain for mark in _MARKS.findall(shape))} - {"e", "E"}
+    for mark in sorted(marks, key=lambda mark: (-len(mark), mark)):
+        exponents = (exponent for pattern, exponent in MULTIPLIERS.items() if re.fullmatch(f"{pattern} ?元?", mark))
+        changes.setdefault(mark, next(exponents, ""))
+    if "(" in typed:
+        changes |= {"(": "-", ")": ""}
+    if has_decimal_comma:
+        return changes | {",": "."}
+    return changes | {",": ""} if changes or "," in typed else changes
+
+
+def _without_points(text: str) -> str:
+    """Under a decimal comma, points part the thousands, unless the loader has already made this a number."""
+    grouped = " OR ".join(f"{text} LIKE '{pattern}'" for pattern in ("%,%", "%.___", "%.___ %"))
+    return f"CASE WHEN {grouped} THEN REPLACE({text}, '.', '') ELSE {text} END"
+
+
+def _duration_beyond(text: str, seconds: float, dialect: Dialect) -> str:
+    """A number with the sign of a duration less these `seconds`. It is held as seconds, or as 1:30, or as 1:30:00.
+
+    Without its colons a clock is a number that sorts as the time does, and so is the threshold written alike.
+    """
+
+    def digits(changes: dict[str, str]) -> str:
+        return dialect.as_double.format(_replaced(text, changes | {":": ""}, dialect))
+
+    def threshold(with_days: bool) -> str:
+        minutes, rest = divmod(abs(seconds), 60)
+        hours, minutes = divmod(minutes, 60)
+        hours = hours // 24 * 100 + hours % 24 if with_days else hours
+        return f"({'-' * (seconds < 0)}{number_literal(round(hours * 10_000 + minutes * 100 + rest, 3))})"
+
+    cases = {
+        f"{text} LIKE '%day%:%'": f"{digits({' days ': '', ' day ': ''})} - {threshold(True)}",
+        f"{text} LIKE '%:%:%'": f"{digits({})} - {threshold(False)}",
+        f"{text} LIKE '%:%'": f"100 * ({digits({})}) - {threshold(False)}",
+        dialect.has_digit.format(text): f"{dialect.as_double.format(text)} - ({number_literal(seconds)})",
+    }
+    return _first_true(cases)
+
+
+def _iso_cases(text: str, shapes: Sequence[str], order: str, last_year: int) -> dict[str, str]:
+    """Each test for a date in numbers, such as 2024/1/5 or 05.01.24 9:30, with the ISO text of one that passes."""
+    found = [match for shape in shapes if (match := _DATE.fullmatch(shape))]
+    widths = (1, 2) if any(re.search("(?<!0)0(?!0)", match[0]) for match in found) else (2,)
+    cases: dict[str, str] = {}
+    for match in found:
+        own = "ymd" if len(match[1]) == 4 else order
+        year, marks = len(match[1] if own == "ymd" else match[4]), (match[2], match[3], match[5])
+        for sizes in product(*((year,) if part == "y" else widths for part in own)):
+            pattern = "".join("_" * size + mark for size, mark in zip(sizes, marks, strict=True))
+            starts = accumulate((size + len(mark) for size, mark in zip(sizes, marks, strict=True)), initial=1)
+            day = _iso_day(text, dict(zip(own, zip(starts, sizes, strict=False), strict=True)), last_year)
+            cases |= _with_clocks(text, pattern, day, widths if ":" in match[0] else ())
+    return cases
+
+
+def _iso_day(text: str, places: dict[str, tuple[int, int]], last_year: int) -> str:
+    """A day as ISO text, from the `places` where its year, month and day start, and how long they are."""
+    year, month, day = (f"SUBSTR({text}, {places[part][0]}, {places[part][1]})" for part in "ymd")
+    if places["y"][1] == 2:
+        century, last = divmod(last_year, 100)
+        year = f"CASE WHEN {year} <= '{last:02}' THEN '{century}' ELSE '{century - 1}' END || {year}"
+    before_month, before_day = ("-".ljust(3 - places[part][1], "0") for part in "md")
+    return f"{year} || '{before_month}' || {month} || '{before_day}' || {day}"
+
+
+def _with_clocks(text: str, pattern: str, day: str, hour_widths: Sequence[int]) -> Iterator[tuple[str, str]]:
+    yield f"{text} LIKE '{pattern}'", day
+    for width in hour_widths:
+        clock = f"'{' '.ljust(3 - width, '0')}' || SUBSTR({text}, {len(pattern) + 2})"
+        yield f"{text} LIKE '{pattern} {'_' * width}:%'", f"{day} || {clock}"
+
+
+def _replaced(text: str, changes: dict[str, str], dialect: Dialect) -> str:
+    for old, new in changes.items():
+        text = f"REPLACE({text}, {dialect.text(old)}, {dialect.text(new)})"
+    return text
+
+
+def _first_true(cases: dict[str, str]) -> str:
+    """The value of the first test that holds, or else NULL."""
+    return f"CASE {' '.join(f'WHEN {test} THEN {value}' for test, value in cases.items())} END"

@@ -126,7 +126,7 @@ _SHORT_WEEKDAY = "(CAST(STRFTIME('%w', DATE(SUBSTR({}, 1, 10))) AS INTEGER) + 6)
 _AT_OFFSET = "({column} AT TIME ZONE 'UTC') + INTERVAL '{minutes} minutes'"
 _IN_ZONE = "({column} AT TIME ZONE {zone})"
 _TYPED_INSTANT = "{value} {op} TIMESTAMP '{clock}{offset}'"
-DIALECTS = {
+_DIALECTS = {
     "standard": _STANDARD,
     # Text without an offset is on the training table's clock.
     "sqlite": replace(
@@ -207,6 +207,6 @@ _OTHER_NAMES = {
 
 def dialect_named(name: str) -> Dialect:
     key = re.sub(r"[-_ ]", "", str(name).lower())
-    if (key := _OTHER_NAMES.get(key, key)) not in DIALECTS:
-        raise OptionError(unknown("dialect", name, DIALECTS))
-    return DIALECTS[key]
+    if (key := _OTHER_NAMES.get(key, key)) not in _DIALECTS:
+        raise OptionError(unknown("dialect", name, _DIALECTS))
+    return _DIALECTS[key]

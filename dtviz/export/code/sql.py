@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from dtviz.diagram.drawing import Drawing
-from dtviz.export.code.conditions import ALIAS, Conditions, are_mixed
+from dtviz.export.code.conditions import ALIAS, Conditions
 from dtviz.export.code.dialects import Dialect, dialect_named
 from dtviz.export.code.header import comment, introduction, prediction_meaning
 from dtviz.table.conventions import Conventions
@@ -13,7 +13,7 @@ from dtviz.table.values import TIME_KINDS, Kind, Label
 from dtviz.tree.info import classes_of
 from dtviz.tree.predict import Branch, RoutingStep, date_columns, date_parts_of, node_id, questions_of, steps_of
 from dtviz.tree.rules import Condition
-from dtviz.tree.schema import check_answers
+from dtviz.tree.schema import check_answers, plain
 from dtviz.tree.splits import BranchTest, branch_to, feature_of, inherited_names
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import Node, parent_of
@@ -44,7 +44,7 @@ def write(drawing: Drawing) -> str:
     columns = _columns(drawing, steps)
     taken = {str(name).casefold() for name in (info.target, *info.features, *kinds)}
     names = {role: _free_name(role, taken) for role in columns}
-    lines = Cases(steps, Conditions(tree, dialect)).lines() if len(steps) > 1 else []
+    lines = _Cases(steps, Conditions(tree, dialect)).lines() if len(steps) > 1 else []
     remarks = [_remark(drawing, line) for line in lines]
     literals = {names[role]: _literals(values, dialect) for role, values in columns.items()}
     selected = [f"{_expression(lines, column, remarks)} AS {name}" for name, column in literals.items()]
@@ -79,7 +79,8 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 def _literals(values: Values, dialect: Dialect) -> dict[Node, str]:
     known = {node: value for node, value in values.items() if value is not None}
-    as_text = are_mixed(known.values())
+    # A column has one type, so numbers or booleans among text are written as text.
+    as_text = len({(isinstance(value, str), isinstance(plain(value), bool)) for value in known.values()}) > 1
     literals = {node: dialect.literal(str(value) if as_text else value) for node, value in known.items()}
     return dict.fromkeys(values, "NULL") | literals
 
@@ -146,8 +147,8 @@ class _Visit(NamedTuple):
     above: tuple[str, ...] = ()
 
 
-class Cases:
-    """Where a row would be blended no WHEN is true, so the answer is NULL.
+class _Cases:
+    """A tree as nested CASEs. Where a row would be blended no WHEN is true, so the answer is NULL.
 
     A subtree too deep to nest is continued in its parent's CASE. The first true WHEN wins, so the largest branch can
     come last and need no condition. That keeps the text in proportion to the tree, however deep the tree is.
