@@ -11,10 +11,9 @@ from dtviz.bundled import template_path
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.measure import shows_weights
 from dtviz.diagram.drawing import Drawing
-from dtviz.export.html.boxes import BoxWriter, conditions_above, conditions_of_boxes
+from dtviz.export.html.boxes import BoxWriter, ViewerWords, conditions_above, conditions_of_boxes
 from dtviz.export.html.pictures import boxes_as_drawn, headings, scenes_of
 from dtviz.export.html.tracing import fields_of, node_records, tests_above
-from dtviz.export.html.wording import ViewerWords
 from dtviz.export.templating import fill
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.colors import ink_on
@@ -43,6 +42,7 @@ def viewer_values(drawing: Drawing, plain: bool = False) -> dict[str, Any]:
     # An outline that has not met its table may leave answers open, and then no row can be traced.
     can_trace = all(value_of(drawing.tree, leaf).prediction is not None for leaf in leaves_of(drawing.tree))
     fields = fields_of(describer, boxes, conditions) if can_trace else {}
+    features = [describer.wording.name(each.parts[0].feature) for each in conditions if each]
     box_writer = BoxWriter(describer, words)
     data = {
         "sideways": diagram.direction == "right",
@@ -51,9 +51,7 @@ def viewer_values(drawing: Drawing, plain: bool = False) -> dict[str, Any]:
         "boxes": [box_writer.record(box, condition) for box, condition in zip(boxes, conditions, strict=True)],
         "highlighted": [index for index, box in enumerate(boxes) if not highlighted.isdisjoint(box.nodes)],
         "headings": headings(drawing, boxes),
-        "featureNames": list(
-            dict.fromkeys(describer.wording.name(each.parts[0].feature) for each in conditions if each)
-        ),
+        "featureNames": list(dict.fromkeys(features)),
         "conditionsAbove": conditions_above(describer),
         "fields": [field.record() for field in fields.values()],
         "nodes": node_records(drawing.tree, boxes, fields) if can_trace else [],

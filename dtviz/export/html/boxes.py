@@ -1,18 +1,58 @@
-"""What the outline and the side panel say about each box. The script joins the conditions on its path into a rule."""
+"""What the page says beside the picture: its own phrases, and each box's condition and figures.
+
+The script joins the conditions on a box's path into a rule.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.language import Language
 from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.diagram.content.model import Box
-from dtviz.export.html.wording import ViewerWords
 from dtviz.tree.rules import Condition, conditions_of_nodes, conditions_to
 from dtviz.tree.splits import branch_to, feature_of, name_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
 from dtviz.tree.walk import root_of
+
+_SCRIPT_KEYS = (
+    "split", "leaf", "folded", "rule", "top", "found", "not_found", "prediction", "path", "goes_on", "folded_shares",
+    "tie", "tied_with", "blended", "blended_unseen", "stopped", "step_missing", "step_blends", "step_stops", "outside",
+    "not_a_number", "not_a_duration", "unfinished",
+)  # fmt: skip
+_PLACEHOLDERS = ("count", "feature", "features", "classes", "choice", "conditions", "text")
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    """Fills a phrase with its own name in braces, in any format, for a script to fill in later."""
+
+    name: str
+
+    def __format__(self, spec: str) -> str:
+        return f"{{{self.name}}}"
+
+
+@dataclass(frozen=True)
+class ViewerWords:
+    """The page's own words, from viewer.toml. With `plain`, a phrase comes from [viewer.plain] where that has one."""
+
+    words: Language
+    plain: bool
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        is_plain = self.plain and f"viewer.plain.{key}" in self.words
+        return self.words(f"viewer.plain.{key}" if is_plain else f"viewer.{key}", **values)
+
+    def for_script(self) -> dict[str, str]:
+        """The phrases that the script fills in, with their placeholders kept."""
+        shared = {"more": "figure.more", "list": "join.list"}
+        kept = {name: Placeholder(name) for name in _PLACEHOLDERS}
+        return {key: self(key, **kept) for key in _SCRIPT_KEYS} | {
+            key: self.words(name, **kept) for key, name in shared.items()
+        }
 
 
 class BoxCondition(NamedTuple):
@@ -59,6 +99,8 @@ def _either(describer: Describer, parts: Sequence[Condition]) -> str:
 
 
 class BoxWriter:
+    """Words the record of each box, for the outline and the side panel."""
+
     def __init__(self, describer: Describer, words: ViewerWords) -> None:
         self._describer, self._words = describer, words
         self._tree, self._wording, self._labeller = describer.tree, describer.wording, describer.labeller
@@ -134,9 +176,8 @@ class BoxWriter:
             return []
         figures = [words("mean", target=wording.target, value=wording.number(value.mean))]
         if value.median is not None:
-            figures.insert(
-                0, wording.words("figure.median_of", target=wording.target, value=wording.number(value.median))
-            )
+            median = wording.words("figure.median_of", target=wording.target, value=wording.number(value.median))
+            figures.insert(0, median)
         figures += [] if value.sd is None else [words("sd", value=wording.spread(value.sd))]
         return [wording.join(figures, "facts")]
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from dtviz.diagram.content.captions import Captions
 from dtviz.diagram.content.measure import share_right
-from dtviz.diagram.content.model import Box, Diagram, Need
+from dtviz.diagram.content.model import Box, Diagram, Need, children_of
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.frame import NARROW_MARGIN, framed
 from dtviz.diagram.layout.outline import OutlineLayout
-from dtviz.export.html.wording import Placeholder
+from dtviz.export.html.boxes import Placeholder
 from dtviz.graphics.scene import Group, Scene, bounds, flatten
 
 # At this width, in points, text of 9 pt is 10 px or more on a phone, with room for the buttons.
@@ -23,11 +23,8 @@ def scenes_of(drawing: Drawing) -> list[Scene]:
     The script moves shapes when a branch collapses, so they are all in the same coordinates.
     """
     diagram, scenes = drawing.diagram, [drawing.scene]
-    if (
-        diagram.layout != "cards"
-        and scenes[0].width > 1.3 * _PHONE_WIDTH
-        and len(diagram.boxes) <= _MOST_BOXES_ON_A_PHONE
-    ):
+    is_too_wide = diagram.layout != "cards" and drawing.scene.width > 1.3 * _PHONE_WIDTH
+    if is_too_wide and len(diagram.boxes) <= _MOST_BOXES_ON_A_PHONE:
         layout = OutlineLayout(diagram, drawing.fonts, Need.ESSENTIAL, _PHONE_WIDTH)
         scenes.append(framed(layout, NARROW_MARGIN, _PHONE_WIDTH))
     return [replace(scene, items=list(flatten(scene.items))) for scene in scenes]
@@ -63,10 +60,7 @@ def boxes_as_drawn(diagram: Diagram, scene: Scene) -> list[Box]:
     if diagram.layout == "cards":
         return list(diagram.boxes)
     tops = {item.key: bounds(item.items).y for item in scene.items if isinstance(item, Group) and item.role == "node"}
-    children: list[list[int]] = [[] for _ in diagram.boxes]
-    for index, box in enumerate(diagram.boxes):
-        if box.parent is not None:
-            children[box.parent].append(index)
+    children = children_of([box.parent for box in diagram.boxes])
     ordered: list[Box] = []
     waiting: list[tuple[int, int | None]] = [(0, None)]
     while waiting:

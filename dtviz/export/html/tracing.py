@@ -19,8 +19,9 @@ from dtviz.tree.walk import path_to
 
 
 class FormField(NamedTuple):
-    """`unit` may also be a percent sign or a time zone. `codes` give each category's place among the `choices`.
+    """A field of the form that traces a row.
 
+    Its `unit` may also be a percent sign or a time zone. `codes` give each category's place among the `choices`.
     A `signed` field needs a keyboard with a minus. One with a `part` is not shown: it is the month or the weekday
     of the date in the field at `source`, counted from January or Monday.
     """
@@ -62,16 +63,8 @@ def fields_of(
         fields[column] = FormField(len(fields), wording.name(column), kind, unit, codes, choices, signed)
     for feature in filter(parts.__contains__, tests_of):
         part, codes = parts[feature], {label: code for code, label in enumerate(parts[feature]["labels"])}
-        fields[feature] = FormField(
-            len(fields),
-            wording.name(feature),
-            "category",
-            "",
-            codes,
-            [],
-            part=part["part"],
-            source=fields[part["column"]].place,
-        )
+        field = FormField(len(fields), wording.name(feature), "category", "", codes, [])
+        fields[feature] = field._replace(part=part["part"], source=fields[part["column"]].place)
     return fields
 
 
