@@ -38,10 +38,10 @@ from dtviz.table.model import Table
 from dtviz.table.values import Label, number_text, with_unit
 from dtviz.tree.info import classes_of, info_of, is_no_like
 from dtviz.tree.origin import Origin, origin_of
-from dtviz.tree.rules import Condition, Rule
+from dtviz.tree.rules import Condition
 from dtviz.tree.splits import LIST_OPS, BranchTest, features_asked
 from dtviz.tree.thresholds import shortest_form
-from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
+from dtviz.tree.values import MeanValue, NodeValue, ScoreValue, value_of
 from dtviz.tree.walk import leaves_of, root_of
 
 _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
@@ -268,22 +268,6 @@ class Wording:
         if self.info.boosted:
             return self.words("figure.score", value=self.answer(prediction))
         return f"{self.target} = {self.answer(prediction)}"
-
-    def support(self, rule: Rule) -> str:
-        """A rule's coverage and accuracy, as far as the tree knows them."""
-        if rule.samples == 0:
-            return self.words("rule.no_rows")
-        facts = []
-        if rule.coverage is not None and rule.samples is not None:
-            share = percent_text(rule.coverage, 1)
-            has_row_counts = isinstance(rule.value, ClassValue) and rule.value.row_counts
-            key = "rule.coverage" if rule.value.weight is None or has_row_counts else "rule.weighted_coverage"
-            facts.append(self.words(key, share=share, samples=weight_text(rule.samples)))
-        if rule.accuracy is not None:
-            facts.append(self.words("rule.accuracy", share=percent_text(rule.accuracy, 1)))
-        if isinstance(rule.value, MeanValue) and rule.value.sd is not None:
-            facts.append(self.words("figure.sd", value=self.spread(rule.value.sd)))
-        return self.join(filter(None, [*facts, self.observed(rule.value)]), "facts")
 
     # Conditions
 

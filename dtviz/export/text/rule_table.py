@@ -19,7 +19,7 @@ log = logging.getLogger("dtviz")
 _SHARE_DECIMALS = 6
 
 
-class RuleColumn(NamedTuple):
+class _Column(NamedTuple):
     cells: list[Any]
     sheet_format: str | None = None
 
@@ -41,7 +41,7 @@ def _write(drawing: Drawing, suffix: str) -> bytes:
     return columns_bytes({name: column.cells for name, column in known.items()}, suffix, formats=formats)
 
 
-def _columns(rules: list[Rule], wording: Wording, measure: Measure | None) -> dict[str, RuleColumn]:
+def _columns(rules: list[Rule], wording: Wording, measure: Measure | None) -> dict[str, _Column]:
     """A figure that the tree does not know is None."""
     values = [rule.value for rule in rules]
     weighted = any(map(shows_weights, values))
@@ -55,8 +55,8 @@ def _columns(rules: list[Rule], wording: Wording, measure: Measure | None) -> di
     answer = "score" if wording.info.boosted else "prediction"
     conditions = [conditions_text(rule, wording) or heading("always") for rule in rules]
     columns = {
-        heading("leaf"): RuleColumn([node_id(rule.leaf) for rule in rules]),
-        heading("conditions"): RuleColumn(conditions),
+        heading("leaf"): _Column([node_id(rule.leaf) for rule in rules]),
+        heading("conditions"): _Column(conditions),
         heading(answer): _answers([rule.prediction for rule in rules], wording),
         heading("rows"): _sizes([value.samples for value in values]),
         heading("weight"): _sizes([value.weight if weighted else None for value in values]),
@@ -84,15 +84,15 @@ def _columns(rules: list[Rule], wording: Wording, measure: Measure | None) -> di
             name += "'"
         columns[name] = _sizes([each.get(label, 0) for each in counts])
     unseen = ([wording.name(each.feature) for each in rule.conditions if unseen_mark(each, wording)] for rule in rules)
-    columns[heading("unseen")] = RuleColumn([wording.join(names) or None for names in unseen])
+    columns[heading("unseen")] = _Column([wording.join(names) or None for names in unseen])
     return columns
 
 
-def _answers(answers: list[Any], wording: Wording) -> RuleColumn:
+def _answers(answers: list[Any], wording: Wording) -> _Column:
     if not wording.info.is_regression:
-        return RuleColumn([_class_cell(label, wording) for label in answers])
+        return _Column([_class_cell(label, wording) for label in answers])
     if wording.info.target_kind in TIME_KINDS:
-        return RuleColumn([None if answer is None else wording.answer(answer) for answer in answers])
+        return _Column([None if answer is None else wording.answer(answer) for answer in answers])
     return _numbers(answers, wording)
 
 
@@ -102,18 +102,18 @@ def _class_cell(label: Label, wording: Wording) -> Label:
     return label if name == printable(label) else name
 
 
-def _numbers(numbers: list[float | None], wording: Wording) -> RuleColumn:
+def _numbers(numbers: list[float | None], wording: Wording) -> _Column:
     """A column of numbers. They are held in full, and a sheet shows as many decimals as a picture does."""
     if any("e" in mean_text(number, wording.decimals) for number in numbers if number):
-        return RuleColumn(numbers, "0.00E+00")
-    return RuleColumn(numbers, f"#,##0.{'0' * wording.decimals}".rstrip("."))
+        return _Column(numbers, "0.00E+00")
+    return _Column(numbers, f"#,##0.{'0' * wording.decimals}".rstrip("."))
 
 
-def _shares(shares: list[float | None]) -> RuleColumn:
-    return RuleColumn([None if share is None else round(float(share), _SHARE_DECIMALS) for share in shares], "0.0%")
+def _shares(shares: list[float | None]) -> _Column:
+    return _Column([None if share is None else round(float(share), _SHARE_DECIMALS) for share in shares], "0.0%")
 
 
-def _sizes(sizes: list[float | None]) -> RuleColumn:
+def _sizes(sizes: list[float | None]) -> _Column:
     whole = not any(size % 1 for size in sizes if size)
     cells = [None if size is None else int(size) if whole else float(f"{size:.10g}") for size in sizes]
-    return RuleColumn(cells, "#,##0" if whole else "#,##0.00")
+    return _Column(cells, "#,##0" if whole else "#,##0.00")

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
 from dtviz.export.text.indented import one_line
 from dtviz.tree.route import blended_in_training
 from dtviz.tree.rules import Condition, Rule, rules_of
+from dtviz.tree.values import ClassValue, MeanValue
 from dtviz.tree.walk import preorder
 
 # The marks of a condition that also takes what training never saw, with their notes.
@@ -44,9 +46,8 @@ def unseen_mark(condition: Condition, wording: Wording) -> str:
         return ""
     if condition.or_missing:
         return "†" if condition.none_of or not condition.missing_seen else ""
-    return (
-        "‡" if condition.none_of and not (wording.named_values(condition)[1] or wording.takes_rare(condition)) else ""
-    )
+    hides_new = condition.none_of and not (wording.named_values(condition)[1] or wording.takes_rare(condition))
+    return "‡" if hides_new else ""
 
 
 def conditions_text(rule: Rule, wording: Wording, *, marked: bool = False) -> str:
@@ -62,4 +63,21 @@ def conditions_text(rule: Rule, wording: Wording, *, marked: bool = False) -> st
 def _line(rule: Rule, wording: Wording) -> str:
     conditions, outcome = conditions_text(rule, wording, marked=True), wording.prediction(rule.prediction)
     text = wording.words("rule.rule" if conditions else "rule.always", conditions=conditions, outcome=outcome)
-    return f"{text}  [{support}]" if (support := wording.support(rule)) else text
+    return f"{text}  [{support}]" if (support := _support(rule, wording)) else text
+
+
+def _support(rule: Rule, wording: Wording) -> str:
+    """A rule's coverage and accuracy, as far as the tree knows them."""
+    if rule.samples == 0:
+        return wording.words("rule.no_rows")
+    facts = []
+    if rule.coverage is not None and rule.samples is not None:
+        share = percent_text(rule.coverage, 1)
+        has_row_counts = isinstance(rule.value, ClassValue) and rule.value.row_counts
+        key = "rule.coverage" if rule.value.weight is None or has_row_counts else "rule.weighted_coverage"
+        facts.append(wording.words(key, share=share, samples=weight_text(rule.samples)))
+    if rule.accuracy is not None:
+        facts.append(wording.words("rule.accuracy", share=percent_text(rule.accuracy, 1)))
+    if isinstance(rule.value, MeanValue) and rule.value.sd is not None:
+        facts.append(wording.words("figure.sd", value=wording.spread(rule.value.sd)))
+    return wording.join(filter(None, [*facts, wording.observed(rule.value)]), "facts")
