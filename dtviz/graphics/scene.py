@@ -177,14 +177,17 @@ def flatten(items: Sequence[Item], x: float = 0, y: float = 0, scale: float = 1)
             yield from flatten(item.items, *inner)
 
 
-def shapes(items: Sequence[Item]) -> Iterator[Shape]:
-    """Every shape in page coordinates, in drawing order."""
+def in_drawing_order(items: Sequence[Item]) -> Iterator[Item]:
+    """Every item in page coordinates. A group that `flatten` keeps comes before its own items."""
     pending = list(flatten(items))[::-1]
     while pending:
-        if isinstance(item := pending.pop(), Group):
+        yield (item := pending.pop())
+        if isinstance(item, Group):
             pending += item.items[::-1]
-        else:
-            yield item
+
+
+def shapes(items: Sequence[Item]) -> Iterator[Shape]:
+    return (item for item in in_drawing_order(items) if not isinstance(item, Group))
 
 
 def bounds(items: Sequence[Item]) -> Rect:

@@ -60,9 +60,8 @@ def content_box(presentation: Any, layout: Any, unit: float) -> Rect:
     """The place for content: that of the Title and Content layout, or of the master, or what the title leaves."""
     with_content = [each for each in presentation.slide_layouts if each.element.get("type") == "obj"]
     for page in (layout, *with_content, layout.slide_master):
-        if (
-            content := placeholder_of(page, *_CONTENT_KINDS)
-        ) is not None and content.height >= presentation.slide_height * _LEAST_CONTENT:
+        content = placeholder_of(page, *_CONTENT_KINDS)
+        if content is not None and content.height >= presentation.slide_height * _LEAST_CONTENT:
             return box_of(content, unit)
     title = box_of(placeholder_of(layout, PP_PLACEHOLDER.TITLE), unit)
     return title._replace(

@@ -25,7 +25,7 @@ def svg_text(scene: Scene, marked: bool = False) -> str:
     body = _Body(marked)
     content: list[str] = []
     body.write(scene.items, 0, 0, content)
-    faces, families = font_faces(scene.fonts, body.texts)
+    faces, families = _font_faces(scene.fonts, body.texts)
     width, height = _number(scene.width), _number(scene.height)
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" '
@@ -36,7 +36,7 @@ def svg_text(scene: Scene, marked: bool = False) -> str:
     return "".join([opening, *content, "</svg>\n"])
 
 
-def font_faces(fonts: Fonts, texts: dict[bool, set[str]]) -> tuple[str, str]:
+def _font_faces(fonts: Fonts, texts: dict[bool, set[str]]) -> tuple[str, str]:
     """CSS that embeds the glyphs of the regular and the bold `texts`, and the font-family that uses them."""
     used: dict[Family, dict[bool, set[str]]] = {}
     for bold, lines in texts.items():

@@ -12,7 +12,17 @@ import typst
 from dtviz.bundled import template_path
 from dtviz.errors import OutputError
 from dtviz.graphics.fonts import BUNDLED, BUNDLED_FOLDER, Fonts
-from dtviz.graphics.scene import DASH, Group, Item, Path, Rect, Scene, Text, bounds, check_pixels, flatten
+from dtviz.graphics.scene import (
+    DASH,
+    Item,
+    Path,
+    Rect,
+    Scene,
+    Text,
+    bounds,
+    check_pixels,
+    in_drawing_order,
+)
 
 # A fixed date, so that the same input gives the same bytes.
 _MADE = datetime(2000, 1, 1, tzinfo=UTC)
@@ -62,19 +72,12 @@ def typeset_scenes(scenes: Sequence[Scene], format: Literal["pdf", "png", "svg"]
 
 def scene_data(scene: Scene) -> dict[str, Any]:
     """What `scene` in templates/typst/scene.typ draws."""
-    marks: list[list[Any]] = []
-    pending = list(flatten(scene.items))[::-1]
-    while pending:
-        item = pending.pop()
-        marks += _marks(item)
-        if isinstance(item, Group):
-            pending += item.items[::-1]
     return {
         "width": scene.width,
         "height": scene.height,
         "background": scene.background,
         "alt": "\n".join(filter(None, [scene.title, scene.description])),
-        "marks": marks,
+        "marks": [mark for item in in_drawing_order(scene.items) for mark in _marks(item)],
         "dash": DASH,
     }
 
