@@ -19,7 +19,6 @@ from dtviz.learn.sampling import Sample
 from dtviz.learn.training import Learner, Training, reject_idle_seed, train
 from dtviz.learn.working.explain import taught_algorithm
 from dtviz.learn.working.scoring import Candidate, NodeWorking, groupings
-from dtviz.learn.working.sizes import to_depth
 from dtviz.options import option_text
 from dtviz.table.model import UNSEEN, Categorical, Numeric, Table
 from dtviz.table.notes import counted, log
@@ -119,7 +118,7 @@ class Subset(NodeWorking):
         """What the right tree for these rows is worth, before any pruning."""
         if not len(self.rows):
             return LEAF_MARKS
-        encoded, growth = self.encoded, to_depth(self.growth, self.growth.stopping.max_depth - len(self.path))
+        encoded, growth = self.encoded, self.growth.to_depth(self.growth.stopping.max_depth - len(self.path))
         shares = self.weights / (1 if encoded.weights is None else encoded.weights[self.rows])
         (root,) = grow_on_samples(encoded, growth, [Sample(self.rows, shares)])
         return LEAF_MARKS + sum(SPLIT_MARKS + LEAF_MARKS * (len(each.children) - 1) for _, each in splits_of(root))

@@ -53,7 +53,7 @@ from dtviz.documents.worked.wording import excerpt_of, prediction_at, spread_row
 from dtviz.errors import OptionError
 from dtviz.export.pictures.mermaid import chart
 from dtviz.options import option_text
-from dtviz.tree.builder import copy_of, set_branch
+from dtviz.tree.builder import copy_of, set_branches
 from dtviz.tree.splits import branch_to, features_asked
 
 _TREE_MARKS, _PRUNED_TREE_MARKS = 4, 2
@@ -176,7 +176,7 @@ def _picture(exercise: Exercise, tree: nx.DiGraph) -> Illustration:
     if not exercise.has_missing:
         tree = copy_of(tree)  # where CART would send a missing value is no part of the answer
         for parent, child in tree.edges:
-            set_branch(tree, parent, child, branch_to(tree, child)._replace(missing=False))
+            set_branches(tree, parent, {child: branch_to(tree, child)._replace(missing=False)})
     drawing = Drawing(tree, style, View(), exercise.table, exercise.wording.fonts)
     diagram, scene = tree_within(drawing, _TREE_PAPER)
     return Illustration(scene, mermaid=chart(diagram))

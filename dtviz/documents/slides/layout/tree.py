@@ -5,9 +5,8 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, Diagram
-from dtviz.diagram.layout.cards.arrange import Arrangement, Level, arrange
+from dtviz.diagram.layout.cards.arrange import Arrangement, Level
 from dtviz.diagram.layout.cards.cards import Cards
-from dtviz.diagram.layout.cards.compose import tree_block
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.documents.slides.content.pictures import TreeDetail, TreePicture
 from dtviz.documents.slides.layout.frame import SMALLEST, Look
@@ -43,7 +42,7 @@ def tree_picture_block(
     layout = fixed or whole_tree_layout(picture, width, height, look) or _folded(picture, width, height, look)
     own = {box.key: box for box in picture.boxes(layout.detail)}
     boxes = [box._replace(content=own.get(box.key, box).content) for box in layout.boxes]
-    drawn = tree_block(boxes, layout.cards, layout.places).items
+    drawn = layout.cards.block(boxes, layout.places).items
     items: list[Item] = [
         Group([item], key=(item.role, _route(picture, own[item.key])))
         for item in drawn
@@ -117,9 +116,7 @@ def _layouts(picture: TreePicture, detail: TreeDetail, width: float, height: flo
         return
     for direction in [asked] if asked else ["down", "right"]:
         cards = Cards(Diagram((), look.theme, direction), look.fonts, True, (_TITLE, _LABEL))
-        sizes = [cards.card(box.content)[:2] for box in boxes]
-        labels = [cards.label(box.branch)[:2] if box.branch else (0, 0) for box in boxes]
-        places = arrange([box.parent for box in boxes], sizes, labels, cards.sideways, tight=True)
+        places = cards.arranged(boxes)
         scale = min(width / (places.width + 4 * _RING), height / (places.height + 4 * _RING), _LARGEST_SCALE)
         room = width / scale - 4 * _RING, height / scale - 4 * _RING
         yield ScaledTree(detail, boxes, cards, _spread(places, *room), scale)
