@@ -86,7 +86,7 @@ def read_categories(feature: Label, keys: Sequence[Any]) -> Reading:
 
 
 def read_question(question: Any) -> Reading | None:
-    """`size <= 2.5` or `sky = clear`, with the tests of yes and of no."""
+    """The tests of yes and of no under a question such as `size <= 2.5` or `sky = clear`."""
     found = _QUESTION.fullmatch(question.rstrip("?？ ")) if isinstance(question, str) else None
     if not found:
         return None

@@ -12,7 +12,7 @@ _INDENT = re.compile(r"(?:[\s\ufeff\u2500-\u257f]|[|`+\\]-{2,}(?=\s)|\||[•◦�
 
 
 class Line(NamedTuple):
-    """`text` has no indent. `parent` and `children` are places in the list of lines."""
+    """A line without its indent. `parent` and `children` are places in the list of lines."""
 
     number: int
     text: str

@@ -61,7 +61,7 @@ class _FeatureRange:
 
 @dataclass(frozen=True)
 class LightGBMModel:
-    """`trees` read their nodes when called. `category_lists` belong to the frame's category columns, in order."""
+    """A model whose `trees` read their nodes when called. `category_lists` are the frame's categories, in order."""
 
     saved_names: list[str]
     ranges: list[_FeatureRange]

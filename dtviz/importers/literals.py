@@ -100,13 +100,13 @@ def parse_literal(text: str, start: int = 0) -> tuple[Any, int]:
         wants_value = False
 
 
-def whole_literal(text: str, default: Any = None) -> Any:
-    """The one value that the text holds, or else `default`."""
+def whole_literal(text: str) -> Any:
+    """The one value that the text holds, or else None."""
     try:
         value, end = parse_literal(text)
     except LiteralError:
-        return default
-    return default if text[end:].strip() else value
+        return None
+    return None if text[end:].strip() else value
 
 
 def _scalar(kind: str, word: str) -> Any:

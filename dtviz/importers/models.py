@@ -73,7 +73,7 @@ def damage_reported(name: str) -> Iterator[None]:
 
 
 def import_tree(reader: FittedModel, options: ImportOptions, steps: Sequence[Any] = ()) -> nx.DiGraph:
-    """`steps` are those of a pipeline that come before the model."""
+    """Imports the tree that the options pick. `steps` are those of a pipeline that come before the model."""
     if not reader.count:
         raise TreeError("The model has no trees. Train it for at least one round.")
     index = tree_index(options.index, reader.count)
@@ -100,7 +100,7 @@ def import_tree(reader: FittedModel, options: ImportOptions, steps: Sequence[Any
 
 @dataclass(frozen=True)
 class _GraphBuilder:
-    """`on_array` says that the model was fitted on a bare array."""
+    """Makes the graph of any of a model's trees. `on_array` says that it was fitted on a bare array."""
 
     reader: FittedModel
     steps: Sequence[Any]
@@ -185,7 +185,7 @@ def _reader(model: Any, steps: Sequence[Any]) -> FittedModel:
 
 
 class _Branch(NamedTuple):
-    """`ruled_out` holds the (feature, category) pairs that take the other branch. None is the missing value."""
+    """One side of a split. `ruled_out` are the (feature, category) pairs of the other; None is the missing value."""
 
     side: int
     test: BranchTest

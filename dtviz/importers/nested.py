@@ -85,7 +85,7 @@ def _from_classic(nested: Any, columns: Collection[str]) -> nx.DiGraph:
 
 
 def _is_split(part: Any) -> bool:
-    """`{feature: {value: subtree}}`, or `{question: [if yes, if no]}`."""
+    """Whether a part is `{feature: {value: subtree}}`, or `{question: [if yes, if no]}`."""
     if not isinstance(part, Mapping) or len(part) != 1:
         return False
     (branches,) = part.values()

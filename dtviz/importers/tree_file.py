@@ -24,7 +24,7 @@ _LOG_SUFFIXES = (".log", ".out", ".rout")
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """`index` picks one of a model's trees. `data` is read with `read_options`, and `columns` are a table's names."""
+    """What the user says. `index` picks a model's tree, `read_options` read `data`, and `columns` are a table's."""
 
     index: int | None = None
     data: Any = None
@@ -39,7 +39,7 @@ class ImportOptions:
 
 @dataclass(frozen=True)
 class TreeFile:
-    """`name` stands in messages. `content` is only the file's start, unless it is `whole`."""
+    """A file, called `name` in messages. `content` is only its start, unless it is `whole`."""
 
     name: str
     content: bytes

@@ -83,7 +83,7 @@ def _parsed(file: TreeFile) -> Any:
 
 @dataclass(frozen=True)
 class XGBoostModel:
-    """`saved` is the parsed JSON. `missing_number` is one that the model takes as missing.
+    """A model as its parsed JSON, `saved`. `missing_number` is one that the model takes as missing.
 
     An estimator that `stops_early` predicts with the trees up to its best round, and a Booster with all of them.
     """

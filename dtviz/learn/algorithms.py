@@ -34,7 +34,7 @@ _ROWS_FOR_ONE_FOLD = 20_000
 
 @dataclass(frozen=True)
 class Algorithm:
-    """`pruning` names the method: pre, post, error, cost-complexity, or None. `simplify` ends the growing."""
+    """How a tree is made. `pruning` is pre, post, error, cost-complexity or None, and `simplify` ends the growing."""
 
     traits: Traits
     growth: Growth

@@ -52,7 +52,7 @@ class SplitMeasures:
 
 
 def measure(known: Array, starts: Array, counts: Array) -> SplitMeasures:
-    """`known` has a line for each branch, and each split's branches begin at `starts`.
+    """Measures some splits. `known` has a line for each branch, and each split's branches begin at `starts`.
 
     `counts` has a line for each split, and includes the rows whose value is missing.
     """

@@ -31,7 +31,7 @@ _MOST_SPARSE_CELLS = 100_000_000
 
 @dataclass(frozen=True, eq=False)
 class GivenColumns:
-    """`source` is the data in a form that has column names. `target` is the column that the user has given as that."""
+    """The user's data. `source` is a form of it that has column names, and `target` the column given as that."""
 
     source: Any
     cells: Cells
@@ -40,7 +40,7 @@ class GivenColumns:
 
     @classmethod
     def of(cls, data: Any, features: Sequence[str], read_options: Mapping[str, Any]) -> "GivenColumns":
-        """`data` is any table, an array whose columns are `features` and perhaps the target, or a pair (X, y)."""
+        """Reads any table, an array whose columns are `features` and perhaps the target, or a pair (X, y)."""
         if isinstance(data, Table):
             return cls(data, table_cells(data), data.target.name)
         matrix = data[0] if isinstance(data, tuple) and data else data

@@ -109,7 +109,7 @@ class _Summary:
             self._codes = np.array([classes.index(label) for label in table.classes.values])[table.classes.codes]
 
     def value(self, rows: Array, shares: Array) -> ClassValue | MeanValue:
-        """`shares` is the part of each row that reaches the node."""
+        """The value of a node's rows. `shares` is the part of each that reaches it."""
         table = self._table
         copies = shares if table.counts is None else shares * table.counts[rows]
         sizes = copies if table.weights is None else copies * table.weights[rows]

@@ -44,7 +44,7 @@ class Learner:
 
     @allocating_in_bulk()
     def train(self, table: Table, encoded: EncodedTable | None = None, watcher: Watcher | None = None) -> "Training":
-        """`encoded` is the table already encoded. `watcher` sees the tree grow, unless it may yet be cut back."""
+        """Grows and prunes a tree. `encoded` saves encoding, and `watcher` sees it grow unless it may be cut back."""
         algorithm, options, validation = self.algorithm, self.options, self.validation
         info = tree_info(table, algorithm)
         if options.holdout is not None:
@@ -96,7 +96,7 @@ class Training:
 def train(
     table: Table, options: LearnOptions, read_options: Mapping[str, Any] | None = None, watcher: Watcher | None = None
 ) -> Training:
-    """`read_options` are those that `table` was read with, so that a validation table is read alike."""
+    """Learns a tree, with notes on how it went. A validation table is read as `table` was, with `read_options`."""
     pooled = with_rare_pooled(table) if options.is_default else table
     learner, encoded, reason = learner_for(pooled, options)
     if options.validation is not None:

@@ -153,7 +153,7 @@ def _in_terms_of(tree: nx.DiGraph, table: Table) -> Table:
 
 
 def _is_coded_alike(column: Column, known: Any) -> bool:
-    """`known` is None for a feature that the tree compares with numbers."""
+    """Whether a column spells its categories as the tree does. `known` is None for one compared with numbers."""
     if not isinstance(column, Categorical):
         return known is None
     return known is not None and (set(known) <= set(column.values) or set(column.values) <= set(known))

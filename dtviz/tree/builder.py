@@ -36,7 +36,7 @@ class TreeBuilder:
         name: str | None = None,
         note: str | None = None,
     ) -> int:
-        """`question` is the node's split, or for a leaf the reason that it has none. Returns the node's number."""
+        """Adds a node, and returns its number. `question` is its split, or for a leaf the reason that it has none."""
         attributes = value.attributes()
         if isinstance(question, str):
             attributes["reason"] = question

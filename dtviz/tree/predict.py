@@ -176,7 +176,7 @@ def likeliest(probabilities: NDArray[np.float64]) -> NDArray[np.intp]:
 
 
 class NodeAnswer(NamedTuple):
-    """`outputs` are the classes' probabilities, which `choice` indexes, or else the one number."""
+    """What a node says. `outputs` are the classes' probabilities, which `choice` indexes, or else the one number."""
 
     choice: int
     outputs: NDArray[np.float64]
@@ -212,7 +212,7 @@ class Answers:
 
 
 class Branch(NamedTuple):
-    """`share` is the part of a blended row that goes this way."""
+    """A way out of a node. `share` is the part of a blended row that takes it."""
 
     test: BranchTest
     child: Node

@@ -51,7 +51,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Rule:
-    """`coverage` is the leaf's share of all the rows, or of their weight. It is None where that is unknown."""
+    """The way to a leaf. `coverage` is its share of all the rows, or of their weight, or None if that is unknown."""
 
     leaf: Node
     conditions: tuple[Condition, ...]

@@ -23,7 +23,7 @@ OPEN_REASONS = ("open", "grow")
 
 
 class Split(NamedTuple):
-    """`gain` is in bits for classes, and is the drop in mean squared error for a number.
+    """A node's question. `gain` is in bits for classes, and is the drop in mean squared error for a number.
 
     `score` is the gain ratio or Gini index, where that is the criterion. `ties` are features that scored the same.
     A `chosen` split is the user's, and not the algorithm's.

@@ -15,7 +15,7 @@ Z_95 = 1.959964
 
 @dataclass(slots=True)
 class _Sized:
-    """`samples` counts rows, and `groups` the people where each has several rows. Only a weighted tree has `weight`.
+    """A node's size: `samples` rows, of `groups` people where each has several. Only a weighted tree has `weight`.
 
     With weights or groups, intervals use `effective_samples`. In a summary of a model, `true_mean` is the mean of the
     rows' true outcomes, or the share of them that truly have the node's class.
@@ -47,7 +47,7 @@ class _Sized:
 
 @dataclass(slots=True)
 class ClassValue(_Sized):
-    """`counts` holds each class's weight. A weighted tree may also know `row_counts`, the rows in each class."""
+    """A node's classes. `counts` holds each one's weight, and in a weighted tree `row_counts` may hold its rows."""
 
     counts: Mapping[Label, float] = field(default_factory=dict)
     entropy: float | None = None
@@ -83,7 +83,7 @@ class ClassValue(_Sized):
 
 @dataclass(slots=True)
 class MeanValue(_Sized):
-    """`sd` is the standard deviation of the node's own rows. `prediction` is the mean, unless it was edited.
+    """The mean and standard deviation of a node's own rows. `prediction` is the mean, unless it was edited.
 
     Only a skewed target has a `median`, and `quartiles` as the lower and the upper.
     """
@@ -101,7 +101,7 @@ class MeanValue(_Sized):
 
 @dataclass(slots=True)
 class ScoreValue(_Sized):
-    """`prediction` is what a boosted tree adds to the model's score, and `cover` is the booster's own weight.
+    """A boosted tree's node. `prediction` is what it adds to the model's score, and `cover` the booster's weight.
 
     `observed` describes the true target of the rows, where a table was given.
     """

@@ -220,7 +220,7 @@ def _sample(data: GivenColumns, name: str, most: int) -> pl.Series:
 
 
 class Indicators(NamedTuple):
-    """`unsure` are those with no better evidence than an underscore in the name, and a threshold between 0 and 1."""
+    """Columns of 0 and 1. The `unsure` show only an underscore in the name, and a threshold between 0 and 1."""
 
     columns: Mapping[str, Indicator]
     unsure: frozenset[str] = frozenset()

@@ -47,7 +47,7 @@ def spelt_as_in(data: GivenColumns, names: list[str]) -> list[str]:
 
 
 def class_names_of(own: list[Label] | None, given: Any) -> list[Label] | None:
-    """`given` is a list in the model's order, or a dict from the model's classes to their names."""
+    """The classes' names. The user gives a list in the model's order, or a dict from its classes to their names."""
     if given is None:
         return own
     if own is None:

@@ -129,7 +129,7 @@ class FittedNode(NamedTuple):
 
 @dataclass(frozen=True)
 class FittedTree:
-    """`nodes` are by the library's own numbers, and 0 is the root. `info` lacks all that concerns the features.
+    """One tree. Its `nodes` have the library's numbers, with the root at 0. `info` says nothing yet of the features.
 
     `could_be_indicator` says, of a place and its column, that the whole model treats it as a column of 0 and 1.
     `own_outputs` asks the live model what this tree gives for some rows, with a booster's starting score added.
@@ -170,7 +170,7 @@ class FittedModel(Protocol):
     def tree(
         self, index: int, inputs: Sequence[ModelColumn], classes: list[Label] | None, data: GivenColumns | None
     ) -> FittedTree:
-        """`classes` are the names to use. `data` may supply the names of categories that the model has lost."""
+        """Reads one tree, naming its classes `classes`. `data` may supply the categories that the model has lost."""
 
 
 def installed_version(library: str) -> str:

@@ -46,7 +46,7 @@ class PrintedNode:
 
 @dataclass(frozen=True)
 class Printout:
-    """`classes` name the places of the nodes' `counts`, where the printout does.
+    """One printed tree. `classes` name the places of the nodes' `counts`, where the printout does.
 
     A program that `takes_numbers` was given every column as one, so its tree is read as a fitted model's is.
     """

@@ -139,7 +139,7 @@ def _left_categories(arrays: Any) -> dict[int, frozenset[int]]:
 
 
 def _has_equal_weights(arrays: Any) -> bool:
-    """`arrays` is an estimator's `tree_`. AdaBoost's first tree weights every row by 1/n, which changes nothing."""
+    """Whether all the rows of a `tree_` weigh alike, as in AdaBoost's first tree, where each weighs 1/n."""
     per_row = arrays.weighted_n_node_samples / arrays.n_node_samples
     return bool(np.allclose(per_row, per_row[0], rtol=1e-9, atol=0))
 
@@ -262,7 +262,7 @@ def _holds_weights(origin: Origin) -> bool:
 
 
 def _class_values(arrays: Any, classes: Sequence[Label], weighted: bool, by_class: bool) -> list[ClassValue]:
-    """`by_class` says that the weights may depend on the class alone, so that the true counts can be worked out."""
+    """Each node's value. Where the weights may go `by_class` alone, the true counts are worked out too."""
     shares, rows = arrays.value[:, 0], arrays.n_node_samples
     sizes = arrays.weighted_n_node_samples if weighted else rows
     counts = shares * sizes[:, np.newaxis]

@@ -20,7 +20,7 @@ _FEWEST_IN_BRANCH = 5
 
 
 class SplitWorth(NamedTuple):
-    """`gain` is the entropy or squared error that a split removes, times the weight of its rows."""
+    """What a split is worth. `gain` is the entropy or squared error that it removes, times the weight of its rows."""
 
     node: Node
     feature: str

@@ -72,7 +72,7 @@ class Evaluation:
         return float(np.sign(total)) * beyond / spread if spread else 0.0
 
     def _verdict(self, savings: Array, correction: float = 0) -> Verdict:
-        """`savings` are the baseline's loss on each entry, less the tree's."""
+        """Tests the tree against the baseline. `savings` are the baseline's loss on each entry, less the tree's."""
         z_score, saving = self.z_score(savings, correction), self.mean(savings)
         if abs(z_score) > _Z_CLEAR:
             return "better" if z_score > 0 else "worse"
@@ -83,7 +83,7 @@ class Evaluation:
 
 @dataclass(frozen=True, eq=False)
 class ClassEvaluation(Evaluation):
-    """`actual`, `predicted`, `guess` and the columns of `probabilities` index `labels`."""
+    """Predicted classes. `actual`, `predicted`, `guess` and the columns of `probabilities` index `labels`."""
 
     labels: tuple[Label, ...]
     probabilities: Array
@@ -132,7 +132,7 @@ class ClassEvaluation(Evaluation):
 
 
 class NumberErrors(NamedTuple):
-    """`r2` is NaN where the target does not vary."""
+    """How far predicted numbers miss. `r2` is NaN where the target does not vary."""
 
     r2: float
     rmse: float

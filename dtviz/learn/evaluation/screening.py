@@ -26,10 +26,11 @@ _GIVEAWAY_AUC, _GIVEAWAY_R2 = 0.975, 0.95
 _SUSPECTS, _ENOUGH_ROWS, _FOLDS = 3, 10_000, 3
 # Each side of a single difference has this share of the rows, and at least this many.
 _SIDE_SHARE, _FEWEST_ON_A_SIDE = 0.05, 5
+_DIFFERENCES = 3
 
 
 class Giveaway(NamedTuple):
-    """`score` is the column's own AUC on unseen rows, or its R² for a number. `without` is learnt from the others."""
+    """A column that gives the answer, with its own AUC or R² on unseen rows, and the tree learnt `without` it."""
 
     feature: str
     score: float
@@ -52,7 +53,7 @@ def giveaway(training: Training) -> Giveaway | None:
     return Giveaway(name, scores[name], replace(learner, validation=training.learner.validation).train(others))
 
 
-def strongest_differences(table: Table, most: int = 3) -> list[nx.DiGraph]:
+def strongest_differences(table: Table) -> list[nx.DiGraph]:
     """Trees of one question, each on another column, with the least likely to be luck first."""
     table = with_rare_pooled(table)
     options = LearnOptions(max_depth=1, min_leaf=max(_FEWEST_ON_A_SIDE, int(_SIDE_SHARE * table.samples)), prune=False)
@@ -68,7 +69,7 @@ def strongest_differences(table: Table, most: int = 3) -> list[nx.DiGraph]:
         chance = chi_squared_limit(degrees or 1, LEVEL / ways_to_split(values, numeric))
         return scores.decrease[feature].item() * table.group_count * (degrees or 1) - chance
 
-    best = sorted(np.flatnonzero(scores.separates).tolist(), key=beyond_chance, reverse=True)[:most]
+    best = sorted(np.flatnonzero(scores.separates).tolist(), key=beyond_chance, reverse=True)[:_DIFFERENCES]
     trees = (learner.train(replace(table, features=(encoded.columns[feature],))).tree for feature in best)
     return [tree for tree in trees if len(tree) > 1]
 

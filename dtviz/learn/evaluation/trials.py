@@ -149,7 +149,7 @@ def _or_ones(values: Array | None, table: Table) -> Array:
 
 
 class SizeError(NamedTuple):
-    """`size` is a number of leaves or a depth. `training` is None where the training rows are not at hand."""
+    """The errors at a number of leaves, or at a depth. `training` is None where those rows are not at hand."""
 
     size: int
     unseen: float

@@ -131,7 +131,7 @@ def _with_chosen(steps: list[PruningStep], chosen: int) -> list[PruningStep]:
     return [*steps[:chosen], replace(steps[chosen], chosen=True), *steps[chosen + 1 :]]
 
 
-def chosen_subtree(grown: GrownTree, steps: Sequence[PruningStep], errors: ErrorsBySize | None = None) -> Pruned:
+def chosen_subtree(grown: GrownTree, steps: Sequence[PruningStep], errors: ErrorsBySize | None) -> Pruned:
     """The tree with the steps taken as far as the chosen one."""
     chosen = next(index for index, step in enumerate(steps) if step.chosen)
     if cut := {node for step in steps[: chosen + 1] for node in step.nodes}:

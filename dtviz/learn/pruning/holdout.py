@@ -20,10 +20,7 @@ from dtviz.tree.walk import Node, is_leaf, preorder, root_of
 
 @dataclass(frozen=True)
 class HoldOutPruner:
-    """`post` cuts splits from the bottom up where that raises the accuracy.
-
-    `pre` keeps them from the top down, only where that raises it.
-    """
+    """Cuts splits from the bottom up (`post`), or keeps them from the top down (`pre`), if the accuracy rises."""
 
     method: str
 

@@ -62,7 +62,7 @@ class Member:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """`kind` is bagging, forest, adaboost or boosting."""
+    """Trees that predict together. `kind` is bagging, forest, adaboost or boosting."""
 
     kind: str
     table: Table

@@ -22,7 +22,7 @@ _ROWS_TRIED, _VALUES_TRIED = 500, 6
 
 
 class NewRow(NamedTuple):
-    """`table` has one row. Its target is known unless the row is `invented`.
+    """A table of one row. Its target is known unless the row is `invented`.
 
     Only a table that holds every combination of its values has to give one of its `training` rows.
     """
