@@ -21,14 +21,7 @@ from dtviz.importers.fitted.names import class_names_of, feature_names_of, names
 from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedModel, FittedSplit, FittedTree, ModelColumn
 from dtviz.importers.lightgbm import LightGBMModel
 from dtviz.importers.sklearn.pipeline import Preprocessing, gives_sparse_matrix, unwrap
-from dtviz.importers.sklearn.trees import (
-    Estimator,
-    GradientBoostingModel,
-    HistogramBoostingModel,
-    TreeModel,
-    is_a,
-    target_name,
-)
+from dtviz.importers.sklearn.trees import Estimator, check_fitted, is_a, sklearn_reader, target_name
 from dtviz.importers.tree_file import ImportOptions, TreeFile
 from dtviz.importers.xgboost import XGBoostModel
 from dtviz.learn.given_data import GivenColumns
@@ -40,14 +33,6 @@ from dtviz.tree.schema import check_tree
 from dtviz.tree.splits import BranchTest, Split
 
 _MOST_FEATURES = 1_000_000
-# The base classes of scikit-learn's models, each with its reader and an attribute that only fitting sets.
-_SKLEARN_READERS: dict[str, tuple[Any, str]] = {
-    "BaseDecisionTree": (TreeModel, "tree_"),
-    **dict.fromkeys(["ForestClassifier", "ForestRegressor", "BaseWeightBoosting"], (TreeModel, "estimators_")),
-    **dict.fromkeys(["BaggingClassifier", "BaggingRegressor"], (TreeModel, "estimators_")),
-    "BaseGradientBoosting": (GradientBoostingModel, "estimators_"),
-    "BaseHistGradientBoosting": (HistogramBoostingModel, "_predictors"),
-}
 
 
 def import_model(model: Any, options: ImportOptions) -> nx.DiGraph:
@@ -84,14 +69,14 @@ def import_tree(reader: FittedModel, options: ImportOptions, steps: Sequence[Any
     by_place = [f"{first.name_prefix}{place}" for place in range(first.width)]
     data = None if options.data is None else GivenColumns.of(options.data, names or by_place, options.read_options)
     classes = class_names_of(reader.classes, options.class_names)
-    builder = _GraphBuilder(reader, steps, classes, options.target, data, on_array=first.names is None)
+    builder = _GraphBuilder(reader, steps, classes, options.target, data, first.names)
     if data is None:
         inputs = [ModelColumn(name) for name in names or by_place]
     else:
         builder, inputs = _fitted_to_data(builder, names or by_place, names is not None, data)
-    tree, fitted, preprocessing = builder.build(inputs, index)
-    if fitted.own_outputs:
-        check_against_model(tree, LiveModel(fitted, preprocessing, first.names), data)
+    tree, live = builder.build(inputs, index)
+    if live.fitted.own_outputs:
+        check_against_model(tree, live, data)
     if options.visit:
         for each in range(reader.count):
             options.visit(builder.build(inputs, each)[0])
@@ -100,19 +85,19 @@ def import_tree(reader: FittedModel, options: ImportOptions, steps: Sequence[Any
 
 @dataclass(frozen=True)
 class _GraphBuilder:
-    """Makes the graph of any of a model's trees. `on_array` says that it was fitted on a bare array."""
+    """Makes the graph of any of a model's trees. One that was fitted on a bare array has no `own_names`."""
 
     reader: FittedModel
     steps: Sequence[Any]
     classes: list[Label] | None
     target: str | None
     data: GivenColumns | None
-    on_array: bool
+    own_names: list[str] | None
 
     def first_tree(self, inputs: list[ModelColumn]) -> nx.DiGraph:
         return self.build(inputs, 0)[0]
 
-    def build(self, inputs: list[ModelColumn], index: int) -> tuple[nx.DiGraph, FittedTree, Preprocessing]:
+    def build(self, inputs: list[ModelColumn], index: int) -> tuple[nx.DiGraph, LiveModel]:
         preprocessing = self._preprocessing(inputs)
         fitted = self.reader.tree(index, preprocessing.columns, self.classes, self.data)
         if self.classes != self.reader.classes:
@@ -121,11 +106,11 @@ class _GraphBuilder:
         # A pipeline may have been given the target too, and have dropped it.
         features = [name for name in dict.fromkeys(each.name for each in inputs) if name != self.target or name in used]
         target = target_name(self.target, features) if self.target or fitted.info.classes else None
-        reading = {"columns": features} if self.on_array and len(features) == len(inputs) else {}
+        reading = {"columns": features} if self.own_names is None and len(features) == len(inputs) else {}
         fitted = replace(fitted, info=replace(fitted.info, target=target, reading=reading))
         tree = graph_of(fitted, features, self.data)
         check_tree(tree)
-        return tree, fitted, preprocessing
+        return tree, LiveModel(fitted, preprocessing, self.own_names)
 
     def _preprocessing(self, inputs: list[ModelColumn]) -> Preprocessing:
         """StandardScaler keeps no sign that it worked in 32 bits. The data may show it, or XGBoost's thresholds."""
@@ -165,18 +150,11 @@ def _fitted_to_data(
 
 def _reader(model: Any, steps: Sequence[Any]) -> FittedModel:
     name, packages = type(model).__name__, {base.__module__.partition(".")[0] for base in type(model).__mro__}
-    unfitted = TreeError(f"The {name} is not fitted. Call its fit method first.")
     if packages & {"xgboost", "lightgbm"} and is_a(model, "Booster", "XGBModel", "LGBMModel"):
-        if not is_a(model, "Booster") and not model.__sklearn_is_fitted__():
-            raise unfitted
+        check_fitted(model, is_a(model, "Booster") or model.__sklearn_is_fitted__())
         return XGBoostModel.of(model, gives_sparse_matrix(steps)) if "xgboost" in packages else LightGBMModel.of(model)
-    for base, (reader, fitted_attribute) in _SKLEARN_READERS.items():
-        if is_a(model, base):
-            if not hasattr(model, fitted_attribute):
-                raise unfitted
-            if (targets := getattr(model, "n_outputs_", 1)) > 1:
-                raise TreeError(f"The {name} predicts {targets} columns, and a dtviz tree one. Fit it to one target.")
-            return reader(model)
+    if reader := sklearn_reader(model):
+        return reader
     advice = "dtviz.summarize(model, data) fits a tree to the predictions of any model."
     raise TreeError(
         f"dtviz cannot import this {name}: it reads the trees of scikit-learn, XGBoost and LightGBM. "

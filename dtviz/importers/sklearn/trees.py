@@ -12,6 +12,7 @@ from dtviz.errors import TreeError
 from dtviz.importers.fitted.tree import (
     LEFT,
     RIGHT,
+    FittedModel,
     FittedNode,
     FittedSplit,
     FittedTree,
@@ -35,7 +36,6 @@ from dtviz.tree.values import ClassValue, MeanValue, ScoreValue
 _VARIANCE_CRITERIA = ("squared_error", "friedman_mse")
 # The values of `split_kind`, from scikit-learn 1.10, for splits of categories.
 _BY_BITSET, _BY_HASH = 1, 2
-
 _LINKS = {"exponential": "half-logit", "poisson": "log", "gamma": "log"}
 
 
@@ -149,7 +149,7 @@ def target_name(wanted: object, features: Collection[str]) -> str:
     return free_name(str(wanted or "class"), features)
 
 
-class TreeModel(_Trees):
+class _TreeModel(_Trees):
     """A tree, a forest, bagging or AdaBoost. Each tree predicts a class or a number by itself."""
 
     def tree(
@@ -314,7 +314,7 @@ def _mean_values(arrays: Any, criterion: str, weighted: bool, holds_means: bool)
     ]
 
 
-class GradientBoostingModel(_Trees):
+class _GradientBoostingModel(_Trees):
     """Each tree adds a score. They are numbered round by round, and within a round by class."""
 
     @cached_property
@@ -352,7 +352,7 @@ class GradientBoostingModel(_Trees):
         return scores.reshape(len(scores), -1)[:, output]
 
 
-class HistogramBoostingModel(_Trees):
+class _HistogramBoostingModel(_Trees):
     """scikit-learn has no public way to its trees, so this reads the private attributes."""
 
     @property
@@ -438,3 +438,30 @@ def _booster_origin(
         sample="subsample" if sampled else None,
         weighted=weighted,
     )
+
+
+# The base classes of scikit-learn's models, each with its reader and an attribute that only fitting sets.
+_READERS: dict[str, tuple[Any, str]] = {
+    "BaseDecisionTree": (_TreeModel, "tree_"),
+    **dict.fromkeys(["ForestClassifier", "ForestRegressor", "BaseWeightBoosting"], (_TreeModel, "estimators_")),
+    **dict.fromkeys(["BaggingClassifier", "BaggingRegressor"], (_TreeModel, "estimators_")),
+    "BaseGradientBoosting": (_GradientBoostingModel, "estimators_"),
+    "BaseHistGradientBoosting": (_HistogramBoostingModel, "_predictors"),
+}
+
+
+def sklearn_reader(model: Any) -> FittedModel | None:
+    """None for a model that is not one of scikit-learn's trees, nor made of them."""
+    for base, (reader, fitted_attribute) in _READERS.items():
+        if is_a(model, base):
+            check_fitted(model, hasattr(model, fitted_attribute))
+            if (targets := getattr(model, "n_outputs_", 1)) > 1:
+                name = type(model).__name__
+                raise TreeError(f"The {name} predicts {targets} columns, and a dtviz tree one. Fit it to one target.")
+            return reader(model)
+    return None
+
+
+def check_fitted(model: Any, is_fitted: bool) -> None:
+    if not is_fitted:
+        raise TreeError(f"The {type(model).__name__} is not fitted. Call its fit method first.")
