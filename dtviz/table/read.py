@@ -231,7 +231,7 @@ def _conventions(
         if isinstance(feature, Categorical):
             column = evidence[feature.name]
             dashes.update(column.markers.intersection(DASHES, column.found.texts.to_list()))
-            if others := other_spellings(feature, column.found, _are_common(feature, column.counts)):
+            if others := other_spellings(feature, column.found, _are_common(feature, column)):
                 spellings[feature.name] = others
     return replace(
         found,
@@ -241,13 +241,11 @@ def _conventions(
     )
 
 
-def _are_common(feature: Categorical, counts: NDArray[np.int64] | None) -> NDArray[np.bool_]:
+def _are_common(feature: Categorical, column: Evidence) -> NDArray[np.bool_]:
     """For each category, whether a tree may name it without pointing to someone."""
-    known = ~feature.missing
+    known, counts = ~feature.missing, column.counts
     samples = np.bincount(feature.codes[known], None if counts is None else counts[known], len(feature.values))
-    return samples >= (
-        FEWEST_ROWS_OF_A_VALUE if (len(known) if counts is None else counts.sum()) > SMALL_TABLE_ROWS else 0
-    )
+    return samples >= (FEWEST_ROWS_OF_A_VALUE if column.sample_count > SMALL_TABLE_ROWS else 0)
 
 
 def given_units(options: ReadOptions, cells: Cells, numeric: Collection[str]) -> dict[str, str]:

@@ -71,6 +71,7 @@ def test_an_identifier_is_known_by_its_name_or_its_content(name, cells, repeats)
         ("员工(人)", "|".join(str(70 * n) for n in range(30))),
         ("staff", "|".join(str(n * n // 9 + n) for n in range(25))),
         ("branch", "|".join(str(n * n // 9 + n) for n in range(25))),
+        ("Lot", "|".join(str(4000 + 370 * n) for n in range(25))),
         ("volume", "14789300|13058517|13228541|21662609"),
         ("subject", "Maths|English|Art"),
         ("plan_id", "1|2|3"),
@@ -93,6 +94,15 @@ def test_a_few_classes_may_be_headed_name():
     assert (
         len(dtviz.read_table({"x": [1.5, 2, 3] * 4, "Name": ["setosa", "virginica", "other"] * 4}).target.values) == 3
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("Doctor", ["Kowal", "Moyo", "Tanaka", "Berg", "Quill", "Okafor"]), ("Subject", [*range(1, 10)])],
+)
+def test_a_few_people_in_the_last_column_are_not_taken_for_classes(name, cells):
+    with pytest.raises(dtviz.TableError, match="looks like names or identifiers"):
+        dtviz.read_table({"x": [1.5, 2, 3] * len(cells), name: cells * 3})
 
 
 def test_only_serial_numbers_label_the_rows():

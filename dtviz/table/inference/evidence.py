@@ -38,6 +38,10 @@ class Evidence:
         return self.name == self.types.cells.columns[0].name
 
     @property
+    def sample_count(self) -> int:
+        return len(self.rows) if self.counts is None else int(self.counts.sum())
+
+    @property
     def candidate(self) -> NumericCandidate | None:
         """The column as numbers, dates or times, if it has any."""
         return self.types.candidates.get(self.name)

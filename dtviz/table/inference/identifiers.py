@@ -28,7 +28,7 @@ _PEOPLE = (
 _UNITS = (
     "subject|subj|case|family|household|child|kid|mother|mom|couple|pair|twin|school|hospital|clinic|cent(er|re)|site"
     "|store|shop|branch|station|village|county|district|municipality|state|country|team|cluster|animal|rat|mouse|dog"
-    "|chick|herd|litter|plant|plot|batch|lot|item|order|invoice|policy|ticket|loan|contract|transaction|study|sample"
+    "|chick|herd|litter|plant|plot|batch|item|order|invoice|policy|ticket|loan|contract|transaction|study|sample"
     "|cow|horse|pig|sheep|bird|stratum"
 )
 _CHINESE_PEOPLE = (
@@ -49,7 +49,7 @@ _NAMINGS: dict[Naming, str] = {
     r"|.*(电话|電話|手机|手機|联系方式|身份[证證]|护照|会员卡)(号码?|號碼?)?是?",
     "address": r"(.* )?(address|addr|street|e ?mail)( line)?( ?\d)?|.*(地址|住址|邮箱|郵箱|邮件)",
     "person": rf"({_PEOPLE})( ?code)?|{_CHINESE_PEOPLE}",
-    "noun": rf".* id|id .*|(?!.*({_NOT_IDS})$)(.* )?\w+id|({_UNITS}) ?{_NUMBER}|.*(编号|編號|番号|번호)|名称|名稱",
+    "noun": rf".* id|id .*|(?!.*({_NOT_IDS})$)(.* )?\w+id|({_UNITS}|lot) ?{_NUMBER}|.*(编号|編號|番号|번호)|名称|名稱",
     "unit": rf"({_UNITS})( ?code)?|(.* )?nr|.* #|样本|样例",
     "serial": rf"(day|obs|observation|record|example|instance|serial|trial|row|s ?n)( ?{_NUMBER})?|{_NUMBER}|.+ no"
     r"|index|idx|row ?names?|unnamed 0|№|.*(序号|序號)|天|日|第[几幾]天|天次|日次|序|号|號",

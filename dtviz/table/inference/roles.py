@@ -170,7 +170,7 @@ def find_count(columns: Mapping[str, Evidence], given: GivenRoles) -> str | None
 
 
 def decide_target(column: Evidence, given: GivenRoles) -> Decision:
-    """Numbers give a regression tree, and categories classes."""
+    """Numbers give a regression tree, unless they only number the classes."""
     if column.name in given.numeric:
         return Decision("numbers")
     if column.name in given.categorical:
@@ -186,10 +186,9 @@ def decide_target(column: Evidence, given: GivenRoles) -> Decision:
     values = np.unique(candidate.known)
     if candidate.strays_are_infinite or (values != values.round()).any():
         return Decision("numbers")
-    samples = len(column.rows) if column.counts is None else int(column.counts.sum())
-    few, close, repeated = len(values) <= _FEWEST_VALUES, float(np.ptp(values)) < 10, 2 * len(values) <= samples
-    by_name = 1 if _CLASS_NAME.fullmatch(column.name) else -1 if column.naming == "measure" else 0
-    return Decision("categories", "numbered classes") if few + close + repeated + by_name >= 2 else Decision("numbers")
+    are_close = float(np.ptp(values)) < (5 if column.naming == "measure" else 10)
+    are_labels = _CLASS_NAME.fullmatch(column.name) and 2 * len(values) <= column.sample_count
+    return Decision("categories", "numbered classes") if are_close or are_labels else Decision("numbers")
 
 
 def decide_features(columns: Sequence[Evidence], given: GivenRoles, target: Column) -> dict[str, Decision]:
@@ -279,14 +278,10 @@ def _name_fits(column: Evidence) -> bool:
             return column.distinct > 2
         case "person" if column.mostly(r"\d{3}"):  # a smaller number may say how many owners or guests there were
             return column.distinct > 2
-        case "person" if column.whole_numbers is None and not _are_amounts(column):
-            return column.distinct > _FEWEST_VALUES or column.all_differ
-        case "person" if column.distinct > _FEWEST_VALUES and column.is_in_blocks:
-            return True
-        case "person" | "unit" if not _could_be_a_numbering(column):
-            return False
-        case "person" | "noun" | "unit":
-            return _is_many(column) or (column.distinct >= _FEWEST_GROUPS and column.is_in_blocks)
+        case "person" if column.is_in_blocks or (column.whole_numbers is None and not _are_amounts(column)):
+            return _are_several(column)
+        case "person" | "noun" | "unit" if column.naming == "noun" or _could_be_a_numbering(column):
+            return _are_many(column) or (column.distinct >= _FEWEST_GROUPS and column.is_in_blocks)
         case "serial":
             return column.all_differ and (column.is_first or column.mostly(r"\d"))
     return False
@@ -327,33 +322,37 @@ def _counts_off(column: Evidence) -> str | None:
 
 
 def _is_mostly_unique(column: Evidence) -> bool:
+    """Whether it has many values, and most rows hold a rare one."""
     samples = column.samples
-    if len(samples) < _MANY_VALUES:
-        return len(samples) >= _FEWEST_VALUES and 10 * len(samples) >= 9 * samples.sum()
-    return len(samples) > limits.BRANCHES or 2 * samples[samples < FEWEST_ROWS_OF_A_VALUE].sum() > samples.sum()
+    are_rare = 2 * samples[samples < FEWEST_ROWS_OF_A_VALUE].sum() > samples.sum()
+    return len(samples) > limits.BRANCHES or (len(samples) >= _FEWEST_VALUES and _are_many(column) and are_rare)
 
 
 def _unlike_a_target(column: Evidence) -> str | None:
     """What a column looks like, if nobody would predict it. A few classes may well be under the heading `Name`."""
     candidate = column.candidate if _are_amounts(column) else None
     if candidate and candidate.first.kind in TIME_KINDS:
-        return "dates or times" if _is_many(column) else None
-    if candidate and column.naming not in ("key", "contact", "person", "noun"):
+        return "dates or times" if _are_many(column) else None
+    if candidate and column.naming not in ("key", "contact", "person", "noun", "unit"):
         return None
-    if _is_many(column) and _identifies(column):
+    if _are_several(column) and _identifies(column):
         return "names or identifiers"
     is_text = not candidate and column.distinct >= _MANY_VALUES
     return "names or free text" if is_text and _is_mostly_unique(column) else None
 
 
-def _is_many(column: Evidence) -> bool:
+def _are_several(column: Evidence) -> bool:
+    return column.distinct > _FEWEST_VALUES or column.all_differ
+
+
+def _are_many(column: Evidence) -> bool:
     """Too many values for classes: twenty, or one for each row."""
     return column.distinct >= _MANY_VALUES or column.all_differ
 
 
 def _is_filled_for_one_outcome(column: Evidence, target: Column) -> bool:
     """Then it was filled in after the event, as a reason for leaving is."""
-    if not isinstance(target, Categorical) or len(column.rows) <= SMALL_TABLE_ROWS or column.filled.all():
+    if not isinstance(target, Categorical) or column.filled.all():
         return False
     outcomes = target.codes[column.filled]
     if not len(outcomes) or (outcomes != outcomes[0]).any():
@@ -423,8 +422,7 @@ def _is_small_file_of_codes(features: Sequence[Evidence]) -> bool:
     """In a textbook's file whose features are all codes, the numbers stand for words."""
     if not features or not features[0].types.cells.from_file:
         return False
-    rows, counts = features[0].rows, features[0].counts
-    return (len(rows) if counts is None else counts.sum()) <= SMALL_TABLE_ROWS and all(map(_are_small_codes, features))
+    return features[0].sample_count <= SMALL_TABLE_ROWS and all(map(_are_small_codes, features))
 
 
 def _first(names: Iterable[str]) -> str | None:
