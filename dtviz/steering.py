@@ -269,7 +269,7 @@ def _corresponding(column: Column, old: dict[Node, BranchTest], tests: Sequence[
 
 
 def _rounded(column: Column, test: BranchTest) -> float | None:
-    """None where the cut has rows on only one side."""
+    """The roundest cut near a test's own. None where that has rows on only one side."""
     assert isinstance(column, Numeric)
     numbers = np.sort(column.numbers[~column.missing])
     below = int(np.searchsorted(numbers, test.boundary, "right"))

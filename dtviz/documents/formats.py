@@ -41,7 +41,7 @@ SLIDE_SUFFIXES = {suffix: name for name, each in FORMATS.items() if each.slides 
 
 @dataclass(frozen=True)
 class Setup:
-    """`template` is the user's own for this format. `viewer` gives the values of an interactive tree for a web page."""
+    """What a writer needs besides the document: perhaps the user's `template`, and a web page's tree `viewer`."""
 
     fonts: "Fonts"
     page: str = "a4"

@@ -16,7 +16,7 @@ Own = TypeVar("Own")
 
 @dataclass(frozen=True)
 class Request(Generic[Own]):
-    """`own` holds the document's own options."""
+    """A table and the options for it. `own` holds the document's own options."""
 
     table: Table
     reading: dict[str, Any]

@@ -5,9 +5,8 @@ from typing import Any
 
 import dtviz
 from dtviz.diagram.style import Style
-from dtviz.editor.exports import Exports
-from dtviz.editor.scores import Unseen
-from dtviz.editor.session import OutlineFile, Session
+from dtviz.editor.overview import Unseen
+from dtviz.editor.session import Exports, OutlineFile, Session
 from dtviz.errors import OutputError
 from dtviz.files import check_writable, user_path
 from dtviz.importers.sources import source_of

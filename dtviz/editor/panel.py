@@ -1,6 +1,8 @@
 """What the editor says about one node: its rule and figures, its candidates, and one column in detail."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from math import ceil, floor
 from typing import Any
 
 import numpy as np
@@ -8,16 +10,16 @@ import numpy as np
 from dtviz.diagram.content.choices import is_textbook_tree
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.formatting import percent_text
-from dtviz.editor.chance import Chance
-from dtviz.editor.histogram import Histogram, places_by_key
 from dtviz.errors import DtvizError, OptionError
+from dtviz.graphics.charts import round_steps
 from dtviz.graphics.colors import ink_on, mix
+from dtviz.learn.criteria import Array
 from dtviz.learn.grower.nodes import OTHER
 from dtviz.learn.skew import median_and_quartiles
-from dtviz.learn.working.scoring import Candidate, RowSet
+from dtviz.learn.working.scoring import LOWEST_WINS, Candidate, RowSet
 from dtviz.steering import Steering
 from dtviz.table.model import Categorical, Numeric
-from dtviz.table.values import Label, number_text
+from dtviz.table.values import TIME_KINDS, Kind, Label, number_text
 from dtviz.tree.route import branches_taken
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branches_of, feature_of, name_of
@@ -28,20 +30,26 @@ Part = dict[str, Any]
 
 _MOST_LISTED = 200
 _MOST_SIDES = 4
+_MOST_BARS, _MOST_STOPS, _MOST_POINTS = 40, 250, 250
+# A few far values would squeeze all the rest into one bar. Up to this share at each end joins the end bars.
+_TAIL = 0.005
+# An axis of dates that is longer than this is marked by the calendar.
+_MONTHS_FROM_DAYS = 62
+# Round lengths of time, in seconds.
+_ROUND_TIMES = (1, 5, 15, 60, 300, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
 
 
 class NodePanel:
-    """Each part is plain data for templates/editor/panel.js, with every figure already worded."""
+    """Makes the panel's parts as plain data for templates/editor/panel.js, with every figure already worded."""
 
     def __init__(self, editor: Steering, describer: Describer, node: int) -> None:
         self._editor, self._working, self.node = editor, editor.working(node), node
         self._tree, self._labeller, self._wording = describer.tree, describer.labeller, describer.wording
         self._words, self._measure = describer.words, describer.labeller.measure
-        self._chance = Chance(self._working)
         self._above, self._is_textbook = conditions_to(self._tree, node), is_textbook_tree(describer.info)
 
     def parts(self, feature: str | None) -> Part:
-        """With the best split on `feature` in detail. Without one, it is the node's own split, or else the best."""
+        """The node, and in detail the best split on `feature`. Without one, its own split or else the best of all."""
         best = next((each for each in self._working.ranked() if feature in (None, each.feature)), None)
         shown = best if feature else self._current or best
         details = {"column": self._column(shown.feature), "trial": self._trial(shown)} if shown else {}
@@ -88,7 +96,7 @@ class NodePanel:
                     "sides": " | ".join(sides[:_MOST_SIDES] + ["…"] * (len(sides) > _MOST_SIDES)),
                     "gain": self._gain(candidate),
                     "share": max(candidate.merit, 0) / most if most > 0 else 0,
-                    "couldBeChance": self._chance.could_give(candidate),
+                    "couldBeChance": candidate.could_be_chance,
                 }
             )
         return records
@@ -140,7 +148,7 @@ class NodePanel:
         column, part = self._working.table.columns[feature], {"feature": feature, "name": self._wording.name(feature)}
         if not isinstance(column, Numeric):
             return part
-        histogram = Histogram(self._working, column)
+        histogram = _Histogram(self._working, column)
         bars = [
             {
                 "low": low,
@@ -175,7 +183,7 @@ class NodePanel:
             if not places and not column.order and not self._is_textbook:
                 branches.sort(key=lambda branch: branch["order"])
         verdict = [f"{self._gain_title} {self._gain(candidate)}"]
-        verdict += [self._words("editor.could_be_chance")] * self._chance.could_give(candidate)
+        verdict += [self._words("editor.could_be_chance")] * candidate.could_be_chance
         return {
             "branches": branches,
             "at": [[each["code"] for each in branch.get("categories", ())] for branch in branches],
@@ -189,7 +197,7 @@ class NodePanel:
     def _categories(self, candidate: Candidate, column: Categorical) -> list[list[Part]]:
         """Each branch's categories that have rows here: in their own order, or else with like ones together."""
         sides = branches_taken(Categorical(column.name, column.values, np.arange(len(column.values))), candidate.tests)
-        members = places_by_key(column.codes[self._working.rows], len(column.values))
+        members = _places_by_key(column.codes[self._working.rows], len(column.values))
         records = []
         for code in column.order or range(len(column.values)):
             if len(members[code]):
@@ -256,3 +264,80 @@ def _is_same_split(one: Candidate, other: Candidate) -> bool:
         return (one.feature, one.threshold) == (other.feature, other.threshold)
     first, second = ({branch.rows.tobytes() for branch in each.branches if len(branch.rows)} for each in (one, other))
     return first == second
+
+
+class _Histogram:
+    """A numeric column among a node's rows: its bars, its axis, and the gain at each cut.
+
+    The bars have a round width. Each holds the values above its low end and up to its high one, as a branch would.
+    `step` is the round distance by which a cut is dragged.
+    """
+
+    def __init__(self, node: RowSet, column: Numeric) -> None:
+        numbers = column.numbers[node.rows]
+        known = ~np.isnan(numbers)
+        self._rows, self._numbers, self._kind = node.part(known), numbers[known], column.kind
+        least, most = (self._numbers.min().item(), self._numbers.max().item()) if len(self._numbers) else (0, 0)
+        low, high = np.quantile(self._numbers, [_TAIL, 1 - _TAIL]).tolist() if most > least else (least, least + 1)
+        if not 0 < high - low < (most - least) / 1.5 and most > least:
+            low, high = least, most
+        finest = 1 if (self._numbers == np.rint(self._numbers)).all() else 0
+        self.step = max(_round_length(high - low, _MOST_STOPS, self._kind), finest)
+        width = max(_round_length(high - low, _MOST_BARS, self._kind), finest)
+        first = ceil(low / width) - 1 if width == finest else floor(low / width)
+        self._edges = np.array([float(f"{each * width:.15g}") for each in range(first, ceil(high / width) + 1)])
+        # A bar of one whole number stands over that number.
+        self._shift = 0.5 if width == finest else 0
+        self.low, self.high = self._edges[0].item() + self._shift, self._edges[-1].item() + self._shift
+
+    def bars(self) -> Iterator[tuple[float, float, RowSet]]:
+        """The two ends and the rows of each bar that has any."""
+        places = np.searchsorted(self._edges[1:-1], self._numbers).astype(np.int8)
+        for place, rows in enumerate(_places_by_key(places, len(self._edges) - 1)):
+            if len(rows):
+                low, high = (self._edges[place : place + 2] + self._shift).tolist()
+                yield low, high, self._rows.part(rows)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        is_dated = self._kind in ("date", "datetime")
+        if is_dated and self.high - self.low > _MONTHS_FROM_DAYS:
+            return _first_days_of_months(self.low, self.high)
+        most = 3 if is_dated else 7
+        length = max(_round_length(self.high - self.low, most, self._kind), self.step)
+        numbers = (
+            float(f"{each * length:.15g}") for each in range(ceil(self.low / length), floor(self.high / length) + 1)
+        )
+        kind = "date" if self._kind == "datetime" and length >= 1 else self._kind
+        return [(number, f"{number:,.12g}" if kind == "number" else number_text(number, kind)) for number in numbers]
+
+    def gains(self, candidate: Candidate, best: float | None) -> list[tuple[float, float]]:
+        """Evenly spread cuts and the `best`, each with what it takes off the algorithm's impurity."""
+        spread = np.linspace(self.low, self.high, _MOST_POINTS)
+        if (curve := candidate.curve_at(spread if best is None else np.append(spread, best))) is None:
+            return []
+        node = candidate.node
+        gains = node.impurity(node.criterion) - curve.scores if node.criterion in LOWEST_WINS else curve.scores
+        return list(zip(curve.cuts.tolist(), gains.tolist(), strict=True))
+
+
+def _places_by_key(keys: Array, count: int) -> list[Array]:
+    """For each key from 0 to `count`, the places where it stands."""
+    order = np.argsort(keys, kind="stable")
+    return np.split(order, np.searchsorted(keys[order], np.arange(count)))[1:]
+
+
+def _first_days_of_months(low: float, high: float) -> list[tuple[float, str]]:
+    first, last = np.array([floor(low), floor(high)], "datetime64[D]").astype("datetime64[M]")
+    month = np.timedelta64(1, "M")
+    months = np.arange(first + month, last + month, month)
+    step = next((each for each in (1, 2, 3, 6) if len(months) <= 5 * each), 0) or 12 * ceil(len(months) / 72)
+    months = months[months.astype(int) % step == 0]
+    texts = np.datetime_as_string(months, "M" if step < 12 else "Y")
+    return list(zip(months.astype("datetime64[D]").astype(float).tolist(), texts.tolist(), strict=True))
+
+
+def _round_length(span: float, most: int, kind: Kind) -> float:
+    """A round number that goes into the span no more than `most` times."""
+    if kind in TIME_KINDS and span / most < 1:
+        return next(each for each in _ROUND_TIMES if each >= span / most * 86400) / 86400
+    return round_steps(0, span, most)[1]

@@ -14,7 +14,6 @@ from urllib.parse import parse_qs
 from markupsafe import Markup
 
 from dtviz.bundled import template_path
-from dtviz.editor.front_end import script
 from dtviz.editor.session import Session
 from dtviz.errors import OptionError
 from dtviz.export.templating import fill
@@ -67,7 +66,7 @@ class _Handler(BaseHTTPRequestHandler):
                 "lang": session.words.lang,
                 "title": session.name,
                 "nonce": nonce,
-                "script": Markup(script(session)),
+                "script": Markup(session.script()),
             }
             self._send(fill(template_path("editor", "page.html").read_text("utf-8"), values), "text/html", nonce)
 

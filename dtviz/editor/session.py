@@ -1,37 +1,84 @@
-"""One person's steering: its history, its file, and the reply to each message from the page."""
+"""One person's steering: its history, its files, and the reply to each message from the page."""
 
 from base64 import b64encode
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
+from jinja2.utils import htmlsafe_json_dumps
 
+import dtviz
+from dtviz.bundled import template_path
+from dtviz.diagram.content.language import Language
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
-from dtviz.editor.exports import Exports
+from dtviz.documents.reports.options import REPORT_SUFFIXES
+from dtviz.editor.overview import Picture, Scoreboard, Unseen
 from dtviz.editor.panel import NodePanel
-from dtviz.editor.picture import Picture
-from dtviz.editor.scores import Scoreboard, Unseen
 from dtviz.errors import DtvizError, OptionError, unknown
+from dtviz.export.formats import SUFFIXES
+from dtviz.export.html import css_colors
 from dtviz.files import read_text, write_files
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.theme import load_theme
+from dtviz.importers.sources import source_of
 from dtviz.learn.training import learn
+from dtviz.learn.tree_data import with_data
+from dtviz.options import given_options
 from dtviz.steering import Steering
 from dtviz.tree.walk import is_leaf
 
 Reply = dict[str, Any]
 
+# Each heading of the Export menu, with its suffixes and their names.
+_MENU = {
+    "figure": {".pdf": "PDF", ".svg": "SVG", ".png": "PNG", ".pptx": "PowerPoint", ".html": "HTML"},
+    "report": {".pdf": "PDF", ".docx": "Word", ".html": "HTML"},
+    "deck": {".pptx": "PowerPoint"},
+    "rules": {".sql": "SQL", ".py": "Python", ".xlsx": "Excel"},
+}
+_CHOICES = {kind + suffix: (kind, suffix) for kind, names in _MENU.items() for suffix in names}
 _STEPS = ("split", "collapse", "grow", "name", "round", "text", "undo", "redo", "reload")
 _QUESTIONS = ("open", "watch", "redraw", "score", "choose", "try", "export")
+# The files of the page's script, by their folder under templates/.
+_SCRIPTS = {"html": ("elements", "geometry"), "editor": ("controls", "tree", "cut", "panel", "page")}
 _HELD_OUT = "# Made without the rows of "
 
 
 @dataclass(frozen=True)
-class Message:
+class Exports:
+    """Makes the Export menu's files as the command line would, from a tree and the user's `data` and `test`."""
+
+    data: Any
+    style: Style
+    test: Any = None
+    reading: Mapping[str, Any] = field(default_factory=dict)
+
+    def menu(self, words: Language) -> list[dict[str, Any]]:
+        return [
+            {"title": words(f"editor.{kind}"), "formats": [{"id": kind + each, "label": names[each]} for each in names]}
+            for kind, names in _MENU.items()
+        ]
+
+    def file(self, tree: Any, stem: str, choice: str) -> tuple[str, bytes]:
+        """The name and the content of one of the menu's files. `tree` is a graph or its file."""
+        if choice not in _CHOICES:
+            raise OptionError(unknown("export", choice, _CHOICES))
+        kind, suffix = _CHOICES[choice]
+        if kind in ("report", "deck"):
+            look = {name: getattr(self.style, name) for name in given_options(self.style)}
+            report = dtviz.report(tree, data=self.data, test=self.test, **{**self.reading, **look})
+            return f"{stem}-{kind}{suffix}", report.render(REPORT_SUFFIXES[suffix])
+        counted, table = with_data(source_of(tree).tree(), self.data, **self.reading)
+        return stem + suffix, dtviz.draw(counted, self.style, data=table).render(SUFFIXES[suffix])
+
+
+@dataclass(frozen=True)
+class _Message:
     """What the page sends. `revision` is that of the tree it shows, and `room` the points that its picture may take.
 
     `at` is a threshold, text as typed, or lists of the codes of categories.
@@ -48,7 +95,7 @@ class Message:
     overwrite: bool = False
 
     @classmethod
-    def of(cls, sent: dict[str, Any]) -> "Message":
+    def of(cls, sent: dict[str, Any]) -> "_Message":
         kinds: dict[str, Any] = {**cls.__annotations__, "at": int | float | str | list | None, "room": int | float}
         if "action" not in sent or not all(isinstance(value, kinds.get(name, ())) for name, value in sent.items()):
             raise OptionError("That is no message of this editor's. Load the page again.")
@@ -91,7 +138,7 @@ class OutlineFile:
 
 
 class Session:
-    """`automatic` is the tree to compare with, if it has been learnt already. `name` is the table's."""
+    """Answers the page. `automatic` is the tree to compare with, if it is learnt already. `name` is the table's."""
 
     def __init__(
         self,
@@ -106,8 +153,9 @@ class Session:
         wording = Wording(automatic, exports.style, editor.table)
         # The language must not change with the tree.
         self._style: Style = replace(exports.style, lang=wording.words.lang)
-        self.words, self.theme, self._fonts = wording.words, load_theme(str(self._style.theme)), Fonts(self._style.font)
-        self.exports, self.file, self.name = exports, file, name or editor.table.name
+        self.words, self._theme = wording.words, load_theme(str(self._style.theme))
+        self._fonts = Fonts(self._style.font)
+        self._exports, self.file, self.name = exports, file, name or editor.table.name
         self._scores = Scoreboard(automatic, editor.table, unseen, wording)
         self._history, self._place, self._revision = [editor], 0, 0
         self._panel: NodePanel | None = None
@@ -116,6 +164,18 @@ class Session:
     def editor(self) -> Steering:
         return self._history[self._place]
 
+    def script(self) -> str:
+        """A JavaScript module that defines `EditorPage`, for the local page and a notebook alike."""
+        setup = {
+            "lang": self.words.lang,
+            "colors": css_colors(self._theme),
+            "exports": self._exports.menu(self.words),
+            "words": self.words.under("editor.page"),
+        }
+        files = (template_path(folder, f"{name}.js") for folder, names in _SCRIPTS.items() for name in names)
+        sources = (each.read_text("utf-8") for each in files)
+        return "\n".join([f"const setup = {htmlsafe_json_dumps(setup)};", "const { words } = setup;", *sources])
+
     def save_if_new(self) -> None:
         if self.file and not self.file.read():
             self.file.write(self.editor.outline)
@@ -123,12 +183,12 @@ class Session:
     def reply_to(self, sent: dict[str, Any]) -> Reply:
         """The parts of the page to draw again, or a `problem`. A step that fails changes nothing."""
         try:
-            message = Message.of(sent)
+            message = _Message.of(sent)
             if message.revision != self._revision:
                 # The page's numbers for the nodes may now stand for others.
                 note = "step_dropped" if message.action in _STEPS else "other_tab"
                 told = {} if message.revision is None else {"note": self.words(f"editor.{note}")}
-                return self._whole_page(Message("open", room=message.room)) | told
+                return self._whole_page(_Message("open", room=message.room)) | told
             touches_file = message.action in (*_STEPS, "export") and message.action != "reload"
             if touches_file and self.file and not message.overwrite and self.file.has_changed:
                 return {"conflict": self.words("editor.file_changed", file=self.file.path.name)}
@@ -136,7 +196,7 @@ class Session:
         except DtvizError as error:
             return {"problem": str(error)}
 
-    def _answer(self, message: Message) -> Reply:
+    def _answer(self, message: _Message) -> Reply:
         match message.action:
             case "open":
                 return self._whole_page(message)
@@ -152,7 +212,7 @@ class Session:
                 return {"file": self._export(message)}
         return {}
 
-    def _step(self, message: Message) -> Reply:
+    def _step(self, message: _Message) -> Reply:
         history, place, note = self._history, self._place, ""
         if message.action in ("undo", "redo"):
             place = min(max(place + (1 if message.action == "redo" else -1), 0), len(history) - 1)
@@ -169,9 +229,9 @@ class Session:
         node = picture.node_like(self._picture, message.node)
         self._revision += place != self._place
         self._history, self._place, self._picture, self._panel = history, place, picture, None
-        return self._whole_page(Message(message.action, node=node, room=message.room)) | {"note": note}
+        return self._whole_page(_Message(message.action, node=node, room=message.room)) | {"note": note}
 
-    def _stepped(self, message: Message) -> Steering:
+    def _stepped(self, message: _Message) -> Steering:
         editor, node = self.editor, message.node
         match message.action:
             case "split":
@@ -199,10 +259,10 @@ class Session:
             self._panel = NodePanel(self.editor, self._picture.describer, node)
         return self._panel
 
-    def _whole_page(self, message: Message) -> Reply:
+    def _whole_page(self, message: _Message) -> Reply:
         return {"tree": self._tree_part(message), **self._panel_of(message.node).parts(None)}
 
-    def _tree_part(self, message: Message) -> Reply:
+    def _tree_part(self, message: _Message) -> Reply:
         picture, wording = self._picture, self._picture.describer.wording
         saved = self.words("editor.saved", file=self.file.path.name) if self.file else ""
         return {
@@ -216,10 +276,10 @@ class Session:
             **picture.part(message.room),
         }
 
-    def _export(self, message: Message) -> Reply:
+    def _export(self, message: _Message) -> Reply:
         self.save_if_new()
         if self.file and message.overwrite:
             self.file.write(self.editor.outline)
         tree, stem = (self.file.path, self.file.path.stem) if self.file else (self.editor.tree, self.name)
-        name, content = self.exports.file(tree, stem, message.format)
+        name, content = self._exports.file(tree, stem, message.format)
         return {"name": name, "content": b64encode(content).decode()}

@@ -6,10 +6,8 @@ import networkx as nx
 
 from dtviz.bundled import template_path
 from dtviz.diagram.style import Style
-from dtviz.editor.exports import Exports
-from dtviz.editor.front_end import script
-from dtviz.editor.scores import Unseen
-from dtviz.editor.session import Session
+from dtviz.editor.overview import Unseen
+from dtviz.editor.session import Exports, Session
 from dtviz.errors import OutputError
 from dtviz.steering import Steering
 from dtviz.table.match import read_matching
@@ -26,7 +24,7 @@ class EditorWidget(AnyWidget):
     def __init__(self, editor: Steering, test: Any, style: Style) -> None:
         unseen = None if test is None else Unseen(rows := read_matching(test, editor.table), rows.name)
         self._session = session = Session(editor, Exports(editor.table, style, test), unseen)
-        self._esm = script(session) + template_path("editor", "widget.js").read_text("utf-8")
+        self._esm = session.script() + template_path("editor", "widget.js").read_text("utf-8")
         self._css = template_path("editor", "editor.css").read_text("utf-8")
         super().__init__()
         self.on_msg(self._answer)

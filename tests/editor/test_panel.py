@@ -7,9 +7,7 @@ import pytest
 
 import dtviz
 from dtviz.diagram.style import Style
-from dtviz.editor.chance import Chance
-from dtviz.editor.exports import Exports
-from dtviz.editor.session import Session
+from dtviz.editor.session import Exports, Session
 
 
 def session_on(rows, **options):
@@ -18,10 +16,6 @@ def session_on(rows, **options):
     return session, lambda action, **details: session.reply_to(
         {"action": action, "revision": session._revision} | details
     )
-
-
-def could_be_chance(candidate):
-    return Chance(candidate.node).could_give(candidate)
 
 
 def noise(dice, size, target):
@@ -34,11 +28,13 @@ def noise(dice, size, target):
 def test_noise_is_marked_as_chance_and_a_real_difference_is_not(target):
     dice = np.random.default_rng(0)
     tables = [noise(dice, size, target) for size in (60, 400) * 30]
-    fooled = sum(not all(map(could_be_chance, dtviz.edit(each, max_depth=0).candidates())) for each in tables)
+    fooled = sum(
+        not all(each.could_be_chance for each in dtviz.edit(rows, max_depth=0).candidates()) for rows in tables
+    )
     assert fooled <= 6
     rows = tables[-1]
     rows["x0"] += 0.7 * (rows["y"] if target == "number" else rows["y"] == "yes")
-    assert [each.feature for each in dtviz.edit(rows).candidates() if not could_be_chance(each)] == ["x0"]
+    assert [each.feature for each in dtviz.edit(rows).candidates() if not each.could_be_chance] == ["x0"]
 
 
 def mixed_rows():

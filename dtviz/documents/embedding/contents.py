@@ -16,7 +16,7 @@ from dtviz.graphics.scene import Scene
 from dtviz.options import option_text
 
 Part = Literal["tree", "groups", "summary"]
-PARTS: tuple[Part, ...] = ("tree", "groups", "summary")
+_PARTS: tuple[Part, ...] = ("tree", "groups", "summary")
 # What follows `dtviz:` is the marker. Word's AutoCorrect may capitalise it, and a Chinese keyboard widens the colon.
 TYPED_MARKER = re.compile(r"\{\{\s*[Dd]tviz\s*[:：]\s*([\w.:：-]{1,50})\s*\}\}")
 
@@ -32,7 +32,7 @@ def part_for(marker: str, name: str) -> Part | None:
     if marker == name:
         return "tree"
     prefixes = (f"{name}:", "") if name == "tree" else (f"{name}:",)
-    return next((part for part in PARTS for prefix in prefixes if marker == prefix + part), None)
+    return next((part for part in _PARTS for prefix in prefixes if marker == prefix + part), None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,7 +45,7 @@ class Recipe:
 
     @classmethod
     def from_text(cls, text: str, document: Path, groups: Iterable[type]) -> "Recipe":
-        """`groups` are the dataclasses of the options that it may have. Its files are named as from here."""
+        """Reads a recipe, and names its files as from here. `groups` are the dataclasses of its allowed options."""
         known = {each.name: each for group in groups for each in fields(group)}
         entries = _entries(text)
         for name, value in entries.items():

@@ -199,7 +199,7 @@ def _quarto(part: Part, contents: Contents, picture: str) -> _Block:
 
 
 def _latex(part: Part, contents: Contents, picture: str) -> _Block:
-    """It needs no package but graphicx, and no font encoding."""
+    """LaTeX that needs no package but graphicx, and no font encoding."""
 
     def text(words: str, bold: bool = False) -> str:
         runs = ((latex.escape(each, contents.drawing.fonts), is_bold) for each, is_bold in runs_of(words, bold))

@@ -59,9 +59,9 @@ def _number(number: float) -> str:
 
 
 class GroupBar(NamedTuple):
-    """`share` is its width, and `level` its height, which `figure` states. `size` says how many rows it has.
+    """A group's bar: as wide as its `share`, and as high as its `level`, which `figure` states.
 
-    `size_in_words` takes the place of the bare number if there is room for every bar's.
+    `size` says how many rows it has. `size_in_words` takes its place if there is room for every bar's.
     """
 
     letter: str

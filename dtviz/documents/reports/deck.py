@@ -108,7 +108,7 @@ class FindingsDeck:
         return Slide(kicker, self._answer_title(first), notes, (table,), below=paragraphs(below, "aside"))
 
     def _answer_title(self, group: RowGroup) -> str:
-        """It says who is in the group if there is room, or else gives the group's letter and name."""
+        """A title that says who is in the group if there is room, or else gives the group's letter and name."""
         wording, by_letter = self.wording, self._level_title(group)
         rules = [] if group.name else [wording.rule(group.conditions, long=long) for long in (True, False)]
         titles = [capital(wording.claim("deck.share_where", "deck.level_where", group, rule=rule)) for rule in rules]

@@ -43,7 +43,7 @@ _LOOSE_AUC, _LOOSE_R2 = 0.9, 0.5
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """`training` is None for a tree that was given. `folds` counts the trees that `evaluation` tried.
+    """A tree and its measures. `training` is None if it was given. `folds` counts the trees that `evaluation` tried.
 
     `evaluation` is the fairest measure at hand, and is None for one row, which cannot be both learnt from and tested
     on. `on_training` is a less fair one to set beside it. `retested` is the tree with its nodes counting the rows of
@@ -68,7 +68,7 @@ class Findings:
 
     @property
     def counted_table(self) -> Table:
-        """`table` without any rows that were held out for pruning."""
+        """The table without any rows that were held out for pruning."""
         return self.training.table if self.training else self.table
 
     @property
@@ -146,7 +146,7 @@ def with_only(table: Table, features: Container[Label]) -> Table:
 
 
 def measure_training(training: Training, table: Table, test: Table | None) -> Findings:
-    """`table` is all that was read, with any rows that were held out for pruning."""
+    """Measures a learnt tree. `table` is all that was read, with any rows that were held out for pruning."""
     tree, own, guess = training.tree, TreeTrial(training.tree, training.table), _best_single_answer(training.tree)
     retested = None if test is None else recounted(tree, test)
     unseen: list[TreeTrial] = []
@@ -178,7 +178,7 @@ def measure_training(training: Training, table: Table, test: Table | None) -> Fi
 
 
 def measure_finished_tree(given: nx.DiGraph, shown: nx.DiGraph, table: Table, test: Table | None) -> Findings:
-    """`given` makes the predictions. `shown` is the same tree, with the figures that it lacked filled in."""
+    """Measures the `given` tree's predictions. `shown` is the same tree, with the figures that it lacked filled in."""
     progress.report("Measuring the tree")
     counted, guess, by_leaves = recounted(given, table), _best_single_answer(shown), errors_that_chose_the_size(given)
     tried, retested = (table, counted) if test is None else (test, recounted(given, test))
@@ -211,7 +211,7 @@ def _best_single_answer(tree: nx.DiGraph) -> Label:
 
 
 def _was_learnt_from(tree: nx.DiGraph, counted: nx.DiGraph) -> bool:
-    """`counted` is the tree with its nodes counting some rows. A dict or a model may have any table's counts."""
+    """Whether a tree was grown on the rows that its copy has `counted`. A dict's or a model's counts may be any."""
     info = info_of(tree)
     origin = origin_of(info)
     has_own_counts = info.algorithm is not None if origin is None else not origin.counted_from_data

@@ -30,6 +30,7 @@ from dtviz.options import given_options, option_text, pick
 from dtviz.table.match import read_matching
 from dtviz.table.model import Table
 from dtviz.table.options import ReadOptions
+from dtviz.tree.algorithms import CART
 from dtviz.tree.builder import copy_of
 from dtviz.tree.info import info_of
 from dtviz.tree.origin import origin_of
@@ -95,7 +96,7 @@ def _measure_imitation(model: Any, rows: Any, reading: dict[str, Any], options: 
         )
     table = prediction_table(model, rows, reading.get("target"), name_of_predictions)
     learning = LearnOptions(**pick(LearnOptions, options))
-    training = train(table, replace(learning, algorithm=learning.selected_algorithm or "cart"))
+    training = train(table, replace(learning, algorithm=(learning.selected or CART).name))
     return replace(measure_training(training, table, None), imitates=type(unwrap(model)[1]).__name__)
 
 
@@ -109,7 +110,7 @@ def _check_predicts_the_target(tree: nx.DiGraph) -> None:
 
 
 def _read_test(tree: nx.DiGraph, source: Any, table: Table, reading: dict[str, Any]) -> Table:
-    """It needs only the columns that the tree asks about."""
+    """Reads a test table, which needs only the columns that the tree asks about."""
     if is_pair(source) or is_array(source):
         return table_for(tree, source)
     return read_matching(source, with_only(table, features_asked(tree)), **reading)

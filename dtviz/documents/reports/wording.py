@@ -207,7 +207,7 @@ def capital(sentence: str) -> str:
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    """NaN is a share of nothing. A last zero stays, so that a column's figures line up."""
+    """A share as text, where NaN is a share of nothing. A last zero stays, so that a column's figures line up."""
     if isnan(share):
         return NO_FIGURE
     text = percent_text(share, decimals)

@@ -18,7 +18,7 @@ _INSETS = 16.0
 
 
 class Master(NamedTuple):
-    """`scale` takes our points to the file's. Only the user's own master has a `cover_layout`."""
+    """A file to add slides to. `scale` takes our points to the file's. Only a user's own has a `cover_layout`."""
 
     presentation: Any
     layout: Any

@@ -55,7 +55,7 @@ def data_section(findings: Findings, wording: ReportWording) -> Iterator[Block]:
 
 
 def _spread(table: Table, wording: ReportWording) -> str:
-    """It gives no least or greatest value, since each is one row's."""
+    """A numeric target's mean and spread. It gives no least or greatest value, since each is one row's."""
     if not isinstance(table.target, Numeric) or table.samples < FEWEST_IN_GROUP:
         return ""
     mean = float(np.average(table.target.numbers, weights=table.sizes))
@@ -178,7 +178,7 @@ class ReportCall:
 
 
 def call_with(arguments: Mapping[str, Any], source_name: str) -> ReportCall:
-    """`arguments` has `source`, and whatever else is not at its default. `source_name` names a source in memory."""
+    """The call with these arguments: the source, and any not at its default. A source in memory is `source_name`."""
     plain: dict[str, Any] = {}
     paths: dict[str, Path] = {}
     for name, value in arguments.items():

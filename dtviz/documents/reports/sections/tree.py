@@ -72,7 +72,7 @@ def set_by_hand(tree: nx.DiGraph, wording: ReportWording) -> str:
 def _why_this_kind(findings: Findings, wording: ReportWording) -> str:
     """Only a choice that dtviz made needs explaining."""
     training = findings.training
-    if training is None or training.learner.options.selected_algorithm is not None:
+    if training is None or training.learner.options.selected is not None:
         return ""
     if findings.table.is_regression:
         return wording.say("tree.cart_for_numbers", target=wording.target)

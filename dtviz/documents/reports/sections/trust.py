@@ -37,7 +37,7 @@ class Judgement(NamedTuple):
 
 
 def ranking_in(findings: Findings, wording: ReportWording) -> Ranking | None:
-    """None where there is no class of interest, or no question to rank by."""
+    """How the tree ranks the class of interest. None where there is no such class, or no question to rank by."""
     evaluation, positive = findings.evaluation, wording.positive
     if not isinstance(evaluation, ClassEvaluation) or positive is None or len(findings.tree) == 1:
         return None
@@ -157,7 +157,7 @@ def _on_numbers(evaluation: NumberEvaluation, wording: ReportWording) -> Judgeme
 
 
 def _explained(evaluation: NumberEvaluation, wording: ReportWording) -> str:
-    """Empty for a skewed target, whose R² a few rows decide."""
+    """The share of the variation that the tree explains. Empty for a skewed target, whose R² a few rows decide."""
     if evaluation.by_medians or np.isnan(r2 := evaluation.errors.r2):
         return ""
     key = "trust.explains" if r2 >= 0.005 else "trust.explains_nothing"
