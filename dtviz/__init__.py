@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 # Editors and type checkers read these imports. At run time a name loads on first use, from its module in _HOMES, so
 # that `dtviz --help` imports none of the heavy libraries. A test holds the three lists in step.
 if TYPE_CHECKING:
-    from dtviz.api.code import to_python, to_sql
     from dtviz.api.exercises import worksheet
-    from dtviz.api.figures import draw, to_dot, to_mermaid, to_rules, to_text
+    from dtviz.api.figures import draw, to_dot, to_mermaid, to_python, to_rules, to_sql, to_text
     from dtviz.api.learning import c45, cart, fit, id3, prune
     from dtviz.api.marking import check, entropy, gains
     from dtviz.api.models import from_lightgbm, from_sklearn, from_xgboost, summarize
@@ -76,9 +75,8 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api.code": ("to_sql", "to_python"),
     "api.exercises": ("worksheet",),
-    "api.figures": ("draw", "to_dot", "to_mermaid", "to_text", "to_rules"),
+    "api.figures": ("draw", "to_dot", "to_mermaid", "to_text", "to_rules", "to_sql", "to_python"),
     "api.learning": ("fit", "id3", "c45", "cart", "prune"),
     "api.marking": ("check", "entropy", "gains"),
     "api.models": ("from_sklearn", "from_xgboost", "from_lightgbm", "summarize"),

@@ -1,15 +1,18 @@
-"""Results go to standard output. Notes, errors and the progress bar go to standard error."""
+"""Results go to files or standard output. Notes, errors and the progress bar go to standard error."""
 
 import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
+from pathlib import Path
 from threading import Timer
 
 from dtviz import progress
-from dtviz.errors import OutputError
+from dtviz.errors import OptionError, OutputError, unknown
+from dtviz.export.output import Output, format_of
+from dtviz.files import PathLike, check_writable
 
 _QUIET_SECONDS = 1.0
 
@@ -79,3 +82,31 @@ def _progress_bar() -> Iterator[None]:
         timer.join()
         if bar.live.is_started:
             bar.stop()
+
+
+def deliver(
+    make: Callable[[], Output],
+    suffixes: Mapping[str, str],
+    outputs: Sequence[Path],
+    format: str | None,
+    inputs: Sequence[PathLike],
+) -> None:
+    """Makes a result, and saves it to `outputs` or prints it as `format`. The destinations are checked first."""
+    if format is not None and format not in suffixes.values():
+        raise OptionError(unknown("format", format, dict.fromkeys(suffixes.values())))
+    if not outputs and format is None:
+        raise OptionError(f"Name a file to write with -o. Its suffix may be {', '.join(suffixes)}.")
+    for path in outputs:
+        if format is None:
+            format_of(path, suffixes)
+        elif suffixes.get(path.suffix.lower(), format) != format and path.suffix.lower() != ".txt":
+            raise OptionError(f"--format {format} does not suit the suffix of {path}. Leave out --format.")
+        check_writable(path, inputs)
+    with working():
+        result = make()
+        result.inputs = inputs
+        if outputs:
+            result.save(*outputs, format=format)
+            return
+        content = result.render(str(format))
+    emit(content)

@@ -1,4 +1,4 @@
-"""dtviz draw"""
+"""dtviz draw, and dtviz refresh, which draws again what draw has put in a document."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Any
 import rich_click as click
 
 import dtviz
-from dtviz.cli.console import say, working
-from dtviz.cli.delivery import deliver
+from dtviz.cli.console import deliver, say, working
 from dtviz.cli.options import COMMON, outputs_option, with_options
 from dtviz.cli.tree_source import data_option, index_option, tree_and_table, tree_source_argument
 from dtviz.diagram.style import Style, View
 from dtviz.documents.embedding.recipes import Recipe
-from dtviz.errors import OptionError
+from dtviz.errors import OptionError, OutputError, quoted
 from dtviz.export.formats import FORMATS, SUFFIXES
-from dtviz.files import input_files, user_path
+from dtviz.files import PathLike, input_files, user_path
 from dtviz.options import pick
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
     from dtviz.documents.embedding.figure import Figure
     from dtviz.documents.model import Document
 
-OPTION_GROUPS = {**COMMON, "The part and the paper": View}
+_OPTION_GROUPS = {**COMMON, "The part and the paper": View}
 _INTO = "In your own document"
 
 
@@ -38,7 +37,7 @@ _INTO = "In your own document"
     "--marker", default="tree", metavar="NAME", help="The name in {{dtviz:NAME}}. Default: tree.", panel=_INTO
 )
 @click.option("--check", is_flag=True, help="Write nothing; fail if stale.", panel=_INTO)
-@with_options(OPTION_GROUPS)
+@with_options(_OPTION_GROUPS)
 def draw(
     source: str,
     outputs: Sequence[Path],
@@ -67,12 +66,12 @@ def draw(
         raise OptionError("With --into, --format can only be svg, for Markdown, and --check takes no -o.")
     require_marker(into, host, marker)
     with working():
-        figure, contents = figure_and_contents(recipe, formats)
+        figure, contents = _figure_and_contents(recipe, formats)
         changed = insert(figure, into, host, contents, recipe, check, outputs)
     say(f"Updated {into}: {', '.join(parts_in(host, marker))}." if changed else f"{into} is up to date.")
 
 
-def figure_and_contents(recipe: Recipe, formats: Sequence[str] = ()) -> "tuple[Figure, Contents]":
+def _figure_and_contents(recipe: Recipe, formats: Sequence[str] = ()) -> "tuple[Figure, Contents]":
     """What a recipe puts in a document. The report learns the same tree again, to measure it."""
     from dtviz.documents.embedding.contents import Contents
 
@@ -100,3 +99,43 @@ def _figure(
     guard = SizeGuard(view.merge, options.get("empty_branches", True)) if is_whole else None
     tree, table = tree_and_table(source, data, index, options, guard)
     return figure_of(tree, style, view, table)
+
+
+@click.command()
+@click.argument(
+    "documents", nargs=-1, required=True, type=Path, metavar="FILE...", help="Documents that draw --into has filled."
+)
+@click.option("--check", is_flag=True, help="Write nothing; fail if stale.")
+def refresh(documents: Sequence[Path], check: bool) -> None:
+    """Bring the trees in your documents up to date, from the sources and options that they remember."""
+    from dtviz.documents.embedding.contents import log, part_for
+    from dtviz.documents.embedding.hosts import open_host, save
+    from dtviz.documents.embedding.recipes import Recipe
+
+    hosts = {path: open_host(path) for each in documents if (path := user_path(each))}
+    stale: set[Path] = set()
+    inputs: list[PathLike] = []
+    with working():
+        for path, host in hosts.items():
+            # A recipe outlives its markers where the user has deleted them.
+            texts = {
+                name: text for name, text in host.recipes.items() if any(part_for(each, name) for each in host.markers)
+            }
+            if not texts:
+                raise OutputError(f"{path} remembers no tree. Fill it once with dtviz draw SOURCE --into {path}.")
+            for text in texts.values():
+                figure, contents = _figure_and_contents(Recipe.from_text(text, path, _OPTION_GROUPS.values()))
+                inputs += figure.inputs
+                if host.fill(contents, text):
+                    stale.add(path)
+            for marker in dict.fromkeys(
+                each for each in host.markers if not any(part_for(each, name) for name in texts)
+            ):
+                log.warning(
+                    f"{path} remembers no source for the marker {quoted(marker)}. Fill it with dtviz draw --into."
+                )
+        if check and stale:
+            raise OutputError(f"Stale: {', '.join(str(each) for each in hosts if each in stale)}. Run dtviz refresh.")
+        save([hosts[each] for each in stale], inputs)
+    for path in hosts:
+        say(f"Updated {path}." if path in stale else f"{path} is up to date.")

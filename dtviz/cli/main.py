@@ -10,12 +10,24 @@ from typing import Any
 
 import rich_click as click
 
-from dtviz.cli.console import say
+from dtviz.cli.console import emit, say
 from dtviz.errors import DtvizError
 from dtviz.options import on_command_line
+from dtviz.table.datasets import list_datasets
 
-# Each is a function in the module of its name.
-COMMANDS = ("draw", "edit", "regions", "slides", "worksheet", "check", "report", "refresh", "predict", "datasets")
+# The module of each command. A run loads only the one that it needs.
+COMMANDS = {
+    "draw": "draw",
+    "edit": "edit",
+    "regions": "regions",
+    "slides": "documents",
+    "worksheet": "documents",
+    "check": "check",
+    "report": "documents",
+    "refresh": "draw",
+    "predict": "predict",
+    "datasets": "main",
+}
 _ABOUT = "Turn a table into a decision tree that people can read, publish and teach from."
 _EXAMPLE = "Try: dtviz draw watermelon -o tree.pdf"
 _SETTINGS = {
@@ -23,6 +35,16 @@ _SETTINGS = {
     "rich_help_config": {"commands_before_options": True, "delimiter_slash": " / "},
 }
 _INTERRUPTED = 130
+
+
+@click.command()
+def datasets() -> None:
+    """List the bundled tables. Any command takes one's name in place of a file."""
+    entries = [
+        f"{each.name}  ({each.rows} rows, target {each.target})\n    {each.description}\n    {each.credit}\n"
+        for each in list_datasets().values()
+    ]
+    emit("\n".join(entries).encode())
 
 
 class _Commands(click.RichGroup):
@@ -39,7 +61,7 @@ class _Commands(click.RichGroup):
 
 def application(names: Iterable[str] = COMMANDS) -> click.Group:
     """Load these commands, and put them under one."""
-    commands = [getattr(import_module(f"dtviz.cli.{name}"), name) for name in names]
+    commands = [getattr(import_module(f"dtviz.cli.{COMMANDS[name]}"), name) for name in names]
     group = _Commands(name="dtviz", commands=commands, help=_ABOUT, epilog=_EXAMPLE, context_settings=_SETTINGS)
     return click.version_option(package_name="dtviz", message="dtviz %(version)s", help="Print the version.")(group)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import rich_click as click
 
 import dtviz
-from dtviz.cli.delivery import deliver
+from dtviz.cli.console import deliver
 from dtviz.cli.options import COMMON, format_option, outputs_option, with_options
 from dtviz.cli.tree_source import data_option, index_option, tree_and_table, tree_source_argument
 from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, RegionOptions, Style

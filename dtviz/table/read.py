@@ -43,10 +43,10 @@ from dtviz.table.model import (
 )
 from dtviz.table.notes import counted, listed, log, places, quoted_list, summary, target_noun
 from dtviz.table.options import ReadOptions
+from dtviz.table.readers.frames import with_vectors
 from dtviz.table.readers.naming import KnownColumns
 from dtviz.table.readers.sources import load_cells
 from dtviz.table.spelling import PADDING
-from dtviz.table.vectors import with_vectors
 
 _IDS_AT_A_TIME = 50_000
 

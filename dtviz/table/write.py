@@ -12,8 +12,7 @@ from dtviz.table.inference.distinct import as_text
 from dtviz.table.notes import counted, log
 from dtviz.table.readers.frames import raw_column
 from dtviz.table.values import number_text
-from dtviz.table.writers.added_columns import can_add_columns, with_added_columns
-from dtviz.table.writers.workbook import SheetColumn, is_typed, typed_values, workbook_bytes
+from dtviz.table.xlsx import SheetColumn, can_add_columns, is_typed, typed_values, with_added_columns, workbook_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 

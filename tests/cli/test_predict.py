@@ -11,7 +11,7 @@ from polars.testing import assert_frame_equal
 from python_calamine import CalamineWorkbook
 
 import dtviz
-from dtviz.table.writers import workbook
+from dtviz.table import xlsx
 from support import PROJECT, office_to_pdf, pdf_text
 
 CASES = PROJECT / "tests" / "table" / "cases" / "predict"
@@ -184,7 +184,7 @@ def test_a_frame_keeps_its_types():
 
 
 def test_a_new_workbook_holds_every_kind_of_value(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "_CELLS_AT_A_TIME", 24)
+    monkeypatch.setattr(xlsx, "_CELLS_AT_A_TIME", 24)
     columns = {
         "x": [1.5, None, 1e-7, 3.0, float("inf")],
         "count": [1, -2, None, 10**15 - 1, 2**60],

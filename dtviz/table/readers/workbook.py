@@ -20,10 +20,16 @@ from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, SheetPlace, check_width
 from dtviz.table.notes import counted, listed, log, quoted_list
-from dtviz.table.readers.far_cells import without_far_cells
 from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
 from dtviz.table.readers.naming import HeaderChoice
-from dtviz.table.readers.sheet_formatting import Range, hidden_columns, is_opendocument, opendocument_merges, sheet_part
+from dtviz.table.readers.workbook_xml import (
+    Range,
+    hidden_columns,
+    is_opendocument,
+    opendocument_merges,
+    sheet_part,
+    without_far_cells,
+)
 from dtviz.table.values import duration_text
 
 _DAMAGE = (CalamineError, BadZipFile, SyntaxError, zlib.error)

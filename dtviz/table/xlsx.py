@@ -1,7 +1,7 @@
-"""Columns of values to a new .xlsx file.
+"""Writing .xlsx files: a new one from columns, or a copy of the user's own with columns added.
 
-xlsxwriter makes the package and its styles. It takes several microseconds and a hundred bytes for each cell, so the
-rows are put together here with polars, and go into the file a few thousand at a time.
+For a new file, xlsxwriter makes the package and its styles. It takes several microseconds and a hundred bytes for each
+cell, so the rows are put together here with polars, and go into the file a few thousand at a time.
 """
 
 import re
@@ -18,12 +18,16 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import numpy as np
 import polars as pl
 import xlsxwriter
+from lxml import etree
 from python_calamine import CellError
 from rich.cells import cell_len
-from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name, xl_rowcol_to_cell
 
-from dtviz.errors import LimitError, quoted
+from dtviz.errors import LimitError, TableError, quoted
+from dtviz.table.cells import SheetPlace
 from dtviz.table.inference.missing import MISSING_WORDS
+from dtviz.table.notes import log, quoted_list
+from dtviz.table.readers.workbook_xml import WORKBOOK_PART, is_xlsx, sheet_part
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _POINT_MAY_GROUP = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
@@ -53,6 +57,9 @@ _MOMENT_FORMATS = (
     (time, "hh:mm:ss"),
     (timedelta, "[h]:mm:ss"),
 )
+
+_LEAST_WIDTH, _MOST_WIDTH = 10, 40
+_TYPES_PART = "[Content_Types].xml"
 
 
 class SheetColumn(NamedTuple):
@@ -183,7 +190,7 @@ class _CellWriter:
         return written.zip_with(as_written.fill_null(False), worked_out)
 
     def _cell(self, column: SheetColumn, given: Any) -> str | None:
-        value, number_format = sheet_value(given)
+        value, number_format = _sheet_value(given)
         if value is None:
             return None
         if isinstance(value, str):
@@ -204,14 +211,14 @@ class _CellWriter:
         return f'" s="{self._style(style)}" t="s"><v>{self._texts.setdefault(text, len(self._texts))}</v></c>'
 
     def shared_strings(self) -> str:
-        items = (f'<si><t xml:space="preserve">{escape(sheet_text(text))}</t></si>' for text in self._texts)
+        items = (f'<si><t xml:space="preserve">{escape(_sheet_text(text))}</t></si>' for text in self._texts)
         return f'<?xml version="1.0" encoding="UTF-8"?><sst xmlns="{_NAMESPACE}">{"".join(items)}</sst>'
 
     def _style(self, properties: dict[str, Any]) -> int:
         return self.styles.setdefault(tuple(properties.items()), len(self.styles) + 1)
 
 
-def sheet_text(text: str) -> str:
+def _sheet_text(text: str) -> str:
     """With Excel's own escapes for what XML cannot hold."""
     return _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
@@ -243,7 +250,7 @@ def _shown(column: SheetColumn) -> list[Any]:
 def _width(column: SheetColumn) -> int:
     """In digits. xlsxwriter's autofit knows neither Chinese nor number formats, and so leaves ### in cells."""
     widths = [cell_len(column.heading), 1]
-    for value, number_format in map(sheet_value, _shown(column)):
+    for value, number_format in map(_sheet_value, _shown(column)):
         number_format = column.number_format or number_format or ""
         if isinstance(value, float):
             widths.append(max(len(f"{value:,.0f}") + len(number_format.partition(".")[2]) + 2, len(f"{value:.6g}")))
@@ -252,7 +259,7 @@ def _width(column: SheetColumn) -> int:
     return min(max(widths), _WIDEST_COLUMN)
 
 
-def sheet_value(value: Any) -> tuple[Any, str | None]:
+def _sheet_value(value: Any) -> tuple[Any, str | None]:
     """What a sheet can hold of the value, and the number format that shows it. What it would alter stays text."""
     if isinstance(value, np.generic):
         value = value.item()
@@ -268,3 +275,108 @@ def sheet_value(value: Any) -> tuple[Any, str | None]:
     if isinstance(value, date) and (value.year, value.month) < _FIRST_DAY:
         return str(value), None
     return next(((value, shown) for kind, shown in _MOMENT_FORMATS if isinstance(value, kind)), (str(value), None))
+
+
+def can_add_columns(workbook: bytes) -> bool:
+    """Whether it is a plain .xlsx. Under that suffix, Excel refuses a template or a file with macros."""
+    if not is_xlsx(workbook):
+        return False
+    with ZipFile(BytesIO(workbook)) as package:
+        return _TYPES_PART in package.namelist() and b"spreadsheetml.sheet.main+xml" in package.read(_TYPES_PART)
+
+
+def with_added_columns(place: SheetPlace, rows: Sequence[int], columns: Sequence[SheetColumn]) -> bytes:
+    """A copy of the workbook with the columns' values in these `rows` of the sheet, which count from 1.
+
+    The new cells go straight into the sheet's XML. A library that loads and saves a workbook would drop the results of
+    its formulas and round its numbers, and this way every other cell, format and sheet stays exactly as it was.
+    """
+    stream = BytesIO()
+    with ZipFile(BytesIO(place.workbook)) as package, ZipFile(stream, "w") as copy:
+        sheets = [each.get("name") for each in _parsed(package, WORKBOOK_PART).iter("{*}sheet")]
+        sheets.remove(place.name)
+        part = sheet_part(package, place.name)
+        if sheets:
+            log.info(f"The .xlsx file is a copy of the workbook, so it also holds {quoted_list(sheets)}.")
+        sheet = _parsed(package, part)
+        _add_columns(sheet, place, rows, columns)
+        edited = etree.tostring(sheet, xml_declaration=True, encoding="UTF-8", standalone=True)
+        for entry in package.infolist():
+            copy.writestr(entry, edited if entry.filename == part else package.read(entry), ZIP_DEFLATED)
+    return stream.getvalue()
+
+
+def _parsed(package: ZipFile, part: str) -> Any:
+    try:
+        return etree.fromstring(package.read(part), etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError:  # the reader is more lenient
+        raise TableError("The workbook is damaged, so it cannot be copied. Save it again, or write .csv.") from None
+
+
+def _add_columns(sheet: Any, place: SheetPlace, rows: Sequence[int], columns: Sequence[SheetColumn]) -> None:
+    letters = [xl_col_to_name(place.width + offset) for offset in range(len(columns))]
+    values: dict[int | None, Sequence[Any]] = dict(
+        zip(rows, zip(*(each.values for each in columns), strict=True), strict=True)
+    )
+    values[place.header_row] = [column.heading for column in columns]
+    number = 0
+    for row in sheet.find("{*}sheetData").iterfind("{*}row"):
+        number = int(row.get("r", number + 1))
+        if number in values:
+            far = _cut_after(row, place.width, len(columns))
+            # The new headings look like the user's.
+            style = row[-1].get("s") if number == place.header_row and len(row) else None
+            for letter, value in zip(letters, values[number], strict=True):
+                _add_cell(row, f"{letter}{number}", _sheet_value(value)[0], style)
+            row.extend(far)
+    if (dimension := sheet.find("{*}dimension")) is not None:
+        dimension.set("ref", f"A1:{letters[-1]}{number}")
+    _set_widths(sheet, place.width, columns)
+
+
+def _cut_after(row: Any, width: int, added: int) -> list[Any]:
+    """Removes the cells past the last column, which hold only formatting. Gives any far cell, to be put back."""
+    row.attrib.pop("spans", None)
+    far: list[Any] = []
+    for cell in row.iterchildren("{*}c", reversed=True):
+        place = xl_cell_to_rowcol(cell.get("r"))[1] if cell.get("r") else row.index(cell)
+        if place < width:
+            break
+        row.remove(cell)
+        if len(cell) and place >= width + added:
+            far.insert(0, cell)
+    return far
+
+
+def _add_cell(row: Any, reference: str, value: Any, style: str | None) -> None:
+    if value is None:
+        return
+    cell = _child(row, "c", r=reference, **({"s": style} if style else {}))
+    if isinstance(value, bool):
+        cell.set("t", "b")
+        _child(cell, "v").text = str(int(value))
+    elif isinstance(value, float):
+        _child(cell, "v").text = repr(value).removesuffix(".0")
+    else:
+        cell.set("t", "inlineStr")
+        text = _child(_child(cell, "is"), "t", **{"{http://www.w3.org/XML/1998/namespace}space": "preserve"})
+        text.text = _sheet_text(str(value))
+
+
+def _set_widths(sheet: Any, first: int, columns: Sequence[SheetColumn]) -> None:
+    """Unless the sheet already says how wide those columns are."""
+    widths = sheet.find("{*}cols")
+    if widths is None:
+        widths = _child(sheet, "cols")
+        sheet.find("{*}sheetData").addprevious(widths)
+    elif any(int(each.get("max")) > first for each in widths.iterfind("{*}col")):
+        return
+    for number, column in enumerate(columns, first + 1):
+        longest = max(cell_len(each) for each in {column.heading, *column.values} if isinstance(each, str))
+        width = min(max(longest, _LEAST_WIDTH), _MOST_WIDTH) + 2
+        _child(widths, "col", min=str(number), max=str(number), width=str(width), customWidth="1")
+
+
+def _child(parent: Any, name: str, **attributes: str) -> Any:
+    """A new last child, in its parent's namespace."""
+    return etree.SubElement(parent, parent.tag[: parent.tag.find("}") + 1] + name, attributes)

@@ -1,1 +1,0 @@
-"""Workbooks: a new one from columns, or a copy of the user's own with columns added."""
