@@ -199,11 +199,11 @@ def ribbon_shares(boxes: Sequence[Box], theme: Theme) -> list[float]:
     return [flow / total for flow in flows] if total and theme.branches == "ribbon" else [0] * len(boxes)
 
 
-def children_of(parents: Sequence[int | None]) -> list[list[int]]:
-    children: list[list[int]] = [[] for _ in parents]
-    for index, parent in enumerate(parents):
-        if parent is not None:
-            children[parent].append(index)
+def children_of(boxes: Sequence[Box]) -> list[list[int]]:
+    children: list[list[int]] = [[] for _ in boxes]
+    for index, box in enumerate(boxes):
+        if box.parent is not None:
+            children[box.parent].append(index)
     return children
 
 

@@ -294,7 +294,7 @@ class SummaryColumns:
 
 def ranked_children(boxes: Sequence[Box]) -> list[list[int]]:
     """Each box's children, by index. A booster's split, which has no score of its own, ranks by its highest leaf."""
-    children, ranks = children_of([box.parent for box in boxes]), [inf] * len(boxes)
+    children, ranks = children_of(boxes), [inf] * len(boxes)
     for index, box in reversed(list(enumerate(boxes))):
         children[index].sort(key=ranks.__getitem__)
         if (number := summary_of(box.content).number) is not None:

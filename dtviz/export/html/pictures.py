@@ -60,7 +60,7 @@ def boxes_as_drawn(diagram: Diagram, scene: Scene) -> list[Box]:
     if diagram.layout == "cards":
         return list(diagram.boxes)
     tops = {item.key: bounds(item.items).y for item in scene.items if isinstance(item, Group) and item.role == "node"}
-    children = children_of([box.parent for box in diagram.boxes])
+    children = children_of(diagram.boxes)
     ordered: list[Box] = []
     waiting: list[tuple[int, int | None]] = [(0, None)]
     while waiting:

@@ -14,11 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dtviz.diagram.content.model import children_of
+from dtviz.diagram.content.model import Box, children_of, depths_of
 from dtviz.graphics.scene import Block
 
-Size = tuple[float, float]
-Sizes = Sequence[Size | Block]  # each starts with a width and a height
+Blocks = Sequence[Block]
 Floats = NDArray[np.float64]
 Points = tuple[list[float], list[float]]  # every x, and every y
 _STUB = 4.0
@@ -44,7 +43,7 @@ class Arrangement(NamedTuple):
     def point(self, across: float, along: float) -> tuple[float, float]:
         return (along, across) if self.sideways else (across, along)
 
-    def extent(self, block: Block) -> Size:
+    def extent(self, block: Block) -> tuple[float, float]:
         """A block's size across and along."""
         return (block.height, block.width) if self.sideways else (block.width, block.height)
 
@@ -55,9 +54,9 @@ class Arrangement(NamedTuple):
 class Placement:
     """An Arrangement of blocks, as arrays with an entry for each box. The top box is its own parent."""
 
-    def __init__(self, places: Arrangement, parents: Sequence[int | None], cards: Sizes, labels: Sizes) -> None:
+    def __init__(self, places: Arrangement, boxes: Sequence[Box], cards: Blocks, labels: Blocks) -> None:
         self.sideways = places.sideways
-        self.parents = np.array([0, *parents[1:]])
+        self.parents = _parents(boxes)
         self.centres = np.array(places.centres)
         self.bend_starts, self.bend_ends, self.starts = map(np.array, zip(*places.levels, strict=True))
         self.breadths, self.lengths = _extents(cards, self.sideways)
@@ -73,21 +72,17 @@ class Placement:
         return self.points(self.centres - self.label_breadths / 2, self.starts - _STUB - self.label_lengths)
 
 
-def arrange(
-    parents: Sequence[int | None], cards: Sizes, labels: Sizes, sideways: bool, tight: bool = False
-) -> Arrangement:
-    """Places cards and labels of these sizes. `tight` leaves less air, for paper."""
+def arrange(boxes: Sequence[Box], cards: Blocks, labels: Blocks, sideways: bool, tight: bool) -> Arrangement:
+    """Places the boxes' cards and labels. `tight` leaves less air, for paper."""
     card_breadths, card_lengths = _extents(cards, sideways)
     label_breadths, label_lengths = _extents(labels, sideways)
     breadths = np.maximum(card_breadths, label_breadths)
     gap = (3 if tight else 6) if sideways else (6 if tight else 12)
-    centres = _tidy_centres(parents, breadths.tolist(), gap)
+    centres = _tidy_centres(children_of(boxes), breadths.tolist(), gap)
 
-    depths: list[int] = []
-    for parent in parents:
-        depths.append(0 if parent is None else depths[parent] + 1)
+    depths = depths_of(boxes)
     across, longest = np.array(centres), np.zeros((3, max(depths) + 1))
-    reaches = abs(across - across[np.array([0, *parents[1:]])])
+    reaches = abs(across - across[_parents(boxes)])
     for most, each in zip(longest, (card_lengths, label_lengths, reaches), strict=True):
         np.maximum.at(most, depths, each)
 
@@ -102,9 +97,13 @@ def arrange(
     return Arrangement(width, height, sideways, centres, [levels[depth] for depth in depths])
 
 
-def _extents(sizes: Sizes, sideways: bool) -> tuple[Floats, Floats]:
+def _parents(boxes: Sequence[Box]) -> NDArray[np.intp]:
+    return np.array([box.parent or 0 for box in boxes])
+
+
+def _extents(blocks: Blocks, sideways: bool) -> tuple[Floats, Floats]:
     """The sizes across and along."""
-    widths, heights = (np.fromiter(map(itemgetter(side), sizes), float, len(sizes)) for side in (0, 1))
+    widths, heights = (np.fromiter(map(itemgetter(side), blocks), float, len(blocks)) for side in (0, 1))
     return (heights, widths) if sideways else (widths, heights)
 
 
@@ -120,17 +119,16 @@ class _Contour:
         return _Contour(self.lefts[:], self.rights[:], self.shift)
 
 
-def _tidy_centres(parents: Sequence[int | None], breadths: Sequence[float], gap: float) -> list[float]:
+def _tidy_centres(children: Sequence[Sequence[int]], breadths: Sequence[float], gap: float) -> list[float]:
     """The centre of each node, with the leftmost edge at 0, in linear time. Parents must come before their children.
 
     Subtrees are rigid and packed by their contours (Reingold and Tilford, 1981). Averaging a packing from the left with
     one from the right spaces the small subtrees between large ones evenly (Kennedy, 1996).
     """
-    children = children_of(parents)
     # Subtrees of one shape are packed once. A shape is a root's breadth, and the numbers of the shapes under it.
     shapes: dict[tuple[float, tuple[int, ...]], int] = {}
-    shape_of = [0] * len(parents)
-    for node in reversed(range(len(parents))):
+    shape_of = [0] * len(children)
+    for node in reversed(range(len(children))):
         below = tuple([shape_of[child] for child in children[node]]) if children[node] else ()
         shape_of[node] = shapes.setdefault((breadths[node], below), len(shapes))
     uses = Counter([shape for _, below in shapes for shape in below])
@@ -142,7 +140,7 @@ def _tidy_centres(parents: Sequence[int | None], breadths: Sequence[float], gap:
         contours.append(contour := _merged(siblings, offsets[-1]) if below else _Contour([], []))
         contour.lefts.append(-breadth / 2 - contour.shift)
         contour.rights.append(breadth / 2 - contour.shift)
-    centres = [-min(contours[-1].lefts) - contours[-1].shift] * len(parents)
+    centres = [-min(contours[-1].lefts) - contours[-1].shift] * len(children)
     for node, family in enumerate(children):
         if family:
             for child, offset in zip(family, offsets[shape_of[node]], strict=True):

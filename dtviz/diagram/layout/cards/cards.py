@@ -64,7 +64,7 @@ class Cards:
         self._text, self._small = cache(self._wrapped_text), cache(self._small_text)
 
     def arranged(self, boxes: Sequence[Box]) -> Arrangement:
-        return arrange([box.parent for box in boxes], *self._blocks(boxes), self.sideways, self.narrow)
+        return arrange(boxes, *self._blocks(boxes), self.sideways, self.narrow)
 
     def size(self, boxes: Sequence[Box]) -> tuple[float, float]:
         places = self.arranged(boxes)
@@ -72,9 +72,9 @@ class Cards:
 
     def block(self, boxes: Sequence[Box], places: Arrangement | None = None) -> Block:
         """Branches, then labels, then nodes, each as a Group with its role."""
-        parents, (nodes, labels) = [box.parent for box in boxes], self._blocks(boxes)
-        places = places or arrange(parents, nodes, labels, self.sideways, self.narrow)
-        placed = Placement(places, parents, nodes, labels)
+        nodes, labels = self._blocks(boxes)
+        places = places or arrange(boxes, nodes, labels, self.sideways, self.narrow)
+        placed = Placement(places, boxes, nodes, labels)
         keys, (xs, ys) = [box.nodes[0] for box in boxes], placed.label_corners()
         if self.theme.branches == "ribbon":
             items = _ribbons(boxes, np.array(ribbon_shares(boxes, self.theme)), placed)
@@ -90,10 +90,10 @@ class Cards:
 
     def _blocks(self, boxes: Sequence[Box]) -> tuple[list[Block], list[Block]]:
         """Each box's card, and the label on its branch."""
-        labels = _once_each(self.label, [box.branch for box in boxes])
+        labels = _once_each(self._label_of, [box.branch for box in boxes])
         return _once_each(self.card, [box.content for box in boxes]), labels
 
-    def label(self, branch: BranchContent | None) -> Block:
+    def _label_of(self, branch: BranchContent | None) -> Block:
         return self._label(branch.label, branch.paint) if branch else NOTHING
 
     def _framed_label(self, label: str, paint: Paint) -> Block:

@@ -266,7 +266,7 @@ class _PartFinder:
     def __init__(self, describer: Describer, layout: TreeLayout, room: Callable[[int], tuple[float, float]]) -> None:
         self._describer, self._layout, self._room = describer, layout, room
         self._boxes = boxes = layout.diagram.boxes
-        self._children, self._sizes = children_of([box.parent for box in boxes]), [1] * len(boxes)
+        self._children, self._sizes = children_of(boxes), [1] * len(boxes)
         for index, family in reversed(list(enumerate(self._children))):
             self._sizes[index] += sum(self._sizes[child] for child in family)
         # Wider than any real reference, so that filling one in never makes a part outgrow its page.
