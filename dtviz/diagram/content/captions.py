@@ -145,9 +145,7 @@ class Captions:
 
     def caption(self) -> str:
         wording, words, top = self._wording, self._words, self._top
-        facts = []
-        if (algorithm := f"algorithm.{wording.info.algorithm}") in words:
-            facts.append(words(algorithm))
+        facts = [words.optional(f"algorithm.{wording.info.algorithm}")]
         if top.samples is not None:
             total = words("figure.total", count=weight_text(top.samples))
             facts.append(wording.rows(top.samples) if wording.noun else total)
@@ -157,7 +155,7 @@ class Captions:
             facts.append(words("figure.weighted_ribbons" if shows_weights(top) else "figure.ribbons"))
         if self._has_empty_branch:
             facts.append(words("figure.unreached" if wording.info.model else "figure.empty"))
-        return wording.join(facts, "facts")
+        return wording.join(filter(None, facts), "facts")
 
     def empty_note(self) -> str:
         if not self._has_empty_branch:

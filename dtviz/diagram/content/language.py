@@ -37,6 +37,10 @@ class Language:
             )
         return phrase.format_map(self._nouns | values)
 
+    def optional(self, key: str, /, **values: Any) -> str:
+        """Empty where there is no such phrase."""
+        return self(key, **values) if key in self else ""
+
     def under(self, table: str) -> dict[str, str]:
         """The phrases of one table of the catalogue, unfilled, for a script."""
         prefix = f"{table}."

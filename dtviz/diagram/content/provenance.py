@@ -52,13 +52,13 @@ def _which_tree(wording: Wording, origin: Origin) -> str:
 def _leaves(wording: Wording, origin: Origin) -> str:
     words = wording.words
     if not wording.info.boosted:
-        return _optional(words, f"model.leaf.{origin.leaf_value}")
+        return words.optional(f"model.leaf.{origin.leaf_value}")
     if origin.printed:
         return words("model.printed_score")
     outcome = _outcome(wording, origin)
     has_several_outputs = len(origin.classes) > 2 or (origin.output is not None and not origin.classes)
     trees = words("model.trees_of_output" if has_several_outputs else "model.all_trees", outcome=outcome)
-    result = _optional(words, f"model.link.{origin.link}", outcome=outcome) or words("model.link.other")
+    result = words.optional(f"model.link.{origin.link}", outcome=outcome) or words("model.link.other")
     if origin.kind == "forest":
         return words("model.averaged", trees=trees, result=result)
     if origin.base_score:
@@ -92,12 +92,12 @@ def _counts(wording: Wording, origin: Origin) -> list[str]:
         if wording.info.boosted or origin.printed:
             return [given]
         rows = "weighted" if origin.weighted else origin.sample or "training"
-        return [given, _optional(words, f"model.own.{task}.{rows}")]
+        return [given, words.optional(f"model.own.{task}.{rows}")]
     if wording.info.boosted and origin.library == "XGBoost" and not origin.printed:
         return [words("model.cover")]
     # AdaBoost's regressor draws its rows by their weights, and does not know how many different ones it drew.
     only_draws = origin.kind == "vote" and origin.sample == "bootstrap"
-    sample = "" if only_draws else _optional(words, f"model.sample.{origin.sample}")
+    sample = "" if only_draws else words.optional(f"model.sample.{origin.sample}")
     is_weighted = only_draws or (origin.weighted and not wording.info.boosted)
     return [sample, words(f"model.weighted.{task}") if is_weighted else ""]
 
@@ -124,7 +124,3 @@ def _fidelity(wording: Wording, origin: Origin) -> str:
         return wording.words("model.constant", count=origin.held_out)
     rmse = mean_text(origin.rmse, decimals_for(origin.rmse))
     return wording.words("model.r2", r2=fixed(origin.r2, 3), rmse=rmse, count=origin.held_out)
-
-
-def _optional(words: Language, key: str, **values: str) -> str:
-    return words(key, **values) if key in words else ""

@@ -16,13 +16,13 @@ _WIDTH = 100
 def introduction(drawing: Drawing) -> list[str]:
     """Which tree this is."""
     tree, words, info = drawing.tree, drawing.describer.words, drawing.describer.info
-    facts = [words(f"algorithm.{info.algorithm}")] if f"algorithm.{info.algorithm}" in words else []
+    facts = [words.optional(f"algorithm.{info.algorithm}")]
     facts.append(words("code.leaves", count=f"{len(leaves_of(tree)):,}"))
     if rows := value_of(tree, root_of(tree)).samples:
         facts.append(words("code.rows", count=weight_text(rows)))
     key = "code.tree" if info.target is None else "code.tree_for"
     return [
-        words(key, target=info.target, facts=words("code.comma").join(facts)),
+        words(key, target=info.target, facts=words("code.comma").join(filter(None, facts))),
         *model_notes(drawing.describer.wording),
     ]
 
