@@ -107,7 +107,7 @@ def _text(value: Any) -> str:
 
 
 def to_dict(tree: nx.DiGraph, stats: bool = False) -> Any:
-    """`{feature: {value: subtree or class}}`. With `stats`, each node is a dict of its attributes and `branches`."""
+    """The tree as `{feature: {value: subtree or class}}`. With `stats`, a node is its attributes and `branches`."""
     check_tree(tree)
     info = info_of(tree)
     leaves = {} if stats else _classic_leaves(tree)

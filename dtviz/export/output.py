@@ -24,7 +24,7 @@ def format_of(path: PathLike, suffixes: Mapping[str, str]) -> str:
 
 
 class Output(ABC):
-    """`suffixes` maps each suffix to a format's name. `inputs` are the files that saving must not replace."""
+    """Something to save in the format that `suffixes` names. Saving must not replace the files in `inputs`."""
 
     suffixes: ClassVar[Mapping[str, str]]
     inputs: Iterable[PathLike] = ()

@@ -22,7 +22,7 @@ from dtviz.tree.splits import inherited_names
 
 @dataclass
 class PredictedTable(Output):
-    """`added` has the new columns, with a value for each of the `rows`."""
+    """A table with its predictions. `added` has the new columns, with a value for each of the `rows`."""
 
     suffixes: ClassVar = {suffix: suffix.removeprefix(".") for suffix in SUFFIXES}
 

@@ -31,9 +31,9 @@ USUAL_RATE = 2 / 3
 
 @dataclass(frozen=True)
 class RowGroup:
-    """`label` is the class whose rate is followed, or None for a number. `retested` counts the rows of the test.
+    """The rows of one `node`, or of several groups together, which have none.
 
-    `node` is None for several groups taken together.
+    `label` is the class whose rate is followed, or None for a number. `retested` counts the rows of the test.
     """
 
     tree: nx.DiGraph
@@ -89,7 +89,7 @@ class RowGroup:
 
 @dataclass(frozen=True)
 class GroupedRows:
-    """`groups` go from the highest level down, or from the largest. Those that are too `small` to describe stand apart.
+    """A tree's groups, from the highest level down or from the largest. Those too `small` to describe stand apart.
 
     Of a tree with many leaves, the groups are the ends of its picture, and `is_folded` is true.
     """

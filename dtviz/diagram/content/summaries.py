@@ -44,23 +44,20 @@ class Summariser:
         measure = self._measure
         number = measure.of(value) if measure else None
         figure = measure.text(number) if measure and number is not None else ""
-        return NodeSummary(
-            figure,
-            color,
-            number,
-            measure.spread(value) if measure else None,
-            tuple("" if is_split and cells.of_prediction else cells.of(value) for cells in self._cells),
-        )
+        cells = tuple("" if is_split and each.of_prediction else each.of(value) for each in self._cells)
+        return NodeSummary(figure, color, number, measure.spread(value) if measure else None, cells)
 
     def table(self, summaries: Sequence[NodeSummary]) -> SummaryTable:
-        words, measure = self._words, self._measure
+        wording, words, measure = self._wording, self._words, self._measure
         has_spread = any(each.spread for each in summaries)
         if measure:
+            before_question = words.optional(f"note.before_question.{measure.figure_name}", target=wording.target)
             marks, title = "bar" if self._starts_at_zero else "dot", measure.heading
             key = words(f"note.{measure.figure_name}") if has_spread else ""
-            key = self._wording.sentences(key, self._comparison.key("marks") if self._comparison else "")
+            key = wording.sentences(key, self._comparison.key("marks") if self._comparison else "")
         else:
-            marks, title, key = "mix" if shown_counts(self._root) else "none", self._wording.target, ""
+            marks, title = "mix" if shown_counts(self._root) else "none", wording.target
+            key = before_question = ""
         return SummaryTable(
             title,
             marks,
@@ -75,10 +72,8 @@ class Summariser:
             no=words("figure.no"),
             question_mark=words("figure.question", condition=""),
             yes_goes_up=words("note.yes_goes_up"),
-            before_question=words(f"note.before_question.{measure.figure_name}", target=self._wording.target)
-            if measure and measure.kind != "score"
-            else "",
-            own_name=self._wording.table_name("training") if self._comparison and measure else "",
+            before_question=before_question,
+            own_name=wording.table_name("training") if self._comparison and measure else "",
             ribbons=words("note.weighted_ribbons" if shows_weights(self._root) else "note.ribbons"),
         )
 

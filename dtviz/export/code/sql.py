@@ -177,7 +177,7 @@ class _Cases:
         return lines
 
     def _whens(self, visit: _Visit, step: RoutingStep, last: Branch | None) -> Iterator[_Line | _Visit]:
-        """With `last`, every other row is settled first, and that branch is what remains."""
+        """A split's WHENs. With `last`, every other row is settled first, and that branch is what remains."""
         assert step.feature is not None
         if last is None and len(step.branches) == 2 and not (step.blends_missing or step.has_unlisted):
             tested, rest = sorted(step.branches, key=lambda branch: branch.test.missing)

@@ -30,7 +30,7 @@ def write(tree: nx.DiGraph) -> str:
 
 
 def outline_text(tree: nx.DiGraph, options: Mapping[str, str], has_table: bool = False) -> str:
-    """`options` are the settings that choose the algorithm. `has_table` leaves out all that the table will give."""
+    """The outline, under the `options` that choose the algorithm. `has_table` leaves out all that a table gives."""
     info, branches = info_of(tree), dict[Node, str]()
     reading = Conventions.from_plain(info.reading)
     lines = [f"{key}: {value}" for key, value in _settings(tree, reading, options, has_table) if value]
