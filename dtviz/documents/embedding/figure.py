@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dtviz.errors import OutputError
 from dtviz.export.figure import DrawnTree
 from dtviz.export.output import format_of
-from dtviz.files import PathLike
+from dtviz.files import PathLike, user_path
 from dtviz.options import option_text
 
 if TYPE_CHECKING:  # every `draw` makes a Figure, and few go into a document
@@ -32,7 +32,7 @@ class Figure(DrawnTree):
         from dtviz.documents.embedding.contents import Contents
         from dtviz.documents.embedding.hosts import open_host, require_marker
 
-        host = open_host(path := Path(path).expanduser())
+        host = open_host(path := user_path(path))
         require_marker(path, host, marker)
         return insert(self, path, host, Contents(marker, self.drawing, self._report), None, check, also)
 

@@ -12,7 +12,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, get_args, get_origin
 
 from dtviz.errors import OutputError, quoted
-from dtviz.files import FILE_OPTIONS
+from dtviz.files import FILE_OPTIONS, user_path
 from dtviz.options import option_text
 
 _OWN_TYPES = {"marker": str, "source": str, "data": str, "tree": int, "format": str}
@@ -90,11 +90,11 @@ def _fits(value: object, option: Field[Any]) -> bool:
 
 def _is_file(name: str) -> bool:
     """Whether it is a file or a stream, and not the name of a bundled table, theme or font."""
-    return name == "-" or os.path.lexists(Path(name).expanduser())
+    return name == "-" or os.path.lexists(user_path(name))
 
 
 def _is_within_reach(name: str | Path, document: Path) -> bool:
-    path = Path(os.path.realpath(Path(name).expanduser()))
+    path = Path(os.path.realpath(user_path(name)))
     is_file = os.path.lexists(path) and path.is_file()
     return is_file and any(path.is_relative_to(each) for each in (_folder(document), Path.cwd().resolve()))
 
@@ -107,7 +107,7 @@ def _relative(name: str, document: Path) -> str:
     """A file's path from the document's folder. It starts with a dot, which tells it from a bundled name."""
     if not _is_file(name):
         return name
-    path = Path(name).expanduser()
+    path = user_path(name)
     try:
         relative = Path(os.path.relpath(path.parent.resolve() / path.name, _folder(document))).as_posix()
     except ValueError:

@@ -25,6 +25,15 @@ def test_only_the_marked_lines_change(ok, cli, sales):
     assert "is up to date" in ok("draw", "sales.csv", "--into", page, "--check")
 
 
+def test_a_name_may_start_with_a_tilde(ok, sales):
+    sales(path="~sales.csv")
+    (page := Path("~page.md")).write_text(MARKERS)
+    ok("draw", "~sales.csv", "--into", page)
+    assert '"./~sales.csv"' in page.read_text("utf-8") and "is up to date" in ok("refresh", page)
+    assert dtviz.draw(dtviz.id3("weather"), data="weather").insert_into(page)
+    assert "outlook" in page.read_text("utf-8")
+
+
 def test_refresh_follows_each_trees_own_source_and_options(ok, cli, sales, monkeypatch):
     Path("docs").mkdir()
     (page := Path("docs/page.md").absolute()).write_text("{{dtviz:summary}}\n\n  {{dtviz:play}}\n")

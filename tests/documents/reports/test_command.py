@@ -38,6 +38,12 @@ def made_again(text, cli, **variables):
     return max(Path().glob("*report.md"), key=lambda path: len(path.name)).read_text("utf-8")
 
 
+def test_a_name_may_start_with_a_tilde(cli):
+    WEATHER.to_csv("./~days.csv", index=False)
+    text = dtviz.report("~days.csv", "play").render("markdown").decode()
+    assert made_again(text, cli) == text
+
+
 @pytest.mark.parametrize("name", OPTIONS)
 def test_options(name, cli):
     WEATHER.to_csv("my data.csv", index=False)

@@ -18,7 +18,7 @@ from dtviz.documents.model import Block, Cells, Command, Paragraph, TextTable, t
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.quality import MOST_CLASSES
 from dtviz.documents.reports.wording import ReportWording, percent
-from dtviz.files import FILE_OPTIONS
+from dtviz.files import FILE_OPTIONS, user_path
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE
@@ -184,7 +184,7 @@ def call_with(arguments: Mapping[str, Any], source_name: str) -> ReportCall:
     for name, value in arguments.items():
         variable = _Variable(source_name if name == "source" else name)
         if name in _FILE_ARGUMENTS and isinstance(value, str | os.PathLike):
-            path = Path(value).expanduser().absolute()
+            path = user_path(value).absolute()
             # Two files of one name cannot be in the one folder.
             plain[name] = path.name if paths.setdefault(path.name, path) == path else variable
         elif name in _FILE_ARGUMENTS or (name in ("target", "count", "weight", "group") and not np.isscalar(value)):
