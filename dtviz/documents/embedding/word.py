@@ -28,8 +28,7 @@ from dtviz.documents.embedding.office import (
 )
 from dtviz.documents.inline import runs_of
 from dtviz.documents.model import TextTable
-from dtviz.documents.writers.docx import table_element
-from dtviz.documents.writers.docx_styles import element
+from dtviz.documents.writers.docx import element, table_element
 from dtviz.errors import OptionError
 from dtviz.graphics.backends.drawingml import emu
 from dtviz.graphics.backends.svg import svg_text

@@ -1,36 +1,95 @@
 """A document as a Word file, with real styles, tables, equations and numbering. Lengths are in points."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from html import escape
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 
+import docx
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.table import WD_ROW_HEIGHT_RULE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
-from docx.shared import Pt
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.parts.numbering import NumberingPart
+from docx.shared import Pt, RGBColor
 
+from dtviz.diagram.style import PAGE_POINTS
 from dtviz.documents import model
 from dtviz.documents.formats import Setup
 from dtviz.documents.inline import runs_of, spans_of, unbroken
 from dtviz.documents.math.markup import OMML_NAMESPACE, omml
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import TextTable
-from dtviz.documents.writers.docx_styles import BULLET, CELL, COMMAND, NUMBERED, TABLE, element, empty_document
-from dtviz.graphics.backends.office import package_bytes
+from dtviz.errors import OptionError
+from dtviz.files import PathLike
+from dtviz.graphics.backends.office import LANGUAGE_TAGS, Typefaces, package_bytes, typefaces
 from dtviz.graphics.backends.typst import png_bytes
+from dtviz.options import option_text
 
 _DPI = 300
 _GAP, _CAPTION_HEIGHT = 12, 60
 _TWIPS, _FORM_ROW = 20, 24
 _TEXT = '<w:t xml:space="preserve">'
 _SHADED = '<w:shd w:val="clear" w:color="auto" w:fill="ECECEC"/>'
+_TABLE, _CELL, _COMMAND, _BULLET, _NUMBERED = "Report Table", "Table Text", "Command", "List Bullet", "List Number"
+_INK, _MUTED = "1B2430", "55606E"
+
+
+class _ParagraphLook(NamedTuple):
+    size: float
+    color: str = _INK
+    bold: bool = False
+    space_before: float = 0
+    space_after: float = 7
+
+
+_LOOKS = {
+    "Normal": _ParagraphLook(10.5),
+    "Title": _ParagraphLook(22, bold=True, space_after=2),
+    "Subtitle": _ParagraphLook(11, _MUTED, space_after=10),
+    "Heading 1": _ParagraphLook(14, bold=True, space_before=18, space_after=6),
+    _BULLET: _ParagraphLook(10.5, space_after=5),
+    "Caption": _ParagraphLook(9, _MUTED, space_before=10, space_after=5),
+    _CELL: _ParagraphLook(9.5, space_before=2, space_after=2),
+    _COMMAND: _ParagraphLook(9.5),
+}
+_COMPACT_LOOKS = _LOOKS | {
+    "Normal": _ParagraphLook(10),
+    "Title": _ParagraphLook(17, bold=True, space_after=2),
+    "Heading 1": _ParagraphLook(11, bold=True, space_before=12, space_after=6),
+    "Footer": _ParagraphLook(8.5, space_after=0),
+    _BULLET: _ParagraphLook(10, space_after=3),
+    _CELL: _ParagraphLook(9.5, space_before=1, space_after=1),
+}
+_RULE = 'w:val="single" w:sz="4" w:space="0" w:color="C9CFD6"'
+_TABLE_LOOK = (
+    f"<w:tblPr {nsdecls('w')}><w:tblBorders><w:bottom {_RULE}/><w:insideH {_RULE}/></w:tblBorders>"
+    '<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar></w:tblPr>'
+)
+_BULLET_LEVEL = (
+    f'<w:lvl {nsdecls("w")} w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="bullet"/><w:lvlText w:val="•"/>'
+    '<w:lvlJc w:val="left"/><w:pPr><w:ind w:left="360" w:hanging="360"/></w:pPr></w:lvl>'
+)
+_WORD_2013 = "15"
+# The settings that the schema puts after w:compat.
+_AFTER_COMPAT = (
+    "w:docVars", "w:rsids", "m:mathPr", "w:attachedSchema", "w:themeFontLang", "w:clrSchemeMapping",
+    "w:doNotIncludeSubdocsInStats", "w:doNotAutoCompressPictures", "w:forceUpgrade", "w:captions",
+    "w:readModeInkLockDown", "w:smartTagType", "sl:schemaLibrary", "w:shapeDefaults", "w:doNotEmbedSmartTags",
+    "w:decimalSymbol", "w:listSeparator",
+)  # fmt: skip
+# What gives a document its look, by the last word of the relationship's type.
+_PARTS_OF_THE_LOOK = ("styles", "numbering", "settings", "webSettings", "theme", "fontTable")
 
 
 def write(content: model.Document, setup: Setup) -> bytes:
-    document = empty_document(content, setup)
+    ours = _new_document(content, setup)
+    document = ours if setup.template is None else _emptied_template(setup.template, ours)
     page = document.sections[-1]
     width = (page.page_width - page.left_margin - page.right_margin) / Pt(1)
     # A template's page may be less tall than the one that the pictures were made for.
@@ -77,9 +136,9 @@ class _Body:
             case model.Paragraph():
                 return [self._text(block.text, "Caption" if block.tone == "aside" else None, block.tone == "strong")]
             case model.Points():
-                return [self._text(text, NUMBERED if block.numbered else BULLET) for text in block.texts]
+                return [self._text(text, _NUMBERED if block.numbered else _BULLET) for text in block.texts]
             case model.Command():
-                return [self._text(block.text, COMMAND)]
+                return [self._text(block.text, _COMMAND)]
             case model.Equations():
                 return [self._equation(each) for line in block.lines for each in line]
         return [self._blanks(block)]
@@ -90,7 +149,7 @@ class _Body:
         return paragraph
 
     def _question(self, question: model.Question) -> None:
-        paragraph = self._text(f"{question.text} ", NUMBERED)
+        paragraph = self._text(f"{question.text} ", _NUMBERED)
         paragraph.add_run(question.label.replace(" ", "\xa0")).bold = True
         layout = paragraph.paragraph_format
         layout.space_before, layout.keep_with_next, layout.keep_together = Pt(16), True, True
@@ -140,7 +199,7 @@ class _Body:
         if table.caption:
             self._caption(table).paragraph_format.keep_with_next = True
         elif touches_another:  # Word would join the two
-            spacer = self.document.add_paragraph(style=CELL).paragraph_format
+            spacer = self.document.add_paragraph(style=_CELL).paragraph_format
             spacer.line_spacing, spacer.keep_with_next = Pt(5), True
 
     def _table(self, block: TextTable, keep_with_next: bool) -> None:
@@ -148,7 +207,7 @@ class _Body:
         table.autofit = False
         size = 8 if block.is_wide else None if block.size == model.TABLE_TEXT else block.size
         kept = len(block.rows) + keep_with_next if block.is_small else 1
-        widths, style = block.widths or block.shared_widths(self.width), self.document.styles[CELL].style_id
+        widths, style = block.widths or block.shared_widths(self.width), self.document.styles[_CELL].style_id
         table._tbl[1:] = table_element(block, widths, style, size, kept_rows=kept)
 
     def _frame(self, space: model.Space, keep_with_next: bool) -> None:
@@ -157,7 +216,7 @@ class _Body:
         row.height, row.height_rule = Pt(space.height), WD_ROW_HEIGHT_RULE.AT_LEAST
 
     def _empty_table(self, rows: int, all_ruled: bool) -> Any:
-        table = self.document.add_table(rows, 1, TABLE)
+        table = self.document.add_table(rows, 1, _TABLE)
         for row in table.rows:
             row._tr.get_or_add_trPr().append(element("cantSplit"))
         if all_ruled:
@@ -207,3 +266,139 @@ def _run_xml(text: str, bold: bool, size: float | None) -> str:
     look = "<w:b/>" * bold + (f'<w:sz w:val="{round(2 * size)}"/>' if size else "")
     lines = escape(text).replace("\n", f"</w:t><w:br/>{_TEXT}")
     return f"<w:r><w:rPr>{look}</w:rPr>{_TEXT}{lines}</w:t></w:r>"
+
+
+def element(tag: str, **attributes: str) -> Any:
+    return OxmlElement(f"w:{tag}", {qn(f"w:{name}"): value for name, value in attributes.items()})
+
+
+def _new_document(content: model.Document, setup: Setup) -> Any:
+    """An empty file, with the styles that the writer uses."""
+    document: Any = docx.Document()
+    _modernise(document)
+    # python-docx starts with a hundred table styles, which make every look-up of a style slow.
+    _remove_all(document.styles.element, "w:style[@w:type='table' and w:tblStylePr]")
+    page, (width, height) = document.sections[0], PAGE_POINTS[setup.page]
+    page.page_width, page.page_height, page.top_margin, page.bottom_margin = Pt(width), Pt(height), Pt(56), Pt(60)
+    page.left_margin = page.right_margin = Pt((width - content.text_width) / 2)
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    if content.footer:
+        footer.add_run(f"{content.footer} · ")
+    footer._p.append(element("fldSimple", instr="PAGE"))
+    faces = typefaces(setup.fonts)
+    for name, look in (_COMPACT_LOOKS if content.compact else _LOOKS).items():
+        _set_style(document.styles, name, look, faces)
+    language = LANGUAGE_TAGS.get(content.lang, content.lang)
+    script = "eastAsia" if language == "zh-CN" else "val"
+    document.styles["Normal"].element.rPr.append(element("lang", **{script: language}))
+    document.styles.add_style(_TABLE, WD_STYLE_TYPE.TABLE).element.append(parse_xml(_TABLE_LOOK))
+    return document
+
+
+def _set_style(styles: Any, name: str, look: _ParagraphLook, faces: Typefaces) -> None:
+    style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+    if name in (_CELL, _COMMAND):
+        style.base_style = styles["Normal"]
+    _remove_all(style.element, "w:rPr | w:pPr/w:pBdr | w:pPr/w:contextualSpacing | w:pPr/w:numPr[not(w:numId)]")
+    style.font.name = "Consolas" if name == _COMMAND else faces.latin
+    style.element.rPr.rFonts.set(qn("w:eastAsia"), faces.east_asian)
+    style.font.size, style.font.color.rgb, style.font.bold = Pt(look.size), RGBColor.from_string(look.color), look.bold
+    layout = style.paragraph_format
+    layout.space_before, layout.space_after = Pt(look.space_before), Pt(look.space_after)
+    layout.line_spacing = 1.0 if name in (_CELL, "Caption") else 1.1
+
+
+def _emptied_template(path: PathLike, ours: Any) -> Any:
+    """A user's file with only its styles, page set-up, headers and footers. What it lacks is taken from `ours`."""
+    try:
+        document: Any = docx.Document(str(path))
+    except Exception:  # a damaged package can fail in the zip, the XML or python-docx
+        raise OptionError(
+            f"Cannot open {path} as a document. Give {option_text('template')} a file saved as .docx."
+        ) from None
+    _keep_last_section(document.element.body)
+    _modernise(document)
+    for name in (*_LOOKS, _NUMBERED, _TABLE):
+        if name not in document.styles:  # Word saves only the styles that a document has used
+            _copy_style(ours.styles[name], document.styles)
+    if not _has_bullets(document):
+        _add_bullets(document)
+    page = document.sections[-1]
+    for name in ("page_width", "page_height", "left_margin", "right_margin"):
+        if getattr(page, name) is None:
+            setattr(page, name, getattr(ours.sections[-1], name))
+    return document
+
+
+def _keep_last_section(body: Any) -> None:
+    """A section with no header of its own shows that of the section before it, so it must take that along."""
+    latest = {
+        (link.tag, link.get(qn("w:type"))): link
+        for link in body.xpath(".//w:sectPr/w:headerReference | .//w:sectPr/w:footerReference")
+    }
+    section = body.get_or_add_sectPr()
+    for link in reversed(latest.values()):
+        section.insert(0, link)
+    body.clear_content()
+
+
+def _copy_style(style: Any, styles: Any) -> None:
+    """Styles refer to each other by ids, which differ with the language of the Word that saved the file."""
+    copied = deepcopy(style.element)
+    _remove_all(copied, "w:basedOn | w:next | w:link | w:pPr/w:numPr")
+    styles.element.append(copied)
+    normal = styles.default(WD_STYLE_TYPE.PARAGRAPH)
+    if style.type == WD_STYLE_TYPE.PARAGRAPH and normal is not None and normal.element is not copied:
+        copied.basedOn_val = normal.style_id
+
+
+def _has_bullets(document: Any) -> bool:
+    lists = document.styles[_BULLET].element.xpath("w:pPr/w:numPr/w:numId/@w:val")
+    return bool(lists) and lists[0] in _numbering(document).xpath("w:num/@w:numId")
+
+
+def _add_bullets(document: Any) -> None:
+    numbering = _numbering(document)
+    number = 1 + max(map(int, numbering.xpath("w:abstractNum/@w:abstractNumId")), default=0)
+    definition = element("abstractNum", abstractNumId=str(number))
+    definition.append(parse_xml(_BULLET_LEVEL))
+    numbering.insert_element_before(definition, "w:num", "w:numIdMacAtCleanup")
+    bullets = numbering.add_num(number)
+    document.styles[_BULLET].element.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = bullets.numId
+
+
+def _numbering(document: Any) -> Any:
+    """A file that never had a list has no such part, and python-docx cannot make one."""
+    main = document.part
+    if not any(link.reltype == RELATIONSHIP_TYPE.NUMBERING for link in main.rels.values()):
+        empty = parse_xml(f"<w:numbering {nsdecls('w')}/>")
+        part = NumberingPart(PackURI("/word/numbering.xml"), CONTENT_TYPE.WML_NUMBERING, empty, main.package)
+        main.relate_to(part, RELATIONSHIP_TYPE.NUMBERING)
+    return main.numbering_part.element
+
+
+def _remove_all(root: Any, xpath: str) -> None:
+    for found in root.xpath(xpath):
+        found.getparent().remove(found)
+
+
+def _modernise(document: Any) -> None:
+    """Makes an empty document one that Word opens without Compatibility Mode, and that holds nothing unused."""
+    _drop_unused_parts(document)
+    settings = document.settings.element
+    if (compat := settings.find(qn("w:compat"))) is None:
+        settings.insert_element_before(compat := element("compat"), *_AFTER_COMPAT)
+    _remove_all(settings, "w:compat/w:compatSetting[@w:name='compatibilityMode']")
+    uri = "http://schemas.microsoft.com/office/word"
+    compat.append(element("compatSetting", name="compatibilityMode", uri=uri, val=_WORD_2013))
+
+
+def _drop_unused_parts(document: Any) -> None:
+    """Pictures, comments, footnotes and the like are parts of their own, which outlive the text that used them."""
+    used = set(document.element.xpath("//@r:*"))
+    parts = document.part.rels
+    for key, link in list(parts.items()):
+        if key not in used and link.reltype.rpartition("/")[2] not in _PARTS_OF_THE_LOOK:
+            del parts[key]
+    _remove_all(document.settings.element, "w:footnotePr/w:footnote | w:endnotePr/w:endnote | w:savePreviewPicture")
