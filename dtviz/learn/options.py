@@ -69,10 +69,6 @@ class LearnOptions:
         return ID3 if self.prune in HOLD_OUT_METHODS else CART
 
     @property
-    def selected_algorithm(self) -> str | None:
-        return self.selected.name if self.selected else None
-
-    @property
     def given_for_classes(self) -> list[str]:
         """The options given that mean nothing for a numeric target."""
         own = [name for name in self._own_options() if name not in CART.options]

@@ -132,10 +132,6 @@ def set_note(tree: nx.DiGraph, node: Node, note: str | None) -> None:
     _replace(tree.nodes[node], ["note"], {"note": note} if note else {})
 
 
-def set_branch(tree: nx.DiGraph, parent: Node, child: Node, test: BranchTest) -> None:
-    set_branches(tree, parent, {child: test})
-
-
 def set_branches(tree: nx.DiGraph, parent: Node, tests: Mapping[Node, BranchTest]) -> None:
     for child, test in tests.items():
         _replace(tree.edges[parent, child], test._fields, test.attributes())

@@ -10,7 +10,6 @@ import networkx as nx
 import numpy as np
 
 from dtviz import progress
-from dtviz.learn.grower.grow import Growth
 from dtviz.learn.pruning.cost_complexity import errors_by_size, scheme_for
 from dtviz.learn.pruning.decisions import NoPruner
 from dtviz.learn.sampling import stratified_folds
@@ -80,10 +79,6 @@ def splits_by_gain(tree: nx.DiGraph, accept: Callable[[int], bool] | None = None
 def with_splits(tree: nx.DiGraph, splits: Collection[int]) -> nx.DiGraph:
     """A copy that has only these splits, which must hang together from the root."""
     return cut_back(tree, splits_of(tree) - set(splits))
-
-
-def to_depth(growth: Growth, depth: float) -> Growth:
-    return growth.to_depth(depth)
 
 
 def grow_unpruned(explanation: Explanation, table: Table, depth: float = inf) -> nx.DiGraph:
