@@ -179,6 +179,9 @@ def test_whole_numbers_as_classes_or_amounts(name, values, is_regression):
         ("k,n,rate,y|Everyone,243,0.5,1041|a,71,0.4,313|b,52,0.6,207|c,120,0.5,521", 3),
         ("k,n,y|a,1,10|b,2,20|Total North,3,30|c,4,50|d,1,5|Total South,5,55", 4),
         ("k,area,y|a,100,10|b,200,20|c,300,30|d,600,60", 4),
+        ("k,n,y|a,71,313|b,52,207|c,120,521|Everyone,243,1041|All stores,243,1041", 3),
+        ("k,n,y|Everyone,243,1041|a,71,313|b,52,207|c,120,521|Everyone,243,1041", 3),
+        ("k,n,y|a,71,313|b,52,207|Subtotal,123,520|c,120,521|d,9,8|Subtotal,129,529|Everyone,252,1049", 4),
         ("k,kind,n,y|Shell,p,1,4|BP,q,2,7|Total Wine,,9,2", 3),
     ],
 )

@@ -123,7 +123,12 @@ class _Totals:
         if not self._cells.from_file or any(each.name in self._keep for each in columns):
             return found
         ends = (*range(len(self._cells) - 1, max(0, len(self._cells) - 1 - _LAST_ROWS), -1), 0)
-        return found | next(({row} for row in ends if self._adds_up_unlabelled(row)), set())
+        for row in ends:
+            # A total may stand twice, as at the top and the bottom, and is then no part of its own sum.
+            copies = {other for other in ends if all(each[other] == each[row] for each in self._filled(row))}
+            if row not in found and self._adds_up_unlabelled(row, found | copies):
+                return found | copies
+        return found
 
     def _labelled(self, name: str) -> list[int]:
         """Subtotals count too. A word such as Total may also be a category, so the rest of its row must agree."""
@@ -153,9 +158,10 @@ class _Totals:
         sums = [_sum_odds(own, group) or _sum_odds(own, others) for own, group, others in columns]
         return any(sums) and (all(sums) or not any(words) or math.prod(filter(None, sums)) > _BEYOND_CHANCE)
 
-    def _adds_up_unlabelled(self, row: int) -> bool:
+    def _adds_up_unlabelled(self, row: int, totals: set[int]) -> bool:
         """Whether a row holds the sums of those above it, or the first row of those below. Rates do not add up."""
-        parts = slice(0, row) if row else slice(1, None)
+        parts = np.arange(len(self._cells)) < row if row else np.ones(len(self._cells), bool)
+        parts[list(totals)] = False
         columns = self._filled(row)
         sums = [odds for each in columns if (odds := _sum_odds(each[row], each[parts], fewest=3))]
         if not sums:
