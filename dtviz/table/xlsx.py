@@ -27,7 +27,7 @@ from dtviz.errors import LimitError, TableError, quoted
 from dtviz.table.cells import SheetPlace
 from dtviz.table.inference.missing import MISSING_WORDS
 from dtviz.table.notes import log, quoted_list
-from dtviz.table.readers.workbook_xml import WORKBOOK_PART, is_xlsx, sheet_part
+from dtviz.table.readers.workbook_parts import WORKBOOK_PART, is_xlsx, sheet_part
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _POINT_MAY_GROUP = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"

@@ -54,6 +54,12 @@ def test_hidden_columns_are_left_out_until_asked_for(suffix, tmp_path):
     assert names(dtviz.read_table(path, keep="debt", target="helper")) == ["age", "debt", "town", "left", "helper"]
 
 
+def test_hidden_columns_of_a_binary_workbook_are_left_out():
+    table = dtviz.read_table(CASES / "hidden-columns.xlsb")  # written by SheetJS, since LibreOffice cannot
+    assert [each.name for each in table.left_out if each.reason == "hidden"] == ["pay", "debt", "helper"]
+    assert names(table) == ["age", "town", "left"]
+
+
 RIDES = [["ground", "ride"], *[["dry", "yes"], ["wet", "no"]] * 4]
 PIVOT = [["ground", "rides"], ["dry", 4], ["wet", 0]]
 
@@ -323,3 +329,11 @@ def test_a_cell_far_from_the_table_is_left_out_and_stays_in_the_copy(place, work
     dtviz.write_predictions(dtviz.fit(table), path, copy := path.with_name("copy.xlsx"))
     sheet = openpyxl.load_workbook(copy).active
     assert [sheet[each].value for each in ("C1", "C3", place)] == ["prediction", "q", "stray"]
+
+
+def test_a_binary_workbook_whose_sheet_is_cut_short_is_refused(tmp_path):
+    with ZipFile(CASES / "hidden-columns.xlsb") as whole, ZipFile(tmp_path / "t.xlsb", "w") as cut:
+        for name in whole.namelist():
+            cut.writestr(name, whole.read(name)[: 100 if name.endswith("sheet2.bin") else None])
+    with pytest.raises(dtviz.TableError, match="may be damaged"):
+        dtviz.read_table(tmp_path / "t.xlsb")

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks to cells."""
 
+import struct
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,7 +23,7 @@ from dtviz.table.cells import Cells, RawColumn, SheetPlace, check_width
 from dtviz.table.notes import counted, listed, log, quoted_list
 from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
 from dtviz.table.readers.naming import HeaderChoice
-from dtviz.table.readers.workbook_xml import (
+from dtviz.table.readers.workbook_parts import (
     Range,
     hidden_columns,
     is_opendocument,
@@ -32,7 +33,7 @@ from dtviz.table.readers.workbook_xml import (
 )
 from dtviz.table.values import duration_text
 
-_DAMAGE = (CalamineError, BadZipFile, SyntaxError, zlib.error)
+_DAMAGE = (CalamineError, BadZipFile, OSError, SyntaxError, struct.error, zlib.error)
 _SAMPLE_ROWS = 100
 # A run of this many full rows is a table, whatever else the sheet holds.
 _TABLE_ROWS = 10

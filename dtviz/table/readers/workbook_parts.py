@@ -1,11 +1,13 @@
-"""What is read from a workbook's own XML: hidden columns, OpenDocument's merged cells, and cells far from the table."""
+"""What calamine does not handle in a sheet: hidden columns, OpenDocument's merged cells, and stray far cells."""
 
 import posixpath
 import re
+import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 from io import BytesIO, StringIO
+from typing import IO
 from xml.etree import ElementTree
 from zipfile import ZipFile, is_zipfile
 
@@ -17,6 +19,8 @@ from dtviz import limits
 Range = tuple[tuple[int, int], tuple[int, int]]
 
 WORKBOOK_PART, _RELATIONS_PART = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+# The records BrtBundleSh, BrtColInfo and BrtBeginSheetData of [MS-XLSB].
+_XLSB_SHEET, _XLSB_COLUMNS, _XLSB_CELLS = 156, 60, 145
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 _DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})([0-9]{1,7})"')
@@ -46,15 +50,21 @@ def hidden_columns(content: bytes, name: str) -> Iterator[int]:
         return _hidden_in_opendocument(content, name)
     if is_xlsx(content):
         return _hidden_in_xlsx(content, name)
-    return iter(()) if content.startswith(b"PK") else _hidden_in_xls(content, name)
+    return _hidden_in_xlsb(content, name) if content.startswith(b"PK") else _hidden_in_xls(content, name)
 
 
 def sheet_part(package: ZipFile, name: str) -> str:
     """The member of an .xlsx file that holds the sheet of that name."""
-    sheets, relations = (ElementTree.fromstring(package.read(part)) for part in (WORKBOOK_PART, _RELATIONS_PART))
+    sheets = ElementTree.fromstring(package.read(WORKBOOK_PART))
     sheet = next(each for each in sheets.iterfind(".//{*}sheet") if each.get("name") == name)
     wanted = next(value for key, value in sheet.attrib.items() if key.endswith("}id"))
-    target = next(each.attrib["Target"] for each in relations if each.get("Id") == wanted)
+    return _related_part(package, _RELATIONS_PART, wanted)
+
+
+def _related_part(package: ZipFile, relations: str, wanted: str) -> str:
+    target = next(
+        each.attrib["Target"] for each in ElementTree.XML(package.read(relations)) if each.get("Id") == wanted
+    )
     path = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
     return next(each for each in package.namelist() if each.lower() == path.lower())
 
@@ -79,6 +89,38 @@ def _hidden_in_xlsx(content: bytes, name: str) -> Iterator[int]:
                 return
             if tag == "col" and (element.get("hidden") in ("1", "true") or element.get("width") == "0"):
                 yield from range(int(element.get("min", 1)) - 1, min(int(element.get("max", 0)), limits.COLUMNS))
+
+
+def _hidden_in_xlsb(content: bytes, name: str) -> Iterator[int]:
+    with ZipFile(BytesIO(content)) as package:
+        # A sheet's record ends in its relation and its name, each after its length.
+        ending = struct.pack("<I", len(encoded := name.encode("utf-16-le")) // 2) + encoded
+        sheets = (body for kind, body in _records(package.open("xl/workbook.bin")) if kind == _XLSB_SHEET)
+        relation = next(body[12 : -len(ending)] for body in sheets if body.endswith(ending)).decode("utf-16-le")
+        for kind, body in _records(package.open(_related_part(package, "xl/_rels/workbook.bin.rels", relation))):
+            if kind == _XLSB_CELLS:
+                return
+            if kind == _XLSB_COLUMNS:
+                first, last, width, _, flags = struct.unpack_from("<4IH", body)
+                if flags & 1 or not width:
+                    yield from range(first, min(last + 1, limits.COLUMNS))
+
+
+def _records(part: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    """The kind and the body of each record in a member of an .xlsb file."""
+    while (kind := _seven_bit_number(part)) is not None:
+        yield kind, part.read(_seven_bit_number(part) or 0)
+
+
+def _seven_bit_number(part: IO[bytes]) -> int | None:
+    """A number in bytes of seven bits, lowest first, whose eighth says that more follow. None at the end."""
+    number = shift = 0
+    while byte := part.read(1):
+        number |= (byte[0] & 0x7F) << shift
+        if byte[0] < 0x80:
+            return number
+        shift += 7
+    return None
 
 
 def _hidden_in_xls(content: bytes, name: str) -> Iterator[int]:
