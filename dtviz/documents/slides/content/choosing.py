@@ -39,15 +39,11 @@ def root_choice(split: TaughtSplit, room: Room, asks: bool) -> Iterator[Slide]:
     say, kicker = phrasebook(split, "choice"), split.kicker
     most = min(MOST_COMPARED, room.lines - _REMARK_LINES - 1)
     table = _comparison_table(split, most)
-    answer = Slide(kicker, split.finding(), say("root_notes"), (table,), below=_remarks(split, most))
+    verdict = Paragraph(say("root", question=split.wording.quoted(split.question(split.winner))), "strong")
+    answer = Slide(kicker, split.finding(), say("root_notes"), (table,), below=_remarks(split, most) or (verdict,))
     questions = sum(len(_grouping_questions(split, each)) for each in split.candidates)
     if len(split.candidates) < questions <= most:
         answer = replace(answer, left=(_groupings_table(split),))
-    if not answer.below:
-        answer = replace(
-            answer,
-            below=(Paragraph(say("root", question=split.wording.quoted(split.question(split.winner))), "strong"),),
-        )
     if split.table.is_regression:
         yield answer
         return
@@ -194,9 +190,8 @@ def _rows_table(split: TaughtSplit, room: Room, answered: bool) -> TextTable | N
     if len(working.rows) + len(comparison.header) + 1 > room.lines:
         return None
     scored = dict(zip((each.feature for each in comparison.candidates), comparison.cells, strict=True))
-    features = tuple(
-        column for column in split.table.features if column.name in scored or _is_worth_a_look(split, column.name)
-    )
+    # A feature that was asked about further up has one value here, and says nothing more.
+    features = tuple(each for each in split.table.features if working.candidate(each.name).exclusion != "asked")
     excerpt = excerpt_of(replace(split.table, features=features), working.rows.tolist(), split.wording, float("inf"))
     table = split.marks.text_table(excerpt, working.weights.tolist())
     blanks = [""] * (len(table.header) - len(excerpt.features) - 1)
@@ -218,11 +213,6 @@ def _rows_table(split: TaughtSplit, room: Room, answered: bool) -> TextTable | N
     marked = excerpt.features.index(split.winner.feature) + 1 if is_marked else None
     table = replace(table, rows=(*table.rows, *footers), outlined=marked)
     return table if scored.keys() <= set(excerpt.features) and split.marks.width_in_ems(table) <= room.ems else None
-
-
-def _is_worth_a_look(split: TaughtSplit, feature: str) -> bool:
-    """A feature that was asked about further up has one value here, and says nothing more."""
-    return split.working.candidate(feature).exclusion != "asked"
 
 
 def _cut_text(split: TaughtSplit, candidate: Candidate) -> str:

@@ -29,10 +29,10 @@ from dtviz.documents.slides.content.pictures import (
     RowBar,
     RowBars,
     RowCard,
-    Segment,
     VoteLine,
     Votes,
     round_axis,
+    segments_of,
 )
 from dtviz.documents.slides.content.regions import boundary_picture, plotted_features
 from dtviz.documents.worked.ensembles import WorkedEnsemble, check_has_trees
@@ -238,8 +238,8 @@ class _Lecture(WorkedEnsemble):
         marks = self.materials.marks
         if not self.table.is_regression:
             return marks.mix(rows, np.ones(len(rows)))._replace(span=len(self.table))
-        parts = {marks.color(0): len(set(rows)), marks.tint(marks.color(0)): len(rows) - len(set(rows))}  # repeats
-        segments = tuple(Segment(str(count), color, count) for color, count in parts.items() if count)
+        color, distinct = marks.color(0), len(set(rows))
+        segments = segments_of((color, marks.tint(color)), (distinct, len(rows) - distinct))  # the repeats are pale
         return Mix(segments, tuple(marks.chip(row) for row in rows.tolist() if marks.has_chips), len(self.table))
 
     # Boosting

@@ -45,33 +45,29 @@ class Pace(NamedTuple):
     steps: int | None = None
 
 
-def _taught_splits(materials: Materials, pace: Pace) -> list[int]:
-    """In the order that they are taught."""
-    return materials.splits_to_work(pace.steps, pace.whole_tree, pace.large_tree)[0]
-
-
-def _growth(materials: Materials, pace: Pace) -> list[TreePicture]:
-    """The tree before each split that is taught, and after the last. A split that pre-pruning refuses is closed."""
+def _growth(materials: Materials, pace: Pace) -> tuple[list[int], list[TreePicture]]:
+    """The splits to teach, and the tree before each and after the last. One that pre-pruning refuses is closed."""
+    nodes = materials.splits_to_work(pace.steps, pace.whole_tree, pace.large_tree)[0]
     decisions = materials.explanation.decisions
     refused = {each.node for each in decisions if each.method == "pre" and each.outcome == "pruned"}
     trees = [materials.bare]
-    for node in _taught_splits(materials, pace):
+    for node in nodes:
         last = trees[-1]
         trees.append(
             replace(last, closed=last.closed | {node}) if node in refused else replace(last, made=last.made | {node})
         )
-    return trees
+    return nodes, trees
 
 
 def growth_frames(materials: Materials, pace: Pace) -> list[TreePicture]:
     """The bare root, the tree after each split with that split ringed, and the last tree once more without a ring."""
-    trees, nodes = _growth(materials, pace), [0, *_taught_splits(materials, pace)]
-    return [*(replace(tree, current=node) for tree, node in zip(trees, nodes, strict=True)), trees[-1]]
+    nodes, trees = _growth(materials, pace)
+    return [*(replace(tree, current=node) for tree, node in zip(trees, [0, *nodes], strict=True)), trees[-1]]
 
 
 def growing_slides(materials: Materials, pace: Pace, room: Room, with_decisions: bool) -> Iterator[Slide]:
-    """`with_decisions` shows why pre-pruning makes or refuses each split."""
-    nodes, trees = _taught_splits(materials, pace), _growth(materials, pace)
+    """The slides of each split in turn. `with_decisions` shows why pre-pruning makes or refuses it."""
+    nodes, trees = _growth(materials, pace)
     pre_prunes, searched = materials.pruning == "pre", False
     for step, node in enumerate(nodes):
         progress.report("Working the splits", step / len(nodes))

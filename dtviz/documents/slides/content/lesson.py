@@ -1,6 +1,6 @@
 """Puts a lecture together: which sections it has, in which order, and at what pace."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from dtviz.diagram.content.formatting import isolated, printable
@@ -11,7 +11,6 @@ from dtviz.documents.slides.content.ensembles import ensemble_lecture
 from dtviz.documents.slides.content.growing import Pace, algorithm_slide, growing_slides
 from dtviz.documents.slides.content.materials import Materials
 from dtviz.documents.slides.content.measures import measure_slides
-from dtviz.documents.slides.content.pruning import cost_complexity_slides, overfitting_slides, pessimistic_slides
 from dtviz.documents.slides.options import SECTIONS, SlideOptions
 from dtviz.errors import OptionError
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
@@ -98,27 +97,12 @@ def _section(materials: Materials, options: SlideOptions, section: str, pace: Pa
         "algorithm": lambda: [algorithm_slide(materials)],
         "growing": lambda: growing_slides(materials, pace, room, with_decisions=not named or "pruning" in named),
         "regions": lambda: regions.region_slides(materials, numbers_only=not named),
-        "overfitting": lambda: overfitting_slides(materials) if can_be_tested else [],
-        "pruning": lambda: _pruning(materials, pace, room, named or SECTIONS),
+        "overfitting": lambda: pruning.overfitting_slides(materials) if can_be_tested else [],
+        "pruning": lambda: pruning.pruning_slides(materials, pace.decisions, room, named or SECTIONS),
         "prediction": lambda: closing.prediction_slides(materials, room, pace.asks),
         "summary": lambda: [closing.summary_slide(materials, named)],
     }
     return list(makers[section]())
-
-
-def _pruning(materials: Materials, pace: Pace, room: Room, sections: Collection[str]) -> Iterator[Slide]:
-    """Pre-pruning's decisions belong among the slides of the growing, if there are any."""
-    explanation = materials.explanation
-    if len(explanation.sequence) > 1:
-        yield from cost_complexity_slides(
-            materials, (pace.decisions + 1) // 3 or 1, room, "overfitting" not in sections
-        )
-    elif explanation.decisions and explanation.validation is None:
-        yield from pessimistic_slides(materials, pace.decisions)
-    elif explanation.decisions:
-        yield pruning.hold_out_slide(materials, room)
-        if materials.pruning != "pre" or "growing" not in sections:
-            yield from pruning.decision_slides(materials, pace.decisions)
 
 
 def _nothing_to_teach(section: str) -> str:

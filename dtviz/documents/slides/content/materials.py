@@ -11,7 +11,15 @@ import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.model import TableRow, TextTable
-from dtviz.documents.slides.content.pictures import CardRow, Chip, Mix, RowCard, Segment, TreePicture, describer_for
+from dtviz.documents.slides.content.pictures import (
+    CardRow,
+    Chip,
+    Mix,
+    RowCard,
+    TreePicture,
+    describer_for,
+    segments_of,
+)
 from dtviz.documents.worked.solution import Solution, WorkedSplit, work_split
 from dtviz.documents.worked.wording import Excerpt, LessonWording
 from dtviz.graphics.colors import mix
@@ -30,7 +38,7 @@ PADDING_EMS = 0.65
 
 @dataclass(frozen=True)
 class RowMarks:
-    """For the rows of one table."""
+    """Turns the rows of one table into chips, bars and lines of a table."""
 
     table: Table
     wording: LessonWording
@@ -70,10 +78,10 @@ class RowMarks:
         """Sorted by class, so that a mix shows at a glance."""
         classes, codes = self.table.classes.values, self.table.classes.codes[rows]
         counts = np.bincount(codes, weights, len(classes)).tolist()
-        segments = (Segment(weight_text(n), self.colors[each], n) for each, n in zip(classes, counts, strict=True) if n)
+        segments = segments_of((self.colors.get(each, self.theme.border) for each in classes), counts)
         partial = weights < self._sizes(rows) * (1 - 1e-9)
         order = np.lexsort((rows, codes)).tolist() if self.has_chips else []
-        return Mix(tuple(segments), tuple(self.chip(rows[at], bool(partial[at])) for at in order))
+        return Mix(segments, tuple(self.chip(rows[at], bool(partial[at])) for at in order))
 
     def size(self, rows: RowSet) -> str:
         """How many rows, and their weight where that differs."""
@@ -137,9 +145,10 @@ class TaughtSplit(WorkedSplit):
 
 @dataclass(frozen=True, eq=False)
 class Materials(Solution):
-    """`bare` is the unpruned tree before its first split, and `finished` is the result. `split` is cached.
+    """A solution with its pictures: the `bare` tree before its first split, and the `finished` one.
 
-    An ensemble draws its samples by `seed`. `coded` names the class that counts as 1, if classes became numbers.
+    `split` is cached. An ensemble draws its samples by `seed`. `coded` names the class that counts as 1, if classes
+    became numbers.
     """
 
     marks: RowMarks

@@ -12,7 +12,7 @@ from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, indexed,
 from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.choosing import given_cuts
 from dtviz.documents.slides.content.materials import Materials, RowMarks, TaughtSplit, phrasebook
-from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, Segment
+from dtviz.documents.slides.content.pictures import CardRow, Chip, LineChart, Mix, RowCard, segments_of
 from dtviz.documents.slides.content.split_pictures import (
     MOST_CARDS,
     candidate_flow,
@@ -74,10 +74,8 @@ def _example_candidate(split: TaughtSplit) -> Candidate:
 
 def example_mix(counts: Sequence[int], marks: RowMarks) -> Mix:
     """Rows with no ids, of the first two classes."""
-    colors = list(dict.fromkeys([*marks.colors.values(), *marks.theme.palette, marks.theme.border]))
-    pairs = [(count, color) for count, color in zip(counts, colors, strict=False) if count]
-    chips = (Chip("", color) for count, color in pairs for _ in range(count))
-    return Mix(tuple(Segment(str(count), color, count) for count, color in pairs), tuple(chips))
+    segments = segments_of(dict.fromkeys([*marks.colors.values(), *marks.theme.palette, marks.theme.border]), counts)
+    return Mix(segments, tuple(Chip("", color) for color, count in segments for _ in range(int(count))))
 
 
 def _bar_of(part: RowSet, whole: RowSet, marks: RowMarks) -> Mix:

@@ -21,7 +21,7 @@ from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.solution import Solution, main_splits
 from dtviz.documents.worked.wording import excerpt_of, spread_rows
 from dtviz.learn.working.scoring import Candidate
-from dtviz.learn.working.sizes import grow_unpruned, splits_of
+from dtviz.learn.working.sizes import grow_unpruned
 from dtviz.table.model import Categorical
 from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import value_of
@@ -103,7 +103,7 @@ def _first_guess(materials: Materials) -> TreePicture:
         categories = [each for each in others if isinstance(each, Categorical) and len(each.values) <= MOST_CARDS]
         tree = grow_unpruned(explanation, replace(table, features=tuple(others if with_numbers else categories)), 2)
         if made := frozenset(main_splits(tree, 2)):
-            guesses.append(replace(materials.picture(tree), made=made, closed=splits_of(tree) - made))
+            guesses.append(materials.picture(tree).cut_to(made))
             if len({value_of(tree, end).prediction for node in made for end in tree.succ[node] if end not in made}) > 1:
                 return guesses[-1]
     return guesses[0] if guesses else materials.finished

@@ -1,9 +1,9 @@
 """What the pictures of slides show, with no geometry. Each has a `description` for those who cannot see it."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import networkx as nx
 import numpy as np
@@ -19,6 +19,7 @@ from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.worked.wording import LessonWording
 from dtviz.graphics.charts import Axis, Plot, round_steps
 from dtviz.graphics.scene import Point
+from dtviz.learn.working.sizes import splits_of
 from dtviz.table.model import Numeric, Table
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branch_to, feature_of
@@ -41,9 +42,17 @@ class Chip(NamedTuple):
 class Segment(NamedTuple):
     """One class's part of some rows."""
 
-    text: str
     color: str
     weight: float
+
+    @property
+    def text(self) -> str:
+        return weight_text(self.weight)
+
+
+def segments_of(colors: Iterable[str], weights: Iterable[float]) -> tuple[Segment, ...]:
+    """A segment for each weight that is not 0. There may be colours to spare."""
+    return tuple(Segment(color, weight) for color, weight in zip(colors, weights, strict=False) if weight)
 
 
 class Mix(NamedTuple):
@@ -74,7 +83,7 @@ class RowCard(NamedTuple):
 
 @dataclass(frozen=True)
 class CardRow:
-    """Cards side by side or, if `stacked`, one under another."""
+    """Cards side by side without their titles or, if `stacked`, one under another."""
 
     cards: tuple[RowCard, ...]
     description: str
@@ -95,7 +104,7 @@ class Flow:
 
 
 class AreaBar(NamedTuple):
-    """`share` is its width and `impurity` its height. One that is `set_aside` holds the rows with a missing value."""
+    """A branch, as wide as its `share` and as high as its `impurity`. One `set_aside` holds the missing values."""
 
     label: str
     share: float
@@ -186,7 +195,7 @@ def round_axis(title: str, highest: float, in_percent: bool = False, most: int =
 
 @dataclass(frozen=True)
 class PlanePicture:
-    """`stems` join each row to the step that predicts it. `new_borders` are drawn bold. `rows` are the dots'."""
+    """A plane whose dots are these `rows`. `stems` join each to the step that predicts it. `new_borders` are bold."""
 
     plane: Plane
     description: str
@@ -265,6 +274,10 @@ class TreePicture:
         if self.current is not None and self.current != 0:
             sentences.append(words("slides.tree.marked", where=self.wording.where(self.tree, self.current)))
         return self.wording.sentences(*sentences)
+
+    def cut_to(self, made: frozenset[Node], current: Node | None = None, faded: Iterable[Node] = ()) -> Self:
+        """The tree with only these splits. Every other is a leaf."""
+        return replace(self, made=made, closed=splits_of(self.tree) - made, current=current, faded=frozenset(faded))
 
     def boxes(self, detail: TreeDetail) -> Iterator[Box]:
         def unfold(node: Node, _: int) -> list[Siblings]:

@@ -1,7 +1,7 @@
 """How large a tree should be: its error against its size, and each way to prune it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import log10
 from statistics import NormalDist
@@ -32,9 +32,9 @@ from dtviz.documents.slides.content.pictures import (
     LineChart,
     Mix,
     RowCard,
-    Segment,
     TreePicture,
     round_axis,
+    segments_of,
 )
 from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Axis, Plot, Series, round_steps
@@ -55,6 +55,19 @@ _WORST_SHOWN, _FEWEST_SIZES = 4, 5
 _MOST_LEAVES = 7
 _COST_LINES, _WIDEST_QUESTION = 3, 9
 _LARGEST_LEAF = 20
+
+
+def pruning_slides(materials: Materials, most: int, room: Room, sections: Collection[str]) -> Iterator[Slide]:
+    """The way to prune, and the `most` telling decisions. Pre-pruning's belong with the growing, if that is taught."""
+    explanation = materials.explanation
+    if len(explanation.sequence) > 1:
+        yield from _cost_complexity_slides(materials, (most + 1) // 3 or 1, room, "overfitting" not in sections)
+    elif explanation.decisions and explanation.validation is None:
+        yield from _pessimistic_slides(materials, most)
+    elif explanation.decisions:
+        yield _hold_out_slide(materials, room)
+        if materials.pruning != "pre" or "growing" not in sections:
+            yield from _decision_slides(materials, most)
 
 
 def overfitting_slides(materials: Materials) -> Iterator[Slide]:
@@ -110,7 +123,7 @@ def _folds_slide(materials: Materials, folds: int) -> Slide:
         chips = (
             Chip(str(part), theme.ink if part == held else theme.border, part != held) for part in range(1, folds + 1)
         )
-        segments = Segment("1", theme.ink, 1), Segment(str(folds - 1), theme.border, folds - 1)
+        segments = segments_of((theme.ink, theme.border), (1, folds - 1))
         cards.append(RowCard(Mix(segments, tuple(chips)), say("round", number=held), say("tested", number=held)))
     picture = CardRow(tuple(cards), say("described", count=folds), stacked=True)
     return Slide(
@@ -125,7 +138,7 @@ def _size_ticks(smallest: int, largest: int) -> list[int]:
     return steps[bisect_right(steps, smallest) - 1 : bisect_left(steps, largest) + 1]
 
 
-def cost_complexity_slides(materials: Materials, most: int, room: Room, explains_folds: bool) -> Iterator[Slide]:
+def _cost_complexity_slides(materials: Materials, most: int, room: Room, explains_folds: bool) -> Iterator[Slide]:
     steps, say = materials.explanation.sequence, phrasebook(materials, "cost")
     text = bulleted(say("error_means" if materials.table.is_regression else "error"), say("text"))
     yield Slide(
@@ -189,15 +202,12 @@ def _link_slide(materials: Materials, place: int) -> Slide:
     worked = formulas.alpha_worked(before.error, before.leaves, weakest.added_error, weakest.saved_leaves)
     wraps = any(wording.fonts.width(row[0], 1) > _WIDEST_QUESTION for row in rows)
     table = TextTable((say("split"), say("added"), say("saved"), "α"), rows, "lrrr", wraps=wraps)
-    picture = replace(
-        materials.bare, made=made, closed=splits_of(tree) - made, current=weakest.node, faded=frozenset(step.nodes)
-    )
     return Slide(
         wording.facts(say("name"), say("from_to", before=before.leaves, count=step.leaves)),
         say("link_title", question=wording.quoted(asked[weakest.node])),
         say("link_notes"),
         (Paragraph(say("link_text")), table, worked),
-        (picture,),
+        (materials.bare.cut_to(made, weakest.node, faded=step.nodes),),
         left_share=0.64 if wraps else 0.55,
     )
 
@@ -234,7 +244,7 @@ def _sequence_slide(materials: Materials, room: Room) -> Slide:
     )
 
 
-def hold_out_slide(materials: Materials, room: Room) -> Slide:
+def _hold_out_slide(materials: Materials, room: Room) -> Slide:
     marks = replace(materials.marks, table=materials.validation)
     say = phrasebook(materials, f"hold_out.{materials.pruning}")
     table, excerpt = data_table(materials, marks, spread_rows(len(marks.table), min(room.lines - 6, 10)), room.ems)
@@ -243,7 +253,7 @@ def hold_out_slide(materials: Materials, room: Room) -> Slide:
     return Slide(kicker, say("title"), say("notes"), (*paragraphs(say("text")), table))
 
 
-def decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
+def _decision_slides(materials: Materials, most: int) -> Iterator[Slide]:
     """Of many decisions, those that change the tree come first, and then the largest nodes."""
     decisions = materials.explanation.decisions
 
@@ -286,14 +296,13 @@ def decision_slide(materials: Materials, step: int) -> Slide:
 def _tree_at_decision(materials: Materials, step: int) -> TreePicture:
     """The tree with the split in question, which is pale if it goes. It is as the earlier decisions left it."""
     tree, decisions = materials.unpruned, materials.explanation.decisions
-    decision, every_split = decisions[step], splits_of(tree)
+    decision = decisions[step]
     made: frozenset[Node]
     if decision.method == "pre":
         made = frozenset({decision.node, *(each.node for each in decisions[:step] if each.outcome == "kept")})
     else:
         made = splits_of(tree, {each.node for each in decisions[:step] if each.outcome == "pruned"})
-    faded = frozenset({decision.node} if decision.outcome == "pruned" else ())
-    return replace(materials.bare, made=made, closed=every_split - made, current=decision.node, faded=faded)
+    return materials.bare.cut_to(made, decision.node, faded=[decision.node] if decision.outcome == "pruned" else ())
 
 
 def _right_rows(marks: RowMarks, title: str, right: Array) -> RowCard:
@@ -305,14 +314,12 @@ def _right_rows(marks: RowMarks, title: str, right: Array) -> RowCard:
         figure = marks.wording.words(
             "slides.hold_out.right", right=weight_text(hits), count=weight_text(total), share=figure
         )
-    sides = ((hits, theme.muted), (total - hits, theme.rule))
+    segments = segments_of((theme.muted, theme.rule), (hits, total - hits))
     chips = (marks.chip(row, not right[row]) for row in range(len(table)) if marks.has_chips)
-    return RowCard(
-        Mix(tuple(Segment(weight_text(n), color, n) for n, color in sides if n), tuple(chips)), title, figure
-    )
+    return RowCard(Mix(segments, tuple(chips)), title, figure)
 
 
-def pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
+def _pessimistic_slides(materials: Materials, most: int) -> Iterator[Slide]:
     say = phrasebook(materials, "pessimistic")
     confidence = materials.explanation.options.confidence or DEFAULT_CONFIDENCE
     estimate = ErrorEstimate(confidence)

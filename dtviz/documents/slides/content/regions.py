@@ -19,7 +19,7 @@ from dtviz.graphics.colors import mix
 from dtviz.learn.criteria import Array
 from dtviz.learn.working.ensembles import Ensemble
 from dtviz.learn.working.scoring import NodeWorking
-from dtviz.learn.working.sizes import grow_unpruned, splits_by_gain, splits_of, with_splits
+from dtviz.learn.working.sizes import grow_unpruned, splits_by_gain, with_splits
 from dtviz.table.model import Column, Numeric
 from dtviz.tree.builder import set_info
 from dtviz.tree.info import info_of
@@ -88,8 +88,7 @@ def _frames(materials: Materials, whole: TreePicture, splits: Sequence[int], x: 
         where = wording.facts(
             say("kicker", **named), wording.where(tree, node), wording.row_count(value_of(tree, node).samples or 0)
         )
-        growing = replace(whole, made=made, closed=splits_of(tree) - made, current=node)
-        yield Slide(where, title, say("notes"), (picture,), (growing,), left_share=0.54)
+        yield Slide(where, title, say("notes"), (picture,), (whole.cut_to(made, node),), left_share=0.54)
 
 
 class _Scale(NamedTuple):

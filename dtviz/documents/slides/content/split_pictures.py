@@ -36,9 +36,7 @@ def candidate_flow(split: TaughtSplit, candidate: Candidate, figures: bool = Tru
     """The rows that lack the feature are set aside, as they are when it is scored."""
     figure = _impurity_text(split, split.working) * figures
     if figures and candidate.has_missing:
-        figure = split.wording.words(
-            "slides.flow.of_known", figure=split.formulas.stated(candidate.known.impurity(candidate.node.criterion))
-        )
+        figure = split.wording.words("slides.flow.of_known", figure=_impurity_text(split, candidate.known))
     return _flow(split, candidate, branch_cards(split, candidate, figures), figure)
 
 
@@ -86,7 +84,7 @@ def gain_area(split: TaughtSplit, candidate: Candidate) -> GainArea:
     criterion, say = split.criterion, phrasebook(split, "area")
     branches = [branch for branch in candidate.branches if branch.samples]
     known = sum(branch.samples for branch in branches)
-    before = candidate.known.impurity(candidate.node.criterion)
+    before = candidate.known.impurity(criterion)
 
     def bar(label: str, weight: float, impurity: float, set_aside: bool = False) -> AreaBar:
         share = weight / whole.samples
@@ -107,7 +105,7 @@ def gain_area(split: TaughtSplit, candidate: Candidate) -> GainArea:
 
 def overshoots(solution: Solution, candidate: Candidate) -> bool:
     """Whether a branch is visibly more mixed than the node, so that its bar rises above the line."""
-    limit = candidate.known.impurity(candidate.node.criterion) * 1.02 + 1e-9
+    limit = candidate.known.impurity(solution.criterion) * 1.02 + 1e-9
     return any(each.impurity(solution.criterion) > limit for each in candidate.branches if each.samples)
 
 
@@ -146,7 +144,7 @@ def feature_axis(split: TaughtSplit, candidate: Candidate, cut: float | None) ->
 
 
 def split_scatter(split: TaughtSplit, candidate: Candidate, means: int = 2) -> PlanePicture:
-    """`means` is 2 for those of the branches, 1 for that of the node, or 0 for the rows alone."""
+    """The target against the feature. `means` is 2 to draw the branches' means, 1 for the node's, or 0 for none."""
     whole, wording, target = split.working, split.wording, split.table.target
     assert isinstance(target, Numeric)
     axis, places, cut = _across(split, candidate, marked=means == 2)

@@ -9,7 +9,7 @@ from dtviz.documents.slides.content.pictures import CardRow, Chip, Flow, GroupLi
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
 from dtviz.graphics.blocks import flowed, one_line, text_block
 from dtviz.graphics.colors import ink_on, mix
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Path, Rect, line_of_text, polyline, stacked
+from dtviz.graphics.scene import LINE_HEIGHT, NOTHING, Block, Group, Item, Path, Rect, line_of_text, polyline, stacked
 from dtviz.graphics.wrap import clip, longest_word
 
 _CARD_GAP, _CHIP_GAP = 12.0, 3.0
@@ -68,7 +68,7 @@ def mix_block(rows: Mix, width: float, diameter: float, look: Look, align: float
         lines = ceil(len(chips) / max((width + _CHIP_GAP) // pitch, 1))
         return flowed(chips, min(ceil(len(chips) / lines) * pitch, width), _CHIP_GAP, align, _CHIP_GAP)
     if not rows.segments:
-        return Block(0, 0, ())
+        return NOTHING
     if rows.span:
         return _bar_block(rows, width * rows.weight / rows.span, 28, look)
     bar = _bar_block(rows, width, 28, look)
@@ -127,15 +127,12 @@ def _captions(card: RowCard, width: float, scale: _Scale, look: Look) -> Block:
 
 
 def _narrow_cards(
-    cards: tuple[RowCard, ...], widths: list[float], scale: _Scale, look: Look, titled: bool, least_height: float = 0
+    cards: tuple[RowCard, ...], widths: list[float], scale: _Scale, look: Look, least_height: float = 0
 ) -> Block:
-    """Side by side and equally high, with their captions level."""
+    """Side by side and equally high, with their captions level. Their titles are not drawn."""
     rooms = [width - 2 * min(scale.padding, 6) for width in widths]
-    tops, bottoms = [], [_captions(card, room, scale, look) for card, room in zip(cards, rooms, strict=True)]
-    for card, room in zip(cards, rooms, strict=True):
-        title = clip(card.title, room, look.fonts, scale.text, True) if titled else ""
-        heading = [text_block(title, room, look.fonts, scale.text, look.theme.ink, True)] if title else []
-        tops.append(stacked([*heading, mix_block(card.mix, room - 4, scale.chip, look)], 5, 0.5))
+    tops = [mix_block(card.mix, room - 4, scale.chip, look) for card, room in zip(cards, rooms, strict=True)]
+    bottoms = [_captions(card, room, scale, look) for card, room in zip(cards, rooms, strict=True)]
     upper, lower = (max(block.height for block in blocks) for blocks in (tops, bottoms))
     start = 2 * scale.padding + upper - scale.padding * 0.4
     height, x = start + lower + scale.padding * (0.8 if lower else 0.4), 0.0
@@ -156,7 +153,7 @@ def card_row_block(row: CardRow, width: float, height: float, look: Look) -> Blo
                 continue
             each = (width - _CARD_GAP * (len(row.cards) - 1)) / len(row.cards)
             if _figures_fit(row.cards, [each] * len(row.cards), scale, look):
-                yield _narrow_cards(row.cards, [each] * len(row.cards), scale, look, titled=True)
+                yield _narrow_cards(row.cards, [each] * len(row.cards), scale, look)
 
     return _first_that_fits(blocks(), height)
 
@@ -330,18 +327,18 @@ def _branch_widths(cards: tuple[RowCard, ...], width: float, scale: _Scale, look
 
 
 def _flow_at_scale(flow: Flow, widths: list[float], width: float, height: float, scale: _Scale, look: Look) -> Block:
-    one_line = (width - 2 * scale.padding - 6) / max(len(flow.top.mix.chips), 1) - _CHIP_GAP
-    top_scale = scale._replace(chip=min(scale.chip, one_line)) if one_line >= _LEAST_CHIP else scale
+    fitting = (width - 2 * scale.padding - 6) / max(len(flow.top.mix.chips), 1) - _CHIP_GAP
+    top_scale = scale._replace(chip=min(scale.chip, fitting)) if fitting >= _LEAST_CHIP else scale
     top, least = _framed_card(flow.top, width, top_scale, look), 0.0
     if flow.beside:
-        least = _narrow_cards(flow.beside, _branch_widths(flow.beside, width, scale, look), scale, look, False).height
-    cards = _narrow_cards(flow.branches, widths, scale, look, False, least)
+        least = _narrow_cards(flow.beside, _branch_widths(flow.beside, width, scale, look), scale, look).height
+    cards = _narrow_cards(flow.branches, widths, scale, look, least)
     titles = _branch_titles(flow.branches, widths, scale, look)
     label = max(title.height for title in titles) + 3
     room = height - top.height - label - _STUB
     bend = min(max(room - cards.height, _LEAST_BEND + max(scale.chip - 27, 0) * 2), _MOST_BEND, max(room * 0.3, 40))
     if cards.height < room - bend and flow.top.mix.chips:
-        cards = _narrow_cards(flow.branches, widths, scale, look, False, min(room - bend, cards.height + 14))
+        cards = _narrow_cards(flow.branches, widths, scale, look, min(room - bend, cards.height + 14))
     bend = min(max(room - cards.height, bend), 2 * _MOST_BEND)
     start, end = top.height + bend, top.height + bend + label + _STUB
     centres = [

@@ -12,7 +12,7 @@ from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Rect, line_of_text, p
 
 
 class TextBox(NamedTuple):
-    """A `marker` hangs in the `indent` before the text."""
+    """Text in its `lines`. A `marker` hangs in the `indent` before it."""
 
     x: float
     y: float
@@ -52,7 +52,7 @@ class PlacedRow(NamedTuple):
 
 
 class PlacedTable(NamedTuple):
-    """`padding` is on each side of a cell's text."""
+    """A table with its columns sized. `padding` is on each side of a cell's text."""
 
     x: float
     y: float
@@ -72,7 +72,7 @@ class PlacedTable(NamedTuple):
 
 
 class PlacedPicture(NamedTuple):
-    """`items` are drawn from the corner of its box. `description` is its alternative text."""
+    """A picture whose `items` are drawn from the corner of its box. `description` is its alternative text."""
 
     x: float
     y: float
@@ -88,7 +88,7 @@ Element = TextBox | Equation | PlacedTable | PlacedPicture | Group
 
 @dataclass(frozen=True)
 class Page:
-    """`kicker` is also among the `elements`, unless the frame has no place for it."""
+    """One page of a deck. Its `kicker` is also among the `elements`, unless the frame has no place for it."""
 
     title: TextBox
     kicker: str

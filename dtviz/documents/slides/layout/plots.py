@@ -22,7 +22,7 @@ from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
 from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import Axis, AxisLabel, PlotArea, plot_area
 from dtviz.graphics.colors import contrast, ink_on, mix
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, Text, line_of_text, polyline
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, Text, circle, line_of_text, polyline
 from dtviz.graphics.wrap import clip
 
 # What `plot_area` keeps clear above and below its frame.
@@ -75,21 +75,20 @@ def _overflowing_label(patch: Patch, area: PlotArea, look: Look) -> Group:
 
 def cut_search_block(search: CutSearch, width: float, height: float, look: Look) -> Block:
     """The curve stands over the rows, on the same axis."""
-    if search.scatter and not search.curve:
+    curve = search.curve
+    if search.scatter and not curve:
         return plane_picture_block(search.scatter, width, height, look)
-    if search.scatter:
+    if search.scatter and curve:
         upper = (height - _BELOW) * 0.4
-        scatter, top = _with_room_for(search.scatter, search.curve, look), upper + BODY * 0.7
+        scatter, top = _with_room_for(search.scatter, curve, look), upper + BODY * 0.7
         below = plot_area(search.axis, scatter.plane.y, width, height - top, look.fonts, look.theme, BODY)
         frame = below.frame._replace(y=below.frame.y + top)
         items: list[Item] = [plane_picture_block(scatter, width, height - top, look).at(0, top)]
     else:
-        up = replace(search.curve.axis if search.curve else search.axis, title="")
-        area = plot_area(
-            search.axis, up if search.curve else replace(up, labels=()), width, height, look.fonts, look.theme, BODY
-        )
+        up = replace(curve.axis, title="") if curve else replace(search.axis, title="", labels=())
+        area = plot_area(search.axis, up, width, height, look.fonts, look.theme, BODY)
         frame = area.frame
-        rows = _number_line(search.chips, area, frame.height * (0.42 if search.curve else 1), look)
+        rows = _number_line(search.chips, area, frame.height * (0.42 if curve else 1), look)
         floor = frame.y + frame.height
         axis = [item for item in area.items if _is_under(item, floor, frame.x)]
         items = [
@@ -98,15 +97,14 @@ def cut_search_block(search: CutSearch, width: float, height: float, look: Look)
             *axis,
         ]
         upper = floor - rows.height - 16
-        if not search.curve:
-            return Block(width, height - upper, [Block(width, height, items).at(0, -upper)])
-    assert search.curve
-    return Block(width, height, [*_curve(search.curve, search.axis, frame, upper, look), *items])
+    if not curve:
+        return Block(width, height - upper, [Block(width, height, items).at(0, -upper)])
+    return Block(width, height, [*_curve(curve, search.axis, frame, upper, look), *items])
 
 
-def _with_room_for(scatter: PlanePicture, curve: ScoreCurve | None, look: Look) -> PlanePicture:
+def _with_room_for(scatter: PlanePicture, curve: ScoreCurve, look: Look) -> PlanePicture:
     """A blank label as wide as the curve's widest makes the two plots start at the same place."""
-    widest = max((look.fonts.width(label.text, BODY) for label in curve.axis.labels), default=0) if curve else 0
+    widest = max(look.fonts.width(label.text, BODY) for label in curve.axis.labels)
     up = scatter.plane.y
     blank = AxisLabel(
         up.labels[0].value if up.labels else up.low, " " * (int(widest / look.fonts.width(" ", BODY)) + 1)
@@ -125,24 +123,19 @@ def _curve(curve: ScoreCurve, across: Axis, frame: Rect, bottom: float, look: Lo
     """It has the sides of `frame`, and ends at `bottom`. A dashed line runs from the best cut down through the rows."""
     theme, box = look.theme, frame._replace(y=_ABOVE, height=bottom - _ABOVE)
     area = PlotArea(across, curve.axis, box, ())
-    yield from _axis_words(curve.axis, area, look)
+    yield line_of_text(curve.axis.title, 0, 0, look.fonts, BODY, theme.ink, True)
+    for label in curve.axis.labels[:: 1 if box.height >= _LINE * len(curve.axis.labels) else 2]:
+        y = area.place(across.low, label.value)[1]
+        yield polyline([(box.x, y), (box.x + box.width, y)], theme.rule, 0.8)
+        yield line_of_text(label.text, box.x - 10, y - _LINE / 2, look.fonts, BODY, theme.muted, align=1)
     points = [area.place(*point) for point in curve.points]
     if points[1:]:
         yield polyline(points, theme.ink, 2)
     if len(points) <= _MOST_CURVE_DOTS:
-        yield from (Rect(x - 3.2, y - 3.2, 6.4, 6.4, theme.ink, oval=True) for x, y in points)
+        yield from (circle(point, 3.2, theme.ink) for point in points)
     x, y = area.place(*curve.best)
     yield polyline([(x, y + 9), (x, frame.y + frame.height)], theme.ink, 1.4, dashed=True)
-    yield Rect(x - 9, y - 9, 18, 18, None, theme.ink, 2.2, oval=True)
-
-
-def _axis_words(axis: Axis, area: PlotArea, look: Look) -> Iterator[Item]:
-    frame, line = area.frame, BODY * LINE_HEIGHT
-    yield line_of_text(axis.title, 0, 0, look.fonts, BODY, look.theme.ink, True)
-    for label in axis.labels[:: 1 if frame.height >= line * len(axis.labels) else 2]:
-        y = area.place(area.x.low, label.value)[1]
-        yield polyline([(frame.x, y), (frame.x + frame.width, y)], look.theme.rule, 0.8)
-        yield line_of_text(label.text, frame.x - 10, y - line / 2, look.fonts, BODY, look.theme.muted, align=1)
+    yield circle((x, y), 9, None, theme.ink, 2.2)
 
 
 def _number_line(chips: Sequence[tuple[float, Chip]], area: PlotArea, height: float, look: Look) -> Block:

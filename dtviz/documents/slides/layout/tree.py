@@ -38,7 +38,7 @@ class ScaledTree(NamedTuple):
 def tree_picture_block(
     picture: TreePicture, width: float, height: float, look: Look, fixed: ScaledTree | None = None
 ) -> Block:
-    """With `fixed`, the layout of the same tree grown further, each node takes the place that it has there."""
+    """Draws the tree. With `fixed`, the layout of the same tree grown further, each node keeps its place there."""
     layout = fixed or whole_tree_layout(picture, width, height, look) or _folded(picture, width, height, look)
     own = {box.key: box for box in picture.boxes(layout.detail)}
     boxes = [box._replace(content=own.get(box.key, box).content) for box in layout.boxes]
