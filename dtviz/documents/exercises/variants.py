@@ -92,14 +92,14 @@ def variants_of(
 
 @dataclass(frozen=True, eq=False)
 class _Proposal:
-    """`cells` is rows × features, and holds codes or numbers. So does `target`."""
+    """A random table, in codes or numbers. `cells` is rows × features."""
 
     cells: Array
     target: Array
 
 
 class _Proposer:
-    """`two_way` plants CART's groups of categories, in place of a branch for each."""
+    """Makes random tables. `two_way` plants CART's groups of categories, in place of a branch for each."""
 
     def __init__(self, table: Table, rows: int, two_way: bool, random: np.random.RandomState) -> None:
         self._table, self._rows, self._two_way, self._random = table, rows, two_way, random

@@ -39,7 +39,7 @@ _IDLE_IN_VARIANTS = ("count", "weight", "validation", "holdout", "prefer", "empt
 
 
 class Worksheet(Output):
-    """`tables` has the table of each variant, or the one table. `held_out` has the rows that each is pruned against."""
+    """A sheet or an exam. `tables` has each variant's table, and `held_out` the rows that each is pruned against."""
 
     suffixes = WORKSHEET_SUFFIXES
 

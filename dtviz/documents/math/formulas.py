@@ -32,23 +32,21 @@ from dtviz.documents.math.terms import (
 from dtviz.learn.working.scoring import Candidate
 
 _MOST_TERMS = 5
-# How many more decimals a calculation may carry before it falls back on ≈.
-_EXTRA_DIGITS = 2
 _FUNCTIONS: dict[Maths, Callable[[Fraction], float]] = {LOG2: log2, LN: log, EXP: exp}
 _EQUALS, _ABOUT = Term("sign", "="), Term("sign", "≈")
 
 
 @dataclass(frozen=True)
 class Formulas:
-    """`criterion` is gain, gain-ratio, gini or squared-error. A figure has `digits` decimals.
+    """Writes the figures and sums of one criterion: gain, gain-ratio, gini or squared-error.
 
-    A sum may carry `extra_digits` more, to keep its = true. Otherwise it has ≈.
+    A figure has `digits` decimals. A sum may carry `extra_digits` more, to keep its = true. Otherwise it has ≈.
     """
 
     notation: Notation
     criterion: str
     digits: int
-    extra_digits: int = _EXTRA_DIGITS
+    extra_digits: int = 2
 
     @property
     def measure(self) -> Maths:
@@ -93,10 +91,8 @@ class Formulas:
         if self.criterion == "gini":
             head = self.notation.of_feature(self.notation.gini_index, name)
             return [self.worked(head, partial(_gini_index_terms, candidate), candidate.gini_index)]
-        head, errors = (
-            self.notation.of_feature(SQUARED_ERROR, name),
-            [each.squared_error for each in candidate.branches],
-        )
+        head = self.notation.of_feature(SQUARED_ERROR, name)
+        errors = [each.squared_error for each in candidate.branches]
         return [self.worked(head, partial(sum_terms, errors), candidate.squared_error)]
 
     def information_worked(self, candidate: Candidate, name: str) -> Formula:
@@ -169,7 +165,22 @@ class Formulas:
 
     def line(self, line: Callable[[int], Formula]) -> Formula:
         """A line that can be written with any number of decimals, made true as printed."""
-        return true_as_printed(lambda decimals: [line(decimals)], self.digits, self.extra_digits)[0]
+        return self.lines(lambda decimals: [line(decimals)])[0]
+
+    def lines(self, calculation: Callable[[int], list[Formula]]) -> list[Formula]:
+        """A calculation's lines with the fewest decimals, from `digits` up, at which every = holds.
+
+        A result has as many decimals as the numbers before it or, failing that, `digits`. If nothing helps, a false =
+        becomes ≈.
+        """
+        plain = calculation(self.digits)
+        for decimals in range(self.digits, self.digits + self.extra_digits + 1):
+            longer = calculation(decimals)
+            for lines in (longer, _with_results_of(plain, longer)):
+                holds = not any(_false_signs(line.whole) for line in lines)
+                if holds and _results(lines, self.digits) == _results(plain, self.digits):
+                    return lines
+        return [_with_about(line) for line in plain]
 
     def _gain(self, candidate: Candidate, name: str) -> list[Formula]:
         """The subtraction settles the decimals of the conditional entropy, which the line above must arrive at."""
@@ -180,9 +191,8 @@ class Formulas:
             remainder = figure_term(candidate.remainder, decimals)
             drop = maths(figure_term(candidate.known.entropy, decimals), "−", remainder)
             if candidate.has_missing:
-                drop = maths(
-                    _ratio_term(candidate.known.samples, candidate.node.samples, decimals), "×", bracketed(drop)
-                )
+                share = _ratio_term(candidate.known.samples, candidate.node.samples, decimals)
+                drop = maths(share, "×", bracketed(drop))
             remainders[drop] = remainder
             return formula(
                 maths(notation.of_feature(notation.gain, name), "="), drop, result_term(candidate.gain, decimals)
@@ -213,6 +223,11 @@ def figure_text(value: float, decimals: int) -> str:
     return (f"{int(whole):,}" if abs(value) >= 1000 else whole).replace("-", "−") + point + rest
 
 
+def trimmed_text(value: float, decimals: int) -> str:
+    """A figure without the zeros that end its decimals, of which it must be given some."""
+    return figure_text(value, decimals).rstrip("0").rstrip(".")
+
+
 def _shortest(value: float, decimals: int) -> str:
     """A figure that is exactly whole, such as an entropy of 0 or 1, needs no decimals."""
     return figure_text(value, 0 if abs(value - round(value)) < 1e-12 else decimals)
@@ -228,7 +243,7 @@ def result_term(value: float, decimals: int) -> Maths:
 
 def _weight(weight: float, decimals: int) -> Maths:
     """A count of rows, or a weight with the calculation's own decimals."""
-    text = figure_text(weight, max(decimals, 2)).rstrip("0").rstrip(".")
+    text = trimmed_text(weight, max(decimals, 2))
     return number(text if text != "0" else f"{weight:.12f}".rstrip("0"))
 
 
@@ -270,24 +285,6 @@ def added_terms(terms: list[Maths]) -> list[Maths]:
 
 def _shortened(terms: list[Maths]) -> list[Maths]:
     return terms if len(terms) <= _MOST_TERMS else [*terms[:2], maths("⋯"), terms[-1]]
-
-
-def true_as_printed(
-    calculation: Callable[[int], Sequence[Formula]], digits: int, extra: int = _EXTRA_DIGITS
-) -> list[Formula]:
-    """`calculation` writes some lines with a given number of decimals.
-
-    Returns them with the fewest decimals, from `digits` up to `extra` more, at which every = holds. A result has as
-    many decimals as the numbers before it or, failing that, `digits`. If nothing helps, a false = becomes ≈.
-    """
-    plain = calculation(digits)
-    for decimals in range(digits, digits + extra + 1):
-        longer = list(calculation(decimals))
-        for lines in (longer, _with_results_of(plain, longer)):
-            holds = not any(_false_signs(line.whole) for line in lines)
-            if holds and _results(lines, digits) == _results(plain, digits):
-                return lines
-    return [_with_about(line) for line in plain]
 
 
 def _value_of_terms(expression: Maths) -> Fraction | None:

@@ -108,5 +108,5 @@ def _omml_term(term: Term, look: str) -> str:
 
 
 def _structure(tag: str, parts: str, look: str, settings: str = "") -> str:
-    """`m:ctrlPr` colours what is no character: a fraction's bar, a bracket, the sign of a sum."""
+    """An element with parts. `m:ctrlPr` colours what is no character: a fraction's bar, a bracket, a sum's sign."""
     return f"<m:{tag}><m:{tag}Pr>{settings}<m:ctrlPr>{look}</m:ctrlPr></m:{tag}Pr>{parts}</m:{tag}>"

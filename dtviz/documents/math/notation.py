@@ -9,6 +9,7 @@ from dtviz.documents.math.terms import (
     atom,
     bracketed,
     definition,
+    formula,
     fraction,
     indexed,
     maths,
@@ -28,7 +29,7 @@ GINI, SQUARED_ERROR, _KNOWN_SHARE = atom("name", "Gini"), atom("name", "SSE"), v
 
 @dataclass(frozen=True)
 class Notation:
-    """`rows` and `feature` are the letters of a set of rows and of a feature. A method takes a feature's name."""
+    """One textbook's symbols, with its letters for a set of `rows` and a `feature`. Methods take a feature's name."""
 
     rows: str
     feature: str
@@ -79,10 +80,17 @@ class Notation:
     def gini_index_defined(self) -> Formula:
         return definition(maths(self.of_feature(self.gini_index), "=", self._weighted_mean(GINI)))
 
-    def squared_error_defined(self, weighted: bool = False) -> Formula:
+    def squared_error_defined(self, weighted: bool) -> Formula:
         residual = squared(bracketed(indexed(variable("y"), _ROW), "−", variable("c")))
         weight = indexed(variable("w"), _ROW) if weighted else ()
         return definition(maths(self.of_rows(SQUARED_ERROR), "=", summed(_ROW), weight, residual))
+
+    def squared_error_from_sums(self, weighted: bool) -> Formula:
+        """The shortcut that takes the sums of the values and of their squares."""
+        weight, value = indexed(variable("w"), _ROW) if weighted else (), indexed(variable("y"), _ROW)
+        correction = fraction(squared(bracketed(summed(_ROW), weight, value)), variable("n"))
+        squares = bracketed(summed(_ROW), weight, squared(value))
+        return formula(maths(self.of_rows(SQUARED_ERROR), "=", squares, "−", correction))
 
     def split_error_defined(self) -> Formula:
         left, right = (maths(SQUARED_ERROR, bracketed(indexed(self._rows, number(side)))) for side in "12")

@@ -9,7 +9,7 @@ TermKind = Literal[
 
 
 class Term(NamedTuple):
-    """A `name` is an operator such as log, `words` are text, and a `result` is a number in bold.
+    """One part of a formula. A `name` is an operator such as log, `words` are text, and a `result` is a bold number.
 
     A fraction, an index and a power have two parts. Brackets, a tilde and a sum's index have one.
     """

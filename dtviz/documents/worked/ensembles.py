@@ -117,7 +117,7 @@ def check_has_trees(ensemble: Ensemble) -> None:
 
 @dataclass(frozen=True, eq=False)
 class WorkedEnsemble:
-    """`ensemble` has the trees that are worked. `coded` names the class that counts as 1, where there is one."""
+    """The sums of an ensemble's trees. `coded` names the class that counts as 1, where there is one."""
 
     solution: Solution
     ensemble: Ensemble

@@ -143,7 +143,7 @@ class ScoreTable(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class WorkedSplit(Solution):
-    """`candidates` are in the table's order. `ties` are the features that scored the same as the winner."""
+    """One split, with its `candidates` in the table's order. `ties` are the features that score as the winner does."""
 
     node: int
     working: NodeWorking
@@ -154,6 +154,11 @@ class WorkedSplit(Solution):
     @property
     def where(self) -> str:
         return self.wording.where(self.unpruned, self.node)
+
+    @property
+    def rivals(self) -> list[Candidate]:
+        """The candidates that neither win nor tie."""
+        return [each for each in self.candidates if each is not self.winner and each.feature not in self.ties]
 
     def best(self, count: int) -> list[Candidate]:
         """In the table's order."""
@@ -292,18 +297,16 @@ class WorkedSplit(Solution):
 
 
 def work_split(solution: Solution, node: int) -> WorkedSplit:
-    """`node` is a split of the unpruned tree."""
+    """Works a split of the unpruned tree. A slide gets enough decimals to tell the winner from its nearest rival."""
     tree, working = solution.unpruned, solution.explanation.node(node)
     candidates = tuple(each for each in working.candidates if each.valid)
-    ties = tuple(split_of(tree, node).ties or ())
-    winner = working.candidate(feature_of(tree, node))
-    formulas = solution.formulas
-    if not solution.wording.on_paper:  # a sheet has told its students how to round
-        rivals = (each.score for each in candidates if each is not winner and each.feature not in ties)
-        nearest = min(rivals, key=lambda score: abs(score - winner.score), default=winner.score)
-        formulas = formulas.telling_apart([winner.score, nearest])
-    basis = solution.explanation, solution.wording, formulas, solution.style
-    return WorkedSplit(*basis, node, working, candidates, winner, ties)
+    winner, ties = working.candidate(feature_of(tree, node)), tuple(split_of(tree, node).ties or ())
+    basis = solution.explanation, solution.wording, solution.formulas, solution.style
+    split = WorkedSplit(*basis, node, working, candidates, winner, ties)
+    if solution.wording.on_paper:  # a sheet has told its students how to round
+        return split
+    nearest = min(split.rivals, key=lambda each: abs(each.score - winner.score), default=winner)
+    return replace(split, formulas=split.formulas.telling_apart([winner.score, nearest.score]))
 
 
 def fullest_branches(candidate: Candidate, most: int, empty: bool = False) -> tuple[list[CandidateBranch], int]:

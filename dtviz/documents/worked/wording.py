@@ -113,7 +113,7 @@ def rounded(numbers: Sequence[float], kind: Kind) -> list[float]:
 
 
 class Excerpt(NamedTuple):
-    """`cells` has a line for each of `rows`: its id, its `features`, and its target."""
+    """Part of a table, as text. `cells` has a line for each of `rows`: its id, its `features`, and its target."""
 
     header: tuple[str, ...]
     cells: tuple[tuple[str, ...], ...]

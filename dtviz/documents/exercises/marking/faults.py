@@ -53,7 +53,7 @@ class Faults:
         return self._say("unfinished" if fault.is_unfinished else "wrong", fault=text)
 
     def fault(self, key: str, **values: Any) -> Fault:
-        """`feature` is a column. `name` and `value` are as the answer writes them."""
+        """Words a fault. Of the values, `feature` is a column, and `name` and `value` are as the answer has them."""
         if "feature" in values:
             values["feature"] = self._wording.name(values["feature"].name)
         values |= {each: self._written(values[each]) for each in ("name", "value") if each in values}
@@ -62,7 +62,7 @@ class Faults:
         return Fault(key, self._say(f"hint.{hint}" if hint else key, algorithm=algorithm, **values))
 
     def unknown(self, kind: str, written: Label) -> Fault:
-        """`kind` is feature or class."""
+        """The fault of a name that the table lacks. `kind` is feature or class."""
         wording, table = self._wording, self._table
         names = map(wording.name, table.columns) if kind == "feature" else map(wording.outcome, table.classes.values)
         return self.fault(f"unknown_{kind}", name=written, known=wording.some(list(names), _MOST_NAMES))

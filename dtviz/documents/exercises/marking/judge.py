@@ -3,7 +3,7 @@
 A node may be a leaf because of the limits, of C4.5's collapsing, or of the held-out rows.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import sqrt
@@ -43,7 +43,7 @@ def _gains_enough(subset: Subset, split: Candidate) -> bool:
     return split.gain >= subset.growth.stopping.min_gain - subset.tolerance
 
 
-def held_out_errors(subset: Subset, label: int) -> float:
+def _errors_with_class(subset: Subset, label: int) -> float:
     """The weight of the node's held-out rows that are not of this class."""
     if (validation := subset.training.validation) is None:
         return 0
@@ -51,11 +51,15 @@ def held_out_errors(subset: Subset, label: int) -> float:
     return len(wrong) if validation.sizes is None else float(validation.sizes[wrong].sum())
 
 
-def _errors_outside(subset: Subset, branches: Iterable[Subset], pick: Callable[..., float]) -> float:
-    """Of the held-out rows that take none of these branches, and so get the node's majority. `pick` settles a tie."""
-    branches = list(branches)
+def _errors_as_leaf(subset: Subset, pick: Callable[..., float]) -> float:
+    """On the held-out rows, with the node's majority as its class. `pick` settles a tie."""
+    return pick(_errors_with_class(subset, label) for label in subset.majorities)
+
+
+def _errors_outside(subset: Subset, branches: Sequence[Subset], pick: Callable[..., float]) -> float:
+    """Of the held-out rows that take none of these branches, and so get the node's majority."""
     return pick(
-        held_out_errors(subset, label) - sum(held_out_errors(each, label) for each in branches)
+        _errors_with_class(subset, label) - sum(_errors_with_class(each, label) for each in branches)
         for label in subset.majorities
     )
 
@@ -63,7 +67,7 @@ def _errors_outside(subset: Subset, branches: Iterable[Subset], pick: Callable[.
 def _errors_of_stump(subset: Subset, split: Candidate, pick: Callable[..., float]) -> float:
     """On the held-out rows, with each branch a leaf."""
     branches = _with_rows(subset, split)
-    inside = sum(pick(held_out_errors(each, label) for label in each.majorities) for each in branches)
+    inside = sum(_errors_as_leaf(each, pick) for each in branches)
     return inside + _errors_outside(subset, branches, pick)
 
 
@@ -80,7 +84,7 @@ class Stopper:
             return True
         if label is None or not (pruning := subset.training.algorithm.pruning):
             return False
-        as_leaf = held_out_errors(subset, label) - _SLACK
+        as_leaf = _errors_with_class(subset, label) - _SLACK
         if pruning == "pre":
             return any(as_leaf <= _errors_of_stump(subset, split, max) for split in subset.winners)
         # Textbooks differ on whether a subtree that does exactly as well as a leaf is cut.
@@ -108,7 +112,7 @@ class Stopper:
 
     def _worst_pruned(self, subset: Subset) -> float:
         """The most held-out errors that a tree grown from here can make after post-pruning."""
-        as_leaf = max(held_out_errors(subset, label) for label in subset.majorities)
+        as_leaf = _errors_as_leaf(subset, max)
         return as_leaf if self._may_stop_growing(subset) else min(as_leaf, self._worst_subtree(subset))
 
     def _worst_subtree(self, subset: Subset) -> float:
@@ -226,7 +230,7 @@ class Judge:
         assert place.parent is not None, "the root has rows"
         if (label := self._translator.label(written)) not in place.parent.subset.majorities:
             raise self._faults.wrong_class("empty_class", place.parent.subset, written)
-        self._held_out_errors += held_out_errors(place.subset, label)
+        self._held_out_errors += _errors_with_class(place.subset, label)
 
     def _leaf(self, subset: Subset, written: Label) -> None:
         label = None if self._table.is_regression else self._translator.label(written)
@@ -238,7 +242,7 @@ class Judge:
         if label not in subset.majorities:
             raise self._faults.wrong_class("class", subset, written)
         self._training_errors += subset.error
-        self._held_out_errors += held_out_errors(subset, label)
+        self._held_out_errors += _errors_with_class(subset, label)
 
     def _check_mean(self, subset: Subset, written: Label) -> None:
         """The mean may be rounded or cut short at its last digit."""
@@ -290,7 +294,7 @@ class Judge:
         if not _gains_enough(subset, split):
             raise self._faults.gains_too_little(subset, split)
         if self._algorithm.pruning == "pre":
-            as_leaf = max(held_out_errors(subset, label) for label in subset.majorities)
+            as_leaf = _errors_as_leaf(subset, max)
             if (as_split := _errors_of_stump(subset, split, min)) >= as_leaf:
                 raise self._faults.not_pruned("pre", as_split, as_leaf)
 
@@ -340,8 +344,8 @@ class Judge:
             return
         if self._algorithm.pruning == "post":
             self._held_out_errors += _errors_outside(subset, taken, min)
-            as_leaf = max(held_out_errors(subset, label) for label in subset.majorities)
-            if (as_subtree := self._held_out_errors - held_before) > as_leaf + 1e-9:
+            as_leaf = _errors_as_leaf(subset, max)
+            if (as_subtree := self._held_out_errors - held_before) > as_leaf + _SLACK:
                 raise self._faults.not_pruned("post", as_subtree, as_leaf)
         elif self._algorithm.simplify and not self._algorithm.pruning:
             as_subtree = self._training_errors - training_before

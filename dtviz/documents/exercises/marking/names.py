@@ -91,7 +91,10 @@ class Coding:
         return None if found is None or self.names.is_left_out(written) else features[found]
 
     def value(self, column: Categorical, written: Label, siblings: Collection[Label]) -> int | None:
-        """`siblings` are all that the answer writes for this column. Raises UnknownCode for a number not yet met."""
+        """The value that is meant. Raises UnknownCode for a number not yet met.
+
+        `siblings` are all that the answer writes for this column.
+        """
         if (named := self.names.value(column, written)) is not None:
             return named
         if (code := _code_of(written)) is None:

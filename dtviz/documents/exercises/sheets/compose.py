@@ -13,8 +13,6 @@ from dtviz.documents.exercises.options import WorksheetOptions
 from dtviz.documents.exercises.quiz import Answer, Quiz, QuizPart, choice_answer
 from dtviz.documents.exercises.sheets.ensembles import (
     allowed_error,
-    ensemble_formulas,
-    ensemble_rules,
     given_tree,
     tasks_of,
 )
@@ -111,12 +109,12 @@ def _opening(exercise: Exercise, options: WorksheetOptions) -> Iterator[Section]
     if worked := exercise.ensemble:
         given = tuple(given_tree(exercise, worked, *each) for each in enumerate(worked.ensemble.members, 1))
         yield section("samples" if worked.ensemble.is_bagged else "trees", [Points(given)])
-    yield section("rules", [Points(ensemble_rules(exercise, worked) if worked else rules_of(exercise))])
+    yield section("rules", [Points(rules_of(exercise))])
     if options.answers:
         yield section("marking", [Points(_marking_notes(exercise, is_scaled=options.marks is not None))])
         return
     if options.formulas:
-        yield section("formulas", [ensemble_formulas(exercise, worked) if worked else formulas_of(exercise)])
+        yield section("formulas", [formulas_of(exercise)])
     if logarithms := logarithms_of(exercise):
         yield section("logarithms", logarithms)
 
@@ -183,7 +181,7 @@ def _picture(exercise: Exercise, tree: nx.DiGraph) -> Illustration:
 
 
 def quiz_of(exercise: Exercise, sheet: Document) -> Quiz:
-    """`sheet` is the exercise on paper, without its answers."""
+    """The exercise for a site, with the task and the working that it has on paper. `sheet` has no answers."""
     if exercise.ensemble:
         tasks = (((Paragraph(each.text),), each) for each in tasks_of(exercise, exercise.ensemble))
         parts = [QuizPart(asked, asked, tuple(task.answers), tuple(task.key)) for asked, task in tasks]
@@ -254,6 +252,5 @@ def _prediction_parts(exercise: Exercise) -> Iterator[QuizPart]:
 
 
 def _impurity_answer(exercise: Exercise, number: int, value: float) -> Answer:
-    return figure_answer(
-        exercise, f"impurity {number}", exercise.say("quiz.impurity", impurity=exercise.impurity_name), value
-    )
+    label = exercise.say("quiz.impurity", impurity=exercise.impurity_name)
+    return figure_answer(exercise, f"impurity {number}", label, value)

@@ -1,4 +1,4 @@
-"""The rules and questions of an exercise on an ensemble. The sheet gives all that is random or was searched for."""
+"""The questions of an exercise on an ensemble. The sheet gives all that is random or was searched for."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +12,6 @@ from dtviz.documents.exercises.by_hand import Subset
 from dtviz.documents.exercises.quiz import Answer, number_answer
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
 from dtviz.documents.exercises.sheets.growing import best_score, choice_of_split, split_question
-from dtviz.documents.exercises.sheets.instructions import formulas_of, rules_of
 from dtviz.documents.exercises.sheets.tables import strips
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import Blanks, Block, Equations, Paragraph, Points, Space
@@ -58,20 +57,6 @@ def suits_an_exam(kind: str, trees: int | None, grown: Training) -> bool:
         return False
     votes = np.sort(ensemble.output())
     return bool((votes[:, -1] - votes[:, -2]).min() > _LEAD_IN_A_VOTE)
-
-
-def ensemble_rules(exercise: Exercise, worked: WorkedEnsemble) -> tuple[str, ...]:
-    rules = worked.say("rules").split("\n")
-    if worked.coded:
-        rules.append(worked.say("coded", label=worked.coded))
-    if worked.ensemble.is_bagged:
-        return (*rules, *rules_of(exercise))
-    digits = worked.formulas.digits
-    return (*rules, exercise.say("rule.digits" if digits else "rule.whole", count=digits))
-
-
-def ensemble_formulas(exercise: Exercise, worked: WorkedEnsemble) -> Equations:
-    return formulas_of(exercise) if worked.ensemble.is_bagged else Equations((tuple(worked.definitions()),))
 
 
 def allowed_error(worked: WorkedEnsemble) -> float:

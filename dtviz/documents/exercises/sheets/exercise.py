@@ -9,7 +9,7 @@ import networkx as nx
 
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
-from dtviz.documents.math.formulas import figure_text
+from dtviz.documents.math.formulas import trimmed_text
 from dtviz.documents.model import Block, Question
 from dtviz.documents.worked.ensembles import WorkedEnsemble
 from dtviz.documents.worked.solution import Solution, WorkedSplit, solution_of, work_split
@@ -85,7 +85,7 @@ class Exercise(Solution):
     def counts_text(self, counts: Iterable[float]) -> str:
         """A fractional count keeps enough decimals to work from."""
         decimals = max(self.style.digits, 1)
-        return "\u00a0/\u00a0".join(figure_text(each, decimals).rstrip("0").rstrip(".") for each in counts)
+        return "\u00a0/\u00a0".join(trimmed_text(each, decimals) for each in counts)
 
     def question(self, text: str, marks: int, blocks: Iterable[Block]) -> Question:
         return Question(text, marks, "", tuple(blocks))

@@ -9,8 +9,7 @@ from dtviz.documents.exercises.quiz import Answer, choice_answer, number_answer
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.pruning import pre_pruning_blocks
 from dtviz.documents.exercises.sheets.tables import figure_table, strips
-from dtviz.documents.math.formulas import figure_text, true_as_printed
-from dtviz.documents.math.notation import SQUARED_ERROR
+from dtviz.documents.math.formulas import figure_text, trimmed_text
 from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, formula, fraction, maths, number, squared
 from dtviz.documents.model import Blanks, Block, Cells, Equations, Paragraph, Points, Question, Space, TextTable
 from dtviz.documents.worked.solution import WorkedSplit, fullest_branches
@@ -156,24 +155,23 @@ def _average(exercise: Exercise, split: WorkedSplit) -> str:
 
 def _other_answers(exercise: Exercise, split: WorkedSplit) -> Iterator[str]:
     """Ties that the marker should accept, and near ties that rounding may hide."""
-    winner, best = split.winner, split.winner.score
+    winner, best, name = split.winner, split.winner.score, exercise.wording.quoted_name
     if split.ties:
         yield exercise.say("also_right", features=exercise.features_text(split.ties))
     scores = list(winner.curve.scores) if winner.curve else [each.score for each in winner.groupings]
     lowest = exercise.criterion in LOWEST_WINS
     top = (min if lowest else max)(scores, default=0)
     if exercise.countable and sum(abs(each - top) <= 1e-9 * max(abs(top), 1) for each in scores) > 1:
-        yield exercise.say("also_right_cut", feature=exercise.features_text([winner.feature]))
-    rivals = [each for each in split.candidates if each is not winner and each.feature not in split.ties]
+        yield exercise.say("also_right_cut", feature=name(winner.feature))
     close = [
         each
-        for each in rivals
+        for each in split.rivals
         if each.reaches_average is not False and abs(each.score - best) <= tolerance(exercise, best)
     ]
     if close:
         rival = min(close, key=lambda each: abs(each.score - best))
         figure = replace(exercise.formulas, digits=exercise.style.digits + 1).telling_apart([best, rival.score]).figure
-        names = {"winner": exercise.features_text([winner.feature]), "rival": exercise.features_text([rival.feature])}
+        names = {"winner": name(winner.feature), "rival": name(rival.feature)}
         yield exercise.say("close", best=figure(best), second=figure(rival.score), **names)
 
 
@@ -281,7 +279,7 @@ def _sums_text(exercise: Exercise, rows: RowSet) -> str:
 def _squared_error_worked(exercise: Exercise, rows: RowSet, head: Maths = ()) -> tuple[Formula, ...]:
     """The mean, then the squared error. `head` replaces the SSE(D) in front."""
     formulas = exercise.formulas
-    head = head or formulas.notation.of_rows(SQUARED_ERROR)
+    head = head or formulas.notation.of_rows(formulas.measure)
     size, total, squares = map(number, _sums(exercise, rows))
     base = bracketed(total) if total[0].text.startswith("−") else total
 
@@ -294,7 +292,7 @@ def _squared_error_worked(exercise: Exercise, rows: RowSet, head: Maths = ()) ->
             formula(maths(head, "="), maths(squares, "−", fraction(squared(base), size)), error),
         ]
 
-    return tuple(true_as_printed(lines, formulas.digits))
+    return tuple(formulas.lines(lines))
 
 
 def _sums(exercise: Exercise, rows: RowSet) -> list[str]:
@@ -304,7 +302,7 @@ def _sums(exercise: Exercise, rows: RowSet) -> list[str]:
     values = target.numbers[rows.rows]
     sums = (rows.samples, float(rows.weights @ values), float(rows.weights @ values**2))
     decimals = (min(2 * exercise.style.digits + 2, max(14 - len(f"{abs(each):.0f}"), 1)) for each in sums)
-    return [figure_text(each, places).rstrip("0").rstrip(".") for each, places in zip(sums, decimals, strict=True)]
+    return [trimmed_text(each, places) for each, places in zip(sums, decimals, strict=True)]
 
 
 def tolerance(exercise: Exercise, score: float) -> float:

@@ -7,17 +7,12 @@ from dtviz.diagram.content.formatting import fixed
 from dtviz.documents.exercises.sheets.exercise import MOST_ROWS, Exercise
 from dtviz.documents.exercises.sheets.growing import compared, is_listed
 from dtviz.documents.exercises.sheets.tables import strips
-from dtviz.documents.math.notation import SQUARED_ERROR
 from dtviz.documents.math.terms import (
     Formula,
     atom,
-    bracketed,
     formula,
-    fraction,
     indexed,
     maths,
-    squared,
-    summed,
     variable,
 )
 from dtviz.documents.model import Block, Equations, Paragraph
@@ -29,6 +24,18 @@ _MOST_LOGARITHMS = 60
 
 
 def rules_of(exercise: Exercise) -> tuple[str, ...]:
+    if not (worked := exercise.ensemble):
+        return _tree_rules(exercise)
+    rules = worked.say("rules").split("\n")
+    if worked.coded:
+        rules.append(worked.say("coded", label=worked.coded))
+    if worked.ensemble.is_bagged:
+        return (*rules, *_tree_rules(exercise))
+    digits = worked.formulas.digits
+    return (*rules, exercise.say("rule.digits" if digits else "rule.whole", count=digits))
+
+
+def _tree_rules(exercise: Exercise) -> tuple[str, ...]:
     """Where the questions give the counts, the rules for finding them are left out."""
     choosing = [_choosing(exercise), _ties(exercise), _missing_values(exercise)]
     growing = [_splitting(exercise), _thresholds(exercise), _penalty(exercise), *choosing, _stopping(exercise)]
@@ -47,7 +54,7 @@ def _splitting(exercise: Exercise) -> Iterator[str]:
     if exercise.traits.two_way:
         for column in (each for each in categories if each.ordered and len(each.values) > 2):
             values = exercise.wording.join(exercise.wording.value(column.name, each) for each in column.values)
-            yield say("rule.ordered", feature=exercise.features_text([column.name]), values=values)
+            yield say("rule.ordered", feature=exercise.wording.quoted_name(column.name), values=values)
         if (least := exercise.explanation.options.min_leaf or 1) > 1:
             yield say("rule.min_leaf", count=least)
 
@@ -162,14 +169,17 @@ def _classes_text(exercise: Exercise, separator: str | None = None) -> str:
 
 
 def formulas_of(exercise: Exercise) -> Equations:
+    if (worked := exercise.ensemble) and not worked.ensemble.is_bagged:
+        return Equations((tuple(worked.definitions()),))
     notation, criterion = exercise.formulas.notation, exercise.criterion
     lines: list[tuple[Formula, ...]]
     if criterion == "squared-error":
         weighted = exercise.table.sizes is not None
-        lines = [(notation.squared_error_defined(weighted), notation.split_error_defined()), (_shortcut(exercise),)]
-        symbols = {"mean": variable("c"), "n": variable("n")} | (
-            {"w": indexed(variable("w"), variable("i"))} if weighted else {}
-        )
+        definitions = notation.squared_error_defined(weighted), notation.split_error_defined()
+        lines = [definitions, (notation.squared_error_from_sums(weighted),)]
+        symbols = {"mean": variable("c"), "n": variable("n")}
+        if weighted:
+            symbols["w"] = indexed(variable("w"), variable("i"))
     else:
         symbols = {
             "share": indexed(variable("p"), variable("k")),
@@ -214,13 +224,3 @@ def _needed_numbers(exercise: Exercise) -> set[float]:
             needed |= {candidate.known.samples, candidate.missing.samples, *candidate.known.counts}
             needed |= {count for branch in candidate.branches for count in (branch.samples, *branch.counts)}
     return {round(each, 9) for each in needed}
-
-
-def _shortcut(exercise: Exercise) -> Formula:
-    """The squared error from the sums of the values and of their squares."""
-    row, notation = variable("i"), exercise.formulas.notation
-    weight = indexed(variable("w"), row) if exercise.table.sizes is not None else ()
-    value = indexed(variable("y"), row)
-    correction = fraction(squared(bracketed(summed(row), weight, value)), variable("n"))
-    squares = bracketed(summed(row), weight, squared(value))
-    return formula(maths(notation.of_rows(SQUARED_ERROR), "=", squares, "−", correction))
