@@ -1,1 +1,1 @@
-"""Formulas as plain data, and arithmetic that is true as printed. Slides and exercises share them."""
+"""Formulas as plain data, and their markup in each format."""

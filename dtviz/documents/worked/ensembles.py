@@ -11,15 +11,6 @@ import numpy as np
 from dtviz.diagram.content.formatting import decimals_for
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
-from dtviz.documents.math.formulas import (
-    Formulas,
-    added_terms,
-    figure_term,
-    figure_text,
-    result_term,
-    signed_term,
-    sum_terms,
-)
 from dtviz.documents.math.terms import (
     EXP,
     LN,
@@ -36,6 +27,15 @@ from dtviz.documents.math.terms import (
     power,
     summed,
     variable,
+)
+from dtviz.documents.worked.formulas import (
+    Formulas,
+    added_terms,
+    figure_term,
+    figure_text,
+    result_term,
+    signed_term,
+    sum_terms,
 )
 from dtviz.documents.worked.solution import Solution
 from dtviz.errors import OptionError, TableError, quoted

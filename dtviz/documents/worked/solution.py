@@ -9,9 +9,9 @@ from typing import NamedTuple, cast
 import networkx as nx
 
 from dtviz.diagram.style import Style
-from dtviz.documents.math.formulas import Formulas
-from dtviz.documents.math.notation import NOTATIONS
 from dtviz.documents.math.terms import Formula
+from dtviz.documents.worked.formulas import Formulas
+from dtviz.documents.worked.notation import NOTATIONS
 from dtviz.documents.worked.wording import LessonWording
 from dtviz.learn.default import with_rare_pooled
 from dtviz.learn.grower.nodes import OTHER, is_pooled
@@ -252,7 +252,7 @@ class WorkedSplit(Solution):
             name = self.question(candidate)
         lines = formulas.score_worked(candidate, name)
         if self.criterion == "gain-ratio":
-            lines += [formulas.information_worked(candidate, name), formulas.ratio_worked(candidate, name)]
+            lines += formulas.ratio_worked(candidate, name)
         return lines
 
     def child(self, branch: CandidateBranch) -> int:

@@ -9,9 +9,9 @@ import networkx as nx
 
 from dtviz.diagram.style import Style
 from dtviz.documents.exercises.by_hand import by_hand, train_by_hand
-from dtviz.documents.math.formulas import trimmed_text
 from dtviz.documents.model import Block, Question
 from dtviz.documents.worked.ensembles import WorkedEnsemble
+from dtviz.documents.worked.formulas import trimmed_text
 from dtviz.documents.worked.solution import Solution, WorkedSplit, solution_of, work_split
 from dtviz.errors import LimitError
 from dtviz.learn.options import LearnOptions

@@ -9,9 +9,9 @@ from dtviz.documents.exercises.quiz import Answer, choice_answer, number_answer
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.pruning import pre_pruning_blocks
 from dtviz.documents.exercises.sheets.tables import figure_table, strips
-from dtviz.documents.math.formulas import figure_text, trimmed_text
 from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, formula, fraction, maths, number, squared
 from dtviz.documents.model import Blanks, Block, Cells, Equations, Paragraph, Points, Question, Space, TextTable
+from dtviz.documents.worked.formulas import figure_text, trimmed_text
 from dtviz.documents.worked.solution import WorkedSplit, fullest_branches
 from dtviz.documents.worked.wording import prediction_at
 from dtviz.learn.working.scoring import LOWEST_WINS, Candidate, CandidateBranch, RowSet
@@ -106,12 +106,6 @@ def best_score(exercise: Exercise, split: WorkedSplit, number: int) -> Answer:
 def figure_answer(exercise: Exercise, key: str, label: str, value: float) -> Answer:
     decimals = max(exercise.formulas.digits, exercise.style.digits)
     return number_answer(key, label, value, tolerance(exercise, value), decimals)
-
-
-def _impurity_worked(exercise: Exercise, rows: RowSet) -> tuple[Formula, ...]:
-    if exercise.table.is_regression:
-        return _squared_error_worked(exercise, rows)
-    return (exercise.formulas.impurity_worked(rows.counts, rows.impurity(exercise.criterion)),)
 
 
 def _worked_key(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
@@ -276,10 +270,11 @@ def _sums_text(exercise: Exercise, rows: RowSet) -> str:
     return exercise.say(key, n=size, total=total, squares=squares)
 
 
-def _squared_error_worked(exercise: Exercise, rows: RowSet, head: Maths = ()) -> tuple[Formula, ...]:
-    """The mean, then the squared error. `head` replaces the SSE(D) in front."""
+def _impurity_worked(exercise: Exercise, rows: RowSet, name: Maths = ()) -> tuple[Formula, ...]:
+    """The entropy or Gini impurity of some rows, or else their mean and then their squared error."""
     formulas = exercise.formulas
-    head = head or formulas.notation.of_rows(formulas.measure)
+    if not exercise.table.is_regression:
+        return (formulas.impurity_worked(rows, name),)
     size, total, squares = map(number, _sums(exercise, rows))
     base = bracketed(total) if total[0].text.startswith("−") else total
 
@@ -289,7 +284,7 @@ def _squared_error_worked(exercise: Exercise, rows: RowSet, head: Maths = ()) ->
         )
         return [
             formula(maths(atom("variable", "c"), "=", fraction(total, size), mean)),
-            formula(maths(head, "="), maths(squares, "−", fraction(squared(base), size)), error),
+            formula(maths(formulas.measure_of(name), "="), maths(squares, "−", fraction(squared(base), size)), error),
         ]
 
     return tuple(formulas.lines(lines))
@@ -333,33 +328,25 @@ def _tried_splits(exercise: Exercise, split: WorkedSplit) -> Iterator[Block]:
 
 def _calculations(exercise: Exercise, split: WorkedSplit) -> Equations:
     """The winner from its branches up, and at the root the score of every other candidate too."""
-    lines = list(_branch_lines(exercise, split))
-    formulas = exercise.formulas
+    formulas, lines = exercise.formulas, []
+    for branch in fullest_branches(split.winner, _MOST_BRANCHES)[0]:
+        if exercise.table.is_regression or branch.impurity(exercise.criterion):
+            label = exercise.wording.short(split.label(split.winner, branch), _NAME_EMS)
+            lines.append(_impurity_worked(exercise, branch, atom("words", label)))
     for candidate in sorted(_worked_candidates(exercise, split), key=lambda each: each is not split.winner):
         name = exercise.wording.short(exercise.wording.name(candidate.feature), _NAME_EMS)
         if candidate.has_missing and exercise.criterion != "gini":
-            known = maths(formulas.measure, bracketed(atom("words", exercise.say("known", feature=name))))
-            lines.append((formulas.impurity_worked(candidate.known.counts, candidate.known.entropy, known),))
+            known = atom("words", exercise.say("known", feature=name))
+            lines.append(_impurity_worked(exercise, candidate.known, known))
         lines += [(each,) for each in formulas.score_worked(candidate, name)]
         if candidate.mdl_correction and exercise.countable:
             head = maths(atom("words", exercise.say("penalty")), "=")
             lines.append((formula(head, *formulas.penalty_worked(candidate).pieces),))
         if exercise.criterion == "gain-ratio" and candidate.valid:
-            lines += [(formulas.information_worked(candidate, name),), (formulas.ratio_worked(candidate, name),)]
+            lines += [(each,) for each in formulas.ratio_worked(candidate, name)]
     return Equations(tuple(lines))
 
 
 def _worked_candidates(exercise: Exercise, split: WorkedSplit) -> list[Candidate]:
     candidates = compared(exercise, split)
     return candidates if not split.node and len(candidates) <= _MOST_WORKED else [split.winner]
-
-
-def _branch_lines(exercise: Exercise, split: WorkedSplit) -> Iterator[tuple[Formula, ...]]:
-    formulas = exercise.formulas
-    for branch in fullest_branches(split.winner, _MOST_BRANCHES)[0]:
-        label = atom("words", exercise.wording.short(split.label(split.winner, branch), _NAME_EMS))
-        head = maths(formulas.measure, bracketed(label))
-        if exercise.table.is_regression:
-            yield _squared_error_worked(exercise, branch, head)
-        elif impurity := branch.impurity(exercise.criterion):
-            yield (formulas.impurity_worked(branch.counts, impurity, head),)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from dtviz.diagram.content.formatting import decimals_for, percent_text, weight_text
-from dtviz.documents.math.formulas import figure_text
 from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, bulleted, numbered
 from dtviz.documents.slides.content.materials import Materials, phrasebook
+from dtviz.documents.worked.formulas import figure_text
 from dtviz.learn.working.new_row import NewRow, new_row
 from dtviz.table.model import Table
 from dtviz.tree.predict import predict_table

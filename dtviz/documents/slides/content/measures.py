@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, indexed, maths, number, variable
+from dtviz.documents.math.terms import Formula, Maths, atom, indexed, number, variable
 from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.choosing import given_cuts
 from dtviz.documents.slides.content.materials import Materials, RowMarks, TaughtSplit, phrasebook
@@ -114,17 +114,16 @@ def _root_impurity(materials: Materials) -> Slide:
         asides.append(
             say("most", count=count, value=formulas.figure(_kind(materials)[1].of(np.ones((1, count))).item()))
         )
-    value = root.impurity(formulas.criterion)
     return Slide(
         wording.facts(wording.words("working.root"), materials.marks.size(root)),
-        say("root", value=formulas.figure(value)),
+        say("root", value=formulas.figure(root.impurity(formulas.criterion))),
         say("root_notes"),
         (
             CardRow(tuple(cards), materials.marks.described(root.counts), stacked=True),
             *paragraphs(wording.sentences(*asides), "aside"),
         ),
         (_curve(materials, root),) if len(target.values) == 2 else (),
-        (formulas.impurity_worked(root.counts, value),),
+        (formulas.impurity_worked(root),),
     )
 
 
@@ -152,20 +151,13 @@ def _weighted_mean(split: TaughtSplit, candidate: Candidate) -> Slide:
     formulas, say = split.formulas, phrasebook(split, kind)
     notation = formulas.notation
 
-    def head(branch: CandidateBranch) -> Maths:
+    def name(branch: CandidateBranch) -> Maths:
         """A long label gives way to the branch's number."""
-        label, place = split.label(candidate, branch), number(str(candidate.branches.index(branch) + 1))
-        name = (
-            atom("words", label)
-            if split.wording.is_short(label, _LABEL_EMS)
-            else indexed(variable(notation.rows), place)
-        )
-        return maths(formulas.measure, bracketed(name))
+        if split.wording.is_short(label := split.label(candidate, branch), _LABEL_EMS):
+            return atom("words", label)
+        return indexed(variable(notation.rows), number(str(candidate.branches.index(branch) + 1)))
 
-    worked = [
-        formulas.impurity_worked(branch.counts, branch.impurity(formulas.criterion), head(branch))
-        for branch in _branches_to_work(candidate)
-    ]
+    worked = [formulas.impurity_worked(branch, name(branch)) for branch in _branches_to_work(candidate)]
     definition = notation.gini_index_defined() if kind == "gini" else notation.conditional_entropy_defined()
     key = Paragraph(say("mean_key", rows=notation.rows, feature=notation.feature), "aside")
     flow, mean = candidate_flow(split, candidate), split.calculation(candidate)[0]

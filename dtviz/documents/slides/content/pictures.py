@@ -15,7 +15,7 @@ from dtviz.diagram.content.model import Box, BranchContent, NodeContent, Paint
 from dtviz.diagram.content.nodes.painter import Painter
 from dtviz.diagram.regions.model import Plane
 from dtviz.diagram.style import Style, View
-from dtviz.documents.math.formulas import figure_text
+from dtviz.documents.worked.formulas import figure_text
 from dtviz.documents.worked.wording import LessonWording
 from dtviz.graphics.charts import Axis, Plot, round_steps
 from dtviz.graphics.scene import Point

@@ -10,8 +10,6 @@ from typing import cast
 import numpy as np
 
 from dtviz.diagram.content.formatting import decimals_for, fixed, percent_text, weight_text
-from dtviz.documents.math.formulas import Formulas
-from dtviz.documents.math.notation import COST_COMPLEXITY, UPPER_LIMITS
 from dtviz.documents.math.terms import Formula
 from dtviz.documents.model import (
     Paragraph,
@@ -36,6 +34,8 @@ from dtviz.documents.slides.content.pictures import (
     round_axis,
     segments_of,
 )
+from dtviz.documents.worked.formulas import Formulas
+from dtviz.documents.worked.notation import COST_COMPLEXITY, UPPER_LIMITS
 from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Axis, Plot, Series, round_steps
 from dtviz.graphics.colors import mix

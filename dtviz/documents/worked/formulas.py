@@ -11,7 +11,6 @@ from math import exp, log, log2, sqrt
 from statistics import NormalDist
 
 from dtviz.diagram.content.formatting import fixed, percent_text
-from dtviz.documents.math.notation import GINI, SQUARED_ERROR, Notation, limit_of, limit_spread, upper_limit
 from dtviz.documents.math.terms import (
     EXP,
     LN,
@@ -29,7 +28,8 @@ from dtviz.documents.math.terms import (
     power,
     variable,
 )
-from dtviz.learn.working.scoring import Candidate
+from dtviz.documents.worked.notation import GINI, SQUARED_ERROR, Notation, limit_of, limit_spread, upper_limit
+from dtviz.learn.working.scoring import Candidate, RowSet
 
 _MOST_TERMS = 5
 _FUNCTIONS: dict[Maths, Callable[[Fraction], float]] = {LOG2: log2, LN: log, EXP: exp}
@@ -76,13 +76,17 @@ class Formulas:
         is_plain = whole < 1000 and all(abs(each - round(each)) < 1e-9 for each in (part, whole))
         return f"{part:.0f}/{whole:.0f}" if is_plain else percent_text(part / whole)
 
-    def impurity_worked(self, counts: Sequence[float], impurity: float, head: Maths = ()) -> Formula:
-        """The entropy or Gini impurity of some class weights. `head` replaces the Ent(D) or Gini(D) in front."""
-        head, present = head or self.notation.of_rows(self.measure), [count for count in counts if count]
+    def measure_of(self, name: Maths = ()) -> Maths:
+        """Such as Ent(sunny) or, with no name, Ent(D)."""
+        return maths(self.measure, bracketed(name or variable(self.notation.rows)))
+
+    def impurity_worked(self, rows: RowSet, name: Maths = ()) -> Formula:
+        """The entropy or Gini impurity of some rows, which may have a `name`."""
+        head, present = self.measure_of(name), [count for count in rows.counts if count]
         if len(present) < 2:
             return formula(maths(head, "=", atom("result", "0")))
         terms = _gini_terms if self.criterion == "gini" else _entropy_terms
-        return self.worked(head, partial(terms, present), impurity)
+        return self.worked(head, partial(terms, present), rows.impurity(self.criterion))
 
     def score_worked(self, candidate: Candidate, name: str) -> list[Formula]:
         """From the branches' impurities to the candidate's score. `name` stands for the candidate."""
@@ -95,20 +99,21 @@ class Formulas:
         errors = [each.squared_error for each in candidate.branches]
         return [self.worked(head, partial(sum_terms, errors), candidate.squared_error)]
 
-    def information_worked(self, candidate: Candidate, name: str) -> Formula:
-        """The gain ratio's denominator. Rows with a missing value count as one more branch."""
+    def ratio_worked(self, candidate: Candidate, name: str) -> list[Formula]:
+        """The gain ratio's denominator, and then the ratio. Rows with a missing value count as one more branch."""
         sizes = [branch.samples for branch in candidate.branches if branch.samples]
         sizes += [candidate.node.samples - sum(sizes)] if candidate.has_missing else []
-        return self.worked(self.notation.information(name), partial(_entropy_terms, sizes), candidate.split_information)
 
-    def ratio_worked(self, candidate: Candidate, name: str) -> Formula:
         def quotient(decimals: int) -> list[Maths]:
             gain = figure_term(candidate.gain, decimals)
             if candidate.mdl_correction:
                 gain = maths(gain, "−", figure_term(candidate.mdl_correction, decimals))
             return [fraction(gain, figure_term(candidate.split_information, decimals))]
 
-        return self.worked(self.notation.of_feature(self.notation.gain_ratio, name), quotient, candidate.gain_ratio)
+        return [
+            self.worked(self.notation.information(name), partial(_entropy_terms, sizes), candidate.split_information),
+            self.worked(self.notation.of_feature(self.notation.gain_ratio, name), quotient, candidate.gain_ratio),
+        ]
 
     def penalty_worked(self, candidate: Candidate) -> Formula:
         """What C4.5 takes off a number's gain: log₂ of the cuts that it tried, over the rows."""
