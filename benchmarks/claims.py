@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import dtviz
-from dtviz.learn.evaluation.scores import ranking_of
+from dtviz.learn.evaluation import ranking_of
 
 NOISE_TABLES = 100
 

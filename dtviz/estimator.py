@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
-from dtviz.importers.sklearn.trees import target_name
+from dtviz.importers.sklearn import target_name
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.training import learn
 from dtviz.options import pick

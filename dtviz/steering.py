@@ -31,8 +31,7 @@ from dtviz.tree.builder import copy_of, forget_figures, set_branches, set_info, 
 from dtviz.tree.info import info_of, stated_options
 from dtviz.tree.route import Router, route
 from dtviz.tree.schema import check_tree, plain
-from dtviz.tree.splits import BranchTest, Split, branches_of, feature_of, is_stale, reason_of
-from dtviz.tree.thresholds import shortest_form
+from dtviz.tree.splits import BranchTest, Split, branches_of, feature_of, is_stale, reason_of, shortest_form
 from dtviz.tree.values import has_own_answer
 from dtviz.tree.walk import Node, is_leaf, path_to
 

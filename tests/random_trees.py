@@ -17,8 +17,7 @@ from dtviz.table.values import DAY_MILLISECONDS, EPOCH
 from dtviz.tree.info import info_of
 from dtviz.tree.predict import read_for
 from dtviz.tree.route import route
-from dtviz.tree.splits import branches_of, feature_of, features_asked
-from dtviz.tree.thresholds import shortest_form
+from dtviz.tree.splits import branches_of, feature_of, features_asked, shortest_form
 
 KINDS = ["id3", "c45", "cart", "regression", "weighted id3", "weighted cart", "sklearn", "boosted", "bare"]
 PLAIN_NAMES = ["colour", "shape", "flag", "size", "rate", "day", "moment", "clock", "span"]

@@ -19,8 +19,7 @@ from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text, pick
 from dtviz.table.model import Table
 from dtviz.tree.builder import copy_of
-from dtviz.tree.info import info_of
-from dtviz.tree.origin import Origin, origin_of
+from dtviz.tree.info import Origin, info_of, origin_of
 from dtviz.tree.splits import is_stale
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import root_of

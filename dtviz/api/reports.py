@@ -12,8 +12,8 @@ from dtviz.documents.reports.options import ReportOptions
 from dtviz.documents.reports.report import Report
 from dtviz.errors import OptionError
 from dtviz.files import PathLike
-from dtviz.importers.fitted.names import index_option
 from dtviz.importers.sources import source_of
+from dtviz.importers.tree_file import index_option
 from dtviz.learn.options import LearnOptions
 from dtviz.options import option_text
 from dtviz.table.options import ReadOptions

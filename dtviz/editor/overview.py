@@ -19,8 +19,7 @@ from dtviz.export.html.pictures import boxes_as_drawn
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import flatten
-from dtviz.learn.evaluation.scores import NumberEvaluation, ranking_of
-from dtviz.learn.evaluation.trials import TreeTrial, evaluate
+from dtviz.learn.evaluation import NumberEvaluation, TreeTrial, evaluate, ranking_of
 from dtviz.learn.outlines import naming_categories
 from dtviz.steering import Steering
 from dtviz.table.model import Table

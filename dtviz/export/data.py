@@ -20,8 +20,7 @@ from dtviz.tree.info import classes_of, info_of
 from dtviz.tree.route import blended_in_training
 from dtviz.tree.saved_format import COUNT_ATTRIBUTES, FORMAT, VERSION, Records, nested_record, records_of
 from dtviz.tree.schema import check_answers, check_tree, plain
-from dtviz.tree.splits import LIST_OPS, BranchTest, branches_of, feature_of
-from dtviz.tree.thresholds import threshold_text
+from dtviz.tree.splits import LIST_OPS, BranchTest, branches_of, feature_of, threshold_text
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, depth_of, is_leaf, leaves_of, preorder, root_of
 

@@ -31,7 +31,7 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
 from dtviz.options import option_text
 from dtviz.table.values import Label
-from dtviz.tree.origin import Origin
+from dtviz.tree.info import Origin
 from dtviz.tree.values import ScoreValue
 
 # LightGBM takes every number within this of 0 as 0.

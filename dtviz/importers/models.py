@@ -11,24 +11,26 @@ import networkx as nx
 from dtviz.errors import DtvizError, LimitError, TreeError, quoted
 from dtviz.importers.fitted.check import LiveModel, check_against_model
 from dtviz.importers.fitted.evidence import (
+    class_names_of,
+    feature_names_of,
     find_indicators,
+    names_by_place,
+    spelt_as_in,
     target_by_place,
     undo_dummies,
     undo_numbering,
     zeros_were_missing,
 )
-from dtviz.importers.fitted.names import class_names_of, feature_names_of, names_by_place, spelt_as_in, tree_index
+from dtviz.importers.fitted.pipeline import Preprocessing, gives_sparse_matrix, unwrap
 from dtviz.importers.fitted.tree import LEFT, RIGHT, FittedModel, FittedSplit, FittedTree, ModelColumn
 from dtviz.importers.lightgbm import LightGBMModel
-from dtviz.importers.sklearn.pipeline import Preprocessing, gives_sparse_matrix, unwrap
-from dtviz.importers.sklearn.trees import Estimator, check_fitted, is_a, sklearn_reader, target_name
-from dtviz.importers.tree_file import ImportOptions, TreeFile
+from dtviz.importers.sklearn import Estimator, check_fitted, is_a, sklearn_reader, target_name
+from dtviz.importers.tree_file import ImportOptions, TreeFile, tree_index
 from dtviz.importers.xgboost import XGBoostModel
 from dtviz.learn.given_data import GivenColumns
 from dtviz.table.values import Label
 from dtviz.tree.builder import TreeBuilder
-from dtviz.tree.info import TreeInfo, info_of
-from dtviz.tree.origin import with_origin
+from dtviz.tree.info import TreeInfo, info_of, with_origin
 from dtviz.tree.schema import check_tree
 from dtviz.tree.splits import BranchTest, Split
 

@@ -12,7 +12,7 @@ import networkx as nx
 
 from dtviz.errors import TreeError
 from dtviz.files import remember_sources, user_path
-from dtviz.importers.tree_file import ImportOptions, TreeFile
+from dtviz.importers.tree_file import ImportOptions, TreeFile, idle_index
 from dtviz.table.datasets import list_datasets
 from dtviz.table.model import Table
 from dtviz.table.readers.frames import is_collection
@@ -38,8 +38,6 @@ class Source:
         tree = self.read(ImportOptions(index, data, read_options.get("target"), read_options=read_options))
         check_is_graph(tree)
         if index is not None and self.kind != "model":
-            from dtviz.importers.fitted.names import idle_index
-
             raise idle_index()
         return tree
 
@@ -67,8 +65,8 @@ def source_of(given: Any, encoding: str | None = None) -> Source:
     if isinstance(given, Table) or hasattr(given, "columns"):
         return Source(given, "table", partial(_refuse_table, f"This {type(given).__name__}"))
     if hasattr(given, "predict") or hasattr(given, "fit"):
+        from dtviz.importers.fitted.pipeline import unwrap
         from dtviz.importers.models import import_model
-        from dtviz.importers.sklearn.pipeline import unwrap
 
         steps, last = unwrap(given)
         if steps or not isinstance(getattr(last, "tree_", None), nx.DiGraph):

@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 from dtviz.errors import OptionError, TableError, TreeError, quoted, unknown
-from dtviz.importers.fitted.names import spelt_as_in
+from dtviz.importers.fitted.evidence import spelt_as_in
+from dtviz.importers.fitted.pipeline import unwrap
 from dtviz.importers.fitted.tree import as_label
-from dtviz.importers.sklearn.pipeline import unwrap
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import USUALLY_MISSING, GivenColumns, columns_of, is_array, is_pair, spelling
@@ -30,8 +30,7 @@ from dtviz.table.readers.frames import raw_column
 from dtviz.table.values import Label
 from dtviz.tree.algorithms import CART
 from dtviz.tree.builder import set_info, set_value
-from dtviz.tree.info import default_positive, info_of
-from dtviz.tree.origin import Origin, with_origin
+from dtviz.tree.info import Origin, default_positive, info_of, with_origin
 from dtviz.tree.predict import predict_table
 from dtviz.tree.route import route
 from dtviz.tree.values import value_of

@@ -11,9 +11,10 @@ from typing import Any
 import networkx as nx
 
 from dtviz import limits
-from dtviz.errors import TableError, TreeError
+from dtviz.errors import OptionError, TableError, TreeError
 from dtviz.files import PathLike, user_path
-from dtviz.options import option_text
+from dtviz.options import on_command_line, option_text
+from dtviz.table.notes import log
 from dtviz.table.readers.sources import source_bytes
 from dtviz.table.readers.text import open_text
 
@@ -84,3 +85,26 @@ class TreeFile:
             raise TreeError(
                 f"{self.name} is cut short, or is not text. Save the tree again, or give its {option_text('encoding')}."
             ) from None
+
+
+def tree_index(index: Any, count: int) -> int:
+    if index is None:
+        if count > 1:
+            log.info(f"This is the first of the model's {count:,} trees. {index_option()} picks another, from 0.")
+        return 0
+    if isinstance(index, bool) or not hasattr(index, "__index__") or not 0 <= index < count:
+        if count == 1:
+            raise idle_index()
+        raise OptionError(
+            f"The model predicts with {count:,} trees. Give {index_option()} a whole number from 0 to {count - 1}."
+        )
+    return int(index)
+
+
+def idle_index() -> OptionError:
+    return OptionError(f"{index_option()} picks a tree of a forest or a booster, and this is one tree. Leave it out.")
+
+
+def index_option() -> str:
+    """The keyword is `index`, and the flag is --tree."""
+    return option_text("tree" if on_command_line.get() else "index")

@@ -1,16 +1,18 @@
-"""ID3, C4.5 and CART as values: how each grows a tree, and how it prunes one."""
+"""ID3, C4.5 and CART as values: how each grows and prunes a tree, and which a table gets by default."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from math import ceil, inf
+from itertools import compress
+from math import ceil, inf, log2
 
 import numpy as np
 
 from dtviz.errors import OptionError, TableError, quoted
-from dtviz.learn.criteria import ENTROPY, GINI
-from dtviz.learn.grower.grow import Growth
+from dtviz.learn.criteria import ENTROPY, GINI, Array
+from dtviz.learn.grower.encoding import Batch, EncodedTable
+from dtviz.learn.grower.grow import Growth, grow
 from dtviz.learn.grower.multiway import C45Splitter, MultiwaySplitter
-from dtviz.learn.grower.nodes import GrownNode, Stopping
+from dtviz.learn.grower.nodes import OTHER, GrownNode, Stopping, splits_of
 from dtviz.learn.grower.scores import C45_TOLERANCE, CART_TOLERANCE, C45Chooser, Chooser
 from dtviz.learn.grower.two_way import TwoWaySplitter
 from dtviz.learn.options import HOLD_OUT_METHODS, LearnOptions
@@ -18,9 +20,10 @@ from dtviz.learn.pruning.cost_complexity import CostComplexityPruner
 from dtviz.learn.pruning.decisions import NoPruner, Pruner
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PessimisticPruner, collapse
+from dtviz.learn.sampling import rows_outside_commonest
 from dtviz.learn.skew import FEWEST_FOR_MEDIAN, capped_target
 from dtviz.options import option_text
-from dtviz.table.model import SMALL_TABLE_ROWS, Table
+from dtviz.table.model import FEWEST_ROWS_OF_A_VALUE, MISSING, SMALL_TABLE_ROWS, Categorical, Column, Table
 from dtviz.tree.algorithms import ALGORITHMS, C45, CART, ID3, Traits
 
 # A table of classes with no more rows than this is a textbook example, and is grown in full.
@@ -30,6 +33,12 @@ _DEFAULT_MAX_LEAVES = 16
 _MOST_CLASSES_WITH_LEAVES = 100
 # Past this many, one fold has rows enough to show that every leaf of a small tree is real.
 _ROWS_FOR_ONE_FOLD = 20_000
+
+# ID3's full tree can be read with this many leaves, and trusted if they average this many rows.
+_MOST_ID3_LEAVES = 24
+_FEWEST_ROWS_PER_LEAF = 10
+# Its leaves each give one answer, which is fair only if they leave no more than this share of the entropy.
+_MOST_ENTROPY_LEFT = 0.25
 
 
 @dataclass(frozen=True)
@@ -161,3 +170,62 @@ def _check_suits_numbers(options: LearnOptions, table: Table) -> None:
             f"The target {target} is a number, and {option_text(for_classes[0])} is for classes. "
             f"Leave it out to use cart, {as_classes}."
         )
+
+
+class _TooManyLeaves(Exception):
+    pass
+
+
+def with_rare_pooled(table: Table) -> Table:
+    """The table with each feature's rare categories made one, called OTHER. A textbook's table stays as it is."""
+    if table.samples <= TEXTBOOK_ROWS:
+        return table
+    features = tuple(_with_rare_pooled(column, table.counts) for column in table.features)
+    return table if features == table.features else replace(table, features=features)
+
+
+def _with_rare_pooled(column: Column, counts: Array | None) -> Column:
+    if not isinstance(column, Categorical):
+        return column
+    rows = np.bincount(column.codes.astype(np.intp) - MISSING, counts, len(column.values) + 1)[1:]
+    common = (rows >= FEWEST_ROWS_OF_A_VALUE) & [value != OTHER for value in column.values]
+    if all(value is OTHER or size >= FEWEST_ROWS_OF_A_VALUE for value, size in zip(column.values, rows, strict=True)):
+        return column
+    values = (*compress(column.values, common), OTHER)
+    new_codes = np.append(np.where(common, np.cumsum(common) - 1, len(values) - 1), MISSING).astype(column.codes.dtype)
+    # In an order, OTHER stands where the commonest of the rare categories did.
+    kept = {*np.flatnonzero(common).tolist(), int(np.where(common, -1, rows).argmax())}
+    order = column.order and tuple(int(new_codes[code]) for code in column.order if code in kept)
+    return Categorical(column.name, values, new_codes[column.codes], order=order)
+
+
+def default_algorithm(encoded: EncodedTable) -> tuple[Traits, str]:
+    """The algorithm, and why it is not ID3. It goes by the table alone, so that a limit on depth never changes it."""
+    table = encoded.table
+    if table.is_regression:
+        return CART, "the target is a number"
+    if is_textbook_example(table):
+        return ID3, ""
+    if table.groups is not None:
+        return CART, "ID3 would take each group's rows as separate evidence"
+    if (1 - _MOST_ENTROPY_LEFT) * ENTROPY.of(Batch.root(encoded).counts) > log2(_MOST_ID3_LEAVES):
+        return CART, f"{_MOST_ID3_LEAVES} leaves of ID3's could not tell so many classes apart"
+    most = min(_MOST_ID3_LEAVES, table.samples // _FEWEST_ROWS_PER_LEAF, rows_outside_commonest(table) + 1)
+    leaves = 1
+
+    def count_leaves(widths: Array, occupied_branches: int) -> None:
+        nonlocal leaves
+        leaves += occupied_branches - len(widths)
+        if leaves > most:
+            raise _TooManyLeaves
+
+    try:
+        root = grow(encoded, algorithm_named(ID3.name, LearnOptions(), table).growth, count_leaves)
+    except _TooManyLeaves:
+        if most == _MOST_ID3_LEAVES:
+            return CART, f"ID3's tree has over {most} leaves, too many to read"
+        return CART, "ID3's leaves have too few rows to trust"
+    ends = [child for _, split in splits_of(root) for child in split.children.values() if not child.split] or [root]
+    if sum(leaf.weight * leaf.entropy for leaf in ends) > _MOST_ENTROPY_LEFT * root.weight * root.entropy:
+        return CART, "ID3's leaves are mixed, so their rates say more than their answers"
+    return ID3, ""

@@ -13,8 +13,7 @@ import numpy as np
 
 from dtviz import progress
 from dtviz.learn.criteria import Array, measure
-from dtviz.learn.grower.batch import Batch
-from dtviz.learn.grower.encoding import EncodedTable
+from dtviz.learn.grower.encoding import Batch, EncodedTable
 from dtviz.learn.grower.grow import GrownTree, Growth, grow, grow_each, grow_on_samples
 from dtviz.learn.grower.nodes import GrownNode, Stopping, make_leaves, splits_of
 from dtviz.learn.grower.scores import CART_TOLERANCE, Chooser

@@ -11,8 +11,8 @@ import networkx as nx
 import numpy as np
 
 from dtviz.errors import OptionError, TreeError, quoted, unknown
+from dtviz.learn.algorithms import default_algorithm, with_rare_pooled
 from dtviz.learn.criteria import Array
-from dtviz.learn.default import default_algorithm, with_rare_pooled
 from dtviz.learn.given_data import GivenColumns, spelling
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.nodes import OTHER, is_pooled, named_values

@@ -8,8 +8,7 @@ from typing import Any
 import networkx as nx
 
 from dtviz.errors import OptionError, quoted
-from dtviz.learn.algorithms import Algorithm, algorithm_named
-from dtviz.learn.default import default_algorithm, with_rare_pooled
+from dtviz.learn.algorithms import Algorithm, algorithm_named, default_algorithm, with_rare_pooled
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import GrownTree, Watcher, grow
 from dtviz.learn.grower.nodes import GrownNode

@@ -21,8 +21,7 @@ from dtviz.table.notes import log, quoted_list
 from dtviz.table.read import read_table
 from dtviz.table.values import Label
 from dtviz.tree.builder import copy_of, set_branches, set_info, set_note, set_value
-from dtviz.tree.info import classes_of, info_of
-from dtviz.tree.origin import Origin, origin_of, with_origin
+from dtviz.tree.info import Origin, classes_of, info_of, origin_of, with_origin
 from dtviz.tree.predict import questions_of
 from dtviz.tree.route import route
 from dtviz.tree.schema import check_tree

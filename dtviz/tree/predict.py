@@ -16,8 +16,7 @@ from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Table
 from dtviz.table.notes import log
 from dtviz.table.values import Kind, Label
-from dtviz.tree.info import Task, classes_of, info_of
-from dtviz.tree.origin import origin_of
+from dtviz.tree.info import Task, classes_of, info_of, origin_of
 from dtviz.tree.route import Router, branch_shares, has_answer
 from dtviz.tree.schema import check_answers, check_tree, plain
 from dtviz.tree.splits import BranchTest, branches_of, feature_of, features_asked

@@ -7,10 +7,8 @@ import polars as pl
 import pytest
 
 import dtviz
-from dtviz.learn.evaluation.importance import importances
-from dtviz.learn.evaluation.scores import ranking_of
-from dtviz.learn.evaluation.screening import giveaway, strongest_differences
-from dtviz.learn.evaluation.trials import evaluate, unseen_trials
+from dtviz.learn.evaluation import evaluate, ranking_of, unseen_trials
+from dtviz.learn.importance import giveaway, importances, strongest_differences
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.sampling import hold_out, stratified_folds
 from dtviz.learn.significance import effective_rows
@@ -164,6 +162,6 @@ def test_a_long_table_is_judged_on_the_folds_that_chose_its_size(monkeypatch):
         return len(trials), ranking_of(evaluate(trials, method, "No"), "Yes").auc
 
     reused = auc()
-    monkeypatch.setattr("dtviz.learn.evaluation.trials._ROWS_TO_OUTWEIGH_THE_CHOICE", len(table))
+    monkeypatch.setattr("dtviz.learn.evaluation._ROWS_TO_OUTWEIGH_THE_CHOICE", len(table))
     afresh = auc()
     assert (reused[0], afresh[0]) == (3, 5) and reused[1] == pytest.approx(afresh[1], abs=0.01)

@@ -12,8 +12,7 @@ from dtviz.options import option_text
 from dtviz.table.model import Categorical, Table
 from dtviz.table.ordering import natural_order
 from dtviz.table.values import Label
-from dtviz.tree.info import default_positive, info_of, is_no_like
-from dtviz.tree.origin import Origin
+from dtviz.tree.info import Origin, default_positive, info_of, is_no_like
 from dtviz.tree.predict import questions_of
 from dtviz.tree.values import class_value_of
 from dtviz.tree.walk import root_of

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dtviz.diagram.content.formatting import decimals_for, fixed, mean_text, percent_text, printable
 from dtviz.diagram.content.language import Language, language_of
 from dtviz.diagram.content.wording import Wording
-from dtviz.tree.origin import Origin
+from dtviz.tree.info import Origin
 
 
 def model_notes(wording: Wording) -> list[str]:

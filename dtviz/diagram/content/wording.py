@@ -36,11 +36,9 @@ from dtviz.diagram.content.names import (
 from dtviz.diagram.style import Style
 from dtviz.table.model import Table
 from dtviz.table.values import Label, number_text, with_unit
-from dtviz.tree.info import classes_of, info_of, is_no_like
-from dtviz.tree.origin import Origin, origin_of
+from dtviz.tree.info import Origin, classes_of, info_of, is_no_like, origin_of
 from dtviz.tree.rules import Condition
-from dtviz.tree.splits import LIST_OPS, BranchTest, features_asked
-from dtviz.tree.thresholds import shortest_form
+from dtviz.tree.splits import LIST_OPS, BranchTest, features_asked, shortest_form
 from dtviz.tree.values import MeanValue, NodeValue, ScoreValue, value_of
 from dtviz.tree.walk import leaves_of, root_of
 

@@ -13,8 +13,7 @@ from dtviz.errors import LimitError, TableError, TreeError, quoted
 from dtviz.table.model import Table
 from dtviz.table.notes import quoted_list
 from dtviz.table.values import Label
-from dtviz.tree.info import info_of
-from dtviz.tree.origin import Origin, origin_of
+from dtviz.tree.info import Origin, info_of, origin_of
 from dtviz.tree.predict import Answers, predict_rows
 from dtviz.tree.route import route
 from dtviz.tree.splits import feature_of, features_asked

@@ -10,7 +10,7 @@ import numpy as np
 
 from dtviz.errors import OptionError, TableError
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.batch import Batch
+from dtviz.learn.grower.encoding import Batch
 from dtviz.learn.grower.grow import grow_on_samples
 from dtviz.learn.grower.nodes import splits_of
 from dtviz.learn.grower.thresholds import midpoint

@@ -35,7 +35,7 @@ from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital
 from dtviz.documents.slides.layout.frame import Frame
 from dtviz.graphics.charts import plot_block
 from dtviz.graphics.scene import Block
-from dtviz.learn.evaluation.scores import NumberEvaluation
+from dtviz.learn.evaluation import NumberEvaluation
 from dtviz.tree.splits import feature_of
 from dtviz.tree.walk import Node, depth_of, path_to, root_of
 

@@ -11,25 +11,26 @@ import networkx as nx
 from dtviz import progress
 from dtviz.diagram.content.measure import shown_counts, shows_weights
 from dtviz.diagram.content.row_groups import fewest_to_describe
-from dtviz.learn.evaluation.importance import importances, worth_of_splits
-from dtviz.learn.evaluation.scores import ClassEvaluation, Method, NumberEvaluation, ranking_of
-from dtviz.learn.evaluation.screening import giveaway, strongest_differences
-from dtviz.learn.evaluation.trials import (
+from dtviz.learn.evaluation import (
+    ClassEvaluation,
+    Method,
+    NumberEvaluation,
     SizeError,
     TreeTrial,
     errors_by_depth,
     errors_by_leaves,
     errors_that_chose_the_size,
     evaluate,
+    ranking_of,
     unseen_trials,
 )
+from dtviz.learn.importance import giveaway, importances, strongest_differences, worth_of_splits
 from dtviz.learn.options import HOLD_OUT_METHODS
 from dtviz.learn.recount import recounted
 from dtviz.learn.training import Training
 from dtviz.table.model import Table
 from dtviz.table.values import Label
-from dtviz.tree.info import cross_validation_found_nothing, info_of
-from dtviz.tree.origin import origin_of
+from dtviz.tree.info import cross_validation_found_nothing, info_of, origin_of
 from dtviz.tree.route import has_answer
 from dtviz.tree.values import MeanValue, NodeValue, value_of
 from dtviz.tree.walk import depth_of, leaves_of, root_of

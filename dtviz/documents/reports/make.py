@@ -18,7 +18,7 @@ from dtviz.documents.reports.sections.record import call_with
 from dtviz.documents.request import request
 from dtviz.errors import OptionError, TreeError
 from dtviz.files import input_files
-from dtviz.importers.sklearn.pipeline import unwrap
+from dtviz.importers.fitted.pipeline import unwrap
 from dtviz.importers.sources import Source
 from dtviz.importers.summary import prediction_table
 from dtviz.learn.algorithms import is_textbook_example
@@ -32,8 +32,7 @@ from dtviz.table.model import Table
 from dtviz.table.options import ReadOptions
 from dtviz.tree.algorithms import CART
 from dtviz.tree.builder import copy_of
-from dtviz.tree.info import info_of
-from dtviz.tree.origin import origin_of
+from dtviz.tree.info import info_of, origin_of
 from dtviz.tree.rules import rules_of
 from dtviz.tree.splits import features_asked, is_stale
 from dtviz.tree.values import value_of

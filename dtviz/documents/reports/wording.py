@@ -16,7 +16,7 @@ from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.style import View
 from dtviz.documents.inline import keeping_spans, spans_of, typed
 from dtviz.documents.model import Cells
-from dtviz.learn.evaluation.scores import Evaluation
+from dtviz.learn.evaluation import Evaluation
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition
 from dtviz.tree.values import MeanValue, NodeValue, value_of

@@ -21,8 +21,7 @@ from dtviz.errors import OutputError
 from dtviz.export.output import Output
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.backends.typst import typeset_scenes
-from dtviz.learn.algorithms import is_textbook_example
-from dtviz.learn.default import default_algorithm
+from dtviz.learn.algorithms import default_algorithm, is_textbook_example
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.working.ensembles import BAGGED

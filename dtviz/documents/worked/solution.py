@@ -13,12 +13,11 @@ from dtviz.documents.math.terms import Formula
 from dtviz.documents.worked.formulas import Formulas
 from dtviz.documents.worked.notation import NOTATIONS
 from dtviz.documents.worked.wording import LessonWording
-from dtviz.learn.default import with_rare_pooled
+from dtviz.learn.algorithms import with_rare_pooled
 from dtviz.learn.grower.nodes import OTHER, is_pooled
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.working.explain import Explanation
+from dtviz.learn.working.explain import Explanation, splits_by_gain, splits_of
 from dtviz.learn.working.scoring import LOWEST_WINS, Candidate, CandidateBranch, NodeWorking
-from dtviz.learn.working.sizes import splits_by_gain, splits_of
 from dtviz.table.model import Categorical, Numeric, Table
 from dtviz.tree.algorithms import Traits
 from dtviz.tree.rules import conditions_to

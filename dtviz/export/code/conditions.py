@@ -20,8 +20,7 @@ from dtviz.table.values import DAY_MILLISECONDS, TIME_KINDS, Label, number_text
 from dtviz.tree.info import info_of
 from dtviz.tree.predict import questions_of
 from dtviz.tree.schema import plain
-from dtviz.tree.splits import BranchTest, branches_of, feature_of
-from dtviz.tree.thresholds import in_whole_units, shortest_form
+from dtviz.tree.splits import BranchTest, branches_of, feature_of, in_whole_units, shortest_form
 
 # Columns are named through this alias, because SQLite takes a bare quoted name that it cannot find for text.
 ALIAS = "t"

@@ -35,8 +35,7 @@ from dtviz.tree.predict import (
     steps_of,
 )
 from dtviz.tree.schema import check_answers, plain
-from dtviz.tree.splits import LIST_OPS, BranchTest
-from dtviz.tree.thresholds import in_whole_units
+from dtviz.tree.splits import LIST_OPS, BranchTest, in_whole_units
 from dtviz.tree.walk import Node
 
 _LINE = 100

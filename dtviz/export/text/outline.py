@@ -12,8 +12,7 @@ from dtviz.table.values import TIME_KINDS, Label, number_text
 from dtviz.tree.info import TreeInfo, classes_of, info_of, stated_options
 from dtviz.tree.predict import date_columns
 from dtviz.tree.schema import plain
-from dtviz.tree.splits import BranchTest, branches_of, name_of, note_of, reason_of, split_of
-from dtviz.tree.thresholds import threshold_text
+from dtviz.tree.splits import BranchTest, branches_of, name_of, note_of, reason_of, split_of, threshold_text
 from dtviz.tree.values import has_own_answer, value_of
 from dtviz.tree.walk import Node, is_leaf, root_of
 

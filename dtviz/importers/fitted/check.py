@@ -14,8 +14,8 @@ import polars as pl
 
 from dtviz.errors import TreeError
 from dtviz.importers.fitted.evidence import Rows, as_columns, rows_of
+from dtviz.importers.fitted.pipeline import Preprocessing
 from dtviz.importers.fitted.tree import FittedTree, ModelColumn, as_label, installed_version, is_missing
-from dtviz.importers.sklearn.pipeline import Preprocessing
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
 from dtviz.table.values import Label

@@ -1,9 +1,9 @@
-"""What a model has forgotten about its table, such as which columns were dummies and how text was numbered.
+"""What a model has forgotten about its table: its names, which columns were dummies, and how text was numbered.
 
 Where the table is at hand, a guess is right if its rows go down the first tree as the training rows did.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, permutations, takewhile
 from math import inf, sqrt
@@ -13,17 +13,18 @@ import networkx as nx
 import numpy as np
 import polars as pl
 
-from dtviz.errors import TableError, quoted
-from dtviz.importers.fitted.tree import FittedTree, ModelColumn, numbered
+from dtviz.errors import OptionError, TableError, quoted
+from dtviz.importers.fitted.tree import FittedTree, ModelColumn, as_label, numbered
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns, spelling
 from dtviz.learn.tree_data import could_be_target, find_target, with_missing_number
 from dtviz.options import option_text
 from dtviz.table.inference.distinct import as_text
+from dtviz.table.inference.identifiers import named_as_identifier
 from dtviz.table.model import MISSING, Categorical, Column, Numeric
 from dtviz.table.notes import counted, listed, log
-from dtviz.tree.info import info_of
-from dtviz.tree.origin import Indicator, Origin, origin_of
+from dtviz.table.values import Label
+from dtviz.tree.info import Indicator, Origin, info_of, origin_of
 from dtviz.tree.predict import predict_rows, questions_of
 from dtviz.tree.route import route
 from dtviz.tree.splits import branches_of, feature_of
@@ -44,6 +45,79 @@ _YES_NO_PREFIXES = ("is", "has", "had", "was")
 _COUNT_PREFIXES = ("n", "no", "nb", "num", "number", "count", "total")
 # What get_dummies calls the column that dummy_na adds.
 _MISSING_SUFFIXES = ("nan", "<NA>")
+
+
+def feature_names_of(own: list[str] | None, width: int, given: Any) -> list[str] | None:
+    """None where neither the model nor the user has names."""
+    if given is None:
+        return own
+    names = [str(name) for name in _flat_names("feature_names", given, width)]
+    if own is not None and list(map(_with_underscores, names)) != list(map(_with_underscores, own)):
+        raise OptionError("The model has other feature names of its own. Leave out feature_names, or use rename.")
+    return names
+
+
+def names_by_place(
+    width: int, data: GivenColumns, target: str | None, find_target: Callable[[list[str]], str]
+) -> list[str]:
+    """For a model that was fitted on a bare array. `find_target` picks the target from among one column too many."""
+    names = [name for name in data.names if name != target]
+    if len(names) > width + (target not in data):
+        names = [name for name in names if not named_as_identifier(name)]
+    if len(names) not in (width, width + (target not in data)):
+        raise TableError(
+            f"The model knows its {counted(width, 'feature')} only by place, and the table has "
+            f"{counted(len(data.names), 'column')}. Give those features in the model's order, and the target."
+        )
+    if len(names) > width:
+        names.remove(find_target(names))
+    log.info(f"The model has no feature names, so these are taken in order: {listed(list(map(quoted, names)))}.")
+    return names
+
+
+def spelt_as_in(data: GivenColumns, names: list[str]) -> list[str]:
+    """LightGBM saves each space in a name as an underscore. The table still has the real name."""
+    spellings = {_with_underscores(name): name for name in data.names if name not in names}
+    return [name if name in data else spellings.get(name, name) for name in names]
+
+
+def class_names_of(own: list[Label] | None, given: Any) -> list[Label] | None:
+    """The classes' names. The user gives a list in the model's order, or a dict from its classes to their names."""
+    if given is None:
+        return own
+    if own is None:
+        raise OptionError("The model predicts a number, so it has no classes to name. Leave out class_names.")
+    in_order = listed([repr(label) for label in own])
+    if isinstance(given, Mapping):
+        if strangers := [key for key in given if key not in own]:
+            raise OptionError(f"class_names has the key {strangers[0]!r}, and the model's classes are {in_order}.")
+        return _flat_names("class_names", [given.get(label, label) for label in own], len(own))
+    names = _flat_names("class_names", given, len(own))
+    folded = [_folded(label) for label in own]
+    if any(_folded(name) in folded and _folded(name) != mine for name, mine in zip(names, folded, strict=True)):
+        raise OptionError(
+            f"class_names puts the model's own classes in another order, which would swap the leaves. Its order is "
+            f"{in_order}. Leave out class_names, or give a dict from each class to its new name."
+        )
+    return names
+
+
+def _flat_names(option: str, given: Any, wanted: int) -> list[Label]:
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping | set) else None
+    if names is None or any(isinstance(name, Iterable) and not isinstance(name, str) for name in names):
+        raise OptionError(f"{option} must be a flat list of {counted(wanted, 'name')}, in the model's order.")
+    labels = [as_label(name) for name in names]
+    if not len(labels) == len(set(map(str, labels))) == len(set(labels)) == wanted:
+        raise OptionError(f"{option} must hold {wanted} different names, in the model's order.")
+    return labels
+
+
+def _with_underscores(name: str) -> str:
+    return name.replace(" ", "_")
+
+
+def _folded(label: Label) -> str:
+    return str(label).strip().casefold()
 
 
 def rows_of(data: GivenColumns, tree: nx.DiGraph, most: int, names: Mapping[str, str] | None = None) -> Rows:

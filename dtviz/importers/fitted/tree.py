@@ -16,8 +16,7 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
 from dtviz.table.notes import log
 from dtviz.table.values import Label
-from dtviz.tree.info import TreeInfo
-from dtviz.tree.origin import Origin
+from dtviz.tree.info import Origin, TreeInfo
 from dtviz.tree.schema import plain
 from dtviz.tree.values import NodeValue
 

@@ -13,12 +13,11 @@ import numpy as np
 from dtviz import limits
 from dtviz.errors import LimitError, TableError, TreeError, quoted
 from dtviz.importers.branch_keys import note_kind
-from dtviz.importers.fitted.evidence import check_places
-from dtviz.importers.fitted.names import class_names_of, tree_index
+from dtviz.importers.fitted.evidence import check_places, class_names_of
 from dtviz.importers.fitted.tree import LEFT, FittedNode, FittedSplit, FittedTree, ModelColumn, numbered
 from dtviz.importers.models import damage_reported, import_tree
 from dtviz.importers.printouts.nodes import BrokenPrintout, PrintedNode, Printout, label_of
-from dtviz.importers.tree_file import ImportOptions, TreeFile
+from dtviz.importers.tree_file import ImportOptions, TreeFile, tree_index
 from dtviz.learn.criteria import plain_numbers
 from dtviz.learn.given_data import GivenColumns, is_array, is_pair, spelling
 from dtviz.table.inference.distinct import distinct_texts
@@ -26,8 +25,7 @@ from dtviz.table.inference.identifiers import named_as_identifier
 from dtviz.table.ordering import natural_order
 from dtviz.table.values import Label
 from dtviz.tree.builder import TreeBuilder
-from dtviz.tree.info import TreeInfo
-from dtviz.tree.origin import Origin, with_origin
+from dtviz.tree.info import Origin, TreeInfo, with_origin
 from dtviz.tree.schema import check_tree
 from dtviz.tree.splits import BranchTest, Split
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, pooled

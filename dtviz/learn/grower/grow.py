@@ -12,8 +12,7 @@ import numpy as np
 from dtviz import limits, progress
 from dtviz.errors import LimitError, quoted
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.batch import Batch, Partition
-from dtviz.learn.grower.encoding import EncodedTable
+from dtviz.learn.grower.encoding import Batch, EncodedTable, Partition
 from dtviz.learn.grower.nodes import (
     EACH_CATEGORY,
     GrownNode,

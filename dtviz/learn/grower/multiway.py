@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dtviz.learn.criteria import ENTROPY, Array, Impurity, n_log_n, split_information
-from dtviz.learn.grower.batch import Batch, Partition
-from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
+from dtviz.learn.grower.encoding import MISSING_CODE, Batch, EncodedTable, FeatureGroup, Partition
 from dtviz.learn.grower.nodes import EACH_CATEGORY, EachCategory, Threshold
 from dtviz.learn.grower.scores import C45_TOLERANCE, Scores, features_per_pass, first_best, run_lengths, run_starts
 from dtviz.learn.grower.thresholds import midpoint, round_threshold, threshold_between

@@ -7,8 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from dtviz.learn.criteria import Array, SplitMeasures, gain_ratio
-from dtviz.learn.grower.batch import Batch, Partition
-from dtviz.learn.grower.encoding import EncodedTable
+from dtviz.learn.grower.encoding import Batch, EncodedTable, Partition
 
 # Small batches count several features in one pass, up to about this many cells, which stay in the processor's cache.
 PASS_CELLS = 1 << 16

@@ -7,8 +7,7 @@ from math import inf
 import numpy as np
 
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.batch import Batch, Partition
-from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
+from dtviz.learn.grower.encoding import MISSING_CODE, Batch, EncodedTable, FeatureGroup, Partition
 from dtviz.learn.grower.nodes import CategoryGroups, GrownNode, Threshold, TwoWay, is_pooled
 from dtviz.learn.grower.scores import CART_TOLERANCE, PASS_CELLS, Scores, features_per_pass
 from dtviz.learn.grower.thresholds import round_threshold, threshold_between

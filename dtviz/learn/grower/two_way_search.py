@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtviz.learn.criteria import GINI, TINY, Array, means_and_errors
-from dtviz.learn.grower.batch import Batch
-from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
+from dtviz.learn.grower.encoding import MISSING_CODE, Batch, EncodedTable, FeatureGroup
 from dtviz.learn.grower.scores import CART_TOLERANCE, Scores, features_per_pass, first_best, run_lengths, run_starts
 
 # Past this many, the searches take ways whose cost does not grow with the classes.

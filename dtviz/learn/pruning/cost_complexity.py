@@ -13,8 +13,7 @@ import numpy as np
 
 from dtviz import progress
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.batch import Batch
-from dtviz.learn.grower.encoding import EncodedTable
+from dtviz.learn.grower.encoding import Batch, EncodedTable
 from dtviz.learn.grower.grow import GrownTree, grow_on_samples
 from dtviz.learn.grower.nodes import GrownNode, copy_tree, splits_of
 from dtviz.learn.grower.two_way import rows_by_node

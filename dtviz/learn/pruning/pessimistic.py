@@ -10,7 +10,7 @@ import numpy as np
 
 from dtviz import progress
 from dtviz.learn.criteria import Array
-from dtviz.learn.grower.batch import Batch, Partition
+from dtviz.learn.grower.encoding import Batch, Partition
 from dtviz.learn.grower.grow import GrownTree
 from dtviz.learn.grower.nodes import GrownNode, GrownSplit, copy_tree, make_leaves, splits_of
 from dtviz.learn.pruning.decisions import ErrorDecision, Pruned

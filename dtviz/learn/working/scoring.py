@@ -23,8 +23,7 @@ from dtviz.learn.criteria import (
     measure,
     plain_numbers,
 )
-from dtviz.learn.grower.batch import Batch
-from dtviz.learn.grower.encoding import MISSING_CODE, EncodedTable, FeatureGroup
+from dtviz.learn.grower.encoding import MISSING_CODE, Batch, EncodedTable, FeatureGroup
 from dtviz.learn.grower.grow import Growth
 from dtviz.learn.grower.multiway import MultiwaySplitter, histogram
 from dtviz.learn.grower.scores import Choice, Scores

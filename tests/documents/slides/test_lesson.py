@@ -273,7 +273,7 @@ def test_long_decimals_are_rounded_but_stay_apart_at_a_cut():
 
 
 def test_a_large_table_is_cross_validated_once(monkeypatch):
-    monkeypatch.setattr("dtviz.learn.working.sizes.errors_by_size", None)
+    monkeypatch.setattr("dtviz.learn.working.explain.errors_by_size", None)
     text = script(dtviz.slides(reference("data/adult.csv"), sections="overfitting,pruning"))
     error, leaves = re.search(r"lowest unseen error shown is ([\d.]+), with (\d+) leaves", text).groups()
     assert f"picks the subtree with {leaves} leaves" in text and f"With 16 leaves, the error is {error[:3]}" in text

@@ -18,8 +18,7 @@ from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import Training, learner_for, reject_idle_seed
-from dtviz.learn.working.explain import Explanation
-from dtviz.learn.working.sizes import splits_of, with_splits
+from dtviz.learn.working.explain import Explanation, splits_of, with_splits
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Table
 from dtviz.table.values import TIME_KINDS

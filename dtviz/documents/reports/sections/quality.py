@@ -13,16 +13,18 @@ from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.trust import TOP_SHARE, ranking_in
 from dtviz.documents.reports.wording import ReportWording, percent, score
 from dtviz.graphics.charts import Axis, Plot, Series, Whisker, round_steps
-from dtviz.learn.evaluation.scores import (
+from dtviz.learn.evaluation import (
     ClassEvaluation,
     Evaluation,
     NumberErrors,
     NumberEvaluation,
     Ranking,
+    SizeError,
+    date_asked,
+    errors_that_chose_the_size,
     prediction_bins,
     ranking_of,
 )
-from dtviz.learn.evaluation.trials import SizeError, date_asked, errors_that_chose_the_size
 from dtviz.tree.info import info_of
 from dtviz.tree.walk import leaves_of
 

@@ -12,7 +12,7 @@ from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.change import Changes
 from dtviz.documents.reports.sections.trust import judgement_of, warnings_about_rows
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent, score
-from dtviz.learn.evaluation.trials import date_asked
+from dtviz.learn.evaluation import date_asked
 from dtviz.table.values import Label
 from dtviz.tree.route import Router
 from dtviz.tree.splits import feature_of

@@ -17,7 +17,7 @@ from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, capital, p
 from dtviz.export.pictures.mermaid import chart
 from dtviz.graphics.scene import Scene
 from dtviz.learn.algorithms import TEXTBOOK_ROWS
-from dtviz.learn.evaluation.importance import counts_every_split
+from dtviz.learn.importance import counts_every_split
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import feature_of, features_asked, split_of
 from dtviz.tree.values import value_of

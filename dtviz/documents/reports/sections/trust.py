@@ -9,8 +9,15 @@ from dtviz.diagram.content.row_groups import USUAL_RATE
 from dtviz.documents.inline import typed
 from dtviz.documents.reports.findings import FEWEST_TO_TELL, Findings
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, percent, score
-from dtviz.learn.evaluation.scores import ClassEvaluation, Evaluation, NumberEvaluation, Ranking, Verdict, ranking_of
-from dtviz.learn.evaluation.trials import errors_that_chose_the_size
+from dtviz.learn.evaluation import (
+    ClassEvaluation,
+    Evaluation,
+    NumberEvaluation,
+    Ranking,
+    Verdict,
+    errors_that_chose_the_size,
+    ranking_of,
+)
 
 # The share of the rows that the summary and the gains curve take as their example.
 TOP_SHARE = 0.2

@@ -40,9 +40,8 @@ from dtviz.documents.worked.wording import spread_rows
 from dtviz.graphics.charts import Plot, Series
 from dtviz.learn.criteria import Array
 from dtviz.learn.working.ensembles import BAGGED, Ensemble, Member, features_drawn, grow_ensemble, seeded
-from dtviz.learn.working.explain import Explanation
+from dtviz.learn.working.explain import Explanation, splits_by_gain
 from dtviz.learn.working.scoring import Candidate
-from dtviz.learn.working.sizes import splits_by_gain
 from dtviz.table.model import Categorical
 from dtviz.tree.route import route
 from dtviz.tree.splits import feature_of, split_of

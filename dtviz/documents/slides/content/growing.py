@@ -22,8 +22,8 @@ from dtviz.documents.slides.content.split_pictures import (
 )
 from dtviz.documents.worked.solution import Solution, fullest_branches
 from dtviz.learn.grower.two_way import TwoWaySplitter
+from dtviz.learn.working.explain import splits_of
 from dtviz.learn.working.scoring import Candidate
-from dtviz.learn.working.sizes import splits_of
 from dtviz.tree.splits import reason_of
 from dtviz.tree.walk import is_leaf, leaves_of
 

@@ -11,22 +11,14 @@ import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
 from dtviz.documents.model import TableRow, TextTable
-from dtviz.documents.slides.content.pictures import (
-    CardRow,
-    Chip,
-    Mix,
-    RowCard,
-    TreePicture,
-    describer_for,
-    segments_of,
-)
+from dtviz.documents.slides.content.pictures import CardRow, Chip, Mix, RowCard, TreePicture, describer_for, segments_of
 from dtviz.documents.worked.solution import Solution, WorkedSplit, work_split
 from dtviz.documents.worked.wording import Excerpt, LessonWording
 from dtviz.graphics.colors import mix
 from dtviz.graphics.theme import Theme
 from dtviz.learn.criteria import Array
+from dtviz.learn.working.explain import splits_of
 from dtviz.learn.working.scoring import RowSet
-from dtviz.learn.working.sizes import splits_of
 from dtviz.table.model import Table
 from dtviz.table.values import Label
 

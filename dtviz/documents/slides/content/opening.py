@@ -20,8 +20,8 @@ from dtviz.documents.slides.content.split_pictures import MOST_CARDS, branch_car
 from dtviz.documents.slides.options import SlideOptions
 from dtviz.documents.worked.solution import Solution, main_splits
 from dtviz.documents.worked.wording import excerpt_of, spread_rows
+from dtviz.learn.working.explain import grow_unpruned
 from dtviz.learn.working.scoring import Candidate
-from dtviz.learn.working.sizes import grow_unpruned
 from dtviz.table.model import Categorical
 from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import value_of

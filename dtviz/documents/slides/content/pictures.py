@@ -19,7 +19,7 @@ from dtviz.documents.worked.formulas import figure_text
 from dtviz.documents.worked.wording import LessonWording
 from dtviz.graphics.charts import Axis, Plot, round_steps
 from dtviz.graphics.scene import Point
-from dtviz.learn.working.sizes import splits_of
+from dtviz.learn.working.explain import splits_of
 from dtviz.table.model import Numeric, Table
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branch_to, feature_of

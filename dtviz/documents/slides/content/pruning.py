@@ -43,7 +43,7 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.cost_complexity import scheme_for
 from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision, PruningStep
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK, ErrorEstimate
-from dtviz.learn.working.sizes import FOLDS, LinkCost, error_curve, link_costs, splits_of
+from dtviz.learn.working.explain import FOLDS, LinkCost, error_curve, link_costs, splits_of
 from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, preorder

@@ -18,8 +18,8 @@ from dtviz.graphics.charts import Axis, AxisLabel
 from dtviz.graphics.colors import mix
 from dtviz.learn.criteria import Array
 from dtviz.learn.working.ensembles import Ensemble
+from dtviz.learn.working.explain import grow_unpruned, splits_by_gain, with_splits
 from dtviz.learn.working.scoring import NodeWorking
-from dtviz.learn.working.sizes import grow_unpruned, splits_by_gain, with_splits
 from dtviz.table.model import Column, Numeric
 from dtviz.tree.builder import set_info
 from dtviz.tree.info import info_of

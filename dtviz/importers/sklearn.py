@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from dtviz.errors import TreeError
+from dtviz.importers.fitted.pipeline import LIBRARY
 from dtviz.importers.fitted.tree import (
     LEFT,
     RIGHT,
@@ -23,14 +24,12 @@ from dtviz.importers.fitted.tree import (
     float32_boundary,
     only_cut_at,
 )
-from dtviz.importers.sklearn.pipeline import LIBRARY
 from dtviz.learn.criteria import ENTROPY, Array, measure, plain_numbers
 from dtviz.learn.given_data import GivenColumns
 from dtviz.learn.recount import drop_in_squared_error
 from dtviz.table.cells import free_name
 from dtviz.table.values import Label
-from dtviz.tree.info import TreeInfo
-from dtviz.tree.origin import Origin
+from dtviz.tree.info import Origin, TreeInfo
 from dtviz.tree.values import ClassValue, MeanValue, ScoreValue
 
 _VARIANCE_CRITERIA = ("squared_error", "friedman_mse")

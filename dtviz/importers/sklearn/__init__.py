@@ -1,1 +1,0 @@
-"""scikit-learn's models."""

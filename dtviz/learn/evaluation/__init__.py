@@ -1,1 +1,0 @@
-"""How well a tree predicts, and what it relies on."""
