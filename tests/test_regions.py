@@ -7,8 +7,7 @@ from pptx import Presentation
 from sklearn.tree import DecisionTreeRegressor
 
 import dtviz
-from dtviz.diagram.regions.cells import intervals_of
-from dtviz.diagram.regions.ensemble import ensemble_outputs
+from dtviz.diagram.regions.cells import ensemble_outputs, intervals_of
 from dtviz.graphics.scene import Text, shapes
 from dtviz.importers.sources import source_of
 from dtviz.learn.tree_data import model_table

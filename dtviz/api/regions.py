@@ -6,7 +6,7 @@ from typing import Any
 from dtviz.api.keywords import given, public
 from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.regions.describe import plane_of
-from dtviz.diagram.regions.layout import plane_scene
+from dtviz.diagram.regions.plane import plane_scene
 from dtviz.diagram.style import STYLE_NOT_OF_REGIONS, RegionOptions, Style, View, restyled
 from dtviz.export.figure import RegionPlot
 from dtviz.files import PathLike, input_files

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from dtviz import limits, progress
 from dtviz.diagram.content.describe import MANY_BRANCHES, Describer, folded_to
 from dtviz.diagram.content.model import Diagram
-from dtviz.diagram.layout.cards.cards import Cards
+from dtviz.diagram.layout.cards import Cards
 from dtviz.diagram.layout.fitting import READABLE, fitted, on_one_sheet, scaled, unbounded
 from dtviz.diagram.layout.frame import NARROW_MARGIN, SMALL, framed
-from dtviz.diagram.layout.pages.paginate import Paper, paginate, paper_named
+from dtviz.diagram.layout.pages import Paper, paginate, paper_named
 from dtviz.diagram.style import PAGE_POINTS, Style, View
 from dtviz.errors import LimitError
 from dtviz.graphics.fonts import Fonts

@@ -7,7 +7,7 @@ from dataclasses import replace
 from dtviz.diagram.content.describe import folded_to
 from dtviz.diagram.content.model import Diagram
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.layout.pages.paginate import Paper, single_page, too_large_for_the_page
+from dtviz.diagram.layout.pages import Paper, single_page, too_large_for_the_page
 from dtviz.graphics.scene import Scene
 from dtviz.tree.walk import Node
 

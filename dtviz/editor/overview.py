@@ -15,7 +15,7 @@ from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.fitting import READABLE, fitted
 from dtviz.diagram.style import Style, View
-from dtviz.export.html.pictures import boxes_as_drawn
+from dtviz.export.html.boxes import boxes_as_drawn
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import flatten

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from dtviz.diagram.drawing import Drawing, FixedPicture
-from dtviz.diagram.regions.model import Plane
+from dtviz.diagram.regions.plane import Plane
 from dtviz.diagram.style import View
 from dtviz.errors import LimitError
 from dtviz.export.formats import FORMATS, PICTURE_SUFFIXES, SUFFIXES

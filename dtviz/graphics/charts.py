@@ -9,8 +9,8 @@ from typing import NamedTuple
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, circle, line_of_text, polyline
+from dtviz.graphics.text import clip
 from dtviz.graphics.theme import Theme
-from dtviz.graphics.wrap import clip
 
 _MOST_DOTS = 30
 

@@ -163,6 +163,23 @@ def beside(blocks: Iterable[Block], gap: float = 0) -> Block:
     return Block(max(x - gap, 0), height, items)
 
 
+def swatch(color: str, size: float = 7.0) -> Block:
+    return Block(size, size, [Rect(0, 0, size, size, color, radius=size / 4.5)])
+
+
+def flowed(blocks: Sequence[Block], width: float, gap: float, align: float = 0.5, leading: float = 0) -> Block:
+    """Blocks in as few rows as fit the width."""
+    rows: list[list[Block]] = []
+    taken = width
+    for block in blocks:
+        if not rows or taken + gap + block.width > width + 0.01:
+            rows.append([])
+            taken = -gap
+        rows[-1].append(block)
+        taken += gap + block.width
+    return stacked([beside(row, gap) for row in rows], leading, align)
+
+
 def flatten(items: Sequence[Item], x: float = 0, y: float = 0, scale: float = 1) -> Iterator[Item]:
     """The items in page coordinates. Only groups with a role, link or anchor remain, their items flattened too."""
     for item in items:

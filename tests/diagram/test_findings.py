@@ -10,7 +10,7 @@ from pptx import Presentation
 from scipy.stats import chi2_contingency, ttest_ind
 
 import dtviz
-from dtviz.diagram.content.groups import has_changed
+from dtviz.diagram.content.comparison import has_changed
 from dtviz.graphics.colors import channels
 from dtviz.graphics.scene import bounds
 from dtviz.tree.builder import set_name

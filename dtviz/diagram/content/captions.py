@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from dtviz.diagram.content.formatting import percent_text, weight_text
+from dtviz.diagram.content.groups import RowGroup, fewest_to_describe, grouped_rows
 from dtviz.diagram.content.labels import Labeller
 from dtviz.diagram.content.language import Language
 from dtviz.diagram.content.measure import rate_of, share_right, shown_counts, shows_weights
 from dtviz.diagram.content.model import Box, LegendEntry
 from dtviz.diagram.content.names import in_reading_order
-from dtviz.diagram.content.row_groups import RowGroup, fewest_to_describe, grouped_rows
 from dtviz.tree.info import cross_validation_found_nothing
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import feature_of

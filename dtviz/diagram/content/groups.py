@@ -1,193 +1,275 @@
-"""How a tree's groups differ in a test table, and whether by more than chance."""
+"""The groups of rows that a heading, a report and a deck describe: their figures, and which of them leads."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from math import sqrt
-from statistics import NormalDist
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf, sqrt
+from string import ascii_uppercase
 
 import networkx as nx
 
-from dtviz.diagram.content.formatting import percent_text, weight_text
-from dtviz.diagram.content.measure import (
-    Measure,
-    independent_rows,
-    rate_of,
-    share_right,
-    shows_weights,
-    size_of,
-)
-from dtviz.diagram.content.model import Box, Need, NodeSummary, SummaryColumn
-from dtviz.diagram.content.wording import Wording
+from dtviz.diagram.content.comparison import student
+from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.measure import goes_by_median, independent_rows, level_of, rate_of, shown_counts, size_of
+from dtviz.table.model import SMALL_TABLE_ROWS
 from dtviz.table.values import Label
-from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, pooled, value_of
-from dtviz.tree.walk import Node, leaves_of, root_of
+from dtviz.tree.rules import Condition, conditions_to
+from dtviz.tree.splits import name_of
+from dtviz.tree.values import Z_95, ClassValue, MeanValue, NodeValue, pooled, value_of, wilson_interval
+from dtviz.tree.walk import Node, is_leaf, leaves_of, root_of
 
-_MOST_NAMED = 26
-_FALSE_ALARMS = 0.05
-# The standard error of a median of n rows is near this many interquartile ranges over √n (McGill and others, 1978).
-_MEDIAN_ERROR = 1.25 / 1.35
+MOST_LISTED = 40
+# A smaller group cannot be trusted, and its figures come close to showing single rows.
+FEWEST_IN_GROUP = 5
+# A tiny table has few groups that large. But the mean and spread of two rows would give both their values.
+_FEWEST_TO_AVERAGE = 3
+NOTABLE_LIFT = 1.5
+USUAL_RATE = 2 / 3
 
 
-class TableComparison:
-    """Words how each node differs in `tested`, a copy of the tree that counts the test table's rows.
+@dataclass(frozen=True)
+class RowGroup:
+    """The rows of one `node`, or of several groups together, which have none.
 
-    A tree of many classes has no `measure`, and is compared by the share of a node's rows that it gets right.
+    `label` is the class whose rate is followed, or None for a number. `retested` counts the rows of the test.
     """
 
-    def __init__(self, tree: nx.DiGraph, tested: nx.DiGraph, wording: Wording, measure: Measure | None) -> None:
-        self._wording, self._words, self._measure = wording, wording.words, measure
-        self._wholes = value_of(tree, root_of(tree)), value_of(tested, root_of(tested))
-        self._trees = tree, tested
-        self._names = {key: wording.table_name(key) for key in ("training", "test")}
-        self._compared = len(leaves_of(tree))
+    tree: nx.DiGraph
+    node: Node | None
+    label: Label | None
+    value: NodeValue
+    retested: NodeValue | None = None
+    letter: str = ""
+    name: str = ""
+    by_median: bool = False
+
+    def at(self, node: Node) -> "RowGroup":
+        """The same measure of another node's rows."""
+        return RowGroup(self.tree, node, self.label, value_of(self.tree, node), by_median=self.by_median)
+
+    @cached_property
+    def conditions(self) -> tuple[Condition, ...]:
+        return () if self.node is None else conditions_to(self.tree, self.node)
 
     @property
-    def columns(self) -> tuple[SummaryColumn, ...]:
-        words, joined = self._words, SummaryColumn("", is_joined=True)
-        share = joined._replace(heading=words("column.weight" if shows_weights(self._wholes[0]) else "column.share"))
-        rows = SummaryColumn("", Need.EXTRA), joined._replace(heading=words("column.rows"), need=Need.EXTRA)
-        name = self._names["test"]
-        return SummaryColumn(name[:1].upper() + name[1:]), joined, SummaryColumn(""), share, joined, *rows
+    def rows(self) -> float:
+        return self.value.samples or 0
 
-    def added_to(self, summary: NodeSummary, nodes: Sequence[Node], then: NodeValue) -> NodeSummary:
-        now, measure = self._value(nodes, then), self._measure
-        before, after = map(percent_text, self._shares(then, now))
-        if (arrow := self._share_arrow(then, now)) and before == after:  # or the mark would seem to be a mistake
-            before, after = (percent_text(share, 1) for share in self._shares(then, now))
-        shares = before + " →", after, arrow
-        rows = weight_text(then.samples or 0) + " →", weight_text(now.samples or 0)
-        cells = (*summary.cells, self._level_text(now), self._arrow(then, now), *shares, *rows)
-        number = self._level(now) if measure else None
-        spread = measure.spread(now) if measure and number is not None else None
-        return summary._replace(cells=cells, tested=number, tested_spread=spread)
+    @property
+    def size(self) -> float:
+        """What its shares are shares of: its rows, or their weight."""
+        return size_of(self.value) or 0
 
-    def note(self, nodes: Sequence[Node], then: NodeValue) -> str:
-        """The same in one line, for a card."""
-        now = self._value(nodes, then)
-        level, share = f"{self._level_text(now)} {self._arrow(then, now)}", self._share_arrow(then, now)
-        size = f"{self._words('figure.samples', count=weight_text(now.samples or 0))} {share}"
-        text = self._wording.join([level.strip(), size.strip()], "facts")
-        return self._words("figure.share", label=self._names["test"], amount=text)
+    @cached_property
+    def level(self) -> float:
+        """Its rate, its mean or its median."""
+        return self.level_in(self.value)
 
-    def overview(self, boxes: Sequence[Box]) -> str:
-        """Sentences on all the rows of the test table and, if a few letters can name them, on the groups."""
-        ends = [box for box in boxes if box.content.kind != "split"]
-        lettered = {each.letter: box.key for box in ends if (each := box.content.summary) and each.letter}
-        moved = self._moved(lettered) if len(lettered) == len(ends) <= _MOST_NAMED else ""
-        return self._wording.sentences(self._overall(), moved)
+    def level_in(self, value: NodeValue) -> float:
+        """The same measure of some other rows."""
+        if not isinstance(value, MeanValue):
+            return rate_of(value, self.label) or 0
+        if self.by_median and value.median is not None:
+            return value.median
+        return float((value.prediction if value.mean is None else value.mean) or 0)
 
-    def _overall(self) -> str:
-        then, now = self._wholes
-        if self._measure:
-            key, levels = "tested.overall", [self._level_text(then), self._level_text(now)]
-        else:
-            key, levels = "tested.overall_correct", [percent_text(_share_right(each)) for each in self._trees]
-        rows = self._wording.rows(now.samples or 0)
-        return self._words(key, rows=rows, then=levels[0], now=levels[1], **self._names)
-
-    def _moved(self, leaves: Mapping[str, Node]) -> str:
-        """Sentences that name, by their letters, the groups whose rate or mean has changed beyond chance."""
-        tree, tested = self._trees
-        arrows = {letter: self._arrow(value_of(tree, leaf), value_of(tested, leaf)) for letter, leaf in leaves.items()}
-        sentences = []
-        for key, arrow in (("rose", "▲"), ("fell", "▼")):
-            if letters := sorted(letter for letter in arrows if arrows[letter] == arrow):
-                groups = self._words("figure.groups", count=len(letters), letters=self._wording.join(letters))
-                sentences.append(self._words(f"tested.{key}", groups=groups))
-        return self._wording.sentences(*sentences) or self._words("tested.steady")
-
-    def key(self, name: str) -> str:
-        """The sentence that explains the `marks` on the axis, or the `arrows`."""
-        return self._words(f"tested.{name}", **self._names)
-
-    def _value(self, nodes: Sequence[Node], then: NodeValue) -> NodeValue:
-        """The nodes' rows in the test table. Those that share a box have its answer."""
-        now = pooled([value_of(self._trees[1], node) for node in nodes])
-        return replace(now, prediction=then.prediction) if nodes[1:] and isinstance(now, ClassValue) else now
-
-    def _level(self, value: NodeValue) -> float | None:
-        """What a node's rows show, which is not what the tree predicts for them."""
-        if not self._measure:
-            return rate_of(value, value.prediction)
-        if isinstance(value, MeanValue) and self._measure.kind == "mean":
-            return value.mean if value.samples else None
-        return self._measure.of(value)
-
-    def _level_text(self, value: NodeValue) -> str:
-        level = self._level(value)
-        return "–" if level is None else self._measure.text(level) if self._measure else percent_text(level)
-
-    def _shares(self, then: NodeValue, now: NodeValue) -> tuple[float, float]:
-        before, after = (size_of(whole) or 1 for whole in self._wholes)
-        return (size_of(then) or 0) / before, (size_of(now) or 0) / after
-
-    def _arrow(self, then: NodeValue, now: NodeValue) -> str:
-        measure, before, after = self._measure, self._level(then), self._level(now)
-        label = self._wording.positive if measure else then.prediction
-        by_median = bool(measure and measure.kind == "median")
-        if before is None or after is None or not has_changed(then, now, label, self._compared, by_median):
-            return ""
-        return "▲" if after > before else "▼"
-
-    def _share_arrow(self, then: NodeValue, now: NodeValue) -> str:
-        before, after = shares = self._shares(then, now)
-        return "" if not share_has_changed(shares, self._wholes, self._compared) else "▲" if after > before else "▼"
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% interval of its rate or mean."""
+        value, level, rows = self.value, self.level, independent_rows(self.value)
+        if isinstance(value, ClassValue):
+            return wilson_interval(level, rows) if rows else None
+        if not isinstance(value, MeanValue) or self.by_median or value.sd is None or rows < FEWEST_IN_GROUP:
+            return None
+        margin = student(Z_95, rows - 1) * value.sd / sqrt(rows - 1)
+        return level - margin, level + margin
 
 
-def _share_right(tree: nx.DiGraph) -> float:
-    whole = value_of(tree, root_of(tree))
-    return sum(share_right(value_of(tree, leaf), whole) for leaf in leaves_of(tree))
+@dataclass(frozen=True)
+class GroupedRows:
+    """A tree's groups, from the highest level down or from the largest. Those too `small` to describe stand apart.
 
-
-def has_changed(then: NodeValue, now: NodeValue, label: Label | None, compared: int, by_median: bool = False) -> bool:
-    """Whether a group's rate of `label`, or its mean or median, differs between two tables by more than chance.
-
-    The chance of any false alarm among the `compared` groups is at most 5%.
+    Of a tree with many leaves, the groups are the ends of its picture, and `is_folded` is true.
     """
-    rows = _rows(then), _rows(now)
-    then, now = ((each.observed or each) if isinstance(each, ScoreValue) else each for each in (then, now))
-    if not isinstance(then, MeanValue) or not isinstance(now, MeanValue):
-        return _shares_differ(rate_of(then, label), rate_of(now, label), *rows, compared)
-    if min(rows) < 2:
-        return False
-    if by_median:
-        if then.median is None or now.median is None or not then.quartiles or not now.quartiles:
-            return False
-        difference = now.median - then.median
-        spreads = [_MEDIAN_ERROR * (high - low) for low, high in (then.quartiles, now.quartiles)]
-    elif then.mean is None or now.mean is None or then.sd is None or now.sd is None:
-        return False
-    else:
-        difference, spreads = now.mean - then.mean, [then.sd, now.sd]
-    # Pooled where that is the larger, since a few rows can be alike by luck.
-    own = sum(spread**2 / (count - 1) for spread, count in zip(spreads, rows, strict=True))
-    pooled = sum(spread**2 * count for spread, count in zip(spreads, rows, strict=True)) / (sum(rows) - 2)
-    t = student(_critical_z(compared), sum(rows) - 2)
-    return abs(difference) > t * sqrt(max(own, pooled * (1 / rows[0] + 1 / rows[1])))
+
+    everyone: RowGroup
+    groups: Sequence[RowGroup]
+    small: Sequence[RowGroup]
+    is_folded: bool
+    fewest_rows: int
+    leaves: int
+
+    @property
+    def has_one_scale(self) -> bool:
+        """Whether all groups are compared by one rate or mean, and not each by its own class."""
+        return self.everyone.label is not None or isinstance(self.everyone.value, MeanValue)
+
+    def listed_and_rest(self) -> tuple[Sequence[RowGroup], Sequence[RowGroup]]:
+        """Of too many groups for a table, it lists those at both ends of the scale, or the largest."""
+        groups, excess = self.groups, max(len(self.groups) - MOST_LISTED, 0)
+        start = MOST_LISTED // 2 if self.has_one_scale else MOST_LISTED
+        return [*groups[:start], *groups[start + excess :]], [*groups[start : start + excess], *self.small]
+
+    def tied_with(self, group: RowGroup) -> list[RowGroup]:
+        """The groups at its level, the largest first."""
+        tolerance = 1e-9 * (self.groups[0].level - self.groups[-1].level)
+        return [other for other in self.groups if abs(other.level - group.level) <= tolerance]
+
+    @property
+    def differ(self) -> bool:
+        return len(self.tied_with(self.groups[0])) < len(self.groups)
+
+    def excess(self, group: RowGroup) -> float:
+        """How many more cases, or how much more of the total, it has than it would at the overall level."""
+        return group.size * (group.level - self.everyone.level)
+
+    def standing_out(self, sign: int) -> RowGroup:
+        """The highest group that matters for a `sign` of 1, or the lowest for -1.
+
+        It has at least half the largest excess, or shortfall, which a few lucky rows do not.
+        """
+        enough = max(sign * self.excess(group) for group in self.groups) / 2
+        furthest = next((each for each in self.groups[::sign] if sign * self.excess(each) >= enough), self.groups[0])
+        return max(self.tied_with(furthest), key=lambda group: group.size)
+
+    @property
+    def leading_sign(self) -> int:
+        """-1 where most rows have the outcome, since the news is then where it is missing. Otherwise 1."""
+        return -1 if self.everyone.label is not None and self.everyone.level > USUAL_RATE else 1
+
+    @property
+    def leading(self) -> RowGroup:
+        """The group that a heading, a summary and a deck all open with."""
+        return self.standing_out(self.leading_sign) if self.has_one_scale else self.main_by_class()[0]
+
+    def share_of_notable(self, group: RowGroup) -> float:
+        """Its share of the cases or, if the outcome is the usual one, of the exceptions."""
+        if self.leading_sign > 0:
+            return self.share_of_cases(group)
+        return self.share_of_rows(group) * (1 - group.level) / (1 - self.everyone.level or 1)
+
+    def concentration(self) -> list[RowGroup]:
+        """The groups that have well over their share of the notable rows, or else all that have over it."""
+        lifts = [(group, self.share_of_notable(group) / self.share_of_rows(group)) for group in self.groups]
+        return [group for group, lift in lifts if lift >= NOTABLE_LIFT] or [group for group, lift in lifts if lift > 1]
+
+    def beyond(self, group: RowGroup, sign: int) -> list[RowGroup]:
+        """The groups that are higher for a `sign` of 1, or lower for -1: the furthest first, and small ones last."""
+        tied = self.tied_with(group)
+        others = [each for each in (*self.groups[::sign], *self.small) if each not in tied]
+        return [each for each in others if sign * (each.level - group.level) > 0]
+
+    def main_by_class(self) -> list[RowGroup]:
+        """For each answer, the group that gives it to the most cases, from the commonest class down."""
+        by_cases = sorted(self.groups, key=lambda group: (group.size * group.level, group.level))
+        return sorted({group.label: group for group in by_cases}.values(), key=lambda group: -self.overall(group))
+
+    def together(self, groups: Sequence[RowGroup]) -> RowGroup:
+        retested = [each.retested for each in groups if each.retested]
+        value = pooled([each.value for each in groups])
+        return RowGroup(self.everyone.tree, None, self.everyone.label, value, pooled(retested) if retested else None)
+
+    def retested_level(self, group: RowGroup) -> float | None:
+        """None where the test has too few of the group's rows to describe."""
+        value = group.retested
+        if value is None or not value.samples or value.samples < self.fewest_rows:
+            return None
+        lacks_median = group.by_median and isinstance(value, MeanValue) and value.median is None
+        return None if lacks_median else group.level_in(value)
+
+    def retested_share(self, group: RowGroup) -> float:
+        sizes = [size_of(each.retested) or 0 if each.retested else 0 for each in (group, self.everyone)]
+        return sizes[0] / sizes[1]
+
+    def change_by_mix(self) -> float:
+        """The part of the overall change that is due to the groups' shares, by Kitagawa's decomposition."""
+
+        def midway(group: RowGroup) -> float:
+            now = group.retested
+            return (group.level + group.level_in(now)) / 2 if now and now.samples else group.level
+
+        return sum(
+            (self.retested_share(group) - self.share_of_rows(group)) * (midway(group) - midway(self.everyone))
+            for group in (*self.groups, *self.small)
+        )
+
+    def overall(self, group: RowGroup) -> float:
+        """The level among all the rows, to compare the group's with."""
+        return group.level_in(self.everyone.value)
+
+    def share_of_rows(self, group: RowGroup) -> float:
+        return group.size / self.everyone.size
+
+    def lift(self, group: RowGroup) -> float:
+        overall = self.overall(group)
+        return group.level / overall if overall else float("nan")
+
+    def share_of_cases(self, group: RowGroup) -> float:
+        return self.lift(group) * self.share_of_rows(group)
 
 
-def share_has_changed(shares: tuple[float, float], wholes: tuple[NodeValue, NodeValue], compared: int) -> bool:
-    """Whether a group's `shares` of all the rows of two tables differ by more than chance."""
-    return _shares_differ(*shares, _rows(wholes[0]), _rows(wholes[1]), compared)
+def fewest_to_describe(table_rows: float, is_regression: bool) -> int:
+    if table_rows > SMALL_TABLE_ROWS:
+        return FEWEST_IN_GROUP
+    return _FEWEST_TO_AVERAGE if is_regression else 0
 
 
-def _shares_differ(first: float | None, second: float | None, rows: float, other_rows: float, compared: int) -> bool:
-    """The test of two proportions, with Yates's correction for few rows."""
-    if first is None or second is None or not rows or not other_rows:
-        return False
-    pooled, inverses = (first * rows + second * other_rows) / (rows + other_rows), 1 / rows + 1 / other_rows
-    return abs(first - second) - inverses / 2 > _critical_z(compared) * sqrt(max(pooled * (1 - pooled), 0) * inverses)
+def grouped_rows(
+    tree: nx.DiGraph,
+    positive: Label | None,
+    fewest: int,
+    retested: nx.DiGraph | None = None,
+    ends: Sequence[Node] | None = None,
+    top: Node | None = None,
+) -> GroupedRows:
+    """The leaves, or the `ends` of a picture that starts at `top`. Groups of under `fewest` rows stand apart."""
+    by_median, leaves = goes_by_median(tree), leaves_of(tree)
+
+    def group_at(node: Node, label: Label | None) -> RowGroup:
+        again = None if retested is None else value_of(retested, node)
+        return RowGroup(tree, node, label, value_of(tree, node), again, by_median=by_median)
+
+    groups = [
+        group_at(node, _own_class(value) if positive is None else positive)
+        for node in (leaves if ends is None else ends)
+        if (value := value_of(tree, node)).samples
+    ]
+    everyone = group_at(root_of(tree) if top is None else top, positive)
+    is_folded = not all(is_leaf(tree, each.node) for each in groups)
+    if not is_folded:
+        letters = group_letters(tree, positive)
+        groups = [
+            replace(each, letter=letters[each.node], name=printable(name_of(tree, each.node) or "")) for each in groups
+        ]
+        groups.sort(key=lambda each: (len(each.letter), each.letter))
+    else:  # only leaves have letters
+        groups.sort(key=lambda each: (-each.level if positive is not None or each.label is None else 0, -each.size))
+        groups = [replace(each, letter=str(number)) for number, each in enumerate(groups, 1)]
+    large, small = [each for each in groups if each.rows >= fewest], [each for each in groups if each.rows < fewest]
+    return GroupedRows(everyone, large, small, is_folded, fewest, len(leaves))
 
 
-def _critical_z(compared: int) -> float:
-    return NormalDist().inv_cdf(1 - _FALSE_ALARMS / 2 / compared)
+def group_letters(tree: nx.DiGraph, positive: Label | None) -> dict[Node, str]:
+    """What every output calls each leaf, from A for the highest rate, mean or median, or else for the largest."""
+    by_median = goes_by_median(tree)
+
+    def rank(leaf: Node) -> tuple[float, float]:
+        value = value_of(tree, leaf)
+        level = level_of(value, positive, by_median)
+        return inf if level is None else -level, -(size_of(value) or 0)
+
+    leaves = sorted(leaves_of(tree), key=rank)
+    return {leaf: _letters(place) for place, leaf in enumerate(leaves)}
 
 
-def _rows(value: NodeValue) -> float:
-    return independent_rows(value) or value.samples or 0
+def _letters(place: int) -> str:
+    """A to Z and then AA, as a spreadsheet names its columns."""
+    rounds, last = divmod(place, len(ascii_uppercase))
+    return (_letters(rounds - 1) if rounds else "") + ascii_uppercase[last]
 
 
-def student(z: float, freedom: float) -> float:
-    """The quantile of Student's t that matches a normal one, by Fisher's series."""
-    terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
-    return sum(term / freedom**power for power, term in enumerate(terms))
+def _own_class(value: NodeValue) -> Label | None:
+    if not isinstance(value, ClassValue):
+        return None
+    counts = shown_counts(value)
+    return max(counts, key=counts.__getitem__) if value.prediction is None else value.prediction

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from dtviz.diagram.content.comparison import TableComparison
 from dtviz.diagram.content.formatting import percent_text, weight_text
-from dtviz.diagram.content.groups import TableComparison
 from dtviz.diagram.content.measure import Measure, rate_of, shown_counts, shows_weights, size_of
 from dtviz.diagram.content.model import Need, NodeSummary, SummaryColumn, SummaryTable
 from dtviz.diagram.content.wording import Wording

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from dtviz.diagram.content.model import Diagram, Need
-from dtviz.diagram.layout.cards.cards import Cards
+from dtviz.diagram.layout.cards import Cards
 from dtviz.diagram.layout.frame import MARGIN, SMALL, TreeLayout, framed
 from dtviz.diagram.layout.outline import OutlineLayout
 from dtviz.diagram.layout.table import CLOSE, DENSITIES, ROOMY, SQUEEZED, TableLayout

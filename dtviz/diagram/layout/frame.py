@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from dtviz.diagram.content.model import Box, Diagram, LegendEntry
-from dtviz.graphics.blocks import flowed, swatch, text_block
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import NOTHING, Block, Item, Scene, beside, stacked
+from dtviz.graphics.scene import NOTHING, Block, Item, Scene, beside, flowed, stacked, swatch
+from dtviz.graphics.text import clip, text_block
 from dtviz.graphics.theme import Theme
-from dtviz.graphics.wrap import clip
 
 SMALL = 9.0  # no text in a figure is smaller
 MARGIN, NARROW_MARGIN = 14.0, 3.0

@@ -5,7 +5,7 @@ from dtviz.diagram.layout.frame import SMALL
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, circle, line_of_text, polyline
-from dtviz.graphics.wrap import clip
+from dtviz.graphics.text import clip
 
 _LEAST_WIDTH = 104.0
 _LINE = SMALL * LINE_HEIGHT

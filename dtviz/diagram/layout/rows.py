@@ -11,7 +11,6 @@ from typing import NamedTuple
 from dtviz.diagram.content.model import Box, Diagram, Need, NodeContent, NodeSummary, SummaryTable, children_of
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.diagram.layout.plots import plot_block
-from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import Axis
 from dtviz.graphics.colors import contrast, mix
 from dtviz.graphics.fonts import Fonts
@@ -28,7 +27,7 @@ from dtviz.graphics.scene import (
     polyline,
     stacked,
 )
-from dtviz.graphics.wrap import longest_word
+from dtviz.graphics.text import longest_word, text_block
 
 LINE = SMALL * LINE_HEIGHT
 _SLIDE_WIDTH = 480.0  # only a slide or a turned page leaves this much beside the tree

@@ -25,10 +25,10 @@ from dtviz.diagram.layout.rows import (
     top_down,
     wrapped,
 )
-from dtviz.graphics.blocks import one_line
 from dtviz.graphics.colors import contrast, ink_on, mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import NOTHING, Block, Group, Item, Path, Point, Rect
+from dtviz.graphics.text import one_line
 from dtviz.graphics.theme import Theme
 
 _THINNEST, _BARE = 1.2, 4.5

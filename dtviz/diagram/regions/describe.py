@@ -16,9 +16,20 @@ from dtviz.diagram.content.measure import rate_of
 from dtviz.diagram.content.model import LegendEntry
 from dtviz.diagram.content.provenance import model_notes
 from dtviz.diagram.content.wording import Wording
-from dtviz.diagram.regions.cells import CellGrid, Intervals, borders, cell_blocks, cell_grid, intervals_of, padded_range
-from dtviz.diagram.regions.ensemble import by_effect, classes_in_table, ensemble_outputs, sampled
-from dtviz.diagram.regions.model import Dot, Patch, Plane, Plateau
+from dtviz.diagram.regions.cells import (
+    CellGrid,
+    Intervals,
+    borders,
+    by_effect,
+    cell_blocks,
+    cell_grid,
+    classes_in_table,
+    ensemble_outputs,
+    intervals_of,
+    padded_range,
+    sampled,
+)
+from dtviz.diagram.regions.plane import Dot, Patch, Plane, Plateau
 from dtviz.errors import OptionError, TreeError, unknown
 from dtviz.graphics.charts import Axis, AxisLabel, round_steps
 from dtviz.graphics.colors import ColorScale, mix, parse_color

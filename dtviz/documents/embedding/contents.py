@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.layout.pages.paginate import Paper, single_page
+from dtviz.diagram.layout.pages import Paper, single_page
 from dtviz.documents.model import Document, Paragraph, Points, TextTable, table_rows
 from dtviz.documents.paper import tree_within
 from dtviz.errors import LimitError

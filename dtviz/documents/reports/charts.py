@@ -8,10 +8,10 @@ import numpy as np
 
 from dtviz.documents.model import TEXT_WIDTH, Illustration, TextTable
 from dtviz.documents.reports.wording import ReportWording
-from dtviz.graphics.blocks import one_line, text_block
 from dtviz.graphics.charts import Plot, bars_block, plot_block
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Rect, Scene, Text, line_of_text, polyline, stacked, top_of
+from dtviz.graphics.text import one_line, text_block
 from dtviz.graphics.theme import Theme
 
 _MARGIN, _PAGE_TEXT, _PLOT_HEIGHT = 4, 9, 185

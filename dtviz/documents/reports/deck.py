@@ -7,9 +7,9 @@ from itertools import chain, groupby, pairwise
 from math import ceil
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.diagram.content.row_groups import GroupedRows, RowGroup
+from dtviz.diagram.content.groups import GroupedRows, RowGroup
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.layout.pages.paginate import Paper
+from dtviz.diagram.layout.pages import Paper
 from dtviz.documents.model import (
     Cells,
     Cover,

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 import networkx as nx
 
 from dtviz import progress
+from dtviz.diagram.content.groups import fewest_to_describe
 from dtviz.diagram.content.measure import shown_counts, shows_weights
-from dtviz.diagram.content.row_groups import fewest_to_describe
 from dtviz.learn.evaluation import (
     ClassEvaluation,
     Method,

@@ -7,8 +7,8 @@ from typing import Any
 
 import networkx as nx
 
+from dtviz.diagram.content.groups import FEWEST_IN_GROUP
 from dtviz.diagram.content.provenance import name_of_predictions
-from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style, restyled
 from dtviz.documents.reports.findings import Findings, measure_finished_tree, measure_training, screened, with_only

@@ -9,10 +9,10 @@ from typing import Any
 
 from dtviz import progress
 from dtviz.diagram.content.formatting import printable
+from dtviz.diagram.content.groups import MOST_LISTED, grouped_rows
 from dtviz.diagram.content.model import Diagram
-from dtviz.diagram.content.row_groups import MOST_LISTED, grouped_rows
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.layout.pages.paginate import Paper
+from dtviz.diagram.layout.pages import Paper
 from dtviz.diagram.style import PAGE_POINTS, Style, View
 from dtviz.documents.formats import FORMATS, Setup, notebook_bundle, write
 from dtviz.documents.inline import typed
@@ -106,7 +106,7 @@ class Report(Output):
         return Setup(self._drawing.fonts, self._options.page, self._template(format), self._viewer)
 
     def _viewer(self) -> dict[str, Any]:
-        from dtviz.export.html import viewer_values  # it loads Jinja, which a PDF does not need
+        from dtviz.export.html import viewer_values
 
         return viewer_values(self._drawing.folded(_MOST_EXPLORED), plain=True)
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from dtviz.diagram.content.formatting import cut_short, fixed, percent_text
+from dtviz.diagram.content.groups import RowGroup
 from dtviz.diagram.content.measure import goes_by_median, shows_weights
-from dtviz.diagram.content.row_groups import RowGroup
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.style import View

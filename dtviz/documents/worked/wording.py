@@ -12,7 +12,7 @@ from dtviz.diagram.content.formatting import precision_for, printable, weight_te
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.wrap import clip
+from dtviz.graphics.text import clip
 from dtviz.learn.grower.nodes import OTHER
 from dtviz.table.model import UNSEEN, Categorical, Column, Numeric, Table
 from dtviz.table.values import TIME_KINDS, Kind, Label, number_text

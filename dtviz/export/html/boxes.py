@@ -11,7 +11,8 @@ from dtviz.diagram.content.describe import Describer
 from dtviz.diagram.content.formatting import percent_text, weight_text
 from dtviz.diagram.content.language import Language
 from dtviz.diagram.content.measure import shown_counts, shows_weights
-from dtviz.diagram.content.model import Box
+from dtviz.diagram.content.model import Box, Diagram, children_of
+from dtviz.graphics.scene import Group, Scene, bounds
 from dtviz.tree.rules import Condition, conditions_of_nodes, conditions_to
 from dtviz.tree.splits import branch_to, feature_of, name_of, split_of
 from dtviz.tree.values import ClassValue, MeanValue, NodeValue, ScoreValue, value_of
@@ -53,6 +54,25 @@ class ViewerWords:
         return {key: self(key, **kept) for key in _SCRIPT_KEYS} | {
             key: self.words(name, **kept) for key, name in shared.items()
         }
+
+
+def boxes_as_drawn(diagram: Diagram, scene: Scene) -> list[Box]:
+    """Depth first, and from top to bottom in a table or an outline, so that the list beside it reads the same way.
+
+    The scene's items must be flattened.
+    """
+    if diagram.layout == "cards":
+        return list(diagram.boxes)
+    tops = {item.key: bounds(item.items).y for item in scene.items if isinstance(item, Group) and item.role == "node"}
+    children = children_of(diagram.boxes)
+    ordered: list[Box] = []
+    waiting: list[tuple[int, int | None]] = [(0, None)]
+    while waiting:
+        index, parent = waiting.pop()
+        lowest_first = sorted(children[index], key=lambda child: -tops[diagram.boxes[child].key])
+        waiting += [(child, len(ordered)) for child in lowest_first]
+        ordered.append(diagram.boxes[index]._replace(parent=parent))
+    return ordered
 
 
 class BoxCondition(NamedTuple):

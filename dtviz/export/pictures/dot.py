@@ -15,7 +15,7 @@ from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Sha
 from dtviz.diagram.drawing import Drawing
 from dtviz.errors import LimitError, OutputError
 from dtviz.graphics.scene import check_pixels
-from dtviz.graphics.wrap import TerminalRuler, wrap
+from dtviz.graphics.text import TerminalRuler, wrap
 from dtviz.options import option_text
 
 _TABLE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{rows}</TABLE>'

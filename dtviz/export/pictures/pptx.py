@@ -7,14 +7,14 @@ from typing import Any
 from pptx.enum.shapes import PP_PLACEHOLDER
 
 from dtviz.diagram.drawing import Drawing, Picture
-from dtviz.diagram.layout.pages.paginate import Paper
+from dtviz.diagram.layout.pages import Paper
 from dtviz.files import PathLike
 from dtviz.graphics.backends import pptx_template as template
 from dtviz.graphics.backends.drawingml import BLANK_LAYOUT, Canvas, blank_deck, emu, paint_background
 from dtviz.graphics.backends.office import Typefaces, package_bytes, typefaces
 from dtviz.graphics.fonts import BUNDLED, Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Rect, Scene, flatten
-from dtviz.graphics.wrap import wrap
+from dtviz.graphics.text import wrap
 
 _SHORTEST_SIDE, _LONGEST_SIDE = 72, 4_032  # PowerPoint's slides run from 1 to 56 inches
 # Sizes of text on a slide that is this many points high.

@@ -12,17 +12,7 @@ import typst
 from dtviz.bundled import template_path
 from dtviz.errors import OutputError
 from dtviz.graphics.fonts import BUNDLED, BUNDLED_FOLDER, Fonts
-from dtviz.graphics.scene import (
-    DASH,
-    Item,
-    Path,
-    Rect,
-    Scene,
-    Text,
-    bounds,
-    check_pixels,
-    in_drawing_order,
-)
+from dtviz.graphics.scene import DASH, Item, Path, Rect, Scene, Text, bounds, check_pixels, in_drawing_order
 
 # A fixed date, so that the same input gives the same bytes.
 _MADE = datetime(2000, 1, 1, tzinfo=UTC)

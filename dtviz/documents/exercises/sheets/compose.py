@@ -7,7 +7,7 @@ import networkx as nx
 
 from dtviz.diagram.content.formatting import fixed, printable
 from dtviz.diagram.drawing import Drawing
-from dtviz.diagram.layout.pages.paginate import Paper
+from dtviz.diagram.layout.pages import Paper
 from dtviz.diagram.style import View
 from dtviz.documents.exercises.options import WorksheetOptions
 from dtviz.documents.exercises.quiz import Answer, Quiz, QuizPart, choice_answer

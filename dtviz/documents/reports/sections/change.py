@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from dtviz.diagram.content.comparison import has_changed, share_has_changed
 from dtviz.diagram.content.formatting import fixed, weight_text
-from dtviz.diagram.content.groups import has_changed, share_has_changed
-from dtviz.diagram.content.row_groups import GroupedRows, RowGroup
+from dtviz.diagram.content.groups import GroupedRows, RowGroup
 from dtviz.documents.model import Block, Cells, Paragraph, TableRow, TextTable
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, SummaryPoint, capital, percent, sign_of

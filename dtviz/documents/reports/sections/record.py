@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from dtviz.diagram.content.formatting import printable
-from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP
+from dtviz.diagram.content.groups import FEWEST_IN_GROUP
 from dtviz.documents.model import Block, Cells, Command, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.quality import MOST_CLASSES

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import isclose
 
 from dtviz.diagram.content.formatting import fixed, printable
-from dtviz.diagram.content.row_groups import NOTABLE_LIFT, GroupedRows, RowGroup, grouped_rows
+from dtviz.diagram.content.groups import NOTABLE_LIFT, GroupedRows, RowGroup, grouped_rows
 from dtviz.diagram.content.wording import asks_only_about_missing
 from dtviz.documents.inline import typed
 from dtviz.documents.model import Block, Points

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import networkx as nx
 
 from dtviz.diagram.content.formatting import cut_short, fixed, weight_text
+from dtviz.diagram.content.groups import FEWEST_IN_GROUP, GroupedRows, RowGroup
 from dtviz.diagram.content.model import Diagram
-from dtviz.diagram.content.row_groups import FEWEST_IN_GROUP, GroupedRows, RowGroup
 from dtviz.documents.model import Block, Illustration, Paragraph, TextTable, table_rows
 from dtviz.documents.reports.charts import bar_chart
 from dtviz.documents.reports.findings import Findings

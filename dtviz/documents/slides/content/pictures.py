@@ -10,10 +10,9 @@ import numpy as np
 
 from dtviz.diagram.content.describe import Describer, OtherBranches
 from dtviz.diagram.content.formatting import percent_text, weight_text
-from dtviz.diagram.content.labels import Siblings
+from dtviz.diagram.content.labels import Painter, Siblings
 from dtviz.diagram.content.model import Box, BranchContent, NodeContent, Paint
-from dtviz.diagram.content.nodes.painter import Painter
-from dtviz.diagram.regions.model import Plane
+from dtviz.diagram.regions.plane import Plane
 from dtviz.diagram.style import Style, View
 from dtviz.documents.worked.formulas import figure_text
 from dtviz.documents.worked.wording import LessonWording

@@ -9,7 +9,7 @@ import numpy as np
 
 from dtviz.diagram.regions.cells import padded_range
 from dtviz.diagram.regions.describe import number_axis, plane_of
-from dtviz.diagram.regions.model import Dot, Patch, Plane, Plateau
+from dtviz.diagram.regions.plane import Dot, Patch, Plane, Plateau
 from dtviz.documents.model import Slide
 from dtviz.documents.slides.content.materials import Materials, RowMarks, phrasebook
 from dtviz.documents.slides.content.pictures import PlanePicture, TreePicture, describer_for

@@ -7,7 +7,7 @@ import numpy as np
 
 from dtviz.diagram.regions.cells import padded_range
 from dtviz.diagram.regions.describe import number_axis
-from dtviz.diagram.regions.model import Dot, Plane, Plateau
+from dtviz.diagram.regions.plane import Dot, Plane, Plateau
 from dtviz.documents.slides.content.materials import RowMarks, TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import AreaBar, Flow, GainArea, PlanePicture, RowCard
 from dtviz.documents.worked.solution import Solution, fullest_branches

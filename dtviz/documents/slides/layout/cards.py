@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 from dtviz.documents.slides.content.pictures import CardRow, Chip, Flow, GroupLine, GroupLines, Mix, RowCard, Votes
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
-from dtviz.graphics.blocks import flowed, one_line, text_block
 from dtviz.graphics.colors import ink_on, mix
-from dtviz.graphics.scene import LINE_HEIGHT, NOTHING, Block, Group, Item, Path, Rect, line_of_text, polyline, stacked
-from dtviz.graphics.wrap import clip, longest_word
+from dtviz.graphics.scene import (
+    LINE_HEIGHT,
+    NOTHING,
+    Block,
+    Group,
+    Item,
+    Path,
+    Rect,
+    flowed,
+    line_of_text,
+    polyline,
+    stacked,
+)
+from dtviz.graphics.text import clip, longest_word, one_line, text_block
 
 _CARD_GAP, _CHIP_GAP = 12.0, 3.0
 _BAR_TEXT = 14.0

@@ -43,11 +43,10 @@ from dtviz.documents.slides.layout.strips import (
     text_strips,
 )
 from dtviz.documents.slides.layout.tree import tree_picture_block, whole_tree_layout
-from dtviz.graphics.blocks import swatch, text_block
 from dtviz.graphics.charts import plot_block
 from dtviz.graphics.fonts import Fonts
-from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Rect, Scene, beside, line_of_text
-from dtviz.graphics.wrap import clip
+from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Rect, Scene, beside, line_of_text, swatch
+from dtviz.graphics.text import clip, text_block
 
 _TITLE_SIZES = (30.0, 27.0, 24.0, 21.0, 18.0)
 _FOOTER_SIZE = 14.0

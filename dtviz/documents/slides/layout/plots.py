@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from statistics import fmean
 
-from dtviz.diagram.regions.layout import plane_block
-from dtviz.diagram.regions.model import Patch
+from dtviz.diagram.regions.plane import Patch, plane_block
 from dtviz.documents.slides.content.pictures import (
     AreaBar,
     Chip,
@@ -19,11 +18,10 @@ from dtviz.documents.slides.content.pictures import (
 )
 from dtviz.documents.slides.layout.cards import chip_block, diameter_within
 from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
-from dtviz.graphics.blocks import text_block
 from dtviz.graphics.charts import Axis, AxisLabel, PlotArea, plot_area
 from dtviz.graphics.colors import contrast, ink_on, mix
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, Text, circle, line_of_text, polyline
-from dtviz.graphics.wrap import clip
+from dtviz.graphics.text import clip, text_block
 
 # What `plot_area` keeps clear above and below its frame.
 _ABOVE, _BELOW = 1.7 * BODY * LINE_HEIGHT, 2.6 * BODY * LINE_HEIGHT

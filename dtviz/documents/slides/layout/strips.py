@@ -14,7 +14,7 @@ from dtviz.documents.slides.layout.frame import BODY, Look
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Rect
-from dtviz.graphics.wrap import clip, wrap
+from dtviz.graphics.text import clip, wrap
 
 # A subscript is 70% of its formula's size, and must still be 12 pt.
 _SMALLEST_MATHS = 17.5

@@ -5,8 +5,8 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from dtviz.diagram.content.model import Box, Diagram
-from dtviz.diagram.layout.cards.arrange import Arrangement, Level
-from dtviz.diagram.layout.cards.cards import Cards
+from dtviz.diagram.layout.arrange import Arrangement, Level
+from dtviz.diagram.layout.cards import Cards
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.documents.slides.content.pictures import TreeDetail, TreePicture
 from dtviz.documents.slides.layout.frame import SMALLEST, Look

@@ -19,10 +19,9 @@ from dtviz.diagram.content.model import (
     line_color,
     ribbon_shares,
 )
-from dtviz.diagram.layout.cards.arrange import Arrangement, Floats, Level, Placement, arrange
+from dtviz.diagram.layout.arrange import Arrangement, Floats, Level, Placement, arrange
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.diagram.layout.plots import plot_block
-from dtviz.graphics.blocks import flowed, one_line, swatch, text_block
 from dtviz.graphics.colors import ink_on
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import (
@@ -34,12 +33,14 @@ from dtviz.graphics.scene import (
     Point,
     Rect,
     beside,
+    flowed,
     in_role,
     line_of_text,
     polyline,
     stacked,
+    swatch,
 )
-from dtviz.graphics.wrap import clip
+from dtviz.graphics.text import clip, one_line, text_block
 
 _FOLD_OFFSET = 2.5
 _BAR_HEIGHT = 12.0

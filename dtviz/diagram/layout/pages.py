@@ -15,7 +15,6 @@ from dtviz.diagram.layout.fitting import cards_layouts, outline_layouts, paged_l
 from dtviz.diagram.layout.frame import SMALL, TreeLayout, footer_block, header_block, scene_of
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.errors import LimitError
-from dtviz.graphics.blocks import text_block
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import (
     LINE_HEIGHT,
@@ -29,6 +28,7 @@ from dtviz.graphics.scene import (
     polyline,
     stacked,
 )
+from dtviz.graphics.text import text_block
 from dtviz.options import option_text
 from dtviz.tree.walk import Node
 

@@ -1,20 +1,67 @@
-"""A Plane as shapes."""
+"""A plot of regions: as plain data in its final words and colours, and as shapes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from dtviz.diagram.content.model import LegendEntry
 from dtviz.diagram.layout.frame import legend_block
-from dtviz.diagram.regions.model import Plane
-from dtviz.graphics.blocks import text_block
-from dtviz.graphics.charts import PlotArea, plot_area
+from dtviz.graphics.charts import Axis, PlotArea, plot_area
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Item, Point, Rect, Scene, circle, line_of_text, polyline, stacked
+from dtviz.graphics.text import text_block
 from dtviz.graphics.theme import Theme
 
 _WIDTH, _HEIGHT, _MARGIN, _TEXT = 480.0, 350.0, 14.0, 10.0
 # A strip that a label may stand in, and a share of the way along it.
 Spot = tuple[Rect, float]
+
+
+class Patch(NamedTuple):
+    """A rectangle of one region. Only a region's largest has its `label`."""
+
+    low: Point
+    high: Point
+    color: str
+    label: str = ""
+
+
+class Plateau(NamedTuple):
+    """One level of a step function."""
+
+    left: float
+    right: float
+    level: float
+    label: str
+
+
+class Dot(NamedTuple):
+    """A row."""
+
+    place: Point
+    color: str
+    outline: str
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A plot of regions: `patches` and `borders` for two features, or `steps` for one. `notes` say how to read it.
+
+    Places are in the axes' own units.
+    """
+
+    x: Axis
+    y: Axis
+    dots: tuple[Dot, ...]
+    patches: tuple[Patch, ...] = ()
+    borders: tuple[tuple[Point, Point], ...] = ()
+    steps: tuple[Plateau, ...] = ()
+    heading: str = ""
+    notes: tuple[str, ...] = ()
+    legend_title: str = ""
+    legend: tuple[LegendEntry, ...] = ()
 
 
 def plane_scene(plane: Plane, fonts: Fonts, theme: Theme, lang: str) -> Scene:

@@ -1,10 +1,13 @@
-"""Breaking text into lines that fit a width."""
+"""Text that fits a width: as lines, and as a block of a Scene."""
 
 import re
 from itertools import accumulate
 from typing import Protocol
 
 from rich.cells import cell_len
+
+from dtviz.graphics.fonts import Fonts
+from dtviz.graphics.scene import BASELINE, LINE_HEIGHT, Block, Text, line_of_text
 
 _CJK = "\u2e80-\u9fff\uff00-\uffef"
 _CLOSING = "、。，．：；！？）」』】》”’%"
@@ -27,6 +30,35 @@ class TerminalRuler:
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
         return size * cell_len(text)
+
+
+def one_line(text: str, fonts: Fonts, size: float, color: str, bold: bool = False, align: float = 0.5) -> Block:
+    width = fonts.width(text, size, bold)
+    return Block(width, size * LINE_HEIGHT, [Text(0, size * BASELINE, text, width, size, color, bold, align == 0.5)])
+
+
+def text_block(
+    text: str,
+    width: float,
+    fonts: Fonts,
+    size: float,
+    color: str,
+    bold: bool = False,
+    align: float = 0.5,
+    even: bool = False,
+) -> Block:
+    """Wrapped text. Its lines are about equally long if it is centred, or `even`."""
+    if text and "\n" not in text and (line := one_line(text, fonts, size, color, bold, align)).width <= width:
+        return line
+    lines = wrap(text, width, fonts, size, bold, even or align == 0.5)
+    widest = max([fonts.width(line, size, bold) for line in lines])
+    step = size * LINE_HEIGHT
+    items = [
+        line_of_text(line, widest * align, index * step, fonts, size, color, bold, align)
+        for index, line in enumerate(lines)
+        if line
+    ]
+    return Block(widest, step * len(lines), items)
 
 
 def wrap(text: str, width: float, fonts: Ruler, size: float, bold: bool = False, even: bool = False) -> list[str]:

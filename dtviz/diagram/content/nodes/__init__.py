@@ -1,1 +1,0 @@
-"""The paint of nodes and branches."""

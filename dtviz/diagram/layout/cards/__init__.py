@@ -1,1 +1,0 @@
-"""The cards layout: a card for each node, level by level."""

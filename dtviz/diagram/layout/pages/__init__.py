@@ -1,1 +1,0 @@
-"""A tree on pages of one size."""
