@@ -7,9 +7,8 @@ from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
 from dtviz.diagram.style import Style
-from dtviz.documents.reports.make import report_on_existing, report_on_table
 from dtviz.documents.reports.options import ReportOptions
-from dtviz.documents.reports.report import Report
+from dtviz.documents.reports.report import Report, report_on_existing, report_on_table
 from dtviz.errors import OptionError
 from dtviz.files import PathLike
 from dtviz.importers.sources import source_of

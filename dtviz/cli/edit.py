@@ -42,8 +42,8 @@ def edit(
     import webbrowser
     from threading import Thread
 
-    from dtviz.editor.opening import open_session
     from dtviz.editor.server import EditorServer
+    from dtviz.editor.session import open_session
 
     path = user_path(output or source)
     if path.suffix.lower() != _SUFFIX:

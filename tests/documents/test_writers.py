@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import dtviz
-from dtviz.documents.inline import Span, keeping_spans, spans_of, typed
+from dtviz.documents.model import Span, keeping_spans, spans_of, typed
 from samples import awkward_rows
 from support import compile_tex, pdf_text, squeezed
 

@@ -37,7 +37,7 @@ class Figure(DrawnTree):
         return insert(self, path, host, Contents(marker, self.drawing, self._report), None, check, also)
 
     def _report(self) -> "Document":
-        from dtviz.documents.reports.make import report_on_existing
+        from dtviz.documents.reports.report import report_on_existing
         from dtviz.importers.sources import source_of
 
         if self.drawing.table is None:

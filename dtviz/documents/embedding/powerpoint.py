@@ -21,8 +21,7 @@ from dtviz.documents.embedding.office import (
     select,
     select_one,
 )
-from dtviz.documents.inline import runs_of
-from dtviz.documents.model import TABLE_TEXT, TextTable
+from dtviz.documents.model import TABLE_TEXT, TextTable, runs_of
 from dtviz.errors import OutputError
 from dtviz.graphics.backends.drawingml import BLANK_LAYOUT, Canvas, blank_deck, emu, extent
 from dtviz.graphics.backends.office import typefaces

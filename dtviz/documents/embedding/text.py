@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, log, marker_of, part_for
 from dtviz.documents.embedding.recipes import marker_in
-from dtviz.documents.inline import runs_of
+from dtviz.documents.model import runs_of
 from dtviz.documents.writers import markdown
 from dtviz.errors import OutputError
 from dtviz.export.pictures import mermaid

@@ -26,8 +26,7 @@ from dtviz.documents.embedding.office import (
     select,
     select_one,
 )
-from dtviz.documents.inline import runs_of
-from dtviz.documents.model import TextTable
+from dtviz.documents.model import TextTable, runs_of
 from dtviz.documents.writers.docx import element, table_element
 from dtviz.errors import OptionError
 from dtviz.graphics.backends.drawingml import emu

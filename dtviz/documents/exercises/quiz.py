@@ -12,9 +12,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from markupsafe import Markup
 
 from dtviz.diagram.content.formatting import fixed
-from dtviz.documents.inline import spans_of
 from dtviz.documents.math.markup import mathml
-from dtviz.documents.model import Block, Illustration, Paragraph
+from dtviz.documents.model import Block, Illustration, Paragraph, spans_of
 from dtviz.export.templating import fill
 
 _TABLE = '<table border="1" cellpadding="5" style="border-collapse: collapse; margin-bottom: 1em">'

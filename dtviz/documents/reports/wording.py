@@ -14,8 +14,7 @@ from dtviz.diagram.content.measure import goes_by_median, shows_weights
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.style import View
-from dtviz.documents.inline import keeping_spans, spans_of, typed
-from dtviz.documents.model import Cells
+from dtviz.documents.model import Cells, keeping_spans, spans_of, typed
 from dtviz.learn.evaluation import Evaluation
 from dtviz.table.values import Label
 from dtviz.tree.rules import Condition

@@ -69,7 +69,7 @@ class Deck(Output):
             raise OutputError(f"Frames are several files. Save them under a name such as tree.{format}.")
         show, template = self.lesson, self._options.template if format == "pptx" else None
         if template:  # its placeholders may hold less than our own slides
-            from dtviz.documents.writers.pptx_master import open_master
+            from dtviz.documents.writers.pptx import open_master
 
             show = lesson_of(self._materials, self._options, open_master(template, show.theme.background).frame.room)
         return write(show, format, Setup(self._look.fonts, template=template))

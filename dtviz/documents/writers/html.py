@@ -3,9 +3,8 @@
 from markupsafe import Markup
 
 from dtviz.documents.formats import Setup
-from dtviz.documents.inline import spans_of
 from dtviz.documents.math.markup import mathml
-from dtviz.documents.model import Document, SlideShow
+from dtviz.documents.model import Document, SlideShow, spans_of
 from dtviz.export.templating import fill
 from dtviz.graphics.backends.svg import svg_text
 

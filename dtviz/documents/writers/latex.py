@@ -6,8 +6,8 @@ from functools import partial
 from dtviz.bundled import template_path
 from dtviz.documents import model
 from dtviz.documents.formats import Setup
-from dtviz.documents.inline import spans_of
 from dtviz.documents.math.markup import latex
+from dtviz.documents.model import spans_of
 from dtviz.graphics.backends.latex import engine_for, escape, font_setup
 from dtviz.graphics.backends.tikz import tikz_picture
 from dtviz.graphics.fonts import Fonts

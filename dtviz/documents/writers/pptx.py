@@ -1,8 +1,8 @@
-"""Slides as PowerPoint: title placeholders, text boxes, tables, equations, shapes and speaker notes."""
+"""Slides as PowerPoint, on our master or the user's: titles, text boxes, tables, equations, shapes and notes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.oxml import parse_xml
@@ -21,16 +21,31 @@ from dtviz.documents.slides.layout.elements import (
     PlacedTable,
     TextBox,
 )
-from dtviz.documents.slides.layout.frame import Look
+from dtviz.documents.slides.layout.frame import HEIGHT, OWN_FRAME, WIDTH, Frame, Look, frame_within
 from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.documents.writers.pdf import equation_pictures
-from dtviz.documents.writers.pptx_master import Master, open_master
-from dtviz.graphics.backends.drawingml import Canvas, emu, extent, solid
+from dtviz.errors import OptionError
+from dtviz.files import PathLike
+from dtviz.graphics.backends.drawingml import Canvas, blank_deck, emu, extent, paint_background, solid
 from dtviz.graphics.backends.office import package_bytes, typefaces
-from dtviz.graphics.backends.pptx_template import THEME_FONTS, drop_empty_placeholders, placeholder_of, show_footer
+from dtviz.graphics.backends.pptx_template import (
+    THEME_FONTS,
+    box_of,
+    content_box,
+    drop_empty_placeholders,
+    placeholder_of,
+    show_footer,
+    title_only,
+    without_slides,
+)
 from dtviz.graphics.fonts import BUNDLED
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Rect
+from dtviz.options import option_text
 
+# The least room for a slide's content, on a slide that is HEIGHT high.
+_LEAST_WIDTH, _LEAST_HEIGHT = 560.0, 290.0
+# What PowerPoint keeps clear inside a placeholder, on its two sides together.
+_INSETS = 16.0
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
 _COMPATIBILITY = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
@@ -38,6 +53,36 @@ _OFFICE_2010 = (
     'xmlns:a14="http://schemas.microsoft.com/office/drawing/2010/main" '
     'xmlns:p14="http://schemas.microsoft.com/office/powerpoint/2010/main"'
 )
+
+
+class Master(NamedTuple):
+    """A file to add slides to. `scale` takes our points to the file's. Only a user's own has a `cover_layout`."""
+
+    presentation: Any
+    layout: Any
+    cover_layout: Any
+    frame: Frame
+    scale: float
+
+
+def open_master(template: PathLike | None, background: str) -> Master:
+    if template is None:
+        presentation = blank_deck(WIDTH, HEIGHT)
+        paint_background(presentation, background)
+        return Master(presentation, title_only(presentation, "dtviz's master"), None, OWN_FRAME, 1)
+    presentation = without_slides(template)
+    layout, unit = title_only(presentation, template), presentation.slide_height / HEIGHT
+    title, content = box_of(placeholder_of(layout, PP_PLACEHOLDER.TITLE), unit), content_box(presentation, layout, unit)
+    if content.width < _LEAST_WIDTH or content.height < _LEAST_HEIGHT:
+        raise OptionError(
+            f"The content placeholder of {template} is too small for these slides. Enlarge it in the slide master, "
+            f"or give {option_text('template')} a file whose slides are 4:3 or wider."
+        )
+    covers = [
+        each for each in presentation.slide_layouts if placeholder_of(each, PP_PLACEHOLDER.CENTER_TITLE) is not None
+    ]
+    frame = frame_within(title._replace(width=title.width - _INSETS), content)
+    return Master(presentation, layout, next(iter(covers), layout), frame, unit / emu(1))
 
 
 def write(show: SlideShow, setup: Setup) -> bytes:

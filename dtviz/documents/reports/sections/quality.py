@@ -6,8 +6,7 @@ from math import sqrt
 import numpy as np
 from rich.cells import cell_len
 
-from dtviz.documents.inline import typed
-from dtviz.documents.model import Block, Cells, Illustration, Paragraph, TextTable, table_rows
+from dtviz.documents.model import Block, Cells, Illustration, Paragraph, TextTable, table_rows, typed
 from dtviz.documents.reports.charts import line_chart, mermaid_lines
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.trust import TOP_SHARE, ranking_in

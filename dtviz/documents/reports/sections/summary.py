@@ -6,8 +6,7 @@ from math import isclose
 from dtviz.diagram.content.formatting import fixed, printable
 from dtviz.diagram.content.groups import NOTABLE_LIFT, GroupedRows, RowGroup, grouped_rows
 from dtviz.diagram.content.wording import asks_only_about_missing
-from dtviz.documents.inline import typed
-from dtviz.documents.model import Block, Points
+from dtviz.documents.model import Block, Points, typed
 from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.sections.change import Changes
 from dtviz.documents.reports.sections.trust import judgement_of, warnings_about_rows

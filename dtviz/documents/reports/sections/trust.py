@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtviz.diagram.content.groups import USUAL_RATE
-from dtviz.documents.inline import typed
+from dtviz.documents.model import typed
 from dtviz.documents.reports.findings import FEWEST_TO_TELL, Findings
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, percent, score
 from dtviz.learn.evaluation import (

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from dtviz.documents.inline import unbroken
 from dtviz.documents.math.terms import Formula, Maths, Term
-from dtviz.documents.model import Paragraph, Points, TableRow, TextTable
+from dtviz.documents.model import Paragraph, Points, TableRow, TextTable, unbroken
 from dtviz.documents.slides.content.materials import PADDING_EMS
 from dtviz.documents.slides.layout.elements import Element, Equation, PlacedRow, PlacedTable, TextBox
 from dtviz.documents.slides.layout.frame import BODY, Look
