@@ -1,5 +1,7 @@
-"""Where the templates and data sets are."""
+"""The templates and data sets that come with dtviz. Listing them imports nothing heavy."""
 
+import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
@@ -10,3 +12,18 @@ DATASETS = _HOME / "datasets"
 
 def template_path(*parts: str) -> Path:
     return _HOME.joinpath("templates", *parts)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    file: str
+    rows: int
+    target: str
+    description: str
+    credit: str
+
+
+def list_datasets() -> dict[str, Dataset]:
+    manifest = tomllib.loads((DATASETS / "manifest.toml").read_text(encoding="utf-8"))
+    return {name: Dataset(name, **entry) for name, entry in manifest.items()}

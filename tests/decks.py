@@ -3,7 +3,7 @@
 from functools import cache
 
 import dtviz
-from dtviz.documents.math.terms import Formula, as_text
+from dtviz.documents.math import Formula, as_text
 from dtviz.documents.model import Paragraph, Points, TextTable
 from dtviz.documents.slides.content.pictures import CardRow, Flow, GroupLines, TreePicture, Votes
 from support import reference

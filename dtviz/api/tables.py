@@ -7,10 +7,9 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from dtviz.api.keywords import given, public
-from dtviz.bundled import DATASETS
+from dtviz.bundled import DATASETS, list_datasets
 from dtviz.errors import TableError, unknown
 from dtviz.table import read
-from dtviz.table.datasets import list_datasets
 from dtviz.table.model import Table
 from dtviz.table.options import ReadOptions
 

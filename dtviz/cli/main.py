@@ -10,10 +10,10 @@ from typing import Any
 
 import rich_click as click
 
+from dtviz.bundled import list_datasets
 from dtviz.cli.console import emit, say
 from dtviz.errors import DtvizError
 from dtviz.options import on_command_line
-from dtviz.table.datasets import list_datasets
 
 # The module of each command. A run loads only the one that it needs.
 COMMANDS = {

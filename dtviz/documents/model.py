@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, Protocol, Self
 from rich.cells import cell_len
 
 from dtviz.diagram.content.model import LegendEntry
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula
 from dtviz.graphics.scene import Block as Shapes
 from dtviz.graphics.scene import Scene
 from dtviz.graphics.theme import Theme

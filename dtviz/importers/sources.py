@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import networkx as nx
 
+from dtviz.bundled import list_datasets
 from dtviz.errors import TreeError
 from dtviz.files import remember_sources, user_path
 from dtviz.importers.tree_file import ImportOptions, TreeFile, idle_index
-from dtviz.table.datasets import list_datasets
 from dtviz.table.model import Table
 from dtviz.table.readers.frames import is_collection
 from dtviz.tree.schema import check_is_graph

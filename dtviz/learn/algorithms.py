@@ -26,8 +26,6 @@ from dtviz.options import option_text
 from dtviz.table.model import FEWEST_ROWS_OF_A_VALUE, MISSING, SMALL_TABLE_ROWS, Categorical, Column, Table
 from dtviz.tree.algorithms import ALGORITHMS, C45, CART, ID3, Traits
 
-# A table of classes with no more rows than this is a textbook example, and is grown in full.
-TEXTBOOK_ROWS = SMALL_TABLE_ROWS
 _DEFAULT_MAX_LEAVES = 16
 # Classes get a leaf and a half each, but the default tree is for reading, and counts no more than this many.
 _MOST_CLASSES_WITH_LEAVES = 100
@@ -75,7 +73,7 @@ def algorithm_named(name: str, options: LearnOptions, table: Table) -> Algorithm
 
 
 def is_textbook_example(table: Table) -> bool:
-    return not table.is_regression and table.samples <= TEXTBOOK_ROWS
+    return not table.is_regression and table.samples <= SMALL_TABLE_ROWS
 
 
 def _id3(options: LearnOptions, table: Table) -> Algorithm:
@@ -178,7 +176,7 @@ class _TooManyLeaves(Exception):
 
 def with_rare_pooled(table: Table) -> Table:
     """The table with each feature's rare categories made one, called OTHER. A textbook's table stays as it is."""
-    if table.samples <= TEXTBOOK_ROWS:
+    if table.samples <= SMALL_TABLE_ROWS:
         return table
     features = tuple(_with_rare_pooled(column, table.counts) for column in table.features)
     return table if features == table.features else replace(table, features=features)

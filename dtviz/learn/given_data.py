@@ -11,13 +11,13 @@ import polars as pl
 
 from dtviz.errors import LimitError, TableError
 from dtviz.table.cells import Cells, RawColumn, free_name
-from dtviz.table.inference.categories import label
+from dtviz.table.inference.columns import label
 from dtviz.table.inference.distinct import distinct_texts
 from dtviz.table.model import Table
 from dtviz.table.notes import counted
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.frames import table_cells
-from dtviz.table.readers.naming import KnownColumns
+from dtviz.table.readers.header import KnownColumns
 from dtviz.table.readers.sources import load_cells
 from dtviz.table.spelling import clean_text, fold
 from dtviz.table.values import Label

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from dtviz.learn.algorithms import TEXTBOOK_ROWS, with_rare_pooled
+from dtviz.learn.algorithms import with_rare_pooled
 from dtviz.learn.criteria import ENTROPY
 from dtviz.learn.evaluation import NumberEvaluation, TreeTrial, evaluate, ranking_of
 from dtviz.learn.grower.encoding import Batch, EncodedTable
@@ -19,7 +19,7 @@ from dtviz.learn.sampling import hold_out, stratified_folds
 from dtviz.learn.significance import LEVEL, chi_squared_limit, g_statistic, ways_to_split
 from dtviz.learn.skew import capped_target
 from dtviz.learn.training import Learner, Training, learner_for
-from dtviz.table.model import Categorical, Column, Table
+from dtviz.table.model import SMALL_TABLE_ROWS, Categorical, Column, Table
 from dtviz.tree.algorithms import CART
 from dtviz.tree.info import info_of
 from dtviz.tree.splits import branches_of, feature_of
@@ -49,7 +49,7 @@ class SplitWorth(NamedTuple):
 def counts_every_split(tree: nx.DiGraph, table: Table) -> bool:
     """Whether `importances` does: where cross-validation kept the splits, or the rows are too few to test them."""
     rows = value_of(tree, root_of(tree)).samples or table.samples
-    return rows <= TEXTBOOK_ROWS or any("cv_error" in step for step in info_of(tree).pruning)
+    return rows <= SMALL_TABLE_ROWS or any("cv_error" in step for step in info_of(tree).pruning)
 
 
 def importances(tree: nx.DiGraph, table: Table) -> dict[str, float]:
@@ -130,7 +130,7 @@ class Giveaway(NamedTuple):
 def giveaway(training: Training) -> Giveaway | None:
     """The column that gives the answer almost alone, as one that is filled in afterwards would."""
     table, options = training.table, training.learner.options
-    if table.samples <= TEXTBOOK_ROWS or len(table.features) < 2:
+    if table.samples <= SMALL_TABLE_ROWS or len(table.features) < 2:
         return None
     some = table if len(table) <= _ENOUGH_ROWS else hold_out(table, _ENOUGH_ROWS / len(table))[1].of(table)
     scores = {name: _score_alone(some, name) for name in list(importances(training.tree, table))[:_SUSPECTS]}

@@ -17,9 +17,8 @@ from dtviz.options import given_options, option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.conventions import Conventions
 from dtviz.table.date_parts import part_of
-from dtviz.table.inference.categories import label, small_codes
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
-from dtviz.table.inference.columns import read_counts, read_groups, read_weights
+from dtviz.table.inference.columns import label, read_counts, read_groups, read_weights, small_codes
 from dtviz.table.inference.data_rows import data_rows, has_totals_label
 from dtviz.table.inference.distinct import distinct_texts
 from dtviz.table.inference.evidence import Evidence
@@ -35,7 +34,7 @@ from dtviz.table.read import (
     with_row_ids,
 )
 from dtviz.table.readers.frames import is_collection, table_cells, with_vectors
-from dtviz.table.readers.naming import KnownColumns
+from dtviz.table.readers.header import KnownColumns
 from dtviz.table.readers.sources import load_cells
 from dtviz.table.spelling import case_counts, clean_text, fold
 from dtviz.table.values import Kind, Label

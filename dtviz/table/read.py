@@ -13,9 +13,15 @@ from dtviz.options import given_options, option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.conventions import DATE_ORDERS, DECIMAL_MARKS, Conventions, DatePart
 from dtviz.table.date_parts import offered_parts, part_of
-from dtviz.table.inference.categories import other_spellings
 from dtviz.table.inference.column_types import ColumnTypes
-from dtviz.table.inference.columns import read_counts, read_feature, read_groups, read_target, read_weights
+from dtviz.table.inference.columns import (
+    other_spellings,
+    read_counts,
+    read_feature,
+    read_groups,
+    read_target,
+    read_weights,
+)
 from dtviz.table.inference.data_rows import DataRows, data_rows
 from dtviz.table.inference.distinct import as_text
 from dtviz.table.inference.evidence import Evidence
@@ -44,7 +50,7 @@ from dtviz.table.model import (
 from dtviz.table.notes import counted, listed, log, places, quoted_list, summary, target_noun
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.frames import with_vectors
-from dtviz.table.readers.naming import KnownColumns
+from dtviz.table.readers.header import KnownColumns
 from dtviz.table.readers.sources import load_cells
 from dtviz.table.spelling import PADDING
 

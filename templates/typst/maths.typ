@@ -1,4 +1,4 @@
-// Sets a formula, as dtviz/documents/math/terms.py holds it.
+// Sets a formula, as dtviz/documents/math.py holds it.
 
 #let classes = ("=": "relation", "≈": "relation", "|": "relation", ",": "punctuation", "⋯": "normal")
 

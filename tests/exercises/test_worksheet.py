@@ -12,7 +12,7 @@ import pytest
 from equations import equalities, false_equations
 
 import dtviz
-from dtviz.documents.math.terms import as_text
+from dtviz.documents.math import as_text
 from dtviz.graphics.backends.svg import svg_text
 from support import AWKWARD_LABELS, office_to_pdf, pdf_text, reference, squeezed
 

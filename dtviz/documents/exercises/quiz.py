@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from markupsafe import Markup
 
 from dtviz.diagram.content.formatting import fixed
-from dtviz.documents.math.markup import mathml
+from dtviz.documents.math import mathml
 from dtviz.documents.model import Block, Illustration, Paragraph, spans_of
 from dtviz.export.templating import fill
 

@@ -32,7 +32,7 @@ from dtviz.documents.reports.sections.change import Changes
 from dtviz.documents.reports.sections.quality import gains_plot
 from dtviz.documents.reports.sections.tree import set_by_hand, tree_text
 from dtviz.documents.reports.wording import ReportWording, SummaryPoint, capital, percent
-from dtviz.documents.slides.layout.frame import Frame
+from dtviz.documents.slides.layout.elements import Frame
 from dtviz.graphics.charts import plot_block
 from dtviz.graphics.scene import Block
 from dtviz.learn.evaluation import NumberEvaluation

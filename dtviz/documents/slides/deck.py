@@ -10,8 +10,7 @@ from dtviz.documents.request import Request
 from dtviz.documents.slides.content.growing import growth_frames
 from dtviz.documents.slides.content.lesson import lesson_of, pace_for
 from dtviz.documents.slides.content.materials import MOST_CHIPS, Materials, materials_for
-from dtviz.documents.slides.layout.elements import LaidOutDeck
-from dtviz.documents.slides.layout.frame import OWN_FRAME, Look
+from dtviz.documents.slides.layout.elements import OWN_FRAME, LaidOutDeck, Look
 from dtviz.documents.slides.layout.pages import growth_scenes, lay_out
 from dtviz.documents.slides.options import DECK_SUFFIXES, SlideOptions
 from dtviz.documents.worked.ensembles import as_numbers, ensemble_options, ensemble_table

@@ -11,7 +11,7 @@ import numpy as np
 from dtviz.diagram.content.formatting import decimals_for
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
-from dtviz.documents.math.terms import (
+from dtviz.documents.math import (
     EXP,
     LN,
     Formula,

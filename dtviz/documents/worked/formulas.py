@@ -11,7 +11,7 @@ from math import exp, log, log2, sqrt
 from statistics import NormalDist
 
 from dtviz.diagram.content.formatting import fixed, percent_text
-from dtviz.documents.math.terms import (
+from dtviz.documents.math import (
     EXP,
     LN,
     LOG2,

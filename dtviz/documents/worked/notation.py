@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dtviz.documents.math.terms import (
+from dtviz.documents.math import (
     LOG2,
     Formula,
     Maths,

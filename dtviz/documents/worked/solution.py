@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 import networkx as nx
 
 from dtviz.diagram.style import Style
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula
 from dtviz.documents.worked.formulas import Formulas
 from dtviz.documents.worked.notation import NOTATIONS
 from dtviz.documents.worked.wording import LessonWording

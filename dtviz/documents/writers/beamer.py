@@ -4,10 +4,9 @@ from functools import partial
 
 from dtviz.bundled import template_path
 from dtviz.documents.formats import Setup
-from dtviz.documents.math.markup import latex
+from dtviz.documents.math import latex
 from dtviz.documents.model import SlideShow
-from dtviz.documents.slides.layout.elements import Equation, LaidOutDeck, Page, items_of
-from dtviz.documents.slides.layout.frame import BEAMER_FRAME, WIDTH
+from dtviz.documents.slides.layout.elements import BEAMER_FRAME, WIDTH, Equation, LaidOutDeck, Page, items_of
 from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.graphics.backends.latex import engine_for, escape, font_setup
 from dtviz.graphics.backends.tikz import FIT_MACRO, Pen

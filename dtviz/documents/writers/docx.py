@@ -21,8 +21,7 @@ from docx.shared import Pt, RGBColor
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.documents import model
 from dtviz.documents.formats import Setup
-from dtviz.documents.math.markup import OMML_NAMESPACE, omml
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import OMML_NAMESPACE, Formula, omml
 from dtviz.documents.model import TextTable, runs_of, spans_of, unbroken
 from dtviz.errors import OptionError
 from dtviz.files import PathLike

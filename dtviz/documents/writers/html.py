@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from dtviz.documents.formats import Setup
-from dtviz.documents.math.markup import mathml
+from dtviz.documents.math import mathml
 from dtviz.documents.model import Document, SlideShow, spans_of
 from dtviz.export.templating import fill
 from dtviz.graphics.backends.svg import svg_text

@@ -6,7 +6,7 @@ from functools import partial
 from dtviz.bundled import template_path
 from dtviz.documents import model
 from dtviz.documents.formats import Setup
-from dtviz.documents.math.markup import latex
+from dtviz.documents.math import latex
 from dtviz.documents.model import spans_of
 from dtviz.graphics.backends.latex import engine_for, escape, font_setup
 from dtviz.graphics.backends.tikz import tikz_picture

@@ -15,10 +15,20 @@ from markupsafe import Markup
 from dtviz.bundled import template_path
 from dtviz.diagram.content.language import Language
 from dtviz.documents.formats import Setup
-from dtviz.documents.math.terms import as_text
+from dtviz.documents.math import as_text
 from dtviz.documents.model import Clickable, SlideShow
-from dtviz.documents.slides.layout.elements import Equation, Page, PlacedPicture, PlacedTable, TextBox, items_of
-from dtviz.documents.slides.layout.frame import HEIGHT, OWN_FRAME, WIDTH, Look
+from dtviz.documents.slides.layout.elements import (
+    HEIGHT,
+    OWN_FRAME,
+    WIDTH,
+    Equation,
+    Look,
+    Page,
+    PlacedPicture,
+    PlacedTable,
+    TextBox,
+    items_of,
+)
 from dtviz.documents.slides.layout.pages import lay_out, pages_of
 from dtviz.documents.writers.pdf import equation_pictures
 from dtviz.export.templating import fill

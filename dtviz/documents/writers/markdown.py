@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dtviz.documents.formats import Setup
-from dtviz.documents.math.markup import latex
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula, latex
 from dtviz.documents.model import Document
 from dtviz.export.templating import fill
 

@@ -8,10 +8,19 @@ from typing import Any, Literal
 
 from dtviz.bundled import template_path
 from dtviz.documents.formats import Setup
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula
 from dtviz.documents.model import Document, Equations, SlideShow, TableRow, spans_of
-from dtviz.documents.slides.layout.elements import Equation, LaidOutDeck, Page, PlacedPicture, items_of
-from dtviz.documents.slides.layout.frame import HEIGHT, OWN_FRAME, WIDTH, Look
+from dtviz.documents.slides.layout.elements import (
+    HEIGHT,
+    OWN_FRAME,
+    WIDTH,
+    Equation,
+    LaidOutDeck,
+    Look,
+    Page,
+    PlacedPicture,
+    items_of,
+)
 from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.graphics.backends.typst import scene_data, typeset
 from dtviz.graphics.fonts import Fonts

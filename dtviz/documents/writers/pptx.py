@@ -9,19 +9,23 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
 from dtviz.documents.formats import Setup
-from dtviz.documents.math.markup import OMML_NAMESPACE, omml
-from dtviz.documents.math.terms import as_text
+from dtviz.documents.math import OMML_NAMESPACE, as_text, omml
 from dtviz.documents.model import SlideShow
 from dtviz.documents.slides.layout.elements import (
+    HEIGHT,
+    OWN_FRAME,
+    WIDTH,
     Element,
     Equation,
+    Frame,
     LaidOutDeck,
+    Look,
     PlacedPicture,
     PlacedRow,
     PlacedTable,
     TextBox,
+    frame_within,
 )
-from dtviz.documents.slides.layout.frame import HEIGHT, OWN_FRAME, WIDTH, Frame, Look, frame_within
 from dtviz.documents.slides.layout.pages import lay_out
 from dtviz.documents.writers.pdf import equation_pictures
 from dtviz.errors import OptionError

@@ -10,7 +10,7 @@ from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, free_name
 from dtviz.table.inference.distinct import distinct_texts
 from dtviz.table.notes import counted, log
-from dtviz.table.readers.naming import HeaderChoice
+from dtviz.table.readers.header import HeaderChoice
 from dtviz.table.spelling import PADDING, clean_text
 
 _NUMERIC = ("continuous", "date", "time", "timestamp")

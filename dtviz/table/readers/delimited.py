@@ -19,7 +19,7 @@ from dtviz.table.cells import Cells, check_width
 from dtviz.table.inference.data_rows import footnote_rows
 from dtviz.table.notes import counted, log
 from dtviz.table.readers.grid import Grid, Layout, cells_of_grid, find_layout
-from dtviz.table.readers.naming import HeaderChoice
+from dtviz.table.readers.header import HeaderChoice
 from dtviz.table.spelling import PADDING
 
 if TYPE_CHECKING:

@@ -15,6 +15,7 @@ from dtviz.table.inference.identifiers import may_number_the_rows
 from dtviz.table.inference.numbers import is_unit
 from dtviz.table.notes import counted, log
 from dtviz.table.readers.header import (
+    HeaderChoice,
     Row,
     comment_rows,
     count_filled,
@@ -25,7 +26,6 @@ from dtviz.table.readers.header import (
     names_groups,
     title_rows,
 )
-from dtviz.table.readers.naming import HeaderChoice
 from dtviz.table.readers.orange import declaring_rows, split_prefixes, with_orange_declarations
 from dtviz.table.spelling import PADDING, clean_text
 

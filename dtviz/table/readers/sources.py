@@ -10,20 +10,19 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from dtviz import limits, progress
-from dtviz.bundled import DATASETS
+from dtviz.bundled import DATASETS, list_datasets
 from dtviz.errors import LimitError, OptionError, TableError, quoted
 from dtviz.files import user_path
 from dtviz.options import option_text
 from dtviz.table.cells import Cells
-from dtviz.table.datasets import list_datasets
 from dtviz.table.notes import log
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.arff import arff_cells, is_arff
 from dtviz.table.readers.c45 import NamesFile, parse_names, with_declared_columns
 from dtviz.table.readers.delimited import delimited_cells
 from dtviz.table.readers.frames import memory_cells, parquet_cells
+from dtviz.table.readers.header import HeaderChoice, KnownColumns, with_column_names
 from dtviz.table.readers.labelled import labelled_cells, labelled_format
-from dtviz.table.readers.naming import HeaderChoice, KnownColumns, with_column_names
 from dtviz.table.readers.text import open_text
 from dtviz.table.readers.workbook import workbook_cells
 

@@ -22,7 +22,7 @@ from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, SheetPlace, check_width
 from dtviz.table.notes import counted, listed, log, quoted_list
 from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
-from dtviz.table.readers.naming import HeaderChoice
+from dtviz.table.readers.header import HeaderChoice
 from dtviz.table.readers.workbook_parts import (
     Range,
     hidden_columns,

@@ -128,7 +128,6 @@ def test_each_row_is_predicted_by_a_tree_that_was_grown_and_pruned_without_it(op
 def test_a_large_table_is_tested_on_one_part_and_says_so(read, houses, monkeypatch):
     monkeypatch.setattr("dtviz.learn.evaluation._MANY_ROWS", 2000)
     monkeypatch.setattr("dtviz.learn.evaluation._ENOUGH_CASES", 400)
-    monkeypatch.setattr("dtviz.learn.evaluation._ENOUGH_ROWS", 400, raising=False)
     stages = []
     token = dtviz.progress.listener.set(lambda stage, _: stages.append(stage))
     reader = read(houses, max_depth=1)

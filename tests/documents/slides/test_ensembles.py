@@ -11,7 +11,7 @@ from equations import equalities, false_equations
 from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
 
 import dtviz
-from dtviz.documents.math.terms import Formula, as_text
+from dtviz.documents.math import Formula, as_text
 from dtviz.documents.slides.content.pictures import TreeDetail, TreePicture
 from dtviz.learn.algorithms import algorithm_named
 from dtviz.learn.options import LearnOptions

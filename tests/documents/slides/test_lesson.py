@@ -6,7 +6,7 @@ from decks import PRUNED, deck_of, lines_of, parts_of, script, slide_text, title
 from equations import equalities, false_equations
 
 import dtviz
-from dtviz.documents.math.terms import Formula, as_text
+from dtviz.documents.math import Formula, as_text
 from dtviz.documents.model import TextTable
 from dtviz.documents.slides.content.pictures import CutSearch, GainArea, PlanePicture, TreeDetail, TreePicture
 from dtviz.documents.slides.options import SECTIONS

@@ -10,7 +10,7 @@ from pptx import Presentation
 from pptx.util import Pt
 
 import dtviz
-from dtviz.documents.math.terms import as_text
+from dtviz.documents.math import as_text
 from dtviz.documents.slides.layout.elements import Equation, PlacedTable, TextBox, items_of
 from dtviz.graphics.scene import Text, shapes
 from samples import awkward_rows

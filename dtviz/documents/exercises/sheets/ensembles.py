@@ -13,7 +13,7 @@ from dtviz.documents.exercises.quiz import Answer, number_answer
 from dtviz.documents.exercises.sheets.exercise import Exercise, exercise_of
 from dtviz.documents.exercises.sheets.growing import best_score, choice_of_split, split_question
 from dtviz.documents.exercises.sheets.tables import strips
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula
 from dtviz.documents.model import Blanks, Block, Equations, Paragraph, Points, Space
 from dtviz.documents.worked.ensembles import WorkedEnsemble, as_numbers, check_has_trees
 from dtviz.learn.criteria import Array

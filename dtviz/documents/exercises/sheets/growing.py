@@ -9,7 +9,7 @@ from dtviz.documents.exercises.quiz import Answer, choice_answer, number_answer
 from dtviz.documents.exercises.sheets.exercise import Exercise
 from dtviz.documents.exercises.sheets.pruning import pre_pruning_blocks
 from dtviz.documents.exercises.sheets.tables import figure_table, strips
-from dtviz.documents.math.terms import Formula, Maths, atom, bracketed, formula, fraction, maths, number, squared
+from dtviz.documents.math import Formula, Maths, atom, bracketed, formula, fraction, maths, number, squared
 from dtviz.documents.model import Blanks, Block, Cells, Equations, Paragraph, Points, Question, Space, TextTable
 from dtviz.documents.worked.formulas import figure_text, trimmed_text
 from dtviz.documents.worked.solution import WorkedSplit, fullest_branches

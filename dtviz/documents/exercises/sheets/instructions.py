@@ -7,7 +7,7 @@ from dtviz.diagram.content.formatting import fixed
 from dtviz.documents.exercises.sheets.exercise import MOST_ROWS, Exercise
 from dtviz.documents.exercises.sheets.growing import compared, is_listed
 from dtviz.documents.exercises.sheets.tables import strips
-from dtviz.documents.math.terms import (
+from dtviz.documents.math import (
     Formula,
     atom,
     formula,

@@ -16,8 +16,8 @@ from dtviz.documents.reports.findings import Findings
 from dtviz.documents.reports.wording import NO_FIGURE, ReportWording, capital, percent, sign_of
 from dtviz.export.pictures.mermaid import chart
 from dtviz.graphics.scene import Scene
-from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.learn.importance import counts_every_split
+from dtviz.table.model import SMALL_TABLE_ROWS
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import feature_of, features_asked, split_of
 from dtviz.tree.values import value_of
@@ -83,7 +83,7 @@ def importance_section(findings: Findings, wording: ReportWording) -> Iterator[B
     if not (shares := findings.importances):
         return
     say, counts_all = wording.say, counts_every_split(findings.tree, findings.table)
-    is_tiny = findings.table.samples <= TEXTBOOK_ROWS  # so that hardly any split could be told from luck
+    is_tiny = findings.table.samples <= SMALL_TABLE_ROWS  # so that hardly any split could be told from luck
     caveat = say("importance.tiny") if is_tiny else "" if counts_all else say("importance.beyond_luck")
     idle = [wording.name(feature) for feature in features_asked(findings.tree) if feature not in shares]
     names = wording.listing(idle) if len(idle) <= _MOST_NAMED else wording.some(idle, _MOST_NAMED)

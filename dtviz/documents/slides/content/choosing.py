@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula
 from dtviz.documents.model import Paragraph, Room, Slide, SlideBlock, TableRow, TextTable, paragraphs
 from dtviz.documents.slides.content.materials import RowMarks, TaughtSplit, phrasebook
 from dtviz.documents.slides.content.pictures import CutSearch, GroupLine, GroupLines, RowCard, ScoreCurve, TreePicture

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dtviz import progress
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula
 from dtviz.documents.model import Clickable, Paragraph, Room, Slide, SlideBlock, bulleted, numbered, paragraphs
 from dtviz.documents.slides.content import choosing, pruning
 from dtviz.documents.slides.content.materials import Materials, TaughtSplit, phrasebook

@@ -13,8 +13,8 @@ from dtviz.documents.slides.content.materials import Materials
 from dtviz.documents.slides.content.measures import measure_slides
 from dtviz.documents.slides.options import SECTIONS, SlideOptions
 from dtviz.errors import OptionError
-from dtviz.learn.algorithms import TEXTBOOK_ROWS
 from dtviz.options import option_text
+from dtviz.table.model import SMALL_TABLE_ROWS
 
 _PACES = {
     "brief": Pace(whole_tree=5, large_tree=3, decisions=2, asks=False),
@@ -83,7 +83,7 @@ def _paces(options: SlideOptions) -> Iterator[Pace]:
 
 def _is_usual(materials: Materials, section: str) -> bool:
     """Overfitting needs enough rows to measure, and would show the nodes that pre-pruning never grows."""
-    is_measurable = materials.table.samples > TEXTBOOK_ROWS or materials.table.is_regression
+    is_measurable = materials.table.samples > SMALL_TABLE_ROWS or materials.table.is_regression
     return section != "overfitting" or materials.pruning == "post" or (is_measurable and materials.pruning != "pre")
 
 

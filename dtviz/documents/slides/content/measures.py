@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from dtviz.diagram.content.formatting import weight_text
-from dtviz.documents.math.terms import Formula, Maths, atom, indexed, number, variable
+from dtviz.documents.math import Formula, Maths, atom, indexed, number, variable
 from dtviz.documents.model import Paragraph, Slide, bulleted, paragraphs
 from dtviz.documents.slides.content.choosing import given_cuts
 from dtviz.documents.slides.content.materials import Materials, RowMarks, TaughtSplit, phrasebook

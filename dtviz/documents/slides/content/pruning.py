@@ -10,7 +10,7 @@ from typing import cast
 import numpy as np
 
 from dtviz.diagram.content.formatting import decimals_for, fixed, percent_text, weight_text
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula
 from dtviz.documents.model import (
     Paragraph,
     Room,

@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from dtviz.documents.slides.content.pictures import CardRow, Chip, Flow, GroupLine, GroupLines, Mix, RowCard, Votes
-from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
+from dtviz.documents.slides.layout.elements import BODY, SMALLEST, Look
 from dtviz.graphics.colors import ink_on, mix
 from dtviz.graphics.scene import (
     LINE_HEIGHT,

@@ -10,7 +10,7 @@ from typing import Any
 
 from dtviz import progress
 from dtviz.diagram.content.language import Language
-from dtviz.documents.math.terms import Formula
+from dtviz.documents.math import Formula
 from dtviz.documents.model import Cover, Drawn, Slide, SlideBlock, SlidePicture, SlideShow, TextTable
 from dtviz.documents.slides.content.pictures import (
     CardRow,
@@ -25,8 +25,19 @@ from dtviz.documents.slides.content.pictures import (
     Votes,
 )
 from dtviz.documents.slides.layout.cards import card_row_block, flow_block, group_lines_block, mix_block, votes_block
-from dtviz.documents.slides.layout.elements import Element, LaidOutDeck, Page, PlacedPicture, TextBox
-from dtviz.documents.slides.layout.frame import BODY, HEIGHT, MARGIN, WIDTH, Frame, Look
+from dtviz.documents.slides.layout.elements import (
+    BODY,
+    HEIGHT,
+    MARGIN,
+    WIDTH,
+    Element,
+    Frame,
+    LaidOutDeck,
+    Look,
+    Page,
+    PlacedPicture,
+    TextBox,
+)
 from dtviz.documents.slides.layout.plots import (
     area_block,
     cut_search_block,

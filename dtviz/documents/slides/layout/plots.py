@@ -17,7 +17,7 @@ from dtviz.documents.slides.content.pictures import (
     ScoreCurve,
 )
 from dtviz.documents.slides.layout.cards import chip_block, diameter_within
-from dtviz.documents.slides.layout.frame import BODY, SMALLEST, Look
+from dtviz.documents.slides.layout.elements import BODY, SMALLEST, Look
 from dtviz.graphics.charts import Axis, AxisLabel, PlotArea, plot_area
 from dtviz.graphics.colors import contrast, ink_on, mix
 from dtviz.graphics.scene import LINE_HEIGHT, Block, Group, Item, Rect, Text, circle, line_of_text, polyline

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from dtviz.documents.math.terms import Formula, Maths, Term
+from dtviz.documents.math import Formula, Maths, Term
 from dtviz.documents.model import Paragraph, Points, TableRow, TextTable, unbroken
 from dtviz.documents.slides.content.materials import PADDING_EMS
-from dtviz.documents.slides.layout.elements import Element, Equation, PlacedRow, PlacedTable, TextBox
-from dtviz.documents.slides.layout.frame import BODY, Look
+from dtviz.documents.slides.layout.elements import BODY, Element, Equation, Look, PlacedRow, PlacedTable, TextBox
 from dtviz.graphics.colors import mix
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import LINE_HEIGHT, Group, Item, Rect

@@ -9,7 +9,7 @@ from dtviz.diagram.layout.arrange import Arrangement, Level
 from dtviz.diagram.layout.cards import Cards
 from dtviz.diagram.layout.frame import SMALL
 from dtviz.documents.slides.content.pictures import TreeDetail, TreePicture
-from dtviz.documents.slides.layout.frame import SMALLEST, Look
+from dtviz.documents.slides.layout.elements import SMALLEST, Look
 from dtviz.graphics.scene import Block, Group, Item, Rect
 from dtviz.tree.splits import feature_of
 from dtviz.tree.values import value_of

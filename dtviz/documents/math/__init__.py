@@ -1,1 +1,0 @@
-"""Formulas as plain data, and their markup in each format."""
