@@ -1,7 +1,10 @@
-"""Every error that bad input raises. A message is one line that says what to do."""
+"""An error for bad input, or a note in the log. Each says what to do, in one line."""
 
+import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+log = logging.getLogger("dtviz")
 
 
 class DtvizError(ValueError):

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Timer
 
 from dtviz import progress
-from dtviz.errors import OptionError, OutputError, unknown
+from dtviz.errors import OptionError, OutputError, log, unknown
 from dtviz.export.output import Output, format_of
 from dtviz.files import PathLike, check_writable
 
@@ -42,7 +42,7 @@ def say(message: str) -> None:
 @contextmanager
 def working() -> Iterator[None]:
     """Shows progress, and holds the notes until the work has succeeded, so that an error stands alone."""
-    log, notes = logging.getLogger("dtviz"), BufferingHandler(sys.maxsize)
+    notes = BufferingHandler(sys.maxsize)
     level = log.level
     log.setLevel(logging.INFO)
     log.addHandler(notes)

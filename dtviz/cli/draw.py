@@ -12,7 +12,7 @@ from dtviz.cli.options import COMMON, outputs_option, with_options
 from dtviz.cli.tree_source import data_option, index_option, tree_and_table, tree_source_argument
 from dtviz.diagram.style import Style, View
 from dtviz.documents.embedding.recipes import Recipe
-from dtviz.errors import OptionError, OutputError, quoted
+from dtviz.errors import OptionError, OutputError, log, quoted
 from dtviz.export.formats import FORMATS, SUFFIXES
 from dtviz.files import PathLike, input_files, user_path
 from dtviz.options import pick
@@ -108,7 +108,7 @@ def _figure(
 @click.option("--check", is_flag=True, help="Write nothing; fail if stale.")
 def refresh(documents: Sequence[Path], check: bool) -> None:
     """Bring the trees in your documents up to date, from the sources and options that they remember."""
-    from dtviz.documents.embedding.contents import log, part_for
+    from dtviz.documents.embedding.contents import part_for
     from dtviz.documents.embedding.hosts import open_host, save
     from dtviz.documents.embedding.recipes import Recipe
 

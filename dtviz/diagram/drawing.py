@@ -1,6 +1,5 @@
 """One tree in one style, with each stage on its way to a picture built when a format first needs it."""
 
-import logging
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
@@ -17,14 +16,13 @@ from dtviz.diagram.layout.fitting import READABLE, fitted, on_one_sheet, scaled,
 from dtviz.diagram.layout.frame import NARROW_MARGIN, SMALL, framed
 from dtviz.diagram.layout.pages import Paper, paginate, paper_named
 from dtviz.diagram.style import PAGE_POINTS, Style, View
-from dtviz.errors import LimitError
+from dtviz.errors import LimitError, log
 from dtviz.graphics.fonts import Fonts
 from dtviz.graphics.scene import Scene
 from dtviz.options import option_text
 from dtviz.table.model import Table
 from dtviz.tree.schema import check_tree
 
-log = logging.getLogger("dtviz")
 # A picture gets a note if its text would be smaller than this on A4.
 _TOO_SMALL_TO_PRINT = 4.0
 _POINTS_PER_CM = 72 / 2.54

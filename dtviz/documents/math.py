@@ -9,7 +9,7 @@ TermKind = Literal[
     "variable", "name", "words", "number", "result", "sign", "fraction", "index", "power", "tilde", "sum", "()", "||"
 ]
 
-OMML_NAMESPACE = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+_OMML_NAMESPACE = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
 _OMML_STYLES = {"variable": "", "result": '<m:rPr><m:sty m:val="b"/></m:rPr>', "words": "<m:rPr><m:nor/></m:rPr>"}
 _OMML_UPRIGHT = '<m:rPr><m:sty m:val="p"/></m:rPr>'
 _LATEX_SIGNS = {
@@ -193,17 +193,24 @@ def _mathml_term(term: Term) -> str:
 
 
 def omml(line: Maths, look: str = "") -> str:
-    """The content of an `m:oMath`. `look` is the `a:rPr` or `w:rPr` of its text, bars and brackets."""
+    """A displayed equation for Word or PowerPoint. `look` is the `a:rPr` or `w:rPr` of its text, bars and brackets."""
+    left = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
+    return f"<m:oMathPara {_OMML_NAMESPACE}>{left}<m:oMath>{_omml_row(line, look)}</m:oMath></m:oMathPara>"
+
+
+def _omml_row(line: Maths, look: str) -> str:
     for place, term in enumerate(line):
         if term.kind == "sum":  # it holds what it sums, which is the rest of the formula
             sign = '<m:chr m:val="∑"/><m:limLoc m:val="undOvr"/><m:supHide m:val="1"/>'
-            parts = f"<m:sub>{omml(term.first, look)}</m:sub><m:sup/><m:e>{omml(line[place + 1 :], look)}</m:e>"
-            return omml(line[:place], look) + _structure("nary", parts, look, sign)
+            parts = (
+                f"<m:sub>{_omml_row(term.first, look)}</m:sub><m:sup/><m:e>{_omml_row(line[place + 1 :], look)}</m:e>"
+            )
+            return _omml_row(line[:place], look) + _structure("nary", parts, look, sign)
     return "".join(_omml_term(term, look) for term in line)
 
 
 def _omml_term(term: Term, look: str) -> str:
-    first, second = omml(term.first, look), omml(term.second, look)
+    first, second = _omml_row(term.first, look), _omml_row(term.second, look)
     match term.kind:
         case "fraction":
             return _structure("f", f"<m:num>{first}</m:num><m:den>{second}</m:den>", look)

@@ -19,7 +19,7 @@ from dtviz.diagram.style import Style
 from dtviz.documents.reports.options import REPORT_SUFFIXES
 from dtviz.editor.overview import Picture, Scoreboard, Unseen
 from dtviz.editor.panel import NodePanel
-from dtviz.errors import DtvizError, OptionError, OutputError, unknown
+from dtviz.errors import DtvizError, OptionError, OutputError, log, unknown
 from dtviz.export.formats import SUFFIXES
 from dtviz.export.html import css_colors
 from dtviz.files import check_writable, read_text, user_path, write_files
@@ -33,7 +33,6 @@ from dtviz.learn.tree_data import with_data
 from dtviz.options import given_options, pick
 from dtviz.steering import Steering
 from dtviz.table.match import read_matching
-from dtviz.table.notes import log
 from dtviz.table.options import ReadOptions
 from dtviz.tree.walk import is_leaf
 

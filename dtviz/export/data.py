@@ -10,11 +10,10 @@ import networkx as nx
 
 from dtviz import limits
 from dtviz.diagram.content.formatting import printable
-from dtviz.errors import LimitError, TreeError, quoted
+from dtviz.errors import LimitError, TreeError, log, quoted
 from dtviz.importers.branch_keys import OR_MISSING, read_keys
 from dtviz.importers.nested import are_means
 from dtviz.options import option_text
-from dtviz.table.notes import log
 from dtviz.table.values import TIME_KINDS, Kind, Label
 from dtviz.tree.info import classes_of, info_of
 from dtviz.tree.route import blended_in_training

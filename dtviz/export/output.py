@@ -1,18 +1,15 @@
 """What figures, decks and reports share: a file's suffix picks its format, and saving is all or nothing."""
 
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
 from dtviz import progress
-from dtviz.errors import OptionError, OutputError, quoted, unknown
+from dtviz.errors import OptionError, OutputError, log, quoted, unknown
 from dtviz.files import PathLike, check_writable, others_in_series, user_path, write_files
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
-
-log = logging.getLogger("dtviz")
 
 
 def format_of(path: PathLike, suffixes: Mapping[str, str]) -> str:

@@ -7,12 +7,12 @@ import networkx as nx
 import numpy as np
 
 from dtviz.diagram.content.formatting import decimals_for, fixed, mean_text, percent_text
-from dtviz.errors import OptionError
+from dtviz.errors import OptionError, log
 from dtviz.export.output import Output
 from dtviz.files import input_files
 from dtviz.options import option_text
 from dtviz.table.match import MatchedRows
-from dtviz.table.notes import counted, log
+from dtviz.table.notes import counted
 from dtviz.table.values import Kind, number_text
 from dtviz.table.write import SUFFIXES, table_bytes
 from dtviz.tree.info import info_of

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 import polars as pl
 
-from dtviz.errors import OptionError, TableError, TreeError, quoted, unknown
+from dtviz.errors import OptionError, TableError, TreeError, log, quoted, unknown
 from dtviz.importers.fitted.evidence import spelt_as_in
 from dtviz.importers.fitted.pipeline import unwrap
 from dtviz.importers.fitted.tree import as_label
@@ -24,7 +24,7 @@ from dtviz.table.cells import free_name
 from dtviz.table.inference.distinct import as_text
 from dtviz.table.inference.identifiers import named_as_identifier
 from dtviz.table.model import Categorical, Numeric, Table
-from dtviz.table.notes import counted, log, quoted_list
+from dtviz.table.notes import counted, quoted_list
 from dtviz.table.read import read_table
 from dtviz.table.readers.frames import raw_column
 from dtviz.table.values import Label

@@ -11,10 +11,9 @@ from typing import Any
 import networkx as nx
 
 from dtviz import limits
-from dtviz.errors import OptionError, TableError, TreeError
+from dtviz.errors import OptionError, TableError, TreeError, log
 from dtviz.files import PathLike, user_path
 from dtviz.options import on_command_line, option_text
-from dtviz.table.notes import log
 from dtviz.table.readers.sources import source_bytes
 from dtviz.table.readers.text import open_text
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from dtviz.errors import OptionError, quoted
+from dtviz.errors import OptionError, log, quoted
 from dtviz.learn.algorithms import Algorithm, algorithm_named, default_algorithm, with_rare_pooled
 from dtviz.learn.grower.encoding import EncodedTable
 from dtviz.learn.grower.grow import GrownTree, Watcher, grow
@@ -22,7 +22,7 @@ from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.match import read_matching
 from dtviz.table.model import Table
-from dtviz.table.notes import left_out_note, log
+from dtviz.table.notes import left_out_note
 from dtviz.tree.algorithms import Traits
 from dtviz.tree.builder import set_info
 from dtviz.tree.info import TreeInfo, cross_validation_found_nothing, info_of

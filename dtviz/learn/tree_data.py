@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from dtviz.errors import TableError, quoted
+from dtviz.errors import TableError, log, quoted
 from dtviz.learn.given_data import GivenColumns, is_array, is_pair, spelling
 from dtviz.learn.outlines import with_table_of
 from dtviz.learn.recount import recounted, refreshed
@@ -17,7 +17,7 @@ from dtviz.options import option_text
 from dtviz.table.inference.identifiers import named_as_identifier
 from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
 from dtviz.table.model import Categorical, Column, Numeric, Table
-from dtviz.table.notes import log, quoted_list
+from dtviz.table.notes import quoted_list
 from dtviz.table.read import read_table
 from dtviz.table.values import Label
 from dtviz.tree.builder import copy_of, set_branches, set_info, set_note, set_value

@@ -12,7 +12,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from dtviz.errors import OptionError, TableError, quoted, unknown
+from dtviz.errors import OptionError, TableError, log, quoted, unknown
 from dtviz.options import given_options, option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.conventions import Conventions
@@ -24,7 +24,7 @@ from dtviz.table.inference.distinct import distinct_texts
 from dtviz.table.inference.evidence import Evidence
 from dtviz.table.inference.missing import DASHES, is_missing
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Numeric, Table
-from dtviz.table.notes import counted, listed, log, quoted_list, target_noun
+from dtviz.table.notes import counted, listed, quoted_list, target_noun
 from dtviz.table.options import ReadOptions
 from dtviz.table.read import (
     reject_options,

@@ -1,13 +1,10 @@
-"""What the reader tells the user, through `logging`."""
+"""The words of the reader's notes."""
 
-import logging
 from collections.abc import Iterable, Sequence
 
 from dtviz.errors import quoted
 from dtviz.options import option_text
 from dtviz.table.model import Table
-
-log = logging.getLogger("dtviz")
 
 _KINDS = {
     "number": "numbers",

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from dtviz.errors import OptionError, TableError, quoted
+from dtviz.errors import OptionError, TableError, log, quoted
 from dtviz.files import input_files, remember_sources
 from dtviz.options import given_options, option_text, reject_unknown
 from dtviz.table.cells import Cells, RawColumn
@@ -47,7 +47,7 @@ from dtviz.table.model import (
     Reason,
     Table,
 )
-from dtviz.table.notes import counted, listed, log, places, quoted_list, summary, target_noun
+from dtviz.table.notes import counted, listed, places, quoted_list, summary, target_noun
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.frames import with_vectors
 from dtviz.table.readers.header import KnownColumns

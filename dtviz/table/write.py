@@ -6,10 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from dtviz.errors import OutputError, quoted, unknown
+from dtviz.errors import OutputError, log, quoted, unknown
 from dtviz.table.cells import Cells, RawColumn, free_name
 from dtviz.table.inference.distinct import as_text
-from dtviz.table.notes import counted, log
+from dtviz.table.notes import counted
 from dtviz.table.readers.frames import raw_column
 from dtviz.table.values import number_text
 from dtviz.table.xlsx import SheetColumn, can_add_columns, is_typed, typed_values, with_added_columns, workbook_bytes

@@ -23,10 +23,10 @@ from python_calamine import CellError
 from rich.cells import cell_len
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name, xl_rowcol_to_cell
 
-from dtviz.errors import LimitError, TableError, quoted
+from dtviz.errors import LimitError, TableError, log, quoted
 from dtviz.table.cells import SheetPlace
 from dtviz.table.inference.missing import MISSING_WORDS
-from dtviz.table.notes import log, quoted_list
+from dtviz.table.notes import quoted_list
 from dtviz.table.readers.workbook_parts import WORKBOOK_PART, is_xlsx, sheet_part
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")

@@ -7,9 +7,9 @@ from typing import Any
 
 import networkx as nx
 
+from dtviz.errors import log
 from dtviz.options import option_text
 from dtviz.table.date_parts import part_called
-from dtviz.table.notes import log
 from dtviz.tree.info import GRAPH_ATTRIBUTES, TreeInfo, info_of
 from dtviz.tree.saved_format import COUNT_ATTRIBUTES, Records
 from dtviz.tree.splits import SPLIT_ATTRIBUTES, BranchTest, Split, branches_of, is_stale, mark_counted, split_of

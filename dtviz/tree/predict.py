@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtviz import progress
+from dtviz.errors import log
 from dtviz.table.conventions import Conventions, DatePart
 from dtviz.table.match import ExpectedColumns, MatchedRows, read_rows
 from dtviz.table.model import MISSING, UNSEEN, Categorical, Column, Table
-from dtviz.table.notes import log
 from dtviz.table.values import Kind, Label
 from dtviz.tree.info import Task, classes_of, info_of, origin_of
 from dtviz.tree.route import Router, branch_shares, has_answer

@@ -1,6 +1,5 @@
 """What each node and branch says, and in which colours."""
 
-import logging
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +17,7 @@ from dtviz.diagram.content.node_rows import NodeRows
 from dtviz.diagram.content.summaries import Summariser
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.style import Style
-from dtviz.errors import OptionError, quoted
+from dtviz.errors import OptionError, log, quoted
 from dtviz.graphics.colors import ColorScale, contrast, ink_on, mix, parse_color
 from dtviz.graphics.theme import Theme, load_theme
 from dtviz.options import option_text
@@ -233,7 +232,7 @@ class Labeller:
             return label
         if not self._shortened:
             self._shortened = True
-            logging.getLogger("dtviz").warning(
+            log.warning(
                 f"Labels such as {quoted(label)} are cut to {LONGEST_LABEL} characters in pictures. "
                 f"{option_text('rename')} gives them a shorter name."
             )

@@ -1,6 +1,5 @@
 """What markers ask for, and what goes in their place."""
 
-import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from dtviz.diagram.drawing import Drawing
 from dtviz.diagram.layout.pages import Paper, single_page
 from dtviz.documents.model import Document, Paragraph, Points, TextTable, table_rows
 from dtviz.documents.paper import tree_within
-from dtviz.errors import LimitError
+from dtviz.errors import LimitError, log
 from dtviz.graphics.scene import Scene
 from dtviz.options import option_text
 
@@ -19,8 +18,6 @@ Part = Literal["tree", "groups", "summary"]
 _PARTS: tuple[Part, ...] = ("tree", "groups", "summary")
 # What follows `dtviz:` is the marker. Word's AutoCorrect may capitalise it, and a Chinese keyboard widens the colon.
 TYPED_MARKER = re.compile(r"\{\{\s*[Dd]tviz\s*[:：]\s*([\w.:：-]{1,50})\s*\}\}")
-
-log = logging.getLogger("dtviz")
 
 
 def marker_of(typed: re.Match[str]) -> str:

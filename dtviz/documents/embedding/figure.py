@@ -1,11 +1,10 @@
 """The figure that users get, which can also go into a document of their own."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dtviz.errors import OutputError
+from dtviz.errors import OutputError, log
 from dtviz.export.figure import DrawnTree
 from dtviz.export.output import format_of
 from dtviz.files import PathLike, user_path
@@ -60,7 +59,7 @@ def insert(
 
     text = recipe.as_text(path) if recipe else None
     if recipe and not text:
-        logging.getLogger("dtviz").warning(
+        log.warning(
             f"dtviz refresh cannot update this tree in {path}: it reads only files within the document's folder or "
             "the working directory."
         )

@@ -9,7 +9,7 @@ from typing import Any
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 
-from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, log, marker_of, part_for
+from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, marker_of, part_for
 from dtviz.documents.embedding.office import (
     OfficeHost,
     OfficePlace,
@@ -22,7 +22,7 @@ from dtviz.documents.embedding.office import (
     select_one,
 )
 from dtviz.documents.model import TABLE_TEXT, TextTable, runs_of
-from dtviz.errors import OutputError
+from dtviz.errors import OutputError, log
 from dtviz.graphics.backends.drawingml import BLANK_LAYOUT, Canvas, blank_deck, emu, extent
 from dtviz.graphics.backends.office import typefaces
 from dtviz.graphics.backends.svg import svg_text

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, log, marker_of, part_for
+from dtviz.documents.embedding.contents import TYPED_MARKER, Contents, Part, alternative_text, marker_of, part_for
 from dtviz.documents.embedding.recipes import marker_in
 from dtviz.documents.model import runs_of
 from dtviz.documents.writers import markdown
-from dtviz.errors import OutputError
+from dtviz.errors import OutputError, log
 from dtviz.export.pictures import mermaid
 from dtviz.graphics.backends import latex
 from dtviz.graphics.backends.svg import svg_text

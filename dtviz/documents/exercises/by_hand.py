@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dtviz.errors import OptionError, TableError
+from dtviz.errors import OptionError, TableError, log
 from dtviz.learn.criteria import Array
 from dtviz.learn.grower.encoding import Batch
 from dtviz.learn.grower.grow import grow_on_samples
@@ -21,7 +21,7 @@ from dtviz.learn.working.explain import taught_algorithm
 from dtviz.learn.working.scoring import Candidate, NodeWorking, groupings
 from dtviz.options import option_text
 from dtviz.table.model import UNSEEN, Categorical, Numeric, Table
-from dtviz.table.notes import counted, log
+from dtviz.table.notes import counted
 from dtviz.tree.route import branches_taken
 from dtviz.tree.splits import features_asked
 

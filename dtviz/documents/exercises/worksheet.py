@@ -21,12 +21,12 @@ from dtviz.documents.model import Document
 from dtviz.documents.request import Request, request
 from dtviz.documents.worked.ensembles import check_suits, ensemble_options, ensemble_table
 from dtviz.documents.worked.solution import shown_table
-from dtviz.errors import LimitError, OptionError, OutputError
+from dtviz.errors import LimitError, OptionError, OutputError, log
 from dtviz.export.output import Output
 from dtviz.learn.training import Training
 from dtviz.options import given_options, option_text
 from dtviz.table.model import Column, Numeric, Table
-from dtviz.table.notes import counted, log
+from dtviz.table.notes import counted
 from dtviz.table.read import read_table
 from dtviz.table.values import number_text
 from dtviz.table.write import columns_bytes

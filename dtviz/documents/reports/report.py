@@ -1,6 +1,5 @@
 """A report: a complete account of one tree, learnt for it or given, for a reader who has never heard of entropy."""
 
-import logging
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -30,7 +29,7 @@ from dtviz.documents.reports.sections.summary import summary_section
 from dtviz.documents.reports.sections.tree import importance_section, rules_section, tree_section
 from dtviz.documents.reports.wording import ReportWording
 from dtviz.documents.request import request
-from dtviz.errors import OptionError, TreeError
+from dtviz.errors import OptionError, TreeError, log
 from dtviz.export.output import Output
 from dtviz.files import PathLike, input_files
 from dtviz.graphics.scene import Scene
@@ -167,7 +166,7 @@ def _numbered(sections: Sequence[Section], wording: ReportWording) -> tuple[Sect
 def _drawing_for(findings: Findings, style: Style) -> Drawing:
     """The title heads the report and not its picture, whose nodes show no entropy unless that is asked for."""
     if "digits" in given_options(style) and _JARGON.isdisjoint(style.named):
-        logging.getLogger("dtviz").warning(
+        log.warning(
             f"{option_text('digits')} has no effect, since the report shows no entropy. "
             f"Add {option_text('show', '+entropy')}."
         )
@@ -286,7 +285,7 @@ def _report(findings: Findings, sources: Mapping[str, Any], style: Style, option
 def _note_tiny_groups(findings: Findings) -> None:
     tiny = sum(0 < (rule.samples or 0) < FEWEST_IN_GROUP for rule in rules_of(findings.tree))
     if tiny and not is_textbook_example(findings.table):
-        logging.getLogger("dtviz").warning(
+        log.warning(
             f"{tiny:,} of the tree's leaves {'has' if tiny == 1 else 'have'} fewer than {FEWEST_IN_GROUP} rows, which "
             f"someone who knows the data might recognise. {option_text('min_leaf', FEWEST_IN_GROUP)} gives a CART "
             "tree with none."

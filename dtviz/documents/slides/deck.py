@@ -16,7 +16,7 @@ from dtviz.documents.slides.options import DECK_SUFFIXES, SlideOptions
 from dtviz.documents.worked.ensembles import as_numbers, ensemble_options, ensemble_table
 from dtviz.documents.worked.solution import shown_table, solution_of
 from dtviz.documents.writers.pdf import slides_bundle
-from dtviz.errors import OutputError
+from dtviz.errors import OutputError, log
 from dtviz.export.output import Output
 from dtviz.graphics.backends.svg import svg_text
 from dtviz.graphics.backends.typst import typeset_scenes
@@ -27,7 +27,6 @@ from dtviz.learn.working.ensembles import BAGGED
 from dtviz.learn.working.explain import explain, taught_algorithm
 from dtviz.options import given_options, on_command_line, option_text
 from dtviz.table.model import Table
-from dtviz.table.notes import log
 from dtviz.tree.algorithms import CART
 
 _FRAME_FORMATS = ("svg", "png")

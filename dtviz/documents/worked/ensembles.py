@@ -38,14 +38,13 @@ from dtviz.documents.worked.formulas import (
     sum_terms,
 )
 from dtviz.documents.worked.solution import Solution
-from dtviz.errors import OptionError, TableError, quoted
+from dtviz.errors import OptionError, TableError, log, quoted
 from dtviz.learn.criteria import Array
 from dtviz.learn.options import LearnOptions
 from dtviz.learn.training import train
 from dtviz.learn.working.ensembles import LEARNING_RATE, Ensemble, Member, seeded
 from dtviz.options import given_options, option_text
 from dtviz.table.model import Numeric, Table
-from dtviz.table.notes import log
 from dtviz.tree.algorithms import CART
 from dtviz.tree.route import route
 from dtviz.tree.walk import Node, is_leaf

@@ -16,7 +16,7 @@ from dtviz.documents.worked.wording import LessonWording
 from dtviz.learn.algorithms import with_rare_pooled
 from dtviz.learn.grower.nodes import OTHER, is_pooled
 from dtviz.learn.options import LearnOptions
-from dtviz.learn.working.explain import Explanation, splits_by_gain, splits_of
+from dtviz.learn.working.explain import Explanation, split_nodes, splits_by_gain
 from dtviz.learn.working.scoring import LOWEST_WINS, Candidate, CandidateBranch, NodeWorking
 from dtviz.table.model import Categorical, Numeric, Table
 from dtviz.tree.algorithms import Traits
@@ -92,7 +92,7 @@ class Solution:
         Pre-pruning never reaches the splits below one that it refuses.
         """
         tried = [each.node for each in self.explanation.decisions]
-        count = len(tried if self.pruning == "pre" else splits_of(self.unpruned))
+        count = len(tried if self.pruning == "pre" else split_nodes(self.unpruned))
         most = steps or (count if count <= whole_tree else large_tree)
         return tried[:most] if self.pruning == "pre" else main_splits(self.unpruned, most), most >= count
 

@@ -21,7 +21,7 @@ from docx.shared import Pt, RGBColor
 from dtviz.diagram.style import PAGE_POINTS
 from dtviz.documents import model
 from dtviz.documents.formats import Setup
-from dtviz.documents.math import OMML_NAMESPACE, Formula, omml
+from dtviz.documents.math import Formula, omml
 from dtviz.documents.model import TextTable, runs_of, spans_of, unbroken
 from dtviz.errors import OptionError
 from dtviz.files import PathLike
@@ -155,9 +155,8 @@ class _Body:
 
     def _equation(self, formula: Formula) -> Any:
         """A displayed equation, since Word shrinks the fractions of one that stands in a line of text."""
-        content = f'<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr><m:oMath>{omml(formula.whole)}</m:oMath>'
         paragraph = self.document.add_paragraph()
-        paragraph._p.append(parse_xml(f"<m:oMathPara {OMML_NAMESPACE}>{content}</m:oMathPara>"))
+        paragraph._p.append(parse_xml(omml(formula.whole)))
         return paragraph
 
     def _blanks(self, blanks: model.Blanks) -> Any:

@@ -9,7 +9,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
 from dtviz.documents.formats import Setup
-from dtviz.documents.math import OMML_NAMESPACE, as_text, omml
+from dtviz.documents.math import as_text, omml
 from dtviz.documents.model import SlideShow
 from dtviz.documents.slides.layout.elements import (
     HEIGHT,
@@ -140,10 +140,8 @@ def _equation_shape(canvas: Canvas, equation: Equation, color: str, picture: byt
     """One of PowerPoint's own equations, with a picture of it for programs that have none."""
     font = '<a:latin typeface="Cambria Math"/>'
     look = f'<a:rPr lang="{canvas.lang}" sz="{round(equation.size * 100)}">{solid(color)}{font}</a:rPr>'
-    left = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
-    formula = f"<m:oMathPara {OMML_NAMESPACE}>{left}<m:oMath>{omml(equation.maths, look)}</m:oMath></m:oMathPara>"
     box, text = Rect(*equation[:4]), as_text(equation.maths)
-    rich = canvas.text_box(box, f"<a:p><a14:m>{formula}</a14:m></a:p>", text, False, "ctr")
+    rich = canvas.text_box(box, f"<a:p><a14:m>{omml(equation.maths, look)}</a14:m></a:p>", text, False, "ctr")
     # LibreOffice takes a choice that needs only a14, and then drops the equation unless its Math is installed.
     return (
         f'<mc:AlternateContent {_COMPATIBILITY}><mc:Choice {_OFFICE_2010} Requires="a14 p14">{rich}</mc:Choice>'

@@ -1,12 +1,12 @@
 """A Mermaid flowchart. Its labels use only <b>, <i> and <br/>, since Mermaid 13 prints most other tags as text."""
 
-import logging
 import re
 
 from dtviz import limits
 from dtviz.diagram.content.describe import folded_to
 from dtviz.diagram.content.model import BranchContent, Diagram, NodeContent, Paint, line_color, ribbon_shares
 from dtviz.diagram.drawing import Drawing
+from dtviz.errors import log
 from dtviz.options import option_text
 
 _THICKEST = 12
@@ -29,7 +29,7 @@ def write(drawing: Drawing) -> str:
         if most < 3:
             return chart(diagram)
     if len(diagram.boxes) < count:
-        logging.getLogger("dtviz").warning(
+        log.warning(
             f"Mermaid cannot draw all {count:,} nodes, so the chart is folded to {len(diagram.boxes):,}. "
             f"Choose the part with {option_text('levels')} or {option_text('subtree')}."
         )

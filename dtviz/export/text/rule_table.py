@@ -1,20 +1,18 @@
 """The rules as a table for a spreadsheet: a row for each leaf."""
 
-import logging
 from typing import Any, NamedTuple
 
 from dtviz.diagram.content.formatting import LEFT_TO_RIGHT_MARK, mean_text, printable
 from dtviz.diagram.content.measure import Measure, shown_counts, shows_weights
 from dtviz.diagram.content.wording import Wording
 from dtviz.diagram.drawing import Drawing
+from dtviz.errors import log
 from dtviz.export.text.rules import conditions_text, notes_on_rules, shown_rules, unseen_mark
 from dtviz.table.values import TIME_KINDS, Label
 from dtviz.table.write import columns_bytes
 from dtviz.tree.predict import node_id
 from dtviz.tree.rules import Rule
 from dtviz.tree.values import MeanValue, ScoreValue
-
-log = logging.getLogger("dtviz")
 
 _SHARE_DECIMALS = 6
 

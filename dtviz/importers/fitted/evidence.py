@@ -13,7 +13,7 @@ import networkx as nx
 import numpy as np
 import polars as pl
 
-from dtviz.errors import OptionError, TableError, quoted
+from dtviz.errors import OptionError, TableError, log, quoted
 from dtviz.importers.fitted.tree import FittedTree, ModelColumn, as_label, numbered
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns, spelling
@@ -22,7 +22,7 @@ from dtviz.options import option_text
 from dtviz.table.inference.distinct import as_text
 from dtviz.table.inference.identifiers import named_as_identifier
 from dtviz.table.model import MISSING, Categorical, Column, Numeric
-from dtviz.table.notes import counted, listed, log
+from dtviz.table.notes import counted, listed
 from dtviz.table.values import Label
 from dtviz.tree.info import Indicator, Origin, info_of, origin_of
 from dtviz.tree.predict import predict_rows, questions_of

@@ -11,10 +11,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 
 from dtviz import limits
-from dtviz.errors import LimitError, TreeError, quoted
+from dtviz.errors import LimitError, TreeError, log, quoted
 from dtviz.learn.criteria import Array
 from dtviz.learn.given_data import GivenColumns
-from dtviz.table.notes import log
 from dtviz.table.values import Label
 from dtviz.tree.info import Origin, TreeInfo
 from dtviz.tree.schema import plain

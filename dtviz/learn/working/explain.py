@@ -111,7 +111,7 @@ class LinkCost(NamedTuple):
         return self.added_error / self.saved_leaves
 
 
-def splits_of(tree: nx.DiGraph, without: Collection[Node] = ()) -> frozenset[Node]:
+def split_nodes(tree: nx.DiGraph, without: Collection[Node] = ()) -> frozenset[Node]:
     """Every split, but those of `without` and all below them."""
     kept: set[Node] = set()
     for node, depth in preorder(tree):
@@ -134,7 +134,7 @@ def splits_by_gain(tree: nx.DiGraph, accept: Callable[[int], bool] | None = None
 
 def with_splits(tree: nx.DiGraph, splits: Collection[int]) -> nx.DiGraph:
     """A copy that has only these splits, which must hang together from the root."""
-    return cut_back(tree, splits_of(tree) - set(splits))
+    return cut_back(tree, split_nodes(tree) - set(splits))
 
 
 def grow_unpruned(explanation: Explanation, table: Table, depth: float = inf) -> nx.DiGraph:

@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dtviz import progress
-from dtviz.errors import TableError, quoted
+from dtviz.errors import TableError, log, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.conventions import DATE_ORDERS, DECIMAL_MARKS, Conventions
@@ -28,7 +28,6 @@ from dtviz.table.inference.missing import (
 )
 from dtviz.table.inference.numbers import Parsed, are_codes, are_mostly_multiplied, parse_numbers
 from dtviz.table.model import Numeric
-from dtviz.table.notes import log
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, clean_text
 from dtviz.table.values import number_text

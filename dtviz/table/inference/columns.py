@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dtviz import limits
-from dtviz.errors import LimitError, TableError, quoted
+from dtviz.errors import LimitError, TableError, log, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
@@ -18,7 +18,7 @@ from dtviz.table.inference.evidence import Evidence
 from dtviz.table.inference.missing import is_missing
 from dtviz.table.inference.roles import Decision
 from dtviz.table.model import MISSING, Categorical, Column, Numeric
-from dtviz.table.notes import listed, log
+from dtviz.table.notes import listed
 from dtviz.table.ordering import natural_order
 from dtviz.table.spelling import are_letter_codes, clean_text, fold
 from dtviz.table.values import TIME_KINDS, Label

@@ -9,12 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from dtviz.errors import log
 from dtviz.table.cells import Cells
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.column_types import ColumnTypes, infer_types
 from dtviz.table.inference.distinct import as_text, text_at
 from dtviz.table.inference.numbers import is_unit
-from dtviz.table.notes import log, places
+from dtviz.table.notes import places
 from dtviz.table.options import ReadOptions
 from dtviz.table.spelling import PADDING, clean_text
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dtviz.errors import TableError, quoted
+from dtviz.errors import TableError, log, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, free_name
 from dtviz.table.inference.distinct import distinct_texts
-from dtviz.table.notes import counted, log
+from dtviz.table.notes import counted
 from dtviz.table.readers.header import HeaderChoice
 from dtviz.table.spelling import PADDING, clean_text
 

@@ -12,12 +12,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dtviz.errors import OptionError, TableError, quoted
+from dtviz.errors import OptionError, TableError, log, quoted
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, check_width
 from dtviz.table.inference.data_rows import footnote_rows
-from dtviz.table.notes import counted, log
+from dtviz.table.notes import counted
 from dtviz.table.readers.grid import Grid, Layout, cells_of_grid, find_layout
 from dtviz.table.readers.header import HeaderChoice
 from dtviz.table.spelling import PADDING

@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from dtviz.errors import TableError, quoted
+from dtviz.errors import TableError, log, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, column_names
 from dtviz.table.inference.identifiers import may_number_the_rows
 from dtviz.table.inference.numbers import is_unit
-from dtviz.table.notes import counted, log
+from dtviz.table.notes import counted
 from dtviz.table.readers.header import (
     HeaderChoice,
     Row,

@@ -10,12 +10,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from dtviz.errors import OptionError, TableError
+from dtviz.errors import OptionError, TableError, log
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, name_key
 from dtviz.table.conventions import Conventions
 from dtviz.table.inference.missing import MISSING_WORDS
-from dtviz.table.notes import counted, log
+from dtviz.table.notes import counted
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.frames import is_collection
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from dtviz.errors import TableError, quoted
+from dtviz.errors import TableError, log, quoted
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn
-from dtviz.table.notes import listed, log
+from dtviz.table.notes import listed
 from dtviz.table.readers.frames import memory_cells, raw_column
 
 

@@ -11,11 +11,10 @@ from typing import Any, TextIO
 
 from dtviz import limits, progress
 from dtviz.bundled import DATASETS, list_datasets
-from dtviz.errors import LimitError, OptionError, TableError, quoted
+from dtviz.errors import LimitError, OptionError, TableError, log, quoted
 from dtviz.files import user_path
 from dtviz.options import option_text
 from dtviz.table.cells import Cells
-from dtviz.table.notes import log
 from dtviz.table.options import ReadOptions
 from dtviz.table.readers.arff import arff_cells, is_arff
 from dtviz.table.readers.c45 import NamesFile, parse_names, with_declared_columns

@@ -16,11 +16,11 @@ import numpy as np
 import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from dtviz.errors import TableError, quoted, unknown
+from dtviz.errors import TableError, log, quoted, unknown
 from dtviz.memory import allocating_in_bulk
 from dtviz.options import option_text
 from dtviz.table.cells import Cells, RawColumn, SheetPlace, check_width
-from dtviz.table.notes import counted, listed, log, quoted_list
+from dtviz.table.notes import counted, listed, quoted_list
 from dtviz.table.readers.grid import Grid, cells_of_grid, find_layout
 from dtviz.table.readers.header import HeaderChoice
 from dtviz.table.readers.workbook_parts import (

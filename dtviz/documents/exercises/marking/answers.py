@@ -12,7 +12,7 @@ from typing import Any
 import networkx as nx
 
 from dtviz.documents.exercises.marking.names import NameMatcher
-from dtviz.errors import DtvizError, OptionError, TreeError, quoted
+from dtviz.errors import DtvizError, OptionError, TreeError, log, quoted
 from dtviz.files import PathLike, user_path
 from dtviz.importers.formats import read_tree
 from dtviz.importers.indented import Line, indented_lines
@@ -20,7 +20,6 @@ from dtviz.importers.nested import from_dict
 from dtviz.importers.outline import outline_tree
 from dtviz.importers.sources import source_of
 from dtviz.importers.tree_file import ImportOptions, TreeFile
-from dtviz.table.notes import log
 from dtviz.table.write import SUFFIXES as TABLE_SUFFIXES
 from dtviz.tree.schema import check_tree, plain
 from dtviz.tree.splits import features_asked

@@ -18,7 +18,7 @@ from dtviz.learn.options import LearnOptions
 from dtviz.learn.pruning.decisions import HoldOutDecision
 from dtviz.learn.pruning.holdout import HoldOutPruner
 from dtviz.learn.training import Training, learner_for, reject_idle_seed
-from dtviz.learn.working.explain import Explanation, splits_of, with_splits
+from dtviz.learn.working.explain import Explanation, split_nodes, with_splits
 from dtviz.options import option_text
 from dtviz.table.model import Categorical, Table
 from dtviz.table.values import TIME_KINDS
@@ -98,7 +98,7 @@ def train_for_sheet(table: Table, options: LearnOptions, reading: Mapping[str, A
     # Pruning and collapsing look at all that lies below a split.
     if len(table) > _QUICK_ROWS and not (algorithm.pruning or algorithm.simplify):
         top = replace(learner, algorithm=replace(algorithm, growth=algorithm.growth.to_depth(depth))).train(table)
-        if depth_of(top.tree) < depth or len(splits_of(top.tree)) > (steps or _WHOLE_TREE_SPLITS):
+        if depth_of(top.tree) < depth or len(split_nodes(top.tree)) > (steps or _WHOLE_TREE_SPLITS):
             reject_idle_seed(top)
             return replace(top, learner=learner)
     return train_by_hand(table, options, reading)

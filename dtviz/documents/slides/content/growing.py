@@ -22,7 +22,7 @@ from dtviz.documents.slides.content.split_pictures import (
 )
 from dtviz.documents.worked.solution import Solution, fullest_branches
 from dtviz.learn.grower.two_way import TwoWaySplitter
-from dtviz.learn.working.explain import splits_of
+from dtviz.learn.working.explain import split_nodes
 from dtviz.learn.working.scoring import Candidate
 from dtviz.tree.splits import reason_of
 from dtviz.tree.walk import is_leaf, leaves_of
@@ -142,12 +142,12 @@ def _outcome_slide(split: TaughtSplit, tree: TreePicture, with_arithmetic: bool)
 def _rest_slides(materials: Materials, taught: Collection[int]) -> Iterator[Slide]:
     """Sums up the splits that are not taught."""
     tree, say = materials.unpruned, phrasebook(materials, "rest")
-    if not (rest := len(splits_of(tree)) - len(taught)):
+    if not (rest := len(split_nodes(tree)) - len(taught)):
         return
     reasons = Counter(reason_of(tree, leaf) for leaf in leaves_of(tree)).most_common()
     listed = (say("reason", reason=say(str(reason)), count=count) for reason, count in reasons)
     text: tuple[SlideBlock, ...] = (Paragraph(say("text")), *bulleted(*listed))
-    whole = replace(materials.bare, made=splits_of(tree))
+    whole = replace(materials.bare, made=split_nodes(tree))
     yield Slide(say("kicker"), say("title", count=rest), say("notes"), text, (whole,), left_share=0.24)
 
 

@@ -17,7 +17,7 @@ from dtviz.documents.worked.wording import Excerpt, LessonWording
 from dtviz.graphics.colors import mix
 from dtviz.graphics.theme import Theme
 from dtviz.learn.criteria import Array
-from dtviz.learn.working.explain import splits_of
+from dtviz.learn.working.explain import split_nodes
 from dtviz.learn.working.scoring import RowSet
 from dtviz.table.model import Table
 from dtviz.table.values import Label
@@ -152,7 +152,7 @@ class Materials(Solution):
 
     def picture(self, tree: nx.DiGraph, table: Table | None = None) -> TreePicture:
         """Another tree, whole. `table` is needed only if its target is another."""
-        return TreePicture(describer_for(tree, self.style, table or self.table), self.wording, splits_of(tree))
+        return TreePicture(describer_for(tree, self.style, table or self.table), self.wording, split_nodes(tree))
 
 
 def materials_for(solution: Solution) -> Materials:
@@ -161,7 +161,7 @@ def materials_for(solution: Solution) -> Materials:
         describer_for(tree, style, explanation.training) for tree in (explanation.unpruned, explanation.tree)
     )
     marks = RowMarks(solution.table, wording, grown.labeller.theme, grown.labeller.colors)
-    trees = TreePicture(grown, wording, frozenset()), TreePicture(finished, wording, splits_of(explanation.tree))
+    trees = TreePicture(grown, wording, frozenset()), TreePicture(finished, wording, split_nodes(explanation.tree))
     split = cache(lambda node: TaughtSplit(**vars(work_split(solution, node)), marks=marks))
     return Materials(explanation, wording, solution.formulas, style, marks, *trees, split)
 

@@ -18,7 +18,7 @@ from dtviz.documents.worked.formulas import figure_text
 from dtviz.documents.worked.wording import LessonWording
 from dtviz.graphics.charts import Axis, Plot, round_steps
 from dtviz.graphics.scene import Point
-from dtviz.learn.working.explain import splits_of
+from dtviz.learn.working.explain import split_nodes
 from dtviz.table.model import Numeric, Table
 from dtviz.tree.rules import conditions_to
 from dtviz.tree.splits import branch_to, feature_of
@@ -276,7 +276,7 @@ class TreePicture:
 
     def cut_to(self, made: frozenset[Node], current: Node | None = None, faded: Iterable[Node] = ()) -> Self:
         """The tree with only these splits. Every other is a leaf."""
-        return replace(self, made=made, closed=splits_of(self.tree) - made, current=current, faded=frozenset(faded))
+        return replace(self, made=made, closed=split_nodes(self.tree) - made, current=current, faded=frozenset(faded))
 
     def boxes(self, detail: TreeDetail) -> Iterator[Box]:
         def unfold(node: Node, _: int) -> list[Siblings]:

@@ -43,7 +43,7 @@ from dtviz.learn.criteria import Array
 from dtviz.learn.pruning.cost_complexity import scheme_for
 from dtviz.learn.pruning.decisions import ErrorDecision, HoldOutDecision, PruningStep
 from dtviz.learn.pruning.pessimistic import DEFAULT_CONFIDENCE, PRUNE_SLACK, ErrorEstimate
-from dtviz.learn.working.explain import FOLDS, LinkCost, error_curve, link_costs, splits_of
+from dtviz.learn.working.explain import FOLDS, LinkCost, error_curve, link_costs, split_nodes
 from dtviz.tree.splits import branches_of, feature_of
 from dtviz.tree.values import value_of
 from dtviz.tree.walk import Node, preorder
@@ -177,7 +177,7 @@ def _cost_lines(materials: Materials) -> LineChart:
 def _link_slide(materials: Materials, place: int) -> Slide:
     wording, tree = materials.wording, materials.unpruned
     steps, say = materials.explanation.sequence, phrasebook(materials, "cost")
-    made, step = splits_of(tree, {node for each in steps[:place] for node in each.nodes}), steps[place]
+    made, step = split_nodes(tree, {node for each in steps[:place] for node in each.nodes}), steps[place]
     costs = link_costs(tree, cast(frozenset[int], made))
     formulas = _formulas(materials, [cost.alpha for cost in costs])
 
@@ -301,7 +301,7 @@ def _tree_at_decision(materials: Materials, step: int) -> TreePicture:
     if decision.method == "pre":
         made = frozenset({decision.node, *(each.node for each in decisions[:step] if each.outcome == "kept")})
     else:
-        made = splits_of(tree, {each.node for each in decisions[:step] if each.outcome == "pruned"})
+        made = split_nodes(tree, {each.node for each in decisions[:step] if each.outcome == "pruned"})
     return materials.bare.cut_to(made, decision.node, faded=[decision.node] if decision.outcome == "pruned" else ())
 
 
