@@ -325,7 +325,7 @@ def _is_mostly_unique(column: Evidence) -> bool:
     """Whether it has many values, and most rows hold a rare one."""
     samples = column.samples
     are_rare = 2 * samples[samples < FEWEST_ROWS_OF_A_VALUE].sum() > samples.sum()
-    return len(samples) > limits.BRANCHES or (len(samples) >= _FEWEST_VALUES and _are_many(column) and are_rare)
+    return len(samples) >= _FEWEST_VALUES and _are_many(column) and (are_rare or len(samples) > limits.BRANCHES)
 
 
 def _unlike_a_target(column: Evidence) -> str | None:
