@@ -24,7 +24,7 @@ _SOURCES: "WeakKeyDictionary[object, list[PathLike]]" = WeakKeyDictionary()
 
 
 def user_path(path: PathLike) -> Path:
-    """With `~` for a home folder. Any other name that starts with it, such as Excel's `~$book.xlsx`, stays as it is."""
+    """The path with `~` as a home folder. Another name that starts with it, such as `~$book.xlsx`, stays as it is."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on those names)
 
 

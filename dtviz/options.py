@@ -20,7 +20,7 @@ on_command_line = ContextVar("on_command_line", default=False)
 def option(
     default: Any, help: str, metavar: str | None = None, choices: Iterable[str] = (), annotation: str | None = None
 ) -> Any:
-    """`annotation` is the keyword's type in the API, where Python takes more than the command line does."""
+    """Declares an option. `annotation` is its type in the API, where Python takes more than the command line does."""
     metadata = {"help": help, "metavar": metavar, "choices": tuple(choices), "annotation": annotation}
     return field(default=default, metadata=metadata)
 

@@ -20,7 +20,7 @@ from dtviz.table.values import Label
 
 @dataclass(frozen=True, eq=False)
 class RawColumn:
-    """`cells` is text as typed, unless the source has numbers, booleans, dates or times of its own."""
+    """One column of a source. Its cells are text as typed, unless the source has types of its own."""
 
     name: str
     cells: pl.Series
@@ -54,7 +54,7 @@ class SheetPlace:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """`lines` is where each row stands in the source, counted in `unit`s from 1."""
+    """A source's columns. `lines` is where each row stands in the source, counted in `unit`s from 1."""
 
     columns: tuple[RawColumn, ...]
     lines: NDArray[np.integer]
@@ -133,7 +133,7 @@ def name_key(name: str) -> str:
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:
-    """`wanted`, or else `wanted (2)` and so on."""
+    """A name that is not taken: `wanted`, or else `wanted (2)` and so on."""
     name, copy = wanted, 1
     while name in taken:
         copy += 1

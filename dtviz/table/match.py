@@ -273,7 +273,7 @@ def _with_sizes(rows: MatchedRows, types: ColumnTypes) -> MatchedRows:
 def _match_column(
     name: str, column: RawColumn, kind: Kind, values: Sequence[Label], types: ColumnTypes, extend: bool = False
 ) -> Column:
-    """With `extend`, new categories are added after the known `values`. Without it, they are UNSEEN."""
+    """Reads a column as that kind. New categories are UNSEEN, or with `extend` are added after the known `values`."""
     if kind == "category":
         return _match_categories(name, column, values, types, extend)
     return _match_numbers(name, column, kind, types)

@@ -20,7 +20,7 @@ FEWEST_ROWS_OF_A_VALUE = 5
 
 @dataclass(frozen=True, eq=False)
 class Categorical:
-    """`codes` index `values`, or are MISSING. UNSEEN occurs only in rows read to match a tree.
+    """A column of categories. `codes` index `values`, or are MISSING, or in rows read to match a tree UNSEEN.
 
     The values of an `ordered` column run from low to high, as its source declares. `order` has the codes from low to
     high, there and wherever the values show an order themselves, as the grades A to F do.
@@ -50,7 +50,7 @@ class Categorical:
 
 @dataclass(frozen=True, eq=False)
 class Numeric:
-    """NaN is missing. `12%` is held as 12, a date as days since 1970-01-01, and a time or a duration in days."""
+    """A column of numbers, with NaN for missing. `12%` is 12, a date is days since 1970, and a time is in days."""
 
     name: str
     numbers: NDArray[np.float64]
@@ -83,7 +83,9 @@ class LeftOut:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Every row has a target. `row_ids` is the identifier column as typed; without one, rows count from 1.
+    """Rows to learn from, each with a target.
+
+    `row_ids` is the identifier column as typed; without one, rows count from 1.
     Where the ids could name people, `row_numbers` holds each row's place in the source, to be shown instead.
 
     A row stands for `counts` equal rows, each of which has the weight `weights`. Both are above 0, or None where all

@@ -63,7 +63,7 @@ _TYPES_PART = "[Content_Types].xml"
 
 
 class SheetColumn(NamedTuple):
-    """With `is_typed`, the text of a Series stands for the numbers and dates that it spells."""
+    """A column to write. With `is_typed`, the text of a Series stands for the numbers and dates that it spells."""
 
     heading: str
     values: list[Any] | pl.Series
@@ -100,7 +100,7 @@ def _iso_moment(text: str) -> date | None:
 
 
 def workbook_bytes(columns: Sequence[SheetColumn], wrap: bool = False) -> bytes:
-    """With `wrap`, a column of long texts is set in several lines."""
+    """A new workbook. With `wrap`, a column of long texts is set in several lines."""
     if columns and len(columns[0].values) >= _SHEET_ROWS:
         raise LimitError(f"A sheet holds {_SHEET_ROWS - 1:,} rows, and the table has more. Write .csv or .parquet.")
     widths = list(map(_width, columns))

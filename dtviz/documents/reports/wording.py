@@ -90,23 +90,23 @@ class ReportWording(Wording):
         return self.rows_from(max(round(value.samples or 0), 1), value.groups)
 
     def rows_from(self, rows: int, people: int | None) -> str:
-        """`916 visits`, and how many people they are from if each has several."""
+        """The rows, as in `916 visits`, and how many people they are from if each has several."""
         if not (people and self.people):
             return self.rows(rows)
         return self.say("rows_from", rows=self.rows(rows), count=people, people=self.people)
 
     def group(self, group: RowGroup) -> str:
-        """`group A`, with its name if it has one."""
+        """One group, as in `group A`, with its name if it has one."""
         if not group.name:
             return self.groups([group])
         return self.say("named_group", letter=group.letter, name=_short(group.name))
 
     def groups(self, groups: Sequence[RowGroup]) -> str:
-        """`groups A and B`."""
+        """Several groups, as in `groups A and B`."""
         return self.words("figure.groups", count=len(groups), letters=self.listing([each.letter for each in groups]))
 
     def run_of_groups(self, groups: Sequence[RowGroup]) -> str:
-        """`groups A to F`, for several whose letters follow each other."""
+        """Groups whose letters follow each other, as in `groups A to F`."""
         if len(groups) <= _MOST_LETTERS:
             return self.groups(groups)
         return self.say("run_of_groups", first=groups[0].letter, last=groups[-1].letter)
@@ -121,7 +121,7 @@ class ReportWording(Wording):
         return self.about("measure.rate", label)
 
     def cases(self, label: Label) -> str:
-        """`the cases of Churn = Yes`, or `the customers that left`."""
+        """The rows of one class: `the cases of Churn = Yes`, or `the customers that left`."""
         return self.about("measure.cases", label)
 
     def level_in(self, group: RowGroup) -> str:

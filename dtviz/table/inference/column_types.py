@@ -187,7 +187,7 @@ def _best(readings: dict[str, Parsed], *stated: str | None) -> dict[str, Parsed]
 
 @dataclass(frozen=True, eq=False)
 class ColumnTypes:
-    """`markers` are missing in every column. `missing_words` are too, except where they are plainly values."""
+    """How each column can be read. `markers` are missing in all, and `missing_words` unless they are plainly values."""
 
     cells: Cells
     options: ReadOptions

@@ -95,7 +95,7 @@ def zone_name(offset_minutes: int) -> str:
 
 
 def on_clock_of(zone: str, utc_milliseconds: NDArray[np.float64]) -> NDArray[np.float64]:
-    """`zone` is an offset such as +08:00, or a name such as Europe/Paris."""
+    """The moments on a zone's clock. It is an offset such as +08:00, or a name such as Europe/Paris."""
     if offset := _OFFSET.fullmatch(zone):
         return utc_milliseconds + int(f"{offset[1]}1") * (int(offset[2]) * 60 + int(offset[3])) * 60_000
     moments = pl.Series(utc_milliseconds, nan_to_null=True).cast(pl.Int64).cast(pl.Datetime("ms", "UTC"))

@@ -17,7 +17,7 @@ _SAMPLE = 200
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`rows` are the places in the source of the rows of `types`, and `counts` how many rows each stands for."""
+    """The facts of a column. `rows` are its rows' places in the source, and `counts` how many each stands for."""
 
     column: RawColumn
     types: ColumnTypes

@@ -107,7 +107,7 @@ def is_unit(text: str) -> bool:
 
 
 def _without_unit(texts: pl.Series) -> tuple[pl.Series, str | None, str | None]:
-    """Also gives the unit that most of the texts have, and its commonest spelling.
+    """The texts without the unit that most of them have, that unit, and its commonest spelling.
 
     A number in another unit, or in none, is left as text that fits nothing.
     """

@@ -115,7 +115,7 @@ def given_roles(cells: Cells, options: ReadOptions) -> GivenRoles:
 
 
 def named_columns(cells: Cells, names: Iterable[object]) -> frozenset[str]:
-    """`--ignore a,b` names two columns, unless one has that very name."""
+    """The columns that an option names. `--ignore a,b` names two columns, unless one has that very name."""
     parts = (
         [name] if clean_text(name) in cells.by_name else name.replace("，", ",").split(",") for name in map(str, names)
     )

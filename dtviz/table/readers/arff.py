@@ -31,7 +31,7 @@ _YEARS_AHEAD = 20
 
 @dataclass(frozen=True)
 class _Attribute:
-    """`kind` is numeric, nominal, string or date."""
+    """A declared column, whose `kind` is numeric, nominal, string or date."""
 
     name: str
     kind: str

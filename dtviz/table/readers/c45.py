@@ -22,7 +22,7 @@ _ORDERED = "[ordered]"
 
 @dataclass(frozen=True)
 class NamesFile:
-    """`types` has what follows each column's name, in the order of the columns."""
+    """A parsed .names file. `types` has what follows each column's name, in the order of the columns."""
 
     path: Path
     types: dict[str, str]

@@ -192,7 +192,7 @@ def _split_regular(lines: list[str], mark: str, first_line: int) -> Chunk | None
 
 
 def _split_any(lines: list[str], rest: TextIO, mark: str, first_line: int) -> tuple[Chunk, int]:
-    """Also says how many lines it used, since a quoted cell can run on into the `rest`."""
+    """Splits lines of any shape, and says how many it used, since a quoted cell can run on into the `rest`."""
     reader = _rows(chain(lines, iter(rest.readline, ""), [_END]), mark)
     rows, starts = [], []
     try:

@@ -96,7 +96,7 @@ def with_column_names(cells: Cells, options: ReadOptions, known: KnownColumns) -
 
 
 def _given_names(columns: Sequence[object]) -> list[object]:
-    """`--columns a,b,c` names three."""
+    """The names that were given. `--columns a,b,c` names three."""
     if len(columns) == 1 and isinstance(columns[0], str):
         return list(columns[0].replace("，", ",").split(","))
     return list(columns)

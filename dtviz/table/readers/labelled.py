@@ -17,7 +17,7 @@ from dtviz.table.readers.frames import memory_cells, raw_column
 
 
 class LabelledFormat(NamedTuple):
-    """`start` matches the first bytes of such a file, and `reader` is pyreadstat's function for it."""
+    """A program's format. `start` matches a file's first bytes, and `reader` is pyreadstat's function for it."""
 
     program: str
     start: bytes

@@ -31,7 +31,7 @@ _PARQUET = b"PAR1"
 
 
 def load_cells(source: Any, options: ReadOptions, known: KnownColumns | None = None) -> Cells:
-    """`known` is what a tree expects of the columns, where the rows are read for one."""
+    """Reads any source. `known` is what a tree expects of the columns, where the rows are read for one."""
     progress.report("Reading")
     known = known or KnownColumns()
     if isinstance(source, str | os.PathLike):

@@ -38,7 +38,7 @@ def is_opendocument(content: bytes) -> bool:
 
 
 def is_xlsx(content: bytes) -> bool:
-    """Also with macros or as a template, but not .xlsb."""
+    """Whether it is an .xlsx file, perhaps with macros or as a template. An .xlsb file is not."""
     return is_zipfile(BytesIO(content)) and {WORKBOOK_PART, _RELATIONS_PART} <= set(
         ZipFile(BytesIO(content)).namelist()
     )
