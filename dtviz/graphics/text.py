@@ -13,10 +13,10 @@ _CJK = "\u2e80-\u9fff\uff00-\uffef"
 _CLOSING = "、。，．：；！？）」』】》”’%"
 _OPENING = "（「『【《“‘"
 # After spaces (but a sign stays with its value), after a joining mark inside a word,
-# and beside a CJK character unless that strands punctuation.
+# and beside a CJK character unless that strands punctuation or parts a number from its unit, as in 285万.
 _BREAK = re.compile(
     rf"(?<= )(?<![=≠≤≥<>] )(?! )|(?<=[^\W\d]{{2}}[-/])(?=\w\w)"
-    rf"|(?:(?<=[{_CJK}])|(?=[{_CJK}]))(?<![{_OPENING}])(?![ {_CLOSING}])"
+    rf"|(?:(?<=[{_CJK}])|(?=[{_CJK}]))(?<![{_OPENING}0-9])(?![ {_CLOSING}])"
 )
 _AFTER_UNDERSCORE = re.compile(r"(?<=[^\W\d]{2}_)(?=\w\w)")
 

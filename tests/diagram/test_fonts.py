@@ -8,6 +8,7 @@ import pytest
 import dtviz
 from dtviz.graphics.backends.typst import typeset
 from dtviz.graphics.fonts import BUNDLED, MATHS, Fonts
+from dtviz.graphics.text import TerminalRuler, wrap
 from support import unavailable
 
 
@@ -66,3 +67,7 @@ def test_a_right_to_left_name_does_not_reorder_its_sentence(page):
         }"""
     )
     assert feature < value
+
+
+def test_a_number_stays_on_the_line_of_its_chinese_unit():
+    assert wrap("房价高于285万的房子", 12, TerminalRuler(), 1) == ["房价高于", "285万的房子"]
