@@ -42,6 +42,8 @@ def table_with(name, values, repeats=6, **options):
         ("Doctor", "Kowal|Moyo|Tanaka|Berg|Quill|Okafor"),
         ("invoice", "|".join(str(900 + 37 * n) for n in range(25))),
         ("Subj", "BR|WJ|KK"),
+        ("Tree", "|".join(f"O1T{n:02}" for n in range(25))),
+        ("villnum", "|".join(str(3 * n) for n in range(25))),
         ("assigned to", "J. Smith|A. Patel|M. Garcia"),
         ("who", "john smith|mary jones|tom lee"),
         ("销售", "小王|老刘|李**|张*明"),
@@ -118,6 +120,11 @@ def test_numbered_blocks_are_subjects_unless_they_are_a_measure():
 
 def test_a_few_numbered_firms_are_known_by_their_blocks():
     assert "firm" not in table_with("firm", np.repeat(np.arange(1, 7), 15).tolist(), 1).columns
+
+
+@pytest.mark.parametrize("rows_each", [1, 3])
+def test_a_few_numbered_workers_may_be_listed_once_for_each_machine(rows_each):
+    assert "Worker" not in table_with("Worker", np.repeat(np.arange(1, 7), rows_each).tolist(), 3).columns
 
 
 def test_days_before_an_event_number_no_rows():

@@ -92,9 +92,13 @@ class Evidence:
 
     @property
     def is_in_blocks(self) -> bool:
-        """Whether each value's rows stand together, as one subject's measurements do."""
+        """Whether each value's rows stand together, as one subject's do, or 1, 2, 3 starts again for each condition."""
         index = self.found.index[self.filled]
-        return int(np.count_nonzero(index[1:] != index[:-1])) < self.distinct
+        if np.count_nonzero(index[1:] != index[:-1]) < self.distinct:
+            return True
+        if (numbers := self.whole_numbers) is None or not 0 < numbers.max() == self.distinct:
+            return False
+        return bool(np.isin(np.diff(numbers) % self.distinct, (0, 1)).all())
 
     @cached_property
     def examples(self) -> pl.Series:

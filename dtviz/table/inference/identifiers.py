@@ -27,9 +27,9 @@ _PEOPLE = (
 )
 _UNITS = (
     "subject|subj|case|family|household|child|kid|mother|mom|couple|pair|twin|school|hospital|clinic|cent(er|re)|site"
-    "|store|shop|branch|station|village|county|district|municipality|state|country|team|cluster|animal|rat|mouse|dog"
+    "|store|shop|branch|station|vill(age)?|county|district|municipality|state|country|team|cluster|animal|rat|mouse|dog"
     "|chick|herd|litter|plant|plot|batch|item|order|invoice|policy|ticket|loan|contract|transaction|study|sample"
-    "|cow|horse|pig|sheep|bird|stratum"
+    "|cow|horse|pig|sheep|bird|tree|stratum"
 )
 _CHINESE_PEOPLE = (
     "患者|病人|客[户戶]|顾客|学生|學生|[员員职]工|用[户戶]|会员|會員|联系人|负责人|申请人|[医醫]生|教师|供应商"
